@@ -1,0 +1,74 @@
+#include "core/frame.h"
+
+#include "core/text.h"
+
+/* Damaged input must not overflow a time axis; this is about 70 years. */
+#define AXIS_MAX_NS (INT64_MAX / 4)
+
+const char *const series_names[SERIES_COUNT] = {"rendered", "presented", "displayed"};
+
+const struct value_info value_info[VALUE_COUNT] = {
+    [VALUE_CPU_BUSY_MS] = {"cpu_busy_ms", "CPU busy", "ms", 2, 0, 2e6},
+    [VALUE_GPU_BUSY_MS] = {"gpu_busy_ms", "GPU busy", "ms", 2, 0, 2e6},
+    [VALUE_DISPLAY_LATENCY_MS] = {"display_latency_ms", "display lag", "ms", 1, 0.001, 6e4},
+    [VALUE_PC_LATENCY_MS] = {"pc_latency_ms", "PC latency", "ms", 1, 0.001, 6e4},
+    [VALUE_INPUT_LATENCY_MS] = {"input_latency_ms", "input lag", "ms", 1, 0.001, 6e4},
+    [VALUE_ANIMATION_ERROR_MS] = {"animation_error_ms", "anim. error", "ms", 2, -6e4, 6e4},
+    [VALUE_GPU_LOAD_PCT] = {"gpu_load_pct", "GPU load", "%", 0, 0, 110},
+    [VALUE_CPU_LOAD_PCT] = {"cpu_load_pct", "CPU load", "%", 0, 0, 110},
+    [VALUE_GPU_TEMP_C] = {"gpu_temp_c", "GPU temp", "°C", 0, 0.001, 200},
+    [VALUE_CPU_TEMP_C] = {"cpu_temp_c", "CPU temp", "°C", 0, 0.001, 200},
+    [VALUE_GPU_CLOCK_MHZ] = {"gpu_clock_mhz", "GPU clock", "MHz", 0, 0.001, 5e4},
+    [VALUE_VRAM_CLOCK_MHZ] = {"vram_clock_mhz", "VRAM clock", "MHz", 0, 0.001, 5e4},
+    [VALUE_CPU_CLOCK_MHZ] = {"cpu_clock_mhz", "CPU clock", "MHz", 0, 0.001, 5e4},
+    [VALUE_GPU_POWER_W] = {"gpu_power_w", "GPU power", "W", 0, 0.001, 5e3},
+    [VALUE_CPU_POWER_W] = {"cpu_power_w", "CPU power", "W", 0, 0.001, 5e3},
+    [VALUE_VRAM_USED_GIB] = {"vram_used_gib", "VRAM", "GiB", 1, 0.001, 4096},
+    [VALUE_VRAM_SIZE_GIB] = {"vram_size_gib", "VRAM size", "GiB", 1, 0.001, 4096},
+    [VALUE_RAM_USED_GIB] = {"ram_used_gib", "RAM", "GiB", 1, 0.001, 65536},
+};
+
+const char *const present_mode_names[MODE_COUNT] = {
+    [MODE_UNKNOWN] = "",
+    [MODE_LEGACY_FLIP] = "Hardware: Legacy Flip",
+    [MODE_LEGACY_COPY] = "Hardware: Legacy Copy to front buffer",
+    [MODE_INDEPENDENT_FLIP] = "Hardware: Independent Flip",
+    [MODE_COMPOSED_FLIP] = "Composed: Flip",
+    [MODE_COMPOSED_GPU_GDI] = "Composed: Copy with GPU GDI",
+    [MODE_COMPOSED_CPU_GDI] = "Composed: Copy with CPU GDI",
+    [MODE_COMPOSITION_ATLAS] = "Composed: Composition Atlas",
+    [MODE_HARDWARE_COMPOSED] = "Hardware Composed: Independent Flip",
+    [MODE_OTHER] = "Other",
+    [MODE_DIRECT_FLIP] = "Hardware: Direct Flip",
+};
+
+void stream_id_seal(struct stream_id *id)
+{
+    const uint64_t numbers[] = {(uint64_t)id->pid, id->swap_chain, id->has_swap_chain};
+    uint64_t key = span_hash((struct span){(const char *)numbers, sizeof numbers}, 0);
+
+    key = span_hash(span_of(id->process), key);
+    id->key = span_hash(span_of(id->origin), span_hash(span_of(id->format), key));
+}
+
+const char *stream_id_name(const struct stream_id *id)
+{
+    return id->process[0] != '\0' ? id->process : id->origin[0] != '\0' ? id->origin : "unnamed";
+}
+
+int64_t axis_advance(struct axis *axis, const struct frame *frame)
+{
+    axis->has_presented |= frame->interval_ns[SERIES_PRESENTED] > 0;
+    int64_t step_ns = frame->interval_ns[axis->has_presented ? SERIES_PRESENTED : SERIES_RENDERED];
+
+    if (frame->flags & FRAME_HAS_ELAPSED) {
+        /* A clock that steps back belongs to a new recording, or to a row that was cut short. */
+        if (axis->has_elapsed && frame->elapsed_ns >= axis->elapsed_ns)
+            step_ns = MIN(frame->elapsed_ns - axis->elapsed_ns, INTERVAL_MAX_NS);
+        axis->elapsed_ns = frame->elapsed_ns;
+    }
+    axis->has_elapsed = (frame->flags & FRAME_HAS_ELAPSED) != 0;
+    step_ns = MIN(step_ns, AXIS_MAX_NS - axis->now_ns);
+    axis->now_ns += step_ns;
+    return step_ns;
+}

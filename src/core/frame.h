@@ -1,0 +1,144 @@
+/* One row of a log, whichever tool wrote it, and the stream it belongs to. */
+#ifndef FRAMETAIL_CORE_FRAME_H
+#define FRAMETAIL_CORE_FRAME_H
+
+#include "core/base.h"
+
+#define INTERVAL_MIN_NS NS_PER_US
+#define INTERVAL_MAX_NS (3600 * NS_PER_S)
+
+enum series_kind { SERIES_RENDERED, SERIES_PRESENTED, SERIES_DISPLAYED, SERIES_COUNT };
+
+extern const char *const series_names[SERIES_COUNT];
+
+enum value_kind {
+    VALUE_CPU_BUSY_MS,
+    VALUE_GPU_BUSY_MS,
+    VALUE_DISPLAY_LATENCY_MS, /* from Present to the screen */
+    VALUE_PC_LATENCY_MS,
+    VALUE_INPUT_LATENCY_MS,
+    VALUE_ANIMATION_ERROR_MS,
+    VALUE_GPU_LOAD_PCT,
+    VALUE_CPU_LOAD_PCT,
+    VALUE_GPU_TEMP_C,
+    VALUE_CPU_TEMP_C,
+    VALUE_GPU_CLOCK_MHZ,
+    VALUE_VRAM_CLOCK_MHZ,
+    VALUE_CPU_CLOCK_MHZ,
+    VALUE_GPU_POWER_W,
+    VALUE_CPU_POWER_W,
+    VALUE_VRAM_USED_GIB,
+    VALUE_VRAM_SIZE_GIB,
+    VALUE_RAM_USED_GIB,
+    VALUE_COUNT
+};
+
+struct value_info {
+    const char *key; /* in JSON and recordings */
+    const char *label;
+    const char *unit;
+    int decimals;
+    double least, most; /* a reading outside these is a logger's placeholder or fault */
+};
+
+extern const struct value_info value_info[VALUE_COUNT];
+
+enum frame_flag {
+    FRAME_GENERATED = 1 << 0,
+    FRAME_SHOWN = 1 << 1,   /* known to have reached the screen */
+    FRAME_DROPPED = 1 << 2, /* known not to have */
+    FRAME_BAD_DISPLAY_TIME = 1 << 3,
+    FRAME_POWER_LIMITED = 1 << 4,
+    FRAME_HEAT_LIMITED = 1 << 5,
+    FRAME_HAS_ELAPSED = 1 << 6,
+};
+
+/* The numbers are CapFrameX's codes. */
+enum present_mode {
+    MODE_UNKNOWN,
+    MODE_LEGACY_FLIP,
+    MODE_LEGACY_COPY,
+    MODE_INDEPENDENT_FLIP,
+    MODE_COMPOSED_FLIP,
+    MODE_COMPOSED_GPU_GDI,
+    MODE_COMPOSED_CPU_GDI,
+    MODE_COMPOSITION_ATLAS,
+    MODE_HARDWARE_COMPOSED,
+    MODE_OTHER,
+    MODE_DIRECT_FLIP,
+    MODE_COUNT
+};
+
+/* As PresentMon spells them; empty for MODE_UNKNOWN. */
+extern const char *const present_mode_names[MODE_COUNT];
+
+/* Integers throughout, so that a frame survives a recording or a datagram bit for bit. */
+struct frame {
+    int64_t interval_ns[SERIES_COUNT]; /* 0 where the row is no part of that series */
+    int64_t elapsed_ns;                /* the logger's own clock, with FRAME_HAS_ELAPSED */
+    int32_t thousandths[VALUE_COUNT];
+    uint32_t known; /* one bit for each value_kind that the row has */
+    uint8_t flags;  /* of enum frame_flag */
+    uint8_t mode;   /* an enum present_mode */
+};
+
+#define NAME_SIZE 128
+#define ORIGIN_SIZE 72
+#define PID_UNKNOWN (-1)
+
+struct stream_id {
+    uint64_t key; /* a hash of the rest; see stream_id_seal */
+    int64_t pid;
+    uint64_t swap_chain;
+    bool has_swap_chain;
+    char process[NAME_SIZE];
+    char origin[ORIGIN_SIZE]; /* tells senders and successive logs apart; often empty */
+    char format[24];
+};
+
+/* Work out the key, after the other members have been set. */
+void stream_id_seal(struct stream_id *id);
+
+/* The process name, or the best stand-in for it. */
+const char *stream_id_name(const struct stream_id *id);
+
+/* An interval in nanoseconds, or 0 when it is outside the limits or not a number. */
+static inline int64_t interval_from_ms(double ms)
+{
+    const double ns = ms * (double)NS_PER_MS;
+
+    return ns >= INTERVAL_MIN_NS - 0.5 && ns <= (double)INTERVAL_MAX_NS ? round_to_int64(ns) : 0;
+}
+
+static inline bool frame_has(const struct frame *frame, enum value_kind kind)
+{
+    return (frame->known >> kind & 1) != 0;
+}
+
+/* A value in its unit; NAN when the row has none. */
+static inline double frame_value(const struct frame *frame, enum value_kind kind)
+{
+    return frame_has(frame, kind) ? frame->thousandths[kind] * 0.001 : __builtin_nan("");
+}
+
+/* Store a reading, unless it is NAN or out of range. */
+static inline void frame_set(struct frame *frame, enum value_kind kind, double value)
+{
+    if (value >= value_info[kind].least && value <= value_info[kind].most) {
+        frame->thousandths[kind] = (int32_t)round_to_int64(value * 1000);
+        frame->known |= 1U << kind;
+    }
+}
+
+/* A stream's time axis: the logger's clock where it has one, otherwise the sum of intervals. */
+struct axis {
+    int64_t now_ns;
+    int64_t elapsed_ns;
+    bool has_elapsed;
+    bool has_presented;
+};
+
+/* Move the axis to the end of this frame, and return the step. */
+int64_t axis_advance(struct axis *axis, const struct frame *frame);
+
+#endif

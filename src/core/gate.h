@@ -1,0 +1,55 @@
+/* Requirements on a run's totals. Missing evidence never passes one. */
+#ifndef FRAMETAIL_CORE_GATE_H
+#define FRAMETAIL_CORE_GATE_H
+
+#include "core/snapshot.h"
+
+#define REQUIREMENTS_MAX 32
+
+enum metric {
+    METRIC_AVG_FPS,
+    METRIC_LOW_1,
+    METRIC_LOW_01,
+    METRIC_HITCHES_PER_MIN,
+    METRIC_MAX_MS,
+    METRIC_HITCHES,
+    METRIC_COUNT
+};
+
+extern const char *const metric_names[METRIC_COUNT];
+
+/* NAN when unknown. */
+double metric_value(const struct figures *figures, enum metric metric, enum low_kind lows);
+
+struct requirement {
+    enum metric metric;
+    bool is_maximum;
+    double limit;
+};
+
+struct gate {
+    struct requirement requirements[REQUIREMENTS_MAX];
+    size_t count;
+};
+
+struct finding {
+    struct requirement requirement;
+    double measured;    /* NAN when unknown */
+    enum status status; /* STATUS_OK, STATUS_FAILED or STATUS_INCONCLUSIVE */
+    const char *reason; /* why it is inconclusive, else NULL */
+};
+
+struct gate_result {
+    struct finding findings[REQUIREMENTS_MAX];
+    size_t count;
+    enum status status;
+};
+
+/* `doubt` says why the frames may not be the whole run, or is NULL. The result points to it. */
+struct gate_result gate_judge(const struct gate *gate, const struct snapshot *snapshot,
+                              const char *doubt);
+
+/* The graver of two statuses: unusable, then failed, then inconclusive. */
+enum status status_graver(enum status a, enum status b);
+
+#endif

@@ -1,0 +1,53 @@
+/* Finding the frames that took far longer than those before them. */
+#ifndef FRAMETAIL_CORE_HITCH_H
+#define FRAMETAIL_CORE_HITCH_H
+
+#include "core/frame.h"
+
+#define HITCH_BASELINE_FRAMES 32
+#define HITCHES_RECENT 100
+#define HITCHES_WORST 10
+
+enum hitch_side { SIDE_UNKNOWN, SIDE_CPU, SIDE_GPU };
+
+struct hitch {
+    int64_t start_ns, end_ns; /* on the stream's time axis */
+    int64_t length_ns;        /* its frames added up */
+    uint32_t frames;
+    enum hitch_side side;
+};
+
+/* How much busier than usual each side has just been; NAN where the log has no busy time. */
+struct busy_growth {
+    double cpu_ms, gpu_ms;
+};
+
+enum hitch_step { HITCH_NONE, HITCH_BEGINS, HITCH_GOES_ON };
+
+/* All zeros is a detector that has seen nothing. */
+struct hitches {
+    int64_t baseline_ns[HITCH_BASELINE_FRAMES];
+    int64_t baseline_sum_ns;
+    uint64_t seen;
+    int64_t carried_ns; /* a burst of tiny intervals, waiting for the next real one */
+    bool open;          /* the last frame was a hitch frame */
+    uint64_t count;
+    uint64_t frames;
+    int64_t total_ns;
+    struct hitch recent[HITCHES_RECENT];
+    struct hitch worst[HITCHES_WORST]; /* longest first */
+};
+
+enum hitch_step hitches_add(struct hitches *hitches, int64_t interval_ns, int64_t end_ns,
+                            const struct busy_growth *growth);
+
+/* The latest hitch for age 0, the one before it for 1, and so on; NULL past those kept. */
+const struct hitch *hitches_recent(const struct hitches *hitches, size_t age);
+
+/* The period at which the latest hitches recur; NAN when they keep none. */
+double hitches_period_s(const struct hitches *hitches);
+
+/* "CPU", "GPU", or NULL. */
+const char *hitch_side_name(enum hitch_side side);
+
+#endif

@@ -1,0 +1,133 @@
+#include "core/monitor.h"
+
+#include <stdlib.h>
+
+#include "core/text.h"
+
+#define WINDOW_CHECK_ROWS 4096
+
+struct monitor *monitor_new(const struct measuring *measuring, const char *process)
+{
+    struct monitor *monitor = memory_new(1, sizeof *monitor);
+
+    monitor->measuring = *measuring;
+    monitor->roster.wanted = process;
+    return monitor;
+}
+
+/* Keep all windows together under the limit, at the cost of the fullest. */
+static void limit_windows(struct monitor *monitor)
+{
+    struct stream *fullest = monitor->roster.streams[0];
+    size_t frames = 0;
+
+    for (size_t i = 0; i < monitor->roster.count; i++) {
+        struct stream *stream = monitor->roster.streams[i];
+        frames += stream_window_frames(stream);
+        if (stream_window_frames(stream) > stream_window_frames(fullest))
+            fullest = stream;
+    }
+    if (frames + WINDOW_CHECK_ROWS > WINDOW_FRAMES_MAX)
+        stream_shorten_windows(fullest, frames + WINDOW_CHECK_ROWS - WINDOW_FRAMES_MAX);
+}
+
+void monitor_add(struct monitor *monitor, const struct stream_id *id, const struct frame *frame)
+{
+    struct stream *stream = roster_admit(&monitor->roster, id, &monitor->measuring);
+
+    roster_touch(&monitor->roster, stream, stream_add(stream, frame, &monitor->measuring),
+                 monitor->now_ns);
+    monitor->revision++;
+    if (monitor->roster.turns % WINDOW_CHECK_ROWS == 0)
+        limit_windows(monitor);
+}
+
+void monitor_event(struct monitor *monitor, const struct log_event *event)
+{
+    struct damage *damage = &monitor->damage;
+
+    monitor->revision++;
+    switch (event->kind) {
+    case EVENT_NOTE:
+        notes_set(&monitor->notes, event);
+        break;
+    case EVENT_SKIPPED:
+        if (damage->skipped_rows == 0) {
+            damage->first_skipped_line = event->line;
+            text_format(damage->first_skipped_reason, sizeof damage->first_skipped_reason, "%s",
+                        event->text);
+        }
+        damage->skipped_rows += event->count;
+        break;
+    case EVENT_LOST:
+        damage->lost_datagrams += event->count;
+        break;
+    case EVENT_HOLE:
+        damage->holes++;
+        break;
+    case EVENT_RUN:
+        monitor->further_runs++;
+        break;
+    case EVENT_RESTART:
+    case EVENT_COUNT:
+        break;
+    }
+}
+
+static void on_frame(void *monitor, const struct stream_id *id, const struct frame *frame)
+{
+    monitor_add(monitor, id, frame);
+}
+
+static void on_event(void *monitor, const struct log_event *event)
+{
+    monitor_event(monitor, event);
+}
+
+struct sink monitor_sink(struct monitor *monitor)
+{
+    return (struct sink){monitor, on_frame, on_event};
+}
+
+void monitor_reset(struct monitor *monitor)
+{
+    roster_clear(&monitor->roster);
+    monitor->damage = (struct damage){0};
+    monitor->further_runs = 0;
+    monitor->revision++;
+}
+
+void monitor_set_window(struct monitor *monitor, int64_t window_ns)
+{
+    monitor->measuring.window_ns = window_ns;
+    for (size_t i = 0; i < monitor->roster.count; i++)
+        stream_trim(monitor->roster.streams[i], window_ns);
+    monitor->revision++;
+}
+
+void monitor_pick(struct monitor *monitor, uint64_t key)
+{
+    monitor->roster.picked_key = key;
+    monitor->revision++;
+}
+
+struct monitor *monitor_copy(const struct monitor *monitor)
+{
+    struct monitor *copy = memory_new(1, sizeof *copy);
+
+    *copy = *monitor;
+    copy->notes.items =
+        memory_copy(monitor->notes.items, monitor->notes.capacity, sizeof *monitor->notes.items);
+    for (size_t i = 0; i < monitor->roster.count; i++)
+        copy->roster.streams[i] = stream_copy(monitor->roster.streams[i]);
+    return copy;
+}
+
+void monitor_free(struct monitor *monitor)
+{
+    if (monitor == NULL)
+        return;
+    roster_clear(&monitor->roster);
+    notes_free(&monitor->notes);
+    free(monitor);
+}

@@ -1,0 +1,54 @@
+/* Takes in a log's frames and events. Snapshots are taken from it. */
+#ifndef FRAMETAIL_CORE_MONITOR_H
+#define FRAMETAIL_CORE_MONITOR_H
+
+#include "core/notes.h"
+#include "core/roster.h"
+
+#define WINDOW_MIN_NS NS_PER_S
+#define WINDOW_MAX_NS (600 * NS_PER_S)
+#define WINDOW_FRAMES_MAX 2000000
+
+/* What went missing on the way in. */
+struct damage {
+    uint64_t skipped_rows;
+    uint64_t first_skipped_line;
+    char first_skipped_reason[200];
+    uint64_t lost_datagrams;
+    uint64_t holes;
+};
+
+struct monitor {
+    struct measuring measuring;
+    struct roster roster;
+    struct notes notes;
+    struct damage damage;
+    uint64_t further_runs;
+    uint64_t revision; /* changes whenever anything else does */
+    int64_t now_ns;    /* the caller's clock, with which arriving frames are stamped */
+};
+
+/* `process` is a name, PID or origin that must outlive the monitor, or NULL for any. */
+struct monitor *monitor_new(const struct measuring *measuring, const char *process);
+
+void monitor_add(struct monitor *monitor, const struct stream_id *id, const struct frame *frame);
+
+/* EVENT_RESTART is left to the caller: a live view resets, and a report keeps both logs. */
+void monitor_event(struct monitor *monitor, const struct log_event *event);
+
+struct sink monitor_sink(struct monitor *monitor);
+
+/* Start the totals afresh. Notes stay. */
+void monitor_reset(struct monitor *monitor);
+
+/* Only the current window is kept, so a wider one fills as time passes. */
+void monitor_set_window(struct monitor *monitor, int64_t window_ns);
+
+/* Follow the stream with this key; 0 goes back to whichever is presenting. */
+void monitor_pick(struct monitor *monitor, uint64_t key);
+
+struct monitor *monitor_copy(const struct monitor *monitor);
+
+void monitor_free(struct monitor *monitor);
+
+#endif

@@ -1,0 +1,63 @@
+/* Readings that ride along with frames: their totals, their trend by the second, and throttling. */
+#ifndef FRAMETAIL_CORE_SENSORS_H
+#define FRAMETAIL_CORE_SENSORS_H
+
+#include "core/frame.h"
+
+#define TREND_SECONDS 300
+
+/* Means over one second; NAN where there was no reading. */
+struct trend_point {
+    float fps[SERIES_COUNT];
+    float values[VALUE_COUNT];
+    float gpu_busy_pct;
+};
+
+struct reading_sum {
+    int64_t thousandths;
+    uint32_t count;
+    int32_t most;
+};
+
+struct open_second {
+    int64_t interval_sum_ns[SERIES_COUNT];
+    uint32_t frames[SERIES_COUNT];
+    int64_t length_ns;
+    struct reading_sum readings[VALUE_COUNT];
+};
+
+struct reading_total {
+    double thousandths;
+    uint64_t count;
+    int32_t most;
+};
+
+/* The GPU's clock and temperature over some seconds of full load. */
+struct loaded_state {
+    double clock_mhz, temp_c;
+};
+
+/* All zeros has seen nothing. */
+struct sensors {
+    struct reading_total totals[VALUE_COUNT];
+    struct open_second open;
+    int64_t open_until_ns;
+    uint64_t seconds;
+    struct trend_point points[TREND_SECONDS];
+    uint64_t loaded_seconds;
+    struct loaded_state at_first, lately;
+    int64_t clock_fell_ns; /* the last time that the clock was down and the heat up; 0 for never */
+};
+
+/* Add a frame. Only the readings whose bits are in `known` count; sizes count, not signs. */
+void sensors_add(struct sensors *sensors, const struct frame *frame, uint32_t known, int64_t end_ns,
+                 int64_t step_ns);
+
+/* Over the whole run; NAN when there was no reading. */
+double sensors_mean(const struct sensors *sensors, enum value_kind kind);
+double sensors_max(const struct sensors *sensors, enum value_kind kind);
+
+/* The last whole second for age 0, and so on back; NULL past those kept. */
+const struct trend_point *sensors_point(const struct sensors *sensors, size_t age);
+
+#endif

@@ -1,0 +1,112 @@
+#include "core/series.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum hitch_step series_add(struct series *series, int64_t interval_ns, int64_t end_ns,
+                           const struct busy_growth *growth)
+{
+    const enum hitch_step step = hitches_add(&series->hitches, interval_ns, end_ns, growth);
+
+    if (series->previous_ns > 0)
+        series->change_sum_ns += (uint64_t)llabs(interval_ns - series->previous_ns);
+    series->previous_ns = interval_ns;
+    series->max_ns = MAX(series->max_ns, interval_ns);
+    histogram_add(&series->histogram, interval_ns);
+    timeline_add(&series->timeline, interval_ns, end_ns, step == HITCH_BEGINS);
+    return step;
+}
+
+struct figures figures_from_count(uint64_t frames, double duration_s)
+{
+    const bool any = frames > 0 && duration_s > 0;
+
+    return (struct figures){
+        .frames = frames,
+        .duration_s = any ? duration_s : NAN,
+        .avg_fps = any ? (double)frames / duration_s : NAN,
+        .avg_ms = any ? 1000 * duration_s / (double)frames : NAN,
+        .max_ms = NAN,
+        .hitches = NAN,
+        .hitches_per_min = NAN,
+        .low_fps = {{NAN, NAN, NAN}, {NAN, NAN, NAN}},
+    };
+}
+
+static struct figures figures_of(const struct histogram *histogram, int64_t max_ns,
+                                 uint64_t hitches)
+{
+    struct figures figures =
+        figures_from_count(histogram->total.count, (double)histogram->total.sum_ns / NS_PER_S);
+
+    if (figures.frames == 0)
+        return figures;
+    figures.max_ms = ns_to_ms(max_ns);
+    figures.hitches = (double)hitches;
+    figures.hitches_per_min = 60 * figures.hitches / figures.duration_s;
+    for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++) {
+        figures.low_fps[LOW_1][kind] = histogram_low_fps(histogram, kind, 100);
+        figures.low_fps[LOW_01][kind] = histogram_low_fps(histogram, kind, 1000);
+    }
+    return figures;
+}
+
+struct figures series_total_figures(const struct series *series)
+{
+    return figures_of(&series->histogram, series->max_ns, series->hitches.count);
+}
+
+struct figures series_window_figures(const struct series *series)
+{
+    return figures_of(&series->window.histogram, window_max_ns(&series->window),
+                      series->window.hitches);
+}
+
+const double usual_percentiles[PERCENTILE_COUNT] = {50, 75, 90, 95, 99, 99.9};
+
+double series_percentile_ms(const struct series *series, double percentile)
+{
+    const bool has_enough =
+        (double)series->histogram.total.count >= round(100 / (100 - percentile));
+
+    return has_enough ? histogram_quantile_ms(&series->histogram, percentile / 100) : NAN;
+}
+
+double series_hitch_share(const struct series *series)
+{
+    return (double)series->hitches.total_ns / (double)series->histogram.total.sum_ns;
+}
+
+double series_variation_ms(const struct series *series)
+{
+    const uint64_t frames = series->histogram.total.count;
+
+    return frames > 1 ? (double)series->change_sum_ns / (double)(frames - 1) / NS_PER_MS : NAN;
+}
+
+double series_share_below(const struct series *series, double fps)
+{
+    const struct bucket slow = histogram_above(&series->histogram, 1000 / fmax(fps - 0.5, fps / 2));
+
+    return (double)slow.sum_ns / (double)series->histogram.total.sum_ns;
+}
+
+struct series *series_copy(const struct series *series)
+{
+    struct series *copy = memory_copy(series, 1, sizeof *series);
+
+    if (copy != NULL) {
+        histogram_unshare(&copy->histogram);
+        window_unshare(&copy->window);
+    }
+    return copy;
+}
+
+void series_free(struct series *series)
+{
+    if (series == NULL)
+        return;
+    histogram_free(&series->histogram);
+    window_free(&series->window);
+    free(series);
+}

@@ -1,0 +1,59 @@
+/* One series of frame intervals: its totals, and its rolling window. */
+#ifndef FRAMETAIL_CORE_SERIES_H
+#define FRAMETAIL_CORE_SERIES_H
+
+#include "core/hitch.h"
+#include "core/timeline.h"
+#include "core/window.h"
+
+enum low_depth { LOW_1, LOW_01, LOW_DEPTH_COUNT };
+
+/* What is said about a set of frames. Whatever is unknown is NAN. */
+struct figures {
+    uint64_t frames;
+    double duration_s;
+    double avg_fps, avg_ms, max_ms;
+    double hitches, hitches_per_min;
+    double low_fps[LOW_DEPTH_COUNT][LOW_KIND_COUNT];
+};
+
+/* All zeros is an empty series. */
+struct series {
+    struct histogram histogram;
+    int64_t max_ns;
+    int64_t previous_ns;
+    uint64_t change_sum_ns; /* of the difference between each interval and the one before */
+    struct hitches hitches;
+    struct window window;
+    struct timeline timeline;
+};
+
+/* Count an interval in the totals. */
+enum hitch_step series_add(struct series *series, int64_t interval_ns, int64_t end_ns,
+                           const struct busy_growth *growth);
+
+struct figures series_total_figures(const struct series *series);
+struct figures series_window_figures(const struct series *series);
+
+/* Figures for frames of which only the number and the time they took are known. */
+struct figures figures_from_count(uint64_t frames, double duration_s);
+
+#define PERCENTILE_COUNT 6
+extern const double usual_percentiles[PERCENTILE_COUNT];
+
+/* NAN with too few frames for one to lie beyond it. */
+double series_percentile_ms(const struct series *series, double percentile);
+/* The share of time spent in hitch frames. */
+double series_hitch_share(const struct series *series);
+/* The mean difference between one frame's time and the next one's. */
+double series_variation_ms(const struct series *series);
+
+/* The share of time spent in frames whose rate, rounded, is below this one. */
+double series_share_below(const struct series *series, double fps);
+
+/* A deep copy; NULL for NULL. */
+struct series *series_copy(const struct series *series);
+
+void series_free(struct series *series);
+
+#endif

@@ -1,0 +1,50 @@
+/* Where a decoder sends what it reads: a monitor, a recorder, a relay or a replay tape. */
+#ifndef FRAMETAIL_CORE_SINK_H
+#define FRAMETAIL_CORE_SINK_H
+
+#include "core/frame.h"
+
+enum log_event_kind {
+    EVENT_NOTE,    /* key and text: the test's context, such as the GPU's name */
+    EVENT_SKIPPED, /* count damaged rows, the first at line, because of text */
+    EVENT_LOST,    /* count datagrams never arrived */
+    EVENT_HOLE,    /* another program truncated the log here */
+    EVENT_RUN,     /* a further run starts inside one capture */
+    EVENT_RESTART, /* a new log takes the place of the last one */
+    EVENT_COUNT
+};
+
+/* The origin of a note that holds for every stream. */
+#define ORIGIN_ANY "*"
+
+/* Strings are clean UTF-8; those that a kind does not use are NULL. */
+struct log_event {
+    enum log_event_kind kind;
+    const char *key;
+    const char *text;
+    const char *origin;
+    uint64_t line;
+    uint64_t count;
+};
+
+struct sink {
+    void *context;
+    void (*frame)(void *context, const struct stream_id *id, const struct frame *frame);
+    void (*event)(void *context, const struct log_event *event);
+};
+
+/* A sink that drops everything. */
+struct sink sink_nowhere(void);
+
+static inline void sink_frame(const struct sink *sink, const struct stream_id *id,
+                              const struct frame *frame)
+{
+    sink->frame(sink->context, id, frame);
+}
+
+static inline void sink_event(const struct sink *sink, struct log_event event)
+{
+    sink->event(sink->context, &event);
+}
+
+#endif

@@ -1,0 +1,193 @@
+#include "core/snapshot.h"
+
+#include <math.h>
+
+#include "core/smoothness.h"
+
+#define SHORT_FRAMES 100
+#define LEAST_COVERAGE 0.8
+
+const char *const live_state_names[STATE_COUNT] = {"waiting", "live", "stale", "ended"};
+
+static enum series_kind natural_basis(const struct stream *stream)
+{
+    if (stream->series[SERIES_RENDERED] != NULL &&
+        (stream->generated_rows > 0 || stream->series[SERIES_PRESENTED] == NULL))
+        return SERIES_RENDERED;
+    return stream->series[SERIES_PRESENTED] != NULL ? SERIES_PRESENTED : SERIES_DISPLAYED;
+}
+
+/* The mean leaves hitches out: one long stall would make every ordinary frame look short. */
+static bool has_uneven_presents(const struct series *presented)
+{
+    if (presented == NULL || presented->histogram.total.count < HITCH_BASELINE_FRAMES)
+        return false;
+    const struct bucket all = presented->histogram.total;
+    const double mean_ms = ns_to_ms((int64_t)all.sum_ns - presented->hitches.total_ns) /
+                           (double)(all.count - presented->hitches.frames);
+
+    return (all.count - histogram_above(&presented->histogram, mean_ms / 4).count) * 10 >
+           all.count * 3;
+}
+
+static struct strain strain_since(const struct stream *stream, int64_t after_ns)
+{
+    return (struct strain){
+        .power_limited = stream->power_limited_ns > after_ns,
+        .heat_limited = stream->heat_limited_ns > after_ns,
+        .clock_fell = stream->sensors.clock_fell_ns > after_ns,
+        .memory_pressed = stream->memory_pressed_ns > after_ns,
+    };
+}
+
+/* Samples add up to less than the time in which they were taken. */
+static void set_duration(struct figures *figures, double duration_s)
+{
+    figures->duration_s = duration_s;
+    figures->hitches_per_min = duration_s > 0 ? 60 * figures->hitches / duration_s : NAN;
+}
+
+static void take_totals(struct snapshot *snapshot, const struct stream *stream)
+{
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        if (stream->series[kind] != NULL)
+            snapshot->totals[kind] = series_total_figures(stream->series[kind]);
+    if (snapshot->sampled)
+        set_duration(&snapshot->totals[SERIES_PRESENTED],
+                     ns_to_s(stream->to_ns - stream->first_end_ns));
+    if (snapshot->display_faulty)
+        snapshot->totals[SERIES_DISPLAYED] =
+            figures_from_count(stream->shown_rows, ns_to_s(stream->to_ns - stream->from_ns));
+    snapshot->duration_s = snapshot_total(snapshot)->duration_s;
+}
+
+/* The displayed frames of the last so long, by count alone. */
+static struct figures count_displayed(const struct stream *stream, int64_t span_ns)
+{
+    const struct window *window = &stream->series[SERIES_DISPLAYED]->window;
+
+    return figures_from_count(window->count - window_find(window, stream->to_ns - span_ns),
+                              ns_to_s(MIN(span_ns, stream->to_ns - stream->from_ns)));
+}
+
+static void take_window(struct snapshot *snapshot, const struct stream *stream, int64_t window_ns)
+{
+    const struct window *window = &snapshot->series->window;
+
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        if (stream->series[kind] != NULL)
+            snapshot->current_fps[kind] =
+                window_rate_fps(&stream->series[kind]->window, stream->to_ns - NS_PER_S);
+    if (snapshot->display_faulty)
+        snapshot->current_fps[SERIES_DISPLAYED] = count_displayed(stream, NS_PER_S).avg_fps;
+    if (window->count == 0)
+        return;
+    const int64_t held_ns = stream->to_ns - window_at(window, 0)->end_ns;
+    snapshot->window = snapshot_has_intervals(snapshot) ? series_window_figures(snapshot->series)
+                                                        : count_displayed(stream, held_ns);
+    if (snapshot->sampled)
+        set_duration(&snapshot->window, ns_to_s(held_ns));
+    snapshot->present =
+        stream->bottleneck.looks > 0 ? stream->bottleneck.present : snapshot->run.evidence;
+    snapshot->window_strain = strain_since(stream, MAX(stream->to_ns - window_ns, 0));
+}
+
+static void take_stream(struct snapshot *snapshot, const struct stream *stream)
+{
+    const enum series_kind asked = snapshot->reading.frames;
+    const bool has_asked = asked != SERIES_AUTOMATIC && stream->series[asked] != NULL;
+    const uint64_t placed_rows = stream->shown_rows + stream->dropped_rows;
+
+    snapshot->stream = stream;
+    snapshot->basis = has_asked ? asked : natural_basis(stream);
+    snapshot->series = stream->series[snapshot->basis];
+    snapshot->sampled = stream->consecutive_rows * 2 < stream->clocked_rows;
+    snapshot->generated = stream->generated_rows > 0;
+    snapshot->display_faulty = stream->series[SERIES_DISPLAYED] != NULL &&
+                               stream->dropped_yet_timed_rows * 100 > stream->dropped_rows;
+    snapshot->run = bottleneck_run_verdict(&stream->bottleneck);
+    snapshot->strain = strain_since(stream, 0);
+    snapshot->dropped_share =
+        stream->shown_rows > 0 ? (double)stream->dropped_rows / (double)placed_rows : NAN;
+    snapshot->coverage = roster_coverage(&snapshot->monitor->roster, stream);
+    for (enum present_mode mode = 0; mode < MODE_COUNT; mode++)
+        if (stream->mode_rows[mode] > stream->mode_rows[snapshot->usual_mode])
+            snapshot->usual_mode = mode;
+    take_totals(snapshot, stream);
+    if (snapshot->monitor->measuring.window_ns > 0)
+        take_window(snapshot, stream, snapshot->monitor->measuring.window_ns);
+
+    bool *warnings = snapshot->warnings;
+    warnings[WARNING_SAMPLED] = snapshot->sampled;
+    warnings[WARNING_SHORT] = snapshot_total(snapshot)->frames < SHORT_FRAMES;
+    warnings[WARNING_UNEVEN_PRESENTS] =
+        !snapshot->generated && has_uneven_presents(stream->series[SERIES_PRESENTED]);
+    warnings[WARNING_DISPLAY_TIMES] = snapshot->display_faulty || stream->bad_display_rows > 0;
+    warnings[WARNING_PARTIAL] = snapshot->coverage < LEAST_COVERAGE;
+    warnings[WARNING_NO_SUCH_SERIES] = asked != SERIES_AUTOMATIC && !has_asked;
+}
+
+struct snapshot snapshot_take(const struct monitor *monitor, const struct stream *stream,
+                              struct reading reading)
+{
+    const struct figures none = figures_from_count(0, 0);
+    struct snapshot snapshot = {
+        .monitor = monitor,
+        .reading = reading,
+        .basis = reading.frames != SERIES_AUTOMATIC ? reading.frames : SERIES_PRESENTED,
+        .duration_s = NAN,
+        .totals = {none, none, none},
+        .window = none,
+        .current_fps = {NAN, NAN, NAN},
+        .run = {evidence_none(), {NAN, NAN, NAN, NAN, NAN}},
+        .present = evidence_none(),
+        .dropped_share = NAN,
+        .coverage = NAN,
+    };
+
+    if (stream != NULL && stream->series[natural_basis(stream)] != NULL)
+        take_stream(&snapshot, stream);
+    snapshot.warnings[WARNING_SKIPPED_ROWS] = monitor->damage.skipped_rows > 0;
+    snapshot.warnings[WARNING_LOST_DATAGRAMS] = monitor->damage.lost_datagrams > 0;
+    snapshot.warnings[WARNING_TRUNCATED] = monitor->damage.holes > 0;
+    snapshot.warnings[WARNING_STREAMS_DROPPED] = monitor->roster.evicted_streams > 0;
+    snapshot.warnings[WARNING_SEVERAL_RUNS] = monitor->further_runs > 0;
+    return snapshot;
+}
+
+double snapshot_smoothness_pct(const struct snapshot *snapshot, const struct figures *figures)
+{
+    return smoothness_pct(figures->low_fps[LOW_1][snapshot->reading.lows], figures->avg_fps);
+}
+
+size_t snapshot_slow_rates(const struct snapshot *snapshot, double rates_fps[SLOW_RATES_MAX])
+{
+    const double cap_fps = snapshot->monitor->measuring.cap_fps;
+
+    rates_fps[0] = 30;
+    rates_fps[1] = 60;
+    rates_fps[2] = cap_fps;
+    return cap_fps > 0 && cap_fps != 30 && cap_fps != 60 ? 3 : 2;
+}
+
+static const char *origin_of(const struct snapshot *snapshot)
+{
+    return snapshot->stream != NULL ? snapshot->stream->id.origin : "";
+}
+
+const char *snapshot_note(const struct snapshot *snapshot, const char *key)
+{
+    const struct note *note = notes_find(&snapshot->monitor->notes, origin_of(snapshot), key);
+
+    return note != NULL ? note->text : NULL;
+}
+
+const struct note *snapshot_next_note(const struct snapshot *snapshot, const struct note *note)
+{
+    const struct notes *notes = &snapshot->monitor->notes;
+
+    for (size_t i = note == NULL ? 0 : (size_t)(note - notes->items) + 1; i < notes->count; i++)
+        if (notes_applies(notes, origin_of(snapshot), &notes->items[i]))
+            return &notes->items[i];
+    return NULL;
+}

@@ -1,0 +1,209 @@
+#include "core/stream.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define MEMORY_FULL_SHARE 0.95
+
+/* Loggers write 0 for what they cannot read, so these count only once they have been above it. */
+#define ZERO_UNTIL_READABLE                                                         \
+    (1U << VALUE_CPU_BUSY_MS | 1U << VALUE_GPU_BUSY_MS | 1U << VALUE_GPU_LOAD_PCT | \
+     1U << VALUE_CPU_LOAD_PCT | 1U << VALUE_ANIMATION_ERROR_MS)
+
+struct stream *stream_new(const struct stream_id *id, const struct measuring *measuring)
+{
+    struct stream *stream = memory_new(1, sizeof *stream);
+
+    stream->id = *id;
+    bottleneck_init(&stream->bottleneck, measuring->cap_fps, measuring->window_ns > 0);
+    return stream;
+}
+
+static uint32_t readable_values(struct stream *stream, const struct frame *frame)
+{
+    for (uint32_t unsure = frame->known & ZERO_UNTIL_READABLE & ~stream->ever_positive; unsure != 0;
+         unsure &= unsure - 1)
+        if (frame->thousandths[__builtin_ctz(unsure)] != 0)
+            stream->ever_positive |= unsure & -unsure;
+    return frame->known & (~ZERO_UNTIL_READABLE | stream->ever_positive);
+}
+
+static float reading(const struct frame *frame, uint32_t known, enum value_kind kind)
+{
+    return known >> kind & 1 ? (float)frame->thousandths[kind] * 0.001F : NAN;
+}
+
+/* The GPU runs behind the CPU, so its long frame can be logged two rows before the hitch. */
+static double busy_growth_ms(struct busy_history *history, float busy_ms, bool lags)
+{
+    if (isnan(busy_ms))
+        return NAN;
+    const float earlier_ms = lags ? MAX(history->latest_ms[0], history->latest_ms[1]) : 0;
+    const float growth_ms = MAX(busy_ms, earlier_ms) - history->usual_ms;
+
+    if (history->usual_ms == 0)
+        history->usual_ms = busy_ms;
+    history->usual_ms += (MIN(busy_ms, 2.5F * history->usual_ms) - history->usual_ms) / 16;
+    history->latest_ms[1] = history->latest_ms[0];
+    history->latest_ms[0] = busy_ms;
+    return growth_ms;
+}
+
+static void count_flags(struct stream *stream, const struct frame *frame)
+{
+    const unsigned flags = frame->flags;
+
+    stream->generated_rows += (flags & FRAME_GENERATED) != 0;
+    stream->shown_rows += (flags & FRAME_SHOWN) != 0;
+    stream->dropped_rows += (flags & FRAME_DROPPED) != 0;
+    stream->dropped_yet_timed_rows +=
+        (flags & FRAME_DROPPED) != 0 && frame->interval_ns[SERIES_DISPLAYED] > 0;
+    stream->bad_display_rows += (flags & FRAME_BAD_DISPLAY_TIME) != 0;
+    if (flags & FRAME_POWER_LIMITED)
+        stream->power_limited_ns = stream->to_ns;
+    if (flags & FRAME_HEAT_LIMITED)
+        stream->heat_limited_ns = stream->to_ns;
+    stream->mode_rows[frame->mode]++;
+    stream->mode = frame->mode;
+}
+
+/* Returns whether the row is a hitch frame of the game's own making. */
+static bool add_intervals(struct stream *stream, const struct frame *frame,
+                          const struct busy_growth *growth, bool windowed)
+{
+    bool hitched = false;
+
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
+        const bool is_display = kind == SERIES_DISPLAYED;
+        const int64_t interval_ns =
+            is_display && (frame->flags & FRAME_DROPPED) ? 0 : frame->interval_ns[kind];
+        enum hitch_step step = HITCH_NONE;
+
+        if (interval_ns > 0) {
+            if (stream->series[kind] == NULL)
+                stream->series[kind] = memory_new(1, sizeof *stream->series[kind]);
+            step = series_add(stream->series[kind], interval_ns, stream->to_ns, growth);
+            hitched |= step != HITCH_NONE && !is_display;
+        }
+        const bool belongs = interval_ns > 0 || (is_display && (frame->flags & FRAME_SHOWN));
+        if (windowed && belongs && stream->series[kind] != NULL)
+            window_push(&stream->series[kind]->window,
+                        (struct window_entry){stream->to_ns,
+                                              (uint64_t)interval_ns & (UINT64_MAX >> 2),
+                                              step != HITCH_NONE, step == HITCH_BEGINS});
+    }
+    return hitched;
+}
+
+static void add_to_bottleneck(struct stream *stream, const struct frame *frame, uint32_t known,
+                              int64_t step_ns)
+{
+    const int64_t interval_ns =
+        frame->interval_ns[stream->series[SERIES_RENDERED] != NULL ? SERIES_RENDERED
+                                                                   : SERIES_PRESENTED];
+
+    if (interval_ns == 0 || (frame->flags & FRAME_GENERATED))
+        return;
+    if (!(frame->flags & FRAME_HAS_ELAPSED))
+        step_ns = interval_ns;
+    bottleneck_add(&stream->bottleneck,
+                   (struct load_sample){
+                       .interval_ms = (float)interval_ns * 1e-6F,
+                       .step_ms = (float)step_ns * 1e-6F,
+                       .gpu_busy_ms = reading(frame, known, VALUE_GPU_BUSY_MS),
+                       .gpu_load_pct = reading(frame, known, VALUE_GPU_LOAD_PCT),
+                   },
+                   step_ns);
+}
+
+static bool is_memory_full(const struct frame *frame, const struct measuring *measuring)
+{
+    const double size_gib =
+        measuring->vram_gib > 0 ? measuring->vram_gib : frame_value(frame, VALUE_VRAM_SIZE_GIB);
+
+    return frame_value(frame, VALUE_VRAM_USED_GIB) > MEMORY_FULL_SHARE * size_gib;
+}
+
+int64_t stream_add(struct stream *stream, const struct frame *frame,
+                   const struct measuring *measuring)
+{
+    const int64_t start_ns = stream->axis.now_ns;
+    const bool clocked = stream->axis.has_elapsed;
+    const int64_t step_ns = axis_advance(&stream->axis, frame);
+
+    stream->rows++;
+    if (start_ns < measuring->skip_ns ||
+        (measuring->until_ns > 0 && start_ns >= measuring->until_ns))
+        return step_ns;
+    stream->to_ns = stream->axis.now_ns;
+    if (stream->kept_rows++ == 0) {
+        stream->from_ns = start_ns;
+        stream->first_end_ns = stream->to_ns;
+    }
+    if (clocked) {
+        stream->clocked_rows++;
+        stream->consecutive_rows += step_matches_interval(
+            ns_to_ms(step_ns), ns_to_ms(frame->interval_ns[SERIES_PRESENTED]));
+    }
+    const uint32_t known = readable_values(stream, frame);
+    const struct busy_growth growth = {
+        .cpu_ms =
+            busy_growth_ms(&stream->cpu_busy, reading(frame, known, VALUE_CPU_BUSY_MS), false),
+        .gpu_ms = busy_growth_ms(&stream->gpu_busy, reading(frame, known, VALUE_GPU_BUSY_MS), true),
+    };
+    count_flags(stream, frame);
+    if (add_intervals(stream, frame, &growth, measuring->window_ns > 0) &&
+        is_memory_full(frame, measuring))
+        stream->memory_pressed_ns = stream->to_ns;
+    add_to_bottleneck(stream, frame, known, step_ns);
+    sensors_add(&stream->sensors, frame, known, stream->to_ns, step_ns);
+    if (measuring->window_ns > 0)
+        stream_trim(stream, measuring->window_ns);
+    return step_ns;
+}
+
+void stream_trim(struct stream *stream, int64_t window_ns)
+{
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        if (stream->series[kind] != NULL)
+            window_trim(&stream->series[kind]->window, stream->to_ns - window_ns);
+}
+
+size_t stream_window_frames(const struct stream *stream)
+{
+    size_t frames = 0;
+
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        if (stream->series[kind] != NULL)
+            frames = MAX(frames, stream->series[kind]->window.count);
+    return frames;
+}
+
+void stream_shorten_windows(struct stream *stream, size_t frames)
+{
+    const size_t held = stream_window_frames(stream);
+
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        while (stream->series[kind] != NULL &&
+               stream->series[kind]->window.count > held - MIN(frames, held))
+            window_pop(&stream->series[kind]->window);
+}
+
+struct stream *stream_copy(const struct stream *stream)
+{
+    struct stream *copy = memory_new(1, sizeof *copy);
+
+    *copy = *stream;
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        copy->series[kind] = series_copy(stream->series[kind]);
+    bottleneck_unshare(&copy->bottleneck);
+    return copy;
+}
+
+void stream_free(struct stream *stream)
+{
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        series_free(stream->series[kind]);
+    bottleneck_free(&stream->bottleneck);
+    free(stream);
+}

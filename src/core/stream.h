@@ -1,0 +1,78 @@
+/* Everything that is counted about the frames of one swap chain of one process. */
+#ifndef FRAMETAIL_CORE_STREAM_H
+#define FRAMETAIL_CORE_STREAM_H
+
+#include "core/bottleneck.h"
+#include "core/sensors.h"
+#include "core/series.h"
+
+/* After this long without a frame a stream is no longer live. PresentMon sends a burst a second. */
+#define STALE_AFTER_NS (3 * NS_PER_S)
+
+struct measuring {
+    int64_t window_ns; /* 0 keeps no rolling window */
+    int64_t skip_ns;
+    int64_t until_ns; /* 0 for the end */
+    double cap_fps;   /* 0 when unknown */
+    double vram_gib;  /* likewise */
+};
+
+/* A side's usual busy time, and its latest ones. */
+struct busy_history {
+    float usual_ms;
+    float latest_ms[2];
+};
+
+/* Where a stream lies among the others; the roster keeps this. */
+struct presence {
+    int64_t offset_ns; /* from the stream's time axis to the log's */
+    int64_t first_ns, last_ns;
+    uint64_t last_turn;
+    uint64_t rows_at_review;
+    uint64_t recent_rows;
+    int64_t arrived_ns;     /* by the caller's clock */
+    int64_t resumed_ns;     /* likewise: the end of the last silence */
+    int64_t unexplained_ns; /* silence that no long frame accounts for */
+    bool is_background, is_wanted;
+};
+
+struct stream {
+    struct stream_id id;
+    struct presence presence;
+    struct axis axis;
+    uint64_t rows;      /* all of them */
+    uint64_t kept_rows; /* those between --skip and --until; the rest counts only these */
+    int64_t from_ns, first_end_ns, to_ns;
+    struct series *series[SERIES_COUNT]; /* NULL until it has a frame */
+    uint64_t generated_rows, shown_rows, dropped_rows;
+    uint64_t dropped_yet_timed_rows, bad_display_rows;
+    uint64_t clocked_rows, consecutive_rows; /* for telling samples from every frame */
+    uint64_t mode_rows[MODE_COUNT];
+    enum present_mode mode;
+    uint32_t ever_positive; /* a bit for each value_kind */
+    struct busy_history cpu_busy, gpu_busy;
+    int64_t power_limited_ns, heat_limited_ns, memory_pressed_ns; /* the last time; 0 for never */
+    struct bottleneck bottleneck;
+    struct sensors sensors;
+};
+
+struct stream *stream_new(const struct stream_id *id, const struct measuring *measuring);
+
+/* Count a row, and return how far it moved the time axis. */
+int64_t stream_add(struct stream *stream, const struct frame *frame,
+                   const struct measuring *measuring);
+
+/* Forget what lies outside the rolling window. */
+void stream_trim(struct stream *stream, int64_t window_ns);
+
+/* How many frames the longest of its rolling windows holds. */
+size_t stream_window_frames(const struct stream *stream);
+
+/* Forget the oldest frames, until the longest window holds this many fewer. */
+void stream_shorten_windows(struct stream *stream, size_t frames);
+
+struct stream *stream_copy(const struct stream *stream);
+
+void stream_free(struct stream *stream);
+
+#endif

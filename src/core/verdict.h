@@ -1,0 +1,50 @@
+/* The bottleneck rule: what limited one short stretch of frames, and on what evidence. */
+#ifndef FRAMETAIL_CORE_VERDICT_H
+#define FRAMETAIL_CORE_VERDICT_H
+
+#include "core/base.h"
+
+enum verdict {
+    VERDICT_UNKNOWN,
+    VERDICT_GPU,
+    VERDICT_CPU,
+    VERDICT_CAPPED,
+    VERDICT_MIXED,
+    VERDICT_COUNT
+};
+
+extern const char *const verdict_names[VERDICT_COUNT];
+
+/* A frame as the rule sees it. */
+struct load_sample {
+    float interval_ms;
+    float step_ms;      /* how far it moved the time axis */
+    float gpu_busy_ms;  /* NAN when unknown */
+    float gpu_load_pct; /* likewise */
+};
+
+/* Whatever is unknown is NAN. */
+struct evidence {
+    enum verdict verdict;
+    bool gpu_from_busy_time; /* rather than from a load reading */
+    double gpu_share;
+    double gpu_ceiling_fps; /* the rate that the GPU alone would allow */
+    double spread;          /* interquartile range over median */
+    double rate_fps;        /* without the long frames */
+};
+
+struct evidence evidence_none(void);
+
+bool evidence_is_steady(const struct evidence *evidence);
+
+/* Whether a row's step on the logger's clock shows that it is the very next frame. */
+static inline bool step_matches_interval(double step_ms, double interval_ms)
+{
+    return __builtin_fabs(step_ms - interval_ms) <= MAX(0.5, 0.1 * interval_ms);
+}
+
+/* Judge a stretch. The previous stretch's rate may be NAN, and the cap 0. */
+struct evidence verdict_judge(const struct load_sample *samples, size_t count,
+                              double previous_rate_fps, double cap_fps);
+
+#endif
