@@ -1,0 +1,164 @@
+#include "sources/folder.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "os/clock.h"
+#include "os/system.h"
+#include "sources/loader.h"
+#include "sources/tail.h"
+
+#define QUIET_NS (2 * NS_PER_S) /* a log that has not grown for so long may be left for another */
+#define NEWEST_ALWAYS_TRIED 8
+
+struct folder {
+    struct shelf shelf;
+    struct tail *tail;
+    bool has_chosen;
+    char waiting[400];
+};
+
+void folder_start(struct source *source, const struct shelf *shelf, const char *waiting)
+{
+    struct folder *folder = memory_new(1, sizeof *folder);
+
+    folder->shelf = *shelf;
+    text_format(folder->waiting, sizeof folder->waiting, "%s", waiting);
+    text_format(source->waiting, sizeof source->waiting, "%s", waiting);
+    shelf_update(&folder->shelf, true);
+    source->state = folder;
+}
+
+static bool is_own_output(const struct source *source, const char *path)
+{
+    return source->options.own_output != NULL && system_same_file(source->options.own_output, path);
+}
+
+static void pass_over(struct folder *folder, struct source *source, struct shelf_entry *entry)
+{
+    entry->refused_bytes = entry->size_bytes;
+    entry->is_new = false;
+    text_format(source->waiting, sizeof source->waiting, "%s Passed over %s.", folder->waiting,
+                source->error.message);
+}
+
+/* Start on an entry, if it has become a log. */
+static bool try_entry(struct folder *folder, struct source *source, struct shelf_entry *entry)
+{
+    if (!shelf_refresh(entry) || entry->size_bytes == 0 ||
+        entry->size_bytes == entry->refused_bytes || is_own_output(source, entry->path))
+        return false;
+    const enum sniff sniff = loader_sniff(entry->path, &source->error);
+    if (sniff == SNIFF_TOO_EARLY) {
+        entry->refused_bytes = entry->size_bytes;
+        return false;
+    }
+    struct tail *tail =
+        sniff == SNIFF_LOG ? tail_open(source, entry->path, entry->first_bytes) : NULL;
+    if (tail == NULL) {
+        pass_over(folder, source, entry);
+        return false;
+    }
+    tail_close(folder->tail);
+    folder->tail = tail;
+    entry->is_new = false;
+    return true;
+}
+
+/* A new log takes over at once. Any other does only if it was written after the current one
+ * stopped. */
+static bool choose(struct folder *folder, struct source *source, bool is_quiet, bool was_rescanned)
+{
+    const size_t count =
+        was_rescanned ? folder->shelf.count : MIN(folder->shelf.count, NEWEST_ALWAYS_TRIED);
+
+    for (struct shelf_entry *entry = folder->shelf.entries;
+         count > 0 && entry < folder->shelf.entries + count; entry++) {
+        const struct tail *tail = folder->tail;
+        if (entry->is_run_folder || (tail != NULL && strcmp(entry->path, tail->path) == 0))
+            continue;
+        const bool is_later = tail == NULL || entry->written_ns > timespec_ns(tail->seen.st_mtim);
+        const bool may_take_over =
+            entry->is_new ? is_quiet || !source->options.stays_with_live_log : is_quiet && is_later;
+        if (may_take_over && try_entry(folder, source, entry)) {
+            /* Older logs that came in the same batch have had their turn. */
+            for (struct shelf_entry *older = entry;
+                 older < folder->shelf.entries + folder->shelf.count; older++)
+                older->is_new &= older->size_bytes == 0;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void give_up_current(struct folder *folder, struct source *source)
+{
+    for (size_t i = 0; i < folder->shelf.count; i++)
+        if (strcmp(folder->shelf.entries[i].path, folder->tail->path) == 0 &&
+            shelf_refresh(&folder->shelf.entries[i]))
+            pass_over(folder, source, &folder->shelf.entries[i]);
+    tail_close(folder->tail);
+    folder->tail = NULL;
+}
+
+struct intake folder_read(struct source *source)
+{
+    struct folder *folder = source->state;
+    struct intake intake = {0};
+
+    if (folder->tail != NULL && !tail_read(folder->tail, source, &intake))
+        give_up_current(folder, source);
+    if (intake.has_more)
+        return intake;
+    const bool is_quiet = folder->tail == NULL || clock_now_ns() - folder->tail->grew_ns > QUIET_NS;
+    const bool was_rescanned = shelf_update(&folder->shelf, is_quiet) || !folder->has_chosen;
+    folder->has_chosen = true;
+    if (choose(folder, source, is_quiet, was_rescanned) &&
+        !tail_read(folder->tail, source, &intake))
+        give_up_current(folder, source);
+    return intake;
+}
+
+void folder_finish(struct source *source)
+{
+    struct folder *folder = source->state;
+
+    if (folder->tail != NULL && !tail_finish(folder->tail, source))
+        give_up_current(folder, source);
+}
+
+void folder_close(struct source *source)
+{
+    struct folder *folder = source->state;
+
+    tail_close(folder->tail);
+    shelf_free(&folder->shelf);
+    free(folder);
+}
+
+static bool folder_matches(const char *name)
+{
+    struct stat status;
+
+    return stat(name, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool folder_open(struct source *source, const char *name)
+{
+    struct shelf shelf = {.was_scanned = source->came_late};
+    char waiting[400];
+
+    if (access(name, R_OK | X_OK) != 0)
+        return path_error(&source->error, name);
+    shelf_add_root(&shelf, name, false);
+    text_format(waiting, sizeof waiting,
+                "Waiting for a log in %s. Start the game with logging on; in MangoHud, Shift+F2 "
+                "starts a log.",
+                name);
+    folder_start(source, &shelf, waiting);
+    return true;
+}
+
+const struct transport transport_folder = {folder_matches, folder_open, folder_read, folder_finish,
+                                           folder_close};

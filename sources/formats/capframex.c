@@ -1,0 +1,281 @@
+#include "sources/formats/capframex.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CAPTURE_MAX_BYTES (128 << 20)
+#define NO_MEMORY \
+    "there is not enough memory to read this JSON capture; export it from CapFrameX as CSV"
+
+struct capframex {
+    char *text;
+    size_t length, capacity;
+    size_t depth;
+    bool in_string, escaped, is_read;
+};
+
+static const struct value_name array_names[] = {
+    {"GpuActive", VALUE_GPU_BUSY_MS, 1},
+    {"CpuActive", VALUE_CPU_BUSY_MS, 1},
+    {"MsUntilDisplayed", VALUE_DISPLAY_LATENCY_MS, 1},
+    {"PcLatency", VALUE_PC_LATENCY_MS, 1},
+    {"AnimationError", VALUE_ANIMATION_ERROR_MS, 1},
+};
+
+static const struct {
+    const char *name, *type;
+    enum value_kind kind;
+} sensor_names[] = {
+    {"GPU Core", "Load", VALUE_GPU_LOAD_PCT},
+    {"GPU Core", "Temperature", VALUE_GPU_TEMP_C},
+    {"GPU Core", "Clock", VALUE_GPU_CLOCK_MHZ},
+    {"GPU Memory", "Clock", VALUE_VRAM_CLOCK_MHZ},
+    {"GPU TBP", "Power", VALUE_GPU_POWER_W},
+    {"GPU Power", "Power", VALUE_GPU_POWER_W},
+    {"GPU Total", "Power", VALUE_GPU_POWER_W},
+    {"GPU Memory Dedicated", "Data", VALUE_VRAM_USED_GIB},
+    {"CPU Total", "Load", VALUE_CPU_LOAD_PCT},
+    {"CPU Package", "Temperature", VALUE_CPU_TEMP_C},
+    {"CPU Package", "Power", VALUE_CPU_POWER_W},
+    {"CPU Max Clock", "Clock", VALUE_CPU_CLOCK_MHZ},
+};
+
+/* One run's parallel arrays. Sensors have a time axis of their own. */
+struct arrays {
+    const json_t *presented, *displayed, *dropped, *modes;
+    const json_t *arrays[COUNT_OF(array_names)];
+    const json_t *sensor_times, *sensors[COUNT_OF(sensor_names)];
+    bool knows_fate;
+};
+
+struct capframex *capframex_new(void)
+{
+    return memory_new(1, sizeof(struct capframex));
+}
+
+static double number_at(const json_t *array, size_t index)
+{
+    const json_t *item = json_array_get(array, index);
+
+    if (json_is_string(item))
+        return number_parse(span_of(json_string_value(item)), MARK_UNKNOWN);
+    return json_is_number(item) ? json_number_value(item) : json_is_true(item) ? 1 : NAN;
+}
+
+static struct span string_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+
+    return span_of(text != NULL ? text : "");
+}
+
+/* Arrays that were not measured are all zeros. */
+static bool has_any(const json_t *array)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (number_at(array, i) > 0)
+            return true;
+    return false;
+}
+
+static struct arrays find_arrays(const json_t *object)
+{
+    const json_t *data = json_object_get(object, "CaptureData");
+    json_t *sensors = json_object_get(object, "SensorData2");
+    struct arrays run = {
+        .presented = json_object_get(data, "MsBetweenPresents"),
+        .displayed = json_object_get(data, "MsBetweenDisplayChange"),
+        .dropped = json_object_get(data, "Dropped"),
+        .modes = json_object_get(data, "PresentMode"),
+        .sensor_times = json_object_get(json_object_get(sensors, "MeasureTime"), "Values"),
+    };
+    const char *key = NULL;
+    const json_t *sensor = NULL;
+
+    run.knows_fate = has_any(run.displayed) || has_any(run.dropped);
+    for (size_t i = 0; i < COUNT_OF(array_names); i++)
+        run.arrays[i] = json_object_get(data, array_names[i].name);
+    json_object_foreach (sensors, key, sensor) {
+        for (size_t i = 0; i < COUNT_OF(sensor_names); i++)
+            if (run.sensors[i] == NULL &&
+                span_is(string_at(sensor, "Name"), sensor_names[i].name) &&
+                span_is(string_at(sensor, "Type"), sensor_names[i].type))
+                run.sensors[i] = json_object_get(sensor, "Values");
+    }
+    return run;
+}
+
+static struct frame frame_at(const struct arrays *run, size_t index, size_t sensor_index,
+                             bool has_generated)
+{
+    const double ms = number_at(run->presented, index);
+    const double mode = number_at(run->modes, index);
+    struct frame frame = {.mode = mode > 0 && mode <= MODE_OTHER ? (uint8_t)mode : MODE_UNKNOWN};
+
+    frame.interval_ns[has_generated ? SERIES_RENDERED : SERIES_PRESENTED] = interval_from_ms(ms);
+    frame.interval_ns[SERIES_DISPLAYED] = interval_from_ms(number_at(run->displayed, index));
+    /* Dropped stays false for a source without that column, and the display time is then 0. */
+    if (run->knows_fate) {
+        const bool dropped = number_at(run->dropped, index) > 0 ||
+                             (run->displayed != NULL && frame.interval_ns[SERIES_DISPLAYED] == 0);
+        frame.flags = dropped ? FRAME_DROPPED : FRAME_SHOWN;
+    }
+    if (has_generated && ms == 0)
+        frame.flags |= FRAME_GENERATED;
+    for (size_t i = 0; ms > 0 && i < COUNT_OF(array_names); i++)
+        frame_set(&frame, array_names[i].kind, number_at(run->arrays[i], index));
+    for (size_t i = 0; i < COUNT_OF(sensor_names); i++)
+        if (!frame_has(&frame, sensor_names[i].kind))
+            frame_set(&frame, sensor_names[i].kind, number_at(run->sensors[i], sensor_index));
+    return frame;
+}
+
+/* From PresentMon 2.0 to 2.3, MsBetweenPresents really holds FrameTime: 0 on generated frames. */
+static bool has_generated_frames(const json_t *presented)
+{
+    size_t zeros = 0;
+
+    for (size_t i = 1; i < json_array_size(presented); i++)
+        zeros += number_at(presented, i) == 0;
+    return zeros * 10 > json_array_size(presented) && has_any(presented);
+}
+
+static void read_run(struct reader *reader, const json_t *object)
+{
+    const struct arrays run = find_arrays(object);
+    const bool has_generated = has_generated_frames(run.presented);
+    size_t sensor_index = 0;
+    double time_s = 0;
+
+    for (size_t i = 0; i < json_array_size(run.presented); i++) {
+        while (number_at(run.sensor_times, sensor_index + 1) <= time_s)
+            sensor_index++;
+        const struct frame frame = frame_at(&run, i, sensor_index, has_generated);
+        const int64_t interval_ns =
+            frame.interval_ns[SERIES_PRESENTED] + frame.interval_ns[SERIES_RENDERED];
+        time_s += ns_to_s(interval_ns);
+        if (interval_ns > 0 || (frame.flags & FRAME_GENERATED))
+            reader_emit(reader, &frame);
+        else
+            sink_event(&reader->sink,
+                       (struct log_event){.kind = EVENT_SKIPPED,
+                                          .text = "an entry of MsBetweenPresents is no frame time",
+                                          .count = 1});
+    }
+}
+
+static bool read_capture(struct reader *reader, const json_t *root, struct error *error)
+{
+    const json_t *runs = json_object_get(root, "Runs");
+    json_t *info = json_object_get(root, "Info");
+    const char *key = NULL;
+    const json_t *value = NULL;
+
+    if (!json_is_array(runs))
+        return error_set(
+            error, "unrecognised format: JSON, but without the \"Runs\" of a CapFrameX capture");
+    reader->id = reader->source;
+    text_clean(reader->id.process, sizeof reader->id.process,
+               span_trim(string_at(info, "ProcessName")));
+    text_format(reader->id.format, sizeof reader->id.format, "CapFrameX");
+    stream_id_seal(&reader->id);
+    json_object_foreach (info, key, value) {
+        reader_note(reader, span_of(key), string_at(info, key));
+    }
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        if (i > 0)
+            sink_event(&reader->sink, (struct log_event){.kind = EVENT_RUN});
+        read_run(reader, json_array_get(runs, i));
+    }
+    return reader->frames > 0 ||
+           error_set(error, "no frames: no run of this capture has MsBetweenPresents");
+}
+
+static bool parse(struct capframex *capture, struct reader *reader, struct error *error)
+{
+    json_error_t fault;
+    char cause[JSON_ERROR_TEXT_LENGTH];
+
+    errno = 0;
+    json_t *root = json_loadb(capture->text, capture->length,
+                              JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
+    const bool lacks_memory = errno == ENOMEM;
+    free(capture->text);
+    *capture = (struct capframex){.is_read = true};
+    if (root == NULL && lacks_memory)
+        return error_set(error, NO_MEMORY);
+    if (root == NULL) {
+        text_clean(cause, sizeof cause, span_of(fault.text));
+        return error_set(error, "line %d: unrecognised format: damaged JSON (%s)", fault.line,
+                         cause);
+    }
+    const bool is_read = read_capture(reader, root, error);
+    json_decref(root);
+    return is_read;
+}
+
+/* Follow the nesting of the character just stored, and say whether it closed the capture. */
+static bool closes(struct capframex *capture)
+{
+    char *end = capture->text + capture->length;
+    const char c = end[-1];
+
+    if (capture->in_string) {
+        capture->in_string = capture->escaped || c != '"';
+        capture->escaped = !capture->escaped && c == '\\';
+        return false;
+    }
+    /* .NET can write a bare NaN, which JSON lacks. */
+    if (c == 'N' && capture->length >= 3 && memcmp(end - 3, "NaN", 3) == 0) {
+        end[-3] = end[-2] = '"';
+        end[-1] = ' ';
+    }
+    capture->in_string = c == '"';
+    capture->depth += c == '{';
+    return c == '}' && --capture->depth == 0;
+}
+
+bool capframex_feed(struct capframex *capture, struct reader *reader, struct span text,
+                    struct error *error)
+{
+    if (!capture->is_read && capture->length + text.length > capture->capacity) {
+        const size_t capacity = MAX(capture->capacity * 3 / 2, capture->length + text.length);
+        char *grown = realloc(capture->text, capacity);
+        if (grown == NULL)
+            return error_set(error, NO_MEMORY);
+        capture->text = grown;
+        capture->capacity = capacity;
+    }
+    for (size_t i = 0; i < text.length; i++) {
+        if (capture->is_read) {
+            if ((unsigned char)text.text[i] > ' ')
+                return error_set(
+                    error,
+                    "more text follows the JSON capture; give each capture as a file of its own");
+            continue;
+        }
+        if (capture->length == CAPTURE_MAX_BYTES)
+            return error_set(error,
+                             "the JSON capture is over 128 MiB; export it from CapFrameX as CSV");
+        capture->text[capture->length++] = text.text[i];
+        if (closes(capture) && !parse(capture, reader, error))
+            return false;
+    }
+    return true;
+}
+
+bool capframex_finish(const struct capframex *capture, struct error *error)
+{
+    return capture->is_read ||
+           error_set(error, "the JSON is cut off before its end; save the capture again");
+}
+
+void capframex_free(struct capframex *capture)
+{
+    if (capture != NULL)
+        free(capture->text);
+    free(capture);
+}

@@ -1,0 +1,396 @@
+#include "sources/formats/decoder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sources/formats/capframex.h"
+#include "sources/formats/encoding.h"
+#include "sources/formats/lines.h"
+#include "sources/formats/preamble.h"
+#include "sources/formats/refusals.h"
+
+#define PREAMBLE_MAX_BYTES (1 << 20)
+#define LEADING_NULS_MAX (256 << 20)
+#define DAMAGED_TO_DOUBT 5
+#define DAMAGED_BEFORE_ANY_FRAME_MAX 1000
+
+static const struct format *const formats[] = {
+    &format_recording, &format_mangohud, &format_presentmon,
+    &format_mesa,      &format_fraps,    &format_plain,
+};
+
+struct decoder {
+    struct encoding encoding;
+    struct lines lines;
+    struct preamble preamble;
+    struct reader reader;
+    const struct format *format; /* NULL until a header is found */
+    struct capframex *capframex; /* instead, when the input is JSON */
+    bool is_datagrams;
+    bool has_text;
+    bool had_hole;
+    bool failed;
+    char separator, decimal_mark;
+    size_t preamble_bytes;
+    const char *suspicion; /* what the input is, should no header follow */
+    uint64_t skipped;
+    struct error first_skip;
+    struct error error;
+    struct row row;
+};
+
+static void fail_at_line(struct decoder *decoder, const char *cause)
+{
+    decoder->failed = true;
+    error_set(&decoder->error, "line %" PRIu64 ": %s", decoder->lines.ended + 1, cause);
+}
+
+static void fail(struct decoder *decoder, const char *cause)
+{
+    decoder->failed = true;
+    error_set(&decoder->error, "%s", cause);
+}
+
+static void fail_without_frames(struct decoder *decoder)
+{
+    decoder->failed = true;
+    error_set(&decoder->error, "no usable row among %" PRIu64 "; %s", decoder->skipped,
+              decoder->first_skip.message);
+}
+
+static void fail_without_header(struct decoder *decoder)
+{
+    if (decoder->suspicion != NULL)
+        fail(decoder, decoder->suspicion);
+    else if (!decoder->has_text)
+        fail(decoder, decoder->had_hole || decoder->lines.nul_run > 0
+                          ? REFUSAL_BINARY
+                          : "empty: there is nothing in it");
+    else if (decoder->had_hole)
+        fail(decoder, "unrecognised: it is binary, or another program truncated it and the header "
+                      "is lost; log each run to a file of its own");
+    else if (decoder->reader.clues.titles == 0)
+        fail(decoder, "no frames: it ends before its header");
+    else
+        fail(decoder, "unrecognised format: no line is a header with a frame-time column, such as "
+                      "MsBetweenPresents; frametail-formats(5) lists what can be read");
+}
+
+static void skip(struct decoder *decoder, const char *cause)
+{
+    const uint64_t line = decoder->lines.ended + 1;
+
+    if (decoder->skipped++ == 0)
+        error_set(&decoder->first_skip, "line %" PRIu64 ": %s", line, cause);
+    sink_event(&decoder->reader.sink,
+               (struct log_event){.kind = EVENT_SKIPPED, .text = cause, .line = line, .count = 1});
+    if (decoder->reader.frames == 0 && decoder->skipped == DAMAGED_BEFORE_ANY_FRAME_MAX &&
+        !decoder->is_datagrams)
+        fail_without_frames(decoder);
+}
+
+static void start(struct decoder *decoder, const struct format *format, const struct header *header,
+                  char separator, bool implied)
+{
+    struct reader *reader = &decoder->reader;
+
+    free(reader->state);
+    reader->state = memory_new(1, MAX(format->state_size, 1));
+    reader->columns = header->count;
+    reader->header_was_implied = implied;
+    reader->is_first_row = true;
+    const char *name = format->start(reader, header);
+    reader->id = reader->source;
+    text_format(reader->id.format, sizeof reader->id.format, "%s", name);
+    stream_id_seal(&reader->id);
+    decoder->format = format;
+    decoder->separator = separator;
+    decoder->decimal_mark = MARK_UNKNOWN;
+    decoder->preamble = (struct preamble){0};
+}
+
+/* Start on the line if it is a header, under whichever separator makes it one. */
+static bool take_header(struct decoder *decoder, struct span line)
+{
+    struct header header;
+
+    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
+        row_split(&decoder->row, line, *separator);
+        header_read(&header, &decoder->row);
+        for (size_t i = 0; i < COUNT_OF(formats); i++) {
+            if (!formats[i]->recognises(&header))
+                continue;
+            if (decoder->row.count > ROW_MAX_CELLS)
+                fail_at_line(decoder, "the header has over 1,024 columns");
+            start(decoder, formats[i], &header, *separator, false);
+            return true;
+        }
+        const char *suspicion = decoder->format == NULL
+                                    ? refusal_for_text(line, &header, &decoder->reader.clues)
+                                    : NULL;
+        if (decoder->suspicion == NULL)
+            decoder->suspicion = suspicion;
+    }
+    return false;
+}
+
+/* Start on the header that the line's shape implies, if it implies one. */
+static bool imply_header(struct decoder *decoder, struct span line)
+{
+    struct header header;
+
+    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
+        row_split(&decoder->row, line, *separator);
+        decoder->row.decimal_mark = MARK_UNKNOWN;
+        for (size_t i = 0; i < COUNT_OF(formats); i++) {
+            const char *names =
+                formats[i]->imply_header != NULL
+                    ? formats[i]->imply_header(&decoder->row, &decoder->reader.clues)
+                    : NULL;
+            if (names == NULL)
+                continue;
+            row_split(&decoder->row, span_of(names), ',');
+            header_read(&header, &decoder->row);
+            start(decoder, formats[i], &header, *separator, true);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The first row that proves a decimal mark settles it. False if the row cannot be trusted. */
+static bool learn_decimal_mark(struct decoder *decoder)
+{
+    const struct row *row = &decoder->row;
+    int points_ahead = 0;
+    bool grouped = false;
+
+    for (int column = 0; column < MIN(row->count, ROW_MAX_CELLS); column++) {
+        const char mark = number_proven_mark(row_cell(row, column));
+        points_ahead += (mark == '.') - (mark == ',');
+        grouped |= number_is_grouped(row_cell(row, column));
+    }
+    if (points_ahead != 0)
+        decoder->decimal_mark = points_ahead > 0 ? '.' : ',';
+    return points_ahead != 0 || !grouped;
+}
+
+static enum row_result read_row(struct decoder *decoder, struct span line)
+{
+    struct row *row = &decoder->row;
+    struct reader *reader = &decoder->reader;
+
+    row_split(row, line,
+              reader->columns == 1 && decoder->separator == ',' && !span_ends_with(line, ",")
+                  ? ';'
+                  : decoder->separator);
+    if (row->count > ROW_MAX_CELLS)
+        return reader_damaged(reader, "over 1,024 fields");
+    const bool has_no_commas = row->separator == ',' && !row->has_quotes;
+    if (decoder->decimal_mark == MARK_UNKNOWN && !has_no_commas && !learn_decimal_mark(decoder))
+        return reader_damaged(reader,
+                              "ambiguous numbers: a spreadsheet seems to have turned decimal marks "
+                              "into thousands separators; use the original log");
+    row->decimal_mark =
+        decoder->decimal_mark == MARK_UNKNOWN && has_no_commas ? '.' : decoder->decimal_mark;
+
+    const enum row_result result = decoder->format->read(reader, row);
+    if (result == ROW_TAKEN)
+        reader->is_first_row = reader->follows_hole = false;
+    return result;
+}
+
+static void take_title(struct decoder *decoder, struct span line)
+{
+    static const char *const other_units[] = {"fps", "rate", "sec",  "micro", "(us)",  "_us",
+                                              "(s)", "_s",   "(ns)", "_ns",   "stamp", "elapsed"};
+    struct clues *clues = &decoder->reader.clues;
+
+    if (decoder->is_datagrams) {
+        skip(decoder, decoder->suspicion != NULL
+                          ? decoder->suspicion
+                          : "not a frame time, and no header has arrived from this sender");
+        return;
+    }
+    clues->titles++;
+    clues->names_other_unit = false;
+    for (size_t i = 0; i < COUNT_OF(other_units); i++)
+        clues->names_other_unit |=
+            span_contains(line, other_units[i]) && !span_contains(line, "millisec");
+}
+
+/* A line that is no row: a header, a comment, or damage. */
+static void take_other_line(struct decoder *decoder, struct span line)
+{
+    if (!span_starts_with(line, "//") && !span_starts_with(line, "#") && take_header(decoder, line))
+        return;
+    enum row_result result =
+        preamble_read(&decoder->preamble, &decoder->reader, line, &decoder->row);
+    if (result == ROW_DAMAGED && decoder->format == NULL) {
+        if (!imply_header(decoder, line)) {
+            take_title(decoder, line);
+            return;
+        }
+        result = read_row(decoder, line);
+    }
+    if (result == ROW_REFUSED)
+        fail_at_line(decoder, decoder->reader.why.message);
+    else if (result == ROW_DAMAGED)
+        skip(decoder, decoder->reader.why.message);
+}
+
+static void take_hole(struct decoder *decoder, struct span cut_line)
+{
+    decoder->had_hole = decoder->reader.follows_hole = true;
+    if (cut_line.length > 0 && decoder->format != NULL)
+        skip(decoder, "cut off where another program truncated the log");
+    sink_event(&decoder->reader.sink,
+               (struct log_event){.kind = EVENT_HOLE, .line = decoder->lines.ended + 1});
+}
+
+static void take_line(void *context, enum line_kind kind, struct span line)
+{
+    struct decoder *decoder = context;
+
+    if (decoder->failed)
+        return;
+    if (decoder->format == NULL && !decoder->is_datagrams) {
+        const char *binary = refusal_for_binary(line);
+        decoder->preamble_bytes += line.length + 1;
+        if (binary != NULL)
+            fail(decoder, binary);
+        else if (kind == LINE_TOO_LONG)
+            fail_at_line(decoder, "unrecognised format: the line is longer than 64 KiB");
+        else if (decoder->preamble_bytes > PREAMBLE_MAX_BYTES)
+            fail_without_header(decoder);
+        if (decoder->failed)
+            return;
+    }
+    if (kind == LINE_HOLE) {
+        take_hole(decoder, line);
+    } else if (kind == LINE_TOO_LONG) {
+        skip(decoder, "longer than 64 KiB");
+    } else if (line.length > 0) {
+        const bool may_be_row =
+            decoder->format != NULL && decoder->preamble.system_separator == '\0';
+        const enum row_result result = may_be_row ? read_row(decoder, line) : ROW_DAMAGED;
+        if (result == ROW_REFUSED)
+            fail_at_line(decoder, decoder->reader.why.message);
+        else if (result == ROW_DAMAGED)
+            take_other_line(decoder, line);
+    }
+}
+
+static void take_text(void *context, struct span text)
+{
+    struct decoder *decoder = context;
+
+    for (size_t i = 0; !decoder->has_text && i < text.length; i++) {
+        decoder->has_text = text.text[i] != '\0' && strchr(" \t\r\n", text.text[i]) == NULL;
+        if (text.text[i] == '{' && !decoder->is_datagrams)
+            decoder->capframex = capframex_new();
+    }
+    if (decoder->failed)
+        return;
+    if (decoder->capframex != NULL)
+        decoder->failed =
+            !capframex_feed(decoder->capframex, &decoder->reader, text, &decoder->error);
+    else
+        lines_feed(&decoder->lines, text);
+}
+
+struct decoder *decoder_new(struct sink sink, struct decoder_options options)
+{
+    struct decoder *decoder = memory_new(1, sizeof *decoder);
+    struct stream_id *source = &decoder->reader.source;
+
+    decoder->encoding = (struct encoding){.deliver = take_text, .context = decoder};
+    decoder->lines = (struct lines){.deliver = take_line, .context = decoder};
+    decoder->reader.sink = sink;
+    decoder->is_datagrams = options.is_datagrams;
+    source->pid = PID_UNKNOWN;
+    if (options.origin != NULL)
+        text_clean(source->origin, sizeof source->origin, span_of(options.origin));
+    if (options.process != NULL)
+        text_clean(source->process, sizeof source->process, span_of(options.process));
+    return decoder;
+}
+
+static bool outcome(const struct decoder *decoder, struct error *error)
+{
+    if (decoder->failed)
+        *error = decoder->error;
+    return !decoder->failed;
+}
+
+bool decoder_feed(struct decoder *decoder, struct span bytes, struct error *error)
+{
+    if (!decoder->failed)
+        encoding_feed(&decoder->encoding, bytes);
+    if (decoder->encoding.kind == ENCODING_UTF32)
+        fail(decoder, "the text is in UTF-32; save it as UTF-8");
+    if (!decoder->has_text && decoder->lines.nul_run > LEADING_NULS_MAX)
+        fail(decoder, REFUSAL_BINARY);
+    return outcome(decoder, error);
+}
+
+bool decoder_end_line(struct decoder *decoder, struct error *error)
+{
+    encoding_finish(&decoder->encoding);
+    lines_flush(&decoder->lines);
+    return outcome(decoder, error);
+}
+
+bool decoder_finish(struct decoder *decoder, struct error *error)
+{
+    const uint64_t nul_run = decoder->lines.nul_run;
+
+    if (!decoder_end_line(decoder, error))
+        return false;
+    decoder->had_hole |= nul_run > 0;
+    if (decoder->capframex != NULL)
+        decoder->failed = !capframex_finish(decoder->capframex, &decoder->error);
+    else if (decoder->format == NULL)
+        fail_without_header(decoder);
+    else if (decoder->format == &format_plain && decoder->skipped > decoder->reader.frames &&
+             decoder->reader.frames > 0)
+        fail(decoder,
+             "unrecognised format: it has no header, and most of its lines are not frame times");
+    else if (decoder->reader.frames == 0 && decoder->skipped > 0)
+        fail_without_frames(decoder);
+    else if (decoder->reader.frames == 0)
+        fail(decoder, "no frames: it has a header and no rows; check that the game was running "
+                      "while it was logged");
+    return outcome(decoder, error);
+}
+
+enum decoder_progress decoder_progress(const struct decoder *decoder)
+{
+    if (decoder->reader.frames > 0)
+        return DECODER_READING;
+    if (decoder->format != NULL)
+        return decoder->skipped >= DAMAGED_TO_DOUBT ? DECODER_DOUBTFUL : DECODER_READY;
+    if (decoder->reader.clues.titles > 0 || decoder->skipped > 0)
+        return DECODER_DOUBTFUL;
+    if (decoder->lines.held_length > 0 || decoder->lines.nul_run > 0 || decoder->capframex != NULL)
+        return DECODER_UNFINISHED;
+    return decoder->has_text ? DECODER_PENDING : DECODER_EMPTY;
+}
+
+bool decoder_found_summary(const struct decoder *decoder)
+{
+    return decoder->format == NULL && decoder->suspicion != NULL &&
+           refusal_is_summary(decoder->suspicion);
+}
+
+void decoder_free(struct decoder *decoder)
+{
+    if (decoder == NULL)
+        return;
+    capframex_free(decoder->capframex);
+    lines_free(&decoder->lines);
+    row_free(&decoder->row);
+    free(decoder->reader.state);
+    free(decoder);
+}

@@ -1,0 +1,29 @@
+/* Takes a byte-order mark off the input, and turns UTF-16 into UTF-8. */
+#ifndef FRAMETAIL_FORMATS_ENCODING_H
+#define FRAMETAIL_FORMATS_ENCODING_H
+
+#include "core/text.h"
+
+enum encoding_kind {
+    ENCODING_UNDECIDED,
+    ENCODING_BYTES,
+    ENCODING_UTF16_LE,
+    ENCODING_UTF16_BE,
+    ENCODING_UTF32
+};
+
+struct encoding {
+    void (*deliver)(void *context, struct span text);
+    void *context;
+    enum encoding_kind kind;
+    unsigned char held[4]; /* the first bytes until they decide, and later half a UTF-16 unit */
+    size_t held_count;
+    uint32_t high_surrogate;
+};
+
+void encoding_feed(struct encoding *encoding, struct span bytes);
+
+/* The input has ended: deliver what was held back. */
+void encoding_finish(struct encoding *encoding);
+
+#endif

@@ -1,0 +1,67 @@
+/* What a line-based format provides, and what the decoder gives it to work with. */
+#ifndef FRAMETAIL_FORMATS_FORMAT_H
+#define FRAMETAIL_FORMATS_FORMAT_H
+
+#include "core/sink.h"
+#include "sources/formats/header.h"
+
+enum row_result {
+    ROW_TAKEN,
+    ROW_DAMAGED, /* skip it and count it; the reader's `why` says why */
+    ROW_REFUSED, /* the whole input is unusable; likewise */
+};
+
+/* What the lines above a header have shown. */
+struct clues {
+    bool from_capframex;
+    bool from_mangohud;
+    bool names_other_unit; /* a title speaks of FPS, seconds or the like */
+    unsigned titles;       /* lines that were not understood */
+};
+
+struct reader {
+    struct sink sink;
+    struct stream_id source; /* the origin, and the process for a log that names none */
+    struct stream_id id;     /* of the row being read */
+    struct clues clues;
+    int columns; /* in the header */
+    bool header_was_implied;
+    bool is_first_row; /* under this header */
+    bool follows_hole;
+    uint64_t frames;
+    struct error why;
+    void *state; /* the format's own: state_size bytes, zeroed at each header */
+};
+
+struct format {
+    size_t state_size;
+    /* Whether this line is the format's header. */
+    bool (*recognises)(const struct header *header);
+    /* For a row that came without a header: the header that its shape implies, or NULL. Optional.
+     */
+    const char *(*imply_header)(const struct row *row, const struct clues *clues);
+    /* Map the columns, and return the format's name. */
+    const char *(*start)(struct reader *reader, const struct header *header);
+    enum row_result (*read)(struct reader *reader, struct row *row);
+};
+
+extern const struct format format_recording, format_mangohud, format_presentmon, format_mesa,
+    format_fraps, format_plain;
+
+/* Give a reason, and return ROW_DAMAGED. */
+enum row_result reader_damaged(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The same, for a cell that should have held a frame time. */
+enum row_result reader_bad_interval(struct reader *reader, struct span cell);
+
+/* Whether a row has the header's number of cells, spare separators aside. Gives the reason if not.
+ */
+bool reader_fits(struct reader *reader, const struct row *row);
+
+/* Pass on a frame of the stream in `id`, and return ROW_TAKEN. */
+enum row_result reader_emit(struct reader *reader, const struct frame *frame);
+
+/* Pass on a note under its usual name. Empty ones and those of no interest are dropped. */
+void reader_note(struct reader *reader, struct span key, struct span text);
+
+#endif

@@ -1,0 +1,64 @@
+/* Fraps's frametimes.csv, which despite its name holds the time at which each frame ended. */
+#include <math.h>
+
+#include "sources/formats/format.h"
+
+enum field { FRAME, TIME, FIELD_COUNT };
+
+static const struct column_name column_names[] = {{"Frame", FRAME}, {"Time (ms)", TIME}};
+
+struct fraps {
+    int columns[FIELD_COUNT];
+    double last_frame, last_ms;
+    uint64_t steps_back;
+};
+
+static bool recognises(const struct header *header)
+{
+    return header_has(header, "Frame") && header_has(header, "Time (ms)");
+}
+
+static const char *start(struct reader *reader, const struct header *header)
+{
+    struct fraps *state = reader->state;
+
+    header_map(header, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
+    return "Fraps";
+}
+
+static enum row_result read_row(struct reader *reader, struct row *row)
+{
+    struct fraps *state = reader->state;
+    struct frame frame = {0};
+
+    if (!reader_fits(reader, row))
+        return ROW_DAMAGED;
+    const double number = row_number(row, state->columns[FRAME]);
+    const double time_ms = row_number(row, state->columns[TIME]);
+    if (isnan(time_ms))
+        return reader_bad_interval(reader, row_cell(row, state->columns[TIME]));
+    const bool is_next = number == state->last_frame + 1;
+    const double interval_ms = time_ms - state->last_ms;
+    state->last_frame = number;
+    state->last_ms = time_ms;
+    if (reader->is_first_row)
+        return ROW_TAKEN;
+    /* Across a missing row the difference would be two frames, and look like a hitch. */
+    if (!is_next)
+        return reader_damaged(reader, "the frame before this one is missing");
+    frame.interval_ns[SERIES_PRESENTED] = interval_from_ms(interval_ms);
+    if (frame.interval_ns[SERIES_PRESENTED] > 0)
+        return reader_emit(reader, &frame);
+    state->last_frame = NAN;
+    reader_damaged(reader, "Time (ms) does not rise, as a running total would; if it holds each "
+                           "frame's own time, name it frametime_ms");
+    return ++state->steps_back >= 3 && state->steps_back * 10 > reader->frames ? ROW_REFUSED
+                                                                               : ROW_DAMAGED;
+}
+
+const struct format format_fraps = {
+    .state_size = sizeof(struct fraps),
+    .recognises = recognises,
+    .start = start,
+    .read = read_row,
+};

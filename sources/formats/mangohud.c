@@ -1,0 +1,116 @@
+/* MangoHud's log, from 0.6 on. The lines above its header are read in preamble.c. */
+#include <math.h>
+
+#include "sources/formats/format.h"
+
+enum field { FPS, FRAME_TIME, ELAPSED, FIELD_COUNT };
+
+static const struct column_name column_names[] = {
+    {"fps", FPS}, {"frametime", FRAME_TIME}, {"elapsed", ELAPSED}};
+
+static const struct value_name value_names[] = {
+    {"cpu_load", VALUE_CPU_LOAD_PCT, 1},        {"cpu_power", VALUE_CPU_POWER_W, 1},
+    {"cpu_temp", VALUE_CPU_TEMP_C, 1},          {"cpu_mhz", VALUE_CPU_CLOCK_MHZ, 1},
+    {"gpu_load", VALUE_GPU_LOAD_PCT, 1},        {"gpu_temp", VALUE_GPU_TEMP_C, 1},
+    {"gpu_core_clock", VALUE_GPU_CLOCK_MHZ, 1}, {"gpu_mem_clock", VALUE_VRAM_CLOCK_MHZ, 1},
+    {"gpu_vram_used", VALUE_VRAM_USED_GIB, 1},  {"gpu_power", VALUE_GPU_POWER_W, 1},
+    {"ram_used", VALUE_RAM_USED_GIB, 1},
+};
+
+struct mangohud {
+    int columns[FIELD_COUNT];
+    struct value_columns values;
+    double ms_per_unit; /* 0 until a row has shown it */
+};
+
+static bool recognises(const struct header *header)
+{
+    return header_has(header, "fps") && header_has(header, "frametime");
+}
+
+static bool is_near(double value, double goal)
+{
+    return fabs(value / goal - 1) < 0.01;
+}
+
+/* Each layout has its own number of columns. */
+static const char *imply_header(const struct row *row, const struct clues *clues)
+{
+#define MIDDLE \
+    "gpu_load,cpu_temp,gpu_temp,gpu_core_clock,gpu_mem_clock,gpu_vram_used,gpu_power,ram_used"
+    static const char *const layouts[] = {
+        [12] = "fps,frametime,cpu_load," MIDDLE ",elapsed",
+        [14] = "fps,frametime,cpu_load," MIDDLE ",swap_used,process_rss,elapsed",
+        [15] = "fps,frametime,cpu_load,cpu_power," MIDDLE ",swap_used,process_rss,elapsed",
+        [16] = "fps,frametime,cpu_load,cpu_power," MIDDLE ",swap_used,process_rss,cpu_mhz,elapsed",
+    };
+    const double product = row_number(row, 0) * row_number(row, 1);
+    const size_t cells = (size_t)row_filled(row);
+
+    (void)clues;
+    return cells < COUNT_OF(layouts) && (is_near(product, 1e3) || is_near(product, 1e6))
+               ? layouts[cells]
+               : NULL;
+}
+
+static const char *start(struct reader *reader, const struct header *header)
+{
+    struct mangohud *state = reader->state;
+
+    header_map(header, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
+    header_map_values(header, value_names, COUNT_OF(value_names), &state->values);
+    return "MangoHud";
+}
+
+/* 0.6.8 writes microseconds and 0.6.9 milliseconds, under one header. The fps column tells. */
+static double ms_per_unit(struct mangohud *state, const struct row *row, double frame_time)
+{
+    if (state->ms_per_unit > 0)
+        return state->ms_per_unit;
+    const double product = row_number(row, state->columns[FPS]) * frame_time;
+    if (product > 3e4)
+        state->ms_per_unit = 0.001;
+    else if (is_near(product, 1e3))
+        state->ms_per_unit = 1;
+    else /* Up to 0.6.6, fps is a mean that starts at 0; those versions write whole microseconds. */
+        return frame_time >= 200 && frame_time == floor(frame_time) ? 0.001 : 1;
+    return state->ms_per_unit;
+}
+
+static enum row_result read_row(struct reader *reader, struct row *row)
+{
+    struct mangohud *state = reader->state;
+    struct frame frame = {0};
+
+    if (!reader_fits(reader, row)) {
+        if (row->count > reader->columns && row->separator == ',' && reader->frames == 0)
+            text_append(reader->why.message, sizeof reader->why.message,
+                        ", as when the game's locale puts commas inside numbers; start the game "
+                        "with LC_ALL=C");
+        return ROW_DAMAGED;
+    }
+    const double frame_time = row_number(row, state->columns[FRAME_TIME]);
+    const double elapsed_ns = row_number(row, state->columns[ELAPSED]);
+    const double frame_ms = frame_time * ms_per_unit(state, row, frame_time);
+
+    /* The first frame of all is measured from zero, which makes it the machine's uptime. */
+    if (reader->is_first_row && frame_ms > elapsed_ns / NS_PER_MS + 1000)
+        return ROW_TAKEN;
+    frame.interval_ns[SERIES_PRESENTED] = interval_from_ms(frame_ms);
+    if (frame.interval_ns[SERIES_PRESENTED] == 0)
+        return reader_bad_interval(reader, row_cell(row, state->columns[FRAME_TIME]));
+    if (elapsed_ns >= 0 && elapsed_ns < 0x1p52) {
+        frame.elapsed_ns = round_to_int64(elapsed_ns);
+        frame.flags = FRAME_HAS_ELAPSED;
+    }
+    value_columns_read(&state->values, row, &frame);
+    return reader_emit(reader, &frame);
+}
+
+const struct format format_mangohud = {
+    .state_size = sizeof(struct mangohud),
+    .recognises = recognises,
+    .imply_header = imply_header,
+    .start = start,
+    .read = read_row,
+};

@@ -1,0 +1,192 @@
+#include "sources/formats/numbers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ZEROS UINT64_C(0x3030303030303030)
+
+/* Eight characters as digit values, the first in the lowest byte. */
+static uint64_t load_digits(const char *text)
+{
+    uint64_t word;
+
+    memcpy(&word, text, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word ^ ZEROS;
+}
+
+static bool are_digits(uint64_t word)
+{
+    return ((word | (word + UINT64_C(0x7676767676767676))) & UINT64_C(0x8080808080808080)) == 0;
+}
+
+/* Join neighbours into pairs, the pairs into fours, and the fours into one number. */
+static uint64_t value_of_digits(uint64_t word)
+{
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    return (word * 10000 + (word >> 32)) & UINT64_C(0xFFFFFFFF);
+}
+
+/* The form that loggers write, "-123.456". Decimals past the eighth are checked but not used. */
+static inline bool parse_plain(struct span text, char mark, double *value)
+{
+    static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
+    const char *end = text.text + text.length;
+    const bool negative = text.text[0] == '-';
+    const char *first = text.text + negative;
+    const char *at = first;
+    uint64_t digits = 0;
+    size_t decimals = 0;
+
+    for (; at < end && is_digit(*at); at++)
+        digits = digits * 10 + (uint64_t)(*at - '0');
+    if (at == first || at - first > (at == end ? 18 : 10))
+        return false;
+    if (at < end) {
+        if (*at++ != mark)
+            return false;
+        decimals = (size_t)(end - at);
+        if (decimals >= 8) {
+            const uint64_t word = load_digits(at);
+            if (decimals > 16 || !are_digits(word) || !are_digits(load_digits(end - 8)))
+                return false;
+            digits = digits * 100000000 + value_of_digits(word);
+            decimals = 8;
+            at = end;
+        }
+        for (; at < end; at++) {
+            if (!is_digit(*at))
+                return false;
+            digits = digits * 10 + (uint64_t)(*at - '0');
+        }
+    }
+    *value = (double)(negative ? -(int64_t)digits : (int64_t)digits) / scales[decimals];
+    return true;
+}
+
+static bool is_group_of_three(struct span rest)
+{
+    return rest.length >= 3 && is_digit(rest.text[0]) && is_digit(rest.text[1]) &&
+           is_digit(rest.text[2]) && (rest.length == 3 || !is_digit(rest.text[3]));
+}
+
+static bool is_group_separator(uint32_t c)
+{
+    return c == '.' || c == ',' || c == ' ' || c == '\'' || c == 0xA0 || c == 0x202F || c == 0x2019;
+}
+
+/* Rewrite any other form as C spells it. strtod reads that, as LC_NUMERIC is never set. */
+static double parse_any(struct span text, char mark)
+{
+    char plain[80];
+    size_t used = 0;
+    size_t group = 0;
+    bool past_mark = false;
+
+    while (text.length > 0) {
+        uint32_t c = text_next(&text);
+        if (c >= 0xFF01 && c <= 0xFF5E) /* full-width forms */
+            c -= 0xFEE0;
+        if (c == 0x2212)
+            c = '-';
+        if (c == (uint32_t)mark) {
+            c = '.';
+            past_mark = true;
+        } else if (is_group_separator(c)) {
+            if (past_mark || group == 0 || group > 3 || (used == 1 && plain[0] == '0') ||
+                !is_group_of_three(text))
+                return NAN;
+            group = 0;
+            continue;
+        }
+        if (c > 0x7F || c == 0 || strchr("0123456789.+-eE", (int)c) == NULL ||
+            used == sizeof plain - 1)
+            return NAN;
+        group += is_digit((char)c);
+        plain[used++] = (char)c;
+    }
+    plain[used] = '\0';
+    char *end = NULL;
+    const double value = strtod(plain, &end);
+    return used > 0 && *end == '\0' && isfinite(value) ? value : NAN;
+}
+
+static char last_mark(struct span text)
+{
+    for (size_t i = text.length; i-- > 0;)
+        if (text.text[i] == '.' || text.text[i] == ',')
+            return text.text[i];
+    return '.';
+}
+
+__attribute__((noinline)) static double parse_unusual(struct span text, char mark)
+{
+    double value = NAN;
+
+    text = span_trim(text);
+    if (text.length == 0)
+        return NAN;
+    if (mark == MARK_UNKNOWN)
+        mark = last_mark(text);
+    return parse_plain(text, mark, &value) ? value : parse_any(text, mark);
+}
+
+double number_parse(struct span text, char decimal_mark)
+{
+    double value = NAN;
+
+    if (text.length == 0 || text.text[0] == 'N')
+        return NAN;
+    return parse_plain(text, decimal_mark, &value) ? value : parse_unusual(text, decimal_mark);
+}
+
+bool number_is_missing(struct span text)
+{
+    text = span_trim(text);
+    return text.length == 0 || span_is(text, "NA") || span_is(text, "N/A") || span_is(text, "-") ||
+           span_is(text, "NaN") || span_is(text, "#N/A") || span_is(text, "null");
+}
+
+char number_proven_mark(struct span text)
+{
+    const bool as_point = !isnan(number_parse(text, '.'));
+    const bool as_comma = !isnan(number_parse(text, ','));
+
+    if (as_point == as_comma || number_is_grouped(text))
+        return MARK_UNKNOWN;
+    return as_point ? '.' : ',';
+}
+
+bool number_is_grouped(struct span text)
+{
+    size_t points = 0, commas = 0;
+
+    for (size_t i = 0; i < text.length; i++) {
+        points += text.text[i] == '.';
+        commas += text.text[i] == ',';
+    }
+    return points + commas >= 2 && points * commas == 0 &&
+           !isnan(number_parse(text, points > 0 ? ',' : '.'));
+}
+
+bool number_parse_address(struct span text, uint64_t *address)
+{
+    text = span_trim(text);
+    if (!span_starts_with(text, "0x")) {
+        const double value = number_parse(text, MARK_UNKNOWN);
+        *address = value >= 0 && value < 0x1p63 ? (uint64_t)value : 0;
+        return value >= 0;
+    }
+    *address = 0;
+    for (size_t i = 2; i < text.length; i++) {
+        const char c = to_lower(text.text[i]);
+        if (!is_digit(c) && (c < 'a' || c > 'f'))
+            return false;
+        *address = *address << 4 | (uint64_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
+    }
+    return text.length > 2 && text.length <= 18;
+}

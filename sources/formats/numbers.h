@@ -1,0 +1,28 @@
+/* Numbers as logs and spreadsheets write them, read the same way in every locale. */
+#ifndef FRAMETAIL_FORMATS_NUMBERS_H
+#define FRAMETAIL_FORMATS_NUMBERS_H
+
+#include "core/text.h"
+
+/* The decimal mark of a file that has not shown it yet: a lone point or comma is taken as one. */
+#define MARK_UNKNOWN '\0'
+
+/*
+ * NAN for anything but a finite number. The mark that is not the decimal one may group thousands,
+ * and so may blanks and apostrophes.
+ */
+double number_parse(struct span text, char decimal_mark);
+
+/* Whether a cell is one of the ways to say "no value". */
+bool number_is_missing(struct span text);
+
+/* The decimal mark that a cell proves. "16,811" proves none; "16,8" and "1.234,5" do. */
+char number_proven_mark(struct span text);
+
+/* Whether a cell has two or more groups of thousands, as "10.907.744" does. */
+bool number_is_grouped(struct span text);
+
+/* Up to 16 hexadecimal digits after "0x", or a decimal number. */
+bool number_parse_address(struct span text, uint64_t *address);
+
+#endif

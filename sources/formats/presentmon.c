@@ -1,0 +1,332 @@
+/* PresentMon's CSV in all its dialects, and OCAT's, FrameView's and CapFrameX's, which grew from
+ * it. */
+#include <math.h>
+#include <string.h>
+
+#include "sources/formats/format.h"
+#include "sources/formats/identity.h"
+
+#define GIB_PER_BYTE 0x1p-30
+#define PRESENTS_REMEMBERED 16
+
+enum field {
+    PRESENTED,
+    RENDERED,
+    DISPLAYED,
+    CPU_BUSY,
+    CPU_WAIT,
+    DROPPED,
+    UNTIL_DISPLAYED,
+    DISPLAY_LATENCY,
+    FRAME_TYPE,
+    PRESENT_TIME,
+    PRESENT_MODE,
+    POWER_LIMITED,
+    MEMORY_POWER_LIMITED,
+    HEAT_LIMITED,
+    MEMORY_HEAT_LIMITED,
+    FIRST_HARDWARE,
+    WIDTH,
+    HEIGHT,
+    FIELD_COUNT
+};
+
+static const struct column_name column_names[] = {
+    {"MsBetweenPresents", PRESENTED},
+    {"MsBetweenAppStart", RENDERED},
+    {"FrameTime", RENDERED},
+    {"MsBetweenDisplayChange", DISPLAYED},
+    {"DisplayedTime", DISPLAYED},
+    {"MsCPUBusy", CPU_BUSY},
+    {"CPUBusy", CPU_BUSY},
+    {"MsCPUWait", CPU_WAIT},
+    {"CPUWait", CPU_WAIT},
+    {"Dropped", DROPPED},
+    {"MsUntilDisplayed", UNTIL_DISPLAYED},
+    {"DisplayLatency", DISPLAY_LATENCY},
+    {"FrameType", FRAME_TYPE},
+    {"TimeInMs", PRESENT_TIME},
+    {"TimeInQPC", PRESENT_TIME},
+    {"TimeInSeconds", PRESENT_TIME},
+    {"TimeInDateTime", PRESENT_TIME},
+    {"CPUStartTime", PRESENT_TIME},
+    {"CPUStartTimeInMs", PRESENT_TIME},
+    {"CPUStartQPC", PRESENT_TIME},
+    {"PresentMode", PRESENT_MODE},
+    {"GPUPowerLimited", POWER_LIMITED},
+    {"GPUMemoryPowerLimited", MEMORY_POWER_LIMITED},
+    {"GPUTemperatureLimited", HEAT_LIMITED},
+    {"GPUMemoryTemperatureLimited", MEMORY_HEAT_LIMITED},
+    {"Motherboard", FIRST_HARDWARE},
+    {"Width", WIDTH},
+    {"Height", HEIGHT},
+};
+
+static const struct value_name value_names[] = {
+    {"MsGPUBusy", VALUE_GPU_BUSY_MS, 1},
+    {"GPUBusy", VALUE_GPU_BUSY_MS, 1},
+    {"msGPUActive", VALUE_GPU_BUSY_MS, 1},
+    {"MsPCLatency", VALUE_PC_LATENCY_MS, 1},
+    {"MsAllInputToPhotonLatency", VALUE_INPUT_LATENCY_MS, 1},
+    {"AllInputToPhotonLatency", VALUE_INPUT_LATENCY_MS, 1},
+    {"MsClickToPhotonLatency", VALUE_INPUT_LATENCY_MS, 1},
+    {"ClickToPhotonLatency", VALUE_INPUT_LATENCY_MS, 1},
+    {"MsAnimationError", VALUE_ANIMATION_ERROR_MS, 1},
+    {"AnimationError", VALUE_ANIMATION_ERROR_MS, 1},
+    {"GPUUtilization", VALUE_GPU_LOAD_PCT, 1},
+    {"GPUTemperature", VALUE_GPU_TEMP_C, 1},
+    {"GPUFrequency", VALUE_GPU_CLOCK_MHZ, 1},
+    {"GPUMemoryFrequency", VALUE_VRAM_CLOCK_MHZ, 1},
+    {"GPUPower", VALUE_GPU_POWER_W, 1},
+    {"GPUMemorySizeUsed", VALUE_VRAM_USED_GIB, GIB_PER_BYTE},
+    {"GPUMemorySize", VALUE_VRAM_SIZE_GIB, GIB_PER_BYTE},
+    {"CPUUtilization", VALUE_CPU_LOAD_PCT, 1},
+    {"CPUTemperature", VALUE_CPU_TEMP_C, 1},
+    {"CPUFrequency", VALUE_CPU_CLOCK_MHZ, 1},
+    {"CPUPower", VALUE_CPU_POWER_W, 1},
+    {"GPU0Util(%)", VALUE_GPU_LOAD_PCT, 1},
+    {"GPU0Temp(C)", VALUE_GPU_TEMP_C, 1},
+    {"GPU0Clk(MHz)", VALUE_GPU_CLOCK_MHZ, 1},
+    {"GPU0MemClk(MHz)", VALUE_VRAM_CLOCK_MHZ, 1},
+    {"PCAT Power Total(W)", VALUE_GPU_POWER_W, 1},
+    {"NV Pwr(W) (API)", VALUE_GPU_POWER_W, 1},
+    {"AMDPwr(W) (API)", VALUE_GPU_POWER_W, 1},
+    {"CPUUtil(%)", VALUE_CPU_LOAD_PCT, 1},
+    {"CPU Package Temp(C)", VALUE_CPU_TEMP_C, 1},
+    {"CPUClk(MHz)", VALUE_CPU_CLOCK_MHZ, 1},
+    {"CPU Package Power(W)", VALUE_CPU_POWER_W, 1},
+};
+
+/* Columns whose first row describes the machine. */
+static const char *const note_names[] = {
+    "GPU", "CPU",        "Processor",           "Resolution",     "Motherboard",
+    "OS",  "System RAM", "Base Driver Version", "Driver Package", "Comment"};
+
+/* A stream's previous row, to see whether the next is the same Present. */
+struct present {
+    uint64_t stream_key;
+    int64_t interval_ns;
+    bool is_generated;
+    size_t time_length;
+    char time[40];
+};
+
+struct presentmon {
+    int columns[FIELD_COUNT];
+    int note_columns[COUNT_OF(note_names)];
+    int short_columns; /* OCAT's rows after the first end before its hardware columns; else 0 */
+    bool has_limit_flags;
+    struct value_columns values;
+    struct identity identity;
+    enum present_mode mode;
+    size_t mode_length;
+    struct present presents[PRESENTS_REMEMBERED];
+};
+
+static bool recognises(const struct header *header)
+{
+    /* "FrameTime" alone could be anyone's, in any unit. */
+    static const char *const witnesses[] = {"CPUBusy",   "GPUBusy",          "DisplayedTime",
+                                            "ProcessID", "SwapChainAddress", "Application",
+                                            "FrameType"};
+
+    for (size_t i = 0; i < COUNT_OF(witnesses); i++)
+        if (header_has(header, witnesses[i]) && header_has(header, "FrameTime"))
+            return true;
+    return header_has(header, "MsBetweenPresents") || header_has(header, "MsBetweenAppStart") ||
+           (header_has(header, "CPUBusy") && header_has(header, "CPUWait")) ||
+           (header_has(header, "MsCPUBusy") && header_has(header, "MsCPUWait"));
+}
+
+static const char *start(struct reader *reader, const struct header *header)
+{
+    struct presentmon *state = reader->state;
+    const int *columns = state->columns;
+
+    header_map(header, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
+    header_map_values(header, value_names, COUNT_OF(value_names), &state->values);
+    identity_start(&state->identity, header);
+    for (size_t i = 0; i < COUNT_OF(note_names); i++)
+        state->note_columns[i] = header_find(header, note_names[i]);
+    for (enum field field = POWER_LIMITED; field <= MEMORY_HEAT_LIMITED; field++)
+        state->has_limit_flags |= columns[field] != NO_COLUMN;
+    if (columns[FIRST_HARDWARE] > columns[PRESENTED] && columns[PRESENTED] != NO_COLUMN)
+        state->short_columns = columns[FIRST_HARDWARE];
+    if (reader->clues.from_capframex)
+        return "CapFrameX";
+    if (header_has(header, "GPU0Util(%)"))
+        return "FrameView";
+    return columns[FIRST_HARDWARE] != NO_COLUMN ? "OCAT" : "PresentMon";
+}
+
+static bool fits(struct reader *reader, const struct presentmon *state, const struct row *row)
+{
+    /* Each further GPU makes OCAT's first row longer than the header. */
+    if (state->short_columns > 0 && row->count >= state->short_columns &&
+        (reader->is_first_row || row_filled(row) <= state->short_columns))
+        return true;
+    return reader_fits(reader, row);
+}
+
+static void read_notes(struct reader *reader, const struct presentmon *state, const struct row *row)
+{
+    const double width = row_number(row, state->columns[WIDTH]);
+    const double height = row_number(row, state->columns[HEIGHT]);
+    char size[32];
+
+    for (size_t i = 0; i < COUNT_OF(note_names); i++)
+        reader_note(reader, span_of(note_names[i]), row_cell(row, state->note_columns[i]));
+    text_format(size, sizeof size, "%.0fx%.0f", width, height);
+    if (width > 0 && height > 0)
+        reader_note(reader, span_of("Resolution"), span_of(size));
+}
+
+static bool is_generated(struct span type)
+{
+    static const char *const ordinary[] = {"Application", "Unknown", "Unspecified", "Repeated",
+                                           "NotSet"};
+
+    if (type.length == 0 || (type.length == 11 && memcmp(type.text, "Application", 11) == 0))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(ordinary); i++)
+        if (header_key(type) == header_key(span_of(ordinary[i])))
+            return false;
+    return !number_is_missing(type);
+}
+
+static enum present_mode read_mode(struct presentmon *state, struct span name)
+{
+    if (name.length == state->mode_length &&
+        memcmp(name.text, present_mode_names[state->mode], name.length) == 0)
+        return state->mode;
+    const uint64_t key = header_key(name);
+    state->mode = MODE_COUNT - 1;
+    while (state->mode != MODE_UNKNOWN &&
+           header_key(span_of(present_mode_names[state->mode])) != key)
+        state->mode--;
+    state->mode_length = strlen(present_mode_names[state->mode]);
+    return state->mode;
+}
+
+/* One Present can put several images on the screen, and then has a row for each. */
+static bool repeats_present(struct presentmon *state, uint64_t stream_key, struct span time,
+                            const struct frame *frame)
+{
+    struct present *last = &state->presents[stream_key % PRESENTS_REMEMBERED];
+    const bool generated = (frame->flags & FRAME_GENERATED) != 0;
+    const size_t length = MIN(time.length, sizeof last->time);
+    const bool repeats = (generated || last->is_generated) && last->stream_key == stream_key &&
+                         last->interval_ns == frame->interval_ns[SERIES_PRESENTED] && length > 0 &&
+                         last->time_length == length && memcmp(last->time, time.text, length) == 0;
+
+    last->stream_key = stream_key;
+    last->interval_ns = frame->interval_ns[SERIES_PRESENTED];
+    last->is_generated = generated;
+    last->time_length = length;
+    memcpy(last->time, time.text, length);
+    return repeats;
+}
+
+static bool is_set(const struct row *row, int column)
+{
+    const double value = row_number(row, column);
+
+    return isnan(value) ? span_is(span_trim(row_cell(row, column)), "true") : value != 0;
+}
+
+/* Whether the frame reached the screen: FRAME_SHOWN, FRAME_DROPPED, or 0 if the log does not say.
+ */
+static uint8_t read_fate(const int *columns, const struct row *row, double until_displayed_ms,
+                         double displayed_ms)
+{
+    const struct span dropped = row_cell(row, columns[DROPPED]);
+
+    if (dropped.length == 1 && dropped.text[0] == '0')
+        return FRAME_SHOWN;
+    if (dropped.length > 0 && !number_is_missing(dropped))
+        return row_number(row, columns[DROPPED]) == 0 || span_is(span_trim(dropped), "false")
+                   ? FRAME_SHOWN
+                   : FRAME_DROPPED;
+    if (columns[UNTIL_DISPLAYED] != NO_COLUMN)
+        return until_displayed_ms > 0 ? FRAME_SHOWN : FRAME_DROPPED;
+    if (displayed_ms > 0)
+        return FRAME_SHOWN;
+    return columns[DISPLAYED] != NO_COLUMN ? FRAME_DROPPED : 0;
+}
+
+static void read_display(const int *columns, const struct row *row, double cpu_busy_ms,
+                         struct frame *frame)
+{
+    const double displayed_ms = row_number(row, columns[DISPLAYED]);
+    double latency_ms = row_number(row, columns[UNTIL_DISPLAYED]);
+
+    frame->interval_ns[SERIES_DISPLAYED] = interval_from_ms(displayed_ms);
+    frame->flags |= read_fate(columns, row, latency_ms, displayed_ms);
+    if (displayed_ms < 0 || displayed_ms > ns_to_ms(INTERVAL_MAX_NS))
+        frame->flags |= FRAME_BAD_DISPLAY_TIME;
+    /* DisplayLatency runs from the start of the frame, and not from Present. */
+    if (columns[UNTIL_DISPLAYED] == NO_COLUMN)
+        latency_ms = row_number(row, columns[DISPLAY_LATENCY]) - cpu_busy_ms;
+    frame_set(frame, VALUE_DISPLAY_LATENCY_MS, latency_ms);
+}
+
+static enum row_result read_row(struct reader *reader, struct row *row)
+{
+    struct presentmon *state = reader->state;
+    const int *columns = state->columns;
+    struct frame frame = {0};
+
+    if (row->count > reader->columns || state->short_columns > 0)
+        identity_mend_name(&state->identity, row, reader->columns);
+    if (!fits(reader, state, row))
+        return ROW_DAMAGED;
+
+    const bool has_presents = columns[PRESENTED] != NO_COLUMN;
+    const double cpu_busy_ms = row_number(row, columns[CPU_BUSY]);
+    const double rendered_ms = columns[RENDERED] != NO_COLUMN
+                                   ? row_number(row, columns[RENDERED])
+                                   : cpu_busy_ms + row_number(row, columns[CPU_WAIT]);
+    frame.interval_ns[SERIES_PRESENTED] = interval_from_ms(row_number(row, columns[PRESENTED]));
+    const bool has_time = frame.interval_ns[SERIES_PRESENTED] > 0 || !has_presents;
+    const bool generated =
+        is_generated(row_cell(row, columns[FRAME_TYPE])) ||
+        (rendered_ms == 0 && !has_presents && row_number(row, columns[DISPLAYED]) > 0);
+    frame.interval_ns[SERIES_RENDERED] = generated ? 0 : interval_from_ms(rendered_ms);
+    if (!generated && (!has_time || (!has_presents && frame.interval_ns[SERIES_RENDERED] == 0)))
+        return reader_bad_interval(
+            reader,
+            row_cell(row, has_presents
+                              ? columns[PRESENTED]
+                              : columns[columns[RENDERED] != NO_COLUMN ? RENDERED : CPU_BUSY]));
+    if (!identity_read(&state->identity, reader, row))
+        return ROW_DAMAGED;
+
+    value_columns_read(&state->values, row, &frame);
+    read_display(columns, row, generated ? NAN : cpu_busy_ms, &frame);
+    if (generated) {
+        frame.flags |= FRAME_GENERATED;
+        frame.known &= ~(1U << VALUE_GPU_BUSY_MS);
+    } else {
+        frame_set(&frame, VALUE_CPU_BUSY_MS, cpu_busy_ms);
+    }
+    if (state->has_limit_flags &&
+        (is_set(row, columns[POWER_LIMITED]) || is_set(row, columns[MEMORY_POWER_LIMITED])))
+        frame.flags |= FRAME_POWER_LIMITED;
+    if (state->has_limit_flags &&
+        (is_set(row, columns[HEAT_LIMITED]) || is_set(row, columns[MEMORY_HEAT_LIMITED])))
+        frame.flags |= FRAME_HEAT_LIMITED;
+    frame.mode = (uint8_t)read_mode(state, row_cell(row, columns[PRESENT_MODE]));
+    if (columns[FRAME_TYPE] != NO_COLUMN &&
+        repeats_present(state, reader->id.key, row_cell(row, columns[PRESENT_TIME]), &frame))
+        frame.interval_ns[SERIES_PRESENTED] = 0;
+    if (reader->is_first_row)
+        read_notes(reader, state, row);
+    return reader_emit(reader, &frame);
+}
+
+const struct format format_presentmon = {
+    .state_size = sizeof(struct presentmon),
+    .recognises = recognises,
+    .start = start,
+    .read = read_row,
+};

@@ -1,0 +1,51 @@
+/* One line cut into cells. */
+#ifndef FRAMETAIL_FORMATS_ROW_H
+#define FRAMETAIL_FORMATS_ROW_H
+
+#include "sources/formats/numbers.h"
+
+#define ROW_MAX_CELLS 1024
+#define NO_COLUMN (-1)
+#define SEPARATORS ",;\t|"
+
+struct row {
+    const char *text; /* the line, or `unquoted` */
+    int count;        /* past ROW_MAX_CELLS, the cells are not to be read */
+    char separator;
+    char decimal_mark;
+    bool has_quotes;
+    uint32_t starts[ROW_MAX_CELLS + 66]; /* one more than the cells, and room to overshoot */
+    char *unquoted;
+    size_t unquoted_capacity;
+};
+
+void row_split(struct row *row, struct span line, char separator);
+
+/* Empty for NO_COLUMN and past the last cell. */
+static inline struct span row_cell(const struct row *row, int column)
+{
+    if ((unsigned)column >= (unsigned)MIN(row->count, ROW_MAX_CELLS))
+        return (struct span){"", 0};
+    return (struct span){row->text + row->starts[column],
+                         row->starts[column + 1] - row->starts[column] - 1};
+}
+
+/* NAN where the cell is missing or is no number. */
+static inline double row_number(const struct row *row, int column)
+{
+    return column == NO_COLUMN ? __builtin_nan("")
+                               : number_parse(row_cell(row, column), row->decimal_mark);
+}
+
+/* A cell, trimmed and safe to show. */
+void row_text(const struct row *row, int column, char *out, size_t size);
+
+/* The number of cells, not counting empty ones at the end. */
+int row_filled(const struct row *row);
+
+/* Make one cell of this one and so many after it, separators included. */
+void row_join(struct row *row, int column, int more);
+
+void row_free(struct row *row);
+
+#endif

@@ -1,0 +1,39 @@
+/* Reading a recorded log from its start to its end. */
+#ifndef FRAMETAIL_SOURCES_LOADER_H
+#define FRAMETAIL_SOURCES_LOADER_H
+
+#include "sources/formats/decoder.h"
+
+enum load_state { LOAD_GOING, LOAD_DONE, LOAD_FAILED, LOAD_FOUND_SUMMARY };
+
+struct loader {
+    const char *path; /* "-" for standard input */
+    int fd;
+    struct decoder *decoder;
+    uint64_t size_bytes; /* 0 for a pipe */
+    uint64_t read_bytes;
+};
+
+/* Errors name the file. A loader that failed to open needs no closing. */
+bool loader_open(struct loader *loader, const char *path, struct sink sink, struct error *error);
+
+/* Read a few megabytes. It waits only briefly for a pipe. */
+enum load_state loader_step(struct loader *loader, struct error *error);
+
+/* From 0 to 1; NAN for a pipe. */
+double loader_progress(const struct loader *loader);
+
+void loader_close(struct loader *loader);
+
+enum sniff { SNIFF_LOG, SNIFF_TOO_EARLY, SNIFF_NOT_A_LOG };
+
+/* Judge a file by its start. For SNIFF_NOT_A_LOG the error says why. */
+enum sniff loader_sniff(const char *path, struct error *error);
+
+/* How to speak of a path in a message. */
+const char *path_label(const char *path);
+
+/* Word a failure of open or stat, going by errno. Always false. */
+bool path_error(struct error *error, const char *path);
+
+#endif

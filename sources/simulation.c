@@ -1,0 +1,78 @@
+#include "sources/simulation.h"
+
+#include <math.h>
+#include <stdio.h>
+
+const char simulation_header[] =
+    "Application,ProcessID,SwapChainAddress,PresentMode,TimeInMs,MsBetweenPresents,"
+    "MsBetweenDisplayChange,"
+    "MsUntilDisplayed,MsBetweenAppStart,MsCPUBusy,MsGPUBusy,GPUPower,GPUFrequency,GPUTemperature,"
+    "GPUUtilization,GPUMemorySize,GPUMemorySizeUsed,CPUUtilization\n";
+
+/* What a frame asks of each side, and any limiter. */
+struct scene {
+    double length_s, gpu_ms, cpu_ms, cap_fps;
+};
+
+static const struct scene scenes[] = {
+    {22, 7.0, 4.6, 0},   /* open country: the GPU */
+    {14, 5.2, 9.6, 0},   /* a crowded town: the CPU */
+    {10, 4.1, 3.5, 120}, /* a cut scene, under a limiter */
+    {18, 8.6, 5.0, 0},   /* a forest */
+};
+
+static const struct scene *scene_at(double time_s)
+{
+    double round_s = 0;
+    size_t i = 0;
+
+    for (size_t k = 0; k < COUNT_OF(scenes); k++)
+        round_s += scenes[k].length_s;
+    for (time_s = fmod(time_s, round_s); i < COUNT_OF(scenes) - 1 && time_s >= scenes[i].length_s;
+         i++)
+        time_s -= scenes[i].length_s;
+    return &scenes[i];
+}
+
+/* Move a value part of the way to its goal, as after so many milliseconds. */
+static void ease(double *value, double goal, double step_ms, double settling_ms)
+{
+    *value = *value == 0 ? goal : *value + (goal - *value) * fmin(step_ms / settling_ms, 1);
+}
+
+size_t simulation_next(struct simulation *game, char line[SIMULATION_LINE_SIZE])
+{
+    const double time_s = game->time_ms / 1000;
+    const struct scene *scene = scene_at(time_s);
+    const double sway = 1 + 0.07 * sin(time_s * 0.9) + 0.04 * sin(time_s * 2.3);
+
+    ease(&game->gpu_work_ms, scene->gpu_ms * sway, 1, 40);
+    ease(&game->cpu_work_ms, scene->cpu_ms * sway, 1, 40);
+    double gpu_ms = game->gpu_work_ms * random_normal(&game->random, 1, 0.035);
+    double cpu_ms = game->cpu_work_ms * random_normal(&game->random, 1, 0.06);
+    if (game->time_ms >= game->next_hitch_ms) {
+        const double extra_ms =
+            game->time_ms > 0 ? 20 + 45 * pow(random_uniform(&game->random), 3) : 0;
+        *(random_uniform(&game->random) < 0.65 ? &cpu_ms : &gpu_ms) += extra_ms;
+        game->next_hitch_ms = game->time_ms + 3000 + 14000 * random_uniform(&game->random);
+    }
+    double frame_ms = fmax(gpu_ms * 1.02, cpu_ms);
+    if (scene->cap_fps > 0) {
+        const double lateness_ms = random_normal(&game->random, 0, 0.06);
+        frame_ms = fmax(frame_ms, 1000 / scene->cap_fps + lateness_ms - game->lateness_ms);
+        game->lateness_ms = lateness_ms;
+    }
+    game->time_ms += frame_ms;
+    ease(&game->gpu_load, gpu_ms / frame_ms, frame_ms, 400);
+    ease(&game->warmth_c, 48 + 24 * game->gpu_load, frame_ms, 12000);
+
+    const int length = snprintf(
+        line, SIMULATION_LINE_SIZE,
+        "Simulated.exe,4242,0x1F0,Hardware: Independent "
+        "Flip,%.4f,%.4f,%.4f,%.4f,%.4f,%.4f,%.4f,%.1f,%.0f,%.0f,%.0f,12884901888,%.0f,%.0f\n",
+        game->time_ms, frame_ms, frame_ms, gpu_ms + 3 + 5 * game->gpu_load, frame_ms,
+        frame_ms * 0.99, gpu_ms, 60 + 165 * game->gpu_load, 2380 + 330 * game->gpu_load,
+        game->warmth_c, 100 * game->gpu_load, (7.2 + 0.9 * sin(time_s / 19)) * 0x1p30,
+        12 + 38 * game->cpu_work_ms / fmax(frame_ms, game->cpu_work_ms));
+    return (size_t)clamp_int(length, 0, SIMULATION_LINE_SIZE - 1);
+}

@@ -1,0 +1,172 @@
+#include "sources/source.h"
+
+#include <stdlib.h>
+
+#include "os/clock.h"
+
+#define READ_NEVER (-1)
+#define READ_WHEN_READABLE 0
+#define SHORTEST_TIMER_NS (4 * NS_PER_MS)
+#define FINISHING_NS NS_PER_S
+
+/* The first that matches is taken. */
+static const struct transport *const transports[] = {
+    &transport_automatic, &transport_udp,    &transport_missing,
+    &transport_pipe,      &transport_folder, &transport_file,
+};
+
+static void stop_waiting(struct source *source)
+{
+    for (size_t i = 0; i < SOURCE_SOCKETS; i++) {
+        if (source->readable[i] != NULL)
+            event_free(source->readable[i]);
+        source->readable[i] = NULL;
+    }
+    event_del(source->timer);
+}
+
+static void on_wake(evutil_socket_t fd, short what, void *context);
+
+static void wait_for_more(struct source *source, bool has_more)
+{
+    if (source->status != SOURCE_OPEN) {
+        stop_waiting(source);
+        return;
+    }
+    for (size_t i = 0; i < SOURCE_SOCKETS; i++) {
+        if (source->readable[i] == NULL && source->fds[i] >= 0)
+            source->readable[i] = event_new(source->options.base, source->fds[i],
+                                            EV_READ | EV_PERSIST, on_wake, source);
+        if (source->readable[i] != NULL && source->read_every_ns == READ_WHEN_READABLE)
+            event_add(source->readable[i], NULL);
+        else if (source->readable[i] != NULL)
+            event_del(source->readable[i]);
+    }
+    if (has_more || source->read_every_ns > 0) {
+        const struct timeval delay = timeval_of(has_more ? 0 : source->read_every_ns);
+        event_add(source->timer, &delay);
+    }
+}
+
+static struct intake take_in(struct source *source)
+{
+    if (source->status != SOURCE_OPEN)
+        return (struct intake){0};
+    const struct intake intake = source->transport->read(source);
+    source->tick_bytes += intake.bytes;
+    return intake;
+}
+
+static void on_wake(evutil_socket_t fd, short what, void *context)
+{
+    struct source *source = context;
+    const struct intake intake = take_in(source);
+
+    (void)fd, (void)what;
+    if (intake.bytes > source->buffer_bytes / 2)
+        source->read_every_ns = READ_WHEN_READABLE;
+    wait_for_more(source, intake.has_more);
+}
+
+/*
+ * Waking for every row would cost more than all the rest, so a steady flow is read on the tick,
+ * or just often enough to keep the buffer under a quarter full. After silence anything may come.
+ */
+static int64_t choose_pace(const struct source *source, int64_t period_ns)
+{
+    if (source->fds[0] < 0)
+        return READ_NEVER;
+    if (source->is_eager || source->tick_bytes == 0)
+        return READ_WHEN_READABLE;
+    const double fill_ns =
+        (double)period_ns * (double)source->buffer_bytes / 4 / (double)source->tick_bytes;
+    if (fill_ns < SHORTEST_TIMER_NS)
+        return READ_WHEN_READABLE;
+    return fill_ns < 100 * NS_PER_MS ? (int64_t)fill_ns : READ_NEVER;
+}
+
+void source_tick(struct source *source)
+{
+    const bool has_more = take_in(source).has_more;
+    const int64_t now_ns = clock_now_ns();
+
+    source->read_every_ns = choose_pace(source, now_ns - source->tick_ns);
+    source->tick_ns = now_ns;
+    source->tick_bytes = 0;
+    wait_for_more(source, has_more);
+}
+
+static void close_transport(struct source *source)
+{
+    stop_waiting(source);
+    if (source->transport != NULL && source->transport->close != NULL)
+        source->transport->close(source);
+}
+
+void source_become(struct source *source, const struct transport *transport, const char *name)
+{
+    close_transport(source);
+    for (size_t i = 0; transport == NULL; i++)
+        if (transports[i]->matches(name) || i == COUNT_OF(transports) - 1)
+            transport = transports[i];
+    source->transport = transport;
+    source->state = NULL;
+    source->status = SOURCE_OPEN;
+    source->fds[0] = source->fds[1] = -1;
+    source->written_ns = INT64_MAX;
+    text_format(source->label, sizeof source->label, "%s", name != NULL ? name : "");
+    if (!transport->open(source, name)) {
+        source->transport = NULL;
+        source->status = SOURCE_FAILED;
+    }
+}
+
+struct source *source_open(const struct transport *transport, const char *name,
+                           struct source_options options)
+{
+    struct source *source = memory_new(1, sizeof *source);
+
+    source->options = options;
+    source->opened_ns = source->tick_ns = clock_now_ns();
+    source->timer = evtimer_new(options.base, on_wake, source);
+    source_become(source, transport, name);
+    return source;
+}
+
+void source_finish(struct source *source)
+{
+    const int64_t deadline_ns = clock_now_ns() + FINISHING_NS;
+
+    while (take_in(source).has_more && clock_now_ns() < deadline_ns)
+        continue;
+    if (source->status == SOURCE_OPEN && source->transport->finish != NULL)
+        source->transport->finish(source);
+    stop_waiting(source);
+}
+
+void source_close(struct source *source)
+{
+    if (source == NULL)
+        return;
+    close_transport(source);
+    event_free(source->timer);
+    free(source);
+}
+
+struct decoder *source_start_log(struct source *source, const char *process)
+{
+    char origin[ORIGIN_SIZE] = "";
+
+    if (source->logs_started++ > 0) {
+        text_format(origin, sizeof origin, "log %u", source->logs_started);
+        sink_event(&source->options.sink, (struct log_event){.kind = EVENT_RESTART});
+    }
+    return decoder_new(source->options.sink,
+                       (struct decoder_options){.origin = origin, .process = process});
+}
+
+void source_fail(struct source *source)
+{
+    error_about(&source->error, source->label);
+    source->status = SOURCE_FAILED;
+}

@@ -1,0 +1,184 @@
+#include "sources/tail.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/logname.h"
+#include "os/clock.h"
+#include "sources/loader.h"
+
+#define READ_BYTES (64 << 10)
+#define TURN_BYTES (4 << 20)
+#define DATE_SLACK_NS (2 * NS_PER_S) /* file systems round dates, FAT to 2 s */
+#define SHRUNK_FOR_NS (250 * NS_PER_MS)
+#define DOUBTFUL_FOR_NS NS_PER_S
+#define UNFINISHED_FOR_NS (5 * NS_PER_S)
+
+static void begin(struct tail *tail, struct source *source, off_t old_bytes)
+{
+    tail->grew_ns = source->written_ns = clock_at_date_ns(tail->seen.st_mtim);
+    /* A file that was moved here keeps its date, and its frames are no newer for having moved. */
+    tail->backlog_end = tail->grew_ns < source->opened_ns - DATE_SLACK_NS
+                            ? tail->seen.st_size
+                            : MIN(old_bytes, tail->seen.st_size);
+    tail->offset = 0;
+    tail->anchor_length = 0;
+    tail->shrunk_ns = 0;
+    decoder_free(tail->decoder);
+    tail->decoder = NULL;
+}
+
+static bool open_file(struct tail *tail, struct source *source, off_t old_bytes)
+{
+    const int fd = open(tail->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+    if (fd < 0)
+        return path_error(&source->error, tail->path);
+    if (tail->fd >= 0)
+        close(tail->fd);
+    tail->fd = fd;
+    if (fstat(fd, &tail->seen) != 0)
+        return path_error(&source->error, tail->path);
+    begin(tail, source, old_bytes);
+    return true;
+}
+
+struct tail *tail_open(struct source *source, const char *path, off_t old_bytes)
+{
+    struct tail *tail = memory_new(1, sizeof *tail);
+
+    tail->fd = -1;
+    text_format(tail->path, sizeof tail->path, "%s", path);
+    if (!open_file(tail, source, old_bytes)) {
+        tail_close(tail);
+        return NULL;
+    }
+    text_format(source->label, sizeof source->label, "%s", path);
+    return tail;
+}
+
+/*
+ * Whether what was read is gone. When another program truncates a log, its writer carries on at
+ * its old offset with NULs behind it, and that is still the same log.
+ */
+static bool was_rewritten(struct tail *tail)
+{
+    static const char nuls[ANCHOR_BYTES];
+    char now[ANCHOR_BYTES];
+    const size_t length = tail->anchor_length;
+
+    if (tail->seen.st_size >= tail->offset) {
+        tail->shrunk_ns = 0;
+        return length > 0 &&
+               pread(tail->fd, now, length, tail->offset - (off_t)length) == (ssize_t)length &&
+               memcmp(now, tail->anchor, length) != 0 && memcmp(now, nuls, length) != 0;
+    }
+    if (tail->shrunk_ns == 0)
+        tail->shrunk_ns = clock_now_ns();
+    return tail->seen.st_size > 0 && clock_now_ns() - tail->shrunk_ns >= SHRUNK_FOR_NS;
+}
+
+static void keep_anchor(struct tail *tail, struct span bytes)
+{
+    const size_t fresh = MIN(bytes.length, ANCHOR_BYTES);
+    const size_t kept = MIN(tail->anchor_length, ANCHOR_BYTES - fresh);
+
+    memmove(tail->anchor, tail->anchor + tail->anchor_length - kept, kept);
+    memcpy(tail->anchor + kept, bytes.text + bytes.length - fresh, fresh);
+    tail->anchor_length = kept + fresh;
+}
+
+static bool read_new_bytes(struct tail *tail, struct source *source, struct intake *intake)
+{
+    static char buffer[READ_BYTES];
+    const off_t goal = MIN(tail->seen.st_size, tail->offset + TURN_BYTES);
+
+    while (tail->offset < goal) {
+        source->in_backlog = tail->offset < tail->backlog_end;
+        const off_t end = source->in_backlog ? MIN(goal, tail->backlog_end) : goal;
+        const ssize_t got =
+            pread(tail->fd, buffer, (size_t)MIN(end - tail->offset, READ_BYTES), tail->offset);
+        if (got <= 0)
+            return got == 0 || errno == EINTR || path_error(&source->error, tail->path);
+        if (!source->in_backlog) {
+            tail->grew_ns = clock_now_ns();
+            source->written_ns = INT64_MAX;
+        }
+        if (tail->decoder == NULL) {
+            char program[NAME_SIZE];
+            logname_program(tail->path, program);
+            tail->decoder = source_start_log(source, program);
+        }
+        const struct span bytes = {buffer, (size_t)got};
+        tail->offset += got;
+        keep_anchor(tail, bytes);
+        if (!decoder_feed(tail->decoder, bytes, &source->error))
+            return error_about(&source->error, tail->path);
+    }
+    intake->has_more = tail->offset < tail->seen.st_size;
+    return true;
+}
+
+static enum decoder_progress progress_of(const struct tail *tail)
+{
+    return tail->decoder != NULL ? decoder_progress(tail->decoder) : DECODER_EMPTY;
+}
+
+bool tail_finish(struct tail *tail, struct source *source)
+{
+    const enum decoder_progress progress = progress_of(tail);
+
+    if (progress != DECODER_DOUBTFUL && progress != DECODER_UNFINISHED)
+        return true;
+    return decoder_finish(tail->decoder, &source->error) || error_about(&source->error, tail->path);
+}
+
+/* A file has no end to wait for: one that makes no sense is given up once it stops growing. */
+static bool judge_start(struct tail *tail, struct source *source)
+{
+    const enum decoder_progress progress = progress_of(tail);
+
+    if (progress == DECODER_READING) {
+        text_format(source->waiting, sizeof source->waiting, "Waiting for new frames in %s.",
+                    tail->path);
+        return true;
+    }
+    text_format(source->waiting, sizeof source->waiting,
+                progress == DECODER_EMPTY ? "%s is empty; waiting for the logger to write to it."
+                                          : "Waiting for the first frame in %s.",
+                tail->path);
+    return clock_now_ns() - tail->grew_ns <
+               (progress == DECODER_DOUBTFUL ? DOUBTFUL_FOR_NS : UNFINISHED_FOR_NS) ||
+           tail_finish(tail, source);
+}
+
+bool tail_read(struct tail *tail, struct source *source, struct intake *intake)
+{
+    const struct stat before = tail->seen;
+    struct stat named;
+
+    if (fstat(tail->fd, &tail->seen) != 0)
+        return path_error(&source->error, tail->path);
+    const bool changed = tail->seen.st_size != before.st_size ||
+                         timespec_ns(tail->seen.st_ctim) != timespec_ns(before.st_ctim);
+    if ((changed || tail->shrunk_ns != 0) && was_rewritten(tail))
+        begin(tail, source, 0);
+    if (tail->offset >= tail->seen.st_size && stat(tail->path, &named) == 0 &&
+        (named.st_ino != tail->seen.st_ino || named.st_dev != tail->seen.st_dev) &&
+        !open_file(tail, source, 0))
+        return false;
+    return read_new_bytes(tail, source, intake) && (intake->has_more || judge_start(tail, source));
+}
+
+void tail_close(struct tail *tail)
+{
+    if (tail == NULL)
+        return;
+    decoder_free(tail->decoder);
+    if (tail->fd >= 0)
+        close(tail->fd);
+    free(tail);
+}
