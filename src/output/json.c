@@ -1,0 +1,331 @@
+#include "output/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/smoothness.h"
+#include "output/versus.h"
+
+#define SIGNIFICANT_DIGITS 12
+
+json_t *to_json_number(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *whole_number(double value)
+{
+    return isfinite(value) ? json_integer((json_int_t)value) : json_null();
+}
+
+static json_t *pair(const double ends[2])
+{
+    return isnan(ends[0]) ? json_null()
+                          : json_pack("[oo]", to_json_number(ends[0]), to_json_number(ends[1]));
+}
+
+static void set(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, value);
+}
+
+json_t *to_json_text(const char *text)
+{
+    char clean[8192];
+
+    if (text == NULL || text[0] == '\0')
+        return json_null();
+    text_clean(clean, sizeof clean, span_of(text));
+    return json_string(clean);
+}
+
+json_t *to_json_remarks(const struct remarks *remarks)
+{
+    json_t *array = json_array();
+
+    for (size_t i = 0; i < remarks->count; i++)
+        json_array_append_new(array, json_pack("{ss so}", "code", remarks->items[i].code, "message",
+                                               to_json_text(remarks->items[i].message)));
+    return array;
+}
+
+json_t *to_json_gate(const struct gate_result *result)
+{
+    if (result->count == 0)
+        return json_null();
+
+    json_t *findings = json_array();
+    for (const struct finding *finding = result->findings;
+         finding < result->findings + result->count; finding++) {
+        json_t *object = json_object();
+
+        set(object, "key", json_string(metric_names[finding->requirement.metric]));
+        set(object, finding->requirement.is_maximum ? "max" : "min",
+            json_real(finding->requirement.limit));
+        set(object, "measured", to_json_number(finding->measured));
+        set(object, "result", json_string(phrase_status(finding->status)));
+        set(object, "reason", to_json_text(finding->reason));
+        json_array_append_new(findings, object);
+    }
+    return json_pack("{ss so}", "result", phrase_status(result->status), "requirements", findings);
+}
+
+static json_t *lows_of(const double fps[LOW_KIND_COUNT])
+{
+    json_t *object = isnan(fps[0]) ? json_null() : json_object();
+
+    for (enum low_kind kind = 0; json_is_object(object) && kind < LOW_KIND_COUNT; kind++)
+        set(object, low_kind_names[kind], to_json_number(fps[kind]));
+    return object;
+}
+
+static json_t *figures_of(const struct snapshot *snapshot, const struct figures *figures)
+{
+    const struct smoothness_band *band =
+        smoothness_band(snapshot_smoothness_pct(snapshot, figures));
+    json_t *object = figures->frames > 0 ? json_object() : json_null();
+
+    if (figures->frames == 0)
+        return object;
+    set(object, "frames", json_integer((json_int_t)figures->frames));
+    set(object, "duration_s", to_json_number(figures->duration_s));
+    set(object, "avg_fps", to_json_number(figures->avg_fps));
+    set(object, "avg_ms", to_json_number(figures->avg_ms));
+    set(object, "max_ms", to_json_number(figures->max_ms));
+    set(object, "hitches", whole_number(figures->hitches));
+    set(object, "hitches_per_min", to_json_number(figures->hitches_per_min));
+    set(object, "low_1", lows_of(figures->low_fps[LOW_1]));
+    set(object, "low_01", lows_of(figures->low_fps[LOW_01]));
+    set(object, "smoothness_pct", to_json_number(snapshot_smoothness_pct(snapshot, figures)));
+    set(object, "feel", to_json_text(band != NULL ? band->name : NULL));
+    return object;
+}
+
+static json_t *pacing_of(const struct snapshot *snapshot)
+{
+    const struct series *series = snapshot->series;
+    json_t *object = json_object(), *percentiles = json_object(), *below = json_object(),
+           *worst = json_array();
+    double rates_fps[SLOW_RATES_MAX];
+
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        set(percentiles, word_format("%g", usual_percentiles[i]).text,
+            to_json_number(series_percentile_ms(series, usual_percentiles[i])));
+    for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
+        set(below, word_format("%g", rates_fps[i]).text,
+            to_json_number(series_share_below(series, rates_fps[i])));
+    for (const struct hitch *hitch = series->hitches.worst;
+         hitch < series->hitches.worst + HITCHES_WORST && hitch->frames > 0; hitch++)
+        json_array_append_new(worst, json_pack("{sf sf sI ss?}", "at_s", ns_to_s(hitch->start_ns),
+                                               "length_ms", ns_to_ms(hitch->length_ns), "frames",
+                                               (json_int_t)hitch->frames, "side",
+                                               hitch->side == SIDE_UNKNOWN ? NULL
+                                               : hitch->side == SIDE_CPU   ? "cpu"
+                                                                           : "gpu"));
+    set(object, "percentiles_ms", percentiles);
+    set(object, "variation_ms", to_json_number(series_variation_ms(series)));
+    set(object, "time_share_below_fps", below);
+    set(object, "time_share_in_hitches", to_json_number(series_hitch_share(series)));
+    set(object, "hitch_period_s", to_json_number(hitches_period_s(&series->hitches)));
+    set(object, "worst_hitches", worst);
+    return object;
+}
+
+static json_t *evidence_of(const struct evidence *evidence)
+{
+    json_t *object = json_object();
+
+    set(object, "verdict", json_string(verdict_names[evidence->verdict]));
+    set(object, "gpu_share", to_json_number(evidence->gpu_share));
+    set(object, "gpu_share_from",
+        to_json_text(isnan(evidence->gpu_share)     ? NULL
+                     : evidence->gpu_from_busy_time ? "busy-time"
+                                                    : "load"));
+    set(object, "gpu_ceiling_fps", to_json_number(evidence->gpu_ceiling_fps));
+    set(object, "spread", to_json_number(evidence->spread));
+    set(object, "advice", json_string(phrase_advice(evidence)));
+    return object;
+}
+
+static json_t *bottleneck_of(const struct snapshot *snapshot)
+{
+    json_t *object = evidence_of(&snapshot->run.evidence), *shares = json_object();
+    struct remarks strain = {0};
+
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        set(shares, verdict_names[verdict], to_json_number(snapshot->run.shares[verdict]));
+    phrase_strain(&snapshot->strain, &strain);
+    set(object, "shares", shares);
+    set(object, "notes", to_json_remarks(&strain));
+    remarks_free(&strain);
+    return object;
+}
+
+static json_t *streams_of(const struct snapshot *snapshot)
+{
+    const struct roster *roster = &snapshot->monitor->roster;
+    const struct stream *sorted[STREAMS_MAX];
+    json_t *array = json_array();
+
+    roster_sorted(roster, sorted);
+    for (size_t i = 0; i < roster->count; i++) {
+        const struct stream_id *id = &sorted[i]->id;
+        json_t *object = json_object();
+
+        set(object, "process", to_json_text(id->process));
+        set(object, "pid", id->pid != PID_UNKNOWN ? json_integer(id->pid) : json_null());
+        set(object, "swap_chain",
+            to_json_text(id->has_swap_chain ? word_format("0x%" PRIX64, id->swap_chain).text
+                                            : NULL));
+        set(object, "frames", json_integer((json_int_t)sorted[i]->kept_rows));
+        set(object, "origin", to_json_text(id->origin));
+        set(object, "selected", json_boolean(sorted[i] == snapshot->stream));
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+static void add_readings(json_t *log, const struct snapshot *snapshot)
+{
+    const struct stream *stream = snapshot->stream;
+    json_t *sensors = json_object(), *notes = json_object();
+
+    for (enum value_kind kind = 0; stream != NULL && kind < VALUE_COUNT; kind++)
+        if (!isnan(sensors_mean(&stream->sensors, kind)))
+            set(sensors, value_info[kind].key,
+                json_pack("{sf sf}", "mean", sensors_mean(&stream->sensors, kind), "max",
+                          sensors_max(&stream->sensors, kind)));
+    for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;)
+        set(notes, note->key, to_json_text(note->text));
+    set(log, "generated_frames",
+        stream != NULL && snapshot->generated ? json_integer((json_int_t)stream->generated_rows)
+                                              : json_null());
+    set(log, "dropped_frames",
+        stream != NULL && !isnan(snapshot->dropped_share)
+            ? json_integer((json_int_t)stream->dropped_rows)
+            : json_null());
+    set(log, "present_mode", to_json_text(present_mode_names[snapshot->usual_mode]));
+    set(log, "sensors", sensors);
+    set(log, "notes", notes);
+}
+
+json_t *to_json_log(const char *file, const struct snapshot *snapshot)
+{
+    const struct stream *stream = snapshot->stream;
+    json_t *log = json_object(), *series = json_object();
+    struct remarks warnings = {0};
+
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        set(series, series_names[kind], figures_of(snapshot, &snapshot->totals[kind]));
+    phrase_warnings(snapshot, &warnings);
+    set(log, "file", to_json_text(file));
+    set(log, "format", to_json_text(stream != NULL ? stream->id.format : NULL));
+    set(log, "process", to_json_text(stream != NULL ? stream->id.process : NULL));
+    set(log, "streams", streams_of(snapshot));
+    set(log, "basis", to_json_text(stream != NULL ? series_names[snapshot->basis] : NULL));
+    set(log, "lows", json_string(low_kind_names[snapshot->reading.lows]));
+    set(log, "sampled", json_boolean(snapshot->sampled));
+    set(log, "duration_s", to_json_number(snapshot->duration_s));
+    set(log, "skipped_rows", json_integer((json_int_t)snapshot->monitor->damage.skipped_rows));
+    set(log, "lost_datagrams", json_integer((json_int_t)snapshot->monitor->damage.lost_datagrams));
+    set(log, "series", series);
+    set(log, "pacing", snapshot_has_intervals(snapshot) ? pacing_of(snapshot) : json_null());
+    set(log, "bottleneck", bottleneck_of(snapshot));
+    add_readings(log, snapshot);
+    set(log, "warnings", to_json_remarks(&warnings));
+    remarks_free(&warnings);
+    return log;
+}
+
+json_t *to_json_live(const char *file, const struct snapshot *snapshot, enum live_state state,
+                     double age_s)
+{
+    json_t *line = json_pack("{si ss}", "schema", JSON_SCHEMA, "state", live_state_names[state]);
+    json_t *log = to_json_log(file, snapshot);
+
+    set(line, "age_s", to_json_number(round(age_s * 1000) / 1000));
+    set(line, "current_fps",
+        to_json_number(state == STATE_STALE ? NAN : snapshot->current_fps[snapshot->basis]));
+    set(line, "current_bottleneck", evidence_of(&snapshot->present));
+    set(line, "window", figures_of(snapshot, &snapshot->window));
+    json_object_update(line, log);
+    json_decref(log);
+    return line;
+}
+
+static json_t *sample_with_values(struct sample sample, const struct side *side, enum metric metric)
+{
+    json_t *values = json_array();
+
+    for (size_t i = 0; i < side->count; i++)
+        json_array_append_new(values, to_json_number(run_value(&side->runs[i], metric)));
+    return json_pack("{so so sI so}", "mean", to_json_number(sample.mean), "sd",
+                     to_json_number(sample.sd), "runs", (json_int_t)sample.runs, "values", values);
+}
+
+static json_t *metric_of(const struct comparison *comparison, enum metric metric)
+{
+    const struct contrast *contrast = &comparison->contrasts[metric];
+    json_t *object = json_object();
+
+    set(object, "a", sample_with_values(contrast->a, &comparison->sides[0], metric));
+    set(object, "b", sample_with_values(contrast->b, &comparison->sides[1], metric));
+    set(object, "difference", to_json_number(contrast->difference));
+    set(object, "change_pct", to_json_number(contrast->change_pct));
+    set(object, "frame_time_change_ms", to_json_number(contrast_frame_time_change_ms(contrast)));
+    set(object, "standard_error", to_json_number(contrast->standard_error));
+    set(object, "score", to_json_number(contrast->score));
+    set(object, "df", to_json_number(contrast->df));
+    set(object, "p", to_json_number(contrast->p));
+    set(object, "interval", pair(contrast->interval));
+    set(object, "interval_pct", pair(contrast->interval_pct));
+    set(object, "verdict", json_string(outcome_names[contrast->outcome]));
+    set(object, "runs_needed", whole_number(contrast->runs_needed));
+    set(object, "gate",
+        to_json_text(comparison_gates(comparison, metric)
+                         ? phrase_status(comparison->gate_statuses[metric])
+                         : NULL));
+    return object;
+}
+
+static json_t *side_of(const struct side *side)
+{
+    json_t *logs = json_array();
+    double share = 0;
+
+    for (size_t i = 0; i < side->count; i++)
+        json_array_append_new(logs, to_json_log(side->runs[i].name, &side->runs[i].snapshot));
+    return json_pack("{so ss so}", "name", to_json_text(side->name), "bottleneck",
+                     verdict_names[side_verdict(side, &share)], "logs", logs);
+}
+
+json_t *to_json_comparison(const struct comparison *comparison)
+{
+    json_t *root = json_pack("{si}", "schema", JSON_SCHEMA), *metrics = json_object();
+    struct remarks warnings = {0};
+
+    for (enum metric metric = 0; metric < (comparison_has_logs(comparison) ? COMPARED_METRICS : 1);
+         metric++)
+        set(metrics, metric_names[metric], metric_of(comparison, metric));
+    versus_warnings(comparison, &warnings);
+    set(root, "headline", to_json_text(versus_headline(comparison).text));
+    set(root, "diagnosis", to_json_text(versus_diagnosis(comparison).text));
+    set(root, "gate",
+        to_json_text(comparison->gated_metrics != 0 ? phrase_status(comparison->status) : NULL));
+    set(root, "metrics", metrics);
+    set(root, "warnings", to_json_remarks(&warnings));
+    set(root, "sides",
+        json_pack("{so so}", "a", side_of(&comparison->sides[0]), "b",
+                  side_of(&comparison->sides[1])));
+    remarks_free(&warnings);
+    return root;
+}
+
+void json_print(FILE *out, json_t *value, enum json_layout layout)
+{
+    json_dumpf(value, out,
+               JSON_REAL_PRECISION(SIGNIFICANT_DIGITS) |
+                   (layout == JSON_INDENTED ? JSON_INDENT(2) : JSON_COMPACT));
+    fputc('\n', out);
+    json_decref(value);
+}

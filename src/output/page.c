@@ -1,0 +1,320 @@
+#include "output/page.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "output/stylesheet.h"
+#include "output/word.h"
+
+#define TEXT_SIZE 4096
+#define TABLE_COLUMNS_MAX 16
+#define GUTTER 2
+#define NARROWEST_NAME 10
+
+void table_add(struct table *table, const char *text)
+{
+    table->cells = memory_grow(table->cells, table->count, &table->capacity, sizeof *table->cells);
+    table->cells[table->count++] = memory_copy(text, strlen(text) + 1, 1);
+}
+
+void table_addf(struct table *table, const char *format, ...)
+{
+    char text[TEXT_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    table_add(table, text);
+}
+
+struct table table_with_header(const char *names)
+{
+    struct table table = {0};
+
+    do {
+        const size_t length = strcspn(names, "|");
+
+        table_addf(&table, "%.*s", (int)length, names);
+        names += length;
+    } while (*names++ != '\0');
+    table.columns = MIN(table.count, TABLE_COLUMNS_MAX);
+    return table;
+}
+
+void table_free(struct table *table)
+{
+    for (size_t i = 0; i < table->count; i++)
+        free(table->cells[i]);
+    free(table->cells);
+    *table = (struct table){0};
+}
+
+static const char *escape_of(enum page_format format, uint32_t character)
+{
+    if (format == PAGE_TEXT)
+        return NULL;
+    if (character == '<' || character == '>' || character == '&')
+        return character == '<' ? "&lt;" : character == '>' ? "&gt;" : "&amp;";
+    if (format == PAGE_HTML && (character == '"' || character == '\''))
+        return character == '"' ? "&quot;" : "&#39;";
+    return NULL;
+}
+
+static void put_span(const struct page *page, struct span text)
+{
+    while (text.length > 0) {
+        const uint32_t character = text_next(&text);
+        const char *escape = escape_of(page->format, character);
+        char bytes[4];
+
+        if (page->format == PAGE_MARKDOWN && character < 0x80 &&
+            strchr("\\`*_[]|~#$@", (int)character) != NULL)
+            fputc('\\', page->out);
+        if (escape != NULL)
+            fputs(escape, page->out);
+        else
+            fwrite(bytes, 1, text_encode(bytes, plot_plain_character(page->glyphs, character)),
+                   page->out);
+    }
+}
+
+void page_escape(const struct page *page, const char *text)
+{
+    put_span(page, span_of(text));
+}
+
+/* The cursor is at the indent already. */
+static void put_wrapped(const struct page *page, const char *text, int indent)
+{
+    do {
+        const size_t length = text_line_length(text, PAGE_COLUMNS - indent);
+
+        put_span(page, (struct span){text, length});
+        text += length + strspn(text + length, " ");
+        fprintf(page->out, "\n%*s", *text != '\0' ? indent : 0, "");
+    } while (*text != '\0');
+}
+
+static void start_block(struct page *page)
+{
+    if (page->needs_gap)
+        fputc('\n', page->out);
+    page->needs_gap = page->format == PAGE_MARKDOWN;
+}
+
+static void put_block(struct page *page, const char *before, const char *text, const char *after)
+{
+    start_block(page);
+    fputs(before, page->out);
+    if (page->format == PAGE_TEXT)
+        put_wrapped(page, text, 0);
+    else
+        page_escape(page, text);
+    fputs(after, page->out);
+}
+
+void page_gap(struct page *page)
+{
+    page->needs_gap = page->format != PAGE_HTML;
+}
+
+void page_begin(struct page *page, const char *title)
+{
+    if (page->format != PAGE_HTML)
+        return;
+    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta "
+          "name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
+          page->out);
+    put_block(page, "<title>", title, "</title>\n");
+    fprintf(page->out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", stylesheet);
+}
+
+void page_end(struct page *page)
+{
+    if (page->format == PAGE_HTML)
+        fputs("<footer>Made with frametail " PACKAGE_VERSION
+              ".</footer>\n</main>\n</body>\n</html>\n",
+              page->out);
+}
+
+void page_headline(struct page *page, const char *text)
+{
+    if (page->format == PAGE_TEXT)
+        put_block(page, page->has_bold ? "\033[1m" : "", text, page->has_bold ? "\033[m" : "");
+    else
+        put_block(page, page->format == PAGE_HTML ? "<h1>" : "**", text,
+                  page->format == PAGE_HTML ? "</h1>\n" : "**\n");
+}
+
+void page_heading(struct page *page, const char *text)
+{
+    if (page->format == PAGE_TEXT)
+        page_gap(page);
+    else
+        put_block(page, page->format == PAGE_HTML ? "<h2>" : "### ", text,
+                  page->format == PAGE_HTML ? "</h2>\n" : "\n");
+}
+
+void page_paragraph(struct page *page, const char *format, ...)
+{
+    char text[TEXT_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    put_block(page, page->format == PAGE_HTML ? "<p>" : "", text,
+              page->format == PAGE_HTML       ? "</p>\n"
+              : page->format == PAGE_MARKDOWN ? "\n"
+                                              : "");
+}
+
+static bool is_left(const struct table *table, size_t column)
+{
+    return column == 0 || (table->left_columns >> column & 1) != 0;
+}
+
+/* When a table is too wide, its widest column of names gives way. */
+static void measure(const struct table *table, int widths[TABLE_COLUMNS_MAX])
+{
+    int total = GUTTER * ((int)table->columns - 1);
+
+    for (size_t i = 0; i < table->count; i++)
+        widths[i % table->columns] = MAX(widths[i % table->columns], text_width(table->cells[i]));
+    for (size_t column = 0; column < table->columns; column++)
+        total += widths[column];
+    if (table->is_list)
+        widths[0] = MIN(widths[0], PAGE_COLUMNS / 4);
+    for (; !table->is_list && total > PAGE_COLUMNS; total--) {
+        size_t widest = 0;
+
+        for (size_t column = 0; column < table->columns; column++)
+            if (is_left(table, column) && widths[column] > widths[widest])
+                widest = column;
+        widths[widest] -= widths[widest] > NARROWEST_NAME;
+    }
+}
+
+static void put_text_row(const struct page *page, const struct table *table, char *const *cells,
+                         const int *widths)
+{
+    char text[TEXT_SIZE];
+    int blanks = 0;
+
+    for (size_t column = 0; column < (table->is_list ? 1 : table->columns); column++) {
+        text_shorten(text, sizeof text, cells[column], widths[column]);
+        const int spare = widths[column] - text_width(text);
+
+        blanks += is_left(table, column) ? 0 : spare;
+        if (text[0] != '\0') {
+            fprintf(page->out, "%*s", blanks, "");
+            page_escape(page, text);
+            blanks = 0;
+        }
+        blanks += GUTTER + (is_left(table, column) ? spare : 0);
+    }
+    fprintf(page->out, "%*s", table->is_list ? blanks : 0, "");
+    put_wrapped(page, table->is_list ? cells[1] : "", widths[0] + GUTTER);
+}
+
+static void put_markdown_row(const struct page *page, const struct table *table, char *const *cells,
+                             bool is_header)
+{
+    for (size_t column = 0; column < table->columns; column++) {
+        fputs(table->is_list ? (column == 0 ? "- " : ": ") : column == 0 ? "| " : " | ", page->out);
+        page_escape(page, cells[column]);
+    }
+    fputs(table->is_list ? "\n" : " |\n", page->out);
+    for (size_t column = 0; is_header && column < table->columns; column++)
+        fprintf(page->out, "|%s%s", is_left(table, column) ? ":---" : "---:",
+                column + 1 == table->columns ? "|\n" : "");
+}
+
+static void put_html_row(const struct page *page, const struct table *table, char *const *cells,
+                         bool is_header)
+{
+    fputs(is_header ? "<tr class=\"head\">" : "<tr>", page->out);
+    for (size_t column = 0; column < table->columns; column++) {
+        const char *tag = is_header || column == 0 ? "th" : "td";
+
+        fprintf(page->out, "<%s%s>", tag, is_left(table, column) ? "" : " class=\"number\"");
+        page_escape(page, cells[column]);
+        fprintf(page->out, "</%s>", tag);
+    }
+    fputs("</tr>\n", page->out);
+}
+
+static void put_table(struct page *page, const struct table *table)
+{
+    int widths[TABLE_COLUMNS_MAX] = {0};
+
+    measure(table, widths);
+    start_block(page);
+    if (page->format == PAGE_HTML)
+        fprintf(page->out, "<div class=\"scrolls\"><table%s>\n",
+                table->is_list ? " class=\"facts\"" : "");
+    for (size_t first = 0; first + table->columns <= table->count; first += table->columns) {
+        const bool is_header = first == 0 && !table->is_list;
+
+        if (page->format == PAGE_TEXT)
+            put_text_row(page, table, table->cells + first, widths);
+        else if (page->format == PAGE_MARKDOWN)
+            put_markdown_row(page, table, table->cells + first, is_header);
+        else
+            put_html_row(page, table, table->cells + first, is_header);
+    }
+    if (page->format == PAGE_HTML)
+        fputs("</table></div>\n", page->out);
+    page_gap(page);
+}
+
+void page_table(struct page *page, struct table *table)
+{
+    if (table->count > 0)
+        put_table(page, table);
+    table_free(table);
+}
+
+void page_remarks(struct page *page, const char *label, const struct remarks *remarks)
+{
+    for (size_t i = 0; i < remarks->count; i++) {
+        start_block(page);
+        fprintf(page->out,
+                page->format == PAGE_HTML       ? "<p class=\"remark\"><b>%s:</b> "
+                : page->format == PAGE_MARKDOWN ? "> **%s:** "
+                                                : "%s: ",
+                label);
+        if (page->format == PAGE_TEXT) {
+            put_wrapped(page, remarks->items[i].message, (int)strlen(label) + 2);
+        } else {
+            page_escape(page, remarks->items[i].message);
+            fputs(page->format == PAGE_HTML ? "</p>\n" : "\n", page->out);
+        }
+    }
+}
+
+void page_drawing(struct page *page, const char *lines)
+{
+    const struct page plain = {.out = page->out, .format = PAGE_TEXT, .glyphs = page->glyphs};
+
+    if (page->format == PAGE_HTML)
+        return;
+    start_block(page);
+    /* Indented code has no fence that a name inside it could close. */
+    if (page->format == PAGE_MARKDOWN)
+        fputs("&nbsp;\n\n", page->out);
+    while (*lines != '\0') {
+        const size_t length = strcspn(lines, "\n");
+        size_t inked = length;
+
+        while (inked > 0 && lines[inked - 1] == ' ')
+            inked--;
+        fputs(page->format == PAGE_MARKDOWN ? "    " : "", page->out);
+        put_span(&plain, (struct span){lines, inked});
+        fputc('\n', page->out);
+        lines += length + (lines[length] != '\0');
+    }
+    page_gap(page);
+}

@@ -1,0 +1,58 @@
+/* A document of headings, paragraphs and tables, written as text, Markdown or HTML. */
+#ifndef FRAMETAIL_OUTPUT_PAGE_H
+#define FRAMETAIL_OUTPUT_PAGE_H
+
+#include <stdio.h>
+
+#include "core/remarks.h"
+#include "output/plot.h"
+
+#define PAGE_COLUMNS 80
+
+enum page_format { PAGE_TEXT, PAGE_MARKDOWN, PAGE_HTML };
+
+struct page {
+    FILE *out;
+    enum page_format format;
+    enum glyphs glyphs; /* for text */
+    bool has_bold;      /* likewise */
+    bool needs_gap;
+};
+
+/* Cells are added row by row. All zeros but `columns` is an empty table with a header. */
+struct table {
+    size_t columns;
+    unsigned left_columns; /* a bit for each column after the first that is not aligned right */
+    bool is_list;          /* two columns and no header: a name, and text that wraps */
+    char **cells;
+    size_t count, capacity;
+};
+
+void table_add(struct table *table, const char *text);
+void table_addf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Add each of a header's names, which are separated by "|". */
+struct table table_with_header(const char *names);
+void table_free(struct table *table);
+static inline struct table table_of_facts(void)
+{
+    return (struct table){.columns = 2, .left_columns = 2, .is_list = true};
+}
+
+/* All text is plain text: whatever the format would act on is escaped. */
+void page_begin(struct page *page, const char *title);
+void page_end(struct page *page);
+/* The answer, before all else. */
+void page_headline(struct page *page, const char *text);
+/* Text needs none, and gets only a gap. */
+void page_heading(struct page *page, const char *text);
+void page_paragraph(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);
+/* End a group of paragraphs. */
+void page_gap(struct page *page);
+/* Write a table, and free its cells. */
+void page_table(struct page *page, struct table *table);
+void page_remarks(struct page *page, const char *label, const struct remarks *remarks);
+/* Lines drawn in characters. HTML leaves them out, having charts. */
+void page_drawing(struct page *page, const char *lines);
+void page_escape(const struct page *page, const char *text);
+
+#endif

@@ -1,0 +1,158 @@
+#include "output/prometheus.h"
+
+#include <math.h>
+
+#include "output/word.h"
+
+struct exposition {
+    FILE *out;
+    char labels[2 * NAME_SIZE + 16]; /* those of the stream; empty for the monitor's own metrics */
+    const char *name, *type, *help;
+    bool is_announced;
+};
+
+/* Readings, in base units. */
+static const struct {
+    enum value_kind kind;
+    const char *name;
+    double scale;
+} gauges[] = {
+    {VALUE_CPU_BUSY_MS, "cpu_busy_seconds", 1e-3},
+    {VALUE_GPU_BUSY_MS, "gpu_busy_seconds", 1e-3},
+    {VALUE_DISPLAY_LATENCY_MS, "display_latency_seconds", 1e-3},
+    {VALUE_PC_LATENCY_MS, "pc_latency_seconds", 1e-3},
+    {VALUE_GPU_LOAD_PCT, "gpu_load_ratio", 1e-2},
+    {VALUE_CPU_LOAD_PCT, "cpu_load_ratio", 1e-2},
+    {VALUE_GPU_TEMP_C, "gpu_temperature_celsius", 1},
+    {VALUE_CPU_TEMP_C, "cpu_temperature_celsius", 1},
+    {VALUE_GPU_CLOCK_MHZ, "gpu_clock_hertz", 1e6},
+    {VALUE_GPU_POWER_W, "gpu_power_watts", 1},
+    {VALUE_CPU_POWER_W, "cpu_power_watts", 1},
+    {VALUE_VRAM_USED_GIB, "vram_used_bytes", 0x1p30},
+};
+
+static void family(struct exposition *to, const char *name, const char *type, const char *help)
+{
+    to->name = name;
+    to->type = type;
+    to->help = help;
+    to->is_announced = false;
+}
+
+static void sample(struct exposition *to, const char *suffix, const char *labels, double value)
+{
+    const bool has_own = to->labels[0] != '\0', has_more = labels[0] != '\0';
+
+    if (isnan(value))
+        return;
+    if (!to->is_announced)
+        fprintf(to->out, "# HELP frametail_%s %s\n# TYPE frametail_%s %s\n", to->name, to->help,
+                to->name, to->type);
+    to->is_announced = true;
+    fprintf(to->out, "frametail_%s%s", to->name, suffix);
+    if (has_own || has_more)
+        fprintf(to->out, "{%s%s%s}", to->labels, has_own && has_more ? "," : "", labels);
+    fprintf(to->out, " %.12g\n", value);
+}
+
+static void single(struct exposition *to, const char *name, const char *type, const char *help,
+                   const char *labels, double value)
+{
+    family(to, name, type, help);
+    sample(to, "", labels, value);
+}
+
+static struct word series_label(enum series_kind kind)
+{
+    return word_format("series=\"%s\"", series_names[kind]);
+}
+
+static void name_process(struct exposition *to, const char *process)
+{
+    text_format(to->labels, sizeof to->labels, "process=\"");
+    for (; *process != '\0'; process++)
+        text_append(to->labels, sizeof to->labels, "%s%c",
+                    *process == '"' || *process == '\\' ? "\\" : "", *process);
+    text_append(to->labels, sizeof to->labels, "\"");
+}
+
+static void write_histogram(struct exposition *to, const struct histogram *histogram,
+                            const char *basis)
+{
+    /* Each lies just above a common budget, so that a capped game's frames fall on one side. */
+    static const double bounds_ms[] = {1.05, 2.1,  2.9,  4.3,  6.25, 7.2, 8.6, 11.5, 14,
+                                       17.2, 20.5, 25.5, 34.5, 50,   100, 250, 1000};
+
+    family(to, "frame_time_seconds", "histogram", "Frame times of the headline series.");
+    for (size_t i = 0; i < COUNT_OF(bounds_ms); i++)
+        sample(to, "_bucket", word_format("%s,le=\"%g\"", basis, bounds_ms[i] / 1000).text,
+               (double)(histogram->total.count - histogram_above(histogram, bounds_ms[i]).count));
+    sample(to, "_bucket", word_format("%s,le=\"+Inf\"", basis).text,
+           (double)histogram->total.count);
+    sample(to, "_sum", basis, (double)histogram->total.sum_ns / NS_PER_S);
+    sample(to, "_count", basis, (double)histogram->total.count);
+}
+
+static void write_stream(struct exposition *to, const struct snapshot *snapshot, bool is_live)
+{
+    const struct word basis = series_label(snapshot->basis);
+    const struct trend_point *latest =
+        is_live ? sensors_point(&snapshot->stream->sensors, 0) : NULL;
+
+    name_process(to, snapshot->stream->id.process);
+    family(to, "frames_total", "counter", "Frames counted.");
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        sample(to, "", series_label(kind).text,
+               snapshot->totals[kind].frames > 0 ? (double)snapshot->totals[kind].frames : NAN);
+    single(to, "hitches_total", "counter", "Hitches counted.", basis.text,
+           snapshot_total(snapshot)->hitches);
+    single(to, "dropped_frames_total", "counter", "Frames that never reached the screen.", "",
+           isnan(snapshot->dropped_share) ? NAN : (double)snapshot->stream->dropped_rows);
+    if (snapshot_has_intervals(snapshot))
+        write_histogram(to, &snapshot->series->histogram, basis.text);
+    single(to, "sampled", "gauge", "1 if the log holds samples and not every frame.", "",
+           snapshot->sampled);
+    single(to, "current_fps", "gauge", "Frames a second over the last second, while frames come.",
+           basis.text, is_live ? snapshot->current_fps[snapshot->basis] : NAN);
+    single(to, "window_average_fps", "gauge", "Frames a second over the rolling window.",
+           basis.text, snapshot->window.avg_fps);
+    single(to, "window_max_frame_time_seconds", "gauge", "The longest frame in the rolling window.",
+           basis.text, snapshot->window.max_ms / 1000);
+    family(to, "window_low_fps", "gauge", "The 1% and 0.1% lows over the rolling window.");
+    for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
+        for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++)
+            sample(to, "",
+                   word_format("%s,low=\"%s\",kind=\"%s\"", basis.text,
+                               depth == LOW_1 ? "1%" : "0.1%", low_kind_names[kind])
+                       .text,
+                   snapshot->window.low_fps[depth][kind]);
+    family(to, "bottleneck", "gauge", "1 for the present verdict.");
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        sample(to, "", word_format("verdict=\"%s\"", verdict_names[verdict]).text,
+               verdict == snapshot->present.verdict);
+    for (size_t i = 0; latest != NULL && i < COUNT_OF(gauges); i++)
+        single(to, gauges[i].name, "gauge", "The mean reading over the last second.", "",
+               latest->values[gauges[i].kind] * gauges[i].scale);
+}
+
+void prometheus_write(FILE *out, const struct snapshot *snapshot, enum live_state state,
+                      double age_s)
+{
+    const struct monitor *monitor = snapshot->monitor;
+    struct exposition to = {.out = out};
+
+    single(&to, "build_info", "gauge", "Always 1; the label gives the version.",
+           "version=\"" PACKAGE_VERSION "\"", 1);
+    family(&to, "state", "gauge", "1 for the monitor's present state.");
+    for (enum live_state each = 0; each < STATE_COUNT; each++)
+        sample(&to, "", word_format("state=\"%s\"", live_state_names[each]).text, each == state);
+    single(&to, "last_frame_age_seconds", "gauge", "Time since the last frame arrived.", "", age_s);
+    single(&to, "window_seconds", "gauge", "The length of the rolling window.", "",
+           ns_to_s(monitor->measuring.window_ns));
+    single(&to, "skipped_rows_total", "counter", "Damaged rows that were skipped.", "",
+           (double)monitor->damage.skipped_rows);
+    single(&to, "lost_datagrams_total", "counter", "Datagrams that never arrived.", "",
+           (double)monitor->damage.lost_datagrams);
+    if (snapshot->stream != NULL)
+        write_stream(&to, snapshot, state == STATE_LIVE);
+}

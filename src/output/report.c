@@ -1,0 +1,319 @@
+#include "output/report.h"
+
+#include <math.h>
+
+#include "core/smoothness.h"
+#include "output/chart.h"
+#include "output/phrase.h"
+#include "output/sketch.h"
+
+#define OTHER_STREAMS_LISTED 4
+#define WORST_HITCHES_LISTED 5
+
+/* A list of things in one table cell. */
+struct listing {
+    char text[2048];
+};
+
+static void list_add(struct listing *list, const char *separator, const char *text)
+{
+    text_append(list->text, sizeof list->text, "%s%s", list->text[0] != '\0' ? separator : "",
+                text);
+}
+
+static void add_fact(struct table *facts, const char *name, const char *text)
+{
+    if (text[0] != '\0') {
+        table_add(facts, name);
+        table_add(facts, text);
+    }
+}
+
+static void put_headline(struct page *page, const struct snapshot *snapshot)
+{
+    const struct figures *total = snapshot_total(snapshot);
+    struct sentence line = {""};
+
+    text_format(line.text, sizeof line.text, "%s FPS", word_fps(total->avg_fps).text);
+    if (snapshot->generated && snapshot->basis != SERIES_DISPLAYED)
+        text_append(line.text, sizeof line.text, " %s (%s displayed)",
+                    series_names[snapshot->basis],
+                    word_fps(snapshot->totals[SERIES_DISPLAYED].avg_fps).text);
+    else
+        text_append(line.text, sizeof line.text, " average");
+    text_append(line.text, sizeof line.text, ", 1%% low %s, %s",
+                phrase_low(snapshot, total->low_fps[LOW_1][snapshot->reading.lows]).text,
+                phrase_verdict(&snapshot->run.evidence));
+    page_headline(page, line.text);
+    page_paragraph(page, "%s · %s", phrase_subject(snapshot).text,
+                   word_span(snapshot->duration_s).text);
+}
+
+static void put_context(struct page *page, const char *name, const struct snapshot *snapshot)
+{
+    const struct roster *roster = &snapshot->monitor->roster;
+    const struct stream *sorted[STREAMS_MAX];
+    struct listing notes = {""}, others = {""};
+    struct table facts = table_of_facts();
+    char text[NOTE_KEY_SIZE + NOTE_TEXT_SIZE + 2];
+
+    add_fact(&facts, "File", page->format == PAGE_TEXT ? name : text_base_name(name));
+    for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;) {
+        text_format(text, sizeof text, "%s: %s", note->key, note->text);
+        if (page->format == PAGE_TEXT)
+            list_add(&notes, " · ", text);
+        else
+            add_fact(&facts, note->key, note->text);
+    }
+    add_fact(&facts, "Context", notes.text);
+    roster_sorted(roster, sorted);
+    for (size_t i = 0, listed = 0; i < roster->count; i++)
+        if (sorted[i] != snapshot->stream && listed++ < OTHER_STREAMS_LISTED)
+            list_add(&others, ", ", phrase_stream(sorted[i]).text);
+    if (roster->count > OTHER_STREAMS_LISTED + 1)
+        list_add(&others, " ",
+                 word_format("and %zu more", roster->count - OTHER_STREAMS_LISTED - 1).text);
+    add_fact(&facts, "Also in it", others.text);
+    page_table(page, &facts);
+}
+
+static void put_rates(struct page *page, const struct snapshot *snapshot)
+{
+    struct table table =
+        table_with_header("Frames|count|avg FPS|avg ms|1% low|0.1% low|worst ms|hitches");
+
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
+        const struct figures *figures = &snapshot->totals[kind];
+
+        if (figures->frames == 0)
+            continue;
+        table_add(&table, series_names[kind]);
+        table_add(&table, word_count(figures->frames).text);
+        table_add(&table, word_fps(figures->avg_fps).text);
+        table_add(&table, word_number(figures->avg_ms, 2).text);
+        for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
+            table_add(&table,
+                      phrase_low(snapshot, figures->low_fps[depth][snapshot->reading.lows]).text);
+        table_add(&table, word_number(figures->max_ms, 1).text);
+        table_add(&table, word_number(figures->hitches, 0).text);
+    }
+    page_table(page, &table);
+}
+
+static void put_lows(struct page *page, const struct snapshot *snapshot)
+{
+    struct table table = {.columns = 1 + LOW_KIND_COUNT};
+
+    table_add(&table, "Lows, FPS");
+    for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++)
+        table_addf(&table, "%s%s", low_kind_names[kind],
+                   kind == snapshot->reading.lows ? " (above)" : "");
+    for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++) {
+        table_add(&table, depth == LOW_1 ? "1% low" : "0.1% low");
+        for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++)
+            table_add(&table,
+                      phrase_low(snapshot, snapshot_total(snapshot)->low_fps[depth][kind]).text);
+    }
+    page_table(page, &table);
+}
+
+static void put_percentiles(struct page *page, const struct series *series)
+{
+    struct table table = {.columns = 1 + PERCENTILE_COUNT};
+
+    table_add(&table, "Percentile");
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        table_addf(&table, "%g%%", usual_percentiles[i]);
+    table_add(&table, "ms");
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        table_add(&table, word_number(series_percentile_ms(series, usual_percentiles[i]), 2).text);
+    table_add(&table, "FPS");
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        table_add(&table, word_fps(1000 / series_percentile_ms(series, usual_percentiles[i])).text);
+    page_table(page, &table);
+}
+
+static void add_pacing(struct table *facts, const struct snapshot *snapshot)
+{
+    const struct series *series = snapshot->series;
+    const struct figures *total = snapshot_total(snapshot);
+    const double smooth_pct = snapshot_smoothness_pct(snapshot, total);
+    const struct smoothness_band *band = smoothness_band(smooth_pct);
+    const double period_s = hitches_period_s(&series->hitches);
+    struct listing below = {""}, worst = {""};
+    double rates_fps[SLOW_RATES_MAX];
+
+    table_add(facts, "Smoothness");
+    table_addf(facts, "%s%s%s; %s ms from one %s to the next", word_unit(smooth_pct, 0, "%").text,
+               band != NULL ? ", " : "", band != NULL ? band->name : "",
+               word_ms(series_variation_ms(series)).text, snapshot->sampled ? "sample" : "frame");
+    table_add(facts, "Hitches");
+    if (total->hitches == 0)
+        table_add(facts, snapshot->sampled ? "none among the samples" : "none");
+    else
+        table_addf(facts, "%.0f (%s a minute), taking %s or %s of the time%s", total->hitches,
+                   word_number(total->hitches_per_min, 1).text,
+                   word_length(ns_to_ms(series->hitches.total_ns)).text,
+                   word_share(series_hitch_share(series)).text,
+                   isnan(period_s) ? "" : word_format("; every %.1f s", period_s).text);
+    for (const struct hitch *hitch = series->hitches.worst;
+         hitch < series->hitches.worst + WORST_HITCHES_LISTED && hitch->frames > 0; hitch++) {
+        list_add(&worst, ", ",
+                 word_format("%s at %s", word_length(ns_to_ms(hitch->length_ns)).text,
+                             word_clock(ns_to_s(hitch->start_ns), 1).text)
+                     .text);
+        if (hitch->side != SIDE_UNKNOWN)
+            list_add(&worst, " ", word_format("(%s)", hitch_side_name(hitch->side)).text);
+    }
+    add_fact(facts, "Worst", worst.text);
+    for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
+        list_add(&below, ", ",
+                 word_format("%g FPS %s", rates_fps[i],
+                             word_share(series_share_below(series, rates_fps[i])).text)
+                     .text);
+    add_fact(facts, "Time below", below.text);
+}
+
+static void add_limit(struct table *facts, const struct snapshot *snapshot)
+{
+    const struct evidence *evidence = &snapshot->run.evidence;
+
+    table_add(facts, "Limit");
+    table_addf(facts, "%s: %s. %s.", phrase_verdict(evidence), phrase_evidence(evidence).text,
+               phrase_advice(evidence));
+    if (evidence->verdict != VERDICT_UNKNOWN || snapshot->run.shares[VERDICT_UNKNOWN] < 1)
+        add_fact(facts, "Limit shares", phrase_shares(&snapshot->run, ", ", PAGE_COLUMNS).text);
+}
+
+static void add_readings(struct table *facts, const char *name, const struct sensors *sensors,
+                         enum value_kind first, enum value_kind last)
+{
+    struct listing list = {""};
+
+    for (enum value_kind kind = first; kind <= last; kind++)
+        if (!isnan(sensors_mean(sensors, kind)))
+            list_add(&list, ", ",
+                     word_format("%s %s", value_info[kind].label,
+                                 word_unit(sensors_mean(sensors, kind), value_info[kind].decimals,
+                                           value_info[kind].unit)
+                                     .text)
+                         .text);
+    add_fact(facts, name, list.text);
+}
+
+static void put_facts(struct page *page, const struct snapshot *snapshot)
+{
+    const struct sensors *sensors = &snapshot->stream->sensors;
+    struct listing display = {""};
+    struct table facts = table_of_facts();
+
+    if (snapshot_has_intervals(snapshot))
+        add_pacing(&facts, snapshot);
+    add_limit(&facts, snapshot);
+    list_add(&display, "", present_mode_names[snapshot->usual_mode]);
+    if (!isnan(snapshot->dropped_share))
+        list_add(&display, "; ",
+                 word_format("%s dropped (%s)", word_count(snapshot->stream->dropped_rows).text,
+                             word_share(snapshot->dropped_share).text)
+                     .text);
+    add_fact(&facts, "Display", display.text);
+    add_readings(&facts, "Mean times", sensors, VALUE_CPU_BUSY_MS, VALUE_ANIMATION_ERROR_MS);
+    add_readings(&facts, "Mean sensors", sensors, VALUE_GPU_LOAD_PCT, VALUE_COUNT - 1);
+    page_table(page, &facts);
+}
+
+static void put_warnings(struct page *page, const struct snapshot *snapshot)
+{
+    struct remarks warnings = {0};
+
+    phrase_warnings(snapshot, &warnings);
+    phrase_strain(&snapshot->strain, &warnings);
+    page_remarks(page, "Warning", &warnings);
+    remarks_free(&warnings);
+}
+
+void report_run(struct page *page, const char *name, const struct snapshot *snapshot)
+{
+    const bool has_intervals = snapshot_has_intervals(snapshot);
+
+    put_headline(page, snapshot);
+    put_warnings(page, snapshot);
+    if (page->format != PAGE_HTML)
+        put_context(page, name, snapshot);
+    put_rates(page, snapshot);
+    if (has_intervals) {
+        chart_traces(page, &(struct trace){snapshot, name, name, 0}, 1);
+        page_heading(page, "Lows and percentiles");
+        put_lows(page, snapshot);
+        put_percentiles(page, snapshot->series);
+    }
+    page_heading(page, "Pacing and limit");
+    put_facts(page, snapshot);
+    if (has_intervals)
+        sketch_run(page, snapshot);
+    if (page->format == PAGE_HTML) {
+        page_heading(page, "What was measured");
+        put_context(page, name, snapshot);
+    }
+}
+
+void report_briefly(struct page *page, const struct snapshot *snapshot)
+{
+    const struct figures *total = snapshot_total(snapshot);
+
+    put_headline(page, snapshot);
+    page_paragraph(page, "%s frames, 0.1%% low %s (%s lows), worst %s, hitches %s",
+                   word_count(total->frames).text,
+                   phrase_low(snapshot, total->low_fps[LOW_01][snapshot->reading.lows]).text,
+                   low_kind_names[snapshot->reading.lows], word_length(total->max_ms).text,
+                   word_number(total->hitches, 0).text);
+    put_warnings(page, snapshot);
+}
+
+void run_table_add(struct run_table *runs, const char *label, const struct snapshot *snapshot)
+{
+    const struct figures *total = snapshot_total(snapshot);
+    struct table *table = &runs->table;
+    struct remarks warnings = {0};
+
+    if (table->count == 0) {
+        *table = table_with_header("Log|process|time|avg FPS|1% low|0.1% low|hitches|limit");
+        table->left_columns = 1U << 1 | 1U << 7;
+        runs->lows = snapshot->reading.lows;
+        runs->basis = snapshot->reading.frames != SERIES_AUTOMATIC ? snapshot->reading.frames
+                                                                   : SERIES_PRESENTED;
+    }
+    runs->differs_in_basis |= snapshot->basis != runs->basis;
+    table_add(table, label);
+    table_add(table, snapshot->stream->id.process);
+    table_add(table, word_clock(round(snapshot->duration_s), 0).text);
+    table_addf(table, "%s%s", snapshot->basis != runs->basis ? "r " : "",
+               word_fps(total->avg_fps).text);
+    for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
+        table_add(table, phrase_low(snapshot, total->low_fps[depth][runs->lows]).text);
+    table_add(table, word_number(total->hitches, 0).text);
+    table_add(table, verdict_labels[snapshot->run.evidence.verdict]);
+
+    phrase_warnings(snapshot, &warnings);
+    for (size_t i = 0; i < warnings.count; i++)
+        remarks_add(&runs->warnings, warnings.items[i].code, "%s: %s", label,
+                    warnings.items[i].message);
+    remarks_free(&warnings);
+}
+
+void run_table_free(struct run_table *runs)
+{
+    table_free(&runs->table);
+    remarks_free(&runs->warnings);
+}
+
+void report_table(struct page *page, struct run_table *runs)
+{
+    page_table(page, &runs->table);
+    page_paragraph(page, "Rates are of %s frames%s; lows are of the %s kind, in FPS.",
+                   series_names[runs->basis],
+                   runs->differs_in_basis ? ", or of rendered ones where marked r" : "",
+                   low_kind_names[runs->lows]);
+    page_remarks(page, "Warning", &runs->warnings);
+    remarks_free(&runs->warnings);
+}

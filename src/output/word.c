@@ -1,0 +1,165 @@
+#include "output/word.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <wchar.h>
+
+struct word word_format(const char *format, ...)
+{
+    char whole[4 * sizeof(struct word)];
+    struct word word;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(whole, sizeof whole, format, arguments);
+    va_end(arguments);
+    text_format(word.text, sizeof word.text, "%s", whole);
+    return word;
+}
+
+/* Halves go away from zero, as they do by hand, and nothing becomes "-0". */
+static double rounded(double value, int decimals)
+{
+    const double scale = pow(10, decimals);
+
+    return round(value * scale) / scale + 0.0;
+}
+
+struct word word_number(double value, int decimals)
+{
+    return isfinite(value) ? word_format("%.*f", decimals, rounded(value, decimals))
+                           : (struct word){UNKNOWN_WORD};
+}
+
+struct word word_signed(double value, int decimals)
+{
+    return word_format("%s%s", isfinite(value) && rounded(value, decimals) > 0 ? "+" : "",
+                       word_number(value, decimals).text);
+}
+
+struct word word_unit(double value, int decimals, const char *unit)
+{
+    return isfinite(value) ? word_format("%s%s%s", word_number(value, decimals).text,
+                                         unit[0] == '%' ? "" : " ", unit)
+                           : (struct word){UNKNOWN_WORD};
+}
+
+struct word word_count(uint64_t count)
+{
+    const struct word digits = word_format("%llu", (unsigned long long)count);
+    const size_t length = strlen(digits.text);
+    struct word word = {""};
+
+    for (size_t i = 0, used = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            word.text[used++] = ',';
+        word.text[used++] = digits.text[i];
+    }
+    return word;
+}
+
+struct word word_fps(double fps)
+{
+    return word_number(fps, fps >= 9999.95 ? 0 : fps < 0.995 ? 2 : 1);
+}
+
+struct word word_ms(double ms)
+{
+    return word_number(ms, ms >= 99.95 ? 0 : ms >= 9.995 ? 1 : ms >= 0.1 ? 2 : 3);
+}
+
+struct word word_length(double ms)
+{
+    if (ms >= 999.5)
+        return word_unit(ms / 1000, ms >= 99950 ? 0 : 1, "s");
+    return word_unit(ms, ms >= 19.95 ? 0 : ms >= 0.995 ? 1 : 2, "ms");
+}
+
+struct word word_share(double share)
+{
+    if (share > 0 && share < 0.0005)
+        return (struct word){"<0.1%"};
+    return word_unit(100 * share, share > 0 && share < 0.0095 ? 1 : 0, "%");
+}
+
+struct word word_clock(double seconds, int decimals)
+{
+    if (!isfinite(seconds))
+        return (struct word){UNKNOWN_WORD};
+
+    const double scale = pow(10, decimals);
+    const double cut_s = floor(fmax(seconds, 0) * scale + 1e-6) / scale;
+    const struct word last =
+        word_format("%0*.*f", decimals > 0 ? decimals + 3 : 2, decimals, fmod(cut_s, 60));
+
+    if (cut_s < 3600)
+        return word_format("%.0f:%s", floor(cut_s / 60), last.text);
+    return word_format("%.0f:%02.0f:%s", floor(cut_s / 3600), fmod(floor(cut_s / 60), 60),
+                       last.text);
+}
+
+struct word word_span(double seconds)
+{
+    if (seconds >= 2 * 86400)
+        return word_unit(floor(seconds / 86400), 0, "days");
+    if (seconds >= 120 && seconds < 3600 && fmod(seconds, 60) == 0)
+        return word_unit(seconds / 60, 0, "min");
+    if (seconds >= 100)
+        return word_clock(seconds, 0);
+    if (seconds > 0 && seconds < 0.1)
+        return word_unit(1000 * seconds, 0, "ms");
+    return word_unit(seconds, seconds == floor(seconds) ? 0 : 1, "s");
+}
+
+int character_width(uint32_t character)
+{
+    const int width = character < 0x300 ? 1 : wcwidth((wchar_t)character);
+
+    return width < 0 ? 1 : width;
+}
+
+int text_width(const char *text)
+{
+    int width = 0;
+
+    for (struct span rest = span_of(text); rest.length > 0;)
+        width += character_width(text_next(&rest));
+    return width;
+}
+
+/* The length in bytes of as much of the text as fits. */
+static size_t fitting_length(const char *text, int width)
+{
+    struct span rest = span_of(text);
+    size_t length = 0;
+
+    while (rest.length > 0 && (width -= character_width(text_next(&rest))) >= 0)
+        length = (size_t)(rest.text - text);
+    return length;
+}
+
+size_t text_line_length(const char *text, int width)
+{
+    const size_t fits = fitting_length(text, MAX(width, 2));
+    size_t blank = fits;
+
+    while (text[fits] != '\0' && blank > 0 && text[blank] != ' ')
+        blank--;
+    return blank > 0 ? blank : fits;
+}
+
+void text_shorten(char *out, size_t size, const char *text, int width)
+{
+    const int head_width = MAX(width - 2, 0) / 2;
+    struct span tail = span_of(text);
+
+    if (text_width(text) <= width) {
+        text_format(out, size, "%s", text);
+        return;
+    }
+    while (tail.length > 0 && text_width(tail.text) > width - 2 - head_width)
+        text_next(&tail);
+    text_format(out, size, "%.*s..%s", (int)fitting_length(text, head_width), text, tail.text);
+}
