@@ -1,0 +1,159 @@
+#include "tui/canvas.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void canvas_reset(struct canvas *canvas, int columns, int rows)
+{
+    const size_t count = (size_t)columns * (size_t)rows;
+
+    if (canvas->cells == NULL || columns != canvas->columns || rows != canvas->rows)
+        canvas->cells = memory_resize(canvas->cells, count, sizeof *canvas->cells);
+    canvas->columns = columns;
+    canvas->rows = rows;
+    for (size_t i = 0; i < count; i++)
+        canvas->cells[i] = (struct cell){' ', STYLE_PLAIN};
+}
+
+void canvas_free(struct canvas *canvas)
+{
+    free(canvas->cells);
+}
+
+struct area area_part(struct area area, struct rect rect)
+{
+    const int x = clamp_int(rect.x, 0, area.rect.width), y = clamp_int(rect.y, 0, area.rect.height);
+
+    area.rect = (struct rect){area.rect.x + x, area.rect.y + y,
+                              clamp_int(rect.width, 0, area.rect.width - x),
+                              clamp_int(rect.height, 0, area.rect.height - y)};
+    return area;
+}
+
+void area_clear(struct area area)
+{
+    for (int y = 0; y < area.rect.height; y++)
+        for (int x = 0; x < area.rect.width; x++)
+            area_put(area, x, y, STYLE_PLAIN, ' ');
+}
+
+/* Half a wide character cannot be shown, so writing over either half removes both. */
+static void set_cell(struct canvas *canvas, int x, int y, struct cell cell)
+{
+    struct cell *at = &canvas->cells[y * canvas->columns + x];
+
+    if (at->character == CELL_COVERED && x > 0)
+        at[-1].character = ' ';
+    if (x + 1 < canvas->columns && at[1].character == CELL_COVERED)
+        at[1].character = ' ';
+    *at = cell;
+}
+
+void area_put(struct area area, int x, int y, enum style style, uint32_t character)
+{
+    if (x < 0 || y < 0 || x >= area.rect.width || y >= area.rect.height)
+        return;
+    if (character > 0x7F && area.canvas->glyphs != GLYPHS_BRAILLE)
+        character = plot_plain_character(area.canvas->glyphs, character);
+    if (character > 0x7F && !area.canvas->has_unicode)
+        character = '?';
+    if (area.is_dimmed && style != STYLE_BORDER)
+        style = STYLE_LABEL;
+    set_cell(area.canvas, area.rect.x + x, area.rect.y + y,
+             (struct cell){character,
+                           character == ' ' && style != STYLE_SELECTED ? STYLE_PLAIN : style});
+}
+
+int area_text(struct area area, int x, int y, enum style style, const char *text)
+{
+    for (struct span rest = span_of(text); rest.length > 0 && x < area.rect.width;) {
+        const uint32_t character = text_next(&rest);
+        const int width = area.canvas->has_unicode ? character_width(character) : 1;
+
+        if (x + width + (rest.length > 0) > area.rect.width) {
+            area_put(area, x++, y, style, U'…');
+            break;
+        }
+        if (width > 0)
+            area_put(area, x, y, style, character);
+        if (width > 1 && x >= 0)
+            area_put(area, x + 1, y, style, CELL_COVERED);
+        x += width;
+    }
+    return x;
+}
+
+int area_right(struct area area, int end, int y, enum style style, const char *text)
+{
+    const int x = MAX(end - text_width(text), 0);
+
+    area_text(area, x, y, style, text);
+    return x;
+}
+
+void area_centre(struct area area, int y, enum style style, const char *text)
+{
+    area_text(area, MAX((area.rect.width - text_width(text)) / 2, 0), y, style, text);
+}
+
+int area_wrap(struct area area, int y, enum style style, const char *text)
+{
+    char line[1024];
+
+    for (; *text != '\0'; y++) {
+        const size_t length = text_line_length(text, area.rect.width);
+
+        text_format(line, sizeof line, "%.*s", (int)length, text);
+        area_text(area, 0, y, style, line);
+        text += length + strspn(text + length, " ");
+    }
+    return y;
+}
+
+/* The right caption is left out when both do not fit. */
+static void put_captions(struct area area, int y, enum style left_style, const char *left,
+                         const char *right)
+{
+    const struct area line = area_part(area, (struct rect){2, y, area.rect.width - 4, 1});
+    int used = 0;
+
+    if (left != NULL && left[0] != '\0') {
+        used = area_text(line, 0, 0, left_style, left);
+        area_put(area, 1, y, STYLE_PLAIN, ' ');
+        area_put(area, used + 2, y, STYLE_PLAIN, ' ');
+    }
+    if (right != NULL && right[0] != '\0' &&
+        used + (used > 0 ? 3 : 0) + text_width(right) <= line.rect.width) {
+        area_put(area, area_right(line, line.rect.width, 0, STYLE_LABEL, right) + 1, y, STYLE_PLAIN,
+                 ' ');
+        area_put(area, area.rect.width - 2, y, STYLE_PLAIN, ' ');
+    }
+}
+
+struct area area_box(struct area area, struct captions captions)
+{
+    const int right = area.rect.width - 1, bottom = area.rect.height - 1;
+
+    for (int x = 0; x <= right; x++) {
+        area_put(area, x, 0, STYLE_BORDER, x == 0 ? U'╭' : x == right ? U'╮' : U'─');
+        area_put(area, x, bottom, STYLE_BORDER, x == 0 ? U'╰' : x == right ? U'╯' : U'─');
+    }
+    for (int y = 1; y < bottom; y++) {
+        area_put(area, 0, y, STYLE_BORDER, U'│');
+        area_put(area, right, y, STYLE_BORDER, U'│');
+    }
+    put_captions(area, 0, STYLE_VALUE, captions.title, captions.top_right);
+    put_captions(area, bottom, STYLE_PLAIN, captions.bottom_left, captions.bottom_right);
+    return area_part(area, (struct rect){2, 1, right - 3, bottom - 1});
+}
+
+void area_columns(struct area area, const double *heights, enum style style)
+{
+    const int rows = area.rect.height;
+
+    for (int row = 0; row < rows; row++)
+        for (int x = 0; x < area.rect.width; x++)
+            area_put(area, x, rows - 1 - row,
+                     style == STYLE_GRAPH && rows > 1 ? graph_shade(row, rows) : style,
+                     plot_column_cell(area.canvas->glyphs, row, rows, heights[x]));
+}

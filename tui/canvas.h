@@ -1,0 +1,81 @@
+/* A picture as a grid of cells. Panes draw on it, and it knows nothing of curses. */
+#ifndef FRAMETAIL_TUI_CANVAS_H
+#define FRAMETAIL_TUI_CANVAS_H
+
+#include "output/plot.h"
+#include "output/word.h"
+
+#define GRAPH_SHADES 4
+/* In the cell that the right half of a wide character covers. */
+#define CELL_COVERED 0
+
+enum style {
+    STYLE_PLAIN,
+    STYLE_LABEL,
+    STYLE_VALUE,
+    STYLE_BORDER,
+    STYLE_ACCENT,
+    STYLE_GOOD,
+    STYLE_WARN,
+    STYLE_BAD,
+    STYLE_SELECTED,
+    STYLE_GRAPH, /* the lowest of GRAPH_SHADES */
+    STYLE_COUNT = STYLE_GRAPH + GRAPH_SHADES
+};
+
+struct cell {
+    uint32_t character;
+    enum style style;
+};
+
+/* All zeros is a canvas of no size. */
+struct canvas {
+    int columns, rows;
+    enum glyphs glyphs;
+    bool has_unicode; /* else any character that has no stand-in becomes "?" */
+    struct cell *cells;
+};
+
+struct rect {
+    int x, y, width, height;
+};
+
+/* A part of a canvas. Positions count from its corner, and nothing is drawn outside it. */
+struct area {
+    struct canvas *canvas;
+    struct rect rect;
+    bool is_dimmed;
+};
+
+/* What is written into a box's border. Any may be NULL. */
+struct captions {
+    const char *title, *top_right, *bottom_left, *bottom_right;
+};
+
+/* Give it a size, and blank it. */
+void canvas_reset(struct canvas *canvas, int columns, int rows);
+void canvas_free(struct canvas *canvas);
+
+/* The part of an area that a rectangle covers. */
+struct area area_part(struct area area, struct rect rect);
+void area_clear(struct area area);
+void area_put(struct area area, int x, int y, enum style style, uint32_t character);
+/* Returns the column after the text. Text that does not fit ends in an ellipsis. */
+int area_text(struct area area, int x, int y, enum style style, const char *text);
+/* Text that ends before column `end`. Returns the column at which it starts. */
+int area_right(struct area area, int end, int y, enum style style, const char *text);
+void area_centre(struct area area, int y, enum style style, const char *text);
+/* Text wrapped at blanks. Returns the row after it. */
+int area_wrap(struct area area, int y, enum style style, const char *text);
+/* Draw a border, and return the inside, less a blank column on either side. */
+struct area area_box(struct area area, struct captions captions);
+/* One height a column, standing on the area's bottom edge. */
+void area_columns(struct area area, const double *heights, enum style style);
+
+/* A shade of the graph, for a row counted from the bottom. */
+static inline enum style graph_shade(int row, int rows)
+{
+    return (enum style)(STYLE_GRAPH + row * GRAPH_SHADES / rows);
+}
+
+#endif

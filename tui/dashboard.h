@@ -1,0 +1,31 @@
+/* The full-screen view of a monitor: it takes keys, and draws when something has changed. */
+#ifndef FRAMETAIL_TUI_DASHBOARD_H
+#define FRAMETAIL_TUI_DASHBOARD_H
+
+#include <event2/event.h>
+
+#include "tui/scene.h"
+
+struct dashboard;
+
+struct dashboard_options {
+    struct reading reading;
+    enum glyphs glyphs;
+    bool low_bandwidth;
+    bool is_replay;
+    /* Called for each key once the view has done its part, and for a hang-up with ACTION_QUIT. */
+    void (*act)(void *context, enum action action);
+    /* Asks for a call of dashboard_show. */
+    void (*refresh)(void *context);
+    void *context;
+};
+
+struct dashboard *dashboard_open(struct event_base *base, struct monitor *monitor,
+                                 struct dashboard_options options, struct error *error);
+void dashboard_show(struct dashboard *dashboard, const struct feed *feed);
+/* The series and the kind of low that are on the screen. */
+struct reading dashboard_reading(const struct dashboard *dashboard);
+/* False if the terminal is gone or stalled, so that nothing more should be written to it. */
+bool dashboard_close(struct dashboard *dashboard);
+
+#endif

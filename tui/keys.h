@@ -1,0 +1,74 @@
+/* The one table that turns keys into actions, and that feeds the help and the hints. */
+#ifndef FRAMETAIL_TUI_KEYS_H
+#define FRAMETAIL_TUI_KEYS_H
+
+#include "core/base.h"
+
+/* Other keys are their characters. */
+enum key {
+    INPUT_NONE,
+    INPUT_ENTER = '\n',
+    INPUT_ESCAPE = 27,
+    INPUT_UP = 256,
+    INPUT_DOWN,
+    INPUT_LEFT,
+    INPUT_RIGHT,
+    INPUT_PAGE_UP,
+    INPUT_PAGE_DOWN,
+    INPUT_HOME,
+    INPUT_END
+};
+
+enum action {
+    ACTION_NONE,
+    ACTION_QUIT,
+    ACTION_PAUSE,
+    ACTION_RESET,
+    ACTION_WIDEN,
+    ACTION_NARROW,
+    ACTION_LOWS,
+    ACTION_SERIES,
+    ACTION_PICK,
+    ACTION_UNIT,
+    ACTION_ZOOM_IN,
+    ACTION_ZOOM_OUT,
+    ACTION_GLANCE,
+    ACTION_ZOOM_PANE,
+    ACTION_MARK,
+    ACTION_WARNINGS,
+    ACTION_HELP,
+    ACTION_BACK,
+    ACTION_REDRAW,
+    ACTION_SECONDS_BACK,
+    ACTION_SECONDS_ON,
+    ACTION_MINUTE_BACK,
+    ACTION_MINUTE_ON,
+    ACTION_START,
+    ACTION_END,
+    ACTION_HITCH_BACK,
+    ACTION_HITCH_ON,
+    ACTION_SLOWER,
+    ACTION_FASTER,
+    ACTION_FRAME_BACK,
+    ACTION_FRAME_ON,
+    ACTION_LOOP,
+};
+
+enum key_scope { SCOPE_ALWAYS, SCOPE_REPLAY };
+
+/* One key, or two that go opposite ways. */
+struct binding {
+    const char *name;
+    int keys[2];
+    enum action actions[2];
+    enum key_scope scope;
+    const char *help;
+    const char *hint; /* for the bottom line, or NULL */
+};
+
+extern const struct binding bindings[];
+extern const size_t binding_count;
+
+enum action keys_action(int key, bool is_replay);
+
+#endif

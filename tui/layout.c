@@ -1,0 +1,105 @@
+#include "tui/layout.h"
+
+#define BOXES_LEAST_COLUMNS 40
+#define BOXES_LEAST_ROWS 8
+#define FULL_COLUMNS 80
+#define DETAILS_COLUMNS 140
+#define GRAPH_AND_BOTTOM_ROWS 11
+
+static struct rect take_top(struct rect *rest, int height)
+{
+    height = clamp_int(height, 0, rest->height);
+    rest->y += height;
+    rest->height -= height;
+    return (struct rect){rest->x, rest->y - height, rest->width, height};
+}
+
+static struct rect take_bottom(struct rect *rest, int height)
+{
+    height = clamp_int(height, 0, rest->height);
+    rest->height -= height;
+    return (struct rect){rest->x, rest->y + rest->height, rest->width, height};
+}
+
+static struct rect take_left(struct rect *rest, int width)
+{
+    rest->x += width;
+    rest->width -= width;
+    return (struct rect){rest->x - width, rest->y, width, rest->height};
+}
+
+static void plan_top(struct rect *panes, struct rect row)
+{
+    const int columns = row.width;
+
+    if (columns < FULL_COLUMNS || row.height < 7) {
+        panes[PANE_RATE] = take_left(&row, columns < 48             ? 17
+                                           : columns < FULL_COLUMNS ? 21
+                                                                    : columns / 4);
+        panes[PANE_BRIEF] = row;
+        return;
+    }
+    const int spare = columns - (columns >= DETAILS_COLUMNS ? 120 : FULL_COLUMNS);
+    const int shares = columns >= DETAILS_COLUMNS ? 4 : 3;
+
+    panes[PANE_RATE] = take_left(&row, 21 + spare / shares);
+    panes[PANE_LOWS] = take_left(&row, 27 + spare / shares);
+    panes[PANE_LIMIT] =
+        take_left(&row, columns >= DETAILS_COLUMNS ? 32 + spare / shares : row.width);
+    if (row.width > 0)
+        panes[PANE_DETAILS] = row;
+}
+
+static void plan_bottom(struct rect *panes, struct rect row)
+{
+    const int spare = row.width - FULL_COLUMNS;
+
+    if (spare >= 0) {
+        panes[PANE_TRENDS] = take_left(&row, 33 + spare * 6 / 10);
+        panes[PANE_DISTRIBUTION] = take_left(&row, 21 + spare * 3 / 10);
+    } else if (row.width >= 56) {
+        panes[PANE_TRENDS] = take_left(&row, row.width - 26);
+    }
+    panes[PANE_HITCHES] = row;
+}
+
+static void plan_body(struct rect *panes, struct rect body)
+{
+    if (body.width < BOXES_LEAST_COLUMNS || body.height < BOXES_LEAST_ROWS) {
+        panes[PANE_SUMMARY] = take_top(&body, body.width < 60 ? 2 : 1);
+    } else {
+        const bool is_wide = body.width >= FULL_COLUMNS;
+
+        plan_top(panes, take_top(&body, body.height >= 42 && body.width >= 110 ? 11
+                                        : body.height >= 30 && is_wide         ? 9
+                                        : body.height >= 13                    ? 7
+                                                                               : 5));
+        if (body.height >= GRAPH_AND_BOTTOM_ROWS)
+            plan_bottom(panes, take_bottom(&body, clamp_int((2 * body.height + 2) / 5, 5, 26)));
+    }
+    panes[PANE_GRAPH] = body;
+}
+
+struct layout layout_plan(struct layout_request request)
+{
+    const int rows = request.rows;
+    const bool has_figures = request.alone != PANE_WAITING;
+    struct rect rest = {0, 0, request.columns, rows};
+    struct layout layout = {0};
+
+    layout.panes[PANE_STATUS] = take_top(&rest, rows >= 3);
+    layout.panes[PANE_HINTS] = take_bottom(&rest, rows >= 12 && request.alone != PANE_GLANCE);
+    layout.panes[PANE_PROGRESS] = take_bottom(&rest, request.is_replay && has_figures && rows >= 6);
+    layout.panes[PANE_TIMELINE] =
+        take_bottom(&rest, rows >= 16 && has_figures && request.alone != PANE_GLANCE);
+    layout.panes[PANE_NOTICES] = take_bottom(&rest, MIN(request.notices, rows >= 36   ? 3
+                                                                         : rows >= 28 ? 2
+                                                                                      : rows >= 8));
+    if (request.has_cursor && has_figures)
+        layout.panes[PANE_READOUT] = take_bottom(&rest, rows >= 20 ? 2 : rows >= 7);
+    if (request.alone != PANE_COUNT)
+        layout.panes[request.alone] = rest;
+    else
+        plan_body(layout.panes, rest);
+    return layout;
+}

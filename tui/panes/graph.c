@@ -1,0 +1,275 @@
+/* The frame-time graph. Each column shows the worst frame of a fixed span of time. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tui/panes/panes.h"
+
+#define DOTS_MAX (2 * LAYOUT_COLUMNS_MAX)
+#define AXIS_COLUMNS 5
+#define BOXED_ROWS 4
+
+struct graph {
+    struct area area;
+    int across; /* dots in a cell */
+    int64_t dot_ns;
+    int64_t first_cell; /* counted from the start of the stream */
+    bool sweeps, shows_fps;
+    double top;
+    double worst_ms[DOTS_MAX]; /* NAN where there is no frame */
+    /* The values of those dots in which a frame ended, so that a long one counts once. */
+    double ended[DOTS_MAX];
+    size_t ended_count;
+};
+
+static double shown_value(const struct graph *graph, double ms)
+{
+    return graph->shows_fps ? 1000 / ms : ms;
+}
+
+static void gather(struct graph *graph, const struct window *window)
+{
+    const int dots = graph->area.rect.width * graph->across;
+    const int64_t from_ns = graph->first_cell * graph->across * graph->dot_ns;
+    size_t next = window_find(window, from_ns);
+
+    for (int dot = 0; dot < dots; dot++) {
+        const int64_t end_ns = from_ns + (dot + 1) * graph->dot_ns;
+        uint64_t worst_ns = 0;
+
+        for (; next < window->count && window_at(window, next)->end_ns <= end_ns; next++)
+            worst_ns = MAX(worst_ns, (uint64_t)window_at(window, next)->interval_ns);
+        if (worst_ns > 0)
+            graph->ended[graph->ended_count++] = shown_value(graph, ns_to_ms((int64_t)worst_ns));
+        /* A dot in which no frame ended lies inside the next one. */
+        else if (next < window->count &&
+                 (next > 0 ||
+                  window_at(window, 0)->end_ns - (int64_t)window_at(window, 0)->interval_ns <
+                      end_ns))
+            worst_ns = window_at(window, next)->interval_ns;
+        graph->worst_ms[dot] = worst_ns > 0 ? ns_to_ms((int64_t)worst_ns) : NAN;
+    }
+}
+
+/* Keep the scale until the frames outgrow it, or use well under half of it. */
+static double steady_top(struct graph *graph, double top, double cap_fps)
+{
+    if (graph->ended_count == 0)
+        return top > 0 ? top : 20;
+
+    const double median = median_of(graph->ended, graph->ended_count);
+    const double high = graph->ended[graph->ended_count * 9 / 10];
+    double wanted =
+        graph->shows_fps ? 1.15 * high : fmax(2 * median, 1.15 * fmin(high, 20 * median));
+
+    if (cap_fps > 0)
+        wanted = fmax(wanted, fmin(1.1 * shown_value(graph, 1000 / cap_fps), 4 * wanted));
+    return wanted * (graph->shows_fps ? 0.92 : 0.8) > top || wanted < 0.5 * top
+               ? plot_round_top(wanted)
+               : top;
+}
+
+/* Sweeping, a moment keeps its column until it is drawn over. */
+static int column_of(const struct graph *graph, int cell)
+{
+    const int width = graph->area.rect.width;
+
+    return graph->sweeps ? (int)(((graph->first_cell + cell) % width + width) % width) : cell;
+}
+
+/* The cell that holds a moment; -1 outside the graph. */
+static int cell_at(const struct graph *graph, int64_t at_ns)
+{
+    const int64_t cell = (at_ns - 1) / (graph->dot_ns * graph->across) - graph->first_cell;
+
+    return cell >= 0 && cell < graph->area.rect.width ? (int)cell : -1;
+}
+
+/* The cap, or else the first common rate whose line lies well within the scale. */
+static double budget_fps(const struct graph *graph, double cap_fps)
+{
+    static const double common_fps[] = {60, 120, 30, 240, 500, 1000, 2000, 15};
+
+    for (size_t i = 0; cap_fps == 0 && i < COUNT_OF(common_fps); i++) {
+        const double share = shown_value(graph, 1000 / common_fps[i]) / graph->top;
+
+        if (share < 0.95 && share > 0.25)
+            return common_fps[i];
+    }
+    return cap_fps > 0 ? cap_fps : NAN;
+}
+
+static int row_of(const struct graph *graph, double value)
+{
+    return (int)ceil(value / graph->top * graph->area.rect.height - 1e-9) - 1;
+}
+
+static uint32_t budget_character(const struct graph *graph, double value)
+{
+    static const uint32_t dots[] = {U'⡀', U'⠄', U'⠂', U'⠁'};
+
+    return graph->across == 2
+               ? dots[((int)ceil(value / graph->top * graph->area.rect.height * 4) + 3) % 4]
+               : U'╌';
+}
+
+static void put_cells(const struct graph *graph, double budget, int cursor_cell)
+{
+    const struct area area = graph->area;
+    const int rows = area.rect.height;
+    const int budget_row = budget <= graph->top ? row_of(graph, budget) : INT32_MAX;
+
+    for (int cell = graph->sweeps; cell < area.rect.width; cell++) {
+        const double *ms = &graph->worst_ms[cell * graph->across];
+        const double left = shown_value(graph, ms[0]) / graph->top,
+                     right = shown_value(graph, ms[graph->across - 1]) / graph->top;
+        const int x = column_of(graph, cell);
+
+        for (int row = 0; row < rows; row++) {
+            const uint32_t character = plot_graph_cell(area.canvas->glyphs, row, rows, left, right);
+            const enum style style =
+                !graph->shows_fps && row > budget_row ? STYLE_WARN : graph_shade(row, rows);
+
+            if (cell == cursor_cell)
+                area_put(area, x, rows - 1 - row, STYLE_VALUE, character != ' ' ? character : U'┊');
+            else if (character != ' ')
+                area_put(area, x, rows - 1 - row, style, character);
+            else if (row == budget_row && rows >= 3)
+                area_put(area, x, rows - 1 - row, STYLE_LABEL, budget_character(graph, budget));
+        }
+    }
+}
+
+static double cell_worst_ms(const struct graph *graph, int cell)
+{
+    return fmax(graph->worst_ms[cell * graph->across],
+                graph->worst_ms[(cell + 1) * graph->across - 1]);
+}
+
+/* A frame that the scale cuts off is marked, and named where there is room. */
+static void mark_clipped(const struct graph *graph)
+{
+    const int width = graph->area.rect.width;
+
+    for (int cell = graph->sweeps; !graph->shows_fps && cell < width; cell++) {
+        const double ms = cell_worst_ms(graph, cell);
+        const int x = column_of(graph, cell);
+
+        if (!(ms > graph->top))
+            continue;
+        area_put(graph->area, x, 0, STYLE_BAD, U'▲');
+        const struct word length = ms >= 999.5 ? word_length(ms) : word_number(ms, ms < 9.95);
+        const int needed = text_width(length.text);
+        int room = 0;
+
+        while (room <= needed && cell + room + 1 < width &&
+               !(cell_worst_ms(graph, cell + room + 1) > graph->top))
+            room++;
+        if (room >= needed && x + needed < width && graph->area.rect.height >= 3)
+            area_text(graph->area, x + 1, 0, STYLE_BAD, length.text);
+    }
+}
+
+static void put_axis(const struct graph *graph, struct area axis, double budget)
+{
+    const int rows = axis.rect.height;
+    const int parts = rows >= 12 && rows % 4 == 0 ? 4 : rows >= 5 ? 2 : 1;
+
+    for (int y = 0; y < rows; y++)
+        area_put(axis, AXIS_COLUMNS - 1, y, STYLE_BORDER, U'│');
+    for (int part = rows > 1 ? 0 : parts; part <= parts; part++) {
+        const double value = graph->top * part / parts;
+        const int row = MAX(row_of(graph, value), 0);
+
+        if (part > 0 && part < parts && budget <= graph->top && row == row_of(graph, budget))
+            continue;
+        area_right(
+            axis, AXIS_COLUMNS - 1, rows - 1 - row, STYLE_LABEL,
+            word_format(value >= 1e4 ? "%.0fk" : "%g", value >= 1e4 ? value / 1000 : value).text);
+        area_put(axis, AXIS_COLUMNS - 1, rows - 1 - row, STYLE_BORDER, U'┤');
+    }
+    if (budget <= graph->top && row_of(graph, budget) > 0 && row_of(graph, budget) < rows - 1) {
+        area_right(axis, AXIS_COLUMNS - 1, rows - 1 - row_of(graph, budget), STYLE_PLAIN,
+                   (graph->shows_fps ? word_number(budget, 0) : word_ms(budget)).text);
+        area_put(axis, AXIS_COLUMNS - 1, rows - 1 - row_of(graph, budget), STYLE_PLAIN, U'┤');
+    }
+}
+
+static void put_box(struct area area, const struct scene *scene, int64_t span_ns, int64_t end_ns,
+                    double line_fps)
+{
+    const struct snapshot *snapshot = &scene->snapshot;
+    const struct word span = word_span(ns_to_s(span_ns));
+    const struct word when =
+        end_ns < snapshot->stream->to_ns
+            ? word_format("%s up to %s", span.text, word_clock(ns_to_s(end_ns), 2).text)
+            : word_format("last %s", span.text);
+    const struct word line = word_format("line: %g FPS", line_fps);
+    struct sentence display = {""};
+
+    SAY(display, "%s", present_mode_names[snapshot->stream->mode]);
+    if (!isnan(snapshot->dropped_share))
+        SAY(display, "%s%s dropped", display.text[0] != '\0' ? " · " : "",
+            word_share(snapshot->dropped_share).text);
+    area_box(area, (struct captions){
+                       scene->view->shows_fps ? "Frame rate, FPS" : "Frame time, ms", when.text,
+                       text_width(display.text) + 4 <= area.rect.width ? display.text : NULL,
+                       isnan(line_fps) ? NULL : line.text});
+}
+
+static void put_markers(const struct graph *graph, const struct scene *scene)
+{
+    for (size_t i = 0; i < MIN(scene->view->markers_set, MARKERS_MAX); i++) {
+        const struct marker *marker = &scene->view->markers[i];
+        const int cell = cell_at(graph, marker->at_ns);
+
+        if (cell >= 0 && marker->stream_key == scene->snapshot.stream->id.key)
+            area_put(graph->area, column_of(graph, cell), 0, STYLE_VALUE, U'◆');
+    }
+}
+
+void paint_graph(struct area area, const struct scene *scene)
+{
+    const struct snapshot *snapshot = &scene->snapshot;
+    const struct measuring *measuring = &snapshot->monitor->measuring;
+    const struct playback *playback = scene->feed->playback;
+    const bool has_cursor = playback != NULL && playback->cursor != NULL;
+    const int border = area.rect.height >= BOXED_ROWS;
+    const struct area inside =
+        area_part(area, (struct rect){border, border, area.rect.width - 2 * border,
+                                      area.rect.height - 2 * border});
+    const int64_t span_ns = view_span_ns(scene->view, measuring->window_ns);
+    const int64_t end_ns = has_cursor
+                               ? MIN(snapshot->stream->to_ns, playback->cursor_ns + span_ns / 2)
+                               : snapshot->stream->to_ns;
+    struct graph graph = {
+        .area = area_part(inside,
+                          (struct rect){AXIS_COLUMNS, 0, LAYOUT_COLUMNS_MAX, inside.rect.height}),
+        .across = plot_dots_across(area.canvas->glyphs),
+        .sweeps = scene->view->sweeps && !has_cursor,
+        .shows_fps = scene->view->shows_fps,
+    };
+
+    if (graph.area.rect.width == 0)
+        return;
+    graph.dot_ns = MAX(span_ns / (graph.area.rect.width * graph.across), 1);
+    graph.first_cell = (end_ns - 1) / (graph.dot_ns * graph.across) + 1 - graph.area.rect.width;
+    if (snapshot_has_intervals(snapshot))
+        gather(&graph, &snapshot->series->window);
+    graph.top = scene->view->graph_top =
+        steady_top(&graph, scene->view->graph_top, measuring->cap_fps);
+
+    const double line_fps = budget_fps(&graph, measuring->cap_fps);
+    const double budget = shown_value(&graph, 1000 / line_fps);
+    if (border)
+        put_box(area, scene, span_ns, end_ns,
+                budget <= graph.top && inside.rect.height >= 3 ? line_fps : NAN);
+    if (!snapshot_has_intervals(snapshot)) {
+        area_centre(inside, inside.rect.height / 2, STYLE_LABEL,
+                    "The log's display times are faulty");
+        return;
+    }
+    put_axis(&graph, inside, budget);
+    put_cells(&graph, budget, has_cursor ? cell_at(&graph, playback->cursor_ns) : -1);
+    mark_clipped(&graph);
+    put_markers(&graph, scene);
+}

@@ -1,0 +1,72 @@
+/* The panes that are only words: waiting, notices and hints. */
+#include <math.h>
+
+#include "tui/panes/panes.h"
+
+#define MESSAGE_COLUMNS 64
+
+void paint_waiting(struct area area, const struct scene *scene)
+{
+    const struct monitor *monitor = scene->snapshot.monitor;
+    const struct playback *playback = scene->feed->playback;
+    const struct stream *stream = roster_followed(&monitor->roster);
+    struct sentence message = {""};
+
+    if (playback != NULL && playback->is_loading)
+        SAY(message, "Loading, %s rows so far%s. Press q to stop.",
+            word_count(playback->whole->roster.turns).text,
+            isnan(playback->loaded_share)
+                ? ""
+                : word_format(" (%.0f%%)", 100 * playback->loaded_share).text);
+    else if (stream != NULL && stream->axis.now_ns <= monitor->measuring.skip_ns)
+        SAY(message, "Frames are coming. Leaving out the first %s, as --skip asks.",
+            word_span(ns_to_s(monitor->measuring.skip_ns)).text);
+    else if (monitor->roster.count > 0)
+        SAY(message, "Waiting: %s. Press p to pick one.", phrase_nothing_kept(monitor).text);
+    else
+        text_clean(message.text, sizeof message.text, span_of(scene->feed->waiting));
+
+    if (area.rect.height >= 7 && area.rect.width >= 30)
+        area = area_box(area, (struct captions){0});
+    const int width = MIN(MIN(area.rect.width, MESSAGE_COLUMNS), text_width(message.text));
+    const int lines =
+        area_wrap(area_part(area, (struct rect){0, 0, width, 0}), 0, STYLE_PLAIN, message.text);
+    area_wrap(area_part(area, (struct rect){(area.rect.width - width) / 2,
+                                            (area.rect.height - lines) / 2, width, lines}),
+              0, STYLE_PLAIN, message.text);
+}
+
+void paint_notices(struct area area, const struct scene *scene)
+{
+    const int count = (int)scene->notices.count, rows = area.rect.height;
+
+    for (int y = 0; y < MIN(rows, count); y++) {
+        const char *message = scene->notices.items[y].message;
+        const enum style style = y == 0 && scene->feed->trouble != NULL ? STYLE_BAD : STYLE_WARN;
+        int end = area.rect.width;
+
+        if (y == rows - 1 && count > rows)
+            end = area_right(area, end - 1, y, STYLE_LABEL,
+                             word_format("+%d: w", count - rows).text) -
+                  1;
+        else if (text_width(message) + 3 > end)
+            end = area_right(area, end - 1, y, STYLE_LABEL, "w") - 1;
+        area_put(area, 1, y, style, '!');
+        area_text(area_part(area, (struct rect){0, y, end, 1}), 3, 0, style, message);
+    }
+}
+
+void paint_hints(struct area area, const struct scene *scene)
+{
+    int x = 1;
+
+    for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
+        if (binding->hint == NULL ||
+            (binding->scope == SCOPE_REPLAY && scene->feed->playback == NULL))
+            continue;
+        if (x + text_width(binding->name) + 1 + text_width(binding->hint) > area.rect.width)
+            break;
+        x = area_text(area, x, 0, STYLE_ACCENT, binding->name) + 1;
+        x = area_text(area, x, 0, STYLE_LABEL, binding->hint) + 2;
+    }
+}

@@ -1,0 +1,41 @@
+/* The panes, and the few things that several of them say alike. */
+#ifndef FRAMETAIL_TUI_PANES_PANES_H
+#define FRAMETAIL_TUI_PANES_PANES_H
+
+#include "output/phrase.h"
+#include "tui/scene.h"
+
+/* The timeline and the progress bar lie under one another, between these margins. */
+#define TRACK_LEFT 11
+#define TRACK_RIGHT 19
+
+typedef void pane_painter(struct area area, const struct scene *scene);
+
+/* These may be drawn before there are figures. */
+pane_painter paint_status, paint_waiting, paint_notices, paint_hints, paint_help, paint_picker,
+    paint_warnings;
+/* These need a stream. */
+pane_painter paint_summary, paint_rate, paint_brief, paint_lows, paint_limit, paint_graph,
+    paint_trends, paint_distribution, paint_hitches, paint_details, paint_glance, paint_readout,
+    paint_timeline, paint_progress;
+
+/* A low of the chosen kind, marked when it is only approximate. */
+struct word pane_low(const struct scene *scene, const struct figures *figures,
+                     enum low_depth depth);
+/* The present verdict, in the longest form that fits. */
+struct word pane_verdict(const struct scene *scene, int width);
+enum style pane_verdict_style(const struct scene *scene);
+/* A label on the left and a value on the right. An unknown value is dim. */
+void pane_row(struct area area, int y, const char *label, const char *value);
+enum style pane_value_style(const char *value);
+
+static inline double pane_current_fps(const struct scene *scene)
+{
+    return scene->snapshot.current_fps[scene->snapshot.basis];
+}
+static inline struct word pane_window_name(const struct scene *scene)
+{
+    return word_span(ns_to_s(scene->snapshot.monitor->measuring.window_ns));
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* The top line: what is being watched, and how it is going. */
+#include <math.h>
+
+#include "tui/panes/panes.h"
+
+#define DATED_AFTER_S 60
+
+static struct word stale_word(const struct feed *feed, int width)
+{
+    const struct word age = word_format("○ stale %s", word_span(floor(feed->age_s)).text);
+    char date[32] = "";
+    struct tm local;
+
+    if (feed->age_s < DATED_AFTER_S || width < 60 ||
+        localtime_r(&feed->last_frame_date, &local) == NULL)
+        return age;
+    strftime(date, sizeof date, "%Y-%m-%d %H:%M", &local);
+    return word_format("%s, since %s", age.text, date);
+}
+
+static struct word state_word(const struct scene *scene, int width, enum style *style)
+{
+    const struct feed *feed = scene->feed;
+    const struct playback *playback = feed->playback;
+
+    *style = STYLE_WARN;
+    if (playback != NULL && playback->is_loading)
+        return (struct word){"○ loading"};
+    if (scene->is_frozen || (playback != NULL && playback->is_paused && feed->state != STATE_ENDED))
+        return (struct word){"‖ paused"};
+    if (feed->state == STATE_STALE)
+        return stale_word(feed, width);
+    if (feed->state == STATE_WAITING)
+        return (struct word){"○ waiting"};
+    *style = feed->state == STATE_ENDED ? STYLE_VALUE : STYLE_GOOD;
+    if (feed->state == STATE_ENDED)
+        return (struct word){"■ ended"};
+    return playback != NULL ? (struct word){"▶ replay"} : (struct word){"● live"};
+}
+
+void paint_status(struct area area, const struct scene *scene)
+{
+    const struct snapshot *snapshot = &scene->snapshot;
+    const int width = area.rect.width;
+    enum style style = STYLE_PLAIN;
+    const struct word state = state_word(scene, width, &style);
+    char label[sizeof(struct sentence)];
+    int end = width - 1, x = 1;
+
+    if (snapshot->stream != NULL && width >= 40)
+        end =
+            area_right(
+                area, end, 0, STYLE_PLAIN,
+                word_clock(ns_to_s(snapshot->stream->to_ns - snapshot->stream->from_ns), 0).text) -
+            2;
+    end = area_right(area, end, 0, style, state.text) - 2;
+    if (scene->feed->is_recording && width >= 40)
+        end = area_right(area, end, 0, STYLE_BAD, "rec") - 2;
+
+    area = area_part(area, (struct rect){0, 0, end + 1, 1});
+    if (end >= 60)
+        x = area_text(area, x, 0, STYLE_ACCENT, "frametail") + 2;
+    if (scene->feed->is_demo)
+        x = area_text(area, x, 0, STYLE_WARN, "demo") + 1;
+    text_clean(label, sizeof label, span_of(scene->feed->label));
+    if (snapshot->stream == NULL) {
+        area_text(area, x, 0, STYLE_PLAIN, label);
+        return;
+    }
+
+    /* The basis is always named, so where room is short it is the name that is cut. */
+    const char *basis = series_names[snapshot->basis];
+    const struct stream_id *id = &snapshot->stream->id;
+    const int room = area.rect.width - x;
+    const struct sentence subject = phrase_subject(snapshot);
+
+    if (text_width(subject.text) <= room) {
+        area_text(area, x, 0, STYLE_PLAIN, subject.text);
+        return;
+    }
+    if (room >= text_width(basis) + 9) {
+        x = area_text(
+            area_part(area, (struct rect){0, 0, area.rect.width - text_width(basis) - 3, 1}), x, 0,
+            STYLE_PLAIN, id->process[0] != '\0' ? id->process : id->format);
+        x = area_text(area, x, 0, STYLE_PLAIN, " · ");
+    }
+    area_text(area, x, 0, STYLE_PLAIN, basis);
+}

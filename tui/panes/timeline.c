@@ -1,0 +1,85 @@
+/* The whole run in one line, and under it a replay's progress. */
+#include <math.h>
+
+#include "tui/panes/panes.h"
+
+/* The part of a line that stands for the run. */
+static struct area track_of(struct area area, const struct scene *scene)
+{
+    const int left = area.rect.width >= 60 ? TRACK_LEFT : 1;
+    const int right = scene->feed->playback == NULL ? 1 : area.rect.width >= 60 ? TRACK_RIGHT : 14;
+
+    return area_part(area, (struct rect){left, 0, area.rect.width - left - right, 1});
+}
+
+static int column_at(int64_t at_ns, int64_t from_ns, int64_t to_ns, int width)
+{
+    return clamp_int((int)((double)(at_ns - from_ns) / (double)MAX(to_ns - from_ns, 1) * width), 0,
+                     width - 1);
+}
+
+void paint_timeline(struct area area, const struct scene *scene)
+{
+    const struct snapshot *snapshot = &scene->snapshot;
+    const struct playback *playback = scene->feed->playback;
+    const struct stream *whole =
+        playback != NULL ? roster_find(&playback->whole->roster, snapshot->stream->id.key) : NULL;
+    const struct stream *stream =
+        whole != NULL && whole->series[snapshot->basis] != NULL ? whole : snapshot->stream;
+    const struct area track = track_of(area, scene);
+    const int width = track.rect.width;
+    /* A live run's line is stretched once a second, and not with every picture. */
+    const int64_t to_ns = playback == NULL && stream->to_ns - stream->from_ns > NS_PER_S
+                              ? stream->to_ns / NS_PER_S * NS_PER_S
+                              : stream->to_ns;
+    struct slice columns[LAYOUT_COLUMNS_MAX];
+    double most_fps = 0;
+
+    if (width == 0 || !snapshot_has_intervals(snapshot))
+        return;
+    if (area.rect.width >= 60)
+        area_text(area, 1, 0, STYLE_LABEL, "whole run");
+    timeline_columns(&stream->series[snapshot->basis]->timeline, stream->from_ns, to_ns, columns,
+                     (size_t)width);
+    for (int x = 0; x < width; x++)
+        most_fps = fmax(most_fps, 1000 / slice_mean_ms(&columns[x]));
+
+    const int played = column_at(snapshot->stream->to_ns, stream->from_ns, to_ns, width);
+    for (int x = 0; x < width; x++) {
+        /* A hitch shows as a dip to its own rate. */
+        const double ms =
+            columns[x].hitches > 0 ? ns_to_ms(columns[x].worst_ns) : slice_mean_ms(&columns[x]);
+
+        area_put(track, x, 0,
+                 columns[x].hitches > 0 ? STYLE_WARN
+                 : x > played           ? STYLE_BORDER
+                                        : STYLE_GRAPH + 1,
+                 plot_column_cell(area.canvas->glyphs, 0, 1, 0.875 * 1000 / ms / most_fps));
+    }
+    for (size_t i = 0; i < MIN(scene->view->markers_set, MARKERS_MAX); i++)
+        if (scene->view->markers[i].stream_key == stream->id.key)
+            area_put(track, column_at(scene->view->markers[i].at_ns, stream->from_ns, to_ns, width),
+                     0, STYLE_VALUE, U'◆');
+    if (playback != NULL && playback->remark != NULL)
+        area_right(area, area.rect.width - 1, 0, STYLE_WARN, playback->remark);
+}
+
+void paint_progress(struct area area, const struct scene *scene)
+{
+    const struct playback *playback = scene->feed->playback;
+    const struct area track = track_of(area, scene);
+    const int played = column_at(playback->position_ns, 0, playback->length_ns, track.rect.width);
+    const struct word speed = word_format("%g×%s", playback->speed, playback->loops ? " loop" : "");
+    const struct word place =
+        word_format("%s / %s", word_clock(ns_to_s(playback->position_ns), 0).text,
+                    word_clock(ns_to_s(playback->length_ns), 0).text);
+
+    for (int x = 0; x < track.rect.width; x++)
+        area_put(track, x, 0, x <= played ? STYLE_ACCENT : STYLE_BORDER,
+                 x < played    ? U'━'
+                 : x == played ? U'●'
+                               : U'─');
+    area_right(area, area.rect.width - 1, 0, STYLE_VALUE, place.text);
+    if (area.rect.width >= 60 || playback->speed != 1 || playback->loops)
+        area_text(area, 1, 0, STYLE_VALUE, speed.text);
+}

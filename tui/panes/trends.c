@@ -1,0 +1,133 @@
+/* A sparkline, one cell a second, for each thing that the log has. */
+#include <math.h>
+
+#include "tui/panes/panes.h"
+
+#define TRENDS_MAX (VALUE_COUNT + SERIES_COUNT + 1)
+#define LABEL_COLUMNS 9
+#define VALUE_COLUMNS 9
+#define LEAST_COLUMN_WIDTH 46
+#define TALLEST_SHARE 0.875 /* leaves a gap under the line above */
+
+struct trend {
+    const char *label, *unit;
+    int decimals;
+    size_t offset; /* of a float in a trend_point */
+};
+
+static double value_at(const struct sensors *sensors, const struct trend *trend, size_t age)
+{
+    const struct trend_point *point = sensors_point(sensors, age);
+
+    return point != NULL ? *(const float *)(const void *)((const char *)point + trend->offset)
+                         : NAN;
+}
+
+static struct trend rate_trend(const char *label, enum series_kind kind)
+{
+    return (struct trend){label, "FPS", 0,
+                          offsetof(struct trend_point, fps) + kind * sizeof(float)};
+}
+
+/* In the order in which they give way, last first. */
+static size_t list_trends(const struct snapshot *snapshot, struct trend *trends)
+{
+    static const struct {
+        enum value_kind kind;
+        const char *label;
+    } readings[] = {
+        {VALUE_GPU_LOAD_PCT, "GPU load"},
+        {VALUE_GPU_TEMP_C, "GPU temp"},
+        {VALUE_CPU_LOAD_PCT, "CPU load"},
+        {VALUE_PC_LATENCY_MS, "PC lag"},
+        {VALUE_DISPLAY_LATENCY_MS, "disp. lag"},
+        {VALUE_GPU_CLOCK_MHZ, "GPU clock"},
+        {VALUE_GPU_POWER_W, "GPU power"},
+        {VALUE_VRAM_USED_GIB, "VRAM"},
+        {VALUE_CPU_TEMP_C, "CPU temp"},
+        {VALUE_INPUT_LATENCY_MS, "input lag"},
+        {VALUE_CPU_POWER_W, "CPU power"},
+        {VALUE_CPU_CLOCK_MHZ, "CPU clock"},
+        {VALUE_CPU_BUSY_MS, "CPU busy"},
+        {VALUE_ANIMATION_ERROR_MS, "anim. err"},
+        {VALUE_RAM_USED_GIB, "RAM"},
+        {VALUE_VRAM_CLOCK_MHZ, "mem clock"},
+    };
+    const struct sensors *sensors = &snapshot->stream->sensors;
+    const bool has_busy_time = !isnan(sensors_mean(sensors, VALUE_GPU_BUSY_MS));
+    size_t count = 0;
+
+    if (snapshot_has_intervals(snapshot))
+        trends[count++] = rate_trend(snapshot->generated ? series_names[snapshot->basis] : "rate",
+                                     snapshot->basis);
+    if (snapshot->generated && snapshot->basis != SERIES_DISPLAYED &&
+        snapshot->totals[SERIES_DISPLAYED].max_ms > 0)
+        trends[count++] = rate_trend("displayed", SERIES_DISPLAYED);
+    if (has_busy_time)
+        trends[count++] =
+            (struct trend){"GPU busy", "%", 0, offsetof(struct trend_point, gpu_busy_pct)};
+    for (size_t i = has_busy_time; i < COUNT_OF(readings); i++) {
+        const enum value_kind kind = readings[i].kind;
+
+        if (!isnan(sensors_mean(sensors, kind)))
+            trends[count++] = (struct trend){
+                readings[i].label, value_info[kind].unit, MIN(value_info[kind].decimals, 1),
+                offsetof(struct trend_point, values) + kind * sizeof(float)};
+    }
+    return count;
+}
+
+static void put_trend(struct area area, const struct sensors *sensors, const struct trend *trend)
+{
+    const int middle = (area.rect.height - 1) / 2 + (area.rect.height == 2);
+    const struct area plot = area_part(
+        area, (struct rect){LABEL_COLUMNS + 1, 0,
+                            area.rect.width - LABEL_COLUMNS - VALUE_COLUMNS - 1, area.rect.height});
+    const int width = plot.rect.width;
+    double heights[LAYOUT_COLUMNS_MAX];
+    double least = INFINITY, most = 0, latest = NAN;
+
+    for (int x = 0; x < width; x++) {
+        heights[x] = value_at(sensors, trend, (size_t)(width - 1 - x));
+        least = fmin(least, heights[x]);
+        most = fmax(most, heights[x]);
+        latest = known_or(heights[x], latest);
+    }
+    /* The floor is well below the least, so that noise does not look like a trend. */
+    const bool is_percentage = trend->unit[0] == '%';
+    const double top = is_percentage ? 100 : most,
+                 floor = is_percentage ? 0 : fmin(0.6 * most, 0.8 * least);
+    for (int x = 0; x < width; x++)
+        heights[x] = (heights[x] - floor) / (top - floor) *
+                     (area.rect.height > 2 ? 1 - 0.6 / area.rect.height : TALLEST_SHARE);
+    area_columns(plot, heights, STYLE_GRAPH + 1);
+    area_text(area, 0, middle, STYLE_LABEL, trend->label);
+    area_right(area, area.rect.width - 4, middle, isnan(latest) ? STYLE_LABEL : STYLE_VALUE,
+               isnan(latest) ? "?"
+                             : word_number(latest, latest < 99.95 ? trend->decimals : 0).text);
+    area_text(area, area.rect.width - 3, middle, STYLE_LABEL, trend->unit);
+}
+
+void paint_trends(struct area area, const struct scene *scene)
+{
+    struct trend trends[TRENDS_MAX];
+    const int count = (int)list_trends(&scene->snapshot, trends);
+    const int rows = MAX(area.rect.height - 2, 1), room = area.rect.width - 4;
+    const int columns = clamp_int((2 * count + rows - 1) / rows, 1,
+                                  clamp_int(room / LEAST_COLUMN_WIDTH, 1, MIN(MAX(count, 1), 2)));
+    const int down = clamp_int((count + columns - 1) / columns, 1, rows), height = rows / down,
+              width = (room + 3) / columns - 3;
+    const struct word more = count > down * columns
+                                 ? word_format("%d more: z", count - down * columns)
+                                 : (struct word){""};
+    const struct word when = word_format(
+        "last %s",
+        word_span(clamp_int(width - LABEL_COLUMNS - VALUE_COLUMNS - 1, 1, TREND_SECONDS)).text);
+    const struct area inside =
+        area_box(area, (struct captions){"Trends", when.text, NULL, more.text});
+
+    for (int i = 0; i < MIN(count, down * columns); i++)
+        put_trend(area_part(inside, (struct rect){i / down * (width + 3), i % down * height, width,
+                                                  height}),
+                  &scene->snapshot.stream->sensors, &trends[i]);
+}

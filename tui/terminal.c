@@ -1,0 +1,296 @@
+#define NCURSES_WIDECHAR 1
+#include "tui/terminal.h"
+
+#include <curses.h>
+#include <fcntl.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "os/system.h"
+#include "tui/keys.h"
+#include "tui/layout.h"
+#include "tui/link.h"
+
+#define KEY_ANSWER (KEY_MAX + 500)
+#define ESCAPE_WAIT_MS 25
+#define OWN_COLOUR (-1)
+
+struct terminal {
+    struct link link;
+    FILE *in, *out;
+    SCREEN *screen;
+    WINDOW *key_pad; /* reading keys from stdscr would refresh it */
+    attr_t attributes[STYLE_COUNT];
+    short pairs[STYLE_COUNT];
+    struct canvas next, shown;
+};
+
+/* Middle tones, which show on light and dark alike. Blue against orange suits colour-blind eyes. */
+static const struct look {
+    short of_256, of_8;
+    attr_t always, without_256;
+} looks[STYLE_COUNT] = {
+    [STYLE_PLAIN] = {OWN_COLOUR, OWN_COLOUR, A_NORMAL, A_NORMAL},
+    [STYLE_LABEL] = {244, OWN_COLOUR, A_NORMAL, A_DIM},
+    [STYLE_VALUE] = {OWN_COLOUR, OWN_COLOUR, A_BOLD, A_NORMAL},
+    [STYLE_BORDER] = {242, OWN_COLOUR, A_NORMAL, A_DIM},
+    [STYLE_ACCENT] = {33, COLOR_CYAN, A_BOLD, A_NORMAL},
+    [STYLE_GOOD] = {36, COLOR_GREEN, A_BOLD, A_NORMAL},
+    [STYLE_WARN] = {166, COLOR_MAGENTA, A_BOLD, A_NORMAL},
+    [STYLE_BAD] = {197, COLOR_RED, A_BOLD, A_NORMAL},
+    [STYLE_SELECTED] = {OWN_COLOUR, OWN_COLOUR, A_REVERSE, A_NORMAL},
+    [STYLE_GRAPH] = {26, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [STYLE_GRAPH + 1] = {32, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [STYLE_GRAPH + 2] = {38, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [STYLE_GRAPH + 3] = {37, COLOR_CYAN, A_NORMAL, A_NORMAL},
+};
+
+bool terminal_can_draw(void)
+{
+    const char *name = system_variable("TERM");
+
+    return isatty(STDOUT_FILENO) && name[0] != '\0' && strcmp(name, "dumb") != 0;
+}
+
+bool terminal_has_unicode(void)
+{
+    return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+}
+
+bool terminal_may_use_colour(void)
+{
+    return system_variable("NO_COLOR")[0] == '\0';
+}
+
+static enum glyphs choose_glyphs(enum glyphs asked)
+{
+    /* Whoever asks for more than ASCII knows the terminal better than the locale does. */
+    if (asked < GLYPHS_ASCII && !terminal_has_unicode())
+        setlocale(LC_CTYPE, "C.UTF-8");
+    if (!terminal_has_unicode())
+        return GLYPHS_ASCII;
+    if (asked != GLYPHS_AUTOMATIC)
+        return asked;
+    return span_starts_with(span_of(system_variable("TERM")), "linux") ? GLYPHS_BLOCKS
+                                                                       : GLYPHS_BRAILLE;
+}
+
+static void set_up_styles(struct terminal *terminal)
+{
+    const bool has_colour = terminal_may_use_colour() && has_colors() && start_color() == OK &&
+                            use_default_colors() == OK;
+    /* On a direct-colour terminal the numbers past 7 are shades of blue. */
+    const bool has_256 = has_colour && COLORS == 256;
+
+    for (int style = 0; style < STYLE_COUNT; style++) {
+        const struct look *look = &looks[style];
+        const short colour = has_256 ? look->of_256 : look->of_8;
+
+        terminal->attributes[style] = look->always | (has_256 ? A_NORMAL : look->without_256);
+        if (has_colour && colour != OWN_COLOUR &&
+            init_pair((short)(style + 1), colour, OWN_COLOUR) == OK)
+            terminal->pairs[style] = (short)(style + 1);
+    }
+}
+
+static void set_up_keys(struct terminal *terminal)
+{
+    /* Multiplexers and SSH clients often send other forms than the terminal's description has. */
+    static const struct {
+        const char *sequence;
+        int key;
+    } forms[] = {
+        {LINK_ANSWER, KEY_ANSWER}, {"\033[A", KEY_UP},   {"\033[B", KEY_DOWN},
+        {"\033[C", KEY_RIGHT},     {"\033[D", KEY_LEFT}, {"\033[H", KEY_HOME},
+        {"\033[F", KEY_END},       {"\033OH", KEY_HOME}, {"\033OF", KEY_END},
+        {"\033[1~", KEY_HOME},     {"\033[4~", KEY_END},
+    };
+
+    terminal->key_pad = newpad(1, 1);
+    cbreak();
+    noecho();
+    typeahead(-1);
+    keypad(terminal->key_pad, TRUE);
+    nodelay(terminal->key_pad, TRUE);
+    set_escdelay(ESCAPE_WAIT_MS);
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        define_key(forms[i].sequence, forms[i].key);
+}
+
+static void set_up_rescue(struct link *link)
+{
+    static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+
+    /* CAN ends any sequence that was cut short. */
+    text_format(link->rescue, sizeof link->rescue, "\030");
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
+        const char *sequence = tigetstr(capabilities[i]);
+
+        if (sequence != NULL)
+            text_append(link->rescue, sizeof link->rescue, "%.*s", (int)strcspn(sequence, "$"),
+                        sequence);
+    }
+}
+
+static void free_terminal(struct terminal *terminal)
+{
+    if (terminal->in != NULL)
+        fclose(terminal->in);
+    if (terminal->out != NULL)
+        fclose(terminal->out);
+    link_close(&terminal->link);
+    canvas_free(&terminal->next);
+    canvas_free(&terminal->shown);
+    free(terminal);
+}
+
+struct terminal *terminal_open(struct event_base *base, enum glyphs glyphs, struct error *error)
+{
+    /* Over SSH, the far machine often has no description of a new terminal. */
+    const char *const names[] = {system_variable("TERM"), "xterm-256color", "vt100"};
+    struct terminal *terminal = memory_new(1, sizeof *terminal);
+
+    if (!link_open(&terminal->link, base, error)) {
+        free(terminal);
+        return NULL;
+    }
+    terminal->next.glyphs = choose_glyphs(glyphs);
+    terminal->next.has_unicode = terminal_has_unicode();
+    terminal->in = fdopen(fcntl(terminal->link.fd, F_DUPFD_CLOEXEC, 3), "r");
+    terminal->out = fdopen(fcntl(terminal->link.spool_fd, F_DUPFD_CLOEXEC, 3), "w");
+    for (size_t i = 0; i < COUNT_OF(names) && terminal->screen == NULL && terminal->in != NULL &&
+                       terminal->out != NULL;
+         i++)
+        terminal->screen = newterm(names[i], terminal->out, terminal->in);
+    if (terminal->screen == NULL) {
+        error_set(
+            error,
+            "this machine has no description of the terminal; install ncurses-base, or use --json");
+        free_terminal(terminal);
+        return NULL;
+    }
+    set_up_styles(terminal);
+    set_up_keys(terminal);
+    set_up_rescue(&terminal->link);
+    curs_set(0);
+    leaveok(stdscr, TRUE);
+    link_take(&terminal->link);
+    return terminal;
+}
+
+static bool leave(struct terminal *terminal)
+{
+    endwin();
+    fflush(terminal->out);
+    return link_release(&terminal->link);
+}
+
+void terminal_leave(struct terminal *terminal)
+{
+    leave(terminal);
+}
+
+void terminal_return(struct terminal *terminal)
+{
+    link_take(&terminal->link);
+    terminal_forget(terminal);
+}
+
+bool terminal_close(struct terminal *terminal)
+{
+    const bool is_usable = leave(terminal);
+
+    delwin(terminal->key_pad);
+    delscreen(terminal->screen);
+    free_terminal(terminal);
+    return is_usable;
+}
+
+int terminal_fd(const struct terminal *terminal)
+{
+    return terminal->link.fd;
+}
+
+bool terminal_is_lost(struct terminal *terminal)
+{
+    return link_is_lost(&terminal->link);
+}
+
+int terminal_key(struct terminal *terminal)
+{
+    static const int named[][2] = {
+        {KEY_UP, INPUT_UP},       {KEY_DOWN, INPUT_DOWN},     {KEY_LEFT, INPUT_LEFT},
+        {KEY_RIGHT, INPUT_RIGHT}, {KEY_PPAGE, INPUT_PAGE_UP}, {KEY_NPAGE, INPUT_PAGE_DOWN},
+        {KEY_HOME, INPUT_HOME},   {KEY_END, INPUT_END},       {KEY_ENTER, INPUT_ENTER},
+        {'\r', INPUT_ENTER},
+    };
+
+    for (int key; (key = wgetch(terminal->key_pad)) != ERR;) {
+        if (key == KEY_ANSWER)
+            link_note_answer(&terminal->link);
+        for (size_t i = 0; i < COUNT_OF(named); i++)
+            if (named[i][0] == key)
+                return named[i][1];
+        if (key > 0 && key < 0x80)
+            return key;
+    }
+    return INPUT_NONE;
+}
+
+struct canvas *terminal_begin(struct terminal *terminal)
+{
+    struct winsize size = {0};
+
+    if (!link_is_ready(&terminal->link))
+        return NULL;
+    ioctl(terminal->link.fd, TIOCGWINSZ, &size);
+    canvas_reset(&terminal->next, MIN(size.ws_col > 0 ? size.ws_col : COLS, LAYOUT_COLUMNS_MAX),
+                 MIN(size.ws_row > 0 ? size.ws_row : LINES, LAYOUT_ROWS_MAX));
+    return &terminal->next;
+}
+
+void terminal_forget(struct terminal *terminal)
+{
+    terminal->shown.columns = 0;
+}
+
+static void put_cell(const struct terminal *terminal, int x, int y, struct cell cell)
+{
+    cchar_t wide;
+
+    setcchar(&wide, (const wchar_t[]){(wchar_t)cell.character, 0}, terminal->attributes[cell.style],
+             terminal->pairs[cell.style], NULL);
+    mvadd_wch(y, x, &wide);
+}
+
+void terminal_show(struct terminal *terminal)
+{
+    const struct canvas *next = &terminal->next;
+    struct canvas *shown = &terminal->shown;
+    bool has_changed = next->columns != shown->columns || next->rows != shown->rows;
+
+    if (has_changed) {
+        resize_term(next->rows, next->columns);
+        erase();
+        clearok(curscr, TRUE);
+        canvas_reset(shown, next->columns, next->rows);
+    }
+    for (int i = 0; i < next->columns * next->rows; i++) {
+        const struct cell cell = next->cells[i];
+
+        if (cell.character == shown->cells[i].character && cell.style == shown->cells[i].style)
+            continue;
+        if (cell.character != CELL_COVERED)
+            put_cell(terminal, i % next->columns, i / next->columns, cell);
+        shown->cells[i] = cell;
+        has_changed = true;
+    }
+    if (has_changed) {
+        refresh();
+        link_send_picture(&terminal->link);
+    }
+}

@@ -1,0 +1,144 @@
+#include "tui/view.h"
+
+static const int64_t ladder_ms[] = {10,   20,    50,    100,   200,    500,    1000,  2000,
+                                    5000, 10000, 30000, 60000, 120000, 300000, 600000};
+
+static int64_t step_up(int64_t ns)
+{
+    size_t i = 0;
+
+    while (i < COUNT_OF(ladder_ms) - 1 && ladder_ms[i] * NS_PER_MS <= ns)
+        i++;
+    return ladder_ms[i] * NS_PER_MS;
+}
+
+static int64_t step_down(int64_t ns)
+{
+    size_t i = COUNT_OF(ladder_ms) - 1;
+
+    while (i > 0 && ladder_ms[i] * NS_PER_MS >= ns)
+        i--;
+    return ladder_ms[i] * NS_PER_MS;
+}
+
+/* The picker's lines are "whichever is presenting", and then the streams. */
+static void move_pick(struct monitor *monitor, int by)
+{
+    const struct roster *roster = &monitor->roster;
+    const struct stream *sorted[STREAMS_MAX];
+    const int lines = (int)roster->count + 1;
+    int line = 0;
+
+    roster_sorted(roster, sorted);
+    for (int i = 1; i < lines; i++)
+        line = sorted[i - 1]->id.key == roster->picked_key ? i : line;
+    line = (line + by + lines) % lines;
+    monitor_pick(monitor, line > 0 ? sorted[line - 1]->id.key : 0);
+}
+
+static void next_series(struct view *view, const struct monitor *monitor)
+{
+    const struct snapshot snapshot =
+        snapshot_take(monitor, roster_followed(&monitor->roster), view->reading);
+
+    for (int step = SERIES_COUNT - 1; snapshot.stream != NULL && step > 0; step--) {
+        const enum series_kind kind =
+            (enum series_kind)((snapshot.basis + (unsigned)step) % SERIES_COUNT);
+
+        if (snapshot.stream->series[kind] != NULL)
+            view->reading.frames = kind;
+    }
+}
+
+static enum pane next_alone(enum pane pane)
+{
+    if (pane < PANE_GRAPH || pane > PANE_DETAILS)
+        return PANE_GRAPH;
+    return pane == PANE_DETAILS ? PANE_COUNT : pane + 1;
+}
+
+static void mark(struct view *view, const struct stream *stream)
+{
+    if (stream != NULL)
+        view->markers[view->markers_set++ % MARKERS_MAX] =
+            (struct marker){stream->id.key, stream->to_ns};
+}
+
+/* Whether the open overlay took the action. One that it does not take closes it. */
+static bool overlay_takes(struct view *view, struct monitor *monitor, enum action action)
+{
+    const enum overlay overlay = view->overlay;
+    const int by =
+        action == ACTION_ZOOM_IN
+            ? -1
+            : action == ACTION_ZOOM_OUT || (action == ACTION_PICK && overlay == OVERLAY_PICKER);
+
+    if (overlay == OVERLAY_NONE || action == ACTION_REDRAW)
+        return false;
+    if (by != 0 && overlay == OVERLAY_PICKER)
+        move_pick(monitor, by);
+    view->scroll += by;
+    if (by == 0)
+        view->overlay = OVERLAY_NONE;
+    return by != 0 || action == ACTION_BACK || (action == ACTION_HELP && overlay == OVERLAY_HELP) ||
+           (action == ACTION_WARNINGS && overlay == OVERLAY_WARNINGS);
+}
+
+bool view_act(struct view *view, struct monitor *monitor, enum action action)
+{
+    const int64_t window_ns = monitor->measuring.window_ns, span_ns = view_span_ns(view, window_ns);
+
+    if (overlay_takes(view, monitor, action))
+        return false;
+    switch (action) {
+    case ACTION_WIDEN:
+    case ACTION_NARROW:
+        monitor_set_window(monitor, action == ACTION_WIDEN
+                                        ? step_up(window_ns)
+                                        : MAX(step_down(window_ns), WINDOW_MIN_NS));
+        break;
+    case ACTION_ZOOM_IN:
+        view->span_ns = step_down(span_ns);
+        break;
+    case ACTION_ZOOM_OUT:
+        view->span_ns = step_up(span_ns) < window_ns ? step_up(span_ns) : 0;
+        break;
+    case ACTION_LOWS:
+        view->reading.lows = (view->reading.lows + 1) % LOW_KIND_COUNT;
+        break;
+    case ACTION_SERIES:
+        next_series(view, monitor);
+        break;
+    case ACTION_UNIT:
+        view->shows_fps = !view->shows_fps;
+        view->graph_top = 0;
+        break;
+    case ACTION_GLANCE:
+        view->alone = view->alone == PANE_GLANCE ? PANE_COUNT : PANE_GLANCE;
+        break;
+    case ACTION_ZOOM_PANE:
+        view->alone = next_alone(view->alone);
+        break;
+    case ACTION_BACK:
+        view->alone = PANE_COUNT;
+        view->span_ns = 0;
+        break;
+    case ACTION_MARK:
+        mark(view, roster_followed(&monitor->roster));
+        break;
+    case ACTION_RESET:
+        view->markers_set = 0;
+        break;
+    case ACTION_HELP:
+    case ACTION_PICK:
+    case ACTION_WARNINGS:
+        view->overlay = action == ACTION_HELP   ? OVERLAY_HELP
+                        : action == ACTION_PICK ? OVERLAY_PICKER
+                                                : OVERLAY_WARNINGS;
+        view->scroll = 0;
+        break;
+    default:
+        break;
+    }
+    return true;
+}
