@@ -1,0 +1,63 @@
+AC_PREREQ([2.69])
+AC_INIT([frametail], [1.0.0])
+AC_CONFIG_SRCDIR([src/main.c])
+AC_CONFIG_AUX_DIR([.aux])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SYS_LARGEFILE
+AC_SEARCH_LIBS([lgamma], [m])
+
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing; install it and try again])])
+PKG_PROG_PKG_CONFIG
+
+dnl FT_LIBRARY(PREFIX, MODULES, NAME, DEBIAN-PACKAGE): every missing one is named at the end.
+AC_DEFUN([FT_LIBRARY], [PKG_CHECK_MODULES([$1], [$2], [], [missing="$missing
+  $3 (on Debian and Ubuntu: $4)"])])
+missing=
+FT_LIBRARY([NCURSES], [ncursesw], [ncursesw], [libncurses-dev])
+FT_LIBRARY([LIBEVENT], [libevent_core >= 2.1 libevent_extra], [libevent 2.1], [libevent-dev])
+FT_LIBRARY([JANSSON], [jansson >= 2.11], [Jansson], [libjansson-dev])
+
+AC_ARG_ENABLE([tests],
+  [AS_HELP_STRING([--disable-tests], [do without cmocka (default: use it if it is there)])],
+  [], [enable_tests=auto])
+AS_CASE([$enable_tests],
+  [yes], [FT_LIBRARY([CMOCKA], [cmocka], [cmocka], [libcmocka-dev])],
+  [auto], [PKG_CHECK_MODULES([CMOCKA], [cmocka], [enable_tests=yes],
+    [AC_MSG_NOTICE([cmocka (libcmocka-dev) is missing, so "make check" will not work])])])
+AM_CONDITIONAL([TESTS_ENABLED], [test "$enable_tests" = yes])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
+
+dnl The completions are made from the built program's help.
+AM_CONDITIONAL([CAN_RUN_PROGRAM], [test "$cross_compiling" = no])
+
+dnl FT_FLAGS(VARIABLE, FLAGS): add those that the toolchain takes without a warning.
+AC_DEFUN([FT_FLAGS], [for flag in $2; do
+  AC_MSG_CHECKING([whether $CC takes $flag])
+  saved_cflags=$CFLAGS
+  CFLAGS="$CFLAGS -Werror $flag"
+  AC_LINK_IFELSE([AC_LANG_SOURCE([[#include <string.h>
+    int main(void) { return 0; }]])],
+    [AC_MSG_RESULT([yes]); $1="$$1 $flag"], [AC_MSG_RESULT([no])])
+  CFLAGS=$saved_cflags
+done
+AC_SUBST([$1])])
+FT_FLAGS([WARNING_CFLAGS], [-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes \
+  -Wmissing-prototypes -Wformat=2 -Wvla -Wwrite-strings -Wundef])
+FT_FLAGS([HARDENING_CFLAGS], [-fstack-protector-strong -fstack-clash-protection \
+  -fcf-protection -fPIE])
+AS_CASE(["$CFLAGS $CPPFLAGS"], [*_FORTIFY_SOURCE*|*-fsanitize*|*-O0*], [],
+  [*-O*], [FT_FLAGS([HARDENING_CFLAGS], [-D_FORTIFY_SOURCE=2])])
+FT_FLAGS([HARDENING_LDFLAGS], [-pie -Wl,-z,relro -Wl,-z,now -Wl,--as-needed])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,35 @@
+/* A replay: it loads a log, plays it into a monitor, and obeys the keys that move about in it. */
+#ifndef FRAMETAIL_CMD_PLAYER_H
+#define FRAMETAIL_CMD_PLAYER_H
+
+#include "sources/loader.h"
+#include "sources/pacer.h"
+#include "tui/scene.h"
+
+#define NO_CURSOR SIZE_MAX
+
+/* All zeros is a player that has not been opened. */
+struct player {
+    struct playback playback;
+    struct loader loader;
+    struct tape tape;
+    struct pacer pacer;
+    struct monitor *monitor;
+    struct sink sink;
+    int64_t ticked_ns;
+    int64_t earliest_ns; /* the first position at which there are figures */
+    size_t cursor;       /* an index into the tape */
+    bool has_failed;
+    struct error error;
+};
+
+/* The sink must lead to the monitor, and reset it on EVENT_RESTART. */
+bool player_open(struct player *player, const char *path, struct monitor *monitor, struct sink sink,
+                 struct error *error);
+/* Load some more, or play on. */
+void player_tick(struct player *player, int64_t now_ns);
+void player_act(struct player *player, enum action action, struct reading reading, int64_t now_ns);
+bool player_is_over(const struct player *player);
+void player_close(struct player *player);
+
+#endif

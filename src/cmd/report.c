@@ -1,0 +1,189 @@
+/* frametail report: figures for recorded logs. */
+#include <string.h>
+
+#include "cmd/command.h"
+#include "cmd/export.h"
+#include "output/chart.h"
+#include "output/json.h"
+#include "output/phrase.h"
+#include "output/report.h"
+#include "output/sheet.h"
+
+/* All that is kept of the logs as they are read. Only the first few keep their frames' figures. */
+struct report {
+    struct side first_runs;
+    size_t count;
+    size_t shared_prefix; /* of the logs' paths, which labels leave out */
+    json_t *logs, *errors;
+    struct run_table table, html_table;
+    struct remarks findings;
+    enum status status;
+};
+
+static size_t shared_folder_length(const struct paths *paths)
+{
+    size_t length =
+        paths->count > 0 ? (size_t)(text_base_name(paths->items[0]) - paths->items[0]) : 0;
+
+    for (size_t i = 1; i < paths->count; i++)
+        while (length > 0 && (strncmp(paths->items[i], paths->items[0], length) != 0 ||
+                              paths->items[0][length - 1] != '/'))
+            length--;
+    return length;
+}
+
+static void note_failure(struct report *report, const char *path, const struct error *error)
+{
+    report->status = command_failed(error);
+    json_array_append_new(report->errors, json_pack("{so so}", "file", to_json_text(path),
+                                                    "message", to_json_text(error->message)));
+}
+
+static void add_run(struct report *report, const char *path, struct run *run, bool is_alone)
+{
+    const struct gate_result result = gate_judge(&settings.gate, &run->snapshot, NULL);
+
+    if (!is_alone)
+        text_clean(run->name, sizeof run->name, span_of(path_label(path + report->shared_prefix)));
+    if (settings.json) {
+        json_t *log = to_json_log(path, &run->snapshot);
+
+        json_object_set_new(log, "gate", to_json_gate(&result));
+        json_array_append_new(report->logs, log);
+    }
+    if (settings.csv && report->count == 0)
+        sheet_log_header(stdout);
+    if (settings.csv)
+        sheet_log_row(stdout, path, &run->snapshot);
+    run_table_add(&report->table, run->name, &run->snapshot);
+    run_table_add(&report->html_table, run->name, &run->snapshot);
+    for (size_t i = 0; i < result.count; i++)
+        remarks_add(&report->findings, "gate", "%s%s%s", is_alone ? "" : run->name,
+                    is_alone ? "" : ": ", phrase_finding(&result.findings[i]).text);
+    report->status = status_graver(report->status, result.status);
+    report->count++;
+}
+
+static void read_all(struct report *report, const struct paths *paths)
+{
+    struct side *runs = &report->first_runs;
+    struct error error;
+
+    report->shared_prefix = shared_folder_length(paths);
+    for (size_t i = 0; i < paths->count; i++) {
+        const enum load_state state = logs_read(paths->items[i], RUNS_JOINED, runs, &error);
+
+        if (state == LOAD_DONE)
+            add_run(report, paths->items[i], &runs->runs[runs->count - 1], paths->count == 1);
+        else if (state == LOAD_FOUND_SUMMARY && paths->count > 1)
+            complain("passed over %s", error.message);
+        else
+            note_failure(report, paths->items[i], &error);
+        if (runs->count > CHART_TRACES_MAX / 2)
+            monitor_free(runs->runs[--runs->count].monitor);
+    }
+}
+
+static void write_page(struct page *page, const struct report *report, struct run_table *table)
+{
+    const struct side *runs = &report->first_runs;
+    struct trace traces[CHART_TRACES_MAX];
+    unsigned count = 0;
+
+    if (report->count == 1) {
+        report_run(page, runs->runs[0].name, &runs->runs[0].snapshot);
+        return;
+    }
+    for (const struct run *run = runs->runs; run < runs->runs + runs->count; run++) {
+        traces[count] = (struct trace){&run->snapshot, run->name, run->name, count};
+        count += snapshot_has_intervals(&run->snapshot);
+    }
+    if (page->format == PAGE_HTML)
+        page_headline(page, word_format("Frame times of %zu logs", report->count).text);
+    report_table(page, table);
+    if (page->format == PAGE_HTML && count < report->count)
+        page_paragraph(page, "The charts show %u of the logs.", count);
+    chart_traces(page, traces, count);
+}
+
+static void write_findings(struct page *page, const struct remarks *findings)
+{
+    page_gap(page);
+    for (size_t i = 0; i < findings->count; i++)
+        page_paragraph(page, "%s", findings->items[i].message);
+}
+
+static bool write_html(struct report *report, struct error *error)
+{
+    struct page page;
+
+    if (!export_open(&page,
+                     report->count == 1 ? text_base_name(report->first_runs.runs[0].name)
+                                        : "Frame times",
+                     error))
+        return false;
+    write_page(&page, report, &report->html_table);
+    write_findings(&page, &report->findings);
+    return export_close(&page, error);
+}
+
+static void write_all(struct report *report)
+{
+    const bool is_page = !settings.json && !settings.csv && !export_is_output();
+    struct page page = output_page();
+    struct error error;
+
+    if (settings.json)
+        json_print(stdout,
+                   json_pack("{si sO sO}", "schema", JSON_SCHEMA, "logs", report->logs, "errors",
+                             report->errors),
+                   JSON_INDENTED);
+    if (is_page) {
+        write_page(&page, report, &report->table);
+        write_findings(&page, &report->findings);
+    }
+    for (size_t i = 0; !is_page && i < report->findings.count; i++)
+        complain("%s", report->findings.items[i].message);
+    if (settings.html != NULL && !write_html(report, &error))
+        report->status = command_failed(&error);
+}
+
+static enum status run(void)
+{
+    struct paths paths = {0};
+    struct error error;
+
+    if (settings.operand_count == 0)
+        return command_misused(&command_report,
+                               "report needs a log to read, or - for standard input");
+
+    struct report report = {.logs = json_array(), .errors = json_array()};
+    for (size_t i = 0; i < settings.operand_count; i++)
+        if (!paths_add(&paths, settings.operands[i], &error))
+            note_failure(&report, settings.operands[i], &error);
+    if (export_check(&paths, &error))
+        read_all(&report, &paths);
+    else
+        command_failed(&error);
+    if (report.count > 0)
+        write_all(&report);
+    else
+        report.status = STATUS_UNUSABLE;
+
+    side_free(&report.first_runs);
+    run_table_free(&report.table);
+    run_table_free(&report.html_table);
+    remarks_free(&report.findings);
+    json_decref(report.logs);
+    json_decref(report.errors);
+    paths_free(&paths);
+    return report.status;
+}
+
+const struct command command_report = {
+    .name = "report",
+    .synopsis = "FILE...",
+    .summary = "give the figures of recorded logs",
+    .options = {options_measuring, options_gate, options_json, options_export},
+    .run = run,
+};
