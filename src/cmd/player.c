@@ -53,8 +53,8 @@ static void publish(struct player *player)
     const struct tape_frame *item =
         player->cursor != NO_CURSOR ? &player->tape.frames[player->cursor] : NULL;
 
-    player->playback.position_ns = player->pacer.position_ns - player->tape.start_ns;
-    player->playback.length_ns = player->tape.end_ns - player->tape.start_ns;
+    player->playback.position_ns = player->pacer.position_ns - player->origin_ns;
+    player->playback.length_ns = player->tape.end_ns - player->origin_ns;
     player->playback.cursor = item != NULL ? &item->frame : NULL;
     player->playback.cursor_ns = item != NULL ? item->stream_ns : 0;
 }
@@ -87,7 +87,11 @@ static void load(struct player *player)
         find(&player->tape, (struct quarry){whole.stream->id.key, whole.basis, false}, 0, FORWARD);
     monitor_pick(player->monitor, whole.stream->id.key);
     player->pacer = pacer_start(&player->tape, player->sink, player->playback.speed);
-    player->earliest_ns = first != NO_CURSOR ? player->tape.frames[first].at_ns : 0;
+    if (first != NO_CURSOR) {
+        player->earliest_ns = player->tape.frames[first].at_ns;
+        player->origin_ns =
+            player->earliest_ns - (player->tape.frames[first].stream_ns - whole.stream->from_ns);
+    }
     seek(player, 0);
 }
 

@@ -17,6 +17,7 @@ struct player {
     struct monitor *monitor;
     struct sink sink;
     int64_t ticked_ns;
+    int64_t origin_ns;   /* where the main stream starts, on the log's clock */
     int64_t earliest_ns; /* the first position at which there are figures */
     size_t cursor;       /* an index into the tape */
     bool has_failed;

@@ -10,7 +10,8 @@
 #define TEXT_SIZE 4096
 #define TABLE_COLUMNS_MAX 16
 #define GUTTER 2
-#define NARROWEST_NAME 10
+#define LEFT_OUT (-GUTTER)
+#define ITEM_BYTES_MAX 28
 
 void table_add(struct table *table, const char *text)
 {
@@ -85,11 +86,23 @@ void page_escape(const struct page *page, const char *text)
     put_span(page, span_of(text));
 }
 
+/* End a line of a list between two items, if one ends nearby. */
+static size_t item_break(const char *text, size_t length)
+{
+    for (size_t end = length; text[length] != '\0' && end > 0 && end + ITEM_BYTES_MAX > length;
+         end--)
+        if (text[end] == ' ' &&
+            (strchr(",;.", text[end - 1]) != NULL || span_ends_with((struct span){text, end}, "·")))
+            return end;
+    return length;
+}
+
 /* The cursor is at the indent already. */
 static void put_wrapped(const struct page *page, const char *text, int indent)
 {
     do {
-        const size_t length = text_line_length(text, PAGE_COLUMNS - indent);
+        const size_t fits = text_line_length(text, PAGE_COLUMNS - indent);
+        const size_t length = indent > 0 ? item_break(text, fits) : fits;
 
         put_span(page, (struct span){text, length});
         text += length + strspn(text + length, " ");
@@ -176,7 +189,7 @@ static bool is_left(const struct table *table, size_t column)
     return column == 0 || (table->left_columns >> column & 1) != 0;
 }
 
-/* When a table is too wide, its widest column of names gives way. */
+/* When a table is too wide its spare column gives way, and then its first. */
 static void measure(const struct table *table, int widths[TABLE_COLUMNS_MAX])
 {
     int total = GUTTER * ((int)table->columns - 1);
@@ -185,26 +198,26 @@ static void measure(const struct table *table, int widths[TABLE_COLUMNS_MAX])
         widths[i % table->columns] = MAX(widths[i % table->columns], text_width(table->cells[i]));
     for (size_t column = 0; column < table->columns; column++)
         total += widths[column];
-    if (table->is_list)
-        widths[0] = MIN(widths[0], PAGE_COLUMNS / 4);
-    for (; !table->is_list && total > PAGE_COLUMNS; total--) {
-        size_t widest = 0;
-
-        for (size_t column = 0; column < table->columns; column++)
-            if (is_left(table, column) && widths[column] > widths[widest])
-                widest = column;
-        widths[widest] -= widths[widest] > NARROWEST_NAME;
+    if (total > PAGE_COLUMNS && table->spare_column > 0) {
+        total -= widths[table->spare_column] + GUTTER;
+        widths[table->spare_column] = LEFT_OUT;
     }
+    widths[0] = clamp_int(table->is_list ? PAGE_COLUMNS / 4 : widths[0] + PAGE_COLUMNS - total, 0,
+                          widths[0]);
 }
 
 static void put_text_row(const struct page *page, const struct table *table, char *const *cells,
                          const int *widths)
 {
-    char text[TEXT_SIZE];
+    /* A name that does not fit gets a line of its own, and is never cut. */
+    const bool is_apart = text_width(cells[0]) > widths[0];
     int blanks = 0;
 
+    if (is_apart)
+        put_wrapped(page, cells[0], 0);
     for (size_t column = 0; column < (table->is_list ? 1 : table->columns); column++) {
-        text_shorten(text, sizeof text, cells[column], widths[column]);
+        const char *text =
+            widths[column] == LEFT_OUT || (column == 0 && is_apart) ? "" : cells[column];
         const int spare = widths[column] - text_width(text);
 
         blanks += is_left(table, column) ? 0 : spare;

@@ -24,6 +24,7 @@ struct table {
     size_t columns;
     unsigned left_columns; /* a bit for each column after the first that is not aligned right */
     bool is_list;          /* two columns and no header: a name, and text that wraps */
+    size_t spare_column;   /* one that text leaves out when it is too wide; 0 for none */
     char **cells;
     size_t count, capacity;
 };

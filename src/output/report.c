@@ -279,6 +279,7 @@ void run_table_add(struct run_table *runs, const char *label, const struct snaps
     if (table->count == 0) {
         *table = table_with_header("Log|process|time|avg FPS|1% low|0.1% low|hitches|limit");
         table->left_columns = 1U << 1 | 1U << 7;
+        table->spare_column = 1;
         runs->lows = snapshot->reading.lows;
         runs->basis = snapshot->reading.frames != SERIES_AUTOMATIC ? snapshot->reading.frames
                                                                    : SERIES_PRESENTED;

@@ -63,7 +63,7 @@ static void draw_timeline(struct drawing *drawing, enum glyphs glyphs,
 {
     const struct stream *stream = snapshot->stream;
     const struct word start = word_clock(ns_to_s(stream->from_ns), 0),
-                      end = word_clock(ns_to_s(stream->to_ns), 0);
+                      end = word_clock(round(ns_to_s(stream->to_ns)), 0);
     struct slice columns[PLOT_COLUMNS];
     double least_fps = INFINITY, most_fps = 0;
 

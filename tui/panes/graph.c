@@ -14,6 +14,8 @@ struct graph {
     int64_t dot_ns;
     int64_t first_cell; /* counted from the start of the stream */
     bool sweeps, shows_fps;
+    bool warns;                 /* what is over the line is coloured as too slow */
+    int cursor_from, cursor_to; /* the cells of the frame under the cursor */
     double top;
     double worst_ms[DOTS_MAX]; /* NAN where there is no frame */
     /* The values of those dots in which a frame ended, so that a long one counts once. */
@@ -59,7 +61,7 @@ static double steady_top(struct graph *graph, double top, double cap_fps)
     const double median = median_of(graph->ended, graph->ended_count);
     const double high = graph->ended[graph->ended_count * 9 / 10];
     double wanted =
-        graph->shows_fps ? 1.15 * high : fmax(2 * median, 1.15 * fmin(high, 20 * median));
+        graph->shows_fps ? 1.15 * high : fmax(2.4 * median, 1.15 * fmin(high, 20 * median));
 
     if (cap_fps > 0)
         wanted = fmax(wanted, fmin(1.1 * shown_value(graph, 1000 / cap_fps), 4 * wanted));
@@ -112,7 +114,7 @@ static uint32_t budget_character(const struct graph *graph, double value)
                : U'╌';
 }
 
-static void put_cells(const struct graph *graph, double budget, int cursor_cell)
+static void put_cells(const struct graph *graph, double budget)
 {
     const struct area area = graph->area;
     const int rows = area.rect.height;
@@ -127,9 +129,10 @@ static void put_cells(const struct graph *graph, double budget, int cursor_cell)
         for (int row = 0; row < rows; row++) {
             const uint32_t character = plot_graph_cell(area.canvas->glyphs, row, rows, left, right);
             const enum style style =
-                !graph->shows_fps && row > budget_row ? STYLE_WARN : graph_shade(row, rows);
+                graph->warns && row > budget_row ? STYLE_WARN : graph_shade(row, rows);
 
-            if (cell == cursor_cell)
+            if (cell >= graph->cursor_from && cell <= graph->cursor_to &&
+                (character != ' ' || cell == graph->cursor_to))
                 area_put(area, x, rows - 1 - row, STYLE_VALUE, character != ' ' ? character : U'┊');
             else if (character != ' ')
                 area_put(area, x, rows - 1 - row, style, character);
@@ -169,29 +172,38 @@ static void mark_clipped(const struct graph *graph)
     }
 }
 
+static void put_tick(struct area axis, int row, enum style style, double value)
+{
+    const struct word label = value >= 1e4 ? word_format("%.0fk", value / 1000)
+                                           : word_format(value >= 100 ? "%.0f"
+                                                         : value >= 1 ? "%.3g"
+                                                                      : "%.2g",
+                                                         value);
+    const int y = axis.rect.height - 1 - row;
+
+    area_text(axis, 0, y, style,
+              word_format("%*.*s", AXIS_COLUMNS - 1, AXIS_COLUMNS - 1, label.text).text);
+    area_put(axis, AXIS_COLUMNS - 1, y, STYLE_BORDER, U'┤');
+}
+
 static void put_axis(const struct graph *graph, struct area axis, double budget)
 {
     const int rows = axis.rect.height;
-    const int parts = rows >= 12 && rows % 4 == 0 ? 4 : rows >= 5 ? 2 : 1;
+    const int budget_row = budget <= graph->top ? row_of(graph, budget) : -1;
+    const double step = rows >= 10 ? plot_round_step(graph->top, rows / 3) : graph->top / 2;
 
     for (int y = 0; y < rows; y++)
         area_put(axis, AXIS_COLUMNS - 1, y, STYLE_BORDER, U'│');
-    for (int part = rows > 1 ? 0 : parts; part <= parts; part++) {
-        const double value = graph->top * part / parts;
-        const int row = MAX(row_of(graph, value), 0);
+    for (int i = 1; rows >= 5 && i * step < graph->top; i++) {
+        const int row = row_of(graph, i * step);
 
-        if (part > 0 && part < parts && budget <= graph->top && row == row_of(graph, budget))
-            continue;
-        area_right(
-            axis, AXIS_COLUMNS - 1, rows - 1 - row, STYLE_LABEL,
-            word_format(value >= 1e4 ? "%.0fk" : "%g", value >= 1e4 ? value / 1000 : value).text);
-        area_put(axis, AXIS_COLUMNS - 1, rows - 1 - row, STYLE_BORDER, U'┤');
+        if (abs(row - budget_row) > (rows < 10) && row < rows - 2)
+            put_tick(axis, row, STYLE_LABEL, i * step);
     }
-    if (budget <= graph->top && row_of(graph, budget) > 0 && row_of(graph, budget) < rows - 1) {
-        area_right(axis, AXIS_COLUMNS - 1, rows - 1 - row_of(graph, budget), STYLE_PLAIN,
-                   (graph->shows_fps ? word_number(budget, 0) : word_ms(budget)).text);
-        area_put(axis, AXIS_COLUMNS - 1, rows - 1 - row_of(graph, budget), STYLE_PLAIN, U'┤');
-    }
+    put_tick(axis, 0, STYLE_LABEL, 0);
+    put_tick(axis, rows - 1, STYLE_LABEL, graph->top);
+    if (budget_row > 0 && budget_row < rows - 1)
+        put_tick(axis, budget_row, STYLE_PLAIN, budget);
 }
 
 static void put_box(struct area area, const struct scene *scene, int64_t span_ns, int64_t end_ns,
@@ -260,6 +272,7 @@ void paint_graph(struct area area, const struct scene *scene)
 
     const double line_fps = budget_fps(&graph, measuring->cap_fps);
     const double budget = shown_value(&graph, 1000 / line_fps);
+    graph.warns = !graph.shows_fps && (measuring->cap_fps > 0 || line_fps <= 60);
     if (border)
         put_box(area, scene, span_ns, end_ns,
                 budget <= graph.top && inside.rect.height >= 3 ? line_fps : NAN);
@@ -269,7 +282,13 @@ void paint_graph(struct area area, const struct scene *scene)
         return;
     }
     put_axis(&graph, inside, budget);
-    put_cells(&graph, budget, has_cursor ? cell_at(&graph, playback->cursor_ns) : -1);
+    graph.cursor_to = has_cursor ? cell_at(&graph, playback->cursor_ns) : -1;
+    if (has_cursor)
+        graph.cursor_from = MIN(
+            cell_at(&graph, playback->cursor_ns - playback->cursor->interval_ns[snapshot->basis]) +
+                1,
+            graph.cursor_to);
+    put_cells(&graph, budget);
     mark_clipped(&graph);
     put_markers(&graph, scene);
 }
