@@ -85,7 +85,10 @@ $(completions): frametail$(EXEEXT) $(srcdir)/src/cmd/completions.sh
 	$(AM_V_GEN)$(MKDIR_P) completions && \
 	$(SHELL) $(srcdir)/src/cmd/completions.sh ./frametail$(EXEEXT) $(@F) >$@.new && mv $@.new $@
 
-unit_tests =
+unit_tests = \
+	tests/unit/test_bottleneck tests/unit/test_cells tests/unit/test_contrast \
+	tests/unit/test_figures tests/unit/test_properties tests/unit/test_screen \
+	tests/unit/test_streams tests/unit/test_student
 e2e_tests =
 
 if TESTS_ENABLED

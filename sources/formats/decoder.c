@@ -110,6 +110,14 @@ static void start(struct decoder *decoder, const struct format *format, const st
     decoder->preamble = (struct preamble){0};
 }
 
+static bool has_other_separator(struct span line, char own)
+{
+    for (const char *separator = SEPARATORS; *separator != '\0'; separator++)
+        if (*separator != own && memchr(line.text, *separator, line.length) != NULL)
+            return true;
+    return false;
+}
+
 /* Start on the line if it is a header, under whichever separator makes it one. */
 static bool take_header(struct decoder *decoder, struct span line)
 {
@@ -117,6 +125,9 @@ static bool take_header(struct decoder *decoder, struct span line)
 
     for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
         row_split(&decoder->row, line, *separator);
+        /* Punctuation does not count in a name, so "Frame;Time (ms)" would pass for one column. */
+        if (decoder->row.count == 1 && has_other_separator(line, *separator))
+            continue;
         header_read(&header, &decoder->row);
         for (size_t i = 0; i < COUNT_OF(formats); i++) {
             if (!formats[i]->recognises(&header))
@@ -214,7 +225,7 @@ static void take_title(struct decoder *decoder, struct span line)
         return;
     }
     clues->titles++;
-    clues->names_other_unit = false;
+    clues->names_other_unit = span_is(span_trim(line), "frame");
     for (size_t i = 0; i < COUNT_OF(other_units); i++)
         clues->names_other_unit |=
             span_contains(line, other_units[i]) && !span_contains(line, "millisec");

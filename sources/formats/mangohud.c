@@ -3,6 +3,8 @@
 
 #include "sources/formats/format.h"
 
+#define UPTIME_LEAST_MS 10000
+
 enum field { FPS, FRAME_TIME, ELAPSED, FIELD_COUNT };
 
 static const struct column_name column_names[] = {
@@ -94,7 +96,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     const double frame_ms = frame_time * ms_per_unit(state, row, frame_time);
 
     /* The first frame of all is measured from zero, which makes it the machine's uptime. */
-    if (reader->is_first_row && frame_ms > elapsed_ns / NS_PER_MS + 1000)
+    if (reader->is_first_row && frame_ms > known_or(elapsed_ns / NS_PER_MS + 1000, UPTIME_LEAST_MS))
         return ROW_TAKEN;
     frame.interval_ns[SERIES_PRESENTED] = interval_from_ms(frame_ms);
     if (frame.interval_ns[SERIES_PRESENTED] == 0)

@@ -86,6 +86,8 @@ void page_escape(const struct page *page, const char *text)
     put_span(page, span_of(text));
 }
 
+enum wrapping { BETWEEN_WORDS, BETWEEN_ITEMS };
+
 /* End a line of a list between two items, if one ends nearby. */
 static size_t item_break(const char *text, size_t length)
 {
@@ -98,11 +100,12 @@ static size_t item_break(const char *text, size_t length)
 }
 
 /* The cursor is at the indent already. */
-static void put_wrapped(const struct page *page, const char *text, int indent)
+static void put_wrapped(const struct page *page, const char *text, int indent,
+                        enum wrapping wrapping)
 {
     do {
         const size_t fits = text_line_length(text, PAGE_COLUMNS - indent);
-        const size_t length = indent > 0 ? item_break(text, fits) : fits;
+        const size_t length = wrapping == BETWEEN_ITEMS ? item_break(text, fits) : fits;
 
         put_span(page, (struct span){text, length});
         text += length + strspn(text + length, " ");
@@ -122,7 +125,7 @@ static void put_block(struct page *page, const char *before, const char *text, c
     start_block(page);
     fputs(before, page->out);
     if (page->format == PAGE_TEXT)
-        put_wrapped(page, text, 0);
+        put_wrapped(page, text, 0, BETWEEN_WORDS);
     else
         page_escape(page, text);
     fputs(after, page->out);
@@ -214,7 +217,7 @@ static void put_text_row(const struct page *page, const struct table *table, cha
     int blanks = 0;
 
     if (is_apart)
-        put_wrapped(page, cells[0], 0);
+        put_wrapped(page, cells[0], 0, BETWEEN_WORDS);
     for (size_t column = 0; column < (table->is_list ? 1 : table->columns); column++) {
         const char *text =
             widths[column] == LEFT_OUT || (column == 0 && is_apart) ? "" : cells[column];
@@ -229,7 +232,7 @@ static void put_text_row(const struct page *page, const struct table *table, cha
         blanks += GUTTER + (is_left(table, column) ? spare : 0);
     }
     fprintf(page->out, "%*s", table->is_list ? blanks : 0, "");
-    put_wrapped(page, table->is_list ? cells[1] : "", widths[0] + GUTTER);
+    put_wrapped(page, table->is_list ? cells[1] : "", widths[0] + GUTTER, BETWEEN_ITEMS);
 }
 
 static void put_markdown_row(const struct page *page, const struct table *table, char *const *cells,
@@ -300,7 +303,7 @@ void page_remarks(struct page *page, const char *label, const struct remarks *re
                                                 : "%s: ",
                 label);
         if (page->format == PAGE_TEXT) {
-            put_wrapped(page, remarks->items[i].message, (int)strlen(label) + 2);
+            put_wrapped(page, remarks->items[i].message, (int)strlen(label) + 2, BETWEEN_WORDS);
         } else {
             page_escape(page, remarks->items[i].message);
             fputs(page->format == PAGE_HTML ? "</p>\n" : "\n", page->out);

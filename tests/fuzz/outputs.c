@@ -1,0 +1,61 @@
+#include "tests/fuzz/outputs.h"
+
+#include <stdlib.h>
+
+#include "output/json.h"
+#include "output/prometheus.h"
+#include "output/report.h"
+#include "output/sheet.h"
+#include "tui/scene.h"
+
+struct monitor *fuzz_monitor(void)
+{
+    return monitor_new(&(struct measuring){.window_ns = NS_PER_S}, NULL);
+}
+
+static void check_character(uint32_t character)
+{
+    if ((character < ' ' && character != '\n') || (character >= 0x7F && character < 0xA0))
+        abort();
+}
+
+static void paint(const struct monitor *monitor, struct reading reading)
+{
+    const struct feed feed = {.state = STATE_LIVE, .label = "", .waiting = ""};
+    struct view view = {.reading = reading, .alone = PANE_COUNT};
+    struct canvas canvas = {.has_unicode = true};
+
+    canvas_reset(&canvas, 80, 24);
+    scene_paint(&canvas, monitor, &feed, &view, false);
+    for (int i = 0; i < canvas.columns * canvas.rows; i++)
+        if (canvas.cells[i].character != CELL_COVERED)
+            check_character(canvas.cells[i].character);
+    canvas_free(&canvas);
+}
+
+void fuzz_outputs(struct monitor *monitor)
+{
+    const struct reading reading = {(enum series_kind)(monitor->revision % (SERIES_COUNT + 1)),
+                                    LOW_PERCENTILE};
+    const struct snapshot snapshot = snapshot_take(monitor, roster_main(&monitor->roster), reading);
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+
+    if (out == NULL)
+        abort();
+    json_print(out, to_json_live("", &snapshot, STATE_LIVE, 0), JSON_ONE_LINE);
+    prometheus_write(out, &snapshot, STATE_LIVE, 0);
+    if (snapshot.stream != NULL) {
+        report_run(&(struct page){.out = out,
+                                  .format = monitor->revision % 16 < 15 ? PAGE_TEXT : PAGE_HTML},
+                   "", &snapshot);
+        sheet_log_row(out, "", &snapshot);
+        paint(monitor, reading);
+    }
+    fclose(out);
+    for (struct span rest = {text, length}; rest.length > 0;)
+        check_character(text_next(&rest));
+    free(text);
+    monitor_free(monitor);
+}

@@ -1,0 +1,105 @@
+/* Cutting rows into cells, and reading numbers and names out of them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "sources/formats/row.h"
+#include "tests/unit/support.h"
+
+static void numbers_are_read_as_people_save_them(void **state)
+{
+    static const struct {
+        const char *text;
+        char mark;
+        double value;
+    } cases[] = {
+        {"16.6667", '.', 16.6667},
+        {"16,6667", ',', 16.6667},
+        {" -0.25 ", '.', -0.25},
+        {"1.67E+01", '.', 16.7},
+        {"1,67e1", ',', 16.7},
+        {".5", '.', 0.5},
+        {"+3", '.', 3},
+        {"1,234.5", '.', 1234.5},
+        {"1.234,5", ',', 1234.5},
+        {"1 234,5", ',', 1234.5},
+        {"16.47540000000000", '.', 16.4754},
+        {"16,5", MARK_UNKNOWN, 16.5},
+    };
+    static const char *const not_numbers[] = {"",      "NA",   "nan",  "inf", "1e999", "16.7x",
+                                              "1.2.3", "16,7", "0x10", "--1", "."};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_near(number_parse(span_of(cases[i].text), cases[i].mark), cases[i].value, 1e-12);
+    for (size_t i = 0; i < COUNT_OF(not_numbers); i++)
+        assert_true(isnan(number_parse(span_of(not_numbers[i]), '.')));
+}
+
+static void the_quick_path_agrees_with_strtod(void **state)
+{
+    struct random random = {1};
+    char text[64];
+
+    (void)state;
+    for (int i = 0; i < 100000; i++) {
+        text_format(text, sizeof text, "%.*f", i % 19, random_normal(&random, 0, pow(10, i % 13)));
+        assert_near(number_parse(span_of(text), '.'), strtod(text, NULL),
+                    1e-8 + 1e-15 * fabs(strtod(text, NULL)));
+    }
+}
+
+static void rows_of_any_length_split_at_each_separator(void **state)
+{
+    static struct row row;
+    struct random random = {2};
+    char line[400];
+
+    (void)state;
+    for (size_t length = 0; length < sizeof line; length++) {
+        int cell = 0;
+
+        for (size_t i = 0; i < length; i++)
+            line[i] = "01,.\xAC"[random_next(&random) % 5];
+        row_split(&row, (struct span){line, length}, ',');
+        for (size_t i = 0, start = 0; i <= length; i++) {
+            if (i < length && line[i] != ',')
+                continue;
+            assert_ptr_equal(row_cell(&row, cell).text, line + start);
+            assert_int_equal(row_cell(&row, cell++).length, i - start);
+            start = i + 1;
+        }
+        assert_int_equal(row.count, cell);
+    }
+}
+
+static void quotes_keep_separators_and_quotes(void **state)
+{
+    static struct row row;
+    char text[32];
+
+    (void)state;
+    row_split(&row, span_of("\"a, \"\"b\"\"\",27\" screen,\"3\""), ',');
+    assert_int_equal(row.count, 3);
+    row_text(&row, 0, text, sizeof text);
+    assert_string_equal(text, "a, \"b\"");
+    row_text(&row, 1, text, sizeof text);
+    assert_string_equal(text, "27\" screen");
+    row_free(&row);
+}
+
+static void text_is_made_safe_and_is_cut_between_characters(void **state)
+{
+    char text[16];
+
+    (void)state;
+    text_clean(text, sizeof text, span_of("\033[2J\xC2\x9B\x07 caf\xE9"));
+    assert_string_equal(text, "?[2J?? café");
+    text_clean(text, 8, span_of("游戏游戏"));
+    assert_string_equal(text, "游戏");
+}
+
+RUN_TESTS(cmocka_unit_test(numbers_are_read_as_people_save_them),
+          cmocka_unit_test(the_quick_path_agrees_with_strtod),
+          cmocka_unit_test(rows_of_any_length_split_at_each_separator),
+          cmocka_unit_test(quotes_keep_separators_and_quotes),
+          cmocka_unit_test(text_is_made_safe_and_is_cut_between_characters))

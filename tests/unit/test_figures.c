@@ -1,0 +1,166 @@
+/* Averages, lows, smoothness and hitches, on the values that frametail-metrics(7) gives. */
+#include "core/smoothness.h"
+#include "tests/unit/support.h"
+
+static void lows_have_their_worked_values(void **state)
+{
+    static const struct {
+        size_t tens;
+        double slow_ms[7], average, lows[LOW_KIND_COUNT];
+    } cases[] = {
+        {245, {20, 25, 40, 50, 80}, 93.8086, {30.6279, 17.6471, 12.5}},
+        {294, {16, 18, 20, 22, 25, 30}, 97.6880, {49.9500, 38.9610, 40}},
+        {299, {100}, 97.0874, {100, 25, 10}},
+        {999, {1000}, 90.9918, {100, 9.1743, 1}},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct monitor *monitor = new_monitor();
+
+        add_frames(monitor, cases[i].tens, 10);
+        for (const double *ms = cases[i].slow_ms; *ms > 0; ms++)
+            add_frames(monitor, 1, *ms);
+
+        const struct snapshot snapshot = main_snapshot(monitor);
+        assert_near(snapshot_total(&snapshot)->avg_fps, cases[i].average, 5e-5);
+        for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++) {
+            assert_near(snapshot_total(&snapshot)->low_fps[LOW_1][kind], cases[i].lows[kind], 5e-5);
+            assert_near(snapshot.window.low_fps[LOW_1][kind], cases[i].lows[kind], 5e-5);
+        }
+        monitor_free(monitor);
+    }
+}
+
+static void a_low_is_unknown_until_it_has_its_frames(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    for (size_t frames = 1; frames <= 1000; frames++) {
+        add_frames(monitor, 1, 10);
+        assert_int_equal(isnan(main_snapshot(monitor).window.low_fps[LOW_1][LOW_TIME]) != 0,
+                         frames < 100);
+        assert_int_equal(isnan(main_snapshot(monitor).window.low_fps[LOW_01][LOW_TIME]) != 0,
+                         frames < 1000);
+    }
+    monitor_free(monitor);
+}
+
+static void bands_go_by_the_rounded_percentage(void **state)
+{
+    (void)state;
+    assert_string_equal(smoothness_band(89.5)->name, "very smooth");
+    assert_string_equal(smoothness_band(89.4)->name, "smooth");
+    assert_string_equal(smoothness_band(74.4)->name, "acceptable");
+    assert_string_equal(smoothness_band(50)->name, "noticeable hitching");
+    assert_string_equal(smoothness_band(49.4)->name, "uneven pacing");
+    assert_null(smoothness_band(NAN));
+}
+
+static void consecutive_hitch_frames_are_one_hitch(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    add_frames(monitor, 8, 5);
+    add_frames(monitor, 1, 20);
+    add_frames(monitor, 1, 40);
+
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_near(snapshot_total(&snapshot)->avg_fps, 100, 1e-9);
+    assert_int_equal(snapshot.series->hitches.count, 1);
+    assert_int_equal(snapshot.series->hitches.worst[0].frames, 2);
+    assert_int_equal(snapshot.series->hitches.worst[0].length_ns, 60 * NS_PER_MS);
+    monitor_free(monitor);
+}
+
+static void a_hitch_needs_a_baseline_a_ratio_and_four_milliseconds(void **state)
+{
+    static const struct {
+        size_t before;
+        double usual_ms, slow_ms;
+        uint64_t hitches;
+    } cases[] = {{7, 10, 100, 0},    {8, 10, 100, 1},  {40, 10, 25, 0},
+                 {40, 10, 25.01, 1}, {40, 1, 4.99, 0}, {40, 1, 5, 1}};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct monitor *monitor = new_monitor();
+
+        add_frames(monitor, cases[i].before, cases[i].usual_ms);
+        add_frames(monitor, 1, cases[i].slow_ms);
+        assert_int_equal(main_snapshot(monitor).series->hitches.count, cases[i].hitches);
+        monitor_free(monitor);
+    }
+}
+
+static void unmarked_generation_warns_and_floods_no_hitch_list(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    for (int i = 0; i < 500; i++) {
+        add_frames(monitor, 3, 0.2);
+        add_frames(monitor, 1, 20);
+    }
+    assert_true(main_snapshot(monitor).warnings[WARNING_UNEVEN_PRESENTS]);
+    assert_in_range(main_snapshot(monitor).series->hitches.count, 0, 8);
+    monitor_free(monitor);
+}
+
+static void a_hitch_names_the_side_that_grew(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    for (int i = 1; i <= 100; i++) {
+        struct frame frame = frame_of(i % 50 == 0 ? 60 : 10, i == 50 ? 58 : 9);
+
+        frame_set(&frame, VALUE_CPU_BUSY_MS, i % 50 == 0 ? 59.9 : 9.9);
+        add_frame(monitor, frame);
+    }
+    assert_int_equal(main_snapshot(monitor).series->hitches.recent[0].side, SIDE_GPU);
+    assert_int_equal(main_snapshot(monitor).series->hitches.recent[1].side, SIDE_CPU);
+    monitor_free(monitor);
+}
+
+static void only_regular_hitches_have_a_period(void **state)
+{
+    struct monitor *regular = new_monitor(), *irregular = new_monitor();
+
+    (void)state;
+    for (size_t i = 1; i <= 8; i++) {
+        add_frames(regular, 295, 10);
+        add_frames(regular, 1, 50);
+        add_frames(irregular, 60 * i, 10);
+        add_frames(irregular, 1, 50);
+    }
+    assert_near(hitches_period_s(&main_snapshot(regular).series->hitches), 3, 1e-9);
+    assert_true(isnan(hitches_period_s(&main_snapshot(irregular).series->hitches)));
+    monitor_free(regular);
+    monitor_free(irregular);
+}
+
+static void the_windows_hold_two_million_frames_at_most(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    add_frames(monitor, WINDOW_FRAMES_MAX + 50000, 0.001);
+    assert_in_range(main_snapshot(monitor).window.frames, WINDOW_FRAMES_MAX - 5000,
+                    WINDOW_FRAMES_MAX);
+    assert_int_equal(main_snapshot(monitor).totals[SERIES_PRESENTED].frames,
+                     WINDOW_FRAMES_MAX + 50000);
+    monitor_free(monitor);
+}
+
+RUN_TESTS(cmocka_unit_test(lows_have_their_worked_values),
+          cmocka_unit_test(a_low_is_unknown_until_it_has_its_frames),
+          cmocka_unit_test(bands_go_by_the_rounded_percentage),
+          cmocka_unit_test(consecutive_hitch_frames_are_one_hitch),
+          cmocka_unit_test(a_hitch_needs_a_baseline_a_ratio_and_four_milliseconds),
+          cmocka_unit_test(unmarked_generation_warns_and_floods_no_hitch_list),
+          cmocka_unit_test(a_hitch_names_the_side_that_grew),
+          cmocka_unit_test(only_regular_hitches_have_a_period),
+          cmocka_unit_test(the_windows_hold_two_million_frames_at_most))
