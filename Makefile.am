@@ -89,7 +89,11 @@ unit_tests = \
 	tests/unit/test_bottleneck tests/unit/test_cells tests/unit/test_contrast \
 	tests/unit/test_figures tests/unit/test_properties tests/unit/test_screen \
 	tests/unit/test_streams tests/unit/test_student
-e2e_tests =
+e2e_tests = \
+	tests/e2e/test_calculators.py tests/e2e/test_dashboard.py tests/e2e/test_formats.py \
+	tests/e2e/test_gates.py tests/e2e/test_link.py tests/e2e/test_metrics.py \
+	tests/e2e/test_relay.py tests/e2e/test_reports.py tests/e2e/test_run.py \
+	tests/e2e/test_sources.py
 
 if TESTS_ENABLED
 check_PROGRAMS = $(unit_tests)
@@ -127,4 +131,6 @@ bench: frametail$(EXEEXT) tests/bench/rows$(EXEEXT)
 
 CLEANFILES = $(completions) $(EXTRA_PROGRAMS)
 EXTRA_DIST = README.md LICENSE bootstrap src/cmd/completions.sh man/demo.png tests/fixtures \
-	$(e2e_tests)
+	$(e2e_tests) \
+	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py \
+	tests/bench/bench.py tests/bench/live.py

@@ -192,10 +192,11 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
     struct row *row = &decoder->row;
     struct reader *reader = &decoder->reader;
 
-    row_split(row, line,
-              reader->columns == 1 && decoder->separator == ',' && !span_ends_with(line, ",")
-                  ? ';'
-                  : decoder->separator);
+    /* In a single column a comma is a decimal mark, but not in a remark or at the line's end. */
+    const bool keeps_commas = reader->columns == 1 && decoder->separator == ',' &&
+                              !span_ends_with(line, ",") && !span_starts_with(line, "#");
+
+    row_split(row, line, keeps_commas ? ';' : decoder->separator);
     if (row->count > ROW_MAX_CELLS)
         return reader_damaged(reader, "over 1,024 fields");
     const bool has_no_commas = row->separator == ',' && !row->has_quotes;
@@ -238,6 +239,13 @@ static void take_other_line(struct decoder *decoder, struct span line)
         return;
     enum row_result result =
         preamble_read(&decoder->preamble, &decoder->reader, line, &decoder->row);
+    /* The end of a row that was cut would pass for a log of bare frame times. */
+    if (result == ROW_DAMAGED && decoder->format == NULL && decoder->reader.follows_hole &&
+        !has_other_separator(line, '\0')) {
+        decoder->reader.follows_hole = false;
+        skip(decoder, CUT_BY_TRUNCATION);
+        return;
+    }
     if (result == ROW_DAMAGED && decoder->format == NULL) {
         if (!imply_header(decoder, line)) {
             take_title(decoder, line);
@@ -255,7 +263,7 @@ static void take_hole(struct decoder *decoder, struct span cut_line)
 {
     decoder->had_hole = decoder->reader.follows_hole = true;
     if (cut_line.length > 0 && decoder->format != NULL)
-        skip(decoder, "cut off where another program truncated the log");
+        skip(decoder, CUT_BY_TRUNCATION);
     sink_event(&decoder->reader.sink,
                (struct log_event){.kind = EVENT_HOLE, .line = decoder->lines.ended + 1});
 }

@@ -5,6 +5,8 @@
 #include "core/sink.h"
 #include "sources/formats/header.h"
 
+#define CUT_BY_TRUNCATION "cut off where another program truncated the log"
+
 enum row_result {
     ROW_TAKEN,
     ROW_DAMAGED, /* skip it and count it; the reader's `why` says why */

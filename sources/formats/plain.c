@@ -71,7 +71,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         return reader_bad_interval(reader, cell);
     if (reader->follows_hole && reader->columns == 1 && may_be_tail(cell)) {
         reader->follows_hole = false;
-        return reader_damaged(reader, "cut off where another program truncated the log");
+        return reader_damaged(reader, CUT_BY_TRUNCATION);
     }
     if (row->decimal_mark == MARK_UNKNOWN) {
         const bool has_comma = memchr(cell.text, ',', cell.length) != NULL;

@@ -7,9 +7,10 @@
 
 static void put_text(FILE *out, const char *separator, const char *text)
 {
-    char cell[CSV_CELL_SIZE(RUN_NAME_SIZE)];
+    char clean[4096], cell[CSV_CELL_SIZE(sizeof clean)];
 
-    csv_cell(cell, sizeof cell, text);
+    text_clean(clean, sizeof clean, span_of(text));
+    csv_cell(cell, sizeof cell, clean);
     fprintf(out, "%s%s", separator, cell);
 }
 

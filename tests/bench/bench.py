@@ -1,0 +1,180 @@
+"""Measures frametail against its peers, in one run. Usage: bench.py FRAMETAIL ROWS [PART...]
+
+README.md beside this file gives the method, and the current figures.
+"""
+
+import json
+import os
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import IO, Callable, NamedTuple
+
+from live import Screen, Usage, measure_live, peak_resident_mib
+
+REPORT_ROWS = 2_000_000
+ROUNDS = 7
+LIVE_S = 15
+FILL_S = 31
+
+
+class Bench(NamedTuple):
+    frametail: str
+    rows: str
+    folder: Path
+
+
+class Cost(NamedTuple):
+    cpu_s: float
+    wall_s: float
+
+
+def say(what: str, result: str, target: str = "") -> None:
+    print(f"{what:<34}{result}{f'  (target: {target})' if target else ''}", flush=True)
+
+
+def run(command: list[str], stdin: IO[bytes] | int = subprocess.DEVNULL) -> Cost:
+    start = time.monotonic()
+    process = subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = status
+    if status != 0:
+        sys.exit(f"{command[0]} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start)
+
+
+def generate(bench: Bench, count: int) -> Path:
+    path = bench.folder / f"{count}.csv"
+    if not path.exists():
+        with open(path, "wb") as out:
+            subprocess.run([bench.rows, str(count)], stdout=out, check=True)
+    return path
+
+
+def free_port() -> int:
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def through_pipe(bench: Bench, log: Path, times: int) -> tuple[float, float]:
+    """CPU seconds and peak memory. The pipe is held open until the peak has been read."""
+    report = subprocess.Popen([bench.frametail, "report", "--json", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert report.stdin and report.stdout
+    subprocess.run(["cat"] + [str(log)] * times, stdout=report.stdin, check=True)
+    resident_mib = peak_resident_mib(report.pid)
+    report.stdin.close()
+    frames = json.load(report.stdout)["logs"][0]["series"]["presented"]["frames"]
+    _, report.returncode, usage = os.wait4(report.pid, 0)
+    if frames != times * REPORT_ROWS:
+        sys.exit(f"report counted {frames} frames")
+    return usage.ru_utime + usage.ru_stime, resident_mib
+
+
+def bench_report(bench: Bench) -> None:
+    log = generate(bench, REPORT_ROWS)
+    commands = {"frametail": [bench.frametail, "report", "--json", str(log)], "wc": ["wc", "-l", str(log)]}
+    if shutil.which("duckdb"):
+        column = "MsBetweenPresents"
+        commands["duckdb"] = ["duckdb", "-c", f"select avg({column}), quantile_cont({column}, [0.99, 0.999]) from '{log}'"]
+    rounds = [{name: run(command) for name, command in commands.items()} for _ in range(ROUNDS)]
+    cpu = {name: statistics.median(each[name].cpu_s for each in rounds) for name in commands}
+    wall = {name: statistics.median(each[name].wall_s for each in rounds) for name in commands}
+    say(f"report, {log.stat().st_size / 1e6:.0f} MB: CPU", f"{cpu['frametail'] / cpu['wc']:.1f} x wc -l ({cpu['frametail']:.3f} s, {cpu['wc']:.3f} s)", "7")
+    if "duckdb" in wall:
+        say("report: wall time", f"{wall['frametail'] / wall['duckdb']:.2f} x DuckDB ({wall['frametail']:.2f} s, {wall['duckdb']:.2f} s)", "under 1")
+    else:
+        say("report: wall time", "not measured: duckdb is not on the PATH")
+    once, tenfold = through_pipe(bench, log, 1), through_pipe(bench, log, 10)
+    say("report: resident", f"{once[1]:.1f} MiB", "6")
+    say("ten times the rows", f"{tenfold[0] / once[0]:.1f} x the CPU, {tenfold[1]:.1f} MiB", "10, the same")
+
+
+def bench_live(bench: Bench) -> None:
+    header, *table = generate(bench, 50_000).read_bytes().splitlines(keepends=True)
+    column = header.split(b",").index(b"MsBetweenPresents")
+    values = [b"%.3f\n" % float(row.split(b",")[column]) for row in table]
+    file, port = bench.folder / "live.csv", free_port()
+
+    def measure(command: list[str], lines: list[bytes], way: Path | int | None = None) -> Usage:
+        return measure_live(command, lines, way, FILL_S if command[0] == bench.frametail else 2, LIVE_S)
+
+    pipe = measure([bench.frametail, "-"], values)
+    if shutil.which("ttyplot"):
+        peer = measure(["ttyplot"], values)
+        say("dashboard: CPU", f"1/{peer.cpu_pct / pipe.cpu_pct:.0f} of ttyplot ({pipe.cpu_pct:.2f}%, {peer.cpu_pct:.1f}%)", "1/30")
+        say("ttyplot: traffic", f"{peer.kb_per_s:.0f} kB/s")
+    else:
+        say("dashboard: CPU", f"{pipe.cpu_pct:.2f}%; ttyplot is not on the PATH")
+    say("dashboard: resident", f"{pipe.resident_mib:.1f} MiB", "5")
+    say("dashboard: traffic", f"{pipe.kb_per_s:.1f} kB/s in {pipe.pictures_per_s:.1f} pictures", "20")
+    for name, usage in (("a file", measure([bench.frametail, str(file)], values, file)),
+                        ("UDP", measure([bench.frametail, f"udp://:{port}"], values, port))):
+        say(f"from {name}: CPU", f"{usage.cpu_pct / pipe.cpu_pct:.2f} x the pipe's", "1.5")
+    say("--low-bandwidth: traffic", f"{measure([bench.frametail, '-', '--low-bandwidth'], values).kb_per_s:.1f} kB/s", "3")
+    full = measure([bench.frametail, "-"], [header] + table)
+    say("with 31 columns", f"{full.cpu_pct:.2f}% CPU, {full.resident_mib:.1f} MiB, {full.kb_per_s:.1f} kB/s")
+
+
+def bench_idle(bench: Bench) -> None:
+    (bench.folder / "many").mkdir()
+    for number in range(10_000):
+        (bench.folder / "many" / f"{number}.csv").write_text("10\n")
+    for name, source in (("waiting", "never.csv"), ("stale", "many/0.csv"), ("stale, 10,000 files", "many")):
+        usage = measure_live([bench.frametail, str(bench.folder / source)], [], None, 5, LIVE_S)
+        say(name, f"{usage.wakeups_per_s:.1f} wake-ups/s, {1000 * usage.kb_per_s:.0f} B/s, {usage.cpu_pct:.2f}% CPU", "10 wake-ups")
+
+
+def bench_latency(bench: Bench) -> None:
+    """Each row is of a new game, whose name shares no letter's place with the last one's."""
+    delays_ms = []
+    with Screen([bench.frametail, "-"]) as screen:
+        screen.drain(0.5)
+        screen.feed(b"process,presented_ms\n")
+        for trial in range(100):
+            name = (b"ABCDEFGH", b"stuvwxyz")[trial % 2]
+            screen.drain(0.05 + trial * 0.0377 % 0.1)
+            screen.feed(b"#restart\n" + name + b",10\n")
+            delays_ms.append(1000 * screen.time_until(name))
+    say("row to screen, 95th percentile", f"{statistics.quantiles(delays_ms, n=20)[-1]:.0f} ms", "150")
+
+
+def bench_flood(bench: Bench) -> None:
+    log, url = generate(bench, 1_000_000), f"udp://127.0.0.1:{free_port()}"
+    delays_ms: list[float] = []
+    with Screen([bench.frametail, url]) as screen:
+        screen.drain(0.5)
+        sender = subprocess.Popen([bench.frametail, "send", str(log), url, "--speed", "100.5"])
+        screen.time_until(b"BenchmarkGame")
+        start = time.monotonic()
+        while sender.poll() is None:
+            screen.press(b"?")
+            delays_ms.append(1000 * screen.time_until(b"Keys"))
+            screen.press(b"?")
+            screen.drain(0.2)
+        seconds = time.monotonic() - start
+        screen.press(b"q")
+        screen.time_until(b"hitches ")
+        screen.drain(0.3)
+        counted = int(screen.recent.rpartition(b" frames, ")[0].split()[-1].replace(b",", b""))
+    say(f"{1e6 / seconds:,.0f} frames/s over UDP", f"{1_000_000 - counted} lost; keys answered within {max(delays_ms):.0f} ms", "0 lost")
+
+
+PARTS: dict[str, Callable[[Bench], None]] = {
+    "report": bench_report, "live": bench_live, "idle": bench_idle, "latency": bench_latency, "flood": bench_flood}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory(prefix="frametail-bench-") as folder:
+        bench = Bench(os.path.abspath(sys.argv[1]), os.path.abspath(sys.argv[2]), Path(folder))
+        for name in sys.argv[3:] or PARTS:
+            PARTS[name](bench)
+
+
+if __name__ == "__main__":
+    main()

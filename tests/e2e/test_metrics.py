@@ -1,0 +1,75 @@
+"""The Prometheus endpoint, by hand and through a real Prometheus."""
+
+import json
+import socket
+import subprocess
+import urllib.error
+import urllib.parse
+import urllib.request
+
+from harness import HEADER, PATIENCE_S, Case, free_port, needs, rows, wait_for
+
+
+def get(port, path):
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://127.0.0.1:{port}{path}", timeout=PATIENCE_S) as reply:
+        return reply.read().decode()
+
+
+class Metrics(Case):
+    def monitor(self, frames_ms, name="Game.exe"):
+        port = free_port(socket.SOCK_STREAM)
+        watcher = self.watch("-", "--metrics", port, stdin=subprocess.PIPE)
+        watcher.write(HEADER + rows(frames_ms, name))
+        watcher.until_frames(len(frames_ms))
+        return port, watcher
+
+    def test_the_names_and_values_are_as_documented(self):
+        port, _ = self.monitor([10] * 299 + [90])
+        samples = dict(line.rsplit(" ", 1) for line in get(port, "/metrics").splitlines() if line[0] != "#")
+        own = 'process="Game.exe",series="presented"'
+        for name, value in {f"frames_total{{{own}}}": 300, f"hitches_total{{{own}}}": 1, f"frame_time_seconds_sum{{{own}}}": 3.08,
+                            f'frame_time_seconds_bucket{{{own},le="0.0172"}}': 299, f"window_max_frame_time_seconds{{{own}}}": 0.09,
+                            f'window_low_fps{{{own},low="1%",kind="percentile"}}': 100, "lost_datagrams_total": 0,
+                            'bottleneck{process="Game.exe",verdict="gpu"}': 1}.items():
+            self.assertEqual(float(samples["frametail_" + name]), value, name)
+        self.assertIn("frametail_last_frame_age_seconds", samples)
+        self.assertNotIn("0.1%", "".join(samples))
+
+    def test_slow_and_oversized_requests_stall_nothing(self):
+        port, watcher = self.monitor([10])
+        for request in [b"GET /met"] * 50 + [b"GET /metrics HTTP/1.1\r\nX: " + b"x" * 60000]:
+            client = socket.create_connection(("127.0.0.1", port))
+            self.addCleanup(client.close)
+            client.sendall(request)
+        watcher.write(rows([10]))
+        watcher.until_frames(2)
+        self.assertIn('series="presented"} 2\n', get(port, "/metrics"))
+        self.assertRaisesRegex(urllib.error.HTTPError, "404", get, port, "/")
+        self.assertIn("cannot listen", self.refusal("-", "--metrics", port, stdin="10\n"))
+
+    @needs("promtool")
+    def test_promtool_finds_nothing_to_object_to(self):
+        demo_port = free_port(socket.SOCK_STREAM)
+        self.watch("--metrics", demo_port, command="demo")
+        for port in (demo_port, self.monitor([10] * 2000, 'a"b\\c.exe')[0]):
+            done = subprocess.run(["promtool", "check", "metrics"], input=get(port, "/metrics"), text=True, capture_output=True, check=False)
+            self.assertEqual((done.returncode, done.stdout + done.stderr), (0, ""))
+
+    @needs("prometheus")
+    def test_prometheus_scrapes_two_monitors(self):
+        targets = [f"127.0.0.1:{self.monitor([ms] * 200, name)[0]}" for ms, name in ((10, "A.exe"), (20, "B.exe"))]
+        self.write("prometheus.yml", json.dumps({"scrape_configs": [
+            {"job_name": "rigs", "scrape_interval": "500ms", "static_configs": [{"targets": targets}]}]}))
+        port = free_port(socket.SOCK_STREAM)
+        self.spawn("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=data",
+                   f"--web.listen-address=127.0.0.1:{port}", stderr=subprocess.DEVNULL)
+
+        def rates():
+            query = urllib.parse.quote("frametail_frame_time_seconds_count / frametail_frame_time_seconds_sum")
+            try:
+                found = json.loads(get(port, f"/api/v1/query?query={query}"))["data"]["result"]
+            except OSError:
+                return None
+            return len(found) == 2 and {each["metric"]["process"]: float(each["value"][1]) for each in found}
+
+        self.assertEqual(wait_for(rates), {"A.exe": 100, "B.exe": 50})

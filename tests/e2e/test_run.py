@@ -1,0 +1,152 @@
+"""Starting games: stand-ins that obey the loggers' settings, and then real ones under Xvfb."""
+
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+from harness import FRAMETAIL, Case, frames_of, is_running, needs, wait_for
+from screens import Tmux
+
+MESA_GAME = """echo $$ >pid; echo chatter
+log=${VK_LAYER_MESA_OVERLAY_CONFIG#output_file=}; log=${log%%,*}
+echo 'device, format, fps, frame_timing(us)' >"$log"
+frames() { yes '0, 0, 100.00, 10000' | head -n "$1" >>"$log"; }
+"""
+PLAYS_ON = "while frames 5; do sleep 0.05; done\n"
+# It answers as MangoHud's own launcher does, and logs as that does from 0.6.9 on.
+NEW_MANGOHUD = """[ "$1" = --version ] && echo v0.8.2 && exit
+folder=${MANGOHUD_CONFIG##*output_folder=}
+printf 'fps,frametime,gpu_load\\n50,20,97\\n50,20,97\\n' >"${folder%%,*}/game_2025-01-01_12-00-00.csv"
+exec "$@"
+"""
+
+
+class StandIns(Case):
+    def game_pid(self):
+        pid = int(wait_for(lambda: (self.dir / "pid").exists() and (self.dir / "pid").read_text()))
+        self.addCleanup(lambda: is_running(pid) and os.kill(pid, signal.SIGKILL))
+        return pid
+
+    def run_game(self, body, *arguments):
+        return self.watch("--with", "mesa", *arguments, "--", self.script("game", MESA_GAME + body), command="run")
+
+    def test_duration_ends_the_games_whole_group(self):
+        watcher = self.run_game("sleep 600 & echo $! >helper\n" + PLAYS_ON, "--duration", "2", "--min", "avg_fps=99")
+        pid = self.game_pid()
+        self.assertEqual((watcher.end()["process"], watcher.status), ("game", 0))
+        self.assertFalse(is_running(pid) or is_running(int((self.dir / "helper").read_text())))
+        self.assertEqual(next(self.store.glob("*/game.out")).read_text(), "chatter\n")
+
+    def test_quitting_the_monitor_leaves_the_game_running(self):
+        watcher = self.run_game(PLAYS_ON)
+        pid = self.game_pid()
+        watcher.until(frames_of)
+        seen = frames_of(watcher.stop())
+        self.assertTrue(is_running(pid))
+        self.watch().until(lambda line: frames_of(line) > seen)
+
+    def test_a_game_that_ends_is_judged_but_one_that_crashes_is_not(self):
+        for ending, status, reason in (("exit 0", 0, ""), ("exit 7", 4, "status 7"), ("kill -KILL $$", 4, "crashed")):
+            done = self.frametail("run", "--with", "mesa", "--min", "avg_fps=60", "--", self.script("game", f"{MESA_GAME}frames 300; {ending}"), status=status)
+            self.assertRegex(done.stdout, f"measured 100.00.*{reason}")
+
+    def test_a_launcher_may_exit_and_a_helper_may_wipe_the_log(self):
+        game = """(exec 3>"$log"; echo 'device, format, fps, frame_timing(us)' >&3
+            for i in $(seq 41); do echo '0, 0, 100.00, 10000' >&3; done
+            until [ -e wipe ]; do sleep 0.02; done; : >"$log"
+            for i in $(seq 10); do echo '0, 0, 100.00, 10000' >&3; done) &"""
+        watcher = self.run_game(game)
+        watcher.until_frames(40)
+        self.write("wipe", "")
+        self.assertEqual(frames_of(watcher.end()), 50)
+
+    def test_no_frames_says_what_to_check(self):
+        self.assertRegex(self.refusal("run", "--json", "--", "true"), "no frames came. Check .*game.out")
+        self.assertIn("cannot be started", self.refusal("run", "--json", "--", "./no-such-game"))
+        self.assertIn("cannot be started", self.refusal("run", "--", "./no-such-game"))
+
+    def test_the_kernels_gpu_load_fills_in(self):
+        self.env["FRAMETAIL_GPU_LOAD"] = str(self.write("gpu_busy_percent", "99\n"))
+        line = self.run_game("frames 300").end()
+        self.assertEqual((line["sensors"]["gpu_load_pct"]["mean"], line["bottleneck"]["verdict"]), (99, "gpu"))
+
+    def test_with_nothing_to_watch_it_becomes_the_game(self):
+        game = self.spawn(FRAMETAIL, "run", "--with", "mesa", self.script("game", MESA_GAME + "frames 8; exit $1"), "9", stdout=subprocess.PIPE)
+        self.assertEqual((game.communicate()[0], game.returncode, self.game_pid()), (b"chatter\n", 9, game.pid))
+        self.assertEqual(self.watch().until_frames(7)["format"], "Mesa overlay")
+
+    def test_a_live_mangohud_is_chosen_and_the_users_settings_stay(self):
+        self.env["PATH"] = f"{self.script('bin/mangohud', NEW_MANGOHUD).parent}:{self.env['PATH']}"
+        self.assertRegex(self.frametail("run", "--", "env").stdout, "MANGOHUD_CONFIG=read_cfg,output_folder=.*log_interval=0,log_duration=0")
+        self.env.update(MANGOHUD_CONFIG="fps_limit=30", PRESSURE_VESSEL_FILESYSTEMS_RW="/games")
+        seen = self.frametail("run", "--", "env").stdout
+        self.assertIn("MANGOHUD_CONFIG=fps_limit=30,output_folder=", seen)
+        self.assertIn(f"PRESSURE_VESSEL_FILESYSTEMS_RW=/games:{self.store}/", seen)
+        self.assertIn("MangoHud", self.frametail("run", "--min", "avg_fps=50", "--", "true").stdout)
+
+    def test_printed_settings_work_when_pasted(self):
+        line = self.frametail("run", "--with", "mesa", "--print-config").stdout.splitlines()[1]
+        self.spawn("sh", "-c", line.replace("%command%", str(self.script("game", MESA_GAME + "frames 6"))), stdout=subprocess.DEVNULL).wait()
+        self.watch().until_frames(5)
+        self.assertIn("\nlog_interval=0\n", self.frametail("run", "--with", "mangohud", "--print-config").stdout)
+
+    def test_only_its_own_folder_is_pruned_oldest_first(self):
+        outside = self.write("precious/log.csv", "x" * 9000)
+        logs = [self.write(self.store / f"game_2025-01-0{day}_12-00-00.run/log.csv", "x" * 1000) for day in range(1, 5)]
+        for day, log in enumerate(logs):
+            os.utime(log, (1e9 + day, 1e9 + day))
+        (self.store / "link.run").symlink_to(outside.parent)
+        self.frametail("run", "--keep", "2K", "--", "true")
+        self.assertEqual([log.parent.exists() for log in [*logs, outside]], [False, False, True, True, True])
+        self.assertTrue(outside.exists())
+
+
+@needs("Xvfb", "vkcube")
+class RealGames(Case):
+    CUBE = ["vkcube", "--width", "200", "--height", "150", "--present_mode", "0"]
+
+    def setUp(self):
+        super().setUp()
+        server = self.spawn("Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.addCleanup(server.wait)
+        self.addCleanup(server.terminate)
+        self.env.update(DISPLAY=":" + server.stdout.readline().decode().strip(), XDG_RUNTIME_DIR=str(self.dir), LP_NUM_THREADS="1")
+
+    def test_the_dashboard_sees_vkcube_move_and_hitch(self):
+        screen = Tmux.of(self, "mesa.csv", size=(120, 40))
+        screen.shows("waiting")
+        self.env.update(VK_INSTANCE_LAYERS="VK_LAYER_MESA_overlay", VK_LAYER_MESA_OVERLAY_CONFIG="output_file=mesa.csv,fps_sampling_period=0,no_display")
+        cube = self.spawn(*self.CUBE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        first = screen.shows(r"1% low +[\d.]+ +[\d.]+")[0]
+        screen.lacks(first)
+        screen.shows("Mesa overlay.*live")
+        cube.send_signal(signal.SIGSTOP)
+        self.assertRaises(subprocess.TimeoutExpired, cube.wait, 0.3)
+        cube.send_signal(signal.SIGCONT)
+        screen.shows(r"s ago +([3-9]\d\d ms|[\d.]+ s) ")
+
+    @needs("mangohud")
+    def test_mangohuds_log_is_picked_up_from_a_folder(self):
+        (self.dir / "logs").mkdir()
+        watcher = self.watch("logs")
+        self.env["MANGOHUD_CONFIG"] = f"output_folder={self.dir}/logs,autostart_log=1,log_duration=2,log_interval=0,fps_limit=60"
+        self.spawn("mangohud", *self.CUBE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        line = watcher.until(lambda line: frames_of(line) > 10)
+        self.assertEqual((line["format"], line["process"], line["sampled"]), ("MangoHud", "vkcube", False))
+        self.assertLess(line["window"]["avg_fps"], 65)
+
+    def check_live(self, game, expected_format):
+        watcher = self.watch("--with", "mesa", "--", "sh", "-c", 'echo $$ >pid; exec "$@"', "sh", *game, command="run")
+        pid = StandIns.game_pid(self)
+        seen = frames_of(watcher.until(frames_of))
+        line = watcher.until(lambda line: frames_of(line) > seen + 100)
+        self.assertEqual((line["state"], line["format"], line["skipped_rows"]), ("live", expected_format, 0))
+        self.assertEqual(Path(f"/proc/{pid}/comm").read_text().strip(), game[0])
+
+    def test_run_gives_live_figures_of_vkcube(self):
+        self.check_live(self.CUBE, "Mesa overlay")
+
+    @needs("glxgears")
+    def test_run_gives_live_figures_of_an_opengl_game(self):
+        self.check_live(["glxgears"], "frame times")
