@@ -1,7 +1,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBEVENT_CFLAGS) $(JANSSON_CFLAGS) \
 	$(NCURSES_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(HARDENING_CFLAGS)
-AM_LDFLAGS = $(HARDENING_LDFLAGS)
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(HARDENING_CFLAGS) $(LTO_CFLAGS)
+AM_LDFLAGS = $(HARDENING_LDFLAGS) $(TEST_LDFLAGS)
 ARFLAGS = cr
 program_libraries = libframetail.a $(LIBEVENT_LIBS) $(JANSSON_LIBS) $(NCURSES_LIBS)
 
@@ -15,6 +15,7 @@ frametail_SOURCES = src/main.c \
 	src/cmd/send.c src/cmd/session.c src/cmd/session.h src/cmd/settings.c src/cmd/settings.h \
 	src/cmd/values.c src/cmd/values.h src/cmd/watch.c
 frametail_LDADD = $(program_libraries)
+frametail_LDFLAGS = $(HARDENING_LDFLAGS)
 
 # All but the commands, for the program and its tests to share.
 noinst_LIBRARIES = libframetail.a

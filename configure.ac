@@ -52,8 +52,12 @@ FT_FLAGS([WARNING_CFLAGS], [-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototype
   -Wmissing-prototypes -Wformat=2 -Wvla -Wwrite-strings -Wundef])
 FT_FLAGS([HARDENING_CFLAGS], [-fstack-protector-strong -fstack-clash-protection \
   -fcf-protection -fPIE])
-AS_CASE(["$CFLAGS $CPPFLAGS"], [*_FORTIFY_SOURCE*|*-fsanitize*|*-O0*], [],
-  [*-O*], [FT_FLAGS([HARDENING_CFLAGS], [-D_FORTIFY_SOURCE=2])])
+AS_CASE(["$CFLAGS"], [*-fsanitize*|*-O0*], [optimises=no], [*-O*], [optimises=yes], [optimises=no])
+AS_CASE(["$optimises $CFLAGS $CPPFLAGS"], [*_FORTIFY_SOURCE*], [],
+  [yes*], [FT_FLAGS([HARDENING_CFLAGS], [-D_FORTIFY_SOURCE=2])])
+dnl A frame passes through many small files. Fat objects work with any ar, and without LTO too.
+AS_IF([test "$optimises" = yes], [FT_FLAGS([LTO_CFLAGS], ["-flto=auto -ffat-lto-objects"])])
+AS_IF([test -n "$LTO_CFLAGS"], [AC_SUBST([TEST_LDFLAGS], [-fno-lto])])
 FT_FLAGS([HARDENING_LDFLAGS], [-pie -Wl,-z,relro -Wl,-z,now -Wl,--as-needed])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])

@@ -16,6 +16,8 @@
 #define UNANSWERED_MAX 2
 #define QUESTIONS_TO_A_MUTE_MAX 30
 #define ANSWER_LOST_NS (10 * NS_PER_S)
+#define QUICK_ANSWER_NS (10 * NS_PER_MS)
+#define PICTURES_AFTER_QUICK_ANSWER 4
 #define RELEASE_WAIT_NS NS_PER_S
 #define FIRST_ANSWER_WAIT_NS (150 * NS_PER_MS)
 
@@ -25,8 +27,11 @@ static void rescue(void)
 {
     const struct link *link = taken_link;
 
-    if (link != NULL && write(link->fd, link->rescue, strlen(link->rescue)) != 0)
-        tcsetattr(link->fd, TCSANOW, &link->saved);
+    if (link == NULL)
+        return;
+    tcsetattr(link->fd, TCSANOW, &link->saved);
+    while (write(link->fd, link->rescue, strlen(link->rescue)) < 0 && errno == EINTR)
+        continue;
 }
 
 static void on_fatal_signal(int number)
@@ -208,7 +213,9 @@ bool link_is_ready(struct link *link)
 void link_send_picture(struct link *link)
 {
     take_spool(link);
-    if (link->unanswered < QUESTIONS_TO_A_MUTE_MAX) {
+    if (link->free_pictures > 0) {
+        link->free_pictures--;
+    } else if (link->unanswered < QUESTIONS_TO_A_MUTE_MAX) {
         evbuffer_add(link->pending, QUESTION, strlen(QUESTION));
         link->unanswered++;
     }
@@ -220,6 +227,9 @@ void link_note_answer(struct link *link)
 {
     link->has_answered = true;
     link->unanswered = MAX(link->unanswered - 1, 0);
+    /* Each answer costs a wake-up, and a terminal that keeps up need not be asked so often. */
+    if (link->unanswered == 0 && clock_now_ns() - link->heard_ns < QUICK_ANSWER_NS)
+        link->free_pictures = PICTURES_AFTER_QUICK_ANSWER;
     link->heard_ns = clock_now_ns();
 }
 

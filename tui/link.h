@@ -20,8 +20,9 @@ struct link {
     struct termios saved;
     char rescue[256]; /* what puts the screen right when there is no time for curses */
     bool is_taken, is_lost;
-    /* Each picture asks for a status report. The answers show how far behind the terminal is. */
+    /* Pictures ask for a status report. The answers show how far behind the terminal is. */
     int unanswered;
+    int free_pictures; /* that need not ask, after a quick answer */
     bool has_answered;
     int64_t heard_ns;
 };

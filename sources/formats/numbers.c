@@ -6,6 +6,8 @@
 
 #define ZEROS UINT64_C(0x3030303030303030)
 
+static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
+
 /* Eight characters as digit values, the first in the lowest byte. */
 static uint64_t load_digits(const char *text)
 {
@@ -18,9 +20,10 @@ static uint64_t load_digits(const char *text)
     return word ^ ZEROS;
 }
 
-static bool are_digits(uint64_t word)
+/* The top bit of each byte that is no digit. */
+static uint64_t other_than_digits(uint64_t word)
 {
-    return ((word | (word + UINT64_C(0x7676767676767676))) & UINT64_C(0x8080808080808080)) == 0;
+    return (word | (word + UINT64_C(0x7676767676767676))) & UINT64_C(0x8080808080808080);
 }
 
 /* Join neighbours into pairs, the pairs into fours, and the fours into one number. */
@@ -31,10 +34,31 @@ static uint64_t value_of_digits(uint64_t word)
     return (word * 10000 + (word >> 32)) & UINT64_C(0xFFFFFFFF);
 }
 
-/* The form that loggers write, "-123.456". Decimals past the eighth are checked but not used. */
-static inline bool parse_plain(struct span text, char mark, double *value)
+/* A plain number of one to eight characters, with eight readable ones up to its end; else NAN. */
+static inline double parse_short(struct span text, char mark)
 {
-    static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
+    const char *end = text.text + text.length;
+    const size_t negative = text.text[0] == '-';
+    uint64_t word = load_digits(end - 8) & ~UINT64_C(0) << 8 * (8 - text.length) << 8 * negative;
+    const uint64_t other = other_than_digits(word);
+    size_t decimals = 0;
+
+    if (other != 0) {
+        decimals = 7 - (size_t)__builtin_ctzll(other) / 8;
+        if ((other & (other - 1)) != 0 || *(end - 1 - decimals) != mark || decimals == 0)
+            return NAN;
+        /* The digits before the mark move up into its place. */
+        word = (word & ((other >> 7) - 1)) << 8 | (word & ~((other << 1) - 1));
+    } else if (text.length == negative) {
+        return NAN;
+    }
+    return (double)((int64_t)value_of_digits(word) * (1 - 2 * (int64_t)negative)) /
+           scales[decimals];
+}
+
+/* The form that loggers write, "-123.456"; else NAN. Decimals past the eighth are only checked. */
+static inline double parse_plain(struct span text, char mark)
+{
     const char *end = text.text + text.length;
     const bool negative = text.text[0] == '-';
     const char *first = text.text + negative;
@@ -44,28 +68,24 @@ static inline bool parse_plain(struct span text, char mark, double *value)
 
     for (; at < end && is_digit(*at); at++)
         digits = digits * 10 + (uint64_t)(*at - '0');
-    if (at == first || at - first > (at == end ? 18 : 10))
-        return false;
-    if (at < end) {
-        if (*at++ != mark)
-            return false;
-        decimals = (size_t)(end - at);
-        if (decimals >= 8) {
-            const uint64_t word = load_digits(at);
-            if (decimals > 16 || !are_digits(word) || !are_digits(load_digits(end - 8)))
-                return false;
-            digits = digits * 100000000 + value_of_digits(word);
-            decimals = 8;
-            at = end;
-        }
-        for (; at < end; at++) {
-            if (!is_digit(*at))
-                return false;
-            digits = digits * 10 + (uint64_t)(*at - '0');
-        }
+    if (at == first || at - first > (at == end ? 18 : 10) || (at < end && *at++ != mark))
+        return NAN;
+    if (end - at >= 8) {
+        const uint64_t word = load_digits(at);
+
+        if (end - at > 16 ||
+            (other_than_digits(word) | other_than_digits(load_digits(end - 8))) != 0)
+            return NAN;
+        digits = digits * 100000000 + value_of_digits(word);
+        decimals = 8;
+        at = end;
     }
-    *value = (double)(negative ? -(int64_t)digits : (int64_t)digits) / scales[decimals];
-    return true;
+    for (; at < end; at++, decimals++) {
+        if (!is_digit(*at))
+            return NAN;
+        digits = digits * 10 + (uint64_t)(*at - '0');
+    }
+    return (double)(negative ? -(int64_t)digits : (int64_t)digits) / scales[decimals];
 }
 
 static bool is_group_of_three(struct span rest)
@@ -125,23 +145,33 @@ static char last_mark(struct span text)
 
 __attribute__((noinline)) static double parse_unusual(struct span text, char mark)
 {
-    double value = NAN;
-
     text = span_trim(text);
     if (text.length == 0)
         return NAN;
     if (mark == MARK_UNKNOWN)
         mark = last_mark(text);
-    return parse_plain(text, mark, &value) ? value : parse_any(text, mark);
+
+    const double value = parse_plain(text, mark);
+    return isnan(value) ? parse_any(text, mark) : value;
 }
 
-double number_parse(struct span text, char decimal_mark)
+/* Apart, so that the short path has no registers to save. */
+__attribute__((noinline)) static double parse_long(struct span text, char mark)
 {
-    double value = NAN;
+    const double value = parse_plain(text, mark);
 
+    return isnan(value) ? parse_unusual(text, mark) : value;
+}
+
+double number_parse_within(struct span text, char decimal_mark, size_t readable_before)
+{
     if (text.length == 0 || text.text[0] == 'N')
         return NAN;
-    return parse_plain(text, decimal_mark, &value) ? value : parse_unusual(text, decimal_mark);
+    if (text.length > 8 || readable_before < 7)
+        return parse_long(text, decimal_mark);
+
+    const double value = parse_short(text, decimal_mark);
+    return isnan(value) ? parse_long(text, decimal_mark) : value;
 }
 
 bool number_is_missing(struct span text)

@@ -11,7 +11,13 @@
  * NAN for anything but a finite number. The mark that is not the decimal one may group thousands,
  * and so may blanks and apostrophes.
  */
-double number_parse(struct span text, char decimal_mark);
+double number_parse_within(struct span text, char decimal_mark, size_t readable_before);
+
+/* The same, for text with nothing before it that may be read for the sake of speed. */
+static inline double number_parse(struct span text, char decimal_mark)
+{
+    return number_parse_within(text, decimal_mark, 0);
+}
 
 /* Whether a cell is one of the ways to say "no value". */
 bool number_is_missing(struct span text);

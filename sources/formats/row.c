@@ -79,6 +79,7 @@ static void split_unquoted(struct row *row, struct span line)
             memcpy(padded, line.text, left);
             found = scan_block(padded, row->separator, &has_quotes);
         }
+#pragma GCC unroll 8
         for (; found != 0; found &= found - 1)
             *start++ = (uint32_t)at + (uint32_t)__builtin_ctzll(found) + 1;
     }

@@ -10,7 +10,7 @@
 
 struct row {
     const char *text; /* the line, or `unquoted` */
-    int count;        /* past ROW_MAX_CELLS, the cells are not to be read */
+    int count;        /* past ROW_MAX_CELLS, the line has more cells still */
     char separator;
     char decimal_mark;
     bool has_quotes;
@@ -24,7 +24,7 @@ void row_split(struct row *row, struct span line, char separator);
 /* Empty for NO_COLUMN and past the last cell. */
 static inline struct span row_cell(const struct row *row, int column)
 {
-    if ((unsigned)column >= (unsigned)MIN(row->count, ROW_MAX_CELLS))
+    if ((unsigned)column >= (unsigned)row->count)
         return (struct span){"", 0};
     return (struct span){row->text + row->starts[column],
                          row->starts[column + 1] - row->starts[column] - 1};
@@ -33,8 +33,13 @@ static inline struct span row_cell(const struct row *row, int column)
 /* NAN where the cell is missing or is no number. */
 static inline double row_number(const struct row *row, int column)
 {
-    return column == NO_COLUMN ? __builtin_nan("")
-                               : number_parse(row_cell(row, column), row->decimal_mark);
+    if ((unsigned)column >= (unsigned)row->count)
+        return __builtin_nan("");
+
+    const uint32_t start = row->starts[column];
+    return number_parse_within(
+        (struct span){row->text + start, row->starts[column + 1] - start - 1}, row->decimal_mark,
+        start);
 }
 
 /* A cell, trimmed and safe to show. */

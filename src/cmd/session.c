@@ -12,7 +12,7 @@
 #include "tui/terminal.h"
 
 #define TICK_NS (100 * NS_PER_MS)
-#define IDLE_TICK_NS (125 * NS_PER_MS)
+#define IDLE_TICK_NS (135 * NS_PER_MS)
 
 /* A gate must not be passed by what a file held before the test began. */
 static bool passes_over_backlog(const struct session *session)

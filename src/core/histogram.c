@@ -26,7 +26,7 @@ static double bucket_mean_ms(struct bucket bucket)
 }
 
 /* Apply a change, which may be a wrapped negative one, at all three levels. */
-static void change(struct histogram *histogram, int64_t interval_ns, struct bucket by)
+static inline void change(struct histogram *histogram, int64_t interval_ns, struct bucket by)
 {
     const size_t index = index_of(interval_ns);
     struct histogram_page **page = &histogram->pages[index / HISTOGRAM_PAGE_BUCKETS];
@@ -85,6 +85,11 @@ static struct position descend(const struct histogram *histogram, struct bucket 
         }
     }
     return at;
+}
+
+struct bucket histogram_slowest(const struct histogram *histogram)
+{
+    return descend(histogram, (struct bucket){.count = 1}).bucket;
 }
 
 static double at_rank_ms(const struct histogram *histogram, uint64_t rank)

@@ -38,6 +38,8 @@ void histogram_add(struct histogram *histogram, int64_t interval_ns);
 /* Take out an interval that was added. */
 void histogram_remove(struct histogram *histogram, int64_t interval_ns);
 
+/* The bucket that holds the longest interval. */
+struct bucket histogram_slowest(const struct histogram *histogram);
 /* The quantile, interpolated at rank (n - 1) * fraction. NAN when empty. */
 double histogram_quantile_ms(const struct histogram *histogram, double fraction);
 

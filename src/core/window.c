@@ -57,7 +57,12 @@ size_t window_find(const struct window *window, int64_t after_ns)
 
 int64_t window_max_ns(const struct window *window)
 {
+    const struct bucket slowest = histogram_slowest(&window->histogram);
     int64_t max_ns = 0;
+
+    /* Alone in its bucket, as it nearly always is, the longest interval is known exactly. */
+    if (slowest.count == 1)
+        return (int64_t)slowest.sum_ns;
 
     for (size_t i = 0; i < window->count; i++)
         max_ns = MAX(max_ns, (int64_t)window_at(window, i)->interval_ns);

@@ -11,8 +11,9 @@ static int filled_steps(int cell, int cells, int steps, double share)
 {
     if (isnan(share))
         return 0;
-    return clamp_int(MAX((int)lround(fmin(fmax(share, 0), 1) * cells * steps), 1) - cell * steps, 0,
-                     steps);
+    return clamp_int(MAX((int)round_to_int64(MIN(MAX(share, 0), 1) * cells * steps), 1) -
+                         cell * steps,
+                     0, steps);
 }
 
 uint32_t plot_graph_cell(enum glyphs glyphs, int row, int rows, double left, double right)

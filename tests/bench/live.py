@@ -51,6 +51,7 @@ class Screen:
         self.slave = slave
         self.recent = b""
         self.bytes = self.pictures = 0
+        self.read_at = 0.0
 
     def __enter__(self) -> "Screen":
         return self
@@ -74,7 +75,8 @@ class Screen:
             questions = (self.recent[1 - len(QUESTION):] + data).count(QUESTION)
             self.recent = self.recent[-8192:] + data
             self.bytes += len(data)
-            self.pictures += questions
+            self.pictures += time.monotonic() - self.read_at > 0.03
+            self.read_at = time.monotonic()
             self.press(ANSWER * questions)
 
     def drain(self, seconds: float) -> None:

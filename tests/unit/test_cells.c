@@ -48,6 +48,24 @@ static void the_quick_path_agrees_with_strtod(void **state)
     }
 }
 
+static void what_lies_before_a_cell_changes_nothing(void **state)
+{
+    struct random random = {3};
+    char line[17];
+
+    (void)state;
+    for (size_t i = 0; i < 200000; i++) {
+        const struct span cell = {line + 8, 1 + i % 9};
+        const char mark = ".,"[i % 2];
+
+        for (size_t at = 0; at < sizeof line; at++)
+            line[at] = "0123456789019-.,: \xF0"[random_next(&random) % 19];
+
+        const double alone = number_parse(cell, mark), within = number_parse_within(cell, mark, 8);
+        assert_true(alone == within || (isnan(alone) && isnan(within)));
+    }
+}
+
 static void rows_of_any_length_split_at_each_separator(void **state)
 {
     static struct row row;
@@ -100,6 +118,7 @@ static void text_is_made_safe_and_is_cut_between_characters(void **state)
 
 RUN_TESTS(cmocka_unit_test(numbers_are_read_as_people_save_them),
           cmocka_unit_test(the_quick_path_agrees_with_strtod),
+          cmocka_unit_test(what_lies_before_a_cell_changes_nothing),
           cmocka_unit_test(rows_of_any_length_split_at_each_separator),
           cmocka_unit_test(quotes_keep_separators_and_quotes),
           cmocka_unit_test(text_is_made_safe_and_is_cut_between_characters))
