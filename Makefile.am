@@ -70,7 +70,8 @@ libframetail_a_SOURCES = \
 	tui/panes/rate.c tui/panes/readout.c tui/panes/status.c tui/panes/timeline.c \
 	tui/panes/trends.c
 
-dist_man_MANS =
+dist_man_MANS = \
+	man/frametail-formats.5 man/frametail-metrics.7 man/frametail.1
 
 if CAN_RUN_PROGRAM
 bashcompletiondir = $(datadir)/bash-completion/completions
@@ -92,9 +93,9 @@ unit_tests = \
 	tests/unit/test_streams tests/unit/test_student
 e2e_tests = \
 	tests/e2e/test_calculators.py tests/e2e/test_dashboard.py tests/e2e/test_formats.py \
-	tests/e2e/test_gates.py tests/e2e/test_link.py tests/e2e/test_metrics.py \
-	tests/e2e/test_relay.py tests/e2e/test_reports.py tests/e2e/test_run.py \
-	tests/e2e/test_sources.py
+	tests/e2e/test_gates.py tests/e2e/test_install.py tests/e2e/test_link.py \
+	tests/e2e/test_manual.py tests/e2e/test_metrics.py tests/e2e/test_relay.py \
+	tests/e2e/test_reports.py tests/e2e/test_run.py tests/e2e/test_sources.py
 
 if TESTS_ENABLED
 check_PROGRAMS = $(unit_tests)
@@ -131,7 +132,7 @@ bench: frametail$(EXEEXT) tests/bench/rows$(EXEEXT)
 	python3 -B $(srcdir)/tests/bench/bench.py ./frametail$(EXEEXT) tests/bench/rows$(EXEEXT) $(BENCH)
 
 CLEANFILES = $(completions) $(EXTRA_PROGRAMS)
-EXTRA_DIST = README.md LICENSE bootstrap src/cmd/completions.sh man/demo.png tests/fixtures \
+EXTRA_DIST = .gitignore README.md LICENSE bootstrap src/cmd/completions.sh man/demo.png tests/fixtures \
 	$(e2e_tests) \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py \
 	tests/bench/bench.py tests/bench/live.py

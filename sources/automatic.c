@@ -79,10 +79,9 @@ static bool places_open(struct source *source, const char *name)
     (void)name;
     text_format(source->label, sizeof source->label, "the usual log folders");
     folder_start(source, &shelf,
-                 "Waiting for a game's log. Start one with \"frametail run -- GAME\", or in Steam "
-                 "set the launch "
-                 "option \"frametail run -- %command%\". MangoHud's own logs are found too. To "
-                 "look around, try \"frametail demo\".");
+                 "Waiting for a game's log. Start a game with \"frametail run -- GAME\". In Steam, "
+                 "set the launch option \"frametail run -- %command%\". MangoHud's own logs are "
+                 "found too. To look around, try \"frametail demo\".");
     return true;
 }
 

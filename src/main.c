@@ -51,8 +51,8 @@ static void print_overview(void)
          "[OPTION]... [OPERAND]...\n\nCommands:");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         printf("  %-10s%s\n", commands[i]->name, commands[i]->summary);
-    puts("\nWith no command it watches. \"frametail COMMAND --help\" lists a command's "
-         "options,\nand frametail(1) is the manual.\n");
+    puts("\nWith no command it watches. \"frametail COMMAND --help\" lists the options,\nand "
+         "frametail(1) is the manual.\n");
     command_print_help(commands[0]);
 }
 

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __SSE2__
+#if defined(__SSE2__) && !defined(FRAMETAIL_PORTABLE)
+#define USES_SSE2
 #include <emmintrin.h>
 #endif
 
@@ -13,7 +14,7 @@
  */
 #define BLOCK_BYTES 64
 
-#ifdef __SSE2__
+#ifdef USES_SSE2
 
 static uint64_t scan_block(const char *block, char separator, bool *has_quotes)
 {

@@ -89,8 +89,9 @@ static void load(struct player *player)
     player->pacer = pacer_start(&player->tape, player->sink, player->playback.speed);
     if (first != NO_CURSOR) {
         player->earliest_ns = player->tape.frames[first].at_ns;
-        player->origin_ns =
-            player->earliest_ns - (player->tape.frames[first].stream_ns - whole.stream->from_ns);
+        player->origin_ns = MIN(player->earliest_ns - player->tape.frames[first].stream_ns,
+                                whole.stream->presence.offset_ns) +
+                            whole.stream->from_ns;
     }
     seek(player, 0);
 }

@@ -280,10 +280,13 @@ void run_table_add(struct run_table *runs, const char *label, const struct snaps
         *table = table_with_header("Log|process|time|avg FPS|1% low|0.1% low|hitches|limit");
         table->left_columns = 1U << 1 | 1U << 7;
         table->spare_column = 1;
+        text_format(runs->process, sizeof runs->process, "%s", snapshot->stream->id.process);
         runs->lows = snapshot->reading.lows;
         runs->basis = snapshot->reading.frames != SERIES_AUTOMATIC ? snapshot->reading.frames
                                                                    : SERIES_PRESENTED;
     }
+    if (!span_is(span_of(runs->process), snapshot->stream->id.process))
+        runs->process[0] = '\0';
     runs->differs_in_basis |= snapshot->basis != runs->basis;
     table_add(table, label);
     table_add(table, snapshot->stream->id.process);
@@ -311,8 +314,8 @@ void run_table_free(struct run_table *runs)
 void report_table(struct page *page, struct run_table *runs)
 {
     page_table(page, &runs->table);
-    page_paragraph(page, "Rates are of %s frames%s; lows are of the %s kind, in FPS.",
-                   series_names[runs->basis],
+    page_paragraph(page, "%s%sRates are of %s frames%s; lows are of the %s kind, in FPS.",
+                   runs->process, runs->process[0] != '\0' ? ". " : "", series_names[runs->basis],
                    runs->differs_in_basis ? ", or of rendered ones where marked r" : "",
                    low_kind_names[runs->lows]);
     page_remarks(page, "Warning", &runs->warnings);

@@ -9,6 +9,7 @@
 struct run_table {
     struct table table;
     struct remarks warnings;
+    char process[NAME_SIZE]; /* that of every run; empty when they differ */
     bool differs_in_basis;
     enum series_kind basis;
     enum low_kind lows;

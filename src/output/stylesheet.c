@@ -8,7 +8,7 @@ const char stylesheet[] =
     "14181d;--tint:#33290f}}\n"
     "body{margin:0;background:var(--paper);color:var(--ink);font:15px/1.5 system-ui,sans-serif}\n"
     "main{max-width:900px;margin:0 auto;padding:32px 20px;overflow-wrap:anywhere}\n"
-    "h1{font-size:26px;line-height:1.25;margin:0 0 8px}\n"
+    "h1{font-size:23px;line-height:1.25;margin:0 0 8px}\n"
     "h2{font-size:17px;margin:34px 0 8px}\n"
     "p{margin:6px 0;color:var(--dim)}\n"
     ".remark{color:var(--ink);background:var(--tint);border-left:3px solid #e69f00;padding:6px "

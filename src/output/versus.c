@@ -90,14 +90,14 @@ struct sentence versus_diagnosis(const struct comparison *comparison)
     return line;
 }
 
-static struct word interval_word(const struct contrast *contrast)
+static struct word interval_word(const struct contrast *contrast, const char *between)
 {
     const bool is_relative = !isnan(contrast->interval_pct[0]) && !contrast->lower_is_better;
     const double *ends = is_relative ? contrast->interval_pct : contrast->interval;
 
     if (isnan(ends[0]))
         return (struct word){UNKNOWN_WORD};
-    return word_format("%s..%s%s", word_signed(ends[0], fabs(ends[0]) < 100).text,
+    return word_format("%s%s%s%s", word_signed(ends[0], fabs(ends[0]) < 100).text, between,
                        word_signed(ends[1], fabs(ends[1]) < 100).text, is_relative ? "%" : "");
 }
 
@@ -110,7 +110,7 @@ struct sentence versus_finding(const struct comparison *comparison, enum metric 
     SAY(line, "%s: %s at most %g%% worse, measured %s%s (95%%: %s)", phrase_status(status),
         metric_names[metric], comparison->allowed_pct,
         word_signed(known_or(contrast->change_pct, contrast->difference), 1).text,
-        isnan(contrast->change_pct) ? "" : "%", interval_word(contrast).text);
+        isnan(contrast->change_pct) ? "" : "%", interval_word(contrast, " to ").text);
     if (status != contrast_gate(contrast, comparison->allowed_pct))
         SAY(line, "; a run is sampled or has frames missing");
     return line;
@@ -141,7 +141,8 @@ static void add_figure(struct table *table, double value, struct word word)
     table_add(table, isnan(value) ? "?" : word.text);
 }
 
-static void add_contrast(struct table *table, const char *label, const struct contrast *contrast)
+static void add_contrast(struct table *table, const char *label, const struct contrast *contrast,
+                         const char *between)
 {
     table_add(table, label);
     add_figure(table, contrast->a.mean, word_number(contrast->a.mean, 1));
@@ -151,7 +152,7 @@ static void add_contrast(struct table *table, const char *label, const struct co
     else
         add_figure(table, contrast->change_pct,
                    word_format("%s%%", word_signed(contrast->change_pct, 1).text));
-    add_figure(table, contrast->interval[0], interval_word(contrast));
+    add_figure(table, contrast->interval[0], interval_word(contrast, between));
     add_figure(table, contrast->standard_error, word_ms(contrast->standard_error));
     add_figure(table, contrast->score,
                word_number(contrast->score, contrast->score < 99.995 ? 2 : 0));
@@ -180,7 +181,8 @@ static void put_contrasts(struct page *page, const struct comparison *comparison
 
     for (enum metric metric = 0; metric < (comparison_has_logs(comparison) ? COMPARED_METRICS : 1);
          metric++) {
-        add_contrast(&table, metric_labels[metric], &comparison->contrasts[metric]);
+        add_contrast(&table, metric_labels[metric], &comparison->contrasts[metric],
+                     page->format == PAGE_TEXT ? ".." : " to ");
         if (metric == METRIC_AVG_FPS)
             add_frame_time(&table, average);
     }

@@ -59,7 +59,7 @@ static double steady_top(struct graph *graph, double top, double cap_fps)
         return top > 0 ? top : 20;
 
     const double median = median_of(graph->ended, graph->ended_count);
-    const double high = graph->ended[graph->ended_count * 9 / 10];
+    const double high = graph->ended[graph->ended_count * (graph->shows_fps ? 98 : 90) / 100];
     double wanted =
         graph->shows_fps ? 1.15 * high : fmax(2.4 * median, 1.15 * fmin(high, 20 * median));
 
@@ -120,6 +120,10 @@ static void put_cells(const struct graph *graph, double budget)
     const int rows = area.rect.height;
     const int budget_row = budget <= graph->top ? row_of(graph, budget) : INT32_MAX;
 
+    /* A capped game jitters around its budget, and that is no cause for alarm. */
+    const int last_good_row =
+        graph->warns && budget <= graph->top ? row_of(graph, 1.12 * budget) : INT32_MAX;
+
     for (int cell = graph->sweeps; cell < area.rect.width; cell++) {
         const double *ms = &graph->worst_ms[cell * graph->across];
         const double left = shown_value(graph, ms[0]) / graph->top,
@@ -128,8 +132,7 @@ static void put_cells(const struct graph *graph, double budget)
 
         for (int row = 0; row < rows; row++) {
             const uint32_t character = plot_graph_cell(area.canvas->glyphs, row, rows, left, right);
-            const enum style style =
-                graph->warns && row > budget_row ? STYLE_WARN : graph_shade(row, rows);
+            const enum style style = row > last_good_row ? STYLE_WARN : graph_shade(row, rows);
 
             if (cell >= graph->cursor_from && cell <= graph->cursor_to &&
                 (character != ' ' || cell == graph->cursor_to))

@@ -1,9 +1,27 @@
 /* The panes that are only words: waiting, notices and hints. */
 #include <math.h>
+#include <string.h>
 
 #include "tui/panes/panes.h"
 
-#define MESSAGE_COLUMNS 64
+#define MESSAGE_COLUMNS 72
+
+/* Each sentence starts a line, so that a command in one is seldom broken. Returns the next row. */
+static int put_sentences(struct area area, const char *text, int *widest)
+{
+    int y = 0;
+
+    for (const char *end = text; *text != '\0'; text = end + strspn(end, " ")) {
+        const char *stop = strstr(text, ". ");
+        struct sentence sentence = {""};
+
+        end = stop != NULL ? stop + 1 : text + strlen(text);
+        SAY(sentence, "%.*s", (int)(end - text), text);
+        *widest = MAX(*widest, MIN(text_width(sentence.text), area.rect.width));
+        y = area_wrap(area, y, y == 0 ? STYLE_VALUE : STYLE_PLAIN, sentence.text);
+    }
+    return y;
+}
 
 void paint_waiting(struct area area, const struct scene *scene)
 {
@@ -28,12 +46,13 @@ void paint_waiting(struct area area, const struct scene *scene)
 
     if (area.rect.height >= 7 && area.rect.width >= 30)
         area = area_box(area, (struct captions){0});
-    const int width = MIN(MIN(area.rect.width, MESSAGE_COLUMNS), text_width(message.text));
-    const int lines =
-        area_wrap(area_part(area, (struct rect){0, 0, width, 0}), 0, STYLE_PLAIN, message.text);
-    area_wrap(area_part(area, (struct rect){(area.rect.width - width) / 2,
-                                            (area.rect.height - lines) / 2, width, lines}),
-              0, STYLE_PLAIN, message.text);
+
+    int width = 0;
+    const int lines = put_sentences(area_part(area, (struct rect){0, 0, MESSAGE_COLUMNS, 0}),
+                                    message.text, &width);
+    put_sentences(area_part(area, (struct rect){(area.rect.width - width) / 2,
+                                                (area.rect.height - lines) / 2, width, lines}),
+                  message.text, &width);
 }
 
 void paint_notices(struct area area, const struct scene *scene)

@@ -127,7 +127,7 @@ void paint_trends(struct area area, const struct scene *scene)
         area_box(area, (struct captions){"Trends", when.text, NULL, more.text});
 
     for (int i = 0; i < MIN(count, down * columns); i++)
-        put_trend(area_part(inside, (struct rect){i / down * (width + 3), i % down * height, width,
-                                                  height}),
+        put_trend(area_part(inside, (struct rect){i / down * (width + 3), i % down * rows / down,
+                                                  width, height}),
                   &scene->snapshot.stream->sensors, &trends[i]);
 }
