@@ -110,11 +110,12 @@ enum sniff loader_sniff(const char *path, struct error *error)
     if (decoder_feed(decoder, text, error)) {
         const enum decoder_progress progress = decoder_progress(decoder);
         /* A truncated log can start with more NULs than are read here. */
-        if (progress >= DECODER_READY || (got == SNIFF_BYTES && start[got - 1] == '\0'))
-            sniff = SNIFF_LOG;
-        else if (progress != DECODER_DOUBTFUL && got < SNIFF_BYTES)
+        const bool is_log =
+            progress >= DECODER_READY || (got == SNIFF_BYTES && start[got - 1] == '\0');
+
+        if (!is_log && progress != DECODER_DOUBTFUL && got < SNIFF_BYTES)
             sniff = SNIFF_TOO_EARLY;
-        else if (decoder_finish(decoder, error))
+        else if (is_log || decoder_finish(decoder, error))
             sniff = SNIFF_LOG;
     }
     decoder_free(decoder);

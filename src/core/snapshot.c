@@ -72,16 +72,16 @@ static struct figures count_displayed(const struct stream *stream, int64_t span_
 
 static void take_window(struct snapshot *snapshot, const struct stream *stream, int64_t window_ns)
 {
-    const struct window *window = &snapshot->series->window;
-
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         if (stream->series[kind] != NULL)
             snapshot->current_fps[kind] =
                 window_rate_fps(&stream->series[kind]->window, stream->to_ns - NS_PER_S);
     if (snapshot->display_faulty)
         snapshot->current_fps[SERIES_DISPLAYED] = count_displayed(stream, NS_PER_S).avg_fps;
-    if (window->count == 0)
+    if (snapshot->series == NULL || snapshot->series->window.count == 0)
         return;
+
+    const struct window *window = &snapshot->series->window;
     const int64_t held_ns = stream->to_ns - window_at(window, 0)->end_ns;
     snapshot->window = snapshot_has_intervals(snapshot) ? series_window_figures(snapshot->series)
                                                         : count_displayed(stream, held_ns);

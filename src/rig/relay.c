@@ -100,7 +100,7 @@ static bool try_to_add(struct relay *relay, const struct stream_id *id, const st
 
     if (before == 0)
         relay->used = codec_write_header(relay->body, relay->columns);
-    if (event != NULL) {
+    if (id == NULL) {
         relay->used += codec_write_event(relay->body + relay->used, event);
     } else {
         if (!relay->has_stream || relay->stream_key != id->key)

@@ -35,7 +35,7 @@ class Manual(Case):
         screen.shows("ended")
         box = screen.press("?").shows("(?s)╭ Keys[^\n]*\n(.*)Esc closes")[1].splitlines()[:-1]
         shown = {name for line in box for name in (line[5:16].strip(), line[40:51].strip())} - {""}
-        self.assertEqual(set(re.findall(r"(?m)^\.It Ic (?:\\&)?(\S+)$", MANUAL)), shown)
+        self.assertEqual(set(re.findall(r"(?m)^\.It Ic (\S+)$", MANUAL.replace("\\&", ""))), shown)
 
     def test_every_example_runs(self):
         readme = "\n".join(re.findall(r"(?m)^    (?!\./bootstrap)(.*)", (ROOT / "README.md").read_text()))
@@ -117,4 +117,4 @@ class Manual(Case):
             screen.press("C-u", typed, "Tab").shows(completed)
         for name, options in self.options().items():
             screen.press("C-u", "C-l", f"frametail {name} --", "C-d").shows(rf"(?s)\Aready> frametail {name} --\s.*--help.*--version")
-            self.assertEqual(set(re.findall(r"(?m)^--[\w-]+", screen.text())), options)
+            self.assertEqual(set(re.findall(r"--[\w-]+", screen.text())), options)
