@@ -6,6 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "cmd/command.h"
 
 /* The first is the one that runs when none is named. */
@@ -97,6 +101,10 @@ int main(int argc, char **argv)
     open_standard_files();
     /* Only the character set follows the locale. Numbers never do. */
     setlocale(LC_CTYPE, "");
+#ifdef M_MMAP_THRESHOLD
+    /* What a growing window has outgrown goes back to the system, and does not stay resident. */
+    mallopt(M_MMAP_THRESHOLD, 64 << 10);
+#endif
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 

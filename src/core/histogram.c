@@ -172,6 +172,10 @@ void histogram_unshare(struct histogram *histogram)
 
 void histogram_free(struct histogram *histogram)
 {
-    for (size_t p = 0; p < HISTOGRAM_PAGES; p++)
-        free(histogram->pages[p]);
+    for (size_t p = 0, left = histogram->total.count; left > 0 && p < HISTOGRAM_PAGES; p++) {
+        if (histogram->pages[p] != NULL) {
+            left -= histogram->pages[p]->total.count;
+            free(histogram->pages[p]);
+        }
+    }
 }

@@ -87,7 +87,7 @@ static bool is_background(const char *process)
                                         "Xwayland"};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (is_named(process, names[i]))
+        if (to_lower(process[0]) == to_lower(names[i][0]) && is_named(process, names[i]))
             return true;
     return false;
 }

@@ -68,8 +68,10 @@ uint32_t plot_plain_character(enum glyphs glyphs, uint32_t character)
 
 static double round_up(double value, const double *leads)
 {
-    const double power = pow(10, floor(log10(value)));
+    double power = 1e-9;
 
+    while (power * 10 <= value && power < 1e18)
+        power *= 10;
     while (*leads < 10 && *leads * power < value * (1 - 1e-9))
         leads++;
     return *leads * power;

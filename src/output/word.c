@@ -19,10 +19,19 @@ struct word word_format(const char *format, ...)
     return word;
 }
 
+static double power_of_ten(int exponent)
+{
+    double power = 1;
+
+    while (exponent-- > 0)
+        power *= 10;
+    return power;
+}
+
 /* Halves go away from zero, as they do by hand, and nothing becomes "-0". */
 static double rounded(double value, int decimals)
 {
-    const double scale = pow(10, decimals);
+    const double scale = power_of_ten(decimals);
 
     return round(value * scale) / scale + 0.0;
 }
@@ -89,7 +98,7 @@ struct word word_clock(double seconds, int decimals)
     if (!isfinite(seconds))
         return (struct word){UNKNOWN_WORD};
 
-    const double scale = pow(10, decimals);
+    const double scale = power_of_ten(decimals);
     const double cut_s = floor(fmax(seconds, 0) * scale + 1e-6) / scale;
     const struct word last =
         word_format("%0*.*f", decimals > 0 ? decimals + 3 : 2, decimals, fmod(cut_s, 60));
