@@ -18,11 +18,6 @@ const struct calc_preset calc_presets[CALC_PRESETS] = {
     {"timelapse", "stills to video", {1800, 72, NAN, NAN, NAN, 24, true}},
 };
 
-struct calc_input calc_input_none(void)
-{
-    return (struct calc_input){NAN, NAN, NAN, NAN, NAN, NAN, false};
-}
-
 struct calc_input calc_fill(struct calc_input input, const struct calc_input *preset)
 {
     /* A rate stands in for the frames, unless those are given too. */

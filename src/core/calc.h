@@ -30,7 +30,6 @@ struct calc_preset {
 #define CALC_PRESETS 11
 extern const struct calc_preset calc_presets[CALC_PRESETS];
 
-struct calc_input calc_input_none(void);
 /* Take from a preset whatever the input leaves open. */
 struct calc_input calc_fill(struct calc_input input, const struct calc_input *preset);
 struct calc_result calc_work(const struct calc_input *input);
