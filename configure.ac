@@ -11,7 +11,7 @@ AC_PROG_AWK
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
-AC_SEARCH_LIBS([lgamma], [m])
+AC_SEARCH_LIBS([exp], [m])
 
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing; install it and try again])])
 PKG_PROG_PKG_CONFIG

@@ -61,30 +61,31 @@ static void take_totals(struct snapshot *snapshot, const struct stream *stream)
     snapshot->duration_s = snapshot_total(snapshot)->duration_s;
 }
 
-/* The displayed frames of the last so long, by count alone. */
-static struct figures count_displayed(const struct stream *stream, int64_t span_ns)
+/* A window's frames of the last so long, by count alone. */
+static struct figures count_frames(const struct stream *stream, const struct window *window,
+                                   int64_t span_ns)
 {
-    const struct window *window = &stream->series[SERIES_DISPLAYED]->window;
-
     return figures_from_count(window->count - window_find(window, stream->to_ns - span_ns),
                               ns_to_s(MIN(span_ns, stream->to_ns - stream->from_ns)));
 }
 
 static void take_window(struct snapshot *snapshot, const struct stream *stream, int64_t window_ns)
 {
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        if (stream->series[kind] != NULL)
-            snapshot->current_fps[kind] =
-                window_rate_fps(&stream->series[kind]->window, stream->to_ns - NS_PER_S);
-    if (snapshot->display_faulty)
-        snapshot->current_fps[SERIES_DISPLAYED] = count_displayed(stream, NS_PER_S).avg_fps;
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
+        if (stream->series[kind] == NULL)
+            continue;
+        snapshot->current_fps[kind] =
+            kind == SERIES_DISPLAYED && snapshot->display_faulty
+                ? count_frames(stream, &stream->series[kind]->window, NS_PER_S).avg_fps
+                : window_rate_fps(&stream->series[kind]->window, stream->to_ns - NS_PER_S);
+    }
     if (snapshot->series == NULL || snapshot->series->window.count == 0)
         return;
 
     const struct window *window = &snapshot->series->window;
     const int64_t held_ns = stream->to_ns - window_at(window, 0)->end_ns;
     snapshot->window = snapshot_has_intervals(snapshot) ? series_window_figures(snapshot->series)
-                                                        : count_displayed(stream, held_ns);
+                                                        : count_frames(stream, window, held_ns);
     if (snapshot->sampled)
         set_duration(&snapshot->window, ns_to_s(held_ns));
     snapshot->present =
