@@ -135,4 +135,4 @@ CLEANFILES = $(completions) $(EXTRA_PROGRAMS)
 EXTRA_DIST = .gitignore README.md LICENSE bootstrap src/cmd/completions.sh man/demo.png tests/fixtures \
 	$(e2e_tests) \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py \
-	tests/bench/bench.py tests/bench/live.py
+	tests/bench/README.md tests/bench/bench.py tests/bench/live.py
