@@ -23,12 +23,6 @@ void shelf_add_root(struct shelf *shelf, const char *path, bool mangohud_names_o
             (struct shelf_root){memory_copy(path, strlen(path) + 1, 1), mangohud_names_only, 0};
 }
 
-static int64_t date_ns(struct timespec date)
-{
-    date.tv_sec = MAX(MIN(date.tv_sec, INT64_MAX / NS_PER_S - 1), 0);
-    return timespec_ns(date);
-}
-
 bool shelf_refresh(struct shelf_entry *entry)
 {
     struct stat status;
@@ -36,7 +30,7 @@ bool shelf_refresh(struct shelf_entry *entry)
     if (stat(entry->path, &status) != 0 ||
         !(entry->is_run_folder ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode)))
         return false;
-    entry->written_ns = date_ns(status.st_mtim);
+    entry->written_ns = timespec_ns(status.st_mtim);
     entry->size_bytes = status.st_size;
     return true;
 }
@@ -112,7 +106,7 @@ static bool look_at_roots(struct shelf *shelf)
 
     for (struct shelf_root *root = shelf->roots; root < shelf->roots + shelf->root_count; root++) {
         struct stat status;
-        const int64_t changed_ns = stat(root->path, &status) == 0 ? date_ns(status.st_ctim) : 0;
+        const int64_t changed_ns = stat(root->path, &status) == 0 ? timespec_ns(status.st_ctim) : 0;
         changed |= changed_ns != root->changed_ns;
         root->changed_ns = changed_ns;
     }
@@ -140,7 +134,7 @@ static void scan(struct shelf *shelf, bool wants_dates)
     for (size_t i = shelf->own_roots; i < shelf->root_count; i++) {
         struct stat status;
         if (stat(shelf->roots[i].path, &status) == 0)
-            shelf->roots[i].changed_ns = date_ns(status.st_ctim);
+            shelf->roots[i].changed_ns = timespec_ns(status.st_ctim);
         scan_root(shelf, &shelf->roots[i], &old, wants_dates);
     }
     sort(shelf, newest_first);

@@ -21,6 +21,6 @@ int64_t clock_at_date_ns(struct timespec date)
     struct timespec now;
 
     clock_gettime(CLOCK_REALTIME, &now);
-    date.tv_sec = MAX(MIN(date.tv_sec, now.tv_sec + 1), 0);
+    date.tv_sec = MIN(date.tv_sec, now.tv_sec + 1);
     return clock_now_ns() - (timespec_ns(now) - timespec_ns(date));
 }

@@ -7,9 +7,10 @@
 
 #include "core/base.h"
 
+/* A file can bear any date, so it is held between 1970 and the last that fits. */
 static inline int64_t timespec_ns(struct timespec time)
 {
-    return time.tv_sec * NS_PER_S + time.tv_nsec;
+    return MAX(MIN(time.tv_sec, INT64_MAX / NS_PER_S - 1), 0) * NS_PER_S + time.tv_nsec;
 }
 
 static inline struct timeval timeval_of(int64_t ns)

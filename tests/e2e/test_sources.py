@@ -63,6 +63,13 @@ class Folders(Case):
         line = watcher.until_frames(12)
         self.assertEqual((line["file"], line["state"]), ("logs/next.csv", "live"))
 
+    def test_logs_dated_before_1970_do_not_take_turns(self):
+        for name, date in (("a", -2e8), ("b", -1e8)):
+            os.utime(self.write(f"logs/{name}.csv", "10\n"), (date, date))
+        watcher = self.watch("logs")
+        watcher.until(lambda line: len(watcher.lines) > 10)
+        self.assertEqual({line["file"] for line in watcher.lines}, {"logs/b.csv"})
+
     def test_a_new_log_is_found_among_ten_thousand(self):
         for number in range(10000):
             os.utime(self.write(f"logs/{number}.csv", "10\n"), (1e9, 1e9))
