@@ -4,13 +4,6 @@
 
 #include "sources/tail.h"
 
-static bool file_matches(const char *name)
-{
-    struct stat status;
-
-    return stat(name, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static bool file_open(struct source *source, const char *name)
 {
     source->state = tail_open(source, name, source->came_late ? 0 : INT64_MAX);
@@ -37,8 +30,7 @@ static void file_close(struct source *source)
     tail_close(source->state);
 }
 
-const struct transport transport_file = {file_matches, file_open, file_read, file_finish,
-                                         file_close};
+const struct transport transport_file = {NULL, file_open, file_read, file_finish, file_close};
 
 static bool missing_matches(const char *name)
 {

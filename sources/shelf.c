@@ -20,7 +20,7 @@ void shelf_add_root(struct shelf *shelf, const char *path, bool mangohud_names_o
             return;
     if (shelf->root_count < COUNT_OF(shelf->roots))
         shelf->roots[shelf->root_count++] =
-            (struct shelf_root){memory_copy(path, strlen(path) + 1, 1), mangohud_names_only, 0};
+            (struct shelf_root){text_copy(path), mangohud_names_only, 0};
 }
 
 bool shelf_refresh(struct shelf_entry *entry)
@@ -61,7 +61,6 @@ static void scan_root(struct shelf *shelf, const struct shelf_root *root, const 
                       bool wants_dates)
 {
     DIR *folder = opendir(root->path);
-    const char *slash = span_ends_with(span_of(root->path), "/") ? "" : "/";
     char path[PATH_MAX], program[NAME_SIZE];
 
     for (const struct dirent *item; folder != NULL && (item = readdir(folder)) != NULL;) {
@@ -71,7 +70,7 @@ static void scan_root(struct shelf *shelf, const struct shelf_root *root, const 
         if (root->mangohud_names_only ? !logname_program(item->d_name, program)
                                       : !entry.is_run_folder && !logname_is_plausible(item->d_name))
             continue;
-        text_format(path, sizeof path, "%s%s%s", root->path, slash, item->d_name);
+        text_join_path(path, sizeof path, root->path, item->d_name);
         entry.key = span_hash(span_of(path), item->d_ino);
         const struct shelf_entry *known =
             old->count > 0 ? bsearch(&entry, old->entries, old->count, sizeof entry, by_key) : NULL;
@@ -84,7 +83,7 @@ static void scan_root(struct shelf *shelf, const struct shelf_root *root, const 
             entry.is_new = old->was_scanned;
             entry.first_bytes = old->was_scanned ? 0 : entry.size_bytes;
         }
-        entry.path = memory_copy(path, strlen(path) + 1, 1);
+        entry.path = text_copy(path);
         shelf->entries = memory_grow(shelf->entries, shelf->count, &shelf->capacity, sizeof entry);
         shelf->entries[shelf->count++] = entry;
     }

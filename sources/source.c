@@ -9,10 +9,9 @@
 #define SHORTEST_TIMER_NS (4 * NS_PER_MS)
 #define FINISHING_NS NS_PER_S
 
-/* The first that matches is taken. */
+/* The first that matches is taken. Anything else is a file. */
 static const struct transport *const transports[] = {
-    &transport_automatic, &transport_udp,    &transport_missing,
-    &transport_pipe,      &transport_folder, &transport_file,
+    &transport_automatic, &transport_udp, &transport_missing, &transport_pipe, &transport_folder,
 };
 
 static void stop_waiting(struct source *source)
@@ -103,12 +102,19 @@ static void close_transport(struct source *source)
         source->transport->close(source);
 }
 
+static const struct transport *transport_for(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(transports); i++)
+        if (transports[i]->matches(name))
+            return transports[i];
+    return &transport_file;
+}
+
 void source_become(struct source *source, const struct transport *transport, const char *name)
 {
     close_transport(source);
-    for (size_t i = 0; transport == NULL; i++)
-        if (transports[i]->matches(name) || i == COUNT_OF(transports) - 1)
-            transport = transports[i];
+    if (transport == NULL)
+        transport = transport_for(name);
     source->transport = transport;
     source->state = NULL;
     source->status = SOURCE_OPEN;

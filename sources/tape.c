@@ -1,7 +1,8 @@
 #include "sources/tape.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "core/text.h"
 
 void tape_init(struct tape *tape, struct measuring measuring, const char *process)
 {
@@ -55,11 +56,6 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
     tape->frames[tape->count++] = item;
 }
 
-static const char *own_copy(const char *text)
-{
-    return text != NULL ? memory_copy(text, strlen(text) + 1, 1) : NULL;
-}
-
 static void on_event(void *context, const struct log_event *event)
 {
     struct tape *tape = context;
@@ -68,9 +64,9 @@ static void on_event(void *context, const struct log_event *event)
     monitor_event(tape->whole, event);
     if (event->kind == EVENT_RESTART)
         return;
-    item.event.key = own_copy(event->key);
-    item.event.text = own_copy(event->text);
-    item.event.origin = own_copy(event->origin);
+    item.event.key = text_copy(event->key);
+    item.event.text = text_copy(event->text);
+    item.event.origin = text_copy(event->origin);
     tape->events = memory_grow(tape->events, tape->event_count, &tape->event_capacity, sizeof item);
     tape->events[tape->event_count++] = item;
 }

@@ -77,7 +77,7 @@ enum action keys_action(int key, bool is_replay)
     key = key == '=' ? '+' : key;
     for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++)
         for (size_t way = 0; way < 2; way++)
-            if (binding->keys[way] == key && (is_replay || binding->scope == SCOPE_ALWAYS))
+            if (binding->keys[way] == key && binding_applies(binding, is_replay))
                 return binding->actions[way];
     return ACTION_NONE;
 }

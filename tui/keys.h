@@ -69,6 +69,11 @@ struct binding {
 extern const struct binding bindings[];
 extern const size_t binding_count;
 
+static inline bool binding_applies(const struct binding *binding, bool is_replay)
+{
+    return is_replay || binding->scope == SCOPE_ALWAYS;
+}
+
 enum action keys_action(int key, bool is_replay);
 
 #endif

@@ -21,18 +21,23 @@ static int64_t step_down(int64_t ns)
     return ladder_ms[i] * NS_PER_MS;
 }
 
-/* The picker's lines are "whichever is presenting", and then the streams. */
+int view_picker_line(const struct roster *roster, const struct stream *sorted[STREAMS_MAX])
+{
+    int line = 0;
+
+    roster_sorted(roster, sorted);
+    for (int i = 0; i < (int)roster->count; i++)
+        line = sorted[i]->id.key == roster->picked_key ? i + 1 : line;
+    return line;
+}
+
 static void move_pick(struct monitor *monitor, int by)
 {
     const struct roster *roster = &monitor->roster;
     const struct stream *sorted[STREAMS_MAX];
     const int lines = (int)roster->count + 1;
-    int line = 0;
+    const int line = (view_picker_line(roster, sorted) + by + lines) % lines;
 
-    roster_sorted(roster, sorted);
-    for (int i = 1; i < lines; i++)
-        line = sorted[i - 1]->id.key == roster->picked_key ? i : line;
-    line = (line + by + lines) % lines;
     monitor_pick(monitor, line > 0 ? sorted[line - 1]->id.key : 0);
 }
 

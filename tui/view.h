@@ -34,6 +34,9 @@ static inline int64_t view_span_ns(const struct view *view, int64_t window_ns)
     return view->span_ns > 0 ? MIN(view->span_ns, window_ns) : window_ns;
 }
 
+/* The picker's lines are "whichever is presenting", and then `sorted`. Returns the picked one. */
+int view_picker_line(const struct roster *roster, const struct stream *sorted[STREAMS_MAX]);
+
 /*
  * Carry out as much of an action as is the view's. The window's size and the picked stream are
  * set in the monitor. False if the action was used up, as by closing an overlay.

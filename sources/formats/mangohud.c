@@ -101,10 +101,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     frame.interval_ns[SERIES_PRESENTED] = interval_from_ms(frame_ms);
     if (frame.interval_ns[SERIES_PRESENTED] == 0)
         return reader_bad_interval(reader, row_cell(row, state->columns[FRAME_TIME]));
-    if (elapsed_ns >= 0 && elapsed_ns < 0x1p52) {
-        frame.elapsed_ns = round_to_int64(elapsed_ns);
-        frame.flags = FRAME_HAS_ELAPSED;
-    }
+    frame_set_elapsed(&frame, elapsed_ns);
     value_columns_read(&state->values, row, &frame);
     return reader_emit(reader, &frame);
 }

@@ -188,8 +188,9 @@ static bool is_generated(struct span type)
 
     if (type.length == 0 || (type.length == 11 && memcmp(type.text, "Application", 11) == 0))
         return false;
+    const uint64_t key = header_key(type);
     for (size_t i = 0; i < COUNT_OF(ordinary); i++)
-        if (header_key(type) == header_key(span_of(ordinary[i])))
+        if (key == header_key(span_of(ordinary[i])))
             return false;
     return !number_is_missing(type);
 }

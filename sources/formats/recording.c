@@ -153,12 +153,8 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         frame.interval_ns[SERIES_PRESENTED] + frame.interval_ns[SERIES_RENDERED] == 0)
         return reader_bad_interval(reader, span_of(""));
 
-    const double elapsed_ns = row_number(row, columns[CODEC_ELAPSED]) * NS_PER_MS;
     const double mode = row_number(row, columns[CODEC_MODE]);
-    if (elapsed_ns >= 0 && elapsed_ns < 0x1p52) {
-        frame.elapsed_ns = round_to_int64(elapsed_ns);
-        frame.flags |= FRAME_HAS_ELAPSED;
-    }
+    frame_set_elapsed(&frame, row_number(row, columns[CODEC_ELAPSED]) * NS_PER_MS);
     frame.mode = mode > 0 && mode < MODE_COUNT ? (uint8_t)mode : MODE_UNKNOWN;
     value_columns_read(&state->values, row, &frame);
     if (state->names_streams)

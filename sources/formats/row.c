@@ -9,7 +9,7 @@
 #endif
 
 /*
- * Finding the separators is most of the cost of reading a log, so it goes a block at a time.
+ * Every byte of a log passes through here, so separators are found a block at a time.
  * scan_block gives a bit for each separator in a block, and notes any quote.
  */
 #define BLOCK_BYTES 64

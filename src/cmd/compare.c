@@ -135,7 +135,7 @@ static void write_page(struct page *page)
 
 static enum status write_all(void)
 {
-    const bool is_page = !settings.json && !settings.csv && !export_is_output();
+    const bool is_page = export_leaves_page();
     struct page page = output_page();
     struct remarks warnings = {0};
     struct error error;

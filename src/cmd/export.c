@@ -7,9 +7,14 @@
 #include "cmd/settings.h"
 #include "os/system.h"
 
-bool export_is_output(void)
+static bool export_is_output(void)
 {
     return settings.html != NULL && strcmp(settings.html, "-") == 0;
+}
+
+bool export_leaves_page(void)
+{
+    return !settings.json && !settings.csv && !export_is_output();
 }
 
 bool export_check(const struct paths *inputs, struct error *error)

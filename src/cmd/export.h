@@ -10,7 +10,7 @@ bool export_check(const struct paths *inputs, struct error *error);
 /* Start the page. "-" is standard output. */
 bool export_open(struct page *page, const char *title, struct error *error);
 bool export_close(struct page *page, struct error *error);
-/* Whether the page takes the place of the usual output. */
-bool export_is_output(void);
+/* Whether standard output gets the usual page, and not JSON, CSV or the HTML. */
+bool export_leaves_page(void);
 
 #endif

@@ -38,7 +38,7 @@ void launch_finish(struct launch *launch, bool ends_game, bool can_print)
 {
     struct error crash;
 
-    if (can_print && launch->game.has_exited && !game_ended_well(&launch->game, &crash))
+    if (can_print && !game_ended_well(&launch->game, &crash))
         complain("%s; its output is in %s", crash.message, launch->output_path);
     if (ends_game)
         game_end(&launch->game);

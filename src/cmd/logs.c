@@ -18,7 +18,7 @@
 static void add_path(struct paths *paths, const char *path)
 {
     paths->items = memory_grow(paths->items, paths->count, &paths->capacity, sizeof *paths->items);
-    paths->items[paths->count++] = memory_copy(path, strlen(path) + 1, 1);
+    paths->items[paths->count++] = text_copy(path);
 }
 
 static bool has_mode(const char *path, mode_t mode)
@@ -53,8 +53,7 @@ bool paths_add(struct paths *paths, const char *path, struct error *error)
     if (count < 0)
         return path_error(error, path);
     for (int i = 0; i < count; i++) {
-        text_format(inner, sizeof inner, "%s%s%s", path,
-                    span_ends_with(span_of(path), "/") ? "" : "/", entries[i]->d_name);
+        text_join_path(inner, sizeof inner, path, entries[i]->d_name);
         if (is_log(inner))
             add_path(paths, inner);
         free(entries[i]);

@@ -72,7 +72,7 @@ static const char *find_doubt(const struct session *session, const struct stream
         fmin(duration_s > 0 ? fmax(duration_s / 2, 1) : INFINITY, ns_to_s(STALE_AFTER_NS));
     const struct launch *launch = session->watched.launch;
 
-    if (launch != NULL && launch->game.has_exited && !game_ended_well(&launch->game, crash))
+    if (launch != NULL && !game_ended_well(&launch->game, crash))
         return crash->message;
     if (stream == NULL)
         return session->passed_over_backlog

@@ -15,8 +15,8 @@ struct report {
     size_t count;
     size_t shared_prefix; /* of the logs' paths, which labels leave out */
     json_t *logs, *errors;
-    struct run_table table, html_table;
-    struct remarks findings;
+    struct run_table table;
+    struct remarks warnings, findings;
     enum status status;
 };
 
@@ -56,7 +56,7 @@ static void add_run(struct report *report, const char *path, struct run *run, bo
     if (settings.csv)
         sheet_log_row(stdout, path, &run->snapshot);
     run_table_add(&report->table, run->name, &run->snapshot);
-    run_table_add(&report->html_table, run->name, &run->snapshot);
+    phrase_run_warnings(&run->snapshot, run->name, &report->warnings);
     for (size_t i = 0; i < result.count; i++)
         remarks_add(&report->findings, "gate", "%s%s%s", is_alone ? "" : run->name,
                     is_alone ? "" : ": ", phrase_finding(&result.findings[i]).text);
@@ -84,7 +84,7 @@ static void read_all(struct report *report, const struct paths *paths)
     }
 }
 
-static void write_page(struct page *page, const struct report *report, struct run_table *table)
+static void write_page(struct page *page, const struct report *report)
 {
     const struct side *runs = &report->first_runs;
     struct trace traces[CHART_TRACES_MAX];
@@ -100,7 +100,8 @@ static void write_page(struct page *page, const struct report *report, struct ru
     }
     if (page->format == PAGE_HTML)
         page_headline(page, word_format("Frame times of %zu logs", report->count).text);
-    report_table(page, table);
+    report_table(page, &report->table);
+    page_remarks(page, "Warning", &report->warnings);
     if (page->format == PAGE_HTML && count < report->count)
         page_paragraph(page, "The charts show %u of the logs.", count);
     chart_traces(page, traces, count);
@@ -113,7 +114,7 @@ static void write_findings(struct page *page, const struct remarks *findings)
         page_paragraph(page, "%s", findings->items[i].message);
 }
 
-static bool write_html(struct report *report, struct error *error)
+static bool write_html(const struct report *report, struct error *error)
 {
     struct page page;
 
@@ -122,14 +123,14 @@ static bool write_html(struct report *report, struct error *error)
                                         : "Frame times",
                      error))
         return false;
-    write_page(&page, report, &report->html_table);
+    write_page(&page, report);
     write_findings(&page, &report->findings);
     return export_close(&page, error);
 }
 
 static void write_all(struct report *report)
 {
-    const bool is_page = !settings.json && !settings.csv && !export_is_output();
+    const bool is_page = export_leaves_page();
     struct page page = output_page();
     struct error error;
 
@@ -139,7 +140,7 @@ static void write_all(struct report *report)
                              report->errors),
                    JSON_INDENTED);
     if (is_page) {
-        write_page(&page, report, &report->table);
+        write_page(&page, report);
         write_findings(&page, &report->findings);
     }
     for (size_t i = 0; !is_page && i < report->findings.count; i++)
@@ -171,8 +172,8 @@ static enum status run(void)
         report.status = STATUS_UNUSABLE;
 
     side_free(&report.first_runs);
-    run_table_free(&report.table);
-    run_table_free(&report.html_table);
+    table_free(&report.table.table);
+    remarks_free(&report.warnings);
     remarks_free(&report.findings);
     json_decref(report.logs);
     json_decref(report.errors);

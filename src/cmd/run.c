@@ -151,7 +151,8 @@ static enum status start_game(const char *store, struct mangohud_install *mangoh
 
 static enum status run(void)
 {
-    struct mangohud_install mangohud = mangohud_find();
+    struct mangohud_install mangohud =
+        logger == LOGGER_MESA ? (struct mangohud_install){0} : mangohud_find();
     char store[PATH_MAX];
     struct error error;
 

@@ -56,6 +56,11 @@ static inline bool comparison_has_logs(const struct comparison *comparison)
 {
     return comparison->sides[0].count > 0 && comparison->sides[1].count > 0;
 }
+/* How many metrics, from the first, it has: typed figures give only the average. */
+static inline unsigned comparison_metrics(const struct comparison *comparison)
+{
+    return comparison_has_logs(comparison) ? COMPARED_METRICS : 1;
+}
 static inline bool comparison_gates(const struct comparison *comparison, enum metric metric)
 {
     return (comparison->gated_metrics >> metric & 1) != 0;

@@ -130,6 +130,15 @@ static inline void frame_set(struct frame *frame, enum value_kind kind, double v
     }
 }
 
+/* The same for the logger's clock. */
+static inline void frame_set_elapsed(struct frame *frame, double elapsed_ns)
+{
+    if (elapsed_ns >= 0 && elapsed_ns < 0x1p52) {
+        frame->elapsed_ns = round_to_int64(elapsed_ns);
+        frame->flags |= FRAME_HAS_ELAPSED;
+    }
+}
+
 /* A stream's time axis: the logger's clock where it has one, otherwise the sum of intervals. */
 struct axis {
     int64_t now_ns;

@@ -178,6 +178,16 @@ void text_append(char *out, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+char *text_copy(const char *text)
+{
+    return text != NULL ? memory_copy(text, strlen(text) + 1, 1) : NULL;
+}
+
+void text_join_path(char *out, size_t size, const char *folder, const char *name)
+{
+    text_format(out, size, "%s%s%s", folder, span_ends_with(span_of(folder), "/") ? "" : "/", name);
+}
+
 const char *text_base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -40,6 +40,12 @@ uint32_t text_next(struct span *span);
 /* Write a character as one to four bytes of UTF-8, and return how many. */
 size_t text_encode(char *out, uint32_t character);
 
+/* A copy that the caller frees; NULL for NULL. */
+char *text_copy(const char *text);
+
+/* A folder and a name in it, with one slash between them. */
+void text_join_path(char *out, size_t size, const char *folder, const char *name);
+
 /* What follows the last slash. */
 const char *text_base_name(const char *path);
 

@@ -304,8 +304,7 @@ json_t *to_json_comparison(const struct comparison *comparison)
     json_t *root = json_pack("{si}", "schema", JSON_SCHEMA), *metrics = json_object();
     struct remarks warnings = {0};
 
-    for (enum metric metric = 0; metric < (comparison_has_logs(comparison) ? COMPARED_METRICS : 1);
-         metric++)
+    for (enum metric metric = 0; metric < comparison_metrics(comparison); metric++)
         set(metrics, metric_names[metric], metric_of(comparison, metric));
     versus_warnings(comparison, &warnings);
     set(root, "headline", to_json_text(versus_headline(comparison).text));

@@ -16,7 +16,7 @@
 void table_add(struct table *table, const char *text)
 {
     table->cells = memory_grow(table->cells, table->count, &table->capacity, sizeof *table->cells);
-    table->cells[table->count++] = memory_copy(text, strlen(text) + 1, 1);
+    table->cells[table->count++] = text_copy(text);
 }
 
 void table_addf(struct table *table, const char *format, ...)
@@ -262,7 +262,7 @@ static void put_html_row(const struct page *page, const struct table *table, cha
     fputs("</tr>\n", page->out);
 }
 
-static void put_table(struct page *page, const struct table *table)
+void page_table_kept(struct page *page, const struct table *table)
 {
     int widths[TABLE_COLUMNS_MAX] = {0};
 
@@ -289,7 +289,7 @@ static void put_table(struct page *page, const struct table *table)
 void page_table(struct page *page, struct table *table)
 {
     if (table->count > 0)
-        put_table(page, table);
+        page_table_kept(page, table);
     table_free(table);
 }
 

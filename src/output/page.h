@@ -51,6 +51,8 @@ void page_paragraph(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3
 void page_gap(struct page *page);
 /* Write a table, and free its cells. */
 void page_table(struct page *page, struct table *table);
+/* Write one that has cells, and leave them to be written again. */
+void page_table_kept(struct page *page, const struct table *table);
 void page_remarks(struct page *page, const char *label, const struct remarks *remarks);
 /* Lines drawn in characters. HTML leaves them out, having charts. */
 void page_drawing(struct page *page, const char *lines);

@@ -226,6 +226,16 @@ void phrase_warnings(const struct snapshot *snapshot, struct remarks *remarks)
         remarks_add(remarks, "short", "Under 100 frames: too few for a 1%% low.");
 }
 
+void phrase_run_warnings(const struct snapshot *snapshot, const char *name, struct remarks *remarks)
+{
+    struct remarks own = {0};
+
+    phrase_warnings(snapshot, &own);
+    for (size_t i = 0; i < own.count; i++)
+        remarks_add(remarks, own.items[i].code, "%s: %s", name, own.items[i].message);
+    remarks_free(&own);
+}
+
 void phrase_strain(const struct strain *strain, struct remarks *remarks)
 {
     if (strain->heat_limited)

@@ -41,6 +41,9 @@ const char *phrase_status(enum status status);
 struct sentence phrase_progress(const struct snapshot *snapshot);
 
 void phrase_warnings(const struct snapshot *snapshot, struct remarks *remarks);
+/* The same, each after the name of its run. */
+void phrase_run_warnings(const struct snapshot *snapshot, const char *name,
+                         struct remarks *remarks);
 void phrase_strain(const struct strain *strain, struct remarks *remarks);
 
 #endif

@@ -34,16 +34,15 @@ static void put_headline(struct page *page, const struct snapshot *snapshot)
     const struct figures *total = snapshot_total(snapshot);
     struct sentence line = {""};
 
-    text_format(line.text, sizeof line.text, "%s FPS", word_fps(total->avg_fps).text);
+    SAY(line, "%s FPS", word_fps(total->avg_fps).text);
     if (snapshot->generated && snapshot->basis != SERIES_DISPLAYED)
-        text_append(line.text, sizeof line.text, " %s (%s displayed)",
-                    series_names[snapshot->basis],
-                    word_fps(snapshot->totals[SERIES_DISPLAYED].avg_fps).text);
+        SAY(line, " %s (%s displayed)", series_names[snapshot->basis],
+            word_fps(snapshot->totals[SERIES_DISPLAYED].avg_fps).text);
     else
-        text_append(line.text, sizeof line.text, " average");
-    text_append(line.text, sizeof line.text, ", 1%% low %s, %s",
-                phrase_low(snapshot, total->low_fps[LOW_1][snapshot->reading.lows]).text,
-                phrase_verdict(&snapshot->run.evidence));
+        SAY(line, " average");
+    SAY(line, ", 1%% low %s, %s",
+        phrase_low(snapshot, total->low_fps[LOW_1][snapshot->reading.lows]).text,
+        phrase_verdict(&snapshot->run.evidence));
     page_headline(page, line.text);
     page_paragraph(page, "%s · %s", phrase_subject(snapshot).text,
                    word_span(snapshot->duration_s).text);
@@ -274,7 +273,6 @@ void run_table_add(struct run_table *runs, const char *label, const struct snaps
 {
     const struct figures *total = snapshot_total(snapshot);
     struct table *table = &runs->table;
-    struct remarks warnings = {0};
 
     if (table->count == 0) {
         *table = table_with_header("Log|process|time|avg FPS|1% low|0.1% low|hitches|limit");
@@ -297,27 +295,13 @@ void run_table_add(struct run_table *runs, const char *label, const struct snaps
         table_add(table, phrase_low(snapshot, total->low_fps[depth][runs->lows]).text);
     table_add(table, word_number(total->hitches, 0).text);
     table_add(table, verdict_labels[snapshot->run.evidence.verdict]);
-
-    phrase_warnings(snapshot, &warnings);
-    for (size_t i = 0; i < warnings.count; i++)
-        remarks_add(&runs->warnings, warnings.items[i].code, "%s: %s", label,
-                    warnings.items[i].message);
-    remarks_free(&warnings);
 }
 
-void run_table_free(struct run_table *runs)
+void report_table(struct page *page, const struct run_table *runs)
 {
-    table_free(&runs->table);
-    remarks_free(&runs->warnings);
-}
-
-void report_table(struct page *page, struct run_table *runs)
-{
-    page_table(page, &runs->table);
+    page_table_kept(page, &runs->table);
     page_paragraph(page, "%s%sRates are of %s frames%s; lows are of the %s kind, in FPS.",
                    runs->process, runs->process[0] != '\0' ? ". " : "", series_names[runs->basis],
                    runs->differs_in_basis ? ", or of rendered ones where marked r" : "",
                    low_kind_names[runs->lows]);
-    page_remarks(page, "Warning", &runs->warnings);
-    remarks_free(&runs->warnings);
 }

@@ -8,7 +8,6 @@
 /* A table that is filled a run at a time, so that no run's frames need be kept for it. */
 struct run_table {
     struct table table;
-    struct remarks warnings;
     char process[NAME_SIZE]; /* that of every run; empty when they differ */
     bool differs_in_basis;
     enum series_kind basis;
@@ -21,8 +20,6 @@ void report_run(struct page *page, const char *name, const struct snapshot *snap
 void report_briefly(struct page *page, const struct snapshot *snapshot);
 
 void run_table_add(struct run_table *runs, const char *label, const struct snapshot *snapshot);
-void run_table_free(struct run_table *runs);
-/* Write the table, and leave it empty. */
-void report_table(struct page *page, struct run_table *runs);
+void report_table(struct page *page, const struct run_table *runs);
 
 #endif

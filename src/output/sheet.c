@@ -73,8 +73,7 @@ void sheet_comparison(FILE *out, const struct comparison *comparison)
     fputs("metric,a_name,b_name,a_mean,a_sd,a_runs,b_mean,b_sd,b_runs,difference,change_pct,frame_"
           "time_change_ms,standard_error,score,df,p,interval_low,interval_high,verdict\n",
           out);
-    for (enum metric metric = 0; metric < (comparison_has_logs(comparison) ? COMPARED_METRICS : 1);
-         metric++) {
+    for (enum metric metric = 0; metric < comparison_metrics(comparison); metric++) {
         const struct contrast *c = &comparison->contrasts[metric];
         const double figures[] = {c->a.mean,
                                   c->a.sd,

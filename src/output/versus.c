@@ -121,18 +121,10 @@ void versus_warnings(const struct comparison *comparison, struct remarks *warnin
     for (size_t i = 0; i < comparison->warnings.count; i++)
         remarks_add(warnings, comparison->warnings.items[i].code, "%s",
                     comparison->warnings.items[i].message);
-    for (const struct side *side = comparison->sides; side < comparison->sides + 2; side++) {
-        for (const struct run *run = side->runs; side->count > 0 && run < side->runs + side->count;
-             run++) {
-            struct remarks own = {0};
-
-            phrase_warnings(&run->snapshot, &own);
-            for (size_t i = 0; i < own.count; i++)
-                remarks_add(warnings, own.items[i].code, "%s: %s", text_base_name(run->name),
-                            own.items[i].message);
-            remarks_free(&own);
-        }
-    }
+    for (const struct side *side = comparison->sides; side < comparison->sides + 2; side++)
+        for (size_t i = 0; i < side->count; i++)
+            phrase_run_warnings(&side->runs[i].snapshot, text_base_name(side->runs[i].name),
+                                warnings);
 }
 
 /* Where a table has no room for the word, a question mark stands for unknown. */
@@ -179,8 +171,7 @@ static void put_contrasts(struct page *page, const struct comparison *comparison
                               ? "|A|B|change|95% interval|SE|score|p|verdict"
                               : "Metric|A|B|change|95% interval|standard error|score|p|verdict");
 
-    for (enum metric metric = 0; metric < (comparison_has_logs(comparison) ? COMPARED_METRICS : 1);
-         metric++) {
+    for (enum metric metric = 0; metric < comparison_metrics(comparison); metric++) {
         add_contrast(&table, metric_labels[metric], &comparison->contrasts[metric],
                      page->format == PAGE_TEXT ? ".." : " to ");
         if (metric == METRIC_AVG_FPS)
@@ -250,10 +241,10 @@ static void put_runs(struct page *page, const struct comparison *comparison)
             }
         }
     }
-    remarks_free(&runs.warnings);
     page_heading(page, "The runs");
     sketch_sides(page, comparison);
     report_table(page, &runs);
+    table_free(&runs.table);
     if (page->format == PAGE_HTML &&
         count < comparison->sides[0].count + comparison->sides[1].count)
         page_paragraph(page, "The charts below show %zu of the runs.", count);

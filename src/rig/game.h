@@ -19,7 +19,7 @@ bool game_start(struct game *game, char *const *arguments, const char *output_pa
 /* Whether it, and everything that it started in its process group, has ended. */
 bool game_is_over(struct game *game);
 
-/* False, with the way it ended in words, if it was killed or exited with an error. */
+/* False, with the way it ended in words, only once it has been killed or exited with an error. */
 bool game_ended_well(const struct game *game, struct error *error);
 
 /* End its process group: by asking, and after a few seconds by force. */

@@ -107,8 +107,7 @@ bool mangohud_logs_live(const struct mangohud_install *install)
 
 static void set(struct logger_setup *setup, const char *name, const char *value)
 {
-    setup->variables[setup->count++] =
-        (struct variable){name, memory_copy(value, strlen(value) + 1, 1)};
+    setup->variables[setup->count++] = (struct variable){name, text_copy(value)};
 }
 
 /* Add to a list in the environment; `otherwise` stands in for one that is not there. */

@@ -149,7 +149,7 @@ void store_prune(const char *path, uint64_t keep_bytes)
                                          span_ends_with(span_of(entry->d_name), RUN_FOLDER_SUFFIX)};
         if (!item.is_folder && !S_ISREG(status.st_mode))
             continue;
-        item.name = memory_copy(entry->d_name, strlen(entry->d_name) + 1, 1);
+        item.name = text_copy(entry->d_name);
         if (item.is_folder)
             weigh_folder(dirfd(store), &item);
         else

@@ -80,8 +80,7 @@ void paint_hints(struct area area, const struct scene *scene)
     int x = 1;
 
     for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
-        if (binding->hint == NULL ||
-            (binding->scope == SCOPE_REPLAY && scene->feed->playback == NULL))
+        if (binding->hint == NULL || !binding_applies(binding, scene->feed->playback != NULL))
             continue;
         if (x + text_width(binding->name) + 1 + text_width(binding->hint) > area.rect.width)
             break;

@@ -23,18 +23,14 @@ static struct area open_box(struct area screen, const struct scene *scene, const
                                             lines + 2 > height ? "Up/Down: more" : "Esc closes"});
 }
 
-static bool applies(const struct binding *binding, const struct scene *scene)
-{
-    return binding->scope == SCOPE_ALWAYS || scene->feed->playback != NULL;
-}
-
 void paint_help(struct area area, const struct scene *scene)
 {
     const int columns = area.rect.width >= 2 * HELP_COLUMNS + 4 ? 2 : 1;
+    const bool is_replay = scene->feed->playback != NULL;
     int count = 0;
 
     for (size_t i = 0; i < binding_count; i++)
-        count += applies(&bindings[i], scene);
+        count += binding_applies(&bindings[i], is_replay);
 
     const int lines = MAX((count + columns - 1) / columns, 1);
     const struct area inside = open_box(area, scene, "Keys", columns * HELP_COLUMNS, lines);
@@ -42,7 +38,7 @@ void paint_help(struct area area, const struct scene *scene)
     for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
         const int x = place / lines * HELP_COLUMNS, y = place % lines - scene->view->scroll;
 
-        if (!applies(binding, scene))
+        if (!binding_applies(binding, is_replay))
             continue;
         const int end = area_text(inside, x, y, STYLE_ACCENT, binding->name);
         area_text(inside, inside.rect.width >= HELP_COLUMNS ? x + KEY_COLUMNS : end + 1, y,
@@ -56,11 +52,8 @@ void paint_picker(struct area area, const struct scene *scene)
     const struct roster *roster = &scene->snapshot.monitor->roster;
     const struct stream *sorted[STREAMS_MAX];
     const int count = (int)roster->count;
-    int picked = 0;
+    const int picked = view_picker_line(roster, sorted);
 
-    roster_sorted(roster, sorted);
-    for (int i = 0; i < count; i++)
-        picked = sorted[i]->id.key == roster->picked_key ? i + 1 : picked;
     scene->view->scroll = picked - (area.rect.height - 3);
 
     const struct area inside =
