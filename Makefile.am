@@ -19,24 +19,24 @@ libframetail_a_SOURCES = \
 	sources/log_index.c sources/log_index.h sources/pipe.c sources/simulation.c \
 	sources/simulation.h sources/source.c sources/source.h sources/tail.c sources/tail.h \
 	sources/usual_folders.c sources/usual_folders.h \
-	sources/formats/capframex.c sources/formats/clock_check.c sources/formats/clock_check.h \
-	sources/formats/column_choice.c sources/formats/column_choice.h sources/formats/decoder.c \
-	sources/formats/decoder.h sources/formats/decoder_failures.c \
-	sources/formats/decoder_failures.h sources/formats/encoding.c sources/formats/encoding.h \
-	sources/formats/format.c sources/formats/format.h sources/formats/fraps.c \
-	sources/formats/header.c sources/formats/header.h sources/formats/lines.c \
-	sources/formats/lines.h sources/formats/mangohud.c sources/formats/mesa.c \
-	sources/formats/numbers.c sources/formats/numbers.h sources/formats/plain.c \
-	sources/formats/preamble.c sources/formats/preamble.h sources/formats/presentmon.c \
-	sources/formats/presentmon_stream.c sources/formats/presentmon_stream.h \
-	sources/formats/presentmon_time.c sources/formats/presentmon_time.h \
-	sources/formats/recording_probe.c sources/formats/recording_probe.h \
-	sources/formats/recording_read.c sources/formats/recording_write.c \
-	sources/formats/recording_write.h sources/formats/refusals.c sources/formats/refusals.h \
-	sources/formats/row.c sources/formats/row.h \
-	sources/formats/sensor_columns.c sources/formats/sensor_columns.h \
-	sources/formats/spellings.h sources/formats/titles.c \
-	sources/formats/titles.h sources/formats/unreal.c \
+	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
+	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
+	sources/decode/decoder_failures.c sources/decode/decoder_failures.h \
+	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
+	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \
+	sources/decode/numbers.c sources/decode/numbers.h sources/decode/preamble.c \
+	sources/decode/preamble.h sources/decode/refusals.c sources/decode/refusals.h \
+	sources/decode/row.c sources/decode/row.h sources/decode/sensor_columns.c \
+	sources/decode/sensor_columns.h sources/decode/spellings.h sources/decode/titles.c \
+	sources/decode/titles.h \
+	sources/formats/capframex.c sources/formats/format.c sources/formats/format.h \
+	sources/formats/fraps.c sources/formats/mangohud.c sources/formats/mesa.c \
+	sources/formats/plain.c sources/formats/presentmon.c sources/formats/presentmon_stream.c \
+	sources/formats/presentmon_stream.h sources/formats/presentmon_time.c \
+	sources/formats/presentmon_time.h sources/formats/recording_probe.c \
+	sources/formats/recording_probe.h sources/formats/recording_read.c \
+	sources/formats/recording_write.c sources/formats/recording_write.h \
+	sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \
 	sources/net/senders.c sources/net/senders.h sources/net/udp.c \
 	sources/probe/drm.c sources/probe/drm.h sources/probe/drm_usage.c \
@@ -51,24 +51,22 @@ libframetail_a_SOURCES = \
 	sources/replay/checkpoints.h sources/replay/excerpt.c sources/replay/excerpt.h \
 	sources/replay/pacer.c sources/replay/pacer.h sources/replay/player.c \
 	sources/replay/player.h sources/replay/store.c sources/replay/store.h \
-	src/base/assert.c src/base/assert.h src/base/base.c src/base/base.h src/base/clock_text.c \
-	src/base/clock_text.h src/base/csv_cell.c src/base/csv_cell.h src/base/messages.c \
-	src/base/messages.h src/base/paths.c src/base/paths.h src/base/random.c src/base/random.h \
-	src/base/text.c src/base/text.h \
+	src/base/base.c src/base/base.h src/base/lists.c src/base/lists.h src/base/random.c \
+	src/base/random.h src/base/text.c src/base/text.h \
+	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_plan.c \
+	src/batch/bench_plan.h src/batch/bench_runs.c src/batch/bench_runs.h src/batch/log_queue.c \
+	src/batch/log_queue.h src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c \
+	src/batch/logs.h src/batch/review_grouping.c src/batch/review_grouping.h \
+	src/batch/reviewing.c src/batch/reviewing.h \
 	src/calc/calc.c src/calc/calc.h src/calc/estimate.c src/calc/estimate.h src/calc/factors.c \
 	src/calc/factors.h \
-	src/cli/bench_folder.c src/cli/bench_folder.h src/cli/bench_plan.c src/cli/bench_plan.h \
-	src/cli/bench_runs.c src/cli/bench_runs.h src/cli/command.c src/cli/command.h \
-	src/cli/common_options.c src/cli/common_options.h src/cli/config.c src/cli/config.h \
-	src/cli/estimate_options.c src/cli/estimate_options.h src/cli/html_file.c \
-	src/cli/html_file.h src/cli/launching.c src/cli/launching.h \
-	src/cli/log_queue.c src/cli/log_queue.h src/cli/log_reading.c src/cli/log_reading.h \
-	src/cli/logs.c src/cli/logs.h \
+	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
+	src/cli/config.c src/cli/config.h src/cli/estimate_options.c src/cli/estimate_options.h \
+	src/cli/html_file.c src/cli/html_file.h src/cli/launching.c src/cli/launching.h \
 	src/cli/option.c src/cli/option.h src/cli/option_parser.c src/cli/option_parser.h \
 	src/cli/option_values.c src/cli/option_values.h src/cli/options_view.c \
-	src/cli/output_file.c src/cli/output_file.h src/cli/review_grouping.c \
-	src/cli/review_grouping.h src/cli/review_options.c src/cli/review_options.h \
-	src/cli/reviewing.c src/cli/reviewing.h \
+	src/cli/output_file.c src/cli/output_file.h src/cli/review_options.c \
+	src/cli/review_options.h \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/history.c src/cmd/replay.c \
 	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
@@ -79,82 +77,93 @@ libframetail_a_SOURCES = \
 	src/compare/run_list.c src/compare/run_list.h src/compare/side.c src/compare/side.h \
 	src/compare/student_t.c src/compare/student_t.h src/compare/warnings.c \
 	src/compare/warnings.h src/compare/welch.c src/compare/welch.h \
-	src/core/bottleneck.c src/core/bottleneck.h src/core/cadence.c src/core/cadence.h \
-	src/core/cause.c src/core/cause.h src/core/cause_finder.c src/core/cause_finder.h \
-	src/core/cause_findings.c src/core/cause_findings.h src/core/cause_rule.c \
-	src/core/cause_rule.h src/core/damage.h src/core/disturbance.c src/core/disturbance.h \
-	src/core/frame.c src/core/frame.h src/core/gate.c src/core/gate.h \
-	src/core/gate_conclusion.c src/core/gate_conclusion.h src/core/gate_program.c \
-	src/core/gate_program.h src/core/gate_sink.c src/core/gate_sink.h src/core/histogram.c \
-	src/core/histogram.h src/core/history.c src/core/history.h src/core/hitch.c \
-	src/core/hitch.h src/core/hold.c src/core/hold.h src/core/input_status.h src/core/load.c \
-	src/core/load.h src/core/load_summary.c src/core/load_summary.h src/core/log_name.c \
-	src/core/log_name.h src/core/marks.c src/core/marks.h src/core/metadata.c \
+	src/core/cadence.c src/core/cadence.h src/core/frame.c src/core/frame.h \
+	src/core/histogram.c src/core/histogram.h src/core/history.c src/core/history.h \
+	src/core/hitch.c src/core/hitch.h src/core/input_status.h src/core/metadata.c \
 	src/core/metadata.h src/core/metric.c src/core/metric.h src/core/monitor.c \
-	src/core/monitor.h src/core/options.h src/core/overlap.c src/core/overlap.h \
-	src/core/presence.h src/core/probe_sample.h src/core/process_name.c \
-	src/core/process_name.h src/core/range_filter.c src/core/range_filter.h \
-	src/core/reading_timeline.c src/core/reading_timeline.h src/core/sensors.c \
-	src/core/sensors.h src/core/series.c src/core/series.h src/core/signals.c \
-	src/core/signals.h src/core/sink.c src/core/sink.h src/core/smoothness.c \
-	src/core/smoothness.h src/core/snapshot.c src/core/snapshot.h src/core/stream.c \
-	src/core/stream.h src/core/stream_table.c src/core/stream_table.h src/core/tee.c \
-	src/core/tee.h src/core/thread_names.c src/core/thread_names.h src/core/thread_signal.c \
-	src/core/thread_signal.h src/core/timeline.c src/core/timeline.h src/core/unit_doubt.c \
-	src/core/unit_doubt.h src/core/value.c src/core/value.h src/core/verdict.c \
-	src/core/verdict.h src/core/window.c src/core/window.h \
-	src/launch/capture.c src/launch/capture.h src/launch/diagnosis.c src/launch/diagnosis.h \
-	src/launch/game.c src/launch/game.h src/launch/game_outcome.c src/launch/game_outcome.h \
-	src/launch/gpu_load.c src/launch/gpu_load.h src/launch/launch_figures.c \
-	src/launch/launch_figures.h src/launch/log_dir.c src/launch/log_dir.h \
-	src/launch/logger_setup.c src/launch/logger_setup.h src/launch/mangohud_launch.c \
-	src/launch/mangohud_launch.h src/launch/mangohud_settings.c src/launch/mangohud_settings.h \
-	src/launch/presentmon_install.c src/launch/presentmon_install.h \
-	src/launch/presentmon_rows.c src/launch/presentmon_rows.h \
+	src/core/monitor.h src/core/options.h src/core/reading_timeline.c \
+	src/core/reading_timeline.h src/core/sensors.c src/core/sensors.h src/core/series.c \
+	src/core/series.h src/core/sink.c src/core/sink.h src/core/snapshot.c src/core/snapshot.h \
+	src/core/timeline.c src/core/timeline.h src/core/unit_doubt.c src/core/unit_doubt.h \
+	src/core/value.c src/core/value.h src/core/window.c src/core/window.h \
+	src/core/cause/cause.c src/core/cause/cause.h src/core/cause/cause_finder.c \
+	src/core/cause/cause_finder.h src/core/cause/cause_findings.c \
+	src/core/cause/cause_findings.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
+	src/core/cause/disturbance.c src/core/cause/disturbance.h src/core/cause/load.c \
+	src/core/cause/load.h src/core/cause/load_summary.c src/core/cause/load_summary.h \
+	src/core/cause/probe_sample.h src/core/cause/thread_names.c src/core/cause/thread_names.h \
+	src/core/gate/gate.c src/core/gate/gate.h src/core/gate/gate_conclusion.c \
+	src/core/gate/gate_conclusion.h src/core/gate/gate_program.c src/core/gate/gate_program.h \
+	src/core/gate/gate_sink.c src/core/gate/gate_sink.h \
+	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/hold.c \
+	src/core/limit/hold.h src/core/limit/signals.c src/core/limit/signals.h \
+	src/core/limit/thread_signal.c src/core/limit/thread_signal.h src/core/limit/verdict.c \
+	src/core/limit/verdict.h \
+	src/core/run/log_name.c src/core/run/log_name.h src/core/run/marks.c src/core/run/marks.h \
+	src/core/run/overlap.c src/core/run/overlap.h src/core/run/presence.h \
+	src/core/run/process_name.c src/core/run/process_name.h src/core/run/range_filter.c \
+	src/core/run/range_filter.h src/core/run/stream.c src/core/run/stream.h \
+	src/core/run/stream_table.c src/core/run/stream_table.h \
+	src/launch/diagnosis.c src/launch/diagnosis.h src/launch/game.c src/launch/game.h \
+	src/launch/game_outcome.c src/launch/game_outcome.h src/launch/gpu_load.c \
+	src/launch/gpu_load.h src/launch/launch_figures.c src/launch/launch_figures.h \
+	src/launch/log_dir.c src/launch/log_dir.h \
+	src/launch/loggers/capture.c src/launch/loggers/capture.h \
+	src/launch/loggers/logger_setup.c src/launch/loggers/logger_setup.h \
+	src/launch/loggers/mangohud_launch.c src/launch/loggers/mangohud_launch.h \
+	src/launch/loggers/mangohud_settings.c src/launch/loggers/mangohud_settings.h \
+	src/launch/loggers/presentmon_install.c src/launch/loggers/presentmon_install.h \
+	src/launch/loggers/presentmon_rows.c src/launch/loggers/presentmon_rows.h \
 	src/os/allocation.c src/os/allocation.h src/os/charset.h src/os/child.h src/os/clock.c \
 	src/os/clock.h src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h \
 	src/os/file.c src/os/file.h src/os/file_writing.h src/os/lock.h src/os/machine.h \
 	src/os/output.h src/os/process.h src/os/process_table.h src/os/socket.c src/os/socket.h \
 	src/os/system.h src/os/tasks.h src/os/thread.c src/os/thread.h src/os/trace.h \
-	src/output/calc_report.c src/output/calc_report.h src/output/calc_tables.c \
-	src/output/calc_tables.h src/output/chart_bars.c src/output/chart_bars.h \
-	src/output/chart_readings.c src/output/chart_readings.h src/output/chart_svg.c \
-	src/output/chart_svg.h src/output/chart_text.c src/output/chart_text.h \
-	src/output/compare_report.c src/output/compare_report.h src/output/csv.c src/output/csv.h \
-	src/output/history_columns.c src/output/history_columns.h src/output/history_report.c \
-	src/output/history_report.h src/output/hitch_table.c src/output/hitch_table.h \
-	src/output/json.c src/output/json.h src/output/json_causes.c src/output/json_causes.h \
-	src/output/json_recording.c src/output/json_recording.h src/output/json_review.c \
-	src/output/json_review.h src/output/json_value.c src/output/json_value.h \
-	src/output/junit.c src/output/junit.h src/output/log_label.c src/output/log_label.h \
 	src/output/number_format.c src/output/number_format.h src/output/page.c src/output/page.h \
-	src/output/plot.c src/output/plot.h src/output/prometheus.c src/output/prometheus.h \
-	src/output/report.c src/output/report.h src/output/review_report.c \
-	src/output/review_report.h src/output/review_words.c src/output/review_words.h \
-	src/output/run_table.c src/output/run_table.h src/output/stylesheet.c \
-	src/output/stylesheet.h src/output/svg.c src/output/svg.h src/output/text_width.c \
+	src/output/stylesheet.c src/output/stylesheet.h src/output/text_width.c \
 	src/output/text_width.h src/output/wording.c src/output/wording.h \
-	src/output/wording_causes.c src/output/wording_causes.h src/output/wording_warnings.c \
+	src/output/calc/calc_report.c src/output/calc/calc_report.h src/output/calc/calc_tables.c \
+	src/output/calc/calc_tables.h \
+	src/output/chart/chart_bars.c src/output/chart/chart_bars.h \
+	src/output/chart/chart_readings.c src/output/chart/chart_readings.h \
+	src/output/chart/chart_svg.c src/output/chart/chart_svg.h src/output/chart/chart_text.c \
+	src/output/chart/chart_text.h src/output/chart/plot.c src/output/chart/plot.h \
+	src/output/chart/svg.c src/output/chart/svg.h \
+	src/output/compare/compare_report.c src/output/compare/compare_report.h \
+	src/output/compare/review_report.c src/output/compare/review_report.h \
+	src/output/compare/review_words.c src/output/compare/review_words.h \
+	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
+	src/output/export/json.h src/output/export/json_causes.c src/output/export/json_causes.h \
+	src/output/export/json_recording.c src/output/export/json_recording.h \
+	src/output/export/json_review.c src/output/export/json_review.h \
+	src/output/export/json_value.c src/output/export/json_value.h src/output/export/junit.c \
+	src/output/export/junit.h src/output/export/prometheus.c src/output/export/prometheus.h \
+	src/output/run/cause_wording.c src/output/run/cause_wording.h \
+	src/output/run/history_columns.c src/output/run/history_columns.h \
+	src/output/run/history_report.c src/output/run/history_report.h \
+	src/output/run/hitch_table.c src/output/run/hitch_table.h src/output/run/limit_wording.c \
+	src/output/run/limit_wording.h src/output/run/log_label.c src/output/run/log_label.h \
+	src/output/run/report.c src/output/run/report.h src/output/run/run_table.c \
+	src/output/run/run_table.h src/output/run/warning_wording.c \
 	src/session/browser.c src/session/browser.h src/session/capture_input.c \
 	src/session/capture_input.h src/session/console.c src/session/console.h \
-	src/session/history_finder.c src/session/history_finder.h \
-	src/session/history_reader.c src/session/history_reader.h src/session/input.h \
-	src/session/last_run.c src/session/last_run.h src/session/launch_input.c \
-	src/session/launch_input.h src/session/loop.c src/session/loop.h src/session/options.h \
-	src/session/progress.c src/session/progress.h src/session/replay_input.c \
-	src/session/replay_overlay.c src/session/replay_overlay.h src/session/replay_range.c \
-	src/session/replay_range.h src/session/result.c src/session/result.h src/session/sending.c \
-	src/session/sending.h src/session/sequence.c src/session/sequence.h src/session/session.c \
-	src/session/session.h src/session/source_input.c src/session/unwatched.c \
-	src/session/unwatched.h \
+	src/session/history_finder.c src/session/history_finder.h src/session/history_reader.c \
+	src/session/history_reader.h src/session/input.h src/session/last_run.c \
+	src/session/last_run.h src/session/launch_input.c src/session/launch_input.h \
+	src/session/loop.c src/session/loop.h src/session/options.h src/session/progress.c \
+	src/session/progress.h src/session/replay_input.c src/session/replay_overlay.c \
+	src/session/replay_overlay.h src/session/replay_range.c src/session/replay_range.h \
+	src/session/result.c src/session/result.h src/session/sending.c src/session/sending.h \
+	src/session/sequence.c src/session/sequence.h src/session/session.c src/session/session.h \
+	src/session/source_input.c src/session/unwatched.c src/session/unwatched.h \
 	src/sinks/annotator.c src/sinks/annotator.h src/sinks/debug_sink.c src/sinks/debug_sink.h \
 	src/sinks/metrics_server.c src/sinks/metrics_server.h src/sinks/recorder.c \
 	src/sinks/recorder.h src/sinks/relay.c src/sinks/relay.h src/sinks/write_queue.c \
 	src/sinks/write_queue.h \
 	tui/canvas.c tui/canvas.h tui/dashboard.c tui/dashboard.h tui/digits.c tui/digits.h \
 	tui/escapes.c tui/escapes.h tui/history_list.c tui/history_list.h tui/keys.c tui/keys.h \
-	tui/layout.c tui/layout.h tui/looks.c tui/looks.h tui/lower_panes.c tui/lower_panes.h \
-	tui/mouse.c tui/mouse.h tui/render.c tui/render.h tui/request.h tui/terminal.h \
+	tui/layout.c tui/layout.h tui/lower_panes.c tui/lower_panes.h tui/mouse.c tui/mouse.h \
+	tui/render.c tui/render.h tui/request.h tui/styles.c tui/styles.h tui/terminal.h \
 	tui/typing.c tui/typing.h tui/view.c tui/view.h \
 	tui/panes/brief.c tui/panes/details.c tui/panes/distribution.c tui/panes/glance.c \
 	tui/panes/graph.c tui/panes/hitches.c tui/panes/limit.c tui/panes/lows.c \
@@ -206,8 +215,8 @@ dist_man_MANS = \
 	man/frametail-config.5 man/frametail-doctor.1 man/frametail-estimate.1 \
 	man/frametail-formats.5 man/frametail-history.1 man/frametail-install.7 \
 	man/frametail-metrics.7 man/frametail-replay.1 man/frametail-report.1 \
-	man/frametail-requirements.7 man/frametail-run.1 man/frametail-send.1 man/frametail-watch.1 \
-	man/frametail-windows.7 man/frametail.1
+	man/frametail-requirements.7 man/frametail-run.1 man/frametail-send.1 \
+	man/frametail-watch.1 man/frametail-windows.7 man/frametail.1
 
 if CAN_RUN_PROGRAM
 bashcompletiondir = $(datadir)/bash-completion/completions
@@ -231,22 +240,20 @@ portable_unit_tests = \
 	tests/unit/test_figures tests/unit/test_gate tests/unit/test_gate_sink \
 	tests/unit/test_instrument tests/unit/test_limit tests/unit/test_options \
 	tests/unit/test_pacing tests/unit/test_properties tests/unit/test_reading_timeline \
-	tests/unit/test_reorder tests/unit/test_repeated_cells \
-	tests/unit/test_review tests/unit/test_screen \
-	tests/unit/test_seeking tests/unit/test_streams tests/unit/test_student_t \
-	tests/unit/test_tail tests/unit/test_thread_limit tests/unit/test_unit_doubt \
-	tests/unit/test_welch
+	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
+	tests/unit/test_screen tests/unit/test_seeking tests/unit/test_streams \
+	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
+	tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_calculators.py tests/e2e/test_causes.py \
 	tests/e2e/test_clock.py tests/e2e/test_columns.py tests/e2e/test_config.py \
 	tests/e2e/test_dashboard.py tests/e2e/test_formats.py tests/e2e/test_gates.py \
 	tests/e2e/test_history.py tests/e2e/test_html_page.py tests/e2e/test_install.py \
 	tests/e2e/test_launches.py tests/e2e/test_link.py tests/e2e/test_mangohud.py \
-	tests/e2e/test_manual.py tests/e2e/test_many_logs.py \
-	tests/e2e/test_metrics.py tests/e2e/test_outputs.py \
-	tests/e2e/test_pacing.py tests/e2e/test_probe.py tests/e2e/test_relay.py \
-	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
-	tests/e2e/test_run.py tests/e2e/test_sources.py
+	tests/e2e/test_manual.py tests/e2e/test_many_logs.py tests/e2e/test_metrics.py \
+	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
+	tests/e2e/test_relay.py tests/e2e/test_replay.py tests/e2e/test_reports.py \
+	tests/e2e/test_review.py tests/e2e/test_run.py tests/e2e/test_sources.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

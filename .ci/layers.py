@@ -15,9 +15,10 @@ LAYERS = [
     ("sources/",),
     ("src/output/",),
     ("src/sinks/", "src/launch/"),
+    ("src/history/",),
     ("tui/",),
     ("src/session/",),
-    ("src/cli/", "src/cmd/", "src/main.c", "src/packaging/"),
+    ("src/batch/", "src/cli/", "src/cmd/", "src/main.c", "src/packaging/"),
 ]
 PURE = ("src/core/", "src/compare/", "src/calc/")
 KNOWS_NO_SOURCE = ("src/output/", "tui/")

@@ -8,12 +8,12 @@
 static struct log_index usual_places(const struct source *source)
 {
     struct log_index logs = {0};
-    struct paths folders = {0};
+    struct strings folders = {0};
 
     usual_folders(source->options.run_folder, &folders);
     for (size_t i = 0; i < folders.count; i++)
         log_index_add_root(&logs, folders.items[i], i > 0);
-    paths_free(&folders);
+    strings_free(&folders);
     return logs;
 }
 

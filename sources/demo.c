@@ -23,7 +23,7 @@ static bool demo_open(struct source *source, const char *name)
 
 static void report_probed(struct demo *demo, const struct sink *sink)
 {
-    if (demo->game.hitch.cause.kind != CAUSE_NOT_SAMPLED)
+    if (demo->game.hitch.cause.kind != CAUSE_NOT_PROBED)
         sink_event(sink, (struct log_event){
                              .kind = EVENT_CAUSE, .origin = "", .cause = &demo->game.hitch});
     if (demo->game.time_ms >= demo->next_load_ms) {

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "os/file.h"
-#include "sources/formats/decoder.h"
+#include "sources/decode/decoder.h"
 #include "sources/formats/recording_write.h"
 #include "sources/launch_folder.h"
 
-#define JOURNAL_MARK "#frametail-journal,1\n"
+#define JOURNAL_SIGNATURE "#frametail-journal,1\n"
 #define JOURNAL_MAX_BYTES (256 << 20)
 #define PLACE_SIZE 40
 #define CHECK_FACTOR UINT32_C(16777619)
@@ -193,7 +193,7 @@ bool journal_begin(const char *folder, const struct metadata *notes)
     if (fd < 0)
         return false;
 
-    bool is_written = file_write(fd, JOURNAL_MARK, strlen(JOURNAL_MARK));
+    bool is_written = file_write(fd, JOURNAL_SIGNATURE, strlen(JOURNAL_SIGNATURE));
     for (size_t i = 0; is_written && i < notes->count; i++)
         is_written = journal_add(fd, (struct journal_place){0},
                                  &(struct log_event){.kind = EVENT_NOTE,

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "core/log_name.h"
+#include "core/run/log_name.h"
 #include "os/directory.h"
 #include "os/file.h"
 
@@ -53,9 +53,9 @@ static int oldest_first(const void *left, const void *right)
     return strcmp(a->path, b->path);
 }
 
-uint64_t launch_folder_logs(const char *folder, struct paths *logs)
+uint64_t launch_folder_logs(const char *folder, struct strings *logs)
 {
-    struct paths entries = {0};
+    struct strings entries = {0};
     struct file_status status;
     uint64_t bytes = 0;
     size_t count = 0;
@@ -75,17 +75,17 @@ uint64_t launch_folder_logs(const char *folder, struct paths *logs)
     }
     qsort(found, count, sizeof *found, oldest_first);
     for (size_t i = 0; i < count; i++)
-        paths_add(logs, found[i].path);
+        strings_add(logs, found[i].path);
     free(found);
-    paths_free(&entries);
+    strings_free(&entries);
     return bytes;
 }
 
 uint64_t launch_folder_bytes(const char *folder)
 {
-    struct paths logs = {0};
+    struct strings logs = {0};
     const uint64_t bytes = launch_folder_logs(folder, &logs);
 
-    paths_free(&logs);
+    strings_free(&logs);
     return bytes;
 }

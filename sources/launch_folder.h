@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SOURCES_LAUNCH_FOLDER_H
 #define FRAMETAIL_SOURCES_LAUNCH_FOLDER_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 
 /* Hidden, so that no reader of folders takes them for logs. */
 #define LAUNCH_JOURNAL_NAME ".journal"
@@ -15,7 +15,7 @@ bool launch_folder_of(const char *file, char folder[PATH_SIZE]);
 /* Whether a file is a recording, which is the user's whatever it is called. */
 bool launch_folder_is_recording(const char *file);
 /* Add its logs that are not empty, in the order in which they ended, and return their bytes. */
-uint64_t launch_folder_logs(const char *folder, struct paths *logs);
+uint64_t launch_folder_logs(const char *folder, struct strings *logs);
 /* Only their bytes. */
 uint64_t launch_folder_bytes(const char *folder);
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/log_name.h"
+#include "core/run/log_name.h"
 #include "sources/journal.h"
 #include "sources/launch_folder.h"
 
@@ -56,7 +56,7 @@ void loader_preview_ending(struct decoder *decoder, int fd, int64_t size_bytes)
 
 /* The logs of a launch are read one after another, each as a stream of its own. */
 struct launch_reading {
-    struct paths logs;
+    struct strings logs;
     size_t opened; /* of those */
     struct column_choice column;
     struct sink sink;
@@ -218,7 +218,7 @@ void loader_close(struct loader *loader)
 {
     close_log(loader);
     if (loader->launch != NULL) {
-        paths_free(&loader->launch->logs);
+        strings_free(&loader->launch->logs);
         journal_reader_close(loader->launch->journal);
     }
     free(loader->launch);

@@ -3,7 +3,7 @@
 #define FRAMETAIL_SOURCES_LOADER_H
 
 #include "os/file.h"
-#include "sources/formats/decoder.h"
+#include "sources/decode/decoder.h"
 
 enum load_state { LOAD_GOING, LOAD_DONE, LOAD_FAILED, LOAD_FOUND_SUMMARY };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "core/log_name.h"
+#include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/directory.h"
 #include "os/file.h"

@@ -3,7 +3,7 @@
 #define FRAMETAIL_SOURCES_SIMULATION_H
 
 #include "base/random.h"
-#include "core/load.h"
+#include "core/cause/load.h"
 
 #define SIMULATION_LINE_SIZE 400
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/log_name.h"
+#include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/events.h"
@@ -189,10 +189,10 @@ size_t source_add_log(struct source *source, const char *path)
         const char *origin = source->logs[i].origin;
         namesakes += strncmp(origin, log.origin, length) == 0 &&
                      (origin[length] == '\0' ||
-                      span_starts_with(span_of(origin + length), LOG_NAME_NUMBER_MARK));
+                      span_starts_with(span_of(origin + length), LOG_NAME_NUMBER_PREFIX));
     }
     if (namesakes > 0)
-        text_append(log.origin, sizeof log.origin, LOG_NAME_NUMBER_MARK "%zu", namesakes + 1);
+        text_append(log.origin, sizeof log.origin, LOG_NAME_NUMBER_PREFIX "%zu", namesakes + 1);
     source->logs = memory_grow(source->logs, source->log_count, &source->log_capacity, sizeof log);
     source->logs[source->log_count] = log;
     return source->log_count++;

@@ -5,7 +5,7 @@
 #include <event2/event.h>
 
 #include "os/file.h"
-#include "sources/formats/decoder.h"
+#include "sources/decode/decoder.h"
 #include "sources/net/address.h"
 
 #define SOURCE_SOCKETS 2

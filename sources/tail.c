@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/log_name.h"
-#include "core/presence.h"
+#include "core/run/log_name.h"
+#include "core/run/presence.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "sources/loader.h"

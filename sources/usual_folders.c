@@ -10,17 +10,17 @@
 #include "os/trace.h"
 #include "sources/log_index.h"
 
-static void add_once(struct paths *folders, const char *path)
+static void add_once(struct strings *folders, const char *path)
 {
     for (size_t i = 0; i < folders->count; i++)
         if (strcmp(folders->items[i], path) == 0)
             return;
     if (folders->count < LOG_INDEX_ROOTS_MAX)
-        paths_add(folders, path);
+        strings_add(folders, path);
 }
 
 /* Add the folder that MangoHud settings name: a file's line, or the variable's list. */
-static void add_output_folder(struct paths *folders, const char *settings, const char *home)
+static void add_output_folder(struct strings *folders, const char *settings, const char *home)
 {
     const char *key = strstr(settings, "output_folder");
     char path[PATH_SIZE];
@@ -38,10 +38,10 @@ static void add_output_folder(struct paths *folders, const char *settings, const
     add_once(folders, path);
 }
 
-static void add_configured_folders(struct paths *folders, const char *pattern, const char *home)
+static void add_configured_folders(struct strings *folders, const char *pattern, const char *home)
 {
     char line[PATH_SIZE];
-    struct paths files = {0};
+    struct strings files = {0};
 
     directory_match(pattern, &files);
     for (size_t i = 0; i < files.count; i++) {
@@ -53,15 +53,15 @@ static void add_configured_folders(struct paths *folders, const char *pattern, c
             add_output_folder(folders, line, home);
         fclose(file);
     }
-    paths_free(&files);
+    strings_free(&files);
 }
 
 /* Each Flatpak application has a home of its own, which is what "~" means in its settings. */
-static void add_flatpak_folders(struct paths *folders, const char *home)
+static void add_flatpak_folders(struct strings *folders, const char *home)
 {
     static const char *const configs[] = {"config", ".config"};
     char path[PATH_SIZE];
-    struct paths homes = {0};
+    struct strings homes = {0};
 
     text_format(path, sizeof path, "%s/.var/app/*", home);
     directory_match(path, &homes);
@@ -71,17 +71,17 @@ static void add_flatpak_folders(struct paths *folders, const char *home)
             add_configured_folders(folders, path, homes.items[i]);
         }
     }
-    paths_free(&homes);
+    strings_free(&homes);
 }
 
-void usual_folders(const char *run_folder, struct paths *folders)
+void usual_folders(const char *run_folder, struct strings *folders)
 {
     const char *home = system_variable("HOME");
     const char *config = system_variable("XDG_CONFIG_HOME");
     char path[PATH_SIZE];
 
     add_once(folders, run_folder);
-    if (trace_is_possible())
+    if (system_has_event_tracing())
         return; /* The rest are MangoHud's. */
     add_once(folders, home);
     text_format(path, sizeof path, "%s/.var/app/com.valvesoftware.Steam", home);

@@ -2,8 +2,8 @@
 #ifndef FRAMETAIL_TUI_CANVAS_H
 #define FRAMETAIL_TUI_CANVAS_H
 
+#include "output/chart/plot.h"
 #include "output/number_format.h"
-#include "output/plot.h"
 
 #define GRAPH_SHADES 4
 /* In the cell that the right half of a wide character covers. */

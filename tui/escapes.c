@@ -1,16 +1,16 @@
 #include "tui/escapes.h"
 
-#include "tui/looks.h"
+#include "tui/styles.h"
 
 static void add_style(struct write_queue *out, enum style style, bool has_colour)
 {
-    const struct look *look = &looks[style];
+    const struct style_info *info = &style_info[style];
     char text[32];
 
-    text_format(text, sizeof text, "\033[0%s%s%s", look->is_bold ? ";1" : "",
-                look->is_dim && !has_colour ? ";2" : "", look->is_reversed ? ";7" : "");
-    if (has_colour && look->of_256 != OWN_COLOUR)
-        text_append(text, sizeof text, ";38;5;%d", look->of_256);
+    text_format(text, sizeof text, "\033[0%s%s%s", info->is_bold ? ";1" : "",
+                info->is_dim && !has_colour ? ";2" : "", info->is_reversed ? ";7" : "");
+    if (has_colour && info->of_256 != OWN_COLOUR)
+        text_append(text, sizeof text, ";38;5;%d", info->of_256);
     text_append(text, sizeof text, "m");
     write_queue_add(out, span_of(text));
 }

@@ -2,8 +2,8 @@
 #ifndef FRAMETAIL_TUI_HISTORY_LIST_H
 #define FRAMETAIL_TUI_HISTORY_LIST_H
 
-#include "base/messages.h"
-#include "output/history_columns.h"
+#include "base/lists.h"
+#include "output/run/history_columns.h"
 
 #define NO_ROW SIZE_MAX
 #define HISTORY_FILTER_SIZE 128

@@ -51,7 +51,7 @@ static void plan_top(struct rect *panes, struct rect row)
 }
 
 /* The causes need room in the hitch list, and the distribution is hidden to make it. */
-static void plan_sampled_bottom(struct rect *panes, struct rect row)
+static void plan_probed_bottom(struct rect *panes, struct rect row)
 {
     const int spare = row.width - (row.width >= DETAILS_COLUMNS ? DETAILS_COLUMNS : FULL_COLUMNS);
 
@@ -95,7 +95,7 @@ static void plan_body(struct rect *panes, struct rect body, const struct layout_
                                         : body.height >= 13                    ? 7
                                                                                : 5));
         if (body.height >= GRAPH_AND_BOTTOM_ROWS)
-            (request->has_samples ? plan_sampled_bottom : plan_bottom)(
+            (request->is_probed ? plan_probed_bottom : plan_bottom)(
                 panes, take_bottom(&body, clamp_int((2 * body.height + 2) / 5, 5, 26)));
     }
     panes[PANE_GRAPH] = body;

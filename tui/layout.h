@@ -12,7 +12,7 @@ struct layout_request {
     enum pane alone; /* the one pane that takes all the room, or PANE_NONE */
     int notices;
     bool is_replay, has_cursor;
-    bool has_samples; /* of the game's threads */
+    bool is_probed; /* of the game's threads */
     bool has_range, has_overlay;
 };
 

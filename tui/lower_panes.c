@@ -19,12 +19,12 @@ static const struct lower_pane {
 enum pane lower_pane_named(struct span name)
 {
     for (size_t i = 0; i < COUNT_OF(lower_panes); i++)
-        if (span_is(name, lower_panes[i].name))
+        if (span_equals_ignoring_case(name, lower_panes[i].name))
             return lower_panes[i].pane;
     return PANE_NONE;
 }
 
-void lower_panes_hide(struct layout *layout, unsigned hidden, bool has_samples)
+void lower_panes_hide(struct layout *layout, unsigned hidden, bool is_probed)
 {
     struct rect *panes = layout->panes;
     const struct rect row = panes[PANE_HITCHES];
@@ -42,7 +42,7 @@ void lower_panes_hide(struct layout *layout, unsigned hidden, bool has_samples)
          lower++) {
         panes[lower->pane] = (struct rect){0};
         if ((hidden >> lower->pane & 1) == 0 && lower->least_columns <= spare &&
-            (has_samples || !pane_info[lower->pane].needs_samples)) {
+            (is_probed || !pane_info[lower->pane].needs_samples)) {
             shown[count++] = lower;
             spare -= lower->least_columns;
         }

@@ -10,6 +10,6 @@ enum pane lower_pane_named(struct span name);
  * Give the room of the hidden ones to the others, or to the graph when none is left. `hidden` has a
  * bit for each pane.
  */
-void lower_panes_hide(struct layout *layout, unsigned hidden, bool has_samples);
+void lower_panes_hide(struct layout *layout, unsigned hidden, bool is_probed);
 
 #endif

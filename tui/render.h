@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_TUI_RENDER_H
 #define FRAMETAIL_TUI_RENDER_H
 
-#include "base/messages.h"
+#include "base/lists.h"
 #include "core/input_status.h"
 #include "tui/view.h"
 

@@ -9,7 +9,7 @@
 #include "os/system.h"
 #include "tui/keys.h"
 #include "tui/layout.h"
-#include "tui/looks.h"
+#include "tui/styles.h"
 #include "tui/tty_output.h"
 
 #define KEY_ANSWER (KEY_MAX + 500)
@@ -43,7 +43,7 @@ enum glyphs terminal_text_glyphs(void)
 
 bool terminal_text_may_be_bold(void)
 {
-    return terminal_can_draw() && looks_may_have_colour();
+    return terminal_can_draw() && styles_may_have_colour();
 }
 
 static enum glyphs choose_glyphs(enum glyphs asked)
@@ -61,18 +61,18 @@ static enum glyphs choose_glyphs(enum glyphs asked)
 
 static void set_up_styles(struct terminal *terminal)
 {
-    const bool has_colour = looks_may_have_colour() && has_colors() && start_color() == OK &&
+    const bool has_colour = styles_may_have_colour() && has_colors() && start_color() == OK &&
                             use_default_colors() == OK;
     /* On a direct-colour terminal the numbers past 7 are shades of blue. */
     const bool has_256 = has_colour && COLORS == 256;
 
     for (int style = 0; style < STYLE_COUNT; style++) {
-        const struct look *look = &looks[style];
-        const short colour = (short)(has_256 ? look->of_256 : (int)look->of_8);
+        const struct style_info *info = &style_info[style];
+        const short colour = (short)(has_256 ? info->of_256 : (int)info->of_8);
 
-        terminal->attributes[style] = (look->is_bold ? A_BOLD : 0) |
-                                      (look->is_reversed ? A_REVERSE : 0) |
-                                      (look->is_dim && !has_256 ? A_DIM : 0);
+        terminal->attributes[style] = (info->is_bold ? A_BOLD : 0) |
+                                      (info->is_reversed ? A_REVERSE : 0) |
+                                      (info->is_dim && !has_256 ? A_DIM : 0);
         if (has_colour && colour != OWN_COLOUR &&
             init_pair((short)(style + 1), colour, OWN_COLOUR) == OK)
             terminal->pairs[style] = (short)(style + 1);

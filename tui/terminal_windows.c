@@ -10,7 +10,7 @@
 #include "tui/escapes.h"
 #include "tui/keys.h"
 #include "tui/layout.h"
-#include "tui/looks.h"
+#include "tui/styles.h"
 
 #define LOOK_EVERY_NS (30 * NS_PER_MS) /* the event loop cannot wait on a console */
 
@@ -25,7 +25,7 @@ struct terminal {
 
 static bool is_asked_for(const char *way)
 {
-    return span_is(span_of(system_variable("FRAMETAIL_CONSOLE")), way);
+    return span_equals_ignoring_case(span_of(system_variable("FRAMETAIL_CONSOLE")), way);
 }
 
 static bool takes_escapes(void)
@@ -46,7 +46,7 @@ enum glyphs terminal_text_glyphs(void)
 
 bool terminal_text_may_be_bold(void)
 {
-    return terminal_can_draw() && looks_may_have_colour() && takes_escapes();
+    return terminal_can_draw() && styles_may_have_colour() && takes_escapes();
 }
 
 static void pass_on_character(const struct terminal_hooks *hooks, uint32_t character)
@@ -174,16 +174,16 @@ static void show_cells(const struct canvas *canvas)
 {
     const size_t count = (size_t)canvas->columns * (size_t)canvas->rows;
     struct conhost_cell *cells = memory_new(count, sizeof *cells);
-    const bool has_colour = looks_may_have_colour();
+    const bool has_colour = styles_may_have_colour();
 
     for (size_t i = 0; i < count; i++) {
-        const struct look *look = &looks[canvas->cells[i].style];
+        const struct style_info *info = &style_info[canvas->cells[i].style];
 
         cells[i] = (struct conhost_cell){.character = canvas->cells[i].character,
-                                         .colour = has_colour ? look->of_8 : OWN_COLOUR,
-                                         .is_bright = look->is_bold,
-                                         .is_dim = look->is_dim,
-                                         .is_reversed = look->is_reversed};
+                                         .colour = has_colour ? info->of_8 : OWN_COLOUR,
+                                         .is_bright = info->is_bold,
+                                         .is_dim = info->is_dim,
+                                         .is_reversed = info->is_reversed};
     }
     conhost_put_cells(cells, (struct conhost_size){canvas->columns, canvas->rows});
     free(cells);
@@ -193,7 +193,7 @@ void terminal_show(struct terminal *terminal)
 {
     if (terminal->uses_escapes)
         escapes_add_changes(&terminal->queue, &terminal->shown, &terminal->next,
-                            looks_may_have_colour());
+                            styles_may_have_colour());
     else
         show_cells(&terminal->next);
     send_queue(terminal);

@@ -69,7 +69,7 @@ void view_choose_hitch(struct view *view, const struct monitor *monitor, int64_t
     view->hitch_ns = first_end_ns;
 }
 
-static bool has_samples(const struct monitor *monitor)
+static bool is_probed(const struct monitor *monitor)
 {
     const struct stream *stream = stream_table_followed(&monitor->stream_table);
 
@@ -107,7 +107,7 @@ void view_act(struct view *view, struct monitor *monitor, enum action action)
         view->alone = view->alone == PANE_GLANCE ? PANE_NONE : PANE_GLANCE;
         break;
     case ACTION_ZOOM_PANE:
-        view->alone = pane_next_zoomed(view->alone, has_samples(monitor));
+        view->alone = pane_next_zoomed(view->alone, is_probed(monitor));
         break;
     case ACTION_BACK:
         view->alone = PANE_NONE;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "os/allocation.h"
-#include "sources/formats/clock_check.h"
+#include "sources/decode/clock_check.h"
 
 #define CAPTURE_MAX_BYTES (128 << 20)
 #define NO_MEMORY \
@@ -59,7 +59,7 @@ static double number_at(const json_t *array, size_t index)
     const json_t *item = json_array_get(array, index);
 
     if (json_is_string(item))
-        return number_parse(span_of(json_string_value(item)), MARK_UNKNOWN);
+        return number_parse(span_of(json_string_value(item)), SEPARATOR_UNKNOWN);
     return json_is_number(item) ? json_number_value(item) : json_is_true(item) ? 1 : NAN;
 }
 
@@ -100,8 +100,8 @@ static struct arrays find_arrays(const json_t *object)
     json_object_foreach (sensors, key, sensor) {
         for (size_t i = 0; i < COUNT_OF(sensor_names); i++)
             if (run.sensors[i] == NULL &&
-                span_is(string_at(sensor, "Name"), sensor_names[i].name) &&
-                span_is(string_at(sensor, "Type"), sensor_names[i].type))
+                span_equals_ignoring_case(string_at(sensor, "Name"), sensor_names[i].name) &&
+                span_equals_ignoring_case(string_at(sensor, "Type"), sensor_names[i].type))
                 run.sensors[i] = json_object_get(sensor, "Values");
     }
     return run;

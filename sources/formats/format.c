@@ -23,7 +23,7 @@ enum row_result reader_bad_interval(struct reader *reader, struct span cell)
     text_clean(shown, sizeof shown, span_trim(cell));
     if (number_is_missing(cell))
         return reader_damaged(reader, "the frame time is missing");
-    if (isnan(number_parse(cell, MARK_UNKNOWN)))
+    if (isnan(number_parse(cell, SEPARATOR_UNKNOWN)))
         return reader_damaged(reader, "the frame time \"%s\" is not a number", shown);
     return reader_damaged(reader,
                           "the frame time \"%s\" is not between a microsecond and an hour, or has "

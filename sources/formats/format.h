@@ -3,7 +3,7 @@
 #define FRAMETAIL_FORMATS_FORMAT_H
 
 #include "core/sink.h"
-#include "sources/formats/column_choice.h"
+#include "sources/decode/column_choice.h"
 
 #define CUT_BY_TRUNCATION "cut off where another program truncated the log"
 

@@ -1,8 +1,8 @@
 /* MangoHud's log, from 0.6 on. The lines above its header are read in preamble.c. */
 #include <math.h>
 
-#include "sources/formats/clock_check.h"
-#include "sources/formats/sensor_columns.h"
+#include "sources/decode/clock_check.h"
+#include "sources/decode/sensor_columns.h"
 
 enum field { FPS, FRAME_TIME, ELAPSED, FIELD_COUNT };
 

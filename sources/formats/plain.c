@@ -43,13 +43,13 @@ static bool says_ms(struct span cell)
 static double read_number(const struct row *row, int column, bool *is_ms)
 {
     struct span cell = row_cell(row, column);
-    const double number = number_parse(cell, row->decimal_mark);
+    const double number = number_parse(cell, row->decimal_separator);
 
     *is_ms = isnan(number) && says_ms(cell);
     if (!*is_ms)
         return number;
     cell = span_trim(cell);
-    return number_parse((struct span){cell.text, cell.length - 2}, row->decimal_mark);
+    return number_parse((struct span){cell.text, cell.length - 2}, row->decimal_separator);
 }
 
 static const char *imply_header(const struct row *row, const struct clues *clues)
@@ -161,9 +161,9 @@ static enum row_result take_reading(struct reader *reader, struct span cell, dou
 static enum row_result lose_reading(struct plain *state, const struct row *row)
 {
     const struct span first = row_cell(row, 0);
-    const bool is_comment =
-        span_starts_with(first, "//") ||
-        (span_starts_with(first, "#") && !span_ends_with(first, "!") && !span_is(first, "#N/A"));
+    const bool is_comment = span_starts_with(first, "//") ||
+                            (span_starts_with(first, "#") && !span_ends_with(first, "!") &&
+                             !span_equals_ignoring_case(first, "#N/A"));
 
     if (row_filled(row) > 0 && !is_comment)
         state->reading = NAN;
@@ -194,7 +194,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
                               "frame's rate, give --unit fps");
     if (is_ms && state->unit != COLUMN_UNSTATED && state->unit != COLUMN_MS)
         return refuse(reader, "the cell says ms, and --unit or the column's name another unit");
-    if (row->decimal_mark == MARK_UNKNOWN && is_ambiguous(reader, cell))
+    if (row->decimal_separator == SEPARATOR_UNKNOWN && is_ambiguous(reader, cell))
         return refuse(reader, "ambiguous number: its comma could mark decimals or thousands; "
                               "write it without one");
 

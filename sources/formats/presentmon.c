@@ -2,11 +2,11 @@
  * it. */
 #include <math.h>
 
+#include "sources/decode/sensor_columns.h"
+#include "sources/decode/spellings.h"
 #include "sources/formats/format.h"
 #include "sources/formats/presentmon_stream.h"
 #include "sources/formats/presentmon_time.h"
-#include "sources/formats/sensor_columns.h"
-#include "sources/formats/spellings.h"
 
 #define GIB_PER_BYTE 0x1p-30
 
@@ -203,7 +203,8 @@ static uint8_t read_fate(const int *columns, const struct row *row, double until
     if (dropped.length == 1 && dropped.text[0] == '0')
         return FRAME_SHOWN;
     if (dropped.length > 0 && !number_is_missing(dropped))
-        return row_number(row, columns[DROPPED]) == 0 || span_is(span_trim(dropped), "false")
+        return row_number(row, columns[DROPPED]) == 0 ||
+                       span_equals_ignoring_case(span_trim(dropped), "false")
                    ? FRAME_SHOWN
                    : FRAME_DROPPED;
     if (columns[UNTIL_DISPLAYED] != NO_COLUMN)

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_FORMATS_PRESENTMON_TIME_H
 #define FRAMETAIL_FORMATS_PRESENTMON_TIME_H
 
-#include "sources/formats/clock_check.h"
+#include "sources/decode/clock_check.h"
 
 struct presentmon_time {
     int column;

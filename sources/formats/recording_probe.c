@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/csv_cell.h"
+#include "base/text.h"
 
 /* A line stays well within a datagram, and two a second within 2 kB. */
 #define LOAD_LINE_BYTES 800
@@ -69,7 +69,7 @@ size_t recording_write_probe(char *out, size_t size, const struct log_event *eve
 
 static bool cell_is(const struct row *row, int column, const char *word)
 {
-    return span_is(span_trim(row_cell(row, column)), word);
+    return span_equals_ignoring_case(span_trim(row_cell(row, column)), word);
 }
 
 static void read_name(const struct row *row, int column, char name[TASK_NAME_SIZE])
@@ -98,7 +98,7 @@ bool recording_read_cause(const struct row *row, struct cause_report *report)
     read_name(row, NAME, report->cause.name);
     for (enum clue clue = 0; clue < CLUE_COUNT; clue++)
         report->cause.clues[clue] = (uint32_t)read_whole(row, FIRST_CLUE + (int)clue, UINT32_MAX);
-    return report->cause.kind != CAUSE_NOT_SAMPLED && report->frame_ns > 0;
+    return report->cause.kind != CAUSE_NOT_PROBED && report->frame_ns > 0;
 }
 
 static struct task_load read_task(const struct row *row, int column)

@@ -3,7 +3,7 @@
 #define FRAMETAIL_FORMATS_RECORDING_PROBE_H
 
 #include "core/sink.h"
-#include "sources/formats/row.h"
+#include "sources/decode/row.h"
 
 /* In both, the origin is the cell after the line's name. */
 #define PROBE_ORIGIN_COLUMN 1

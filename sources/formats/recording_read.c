@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/csv_cell.h"
+#include "base/text.h"
 #include "core/metadata.h"
 #include "sources/formats/format.h"
 #include "sources/formats/recording_probe.h"
@@ -122,12 +122,12 @@ static enum row_result read_directive(struct reader *reader, const struct row *r
     static const int stream_columns[RECORDING_FIRST_INTERVAL] = {1, 2, 3, 4, 5};
     const struct span name = span_trim(row_cell(row, 0));
 
-    if (span_is(name, STREAM_DIRECTIVE)) {
+    if (span_equals_ignoring_case(name, STREAM_DIRECTIVE)) {
         read_stream(reader, row, stream_columns);
         return ROW_TAKEN;
     }
     for (enum log_event_kind kind = 0; kind < EVENT_COUNT; kind++) {
-        if (span_is(name, recording_directives[kind])) {
+        if (span_equals_ignoring_case(name, recording_directives[kind])) {
             (kind == EVENT_CAUSE || kind == EVENT_LOAD ? read_probe_event : read_event)(reader, row,
                                                                                         kind);
             return ROW_TAKEN;
@@ -170,7 +170,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         return ROW_DAMAGED;
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
         const struct span cell = row_cell(row, columns[RECORDING_FIRST_INTERVAL + kind]);
-        frame.interval_ns[kind] = interval_from_ms(number_parse(cell, row->decimal_mark));
+        frame.interval_ns[kind] = interval_from_ms(number_parse(cell, row->decimal_separator));
         if (frame.interval_ns[kind] == 0 && !number_is_missing(cell))
             return reader_bad_interval(reader, cell);
     }

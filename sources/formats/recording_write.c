@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/csv_cell.h"
+#include "base/text.h"
 #include "sources/formats/recording_probe.h"
 
 const char *const recording_directives[EVENT_COUNT] = {

@@ -2,13 +2,12 @@
 #ifndef FRAMETAIL_FORMATS_RECORDING_WRITE_H
 #define FRAMETAIL_FORMATS_RECORDING_WRITE_H
 
-#include "base/csv_cell.h"
 #include "base/text.h"
 #include "core/sink.h"
 
 #define RECORDING_VERSION 1
-#define RECORDING_MARK "#frametail-recording"
-#define DATAGRAM_MARK "#frametail-datagram"
+#define RECORDING_SIGNATURE "#frametail-recording"
+#define DATAGRAM_SIGNATURE "#frametail-datagram"
 #define DATAGRAM_MAX_BYTES 1199
 #define STREAM_DIRECTIVE "#stream"
 

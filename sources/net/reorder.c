@@ -24,10 +24,10 @@ static bool take_field(struct span *rest, uint64_t *value)
 
 enum envelope_kind envelope_open(struct span datagram, struct envelope *envelope)
 {
-    const size_t mark_length = strlen(DATAGRAM_MARK);
+    const size_t mark_length = strlen(DATAGRAM_SIGNATURE);
     uint64_t age_ms = 0;
 
-    if (!span_starts_with(datagram, DATAGRAM_MARK))
+    if (!span_starts_with(datagram, DATAGRAM_SIGNATURE))
         return ENVELOPE_NONE;
     struct span rest = {datagram.text + mark_length, datagram.length - mark_length};
     const char *line_end = memchr(rest.text, '\n', rest.length);

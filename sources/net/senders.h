@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SOURCES_NET_SENDERS_H
 #define FRAMETAIL_SOURCES_NET_SENDERS_H
 
-#include "sources/formats/decoder.h"
+#include "sources/decode/decoder.h"
 #include "sources/net/address.h"
 
 #define SENDERS_MAX 64

@@ -53,7 +53,7 @@ static int64_t read_number(int fd)
 static void add_sensor(struct hwmon *hwmon, const char *folder, const struct sensor *sensor)
 {
     char pattern[PATH_SIZE];
-    struct paths paths = {0};
+    struct strings paths = {0};
 
     for (size_t i = 0; i < hwmon->count; i++)
         if (hwmon->files[i].kind == sensor->kind)
@@ -72,23 +72,24 @@ static void add_sensor(struct hwmon *hwmon, const char *folder, const struct sen
         else if (fd >= 0)
             file_close(fd);
     }
-    paths_free(&paths);
+    strings_free(&paths);
 }
 
 void hwmon_open_cpu(struct hwmon *hwmon, const char *root)
 {
     char path[PATH_SIZE];
-    struct paths chips = {0};
+    struct strings chips = {0};
     struct proc_text text;
 
     text_format(path, sizeof path, "%s/sys/class/hwmon", root);
     directory_list(path, &chips);
     for (size_t driver = 0; driver < COUNT_OF(cpu_drivers); driver++)
         for (size_t i = 0; i < chips.count && hwmon->count == 0; i++)
-            if (span_is(proc_read_path(&text, "%s/name", chips.items[i]), cpu_drivers[driver]))
+            if (span_equals_ignoring_case(proc_read_path(&text, "%s/name", chips.items[i]),
+                                          cpu_drivers[driver]))
                 for (size_t k = 0; k < COUNT_OF(cpu_temperatures); k++)
                     add_sensor(hwmon, chips.items[i], &cpu_temperatures[k]);
-    paths_free(&chips);
+    strings_free(&chips);
     text_format(path, sizeof path, "%s/sys/devices/system/cpu/cpufreq", root);
     add_sensor(hwmon, path, &cpu_clock);
 }

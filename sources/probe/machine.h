@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SOURCES_PROBE_MACHINE_H
 #define FRAMETAIL_SOURCES_PROBE_MACHINE_H
 
-#include "core/probe_sample.h"
+#include "core/cause/probe_sample.h"
 
 struct machine;
 

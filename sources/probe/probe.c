@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/cause_finder.h"
+#include "core/cause/cause_finder.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/tasks.h"
@@ -41,7 +41,7 @@ struct probe {
     bool has_tried_pid, said_exited;
     bool doubts_holders;   /* one had the log open and did not write it */
     int ticks_with_frames; /* since the writer was last checked */
-    int64_t search_ns, check_ns, sampled_ns;
+    int64_t search_ns, check_ns, last_sample_ns;
 
     int64_t notice_ns; /* 0 until there is one */
     char notice[400];
@@ -94,7 +94,7 @@ static bool game_exists(const struct probe *probe)
 
 struct probe *probe_open(struct probe_options options, struct sink sink)
 {
-    if (options.is_off || !tasks_can_be_sampled())
+    if (options.is_off || !tasks_can_be_probed())
         return NULL;
 
     struct probe *probe = memory_new(1, sizeof *probe);
@@ -185,7 +185,7 @@ static bool comes_diagnosed(const struct probe *probe, const struct source *sour
 static void start_sampling(struct probe *probe, int64_t now_ns)
 {
     probe->sampler = game_exists(probe) ? sampler_open("", probe->pid, now_ns) : NULL;
-    probe->sampled_ns = now_ns;
+    probe->last_sample_ns = now_ns;
     probe->check_ns = now_ns + CHECK_EVERY_NS;
     probe->ticks_with_frames = 0;
     debug_log("probe: the game is process %" PRId32, probe->pid);
@@ -250,7 +250,7 @@ static void sample_game(struct probe *probe, int64_t now_ns)
     struct probe_sample sample;
 
     sampler_take(probe->sampler, now_ns, &sample);
-    probe->sampled_ns = now_ns;
+    probe->last_sample_ns = now_ns;
     if (probe->options.pid == 0 && sample.state != GAME_EXITED && now_ns >= probe->check_ns) {
         probe->check_ns = now_ns + CHECK_EVERY_NS;
         if (!still_writes(probe))
@@ -307,7 +307,7 @@ void probe_tick(struct probe *probe, const struct source *source, const struct s
     if (comes_diagnosed(probe, source)) {
         lose_game(probe);
     } else if (probe->sampler != NULL) {
-        if (now_ns - probe->sampled_ns >= SAMPLE_LEAST_NS)
+        if (now_ns - probe->last_sample_ns >= SAMPLE_LEAST_NS)
             sample_game(probe, now_ns);
     } else if (probe->options.pid != 0 && probe->pid != 0 && !probe->has_tried_pid) {
         probe->has_tried_pid = true;

@@ -3,7 +3,7 @@
 #define FRAMETAIL_SOURCES_PROBE_PROC_TEXT_H
 
 #include "base/text.h"
-#include "core/probe_sample.h"
+#include "core/cause/probe_sample.h"
 
 #define PROC_TEXT_SIZE 1024
 

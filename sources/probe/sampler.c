@@ -19,7 +19,7 @@ struct sampler {
     int64_t wineserver_search_ns;
     struct others others;
     struct machine *machine;
-    int64_t sampled_ns;
+    int64_t last_sample_ns;
 };
 
 struct sampler *sampler_open(const char *root, int32_t pid, int64_t now_ns)
@@ -60,8 +60,8 @@ void sampler_take(struct sampler *sampler, int64_t now_ns, struct probe_sample *
 {
     bool is_starved = false;
 
-    *sample = (struct probe_sample){.at_ns = now_ns, .span_ns = now_ns - sampler->sampled_ns};
-    sampler->sampled_ns = now_ns;
+    *sample = (struct probe_sample){.at_ns = now_ns, .span_ns = now_ns - sampler->last_sample_ns};
+    sampler->last_sample_ns = now_ns;
     sample->state = threads_sample(sampler->threads[GAME], sample, true);
     sample_wineserver(sampler, sample);
     for (size_t i = 0; i < sample->thread_count; i++)

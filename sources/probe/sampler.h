@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SOURCES_PROBE_SAMPLER_H
 #define FRAMETAIL_SOURCES_PROBE_SAMPLER_H
 
-#include "core/probe_sample.h"
+#include "core/cause/probe_sample.h"
 
 struct sampler;
 

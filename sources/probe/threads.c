@@ -41,7 +41,7 @@ struct threads {
     size_t count, capacity;
     int64_t sweep_ns, run_ns, unexplained_ns;
     size_t open_counts, open_details;
-    bool has_sampled, was_suspended;
+    bool has_been_read, was_suspended;
 };
 
 static int by_id(const void *left, const void *right)
@@ -62,7 +62,7 @@ static struct span read_task(struct threads *threads, struct thread *thread, enu
         return proc_read(text, thread->fds[file]);
     /* The first look takes in every thread, and most are never looked at closely again. */
     if (file == SCHEDSTAT ? *open == OPEN_THREADS_MAX
-                          : *open == OPEN_DETAILS_MAX || !threads->has_sampled)
+                          : *open == OPEN_DETAILS_MAX || !threads->has_been_read)
         return proc_read_path(text, TASK_FILE, threads->root, threads->pid, thread->id,
                               names[file]);
     thread->fds[file] = proc_open(TASK_FILE, threads->root, threads->pid, thread->id, names[file]);
@@ -151,7 +151,7 @@ static void add_thread(void *context, const char *name, uint64_t number)
                                                          sizeof thread, by_id) != NULL))
         return;
     /* All that a new thread has done is new, but not what the first ones had done. */
-    if (!threads->has_sampled) {
+    if (!threads->has_been_read) {
         read_counts(threads, &thread);
         read_details(threads, &thread, &(struct thread_sample){0});
     }
@@ -348,17 +348,17 @@ enum game_state threads_sample(struct threads *threads, struct probe_sample *sam
     const bool is_suspended = leader.state == 'T' || leader.state == 't';
     const bool was_seen_suspended = is_suspended || threads->was_suspended;
     read_threads(threads, now_ns, sweeps || is_suspended != threads->was_suspended, leader.threads);
-    if (threads->has_sampled && presents && !was_seen_suspended)
+    if (threads->has_been_read && presents && !was_seen_suspended)
         look_for_suspension(threads, sample);
     note_activity(threads, now_ns,
-                  !threads->has_sampled || was_seen_suspended || sample->was_woken_whole);
+                  !threads->has_been_read || was_seen_suspended || sample->was_woken_whole);
     if (sweeps) {
         threads->sweep_ns = now_ns + SWEEP_EVERY_NS;
         look_at_hot_threads(threads, now_ns);
     }
-    if (threads->has_sampled && threads->count > 0)
+    if (threads->has_been_read && threads->count > 0)
         fill_sample(threads, sample, presents);
-    threads->has_sampled = true;
+    threads->has_been_read = true;
     threads->was_suspended = is_suspended;
     return is_suspended ? GAME_SUSPENDED : GAME_RUNNING;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/assert.h"
+#include "base/base.h"
 
 #define WORDS (sizeof(struct replay_frame) / sizeof(uint32_t))
 #define PACKED_FRAME_MAX_BYTES (10 + 5 * WORDS)

@@ -77,3 +77,10 @@ double median_of(double *values, size_t count)
     qsort(values, count, sizeof *values, compare_doubles);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
+
+void assert_failed(const char *condition, const char *file, int line)
+{
+    fprintf(stderr, "frametail: internal error at %s:%d: expected %s; please report this\n", file,
+            line, condition);
+    abort();
+}

@@ -1,4 +1,4 @@
-/* What every module needs: units, allocation, and errors as messages. */
+/* What every module needs: units, allocation, errors as messages, and assertions. */
 #ifndef FRAMETAIL_BASE_BASE_H
 #define FRAMETAIL_BASE_BASE_H
 
@@ -17,6 +17,8 @@
 
 /* For a function that few frames need. Kept out of its caller, it costs the others nothing. */
 #define SELDOM_CALLED __attribute__((noinline))
+
+#define PATH_SIZE 4096
 
 #define NS_PER_US INT64_C(1000)
 #define NS_PER_MS INT64_C(1000000)
@@ -85,5 +87,11 @@ int compare_doubles(const void *left, const void *right);
 
 /* The median of at least one value. Sorts them. */
 double median_of(double *values, size_t count);
+
+/* An invariant, never a mistake of the user's. It is checked in every build, since stopping is
+ * better than a wrong figure. */
+#define ASSERT(condition) ((condition) ? (void)0 : assert_failed(#condition, __FILE__, __LINE__))
+
+_Noreturn void assert_failed(const char *condition, const char *file, int line);
 
 #endif

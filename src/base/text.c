@@ -1,7 +1,9 @@
 #include "base/text.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define NO_BREAK_SPACE "\xC2\xA0"
@@ -44,7 +46,7 @@ bool span_starts_with(struct span span, const char *prefix)
     return true;
 }
 
-bool span_is(struct span span, const char *word)
+bool span_equals_ignoring_case(struct span span, const char *word)
 {
     return span_starts_with(span, word) && strlen(word) == span.length;
 }
@@ -198,4 +200,56 @@ const char *text_base_name(const char *path)
 const char *text_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+size_t csv_cell(char *out, size_t size, const char *text)
+{
+    /* Spreadsheets of other locales split at these too. "#" would start a directive in a recording.
+     */
+    const bool quoted = strpbrk(text, ",;\t|\"") != NULL;
+    const bool guarded = text[0] != '\0' && strchr("=+-@'# \t", text[0]) != NULL;
+    size_t used = 0;
+
+    if (quoted)
+        out[used++] = '"';
+    if (guarded)
+        out[used++] = '\'';
+    for (; *text != '\0' && used + 4 <= size; text++) {
+        if (*text == '"')
+            out[used++] = '"';
+        out[used++] = *text;
+    }
+    if (quoted)
+        out[used++] = '"';
+    out[used] = '\0';
+    return used;
+}
+
+struct span csv_unguard(struct span cell)
+{
+    return span_starts_with(cell, "'") ? (struct span){cell.text + 1, cell.length - 1} : cell;
+}
+
+#define DIGITS "0123456789"
+#define PARTS_MAX 3
+#define FIRST_DIGITS_MAX 6
+
+double clock_text_seconds(const char *text)
+{
+    double seconds = 0;
+
+    for (int part = 0; part < PARTS_MAX; part++) {
+        const size_t digits = strspn(text, DIGITS);
+        const char *rest = text + digits;
+
+        if (part == 0 ? digits == 0 || digits > FIRST_DIGITS_MAX : digits != 2 || text[0] > '5')
+            return NAN;
+        if (*rest != ':') {
+            rest += *rest == '.' ? 1 + strspn(rest + 1, DIGITS) : 0;
+            return *rest == '\0' ? 60 * seconds + strtod(text, NULL) : NAN;
+        }
+        seconds = 60 * seconds + strtod(text, NULL);
+        text = rest + 1;
+    }
+    return NAN;
 }

@@ -18,7 +18,7 @@ struct span span_of(const char *text);
 struct span span_trim(struct span span);
 
 /* Comparisons that ignore ASCII letter case. */
-bool span_is(struct span span, const char *word);
+bool span_equals_ignoring_case(struct span span, const char *word);
 bool span_starts_with(struct span span, const char *prefix);
 bool span_ends_with(struct span span, const char *suffix);
 bool span_contains(struct span span, const char *word);
@@ -68,5 +68,18 @@ static inline char to_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
+
+/* Room for the cell of any text that fits in `size` bytes. */
+#define CSV_CELL_SIZE(size) (2 * (size) + 4)
+
+/* Write text as a CSV cell that no spreadsheet runs as a formula, cut short if it does not fit.
+ * Returns its length. */
+size_t csv_cell(char *out, size_t size, const char *text);
+
+/* Undo the guard that csv_cell put in front of an unquoted cell. */
+struct span csv_unguard(struct span cell);
+
+/* "71.8", "1:11.8" or "1:02:03", in seconds; NAN for anything else. */
+double clock_text_seconds(const char *text);
 
 #endif

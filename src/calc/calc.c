@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/smoothness.h"
+#include "core/series.h"
 
 const struct calc_preset calc_presets[CALC_PRESETS] = {
     {"film", "cinema", {1440, 60, NAN, NAN, NAN, NAN, false}},

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_CALC_ESTIMATE_H
 #define FRAMETAIL_CALC_ESTIMATE_H
 
-#include "base/messages.h"
+#include "base/lists.h"
 #include "core/snapshot.h"
 
 #define PLAN_FACTORS_MAX 16

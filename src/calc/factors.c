@@ -55,7 +55,8 @@ const struct factor *factor_find(enum factor_group group, const char *name)
 {
     const struct factor *factor = factor_next(group, NULL);
 
-    while (factor != NULL && (factor->name == NULL || !span_is(span_of(name), factor->name)))
+    while (factor != NULL &&
+           (factor->name == NULL || !span_equals_ignoring_case(span_of(name), factor->name)))
         factor = factor_next(group, factor);
     return factor;
 }

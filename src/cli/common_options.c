@@ -364,6 +364,6 @@ bool common_options_check(const struct common_options *options, struct error *er
 void common_options_free(struct common_options *options)
 {
     metadata_free(&options->session.notes);
-    paths_free(&options->review.names);
-    paths_free(&options->variations);
+    strings_free(&options->review.names);
+    strings_free(&options->variations);
 }

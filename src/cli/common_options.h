@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_CLI_COMMON_OPTIONS_H
 #define FRAMETAIL_CLI_COMMON_OPTIONS_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 #include "cli/option.h"
 #include "compare/comparison.h"
 #include "session/options.h"
@@ -10,7 +10,7 @@
 struct review_options {
     struct comparison_terms terms;
     const char *baseline, *svg_path; /* or NULL */
-    struct paths names;
+    struct strings names;
 };
 
 struct common_options {
@@ -18,7 +18,7 @@ struct common_options {
     size_t operand_count;
     struct session_options session;
     struct review_options review;
-    struct paths variations; /* of a bench, each KEY=A,B */
+    struct strings variations; /* of a bench, each KEY=A,B */
     bool csv, markdown;
     const char *html_path;       /* or NULL */
     const char *source;          /* what to watch when nothing is named or piped in; or NULL */

@@ -6,7 +6,7 @@
 
 #include "os/file.h"
 #include "os/system.h"
-#include "sources/formats/encoding.h"
+#include "sources/decode/encoding.h"
 
 #define MISTAKES_LISTED 5
 #define PIPE_WAIT_MS 1000
@@ -95,7 +95,7 @@ static bool split_line(struct span line, struct setting *setting, struct error *
         return error_set(error, "%s: the value is missing", setting->name);
 
     /* No shell has been here to do this. */
-    const bool is_in_home = span_starts_with(value, "~/") || span_is(value, "~");
+    const bool is_in_home = span_starts_with(value, "~/") || span_equals_ignoring_case(value, "~");
     const char *home = is_in_home ? system_variable("HOME") : "";
 
     value = span_after(value, is_in_home);
@@ -137,10 +137,11 @@ static bool set_flag(const struct argument *argument, struct error *error)
     bool *flag = argument->target;
 
     for (size_t i = 0; i < COUNT_OF(answers); i++) {
-        if (span_is(text, answers[i][0]) || span_is(text, answers[i][1])) {
+        if (span_equals_ignoring_case(text, answers[i][0]) ||
+            span_equals_ignoring_case(text, answers[i][1])) {
             const bool is_set = argument->option->parse(argument, error);
 
-            *flag ^= span_is(text, answers[i][0]);
+            *flag ^= span_equals_ignoring_case(text, answers[i][0]);
             return is_set;
         }
     }
@@ -195,7 +196,7 @@ static bool apply_line(const struct config *config, struct span line, struct inv
         return true;
     if (option->is_path)
         system_take_path(setting.value);
-    paths_add(&invocation->texts, setting.value);
+    strings_add(&invocation->texts, setting.value);
     return set_value(
         &(struct argument){option, invocation->texts.items[invocation->texts.count - 1], target, 0},
         error);

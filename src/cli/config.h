@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_CLI_CONFIG_H
 #define FRAMETAIL_CLI_CONFIG_H
 
-#include "base/messages.h"
+#include "base/lists.h"
 #include "cli/option_parser.h"
 
 #define CONFIG_MAX_BYTES 65536

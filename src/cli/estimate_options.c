@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "calc/factors.h"
-#include "sources/formats/numbers.h"
+#include "sources/decode/numbers.h"
 
 #define FACTOR_LEAST 0.05
 #define FACTOR_MOST 4
@@ -54,8 +54,8 @@ bool parse_resolution(const struct argument *argument, struct error *error)
                              : span_starts_with(rest, "x") || span_starts_with(rest, "*");
     const double second =
         times > 0 ? number_parse((struct span){rest.text + times, rest.length - times}, '.')
-        : span_is(rest, "p") ? first * 16 / 9
-                             : NAN;
+        : span_equals_ignoring_case(rest, "p") ? first * 16 / 9
+                                               : NAN;
 
     if (is_side(first) && is_side(second)) {
         *(struct choice *)argument->target =

@@ -8,7 +8,7 @@ bool html_file_leaves_page(const struct common_options *common)
            !output_file_is_standard(common->review.svg_path);
 }
 
-bool html_file_check(const struct common_options *common, const struct paths *inputs,
+bool html_file_check(const struct common_options *common, const struct strings *inputs,
                      struct error *error)
 {
     return output_file_check(common->html_path, "html", common->session.force, inputs, error);

@@ -40,7 +40,7 @@ bool invocation_has_set(const struct invocation *invocation, const void *target)
 }
 
 /* Make "60" "s" into "60s". */
-static void join_units(char **arguments, struct paths *joined)
+static void join_units(char **arguments, struct strings *joined)
 {
     size_t kept = 0;
 
@@ -52,7 +52,7 @@ static void join_units(char **arguments, struct paths *joined)
         if (length > 0 && is_digit(last[length - 1]) && length < JOINED_SIZE / 2 &&
             quantity_is_unit(arguments[i])) {
             text_format(both, sizeof both, "%s%s", last, arguments[i]);
-            paths_add(joined, both);
+            strings_add(joined, both);
             arguments[kept - 1] = joined->items[joined->count - 1];
         } else {
             arguments[kept++] = arguments[i];
@@ -111,7 +111,7 @@ static bool take_option(struct invocation *invocation, char ***rest, struct erro
 /* A pattern that matches nothing stays, so that the error names it. */
 static void take_operand(struct invocation *invocation, char *word)
 {
-    struct paths *operands = &invocation->operands;
+    struct strings *operands = &invocation->operands;
     const size_t before = operands->count;
 
     if (invocation->command->operands_are == OPERANDS_NAMES) {
@@ -119,7 +119,7 @@ static void take_operand(struct invocation *invocation, char *word)
         system_expand_wildcards(word, operands);
     }
     if (operands->count == before)
-        paths_add(operands, word);
+        strings_add(operands, word);
     invocation->common.operand_count = operands->count;
 }
 
@@ -156,15 +156,15 @@ enum parsed options_parse(struct invocation *invocation, const struct command *c
             return PARSED_MISTAKE;
         }
     }
-    common->operands = paths_as_arguments(&invocation->operands);
+    common->operands = strings_as_arguments(&invocation->operands);
     return common_options_check(common, error) ? PARSED_OPTIONS : PARSED_MISTAKE;
 }
 
 void invocation_free(struct invocation *invocation)
 {
     common_options_free(&invocation->common);
-    paths_free(&invocation->operands);
-    paths_free(&invocation->texts);
+    strings_free(&invocation->operands);
+    strings_free(&invocation->texts);
     free(invocation->preferences_set);
     free(invocation->own);
 }

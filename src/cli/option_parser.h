@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_CLI_OPTION_PARSER_H
 #define FRAMETAIL_CLI_OPTION_PARSER_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 #include "cli/command.h"
 
 enum parsed { PARSED_OPTIONS, PARSED_HELP, PARSED_VERSION, PARSED_MISTAKE };
@@ -12,8 +12,8 @@ struct invocation {
     const struct command *command;
     struct common_options common;
     void *own;
-    struct paths operands;
-    struct paths texts;           /* values that are not among the arguments as they stand */
+    struct strings operands;
+    struct strings texts;         /* values that are not among the arguments as they stand */
     bool is_scripted;             /* it has a requirement, or gives figures to a program */
     const void **preferences_set; /* the targets of the preferences on the command line */
     size_t preference_count;

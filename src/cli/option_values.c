@@ -3,10 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/clock_text.h"
 #include "base/text.h"
 #include "core/metric.h"
-#include "sources/formats/numbers.h"
+#include "sources/decode/numbers.h"
 
 #define QUANTITY_LEAST 1e-6
 #define QUANTITY_MOST 1e9
@@ -26,7 +25,7 @@ static const struct unit units_count[] = {{"", 1}, {"frames", 1}, {"runs", 1}, {
 
 static const struct unit *unit_named(const struct unit *units, struct span name)
 {
-    while (units->name != NULL && !span_is(name, units->name))
+    while (units->name != NULL && !span_equals_ignoring_case(name, units->name))
         units++;
     return units->name != NULL ? units : NULL;
 }
@@ -76,7 +75,8 @@ bool quantity_is_unit(const char *word)
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (word[0] != '\0' && unit_named(all[i], span_of(word)) != NULL)
             return true;
-    return span_is(span_of(word), "MT/s") || span_is(span_of(word), "MHz");
+    return span_equals_ignoring_case(span_of(word), "MT/s") ||
+           span_equals_ignoring_case(span_of(word), "MHz");
 }
 
 bool quantity_read_rate(const char *text, double *fps, struct error *error)
@@ -119,7 +119,7 @@ bool parse_choice(const struct argument *argument, struct error *error)
 
     for (unsigned value = 0; value < option->choice_count; value++) {
         if (option->choice_name(value) != NULL &&
-            span_is(span_of(argument->text), option->choice_name(value))) {
+            span_equals_ignoring_case(span_of(argument->text), option->choice_name(value))) {
             *(unsigned *)argument->target = value;
             return true;
         }

@@ -48,7 +48,7 @@ static bool parse_hidden(const struct argument *argument, struct error *error)
     unsigned *hidden = argument->target;
 
     *hidden = 0;
-    if (span_is(span_of(argument->text), "none"))
+    if (span_equals_ignoring_case(span_of(argument->text), "none"))
         return true;
     for (const char *rest = argument->text; *rest != '\0'; rest += strspn(rest, ", ")) {
         const struct span name = {rest, strcspn(rest, ", ")};

@@ -31,8 +31,8 @@ bool output_file_is_same(const char *path, const char *other)
              path_is_file(folder, STANDARD_OUTPUT, other_folder)));
 }
 
-bool output_file_check(const char *path, const char *option, bool force, const struct paths *inputs,
-                       struct error *error)
+bool output_file_check(const char *path, const char *option, bool force,
+                       const struct strings *inputs, struct error *error)
 {
     if (path == NULL || output_file_is_standard(path))
         return true;

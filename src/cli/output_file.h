@@ -4,12 +4,12 @@
 
 #include <stdio.h>
 
-#include "base/paths.h"
+#include "base/lists.h"
 
 /* Before the work: false if it may not be written. It is never one of the logs. The path may be
  * NULL. */
-bool output_file_check(const char *path, const char *option, bool force, const struct paths *inputs,
-                       struct error *error);
+bool output_file_check(const char *path, const char *option, bool force,
+                       const struct strings *inputs, struct error *error);
 FILE *output_file_open(const char *path, bool force, struct error *error);
 bool output_file_close(FILE *file, const char *path, struct error *error);
 bool output_file_is_standard(const char *path);

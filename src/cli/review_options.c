@@ -39,7 +39,7 @@ static bool parse_percentile(const struct argument *argument, struct error *erro
 
 static bool parse_name(const struct argument *argument, struct error *error)
 {
-    paths_add(argument->target, argument->text);
+    strings_add(argument->target, argument->text);
     return argument->text[0] != '\0' || error_set(error, "must not be empty");
 }
 

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/bench_folder.h"
-#include "cli/bench_runs.h"
+#include "batch/bench_folder.h"
+#include "batch/bench_runs.h"
+#include "batch/reviewing.h"
 #include "cli/option_values.h"
 #include "cli/review_options.h"
-#include "cli/reviewing.h"
 #include "cmd/commands.h"
 #include "os/file.h"
 
@@ -45,7 +45,7 @@ static bool parse_variation(const struct argument *argument, struct error *error
 {
     struct common_options *common = argument->target;
 
-    paths_add(&common->variations, argument->text);
+    strings_add(&common->variations, argument->text);
     return bench_plan_check_variation(argument->text, error);
 }
 
@@ -117,7 +117,7 @@ static bool check_usage(const struct common_options *common, const struct bench_
 }
 
 /* With nothing to compare them with, the runs are reported. */
-static enum status report_runs(const struct bench *bench, const struct paths *paths)
+static enum status report_runs(const struct bench *bench, const struct strings *paths)
 {
     struct common_options common = *bench->common;
 
@@ -132,11 +132,11 @@ static enum status report_runs(const struct bench *bench, const struct paths *pa
 static bool find_runs(const struct bench *bench, struct review *review, struct review_logs *logs,
                       struct error *error)
 {
-    struct paths planned = review->names;
+    struct strings planned = review->names;
     const size_t baseline = review->baseline;
     bool has_baseline = false;
 
-    review->names = (struct paths){0};
+    review->names = (struct strings){0};
     for (size_t i = 0; i < planned.count; i++) {
         const size_t place = review->names.count;
         char path[PATH_SIZE];
@@ -157,7 +157,7 @@ static bool find_runs(const struct bench *bench, struct review *review, struct r
     review->lacks_runs = logs->paths.count < bench->runs * planned.count;
 
     const bool is_enough = has_baseline && review->names.count >= MIN(planned.count, 2);
-    paths_free(&planned);
+    strings_free(&planned);
     return is_enough;
 }
 
@@ -194,7 +194,7 @@ static enum status run(const struct common_options *common, void *own_options)
     if (!check_usage(common, own, &bench, &review, &error))
         status = command_misused(&command_bench, "%s", error.message);
     else if (!bench_folder_open(bench.folder, own->folder, &bench.plan, &common->session, &error) ||
-             !reviewing_check_outputs(common, &(struct paths){0}, &error))
+             !reviewing_check_outputs(common, &(struct strings){0}, &error))
         status = complain_unusable(&error);
     if (status == STATUS_OK) {
         complain("the recordings go to %s", bench.folder);

@@ -4,9 +4,9 @@
 
 #include "cli/option_values.h"
 #include "cmd/commands.h"
-#include "output/calc_report.h"
-#include "output/calc_tables.h"
-#include "output/json.h"
+#include "output/calc/calc_report.h"
+#include "output/calc/calc_tables.h"
+#include "output/export/json.h"
 #include "output/number_format.h"
 
 #define PRECISION_MAX 10
@@ -25,7 +25,7 @@ static bool parse_preset(const struct argument *argument, struct error *error)
 {
     error_set(error, "the presets are");
     for (size_t i = 0; i < CALC_PRESETS; i++) {
-        if (span_is(span_of(argument->text), calc_presets[i].name)) {
+        if (span_equals_ignoring_case(span_of(argument->text), calc_presets[i].name)) {
             *(const struct calc_preset **)argument->target = &calc_presets[i];
             return true;
         }

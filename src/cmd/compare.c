@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "batch/review_grouping.h"
 #include "cli/option_values.h"
-#include "cli/review_grouping.h"
 #include "cli/review_options.h"
 #include "cmd/commands.h"
 #include "compare/layout_pattern.h"

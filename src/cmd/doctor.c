@@ -3,10 +3,10 @@
 
 #include "cmd/commands.h"
 #include "launch/diagnosis.h"
-#include "launch/presentmon_install.h"
+#include "launch/loggers/presentmon_install.h"
 #include "os/file.h"
 #include "os/trace.h"
-#include "output/json.h"
+#include "output/export/json.h"
 
 static json_t *logger_as_json(enum logger_kind kind, const char *path, const char *version,
                               bool logs_live)
@@ -134,7 +134,7 @@ static enum status run(const struct common_options *common, void *own)
     (void)own;
     if (common->operand_count > 0)
         return command_misused(&command_doctor, "doctor takes no source");
-    if (trace_is_possible()) {
+    if (system_has_event_tracing()) {
         examine_presentmon(common);
         return STATUS_OK;
     }

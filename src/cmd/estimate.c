@@ -1,12 +1,12 @@
 /* frametail estimate: a planning range for a build. */
 #include <math.h>
 
+#include "batch/log_reading.h"
+#include "batch/logs.h"
 #include "cli/estimate_options.h"
-#include "cli/log_reading.h"
-#include "cli/logs.h"
 #include "cmd/commands.h"
-#include "output/calc_report.h"
-#include "output/json.h"
+#include "output/calc/calc_report.h"
+#include "output/export/json.h"
 
 struct estimate_options {
     struct plan plan;

@@ -1,8 +1,8 @@
 /* frametail history: past launches, or the logs under a folder. */
 #include "cmd/commands.h"
 #include "os/directory.h"
-#include "output/history_report.h"
-#include "output/json.h"
+#include "output/export/json.h"
+#include "output/run/history_report.h"
 #include "session/sequence.h"
 #include "tui/terminal.h"
 

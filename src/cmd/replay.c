@@ -1,5 +1,5 @@
 /* frametail replay: the dashboard on a recording. */
-#include "cli/logs.h"
+#include "batch/logs.h"
 #include "cmd/commands.h"
 #include "session/session.h"
 #include "tui/terminal.h"

@@ -1,20 +1,20 @@
 /* frametail report: figures for recorded logs. */
 #include <string.h>
 
+#include "batch/log_queue.h"
+#include "batch/logs.h"
 #include "cli/html_file.h"
-#include "cli/log_queue.h"
-#include "cli/logs.h"
 #include "cli/review_options.h"
 #include "cmd/commands.h"
-#include "core/gate_conclusion.h"
-#include "output/chart_svg.h"
-#include "output/csv.h"
-#include "output/hitch_table.h"
-#include "output/json.h"
-#include "output/junit.h"
-#include "output/log_label.h"
-#include "output/report.h"
-#include "output/run_table.h"
+#include "core/gate/gate_conclusion.h"
+#include "output/chart/chart_svg.h"
+#include "output/export/csv.h"
+#include "output/export/json.h"
+#include "output/export/junit.h"
+#include "output/run/hitch_table.h"
+#include "output/run/log_label.h"
+#include "output/run/report.h"
+#include "output/run/run_table.h"
 #include "output/wording.h"
 
 #define CHARTED_MAX 64
@@ -24,7 +24,7 @@ struct report {
     const struct common_options *common;
     struct run_list first_runs;
     size_t count;
-    const struct paths *paths;
+    const struct strings *paths;
     json_t *logs, *errors;
     struct run_table table;
     struct messages warnings, findings;
@@ -52,7 +52,7 @@ static void note_lost_run(struct report *report, const char *path)
     junit_add(&report->junit, path, "input", STATUS_INCONCLUSIVE, message);
 }
 
-static void add_run(struct report *report, const char *path, struct run *run,
+static void add_run(struct report *report, const char *path, struct recorded_run *run,
                     struct gate_sink *test, bool is_alone)
 {
     const bool lists_hitches = run->snapshot.measure.keeps_hitches;
@@ -86,7 +86,7 @@ static void add_run(struct report *report, const char *path, struct run *run,
     report->count++;
 }
 
-static void read_all(struct report *report, const struct paths *paths)
+static void read_all(struct report *report, const struct strings *paths)
 {
     const struct session_options *options = &report->common->session;
     struct run_list *runs = &report->first_runs;
@@ -123,8 +123,8 @@ static void write_page(struct page *page, const struct report *report)
         report_run(page, runs->items[0].name, &runs->items[0].snapshot);
         return;
     }
-    for (const struct run *run = runs->items; run < runs->items + MIN(runs->count, CHARTED_MAX);
-         run++) {
+    for (const struct recorded_run *run = runs->items;
+         run < runs->items + MIN(runs->count, CHARTED_MAX); run++) {
         traces[count] = (struct trace){&run->snapshot, run->name, run->name, count};
         count += snapshot_has_intervals(&run->snapshot);
     }
@@ -181,7 +181,7 @@ static void write_all(struct report *report)
 
 static enum status run(const struct common_options *common, void *own)
 {
-    struct paths paths = {0}, lost_runs = {0};
+    struct strings paths = {0}, lost_runs = {0};
     struct error error;
 
     (void)own;
@@ -220,8 +220,8 @@ static enum status run(const struct common_options *common, void *own)
     messages_free(&report.findings);
     json_decref(report.logs);
     json_decref(report.errors);
-    paths_free(&paths);
-    paths_free(&lost_runs);
+    strings_free(&paths);
+    strings_free(&lost_runs);
     return report.status;
 }
 

@@ -8,8 +8,8 @@
 #include "cmd/commands.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
-#include "launch/logger_setup.h"
-#include "launch/mangohud_launch.h"
+#include "launch/loggers/logger_setup.h"
+#include "launch/loggers/mangohud_launch.h"
 #include "os/file.h"
 #include "os/system.h"
 #include "os/trace.h"
@@ -222,10 +222,10 @@ static enum status run(const struct common_options *common, void *own_options)
     if (common->operand_count == 0 && !own->prints_config)
         return command_misused(&command_run,
                                "run needs a game to start, as in: frametail run -- vkcube");
-    if (trace_is_possible() && (own->logger != LOGGER_AUTOMATIC || own->prints_config))
+    if (system_has_event_tracing() && (own->logger != LOGGER_AUTOMATIC || own->prints_config))
         return command_misused(&command_run, "--with and --print-config are for Linux's loggers; "
                                              "on Windows, PresentMon captures the frames");
-    if (trace_is_possible())
+    if (system_has_event_tracing())
         return launching_with_presentmon(common);
     if (own->logger == LOGGER_AUTOMATIC)
         own->logger = mangohud_logs_live(&mangohud) ? LOGGER_MANGOHUD : LOGGER_MESA;

@@ -1,8 +1,8 @@
 /* frametail send: relay frames to another machine. */
 #include <string.h>
 
-#include "cli/log_reading.h"
-#include "cli/logs.h"
+#include "batch/log_reading.h"
+#include "batch/logs.h"
 #include "cmd/commands.h"
 #include "session/sending.h"
 

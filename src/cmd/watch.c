@@ -1,6 +1,6 @@
 /* frametail watch: the live dashboard. */
+#include "batch/logs.h"
 #include "cli/launching.h"
-#include "cli/logs.h"
 #include "cmd/commands.h"
 #include "os/file.h"
 #include "os/trace.h"
@@ -36,7 +36,7 @@ static enum status run(const struct common_options *common, void *own)
         return command_misused(&command_watch, "%s: %s", name, error.message);
     if (!is_udp && common->session.allowed.count > 0)
         return command_misused(&command_watch, "--allow is for a udp:// source");
-    if (name == NULL && !is_piped_in() && trace_is_possible())
+    if (name == NULL && !is_piped_in() && system_has_event_tracing())
         return launching_with_presentmon(common);
     if (name != NULL && !logs_resolve(name, path, &error))
         return complain_unusable(&error);

@@ -3,14 +3,14 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "core/gate_conclusion.h"
+#include "core/gate/gate_conclusion.h"
 
 #define OTHER_STREAMS_SLACK 0.01
 
 _Static_assert(METRIC_SLOTS_MAX <= REQUIREMENTS_MAX, "each metric may be gated");
 
 /* A run that could not pass a requirement by itself is no evidence in a comparison either. */
-static const char *doubt_about(const struct run *run, enum metric metric, double usual_s)
+static const char *doubt_about(const struct recorded_run *run, enum metric metric, double usual_s)
 {
     const struct gate anything = {{{metric, false, 0}}, 1};
     const struct gate_result alone = gate_judge(&anything, &run->snapshot, NULL);
@@ -28,7 +28,7 @@ static const char *doubt_about(const struct run *run, enum metric metric, double
                : NULL;
 }
 
-void comparison_check_run(struct run *run, const struct comparison_terms *terms,
+void comparison_check_run(struct recorded_run *run, const struct comparison_terms *terms,
                           struct gate_sink *log)
 {
     struct gate as_good = {0};

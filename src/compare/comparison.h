@@ -2,10 +2,10 @@
 #ifndef FRAMETAIL_COMPARE_COMPARISON_H
 #define FRAMETAIL_COMPARE_COMPARISON_H
 
-#include "base/messages.h"
+#include "base/lists.h"
 #include "compare/side.h"
 #include "compare/warnings.h"
-#include "core/gate.h"
+#include "core/gate/gate.h"
 
 /* What the user asks of a comparison. */
 struct comparison_terms {
@@ -59,7 +59,7 @@ void comparison_judge(struct comparison *comparison);
  * A run's figures are those of one stream. Give it a doubt unless the whole log, judged as a
  * requirement would judge it, is as good in each gated metric.
  */
-void comparison_check_run(struct run *run, const struct comparison_terms *terms,
+void comparison_check_run(struct recorded_run *run, const struct comparison_terms *terms,
                           struct gate_sink *log);
 
 #endif

@@ -20,7 +20,8 @@ bool layout_pattern_check(const char *pattern, struct error *error)
     struct span rest = span_of(pattern);
 
     for (struct span name; (name = take_name(&rest)).length > 0;)
-        if (!span_is(name, "{game}") && !span_is(name, "{config}") &&
+        if (!span_equals_ignoring_case(name, "{game}") &&
+            !span_equals_ignoring_case(name, "{config}") &&
             memchr(name.text, '{', name.length) != NULL)
             return error_set(
                 error, "\"%.*s\" is no field; a whole folder's name may be {game}, {config} or *",
@@ -51,11 +52,11 @@ bool layout_pattern_match(const char *pattern, struct span folder, struct layout
 
         if (wanted.length == 0 || name.length == 0)
             return wanted.length == name.length;
-        if (span_is(wanted, "{game}"))
+        if (span_equals_ignoring_case(wanted, "{game}"))
             join(match->game, name);
-        else if (span_is(wanted, "{config}"))
+        else if (span_equals_ignoring_case(wanted, "{config}"))
             join(match->configuration, name);
-        else if (!span_is(wanted, "*") &&
+        else if (!span_equals_ignoring_case(wanted, "*") &&
                  (wanted.length != name.length || memcmp(wanted.text, name.text, name.length) != 0))
             return false;
     }

@@ -12,7 +12,7 @@ size_t review_configuration(struct review *review, const char *name)
     for (size_t i = 0; i < review->names.count; i++)
         if (strcmp(review->names.items[i], clean) == 0)
             return i;
-    paths_add(&review->names, clean);
+    strings_add(&review->names, clean);
     return review->names.count - 1;
 }
 
@@ -75,6 +75,6 @@ void review_free(struct review *review)
     free_game(review, &review->overall);
     free(review->games);
     run_list_free(&review->runs);
-    paths_free(&review->names);
+    strings_free(&review->names);
     messages_free(&review->warnings);
 }

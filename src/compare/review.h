@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_COMPARE_REVIEW_H
 #define FRAMETAIL_COMPARE_REVIEW_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 #include "compare/comparison.h"
 
 /* One configuration in one game, or in all of them together. */
@@ -23,7 +23,7 @@ struct review_game {
 struct review {
     /* Set these before review_judge. */
     struct comparison_terms terms;
-    struct paths names; /* of the configurations */
+    struct strings names; /* of the configurations */
     size_t baseline;
     bool is_lettered;       /* two sides, which sentences call A and B */
     bool has_named_games;   /* else they are told apart by process */

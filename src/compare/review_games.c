@@ -9,14 +9,15 @@
 
 static bool holds_several_processes(const struct review *review)
 {
-    const struct run *runs = review->runs.items;
+    const struct recorded_run *runs = review->runs.items;
 
     for (size_t i = 0; i < review->runs.count; i++)
         for (size_t k = 0; k < i; k++)
             if (runs[i].configuration == runs[k].configuration &&
                 runs[i].snapshot.id->process[0] != '\0' &&
                 runs[k].snapshot.id->process[0] != '\0' &&
-                !span_is(span_of(runs[i].snapshot.id->process), runs[k].snapshot.id->process))
+                !span_equals_ignoring_case(span_of(runs[i].snapshot.id->process),
+                                           runs[k].snapshot.id->process))
                 return true;
     return false;
 }
@@ -24,11 +25,12 @@ static bool holds_several_processes(const struct review *review)
 static void name_games_by_process(struct review *review)
 {
     const bool tells_apart = holds_several_processes(review);
-    struct run *runs = review->runs.items;
+    struct recorded_run *runs = review->runs.items;
     const char *common = review->runs.count > 0 ? runs[0].snapshot.id->process : "";
 
     for (size_t i = 0; i < review->runs.count; i++)
-        common = span_is(span_of(common), runs[i].snapshot.id->process) ? common : "";
+        common =
+            span_equals_ignoring_case(span_of(common), runs[i].snapshot.id->process) ? common : "";
     for (size_t i = 0; i < review->runs.count; i++) {
         const char *process = runs[i].snapshot.id->process;
 
@@ -60,14 +62,14 @@ static struct review_game new_game(const struct review *review, const char *name
 static struct review_game *game_named(struct review *review, const char *name)
 {
     for (size_t i = 0; i < review->game_count; i++)
-        if (span_is(span_of(name), review->games[i].name))
+        if (span_equals_ignoring_case(span_of(name), review->games[i].name))
             return &review->games[i];
     review->games = memory_resize(review->games, review->game_count + 1, sizeof *review->games);
     review->games[review->game_count] = new_game(review, name);
     return &review->games[review->game_count++];
 }
 
-static void side_add(struct side *side, const struct run *run)
+static void side_add(struct side *side, const struct recorded_run *run)
 {
     struct run_list *runs = &side->runs;
 
@@ -80,8 +82,8 @@ static void fill_games(struct review *review)
     for (size_t i = 0; i < review->game_count; i++)
         for (size_t k = 0; k < review->names.count; k++)
             review->games[i].standings[k].side.runs.count = 0;
-    for (const struct run *run = review->runs.items; run < review->runs.items + review->runs.count;
-         run++)
+    for (const struct recorded_run *run = review->runs.items;
+         run < review->runs.items + review->runs.count; run++)
         if (!run->is_set_aside)
             side_add(&game_named(review, run->game)->standings[run->configuration].side, run);
 }
@@ -103,16 +105,16 @@ static double usual_length_s(const struct review *review, const struct review_ga
 }
 
 /* A configuration keeps its longest run, so that it is never lost as a whole. */
-static bool is_aborted(const struct review *review, const struct run *run, double usual_s)
+static bool is_aborted(const struct review *review, const struct recorded_run *run, double usual_s)
 {
     double alike_s = 0, anywhere_s = 0;
 
-    for (const struct run *other = review->runs.items;
+    for (const struct recorded_run *other = review->runs.items;
          other < review->runs.items + review->runs.count; other++) {
         if (other->configuration != run->configuration)
             continue;
         anywhere_s = fmax(anywhere_s, run_duration_s(other));
-        if (span_is(span_of(other->game), run->game))
+        if (span_equals_ignoring_case(span_of(other->game), run->game))
             alike_s = fmax(alike_s, run_duration_s(other));
     }
     return run_duration_s(run) < ABORTED_SHARE * fmin(usual_s, alike_s) ||
@@ -121,8 +123,8 @@ static bool is_aborted(const struct review *review, const struct run *run, doubl
 
 static void set_aborted_aside(struct review *review)
 {
-    for (struct run *run = review->runs.items; run < review->runs.items + review->runs.count;
-         run++) {
+    for (struct recorded_run *run = review->runs.items;
+         run < review->runs.items + review->runs.count; run++) {
         const struct review_game *game = game_named(review, run->game);
         const double usual_s = usual_length_s(review, game);
 
@@ -138,7 +140,7 @@ static void set_aborted_aside(struct review *review)
 /* It is the baseline's kind, or failing that the first that any run has. */
 static void choose_latency(struct review *review)
 {
-    struct run *runs = review->runs.items;
+    struct recorded_run *runs = review->runs.items;
 
     review->latency_kind = VALUE_COUNT;
     for (int pass = 0; pass < 2; pass++)

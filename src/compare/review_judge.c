@@ -101,8 +101,8 @@ static void judge_over_games(struct review *review, size_t configuration, size_t
 /* What was left out may be the very runs that went wrong, so it stands in the way of a pass. */
 static const char *why_not_whole(const struct review *review, size_t configuration)
 {
-    for (const struct run *run = review->runs.items; run < review->runs.items + review->runs.count;
-         run++)
+    for (const struct recorded_run *run = review->runs.items;
+         run < review->runs.items + review->runs.count; run++)
         if (run->is_set_aside &&
             (run->configuration == configuration || run->configuration == review->baseline))
             return "a run is under half as long as the others";

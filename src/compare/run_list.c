@@ -7,7 +7,7 @@
 void run_list_add(struct run_list *runs, struct monitor *monitor)
 {
     runs->items = memory_grow(runs->items, runs->count, &runs->capacity, sizeof *runs->items);
-    runs->items[runs->count++] = (struct run){.monitor = monitor};
+    runs->items[runs->count++] = (struct recorded_run){.monitor = monitor};
 }
 
 void run_list_move(struct run_list *runs, struct run_list *other)

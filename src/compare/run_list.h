@@ -2,13 +2,13 @@
 #ifndef FRAMETAIL_COMPARE_RUN_LIST_H
 #define FRAMETAIL_COMPARE_RUN_LIST_H
 
-#include "core/gate_sink.h"
+#include "core/gate/gate_sink.h"
 #include "core/snapshot.h"
 
 #define RUN_NAME_SIZE 320
 
 /* One recorded log, or one of several runs in it. */
-struct run {
+struct recorded_run {
     char name[RUN_NAME_SIZE]; /* the file, safe to show */
     struct monitor *monitor;
     struct snapshot snapshot;
@@ -24,7 +24,7 @@ struct run {
 
 /* All zeros is an empty list. */
 struct run_list {
-    struct run *items;
+    struct recorded_run *items;
     size_t count, capacity;
 };
 

@@ -5,19 +5,19 @@
 
 #include "core/monitor.h"
 
-double run_value(const struct run *run, enum metric metric)
+double run_value(const struct recorded_run *run, enum metric metric)
 {
     return metric == METRIC_LATENCY_MS && run->has_other_latency
                ? NAN
                : metric_value(&run->snapshot, metric);
 }
 
-double run_duration_s(const struct run *run)
+double run_duration_s(const struct recorded_run *run)
 {
     return run->snapshot.duration_s;
 }
 
-double side_median(const struct side *side, double (*figure)(const struct run *run))
+double side_median(const struct side *side, double (*figure)(const struct recorded_run *run))
 {
     double *values = memory_new(side->runs.count, sizeof *values);
 

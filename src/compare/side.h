@@ -12,10 +12,10 @@ struct side {
     struct sample typed;
 };
 
-double run_value(const struct run *run, enum metric metric);
-double run_duration_s(const struct run *run);
+double run_value(const struct recorded_run *run, enum metric metric);
+double run_duration_s(const struct recorded_run *run);
 /* The median of a figure over a side's runs, of which there is at least one. */
-double side_median(const struct side *side, double (*figure)(const struct run *run));
+double side_median(const struct side *side, double (*figure)(const struct recorded_run *run));
 /* The verdict with the largest share over a side's runs, and that share. */
 enum verdict side_verdict(const struct side *side, double *share);
 /* That verdict, with no figures. Its reason is a measured one only if it is so in every run. */

@@ -11,13 +11,13 @@
 #define DURATION_SHARE 0.2
 #define SUSPICIOUS_SPREAD 1e-4
 
-static double average_fps(const struct run *run)
+static double average_fps(const struct recorded_run *run)
 {
     return run_value(run, METRIC_AVG_FPS);
 }
 
 /* The runs of both sides in one sequence; NULL past the last. */
-static const struct run *run_at(const struct pairing *pairing, size_t index)
+static const struct recorded_run *run_at(const struct pairing *pairing, size_t index)
 {
     for (const struct side *side = pairing->sides; side < pairing->sides + 2; side++) {
         if (index < side->runs.count)
@@ -74,7 +74,7 @@ static void check_short_runs(const struct side *side, const char *code, struct m
                      side->name, short_runs, text_plural(short_runs));
 }
 
-static bool is_same_run(const struct run *a, const struct run *b)
+static bool is_same_run(const struct recorded_run *a, const struct recorded_run *b)
 {
     const struct series *x = a->snapshot.series, *y = b->snapshot.series;
 
@@ -139,7 +139,7 @@ static void check_trait(const struct pairing *pairing, trait_reader *read, const
         if (first == NULL) {
             first = text;
             first_index = i;
-        } else if (text != NULL && !span_is(span_of(text), first)) {
+        } else if (text != NULL && !span_equals_ignoring_case(span_of(text), first)) {
             const size_t a_runs = pairing->sides[0].runs.count;
 
             messages_add(warnings, code, "The runs differ in %s: %s (%s) against %s (%s).", key,
@@ -152,10 +152,12 @@ static void check_trait(const struct pairing *pairing, trait_reader *read, const
 
 static bool is_expected_to_differ(const struct pairing *pairing, struct span key)
 {
-    return span_is(key, "Date") || span_is(key, "Command") || span_is(key, "Comment") ||
-           (pairing->varied_note != NULL && span_is(key, pairing->varied_note)) ||
-           (pairing->changed == CHANGED_RESOLUTION && span_is(key, "Resolution")) ||
-           (pairing->changed == CHANGED_TEXTURES && span_is(key, "Textures"));
+    return span_equals_ignoring_case(key, "Date") || span_equals_ignoring_case(key, "Command") ||
+           span_equals_ignoring_case(key, "Comment") ||
+           (pairing->varied_note != NULL && span_equals_ignoring_case(key, pairing->varied_note)) ||
+           (pairing->changed == CHANGED_RESOLUTION &&
+            span_equals_ignoring_case(key, "Resolution")) ||
+           (pairing->changed == CHANGED_TEXTURES && span_equals_ignoring_case(key, "Textures"));
 }
 
 static void check_context(const struct pairing *pairing, const char *code,

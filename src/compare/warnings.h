@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_COMPARE_WARNINGS_H
 #define FRAMETAIL_COMPARE_WARNINGS_H
 
-#include "base/messages.h"
+#include "base/lists.h"
 #include "compare/side.h"
 
 /* The setting that B lowered. */

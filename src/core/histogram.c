@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/assert.h"
+#include "base/base.h"
 
 const char *const low_kind_names[LOW_KIND_COUNT] = {"percentile", "average", "time"};
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/assert.h"
+#include "base/base.h"
 
 #define BASELINE_LEAST_FRAMES 8
 #define OPENING_LEAST_FRAMES 3
@@ -54,7 +54,7 @@ SELDOM_CALLED static enum hitch_step record(struct hitches *hitches, int64_t int
     hitch->frames++;
     hitches->frames++;
     hitches->total_ns += interval_ns;
-    if (hitch->cause.kind != CAUSE_NOT_SAMPLED)
+    if (hitch->cause.kind != CAUSE_NOT_PROBED)
         hitches->causes[hitch->cause.kind].total_ns += interval_ns;
     rank(hitches, hitch);
     if (hitches->keeps_all) {
@@ -114,12 +114,12 @@ void hitches_set_cause(struct hitches *hitches, const struct cause *cause, int64
     /* The middle of the frame, since times are rounded on the way and series end a little apart. */
     const size_t age = age_at(hitches, end_ns - frame_ns / 2);
 
-    if (age == HITCHES_RECENT || cause->kind == CAUSE_NOT_SAMPLED)
+    if (age == HITCHES_RECENT || cause->kind == CAUSE_NOT_PROBED)
         return;
 
     const uint64_t number = hitches->count - 1 - age;
     struct hitch *hitch = &hitches->recent[number % HITCHES_RECENT];
-    if (hitch->cause.kind != CAUSE_NOT_SAMPLED)
+    if (hitch->cause.kind != CAUSE_NOT_PROBED)
         return;
     hitch->cause = *cause;
     cause_tally_add(&hitches->causes[cause->kind], cause->name, hitch->length_ns);
@@ -130,7 +130,7 @@ void hitches_set_cause(struct hitches *hitches, const struct cause *cause, int64
             *worst = *hitch;
 }
 
-uint64_t hitches_not_sampled(const struct hitches *hitches)
+uint64_t hitches_not_probed(const struct hitches *hitches)
 {
     uint64_t count = hitches->count;
 
@@ -141,7 +141,7 @@ uint64_t hitches_not_sampled(const struct hitches *hitches)
 
 enum cause_kind hitches_usual_cause(const struct hitches *hitches)
 {
-    enum cause_kind usual = CAUSE_NOT_SAMPLED;
+    enum cause_kind usual = CAUSE_NOT_PROBED;
 
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
         if (hitches->causes[kind].count > hitches->causes[usual].count)

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_CORE_HITCH_H
 #define FRAMETAIL_CORE_HITCH_H
 
-#include "core/cause.h"
+#include "core/cause/cause.h"
 #include "core/frame.h"
 
 #define HITCH_BASELINE_FRAMES 32
@@ -41,7 +41,7 @@ struct hitches {
     struct hitch recent[HITCHES_RECENT];
     struct hitch worst[HITCHES_WORST]; /* longest first */
 
-    struct cause_tally causes[CAUSE_COUNT]; /* none for those that were not sampled */
+    struct cause_tally causes[CAUSE_COUNT]; /* none for those that were not probed */
 
     bool keeps_all;
     struct hitch *all; /* `count` of them, oldest first, if it keeps all */
@@ -55,8 +55,8 @@ enum hitch_step hitches_add(struct hitches *hitches, int64_t interval_ns, int64_
 void hitches_set_cause(struct hitches *hitches, const struct cause *cause, int64_t frame_ns,
                        int64_t end_ns);
 /* The hitches that have no cause. */
-uint64_t hitches_not_sampled(const struct hitches *hitches);
-/* The kind with most hitches; CAUSE_NOT_SAMPLED if none has a cause. */
+uint64_t hitches_not_probed(const struct hitches *hitches);
+/* The kind with most hitches; CAUSE_NOT_PROBED if none has a cause. */
 enum cause_kind hitches_usual_cause(const struct hitches *hitches);
 /* The recent hitch that a moment lies in, or NULL. */
 const struct hitch *hitches_at(const struct hitches *hitches, int64_t at_ns);

@@ -8,7 +8,7 @@
 static struct note *find_exactly(const struct metadata *notes, const char *origin, const char *key)
 {
     for (size_t i = 0; i < notes->count; i++)
-        if (span_is(span_of(notes->items[i].key), key) &&
+        if (span_equals_ignoring_case(span_of(notes->items[i].key), key) &&
             strcmp(notes->items[i].origin, origin) == 0)
             return &notes->items[i];
     return NULL;

@@ -225,11 +225,11 @@ bool metric_of_key(struct span key, enum metric *metric)
     struct metric_name name;
 
     for (*metric = 0; *metric < METRIC_COUNT; (*metric)++)
-        if (span_is(key, metric_info[*metric].key))
+        if (span_equals_ignoring_case(key, metric_info[*metric].key))
             return true;
     text_clean(name.text, sizeof name.text, key);
     return key.length > 1 && metric_of_percentile(strtod(name.text + 1, NULL), metric) &&
-           span_is(key, metric_key(*metric).text);
+           span_equals_ignoring_case(key, metric_key(*metric).text);
 }
 
 /* A percentile is known once a whole frame lies beyond it. */

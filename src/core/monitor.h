@@ -2,10 +2,10 @@
 #ifndef FRAMETAIL_CORE_MONITOR_H
 #define FRAMETAIL_CORE_MONITOR_H
 
-#include "core/damage.h"
-#include "core/marks.h"
 #include "core/metadata.h"
-#include "core/stream_table.h"
+#include "core/run/marks.h"
+#include "core/run/stream_table.h"
+#include "core/sink.h"
 
 #define WINDOW_MIN_NS NS_PER_S
 #define WINDOW_MAX_NS (600 * NS_PER_S)

@@ -2,6 +2,7 @@
 #ifndef FRAMETAIL_CORE_SERIES_H
 #define FRAMETAIL_CORE_SERIES_H
 
+#include "base/base.h"
 #include "core/frame.h"
 #include "core/hitch.h"
 #include "core/timeline.h"
@@ -67,5 +68,26 @@ double series_share_below(const struct series *series, double fps);
 struct series *series_copy(const struct series *series);
 
 void series_free(struct series *series);
+
+/* Smoothness is the 1% low as a share of the average. */
+#define SMOOTHNESS_BANDS 5
+#define HITCHING_PCT 50 /* where the band "noticeable hitching" starts */
+
+struct smoothness_band {
+    int from_pct;
+    const char *name;
+    const char *short_name;
+};
+
+/* Best first. */
+extern const struct smoothness_band smoothness_bands[SMOOTHNESS_BANDS];
+
+static inline double smoothness_pct(double low_fps, double avg_fps)
+{
+    return 100 * low_fps / avg_fps;
+}
+
+/* The band of the rounded percentage; NULL for NAN. */
+const struct smoothness_band *smoothness_band(double pct);
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef FRAMETAIL_CORE_SINK_H
 #define FRAMETAIL_CORE_SINK_H
 
-#include "core/load.h"
+#include "base/base.h"
+#include "core/cause/load.h"
 
 enum log_event_kind {
     EVENT_NOTE,    /* key and text: the test's context, such as the GPU's name */
@@ -59,5 +60,26 @@ static inline void sink_event(const struct sink *sink, struct log_event event)
 {
     sink->event(sink->context, &event);
 }
+
+#define TEE_SINKS_MAX 6
+
+/* A sink that passes everything on to several others. All zeros has none. */
+struct tee {
+    struct sink sinks[TEE_SINKS_MAX];
+    size_t count;
+};
+
+/* Sinks are served in the order in which they were added. */
+void tee_add(struct tee *tee, struct sink sink);
+struct sink tee_sink(struct tee *tee);
+
+/* What went missing on the way in. */
+struct damage {
+    uint64_t skipped_rows;
+    uint64_t first_skipped_line;
+    char first_skipped_reason[200];
+    uint64_t lost_datagrams;
+    uint64_t holes;
+};
 
 #endif

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "base/assert.h"
+#include "base/base.h"
 #include "core/monitor.h"
-#include "core/smoothness.h"
+#include "core/series.h"
 
 #define SHORT_FRAMES 100
 #define SMOOTH_MOST_HITCH_SHARE 0.01

@@ -2,15 +2,14 @@
 #ifndef FRAMETAIL_CORE_SNAPSHOT_H
 #define FRAMETAIL_CORE_SNAPSHOT_H
 
-#include "core/bottleneck.h"
-#include "core/damage.h"
-#include "core/load.h"
-#include "core/marks.h"
+#include "core/cause/load.h"
+#include "core/limit/bottleneck.h"
 #include "core/metadata.h"
 #include "core/options.h"
+#include "core/run/marks.h"
 #include "core/sensors.h"
 #include "core/series.h"
-#include "core/smoothness.h"
+#include "core/sink.h"
 #include "core/unit_doubt.h"
 
 struct monitor;
@@ -86,7 +85,7 @@ struct snapshot {
     const struct stream_id *id;       /* without frames, one with empty names and the key 0 */
     const struct series *series;      /* the basis: histogram, window, timeline and hitches */
     const struct sensors *sensors;    /* this and `series` are NULL without frames */
-    const struct load_history *loads; /* NULL when the game's threads were not sampled */
+    const struct load_history *loads; /* NULL when the game's threads were not probed */
     bool has_series[SERIES_COUNT];
     int64_t from_ns, to_ns; /* what was counted, on the stream's time axis */
     uint64_t generated_rows, dropped_rows;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/assert.h"
+#include "base/base.h"
 
 #define FIRST_SLICE_BITS 20 /* about a millisecond */
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "launch/log_dir.h"
-#include "launch/mangohud_settings.h"
+#include "launch/loggers/mangohud_settings.h"
 #include "os/directory.h"
 #include "os/file.h"
 #include "os/process_table.h"
@@ -42,24 +42,25 @@ static void add_obstacle(struct diagnosis *diagnosis, const char *key, const cha
 }
 
 /* It frees the settings. Of a list such as preset=0,1 the first is in force at the start. */
-static void check_settings(struct diagnosis *diagnosis, struct paths *settings, const char *place)
+static void check_settings(struct diagnosis *diagnosis, struct strings *settings, const char *place)
 {
     for (size_t i = 0; i < COUNT_OF(troublesome_settings); i++) {
         const char *key = troublesome_settings[i].key, *bad = troublesome_settings[i].value;
         const char *value = mangohud_setting(settings, key);
 
-        if (value != NULL && (bad != NULL ? span_is((struct span){value, strcspn(value, ",+")}, bad)
+        if (value != NULL && (bad != NULL ? span_equals_ignoring_case(
+                                                (struct span){value, strcspn(value, ",+")}, bad)
                                           : mangohud_setting_is_on(settings, key)))
             add_obstacle(diagnosis, key, value, place, troublesome_settings[i].effect,
                          troublesome_settings[i].reach);
     }
-    paths_free(settings);
-    *settings = (struct paths){0};
+    strings_free(settings);
+    *settings = (struct strings){0};
 }
 
 static void check_mangohud(struct diagnosis *diagnosis)
 {
-    struct paths settings = {0}, files = {0};
+    struct strings settings = {0}, files = {0};
     char folder[PATH_SIZE];
 
     if (strcmp(system_variable("DISABLE_MANGOHUD"), "1") == 0)
@@ -74,7 +75,7 @@ static void check_mangohud(struct diagnosis *diagnosis)
         return;
     mangohud_settings_folder(folder);
     if (system_variable("MANGOHUD_CONFIGFILE")[0] != '\0')
-        paths_add(&files, system_variable("MANGOHUD_CONFIGFILE"));
+        strings_add(&files, system_variable("MANGOHUD_CONFIGFILE"));
     else
         directory_list(folder, &files);
     for (size_t i = 0; i < files.count; i++) {
@@ -86,7 +87,7 @@ static void check_mangohud(struct diagnosis *diagnosis)
             mangohud_read_file(files.items[i], &settings);
         check_settings(diagnosis, &settings, files.items[i]);
     }
-    paths_free(&files);
+    strings_free(&files);
 }
 
 /* In the folders where Vulkan looks for layers. */
@@ -112,7 +113,7 @@ static void find_mesa_layer(char path[PATH_SIZE])
 /* Only then does it read our presets, and write logs where we look. */
 static bool shares_our_home(int64_t pid)
 {
-    struct paths variables = {0};
+    struct strings variables = {0};
     char ours[PATH_SIZE];
     bool is_shared = false;
 
@@ -120,7 +121,7 @@ static bool shares_our_home(int64_t pid)
     process_environment(pid, &variables);
     for (size_t i = 0; i < variables.count && !is_shared; i++)
         is_shared = strcmp(variables.items[i], ours) == 0;
-    paths_free(&variables);
+    strings_free(&variables);
     return is_shared;
 }
 
@@ -128,8 +129,9 @@ static bool shares_our_home(int64_t pid)
 static bool is_under_gamescope(void)
 {
     struct process_table table = process_table_of_all();
-    bool is_found = system_variable("GAMESCOPE_WAYLAND_DISPLAY")[0] != '\0' ||
-                    span_is(span_of(system_variable("XDG_CURRENT_DESKTOP")), "gamescope");
+    bool is_found =
+        system_variable("GAMESCOPE_WAYLAND_DISPLAY")[0] != '\0' ||
+        span_equals_ignoring_case(span_of(system_variable("XDG_CURRENT_DESKTOP")), "gamescope");
 
     for (size_t i = 0; i < table.count && !is_found; i++)
         is_found =
@@ -140,7 +142,7 @@ static bool is_under_gamescope(void)
 
 static const char *step_under_gamescope(void)
 {
-    struct paths settings = {0};
+    struct strings settings = {0};
     char path[PATH_SIZE];
 
     mangohud_settings_folder(path);
@@ -148,7 +150,7 @@ static const char *step_under_gamescope(void)
     mangohud_read_file(path, &settings);
 
     const bool presets_log = mangohud_setting_is_on(&settings, "autostart_log");
-    paths_free(&settings);
+    strings_free(&settings);
     return presets_log ? "Turn the performance overlay on, start the game, and run \"frametail\"."
                        : "Put the presets that \"frametail run --with mangohud --print-config\" "
                          "prints in presets.conf, and turn the overlay on.";
@@ -207,5 +209,5 @@ void diagnosis_make(struct diagnosis *diagnosis)
 void diagnosis_free(struct diagnosis *diagnosis)
 {
     free(diagnosis->obstacles);
-    paths_free(&diagnosis->folders);
+    strings_free(&diagnosis->folders);
 }

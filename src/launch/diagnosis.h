@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_LAUNCH_DIAGNOSIS_H
 #define FRAMETAIL_LAUNCH_DIAGNOSIS_H
 
-#include "launch/logger_setup.h"
+#include "launch/loggers/logger_setup.h"
 
 enum obstacle_reach {
     OBSTACLE_NOT_FOR_RUN,  /* `run` makes up for it */
@@ -25,7 +25,7 @@ struct diagnosis {
     bool is_under_gamescope;
     struct obstacle *obstacles;
     size_t obstacle_count, obstacle_capacity;
-    struct paths folders; /* that a bare `frametail` watches */
+    struct strings folders; /* that a bare `frametail` watches */
     char next_step[PATH_SIZE + 300];
 };
 

@@ -4,12 +4,12 @@
 
 #include "os/directory.h"
 #include "os/file.h"
-#include "sources/formats/numbers.h"
+#include "sources/decode/numbers.h"
 
 struct gpu_load gpu_load_open(const char *pattern)
 {
     struct gpu_load load = {0};
-    struct paths files = {0};
+    struct strings files = {0};
 
     directory_match(pattern, &files);
     for (size_t i = 0; i < files.count && load.count < GPU_LOAD_FILES_MAX; i++) {
@@ -18,7 +18,7 @@ struct gpu_load gpu_load_open(const char *pattern)
         if (fd >= 0)
             load.fds[load.count++] = fd;
     }
-    paths_free(&files);
+    strings_free(&files);
     return load;
 }
 

@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "base/text.h"
-#include "core/log_name.h"
+#include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/directory.h"
 #include "os/file.h"
@@ -89,7 +89,7 @@ bool log_dir_add_run(const char *path, const char *program, char folder[PATH_SIZ
          tries++, when++) {
         strftime(date, sizeof date, "%Y-%m-%d_%H-%M-%S", &local);
         text_format(folder, PATH_SIZE, "%s/%s_%s%s", path, name, date, RUN_FOLDER_SUFFIX);
-        if (directory_make(folder) && directory_mark_in_use(folder))
+        if (directory_make(folder) && directory_keep_in_use(folder))
             return true;
         if (errno != EEXIST)
             break;
@@ -131,34 +131,34 @@ static bool is_own_file(const char *path, struct file_status *status)
 
 void log_dir_remove_run(const char *folder)
 {
-    struct paths files = {0};
+    struct strings files = {0};
     struct file_status status;
 
     directory_list(folder, &files);
     for (size_t i = 0; i < files.count; i++)
         if (is_own_file(files.items[i], &status))
             file_remove(files.items[i]);
-    paths_free(&files);
+    strings_free(&files);
     directory_remove(folder);
 }
 
 bool log_dir_has_started(const char *folder, int64_t pid)
 {
-    struct paths variables = {0};
+    struct strings variables = {0};
     bool has_started = false;
 
     process_environment(pid, &variables);
     for (size_t i = 0; i < variables.count; i++)
         has_started |= span_starts_with(span_of(variables.items[i]), SHARED_FOLDERS_VARIABLE "=") &&
                        strstr(variables.items[i], folder) != NULL;
-    paths_free(&variables);
+    strings_free(&variables);
     return has_started;
 }
 
 /* The system gives paths with their links followed, so only the folder's own name is compared. */
 bool log_dir_is_logged_to_by(const char *folder, int64_t pid)
 {
-    struct paths files = {0};
+    struct strings files = {0};
     char ending[PATH_SIZE];
     bool is_logged_to = false, is_watcher = false;
 
@@ -172,7 +172,7 @@ bool log_dir_is_logged_to_by(const char *folder, int64_t pid)
         is_logged_to |= is_log_name(name);
         is_watcher |= strcmp(name, LAUNCH_JOURNAL_NAME) == 0;
     }
-    paths_free(&files);
+    strings_free(&files);
     return is_logged_to && !is_watcher;
 }
 
@@ -191,7 +191,7 @@ bool log_dir_has_processes(const char *folder)
 /* Add up the files that a launch made in its folder. False if there are only other people's. */
 static bool weigh(const char *folder, struct past_launch *launch)
 {
-    struct paths files = {0};
+    struct strings files = {0};
     struct file_status status;
     size_t own = 0;
 
@@ -206,7 +206,7 @@ static bool weigh(const char *folder, struct past_launch *launch)
     }
 
     const bool is_launch = own > 0 || files.count == 0;
-    paths_free(&files);
+    strings_free(&files);
     return is_launch;
 }
 
@@ -263,7 +263,7 @@ static int newest_first(const void *left, const void *right)
 
 struct past_launches log_dir_list(const char *path)
 {
-    struct paths entries = {0};
+    struct strings entries = {0};
 
     directory_list(path, &entries);
 
@@ -280,7 +280,7 @@ struct past_launches log_dir_list(const char *path)
         launches.items[launches.count++] = launch;
     }
     qsort(launches.items, launches.count, sizeof *launches.items, newest_first);
-    paths_free(&entries);
+    strings_free(&entries);
     return launches;
 }
 
@@ -295,7 +295,7 @@ void past_launches_free(struct past_launches *launches)
 /* The mark alone is not enough: a game may close the descriptor that holds it. */
 bool log_dir_is_in_use(const char *folder)
 {
-    return directory_is_marked(folder) || log_dir_has_processes(folder);
+    return directory_is_in_use(folder) || log_dir_has_processes(folder);
 }
 
 bool log_dir_remove_launch(const char *folder, struct error *error)

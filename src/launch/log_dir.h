@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#include "base/paths.h"
+#include "base/lists.h"
 #include "core/frame.h"
 
 #define LOG_DIR_DEFAULT_BYTES (UINT64_C(1) << 30)

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_OS_DIRECTORY_H
 #define FRAMETAIL_OS_DIRECTORY_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 
 /* `number` changes when another file takes the name; it is 0 where the system does not say. */
 typedef void directory_visitor(void *context, const char *name, uint64_t number);
@@ -10,17 +10,17 @@ typedef void directory_visitor(void *context, const char *name, uint64_t number)
 /* Call a function for each name but "." and "..", in any order. */
 bool directory_visit(const char *path, directory_visitor *visit, void *context);
 /* Add the paths of a folder's entries in the order of their names, with "run9" before "run10". */
-bool directory_list(const char *path, struct paths *paths);
+bool directory_list(const char *path, struct strings *paths);
 /* Add the paths that match a pattern with "*" in it. */
-void directory_match(const char *pattern, struct paths *paths);
+void directory_match(const char *pattern, struct strings *paths);
 bool directory_is_readable(const char *path);
 
 /* Make one that only this user can read. */
 bool directory_make(const char *path);
 /* Mark it as in use, for as long as this process or any that it starts is alive. */
-bool directory_mark_in_use(const char *path);
+bool directory_keep_in_use(const char *path);
 /* Whether a process that is alive has that mark on it. */
-bool directory_is_marked(const char *path);
+bool directory_is_in_use(const char *path);
 /* Remove one that is empty. */
 bool directory_remove(const char *path);
 /* Give a file in a folder this text in one step, so that no reader sees a part of it. */

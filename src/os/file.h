@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "base/paths.h"
+#include "base/lists.h"
 
 enum standard_file { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR };
 

@@ -47,7 +47,7 @@ bool process_signal_is_request(int number);
 /* Go on as another program. It returns only on failure. */
 void process_become(char *const *arguments, struct error *error);
 /* Add the arguments that have the system's shell run a command. */
-void process_shell_arguments(const char *command, struct paths *arguments);
+void process_shell_arguments(const char *command, struct strings *arguments);
 /* Look for a program on the PATH. */
 bool process_find_program(const char *name, char path[PATH_SIZE]);
 /* The file that starting a command would run, with links followed. */

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_OS_PROCESS_TABLE_H
 #define FRAMETAIL_OS_PROCESS_TABLE_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 
 struct process_row {
     int64_t pid, parent;
@@ -21,13 +21,13 @@ void process_table_free(struct process_table *table);
 /* The file that a process runs; empty if that is not known. */
 void process_executable(int64_t pid, char path[PATH_SIZE]);
 /* Add a process's arguments, or the NAME=VALUE texts that it was started with. */
-void process_arguments(int64_t pid, struct paths *arguments);
-void process_environment(int64_t pid, struct paths *variables);
+void process_arguments(int64_t pid, struct strings *arguments);
+void process_environment(int64_t pid, struct strings *variables);
 /* Add the paths of the files that it has open. */
-void process_open_files(int64_t pid, struct paths *files);
+void process_open_files(int64_t pid, struct strings *files);
 
 /* Add the names under which programs on this machine listen, as socket_send_locally takes them. */
-void process_listening_names(struct paths *names);
+void process_listening_names(struct strings *names);
 /* The process that listens at the other end of such a connection; 0 if that is not known. */
 int64_t process_at_other_end(int connection);
 

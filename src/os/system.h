@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_OS_SYSTEM_H
 #define FRAMETAIL_OS_SYSTEM_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 
 /* Call it first. A failed write then gives an error and no signal. */
 void system_prepare(void);
@@ -11,7 +11,7 @@ void system_keep_window_open(void);
 /* Change a path as the user typed it to have "/" between its names, as all paths here do. */
 void system_take_path(char *path);
 /* Add the paths that an operand's wildcards stand for, where the shell has not done that. */
-void system_expand_wildcards(const char *operand, struct paths *paths);
+void system_expand_wildcards(const char *operand, struct strings *paths);
 /* An environment variable; empty when it is not set. */
 const char *system_variable(const char *name);
 /* NULL removes it. */

@@ -7,7 +7,7 @@
 
 #include "os/process.h"
 
-bool trace_is_possible(void);
+bool system_has_event_tracing(void);
 /* Whether this process runs as an administrator, or in the Performance Log Users group. */
 bool trace_is_allowed(void);
 /* Hold a name until this process ends. False if another process on the machine holds it. */
@@ -21,7 +21,7 @@ void trace_update_group(const struct process_group *group);
 bool trace_is_frame_of(const struct process_group *group, int64_t pid);
 
 /* Add the folders to look in for a tracing program: this program's own, then those of the PATH. */
-void trace_search_folders(struct paths *folders);
+void trace_search_folders(struct strings *folders);
 bool trace_is_console_program(const char *path);
 
 /* A console program with no window. It ends with this process at the latest. */

@@ -2,10 +2,18 @@
 #ifndef FRAMETAIL_OUTPUT_NUMBER_FORMAT_H
 #define FRAMETAIL_OUTPUT_NUMBER_FORMAT_H
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "output/text_width.h"
 
 #define UNKNOWN_TEXT "unknown"
+
+struct sentence {
+    char text[MESSAGE_SIZE];
+};
+
+/* Add to a sentence. */
+#define SAY(sentence, ...) text_append((sentence).text, sizeof(sentence).text, __VA_ARGS__)
 
 /* Returned by value, so that `format_fps(x).text` can stand among a printf's arguments. */
 struct short_text {

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "base/messages.h"
-#include "output/plot.h"
+#include "base/lists.h"
+#include "output/chart/plot.h"
 
 #define PAGE_COLUMNS 80
 

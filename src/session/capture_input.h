@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SESSION_CAPTURE_INPUT_H
 #define FRAMETAIL_SESSION_CAPTURE_INPUT_H
 
-#include "launch/capture.h"
+#include "launch/loggers/capture.h"
 #include "session/input.h"
 
 /* All of it outlives the input. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/log_name.h"
+#include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/directory.h"
 #include "sources/launch_folder.h"
@@ -84,7 +84,7 @@ static void visit_folder(struct history_finder *finder, const char *path)
 {
     const bool is_launch = launch_folder_is(path);
     const size_t before = finder->unvisited.count;
-    struct paths entries = {0}, logs = {0};
+    struct strings entries = {0}, logs = {0};
     struct error error;
 
     if (!directory_list(path, &entries)) {
@@ -96,11 +96,11 @@ static void visit_folder(struct history_finder *finder, const char *path)
         if (!is_launch || (file_is(entries.items[i], FILE_REGULAR) &&
                            text_base_name(entries.items[i])[0] != '.' &&
                            launch_folder_is_recording(entries.items[i])))
-            paths_add(&finder->unvisited, entries.items[i]);
+            strings_add(&finder->unvisited, entries.items[i]);
     if (is_launch && (finder->unvisited.count == before || launch_folder_logs(path, &logs) > 0))
         add_found_launch(finder, path);
-    paths_free(&entries);
-    paths_free(&logs);
+    strings_free(&entries);
+    strings_free(&logs);
 }
 
 /* Of the links to folders, only the one that was named is followed, so no circle is possible. */
@@ -131,7 +131,7 @@ void history_finder_open(struct history_finder *finder, struct history *history,
     if (folder != NULL) {
         text_clean(path, sizeof path, span_of(folder));
         history->folder = text_copy(path);
-        paths_add(&finder->unvisited, folder);
+        strings_add(&finder->unvisited, folder);
     }
     for (size_t i = 0; folder == NULL && i < finder->launches.count; i++) {
         const struct past_launch *launch = &finder->launches.items[i];
@@ -154,5 +154,5 @@ void history_finder_work(struct history_finder *finder, int64_t until_ns)
 void history_finder_close(struct history_finder *finder)
 {
     past_launches_free(&finder->launches);
-    paths_free(&finder->unvisited);
+    strings_free(&finder->unvisited);
 }

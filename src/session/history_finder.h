@@ -11,7 +11,7 @@ struct history_finder {
     const char *folder;
     struct column_choice column;
     struct past_launches launches; /* of `run` */
-    struct paths unvisited;        /* the next is the last */
+    struct strings unvisited;      /* the next is the last */
 };
 
 /* Start a history. Without a folder it lists the launches at once. The folder must outlive it. */

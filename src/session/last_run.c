@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/log_name.h"
+#include "core/run/log_name.h"
 #include "launch/launch_figures.h"
 #include "launch/log_dir.h"
 #include "os/clock.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/gate.h"
+#include "core/gate/gate.h"
 #include "launch/game.h"
 #include "launch/gpu_load.h"
 #include "launch/log_dir.h"

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SESSION_LAUNCH_INPUT_H
 #define FRAMETAIL_SESSION_LAUNCH_INPUT_H
 
-#include "launch/presentmon_install.h"
+#include "launch/loggers/presentmon_install.h"
 #include "session/input.h"
 
 /* All of it outlives the input. */

@@ -2,11 +2,11 @@
 #ifndef FRAMETAIL_SESSION_OPTIONS_H
 #define FRAMETAIL_SESSION_OPTIONS_H
 
-#include "core/gate.h"
+#include "core/gate/gate.h"
 #include "core/metadata.h"
 #include "core/monitor.h"
-#include "output/plot.h"
-#include "sources/formats/column_choice.h"
+#include "output/chart/plot.h"
+#include "sources/decode/column_choice.h"
 #include "sources/net/address.h"
 #include "sources/probe/probe.h"
 

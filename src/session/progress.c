@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "output/json.h"
+#include "output/export/json.h"
 #include "output/wording.h"
 #include "session/console.h"
 

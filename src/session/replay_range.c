@@ -1,6 +1,6 @@
 #include "session/replay_range.h"
 
-#include "core/range_filter.h"
+#include "core/run/range_filter.h"
 #include "output/number_format.h"
 #include "sinks/recorder.h"
 #include "sources/replay/excerpt.h"

@@ -1,9 +1,9 @@
 #include "session/result.h"
 
-#include "core/gate_conclusion.h"
-#include "output/json.h"
-#include "output/junit.h"
-#include "output/report.h"
+#include "core/gate/gate_conclusion.h"
+#include "output/export/json.h"
+#include "output/export/junit.h"
+#include "output/run/report.h"
 #include "output/wording.h"
 #include "session/console.h"
 #include "session/last_run.h"

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SESSION_RESULT_H
 #define FRAMETAIL_SESSION_RESULT_H
 
-#include "core/gate_sink.h"
+#include "core/gate/gate_sink.h"
 #include "session/input.h"
 
 struct session_end {

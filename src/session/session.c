@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/log_name.h"
-#include "core/tee.h"
+#include "core/run/log_name.h"
+#include "core/sink.h"
 #include "os/clock.h"
-#include "output/prometheus.h"
+#include "output/export/prometheus.h"
 #include "session/console.h"
 #include "session/last_run.h"
 #include "session/loop.h"

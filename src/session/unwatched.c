@@ -112,7 +112,7 @@ static void follow(const void *context, int64_t owner)
 
 void unwatched_start(const char *folder, const struct session_options *options)
 {
-    if (!options->probe.is_off && tasks_can_be_sampled())
+    if (!options->probe.is_off && tasks_can_be_probed())
         process_run_apart(follow, &(struct unwatched){.folder = folder, .options = options},
                           sizeof(struct unwatched));
 }

@@ -107,7 +107,7 @@ static struct recorder *new_recorder(struct event_base *base, const char *name)
     char line[RECORDING_LINE_SIZE];
 
     *recorder = (struct recorder){.base = base, .name = name, .fd = FILE_NOT_READY};
-    text_format(line, sizeof line, "%s,%d\n", RECORDING_MARK, RECORDING_VERSION);
+    text_format(line, sizeof line, "%s,%d\n", RECORDING_SIGNATURE, RECORDING_VERSION);
     add(recorder, span_of(line));
     add(recorder, (struct span){line, recording_write_header(line, RECORDING_ALL_COLUMNS)});
     return recorder;

@@ -66,7 +66,7 @@ static void transmit(struct relay *relay, bool is_last)
     if (relay->due_ns - now_ns > BURST_DATAGRAMS * DATAGRAM_SPACING_NS)
         clock_sleep((relay->due_ns - now_ns) / 2);
     text_format(datagram, sizeof datagram, "%s,%d,%" PRIu32 ",%" PRIu64 ",%" PRId64 "%s\n%.*s",
-                DATAGRAM_MARK, RECORDING_VERSION, relay->session, relay->number,
+                DATAGRAM_SIGNATURE, RECORDING_VERSION, relay->session, relay->number,
                 (now_ns - relay->opened_ns) / NS_PER_MS, is_last ? ",end" : "", (int)relay->used,
                 relay->body);
     relay->unsent +=

@@ -1,7 +1,7 @@
 /* Any bytes as a log, once whole and once in pieces. Both must give the same frames. */
 #include <stdlib.h>
 
-#include "sources/formats/decoder.h"
+#include "sources/decode/decoder.h"
 #include "tests/fuzz/outputs.h"
 
 static bool decode(struct monitor *monitor, struct span bytes, size_t piece)

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "core/monitor.h"
-#include "output/csv.h"
-#include "output/json.h"
-#include "output/prometheus.h"
-#include "output/report.h"
+#include "output/export/csv.h"
+#include "output/export/json.h"
+#include "output/export/prometheus.h"
+#include "output/run/report.h"
 #include "tui/screens/stack.h"
 
 struct monitor *fuzz_monitor(void)

@@ -4,8 +4,8 @@
 
 #include "os/file.h"
 #include "os/system.h"
-#include "output/json.h"
-#include "sources/formats/decoder.h"
+#include "output/export/json.h"
+#include "sources/decode/decoder.h"
 
 void check_near(double actual, double expected, double tolerance, const char *file, int line)
 {

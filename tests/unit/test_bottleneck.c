@@ -1,5 +1,5 @@
 /* The bottleneck hint and the notes beside it, on simulated games. */
-#include "sources/formats/decoder.h"
+#include "sources/decode/decoder.h"
 #include "sources/simulation.h"
 #include "tests/unit/support.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cause_finder.h"
+#include "core/cause/cause_finder.h"
 
 #define FOUND_MAX 200
 #define SPAN_MS 100

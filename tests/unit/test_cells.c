@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sources/formats/encoding.h"
-#include "sources/formats/row.h"
+#include "sources/decode/encoding.h"
+#include "sources/decode/row.h"
 #include "tests/unit/support.h"
 
 static void numbers_are_read_as_people_save_them(void **state)
@@ -25,7 +25,7 @@ static void numbers_are_read_as_people_save_them(void **state)
         {"24.0931", ',', 24.0931},
         {"1 234,5", ',', 1234.5},
         {"16.47540000000000", '.', 16.4754},
-        {"16,5", MARK_UNKNOWN, 16.5},
+        {"16,5", SEPARATOR_UNKNOWN, 16.5},
     };
     static const char *const not_numbers[] = {"",      "NA",   "nan",  "inf", "1e999", "16.7x",
                                               "1.2.3", "16,7", "0x10", "--1", "."};

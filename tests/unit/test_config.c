@@ -142,7 +142,7 @@ static void check_hiding(struct layout_request request, unsigned hidden)
     struct layout layout = layout_plan(request);
     int covered = 0;
 
-    lower_panes_hide(&layout, hidden, request.has_samples);
+    lower_panes_hide(&layout, hidden, request.is_probed);
     for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
         const struct rect rect = layout.panes[pane];
 
@@ -173,7 +173,7 @@ static void the_other_panes_take_the_room_of_hidden_ones(void **state)
                 check_hiding((struct layout_request){.columns = columns,
                                                      .rows = rows,
                                                      .alone = PANE_NONE,
-                                                     .has_samples = set >= 16},
+                                                     .is_probed = set >= 16},
                              hidden);
     }
 }

@@ -1,5 +1,5 @@
 /* Averages, lows, smoothness and hitches, on the values that frametail-metrics(7) gives. */
-#include "core/smoothness.h"
+#include "core/series.h"
 #include "tests/unit/support.h"
 
 static void lows_have_their_worked_values(void **state)

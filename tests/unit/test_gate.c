@@ -1,5 +1,5 @@
 /* Requirements on a run: missing evidence never passes one, and never undoes a certain failure. */
-#include "core/gate.h"
+#include "core/gate/gate.h"
 #include "tests/unit/support.h"
 
 static struct requirement at_least(enum metric metric, double limit)

@@ -2,7 +2,7 @@
  */
 #include <string.h>
 
-#include "core/gate_conclusion.h"
+#include "core/gate/gate_conclusion.h"
 #include "tests/unit/support.h"
 
 static const struct gate at_least_60 = {{{METRIC_AVG_FPS, false, 60}}, 1};

@@ -1,8 +1,8 @@
 /* Mouse reports, typed times, ranges, and every screen of a replay under random input. */
 #include <string.h>
 
-#include "base/clock_text.h"
-#include "core/range_filter.h"
+#include "base/text.h"
+#include "core/run/range_filter.h"
 #include "tests/unit/support.h"
 #include "tui/screens/history_table.h"
 #include "tui/screens/stack.h"

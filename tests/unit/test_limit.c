@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/run/limit_wording.h"
 #include "output/wording.h"
 #include "tests/unit/support.h"
 
@@ -175,7 +176,7 @@ static void check_advice(const struct evidence *evidence)
 {
     const char *advice = wording_advice(evidence);
     const double gpu = evidence->gpu_share;
-    const double thread = evidence->threads.is_sampled
+    const double thread = evidence->threads.is_probed
                               ? evidence->threads.run_share + evidence->threads.wait_share
                               : evidence->thread_share;
 
@@ -184,7 +185,7 @@ static void check_advice(const struct evidence *evidence)
     assert_true(!strstr(advice, "Lift") || !(gpu >= 0.9 || thread >= 0.9));
     assert_true(!strstr(advice, "to spare") || (gpu < 0.9 && !(evidence->load_share >= 0.97)));
     assert_true(!strstr(advice, "resolution") || (gpu >= 0.8 && !(thread > gpu)) ||
-                (evidence->threads.is_sampled && fmax(gpu, evidence->load_share) >= 0.97));
+                (evidence->threads.is_probed && fmax(gpu, evidence->load_share) >= 0.97));
     assert_true(!strstr(advice, "crowds") || thread >= 0.8 ||
                 (gpu < 0.75 && !(evidence->load_share >= 0.9)));
     assert_true(!strstr(advice, "Log GPU") || (isnan(gpu) && isnan(evidence->load_share)));

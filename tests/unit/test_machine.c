@@ -16,7 +16,7 @@
 #define MACHINE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 static char root[32];
-static struct paths made;
+static struct strings made;
 static struct machine *machine;
 static struct probe_sample sample;
 
@@ -29,10 +29,10 @@ static const char *place(const char *name)
     for (char *slash = path + strlen(root); (slash = strchr(slash + 1, '/')) != NULL;) {
         *slash = '\0';
         if (directory_make(path))
-            paths_add(&made, path);
+            strings_add(&made, path);
         *slash = '/';
     }
-    paths_add(&made, path);
+    strings_add(&made, path);
     return path;
 }
 
@@ -89,8 +89,8 @@ static int tear_down(void **state)
     /* A file that was written again is listed again. */
     for (size_t i = made.count; i-- > 0;)
         (void)remove(made.items[i]);
-    paths_free(&made);
-    made = (struct paths){0};
+    strings_free(&made);
+    made = (struct strings){0};
     return !directory_remove(root);
 }
 

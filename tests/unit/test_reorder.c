@@ -193,7 +193,7 @@ static void envelopes_are_told_from_other_text(void **state)
     assert_int_equal(envelope.number, 3);
     assert_int_equal(envelope.age_ns, 250 * NS_PER_MS);
     assert_true(envelope.is_last);
-    assert_true(span_is(envelope.body, "body"));
+    assert_true(span_equals_ignoring_case(envelope.body, "body"));
 }
 
 #define WITH_RECEIVER(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

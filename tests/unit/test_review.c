@@ -57,7 +57,7 @@ static bool names_a_winner(const struct snapshot *model, struct random *random, 
     for (size_t i = 0; i < 5 * games * runs; i++) {
         run_list_add(&review.runs, NULL);
 
-        struct run *run = &review.runs.items[i];
+        struct recorded_run *run = &review.runs.items[i];
         run->snapshot = *model;
         run->configuration =
             review_configuration(&review, (const char[]){(char)('a' + i % 5), '\0'});

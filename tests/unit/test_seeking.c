@@ -50,7 +50,7 @@ static void check_same_series(const struct series *a, const struct series *b)
     assert_int_equal(a->histogram.total.sum_ns, b->histogram.total.sum_ns);
     assert_int_equal(a->window.histogram.total.sum_ns, b->window.histogram.total.sum_ns);
     assert_int_equal(a->window.hitches, b->window.hitches);
-    assert_int_equal(hitches_not_sampled(&a->hitches), hitches_not_sampled(&b->hitches));
+    assert_int_equal(hitches_not_probed(&a->hitches), hitches_not_probed(&b->hitches));
 }
 
 static void check_same(const struct monitor *a, const struct monitor *b)
@@ -165,7 +165,7 @@ static void an_excerpt_gives_what_skip_and_until_give(void **state)
         check_same(excerpt, report);
 
         const struct hitches *hitches = &main_snapshot(excerpt).series->hitches;
-        causes += hitches->count - hitches_not_sampled(hitches);
+        causes += hitches->count - hitches_not_probed(hitches);
         monitor_free(excerpt);
         monitor_free(report);
     }

@@ -1,6 +1,7 @@
 /* The limit where the game's threads are sampled. */
 #include <string.h>
 
+#include "output/run/limit_wording.h"
 #include "output/wording.h"
 #include "tests/unit/support.h"
 
@@ -37,7 +38,7 @@ static struct evidence judge(struct scene scene)
     }
     const struct snapshot snapshot = main_snapshot(monitor);
     assert_int_equal(snapshot.present.reason, snapshot.run.evidence.reason);
-    assert_true(snapshot.run.evidence.threads.is_sampled);
+    assert_true(snapshot.run.evidence.threads.is_probed);
     monitor_free(monitor);
     return snapshot.run.evidence;
 }

@@ -1,4 +1,5 @@
 /* Rate, low and limit, for terminals with no room for a box each. */
+#include "output/run/limit_wording.h"
 #include "tui/panes/panes.h"
 
 void paint_brief(struct area area, const struct render_context *context)

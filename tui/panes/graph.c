@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/assert.h"
+#include "base/base.h"
 #include "tui/panes/panes.h"
 #include "tui/panes/time_axis.h"
 
@@ -172,7 +172,7 @@ static const struct hitch *explained_hitch(const struct graph *graph, const stru
 
         if (at >= 0 && at < cell)
             break;
-        if (at == cell && hitch->cause.kind != CAUSE_NOT_SAMPLED &&
+        if (at == cell && hitch->cause.kind != CAUSE_NOT_PROBED &&
             (longest == NULL || hitch->length_ns > longest->length_ns))
             longest = hitch;
     }
@@ -181,7 +181,7 @@ static const struct hitch *explained_hitch(const struct graph *graph, const stru
 
 /* A frame that the scale cuts off is marked, and so is a hitch with a cause. Both are named where
  * there is room. */
-static void mark_long_frames(const struct graph *graph, const struct snapshot *snapshot)
+static void flag_long_frames(const struct graph *graph, const struct snapshot *snapshot)
 {
     const int width = graph->area.rect.width;
 
@@ -297,7 +297,7 @@ static void put_second_log(const struct graph *graph, const double *worst_ms)
     }
 }
 
-static void put_markers(const struct graph *graph, const struct render_context *context)
+static void put_flags(const struct graph *graph, const struct render_context *context)
 {
     for (const struct mark *mark = NULL;
          (mark = snapshot_next_mark(&context->snapshot, mark)) != NULL;) {
@@ -398,6 +398,6 @@ void paint_graph(struct area area, const struct render_context *context)
     put_cells(&graph, budget);
     if (snapshot_has_intervals(&context->second))
         put_second_log(&graph, context->view->graph.second_ms);
-    mark_long_frames(&graph, snapshot);
-    put_markers(&graph, context);
+    flag_long_frames(&graph, snapshot);
+    put_flags(&graph, context);
 }

@@ -1,14 +1,14 @@
 /* The latest hitches: when, how long, and why. */
 #include <math.h>
 
-#include "output/wording_causes.h"
+#include "output/run/cause_wording.h"
 #include "tui/panes/panes.h"
 
 #define FRESH_S 10
 
 static enum style cause_style(const struct hitch *hitch)
 {
-    if (hitch->cause.kind != CAUSE_NOT_SAMPLED)
+    if (hitch->cause.kind != CAUSE_NOT_PROBED)
         return hitch->cause.kind == CAUSE_UNCLEAR ? STYLE_LABEL : STYLE_PLAIN;
     return hitch->slow_processor == PROCESSOR_UNKNOWN ? STYLE_LABEL
            : hitch->slow_processor == PROCESSOR_CPU   ? STYLE_WARN
@@ -44,7 +44,7 @@ static void put_hitch(struct area area, int y, const struct render_context *cont
     area_right(area, end, y, ago_s < FRESH_S && !is_over ? STYLE_BAD : STYLE_VALUE,
                format_length(ns_to_ms(hitch->length_ns)).text);
     area_text(area, cause_x, y, cause_style(hitch),
-              area.rect.width >= rest_x && hitch->cause.kind != CAUSE_NOT_SAMPLED
+              area.rect.width >= rest_x && hitch->cause.kind != CAUSE_NOT_PROBED
                   ? wording_cause(&hitch->cause).text
                   : wording_cause_label(hitch).text);
     if (area.rect.width >= rest_x + 21)

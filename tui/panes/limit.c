@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "output/run/limit_wording.h"
 #include "tui/panes/panes.h"
 
 static void put_meter(struct area area, int y, const char *label, double share, int left)

@@ -1,4 +1,5 @@
 #include "tui/panes/panes.h"
+#include "output/run/limit_wording.h"
 
 #include <string.h>
 

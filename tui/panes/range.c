@@ -1,6 +1,7 @@
 /* The figures, the limit and the causes of the range that is selected in a replay. */
 #include "core/monitor.h"
-#include "output/wording_causes.h"
+#include "output/run/cause_wording.h"
+#include "output/run/limit_wording.h"
 #include "tui/panes/panes.h"
 
 static int put_figure(struct area area, int x, const char *label, const char *value)

@@ -1,7 +1,7 @@
 /* The large figure: the rate over the last second. */
 #include <math.h>
 
-#include "core/smoothness.h"
+#include "core/series.h"
 #include "tui/digits.h"
 #include "tui/panes/panes.h"
 

@@ -1,5 +1,5 @@
 /* The values of the frame under a replay's cursor, and the evidence for the selected hitch. */
-#include "output/wording_causes.h"
+#include "output/run/cause_wording.h"
 #include "tui/panes/panes.h"
 
 struct pen {
@@ -63,7 +63,7 @@ void paint_readout(struct area area, const struct render_context *context)
     const struct hitch *hitch = render_selected_hitch(context);
 
     if (hitch != NULL &&
-        (context->input->playback == NULL || hitch->cause.kind != CAUSE_NOT_SAMPLED))
+        (context->input->playback == NULL || hitch->cause.kind != CAUSE_NOT_PROBED))
         put_hitch(area, hitch);
     else
         put_frame(area, context);

@@ -44,12 +44,12 @@ const struct pane_info pane_info[PANE_COUNT] = {
     [PANE_HINTS] = {.name = "hints", .paint = paint_hints},
 };
 
-enum pane pane_next_zoomed(enum pane alone, bool has_samples)
+enum pane pane_next_zoomed(enum pane alone, bool is_probed)
 {
     bool is_next = alone == PANE_NONE || !pane_info[alone].can_zoom;
 
     for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
-        if (is_next && pane_info[pane].can_zoom && (has_samples || !pane_info[pane].needs_samples))
+        if (is_next && pane_info[pane].can_zoom && (is_probed || !pane_info[pane].needs_samples))
             return pane;
         is_next |= pane == alone;
     }

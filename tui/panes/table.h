@@ -56,6 +56,6 @@ struct pane_info {
 extern const struct pane_info pane_info[PANE_COUNT];
 
 /* The zoom key goes through the panes that can be zoomed, and then back to PANE_NONE. */
-enum pane pane_next_zoomed(enum pane alone, bool has_samples);
+enum pane pane_next_zoomed(enum pane alone, bool is_probed);
 
 #endif

@@ -20,7 +20,7 @@ static void lay_out(struct screen *screen, struct area area, const struct render
         .is_replay = playback != NULL,
         .has_cursor = (playback != NULL && playback->cursor != NULL) ||
                       render_selected_hitch(context) != NULL,
-        .has_samples = context->snapshot.loads != NULL,
+        .is_probed = context->snapshot.loads != NULL,
         .has_range = playback != NULL && playback->range != NULL,
         .has_overlay = context->second.has_frames,
     });

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/paths.h"
+#include "base/lists.h"
 #include "tui/typing.h"
 
 #define WIDE_COLUMNS 110

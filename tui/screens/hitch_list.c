@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/monitor.h"
-#include "output/wording_causes.h"
+#include "output/run/cause_wording.h"
 #include "tui/screens/list.h"
 #include "tui/screens/screen.h"
 
@@ -38,10 +38,10 @@ static int by_length(const void *left, const void *right)
                : by_time(a, b);
 }
 
-/* Those that were not sampled come last. */
+/* Those that were not probed come last. */
 static int rank_of(const struct hitch *hitch)
 {
-    return hitch->cause.kind != CAUSE_NOT_SAMPLED
+    return hitch->cause.kind != CAUSE_NOT_PROBED
                ? (int)hitch->cause.kind
                : CAUSE_COUNT + PROCESSOR_GPU - (int)hitch->slow_processor;
 }
@@ -116,7 +116,7 @@ static void put_hitch(struct area line, const struct hitch *hitch, bool is_chose
 {
     const enum style plain = is_chosen ? STYLE_SELECTED : STYLE_PLAIN,
                      dim = is_chosen ? STYLE_SELECTED : STYLE_LABEL;
-    const bool is_sampled = hitch->cause.kind != CAUSE_NOT_SAMPLED;
+    const bool is_probed = hitch->cause.kind != CAUSE_NOT_PROBED;
 
     for (int x = 0; is_chosen && x < line.rect.width; x++)
         area_put(line, x, 0, STYLE_SELECTED, ' ');
@@ -124,8 +124,8 @@ static void put_hitch(struct area line, const struct hitch *hitch, bool is_chose
     area_right(line, orders[BY_LENGTH].end, 0, is_chosen ? plain : STYLE_VALUE,
                format_length(ns_to_ms(hitch->length_ns)).text);
     area_right(line, FRAMES_END, 0, dim, format_count(hitch->frames).text);
-    area_text(line, orders[BY_CAUSE].x, 0, is_sampled ? plain : dim,
-              is_sampled || hitch->slow_processor == PROCESSOR_UNKNOWN
+    area_text(line, orders[BY_CAUSE].x, 0, is_probed ? plain : dim,
+              is_probed || hitch->slow_processor == PROCESSOR_UNKNOWN
                   ? wording_cause(&hitch->cause).text
                   : format_short("on the %s's side", processor_name(hitch->slow_processor)).text);
     if (line.rect.width >= orders[BY_CAUSE].end + 20)

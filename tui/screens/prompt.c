@@ -1,7 +1,7 @@
 /* The questions that take a typed answer: a time to go to, and a file for the range. */
 #include <math.h>
 
-#include "base/clock_text.h"
+#include "base/text.h"
 #include "tui/screens/popup.h"
 #include "tui/typing.h"
 

@@ -1,6 +1,6 @@
 #include "tui/screens/stack.h"
 
-#include "base/assert.h"
+#include "base/base.h"
 
 void screen_stack_start(struct screen_stack *stack, struct display_options display)
 {

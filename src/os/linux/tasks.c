@@ -4,7 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
-bool tasks_can_be_sampled(void)
+bool tasks_can_be_probed(void)
 {
     return true;
 }

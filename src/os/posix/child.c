@@ -58,13 +58,13 @@ struct child_end child_run(int (*work)(const void *context), const void *context
 
 static int become_shell(const void *command)
 {
-    struct paths arguments = {0};
+    struct strings arguments = {0};
     struct error error;
 
     process_shell_arguments(command, &arguments);
-    process_become(paths_as_arguments(&arguments), &error);
+    process_become(strings_as_arguments(&arguments), &error);
     fprintf(stderr, "frametail: %s: %s\n", arguments.items[0], error.message);
-    paths_free(&arguments);
+    strings_free(&arguments);
     return 1;
 }
 

@@ -33,7 +33,7 @@ bool directory_visit(const char *path, directory_visitor *visit, void *context)
     return true;
 }
 
-bool directory_list(const char *path, struct paths *paths)
+bool directory_list(const char *path, struct strings *paths)
 {
     struct dirent **entries = NULL;
     const int count = scandir(path, &entries, is_real_name, versionsort);
@@ -41,21 +41,21 @@ bool directory_list(const char *path, struct paths *paths)
 
     for (int i = 0; i < count; i++) {
         text_join_path(inner, sizeof inner, path, entries[i]->d_name);
-        paths_add(paths, inner);
+        strings_add(paths, inner);
         free(entries[i]);
     }
     free(entries);
     return count >= 0;
 }
 
-void directory_match(const char *pattern, struct paths *paths)
+void directory_match(const char *pattern, struct strings *paths)
 {
     glob_t found;
 
     if (glob(pattern, 0, NULL, &found) != 0)
         return;
     for (size_t i = 0; i < found.gl_pathc; i++)
-        paths_add(paths, found.gl_pathv[i]);
+        strings_add(paths, found.gl_pathv[i]);
     globfree(&found);
 }
 
@@ -70,7 +70,7 @@ bool directory_make(const char *path)
 }
 
 /* The descriptor is left open on purpose: children inherit it, and with it the lock. */
-bool directory_mark_in_use(const char *path)
+bool directory_keep_in_use(const char *path)
 {
     const int fd = open(path, FOLDER_FLAGS);
 
@@ -79,7 +79,7 @@ bool directory_mark_in_use(const char *path)
     return fd >= 0;
 }
 
-bool directory_is_marked(const char *path)
+bool directory_is_in_use(const char *path)
 {
     const int fd = open(path, FOLDER_FLAGS | O_CLOEXEC);
 

@@ -31,11 +31,11 @@ void process_become(char *const *arguments, struct error *error)
     error_set(error, "%s", strerror(errno));
 }
 
-void process_shell_arguments(const char *command, struct paths *arguments)
+void process_shell_arguments(const char *command, struct strings *arguments)
 {
-    paths_add(arguments, "sh");
-    paths_add(arguments, "-c");
-    paths_add(arguments, command);
+    strings_add(arguments, "sh");
+    strings_add(arguments, "-c");
+    strings_add(arguments, command);
 }
 
 bool process_find_program(const char *name, char path[PATH_SIZE])
@@ -67,7 +67,7 @@ bool process_resolve_command(const char *command, char path[PATH_SIZE], struct e
 
 void process_detach(int kept_fd)
 {
-    struct paths open_fds = {0};
+    struct strings open_fds = {0};
 
     directory_list("/dev/fd", &open_fds);
     for (size_t i = 0; i < open_fds.count; i++) {
@@ -76,7 +76,7 @@ void process_detach(int kept_fd)
         if (fd != kept_fd)
             close(fd);
     }
-    paths_free(&open_fds);
+    strings_free(&open_fds);
     setsid();
 }
 

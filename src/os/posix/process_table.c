@@ -14,7 +14,7 @@
 enum { FIELD_PARENT = 4, FIELD_FIRST_TIME = 14, FIELD_LAST_TIME = 17 };
 
 /* Add each piece of a file, as a separator divides them. */
-static void read_pieces(const char *path, char separator, struct paths *pieces)
+static void read_pieces(const char *path, char separator, struct strings *pieces)
 {
     FILE *file = fopen(path, "re");
     char *piece = NULL;
@@ -25,13 +25,13 @@ static void read_pieces(const char *path, char separator, struct paths *pieces)
     for (ssize_t length; (length = getdelim(&piece, &size, separator, file)) > 0;) {
         if (piece[length - 1] == separator)
             piece[length - 1] = '\0';
-        paths_add(pieces, piece);
+        strings_add(pieces, piece);
     }
     free(piece);
     fclose(file);
 }
 
-static void read_entry(int64_t pid, const char *name, struct paths *pieces)
+static void read_entry(int64_t pid, const char *name, struct strings *pieces)
 {
     char path[64];
 
@@ -73,7 +73,7 @@ static void add_row(void *context, const char *name, uint64_t number)
 {
     struct process_table *table = context;
     struct process_row row = {.pid = strtoll(name, NULL, 10)};
-    struct paths status = {0};
+    struct strings status = {0};
 
     (void)number;
     if (row.pid > 0)
@@ -82,7 +82,7 @@ static void add_row(void *context, const char *name, uint64_t number)
         table->rows = memory_grow(table->rows, table->count, &table->capacity, sizeof row);
         table->rows[table->count++] = row;
     }
-    paths_free(&status);
+    strings_free(&status);
 }
 
 struct process_table process_table_of_all(void)
@@ -107,19 +107,19 @@ void process_executable(int64_t pid, char path[PATH_SIZE])
     read_link(link, path);
 }
 
-void process_arguments(int64_t pid, struct paths *arguments)
+void process_arguments(int64_t pid, struct strings *arguments)
 {
     read_entry(pid, "cmdline", arguments);
 }
 
-void process_environment(int64_t pid, struct paths *variables)
+void process_environment(int64_t pid, struct strings *variables)
 {
     read_entry(pid, "environ", variables);
 }
 
-void process_open_files(int64_t pid, struct paths *files)
+void process_open_files(int64_t pid, struct strings *files)
 {
-    struct paths links = {0};
+    struct strings links = {0};
     char path[PATH_SIZE];
 
     text_format(path, sizeof path, "/proc/%" PRId64 "/fd", pid);
@@ -127,24 +127,24 @@ void process_open_files(int64_t pid, struct paths *files)
     for (size_t i = 0; i < links.count; i++) {
         read_link(links.items[i], path);
         if (path[0] == '/')
-            paths_add(files, path);
+            strings_add(files, path);
     }
-    paths_free(&links);
+    strings_free(&links);
 }
 
 /* A listener has the flags 00010000, and a name that has no file is shown after an "@". */
-void process_listening_names(struct paths *names)
+void process_listening_names(struct strings *names)
 {
-    struct paths lines = {0};
+    struct strings lines = {0};
 
     read_pieces("/proc/net/unix", '\n', &lines);
     for (size_t i = 0; i < lines.count; i++) {
         const char *name = strstr(lines.items[i], " @");
 
         if (name != NULL && strstr(lines.items[i], " 00010000 ") != NULL)
-            paths_add(names, name + 2);
+            strings_add(names, name + 2);
     }
-    paths_free(&lines);
+    strings_free(&lines);
 }
 
 int64_t process_at_other_end(int connection)

@@ -36,7 +36,7 @@ void system_take_path(char *path)
     (void)path;
 }
 
-void system_expand_wildcards(const char *operand, struct paths *paths)
+void system_expand_wildcards(const char *operand, struct strings *paths)
 {
     (void)operand, (void)paths;
 }

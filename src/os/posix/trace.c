@@ -1,7 +1,7 @@
 /* Frames cannot be traced from outside here, so a logger is loaded into the game. */
 #include "os/trace.h"
 
-bool trace_is_possible(void)
+bool system_has_event_tracing(void)
 {
     return false;
 }
@@ -33,7 +33,7 @@ bool trace_is_frame_of(const struct process_group *group, int64_t pid)
     return false;
 }
 
-void trace_search_folders(struct paths *folders)
+void trace_search_folders(struct strings *folders)
 {
     (void)folders;
 }

@@ -16,7 +16,7 @@
 
 #include <event2/buffer.h>
 
-#include "base/assert.h"
+#include "base/base.h"
 #include "base/text.h"
 #include "os/clock.h"
 

@@ -88,14 +88,14 @@ struct child_end child_run(int (*work)(const void *context), const void *context
 struct child_end child_run_shell(const char *command)
 {
     HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
-    struct paths words = {0};
+    struct strings words = {0};
     struct spawned shell;
     struct error error;
     DWORD status = 1;
 
     process_shell_arguments(command, &words);
 
-    char **arguments = paths_as_arguments(&words);
+    char **arguments = strings_as_arguments(&words);
     const struct listening listening = start_listening();
     fflush(NULL);
     if (spawn(
@@ -109,7 +109,7 @@ struct child_end child_run_shell(const char *command)
     } else {
         fprintf(stderr, "frametail: %s: %s\n", arguments[0], error.message);
     }
-    paths_free(&words);
+    strings_free(&words);
     return (struct child_end){.has_succeeded = status == 0,
                               .was_stopped = stop_listening(listening)};
 }

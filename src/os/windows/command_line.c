@@ -65,8 +65,9 @@ static bool suits_batch_file(char *const *arguments, struct error *error)
 static bool is_shell_command(const char *program, char *const *arguments, size_t index)
 {
     return span_ends_with(span_of(program), "\\cmd.exe") && index >= 2 &&
-           arguments[index + 1] == NULL && span_is(span_of(arguments[index - 2]), "/s") &&
-           span_is(span_of(arguments[index - 1]), "/c");
+           arguments[index + 1] == NULL &&
+           span_equals_ignoring_case(span_of(arguments[index - 2]), "/s") &&
+           span_equals_ignoring_case(span_of(arguments[index - 1]), "/c");
 }
 
 bool command_line_make(struct command_line *line, const char *program, char *const *arguments,

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_OS_WINDOWS_COMMAND_LINE_H
 #define FRAMETAIL_OS_WINDOWS_COMMAND_LINE_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 
 struct command_line {
     char program[PATH_SIZE]; /* to start: for a batch file it is cmd.exe */

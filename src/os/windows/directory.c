@@ -59,7 +59,7 @@ bool directory_visit(const char *path, directory_visitor *visit, void *context)
 
 /* Paths that are being collected: each name with some text before and after it. */
 struct listing {
-    struct paths *paths;
+    struct strings *paths;
     struct span before;
     const char *after;
     bool shows_dot_names;
@@ -74,7 +74,7 @@ static void add_path(void *context, const char *name, uint64_t number)
     text_format(path, sizeof path, "%.*s%s%s", (int)listing->before.length, listing->before.text,
                 name, listing->after);
     if (name[0] != '.' || listing->shows_dot_names)
-        paths_add(listing->paths, path);
+        strings_add(listing->paths, path);
 }
 
 static int as_explorer_sorts(const void *left, const void *right)
@@ -84,13 +84,13 @@ static int as_explorer_sorts(const void *left, const void *right)
     return StrCmpLogicalW(widen(*a).text, widen(*b).text);
 }
 
-static void sort_from(struct paths *paths, size_t first)
+static void sort_from(struct strings *paths, size_t first)
 {
     if (paths->count > first)
         qsort(paths->items + first, paths->count - first, sizeof *paths->items, as_explorer_sorts);
 }
 
-bool directory_list(const char *path, struct paths *paths)
+bool directory_list(const char *path, struct strings *paths)
 {
     const size_t first = paths->count;
     char folder[PATH_SIZE];
@@ -103,7 +103,7 @@ bool directory_list(const char *path, struct paths *paths)
 }
 
 /* Add what a pattern becomes when its first name that has a wildcard is filled in. */
-static void fill_in_first_wildcard(const char *pattern, struct paths *paths)
+static void fill_in_first_wildcard(const char *pattern, struct strings *paths)
 {
     const char *wildcard = strpbrk(pattern, WILDCARDS);
     const char *after = wildcard + strcspn(wildcard, "/");
@@ -116,20 +116,20 @@ static void fill_in_first_wildcard(const char *pattern, struct paths *paths)
                   &(struct listing){paths, {front, (size_t)(name - front)}, after, name[0] == '.'});
 }
 
-void directory_match(const char *pattern, struct paths *paths)
+void directory_match(const char *pattern, struct strings *paths)
 {
     const size_t first = paths->count;
-    struct paths waiting = {0};
+    struct strings waiting = {0};
     struct file_status status;
 
-    paths_add(&waiting, pattern);
+    strings_add(&waiting, pattern);
     for (size_t i = 0; i < waiting.count; i++) {
         if (strpbrk(waiting.items[i], WILDCARDS) != NULL)
             fill_in_first_wildcard(waiting.items[i], &waiting);
         else if (file_status_of_entry(waiting.items[i], &status))
-            paths_add(paths, waiting.items[i]);
+            strings_add(paths, waiting.items[i]);
     }
-    paths_free(&waiting);
+    strings_free(&waiting);
     sort_from(paths, first);
 }
 
@@ -165,7 +165,7 @@ static bool name_mark(const char *path, char name[MAX_PATH])
     return true;
 }
 
-bool directory_mark_in_use(const char *path)
+bool directory_keep_in_use(const char *path)
 {
     SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
     char name[MAX_PATH];
@@ -174,7 +174,7 @@ bool directory_mark_in_use(const char *path)
            (CreateEventA(&inherited, TRUE, FALSE, name) != NULL || win32_fail());
 }
 
-bool directory_is_marked(const char *path)
+bool directory_is_in_use(const char *path)
 {
     char name[MAX_PATH];
 

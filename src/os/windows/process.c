@@ -36,16 +36,16 @@ void process_become(char *const *arguments, struct error *error)
     exit((int)status);
 }
 
-void process_shell_arguments(const char *command, struct paths *arguments)
+void process_shell_arguments(const char *command, struct strings *arguments)
 {
     char shell[PATH_SIZE];
 
     command_line_shell(shell);
-    paths_add(arguments, shell);
-    paths_add(arguments, "/d");
-    paths_add(arguments, "/s");
-    paths_add(arguments, "/c");
-    paths_add(arguments, command);
+    strings_add(arguments, shell);
+    strings_add(arguments, "/d");
+    strings_add(arguments, "/s");
+    strings_add(arguments, "/c");
+    strings_add(arguments, command);
 }
 
 struct background_work {

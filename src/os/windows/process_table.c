@@ -73,22 +73,22 @@ void process_executable(int64_t pid, char path[PATH_SIZE])
  * anti-cheat, and only launches with MangoHud or Mesa depend on the answers.
  */
 
-void process_arguments(int64_t pid, struct paths *arguments)
+void process_arguments(int64_t pid, struct strings *arguments)
 {
     (void)pid, (void)arguments;
 }
 
-void process_environment(int64_t pid, struct paths *variables)
+void process_environment(int64_t pid, struct strings *variables)
 {
     (void)pid, (void)variables;
 }
 
-void process_open_files(int64_t pid, struct paths *files)
+void process_open_files(int64_t pid, struct strings *files)
 {
     (void)pid, (void)files;
 }
 
-void process_listening_names(struct paths *names)
+void process_listening_names(struct strings *names)
 {
     (void)names;
 }

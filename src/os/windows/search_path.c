@@ -30,7 +30,7 @@ static bool complete(const char *start, char path[PATH_SIZE])
     return false;
 }
 
-void search_path_folders(struct paths *folders)
+void search_path_folders(struct strings *folders)
 {
     char folder[PATH_SIZE];
 
@@ -40,7 +40,7 @@ void search_path_folders(struct paths *folders)
 
         text_format(folder, sizeof folder, "%.*s", (int)length, rest + is_quoted);
         if (length > 0)
-            paths_add(folders, folder);
+            strings_add(folders, folder);
         rest += length + is_quoted;
         rest += strcspn(rest, ";");
     }
@@ -48,7 +48,7 @@ void search_path_folders(struct paths *folders)
 
 bool process_find_program(const char *name, char path[PATH_SIZE])
 {
-    struct paths folders = {0};
+    struct strings folders = {0};
     char start[PATH_SIZE];
 
     path[0] = '\0';
@@ -57,7 +57,7 @@ bool process_find_program(const char *name, char path[PATH_SIZE])
         text_format(start, sizeof start, "%s\\%s", folders.items[i], name);
         complete(start, path);
     }
-    paths_free(&folders);
+    strings_free(&folders);
     return path[0] != '\0';
 }
 

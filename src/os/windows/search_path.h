@@ -2,9 +2,9 @@
 #ifndef FRAMETAIL_OS_WINDOWS_SEARCH_PATH_H
 #define FRAMETAIL_OS_WINDOWS_SEARCH_PATH_H
 
-#include "base/paths.h"
+#include "base/lists.h"
 
 /* Add the folders of the PATH. */
-void search_path_folders(struct paths *folders);
+void search_path_folders(struct strings *folders);
 
 #endif

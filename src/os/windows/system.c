@@ -88,7 +88,7 @@ void system_take_path(char *path)
         *at = '/';
 }
 
-void system_expand_wildcards(const char *operand, struct paths *paths)
+void system_expand_wildcards(const char *operand, struct strings *paths)
 {
     if (strpbrk(operand, "*?") != NULL)
         directory_match(operand, paths);

@@ -1,7 +1,7 @@
 /* Windows has no /proc, so the probe is never opened, and each answer is "not known". */
 #include "os/tasks.h"
 
-bool tasks_can_be_sampled(void)
+bool tasks_can_be_probed(void)
 {
     return false;
 }

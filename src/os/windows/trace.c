@@ -13,7 +13,7 @@
 
 #define PIPE_BYTES (1 << 20) /* a second's rows come at once */
 
-bool trace_is_possible(void)
+bool system_has_event_tracing(void)
 {
     return true;
 }
@@ -54,14 +54,14 @@ int64_t trace_front_process(void)
     return pid;
 }
 
-void trace_search_folders(struct paths *folders)
+void trace_search_folders(struct strings *folders)
 {
     char own[PATH_SIZE];
 
     process_executable(GetCurrentProcessId(), own);
     system_take_path(own);
     own[text_base_name(own) - own] = '\0';
-    paths_add(folders, own);
+    strings_add(folders, own);
     search_path_folders(folders);
     for (size_t i = 0; i < folders->count; i++)
         system_take_path(folders->items[i]);

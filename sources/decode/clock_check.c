@@ -1,0 +1,198 @@
+#include "sources/decode/clock_check.h"
+
+#include <math.h>
+
+#define TRUSTED 3
+#define TRUST_MAX 8
+#define LATENESS_MAX 8
+#define MS_PER_SECOND 1000
+#define MS_PER_HOUR 3.6e6
+#define MS_PER_USUAL_TICK 1e-4
+#define DRIFT_SHARE 0.001  /* by which two sound clocks may differ */
+#define FURTHER_GAP_MS 100 /* the least that is reported once a stream has gaps */
+#define GAP_MAX_MS 1e12
+#define DATE_PARTS 6
+
+double clock_read_date(struct span text)
+{
+    static const int days_before[] = {0, 31, 61, 92, 122, 153, 184, 214, 245, 275, 306, 337};
+    static const char *const ends[DATE_PARTS - 1] = {"-/", "-/", " T", "::", "::"};
+    int parts[DATE_PARTS - 1] = {0};
+    size_t at = 0;
+
+    text = span_trim(text);
+    for (size_t part = 0; part < COUNT_OF(parts); part++, at++) {
+        const size_t start = at;
+        for (; at < text.length && at < start + 4 && is_digit(text.text[at]); at++)
+            parts[part] = parts[part] * 10 + (text.text[at] - '0');
+        if (at == start || at == text.length ||
+            (text.text[at] != ends[part][0] && text.text[at] != ends[part][1]))
+            return NAN;
+    }
+    if (parts[0] < 1000 || parts[1] < 1 || parts[1] > 12)
+        return NAN;
+    /* Years are counted from March, which puts the leap day last. */
+    const int year = parts[0] - (parts[1] < 3);
+    const int days = year * 365 + year / 4 - year / 100 + year / 400 +
+                     days_before[(parts[1] + 9) % 12] + parts[2];
+    const double seconds =
+        number_parse((struct span){text.text + at, text.length - at}, SEPARATOR_UNKNOWN);
+    return (days * 24.0 + parts[3]) * MS_PER_HOUR + (parts[4] * 60 + seconds) * MS_PER_SECOND;
+}
+
+/* How far a reading may be off. A coarse clock in seconds has four significant digits. */
+static double slack_ms(const struct clock_check *clock)
+{
+    return clock->resolution_ms > 0 && clock->ms_per_unit == MS_PER_SECOND
+               ? MAX(clock->resolution_ms, MIN(fabs(clock->reading), 10 * clock->resolution_ms))
+               : clock->resolution_ms;
+}
+
+bool clock_contradicts(const struct clock_check *clock, double reading, double interval_ms)
+{
+    return !clock_is_late(clock) && clock_contradicts_by_next(clock, reading, interval_ms);
+}
+
+bool clock_contradicts_by_next(const struct clock_check *clock, double next_reading,
+                               double interval_ms)
+{
+    if (interval_ms <= CLOCK_TOLERANCE_MS || !clock->has_reading)
+        return false;
+    const double step = next_reading - clock->reading;
+
+    /* On a stream's second row, only an interval that fits in none of the possible units. */
+    if (!clock->has_moved && clock->intervals == 0)
+        return step > 0 && clock->kind != CLOCK_TICKS &&
+               interval_ms > step * (clock->kind == CLOCK_SECONDS_OR_MS ? MS_PER_SECOND : 1) +
+                                 CLOCK_TOLERANCE_MS;
+    /* A clock that has fitted on every row so far needs no longer record. */
+    const bool is_trusted = clock->trust >= TRUSTED || (clock->trust > 0 && !clock->has_misfit);
+    return is_trusted && step >= 0 && clock->covered_ms <= slack_ms(clock) &&
+           interval_ms > step * clock->ms_per_unit + slack_ms(clock) + CLOCK_TOLERANCE_MS;
+}
+
+enum row_result clock_damaged(struct reader *reader, double interval_ms)
+{
+    return reader_damaged(reader, "the log's own clock contradicts a frame time of %.1f s",
+                          interval_ms / MS_PER_SECOND);
+}
+
+/* Whether a step of the clock could be that of these intervals and of some rows left out. */
+static bool fits(const struct clock_check *clock, double step_ms, double covered_ms)
+{
+    if (clock->kind == CLOCK_MS_SAMPLED)
+        return fabs(step_ms - covered_ms) <= MAX(0.5, 0.1 * covered_ms);
+    /* At an unknown rate, rows that are left out cannot be told from a faster clock. */
+    if (clock->kind == CLOCK_TICKS && clock->trust < TRUSTED)
+        return fabs(step_ms - covered_ms) <= 0.01 * covered_ms;
+    return step_ms >= 0.5 * covered_ms &&
+           step_ms <= (clock->kind == CLOCK_MS ? 100 : 16) * covered_ms;
+}
+
+static bool fits_unit(const struct clock_check *clock, double step, double ms_per_unit)
+{
+    return fits(clock, step * ms_per_unit, clock->covered_ms) ||
+           (clock->kind != CLOCK_MS_SAMPLED && fits(clock, step * ms_per_unit, clock->previous_ms));
+}
+
+/* The unit in which this step fits, or 0. */
+static double find_unit(const struct clock_check *clock, double step)
+{
+    if (clock->kind == CLOCK_TICKS)
+        return fits_unit(clock, step, MS_PER_USUAL_TICK)
+                   ? MS_PER_USUAL_TICK
+                   : (clock->is_late ? clock->previous_ms : clock->covered_ms) / step;
+    if (clock->kind == CLOCK_SECONDS_OR_MS && fits_unit(clock, step, MS_PER_SECOND))
+        return MS_PER_SECOND;
+    return fits_unit(clock, step, 1) ? 1 : 0;
+}
+
+/* Start anew from this step. A single odd step before it counts if the clock proves sound. */
+SELDOM_CALLED static bool learn_unit(struct clock_check *clock, double step)
+{
+    clock->ms_per_unit = find_unit(clock, step);
+    clock->resolution_ms = 0;
+    clock->uncovered_ms = clock->has_moved ? 0 : -clock->previous_ms;
+    if (clock->odd_step > 0)
+        clock->uncovered_ms = MAX(0, clock->odd_step * clock->ms_per_unit - clock->odd_ms);
+    clock->odd_step = clock->ms_per_unit == 0 && !clock->has_moved ? step : 0;
+    clock->odd_ms = clock->covered_ms + clock->previous_ms;
+    return clock->ms_per_unit > 0;
+}
+
+/* Weigh a step forward, and return the uncovered time that is now due to be reported. */
+static double take_step(struct clock_check *clock, double step, double interval_ms)
+{
+    const bool was_trusted = clock->trust >= TRUSTED;
+    const bool fitted =
+        clock->trust > 0 ? fits_unit(clock, step, clock->ms_per_unit) : learn_unit(clock, step);
+    const double step_ms = step * clock->ms_per_unit;
+    const double excess_ms = step_ms - clock->covered_ms;
+    const double late_excess_ms = step_ms - clock->previous_ms;
+
+    if (fitted) {
+        clock->trust += clock->trust < TRUST_MAX;
+        if (clock->intervals > 1)
+            clock->resolution_ms = step_ms;
+        else if (fabs(late_excess_ms) < 0.1 * fabs(excess_ms) && clock->kind != CLOCK_MS_SAMPLED)
+            clock->lateness += clock->lateness < LATENESS_MAX;
+        else if (fabs(excess_ms) < 0.1 * fabs(late_excess_ms))
+            clock->lateness -= clock->lateness > -LATENESS_MAX;
+    } else {
+        clock->has_misfit = true;
+        /* A measured tick rate is dropped at once, and a possible sampler soon. */
+        if (clock->kind == CLOCK_TICKS && !was_trusted && clock->ms_per_unit != MS_PER_USUAL_TICK)
+            clock->trust = 0;
+        else if (was_trusted || !clock->last_fitted)
+            clock->trust = MAX(0, clock->trust - (clock->kind == CLOCK_MS_SAMPLED ? 2 : 1));
+    }
+    clock->last_fitted = fitted;
+    /* A sampler whose period is near the frame time drifts, but by less than a frame a row. */
+    if (clock->kind != CLOCK_MS_SAMPLED || (!fitted && fabs(excess_ms) > 0.5 * clock->covered_ms))
+        clock->uncovered_ms += excess_ms - DRIFT_SHARE * clock->covered_ms;
+    /* The clock may yet confirm the latest interval, but no earlier one. */
+    const double slack = slack_ms(clock);
+    clock->uncovered_ms = MAX(clock->uncovered_ms, -slack - interval_ms);
+
+    const double gap_ms = clock->uncovered_ms - slack;
+    if (gap_ms <= (clock->has_gaps ? FURTHER_GAP_MS : CLOCK_TOLERANCE_MS) ||
+        (!was_trusted && clock->trust < TRUSTED))
+        return 0;
+    clock->has_gaps = true;
+    clock->uncovered_ms = slack;
+    return MIN(gap_ms, GAP_MAX_MS);
+}
+
+double clock_follow(struct clock_check *clock, double reading, double interval_ms)
+{
+    const double step = reading - clock->reading;
+    double gap_ms = 0;
+
+    clock->covered_ms += interval_ms;
+    clock->intervals += interval_ms > 0 && clock->intervals < 2;
+    if (isnan(reading) || (clock->has_reading && step == 0))
+        return 0;
+    /* After a step back, the next step may only be the return from one damaged reading. */
+    if (clock->has_reading && step > 0 && !clock->stepped_back) {
+        gap_ms = take_step(clock, step, interval_ms);
+        clock->has_moved = true;
+    } else {
+        clock->uncovered_ms = -interval_ms;
+        clock->stepped_back = clock->has_reading && step < 0;
+        if (clock->stepped_back) {
+            clock->has_moved = clock->has_misfit = true;
+            clock->trust /= 2;
+        }
+    }
+    clock->has_reading = true;
+    clock->reading = reading;
+    clock->previous_ms = clock->covered_ms;
+    clock->covered_ms = 0;
+    clock->intervals = 0;
+    return gap_ms;
+}
+
+void clock_interrupt(struct clock_check *clock)
+{
+    clock->has_reading = false;
+}

@@ -1,0 +1,186 @@
+#include "sources/decode/column_choice.h"
+
+#include <string.h>
+
+#define WORDS_SIZE 96
+#define SPELLINGS_MAX 7
+
+static const struct {
+    double ms;
+    const char *spellings[SPELLINGS_MAX]; /* the first is that of --unit */
+} units[COLUMN_UNIT_COUNT] = {
+    [COLUMN_UNSTATED] = {.ms = 1},
+    [COLUMN_S] = {.ms = 1e3, .spellings = {"s", "sec", "secs", "second", "seconds"}},
+    [COLUMN_MS] = {.ms = 1,
+                   .spellings = {"ms", "msec", "msecs", "millis", "millisecond", "milliseconds"}},
+    [COLUMN_US] = {.ms = 1e-3,
+                   .spellings = {"us", "usec", "usecs", "micros", "microsecond", "microseconds"}},
+    [COLUMN_NS] = {.ms = 1e-6,
+                   .spellings = {"ns", "nsec", "nsecs", "nanos", "nanosecond", "nanoseconds"}},
+    [COLUMN_FPS] = {.spellings = {"fps", "framerate"}},
+};
+
+/* What stands beside the unit in a frame time's name. The earliest wins among several columns. */
+static const char *const stems[] = {
+    "frametime",  "frame",          "frametimes", "frameduration", "frameinterval",
+    "framedelta", "framedeltatime", "perframe",   "deltatime",     "delta",
+    "dt",
+};
+#define NO_STEM COUNT_OF(stems)
+
+/* A name in lower case, with one blank between its words: "frameTime [µs]" is "frame time us". */
+struct words {
+    char text[WORDS_SIZE];
+};
+
+static struct words words_of(struct span name)
+{
+    struct words words = {0};
+    char clean[WORDS_SIZE];
+    size_t length = 0;
+    bool follows_break = false, follows_lower = false;
+
+    text_clean(clean, sizeof clean, name);
+    for (struct span rest = span_of(clean); rest.length > 0 && length + 6 < WORDS_SIZE;) {
+        const uint32_t read = text_next(&rest);
+        const bool is_micro = read == 0xB5 || read == 0x3BC;
+        const char c = (char)(is_micro ? 'u' : read < 0x80 ? read : ' ');
+        const char lower = to_lower(c);
+
+        if (c == '/' && length > 0) {
+            memcpy(words.text + length, " per", sizeof " per");
+            length += strlen(" per");
+        }
+        if (!is_digit(c) && (lower < 'a' || lower > 'z')) {
+            follows_break = true;
+            continue;
+        }
+        if (length > 0 && (follows_break || (follows_lower && c != lower)))
+            words.text[length++] = ' ';
+        words.text[length++] = lower;
+        follows_break = false;
+        follows_lower = c == lower;
+    }
+    return words;
+}
+
+static enum column_unit unit_spelled(struct span word)
+{
+    for (enum column_unit unit = COLUMN_S; unit < COLUMN_UNIT_COUNT; unit++)
+        for (const char *const *spelling = units[unit].spellings; *spelling != NULL; spelling++)
+            if (span_equals_ignoring_case(word, *spelling))
+                return unit;
+    return COLUMN_UNSTATED;
+}
+
+/* The unit in a name, and the key of the rest of it. */
+struct name_parts {
+    enum column_unit unit;
+    uint64_t stem;
+};
+
+static struct name_parts take_apart(struct span name)
+{
+    static const char *const rates[] = {"hz", "rate", "frame rate", "frames per second"};
+    const struct words words = words_of(name);
+    const struct span whole = span_of(words.text);
+    const char *last_blank = strrchr(words.text, ' ');
+    const struct span first = {words.text, strcspn(words.text, " ")};
+    const struct span last = last_blank != NULL ? span_of(last_blank + 1) : whole;
+    struct span front = {words.text, whole.length - last.length};
+    enum column_unit unit = unit_spelled(last);
+
+    for (size_t i = 0; i < COUNT_OF(rates); i++)
+        if (span_equals_ignoring_case(whole, rates[i]))
+            return (struct name_parts){.unit = COLUMN_FPS};
+    if (span_ends_with(front, " per "))
+        unit = unit == COLUMN_S && span_starts_with(front, "frame") ? COLUMN_FPS : COLUMN_UNSTATED;
+    if (span_ends_with(front, " in "))
+        front.length -= strlen("in ");
+    if (unit != COLUMN_UNSTATED)
+        return (struct name_parts){unit, header_key(front)};
+    unit = unit_spelled(first);
+    if (unit != COLUMN_UNSTATED && unit != COLUMN_S)
+        return (struct name_parts){unit, header_key(span_of(words.text + first.length))};
+    /* No word ends in "timems" or "framems" by chance, as "frames" ends in "s". */
+    if (span_ends_with(whole, "timems") || span_ends_with(whole, "framems"))
+        return (struct name_parts){COLUMN_MS,
+                                   header_key((struct span){whole.text, whole.length - 2})};
+    return (struct name_parts){COLUMN_UNSTATED, header_key(whole)};
+}
+
+const char *column_unit_name(unsigned unit)
+{
+    return units[unit].spellings[0];
+}
+
+double column_unit_to_ms(enum column_unit unit, double number)
+{
+    if (unit == COLUMN_FPS)
+        return number > 0 ? 1000 / number : 0;
+    return number * units[unit].ms;
+}
+
+enum column_unit column_unit_of(struct span name)
+{
+    return take_apart(name).unit;
+}
+
+static int find_named(const struct header *header, const char *name)
+{
+    for (int column = 0; column < header->count; column++)
+        if (span_equals_ignoring_case(span_trim(row_cell(header->row, column)), name))
+            return column;
+    return header_key(span_of(name)) != 0 ? header_find(header, name) : NO_COLUMN;
+}
+
+/* A column that is named only "ms" is a frame time where the rows are frames. */
+static bool has_rows_of_frames(const struct header *header)
+{
+    static const char *const counters[] = {"frame",        "frames",      "frame #",  "frame id",
+                                           "frame number", "frame index", "frame no", "index"};
+
+    for (size_t i = 0; i < COUNT_OF(counters); i++)
+        if (header_has(header, counters[i]))
+            return true;
+    return header->count == 1;
+}
+
+/* Lower is likelier to be the frame time. SIZE_MAX for a column that does not say it is one. */
+static size_t rank_of(const struct column_choice *choice, const struct header *header, int column)
+{
+    const struct name_parts parts = take_apart(row_cell(header->row, column));
+    size_t stem = 0;
+
+    while (stem < NO_STEM && header_key(span_of(stems[stem])) != parts.stem)
+        stem++;
+    if (parts.unit == COLUMN_FPS || choice->unit == COLUMN_FPS)
+        return parts.unit == choice->unit && parts.stem == 0 ? 0 : SIZE_MAX;
+    if (parts.unit == COLUMN_UNSTATED)
+        return choice->unit != COLUMN_UNSTATED && stem == 0 ? NO_STEM + 1 : SIZE_MAX;
+    if (stem < NO_STEM)
+        return stem;
+    /* "seconds" alone is as likely to be the time since the start. */
+    return parts.stem == 0 && parts.unit != COLUMN_S && has_rows_of_frames(header) ? NO_STEM
+                                                                                   : SIZE_MAX;
+}
+
+int column_choice_find(const struct column_choice *choice, const struct header *header)
+{
+    size_t best_rank = SIZE_MAX;
+    int best = NO_COLUMN;
+
+    if (choice->name != NULL)
+        return find_named(header, choice->name);
+    for (int column = 0; column < header->count; column++) {
+        /* "16.7 ms" is a cell, and no name. */
+        const struct span name = span_trim(row_cell(header->row, column));
+        const size_t rank =
+            name.length == 0 || is_digit(name.text[0]) ? SIZE_MAX : rank_of(choice, header, column);
+        if (rank < best_rank) {
+            best_rank = rank;
+            best = column;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,41 @@
+/* Which column holds the frames, and in what unit: as the user says, or as its name does. */
+#ifndef FRAMETAIL_FORMATS_COLUMN_CHOICE_H
+#define FRAMETAIL_FORMATS_COLUMN_CHOICE_H
+
+#include "sources/decode/header.h"
+
+enum column_unit {
+    COLUMN_UNSTATED,
+    COLUMN_S,
+    COLUMN_MS,
+    COLUMN_US,
+    COLUMN_NS,
+    COLUMN_FPS,
+    COLUMN_UNIT_COUNT
+};
+
+/* --column, --unit and --cumulative. All zeros when none was given. */
+struct column_choice {
+    const char *name;
+    enum column_unit unit;
+    bool is_cumulative;
+};
+
+static inline bool column_choice_is_given(const struct column_choice *choice)
+{
+    return choice->name != NULL || choice->unit != COLUMN_UNSTATED || choice->is_cumulative;
+}
+
+/* As --unit spells it; NULL for COLUMN_UNSTATED. */
+const char *column_unit_name(unsigned unit);
+
+/* A number in milliseconds. One whose unit is unstated stays as it is. */
+double column_unit_to_ms(enum column_unit unit, double number);
+
+/* The unit that the first or last word of a column's name states. */
+enum column_unit column_unit_of(struct span name);
+
+/* The column that the choice names, else one whose name says "frame time"; or NO_COLUMN. */
+int column_choice_find(const struct column_choice *choice, const struct header *header);
+
+#endif

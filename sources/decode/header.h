@@ -1,0 +1,62 @@
+/* A line read as column names. Letter case, blanks and punctuation in a name do not count. */
+#ifndef FRAMETAIL_FORMATS_HEADER_H
+#define FRAMETAIL_FORMATS_HEADER_H
+
+#include "core/frame.h"
+#include "sources/decode/row.h"
+
+struct column_choice;
+
+struct header {
+    const struct row *row; /* the names as they are spelled, until the next line is split */
+    const struct column_choice *choice; /* what the user asked for; the decoder sets it */
+    int count;                          /* without empty names at the end */
+    uint64_t keys[ROW_MAX_CELLS];
+};
+
+/* One name for a format's field. Where several are present, the first in the table wins. */
+struct column_name {
+    const char *name;
+    int field;
+};
+
+/* A column that goes straight into a frame's values. */
+struct value_name {
+    const char *name;
+    enum value_kind kind;
+    double scale;
+};
+
+#define VALUE_COLUMNS_MAX 32
+
+struct value_columns {
+    size_t count;
+    struct value_column {
+        int column;
+        enum value_kind kind;
+        double scale;
+    } items[VALUE_COLUMNS_MAX];
+};
+
+uint64_t header_key(struct span name);
+
+void header_read(struct header *header, const struct row *row);
+
+/* The first column of this name, or NO_COLUMN. */
+int header_find(const struct header *header, const char *name);
+
+bool header_has(const struct header *header, const char *name);
+
+/* Set columns[field] for each of `fields` fields, to NO_COLUMN where none of its names is there. */
+void header_map(const struct header *header, const struct column_name *names, size_t count,
+                int *columns, int fields);
+
+/* Add those of the named columns that are there. */
+void header_map_values(const struct header *header, const struct value_name *names, size_t count,
+                       struct value_columns *columns);
+
+/* Where several columns give one value, the first that has a reading wins. */
+void value_columns_read(const struct value_columns *columns, const struct row *row,
+                        struct frame *frame);
+
+#endif

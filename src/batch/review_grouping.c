@@ -1,0 +1,231 @@
+#include "batch/review_grouping.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "batch/logs.h"
+#include "compare/layout_pattern.h"
+#include "output/number_format.h"
+
+bool grouping_check(const struct grouping *grouping, size_t operand_count, struct error *error)
+{
+    const char *layout = grouping->layout;
+    bool has_all_sides = operand_count > 0 && (grouping->divide_count > 0 || layout != NULL ||
+                                               grouping->note_key != NULL);
+
+    for (size_t i = 0; i < grouping->divide_count; i++)
+        has_all_sides &= grouping->divides[i] > (i > 0 ? grouping->divides[i - 1] : 0) &&
+                         grouping->divides[i] < operand_count;
+    if (!has_all_sides)
+        return error_set(error,
+                         "compare needs logs on both sides of --vs, as in: compare a1.csv a2.csv "
+                         "a3.csv --vs b1.csv b2.csv b3.csv; or a folder with --layout or --by");
+    if ((grouping->divide_count > 0) + (grouping->note_key != NULL) +
+            (layout != NULL && layout_pattern_has(layout, "{config}")) !=
+        1)
+        return error_set(error,
+                         "the configurations come from one of --vs, --by, or {config} in --layout");
+    return true;
+}
+
+/* The logs of all operands, and where each operand's begin. */
+struct found_logs {
+    struct strings paths, lost_runs;
+    size_t *firsts;
+};
+
+static size_t side_of(const struct grouping *grouping, size_t operand)
+{
+    size_t side = 0;
+
+    while (side < grouping->divide_count && grouping->divides[side] <= operand)
+        side++;
+    return side;
+}
+
+/* What a side's operands have in common: the one itself, or their folder. */
+static struct span place_of(const struct grouping *grouping, const struct common_options *common,
+                            size_t side)
+{
+    const size_t first = side > 0 ? grouping->divides[side - 1] : 0,
+                 end = side < grouping->divide_count ? grouping->divides[side]
+                                                     : common->operand_count;
+    struct span place = span_of(common->operands[first]);
+
+    for (size_t i = first + 1; i < end; i++)
+        while (place.length > 0 && (place.text[place.length - 1] != '/' ||
+                                    strncmp(common->operands[i], place.text, place.length) != 0))
+            place.length--;
+    while (place.length > 0 && place.text[place.length - 1] == '/')
+        place.length--;
+    return place;
+}
+
+static struct span last_names(struct span path, int count)
+{
+    size_t from = path.length;
+
+    while (from > 0 && (path.text[from - 1] != '/' || --count > 0))
+        from--;
+    return (struct span){path.text + from, path.length - from};
+}
+
+/* Sides are named by as much of the end of their paths as tells them apart, or failing that by
+ * letters. */
+static void name_sides(const struct grouping *grouping, const struct common_options *common,
+                       struct review *review)
+{
+    const size_t count = grouping->divide_count + 1;
+
+    for (int depth = 1; review->names.count < count; depth++) {
+        strings_free(&review->names);
+        for (size_t side = 0; side < count; side++) {
+            const struct span place = last_names(place_of(grouping, common, side), depth);
+            char name[RUN_NAME_SIZE];
+
+            if (depth > 4 || place.length == 0)
+                text_format(name, sizeof name, "%c%.0zu", (int)('A' + side % 26), side / 26);
+            else
+                text_clean(name, sizeof name, place);
+            review_configuration(review, name);
+        }
+    }
+}
+
+static struct span folder_under(const char *path, const char *operand)
+{
+    const size_t skipped =
+        strncmp(path, operand, strlen(operand)) == 0 ? strlen(operand) : strlen(path);
+    const char *name = text_base_name(path);
+
+    return (struct span){path + skipped,
+                         name > path + skipped ? (size_t)(name - path) - skipped : 0};
+}
+
+/* A run without the note is left out. */
+static void group_by_note(const char *key, struct review *review)
+{
+    struct run_list *runs = &review->runs;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < runs->count; i++) {
+        const struct recorded_run run = runs->items[i];
+        const char *value = snapshot_note(&run.snapshot, key);
+
+        if (value == NULL) {
+            messages_add(&review->warnings, "unmatched-logs", "%s is left out: it has no note %s.",
+                         run.name, key);
+            continue;
+        }
+        runs->items[i] = runs->items[kept];
+        runs->items[kept] = run;
+        runs->items[kept++].configuration = review_configuration(review, value);
+    }
+    run_list_truncate(runs, kept);
+    review->terms.varied_note = key;
+}
+
+static bool read_logs(const struct grouping *grouping, const struct common_options *common,
+                      const struct found_logs *found, struct review *review, struct error *error)
+{
+    const char *first_unmatched = NULL;
+    size_t unmatched = 0;
+    struct review_logs logs = {0};
+
+    for (size_t operand = 0; operand < common->operand_count; operand++) {
+        for (size_t i = found->firsts[operand]; i < found->firsts[operand + 1]; i++) {
+            const char *path = found->paths.items[i];
+            struct layout_match match = {"", ""};
+
+            if (grouping->layout != NULL &&
+                !layout_pattern_match(grouping->layout,
+                                      folder_under(path, common->operands[operand]), &match))
+                first_unmatched = unmatched++ == 0 ? path : first_unmatched;
+            else
+                review_logs_add(&logs, path,
+                                match.configuration[0] != '\0'
+                                    ? review_configuration(review, match.configuration)
+                                    : side_of(grouping, operand),
+                                match.game);
+        }
+    }
+
+    const bool is_read = reviewing_read(common, review, &logs, error);
+    review_logs_free(&logs);
+    if (!is_read || unmatched == 0)
+        return is_read;
+
+    char example[RUN_NAME_SIZE];
+    text_clean(example, sizeof example, span_of(first_unmatched));
+    if (unmatched == found->paths.count)
+        return error_set(error, "no log lies in a folder that matches --layout %s; one is %s",
+                         grouping->layout, example);
+    messages_add(&review->warnings, "unmatched-logs",
+                 "%s log%s left out for not matching --layout, such as %s.",
+                 format_count(unmatched).text, unmatched == 1 ? " is" : "s are", example);
+    return true;
+}
+
+static void note_lost_runs(const struct strings *lost_runs, struct review *review)
+{
+    char name[RUN_NAME_SIZE];
+
+    review->lacks_runs = lost_runs->count > 0;
+    for (size_t i = 0; i < lost_runs->count; i++) {
+        text_clean(name, sizeof name, span_of(lost_runs->items[i]));
+        messages_add(&review->warnings, "crashed-run",
+                     "A run of the bench crashed twice, and is left out (see %s).", name);
+    }
+}
+
+static bool has_enough(const struct grouping *grouping, const struct review *review,
+                       struct error *error)
+{
+    if (review->names.count == 0)
+        return error_set(error, "no log has the note %s",
+                         grouping->note_key != NULL ? grouping->note_key : "");
+    for (size_t i = 0; i < review->names.count; i++) {
+        size_t run = 0;
+
+        while (run < review->runs.count && review->runs.items[run].configuration != i)
+            run++;
+        if (run == review->runs.count)
+            return error_set(error, "%s: it has no log of frames; a summary is not enough",
+                             review->names.items[i]);
+    }
+    return review->names.count >= 2 || error_set(error,
+                                                 "the logs are all of one configuration, \"%s\", "
+                                                 "so there is nothing to compare it with",
+                                                 review->names.items[0]);
+}
+
+bool grouping_read(const struct grouping *grouping, const struct common_options *common,
+                   struct review *review, struct error *error)
+{
+    struct found_logs found = {.firsts =
+                                   memory_new(common->operand_count + 1, sizeof *found.firsts)};
+    bool is_whole = true;
+
+    for (size_t i = 0; is_whole && i < common->operand_count; i++) {
+        is_whole = logs_find_below(&found.paths, common->operands[i],
+                                   (struct log_search){common->session.log.column,
+                                                       !isnan(review->terms.allowed_pct),
+                                                       &found.lost_runs},
+                                   error);
+        found.firsts[i + 1] = found.paths.count;
+    }
+    if (grouping->divide_count > 0)
+        name_sides(grouping, common, review);
+    review->has_named_games =
+        grouping->layout != NULL && layout_pattern_has(grouping->layout, "{game}");
+    is_whole = is_whole && reviewing_check_outputs(common, &found.paths, error) &&
+               read_logs(grouping, common, &found, review, error);
+    if (is_whole && grouping->note_key != NULL)
+        group_by_note(grouping->note_key, review);
+    note_lost_runs(&found.lost_runs, review);
+    strings_free(&found.paths);
+    strings_free(&found.lost_runs);
+    free(found.firsts);
+    return is_whole && has_enough(grouping, review, error);
+}

@@ -1,0 +1,173 @@
+#include "core/cause/cause_finder.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "core/cause/cause_rule.h"
+#include "core/cause/load_summary.h"
+#include "core/hitch.h"
+
+#define SAMPLES_KEPT 48
+#define OFFSET_SPAN_NS (5 * NS_PER_S)
+/* A wait for a core is counted only when it ends, and the clocks agree only so well. */
+#define JUDGE_AFTER_NS (3 * NS_PER_MS)
+#define FRAMES_PATIENCE_NS NS_PER_S
+#define NO_OFFSET INT64_MAX
+
+struct cause_finder {
+    struct sink sink;
+    char origin[ORIGIN_SIZE];
+    struct axis axis;
+    struct hitches hitches;
+    uint64_t judged; /* of those */
+    bool has_new_frames;
+
+    /* From the frames' clock to the samples'. A row is read after it is written, so the least is
+     * right. Lost rows shift it, so the one before last is forgotten. */
+    int64_t offsets_ns[2], offset_until_ns;
+
+    struct probe_sample samples[SAMPLES_KEPT];
+    uint64_t sample_count, reported;
+    int64_t unreported_ns;
+};
+
+struct cause_finder *cause_finder_new(struct sink sink, const char *origin)
+{
+    struct cause_finder *finder = memory_new(1, sizeof *finder);
+
+    finder->sink = sink;
+    finder->offsets_ns[0] = finder->offsets_ns[1] = NO_OFFSET;
+    text_format(finder->origin, sizeof finder->origin, "%s", origin);
+    return finder;
+}
+
+void cause_finder_add_frame(struct cause_finder *finder, const struct frame *frame)
+{
+    axis_advance(&finder->axis, frame);
+
+    const int64_t interval_ns =
+        frame->interval_ns[finder->axis.has_presented ? SERIES_PRESENTED : SERIES_RENDERED];
+    if (interval_ns > 0)
+        hitches_add(&finder->hitches, interval_ns, finder->axis.now_ns,
+                    &(struct busy_growth){NAN, NAN});
+    finder->has_new_frames = true;
+}
+
+static void align_clocks(struct cause_finder *finder, int64_t read_ns)
+{
+    if (!finder->has_new_frames)
+        return;
+    if (read_ns >= finder->offset_until_ns) {
+        finder->offsets_ns[1] = finder->offsets_ns[0];
+        finder->offsets_ns[0] = NO_OFFSET;
+        finder->offset_until_ns = read_ns + OFFSET_SPAN_NS;
+    }
+    finder->offsets_ns[0] = MIN(finder->offsets_ns[0], read_ns - finder->axis.now_ns);
+    finder->has_new_frames = false;
+}
+
+static int64_t excess_of(const struct hitch *hitch, int64_t usual_ns)
+{
+    return MAX(hitch->length_ns - hitch->frames * usual_ns, hitch->length_ns / 2);
+}
+
+/* The time that a sample lost to hitches other than this one, and to a frame that has not ended. */
+static int64_t stalled_in(const struct cause_finder *finder, const struct hitch *judged,
+                          int64_t from_ns, int64_t to_ns, int64_t usual_ns)
+{
+    int64_t stalled_ns = MAX(to_ns - MAX(finder->axis.now_ns + usual_ns, from_ns), 0);
+    const struct hitch *hitch = NULL;
+
+    for (size_t age = 0;
+         (hitch = hitches_recent(&finder->hitches, age)) != NULL && hitch->end_ns > from_ns; age++)
+        if (hitch != judged)
+            stalled_ns += MIN(MAX(MIN(hitch->end_ns, to_ns) - MAX(hitch->start_ns, from_ns), 0),
+                              excess_of(hitch, usual_ns));
+    return stalled_ns;
+}
+
+/* False if it is too early. A hitch from before the first sample is passed over. */
+static bool judge(struct cause_finder *finder, const struct hitch *hitch,
+                  const struct probe_sample *const *samples, size_t count)
+{
+    const int64_t offset_ns = MIN(finder->offsets_ns[0], finder->offsets_ns[1]);
+    const int64_t usual_ns =
+        finder->hitches.baseline_sum_ns / (int64_t)MIN(finder->hitches.seen, HITCH_BASELINE_FRAMES);
+    const struct probe_sample *latest = &finder->samples[(finder->sample_count - 1) % SAMPLES_KEPT];
+    int64_t stalled_ns[SAMPLES_KEPT];
+    struct hitch_samples around = {.samples = samples,
+                                   .stalled_ns = stalled_ns,
+                                   .start_ns = hitch->start_ns + offset_ns,
+                                   .end_ns = hitch->end_ns + offset_ns,
+                                   .excess_ns = excess_of(hitch, usual_ns),
+                                   .usual_ns = usual_ns};
+
+    while (around.first < count && samples[around.first]->at_ns <= around.start_ns)
+        around.first++;
+    for (around.end = around.first;
+         around.end < count && samples[around.end]->at_ns < around.end_ns + JUDGE_AFTER_NS;)
+        around.end++;
+    if (around.end++ == count)
+        return false;
+
+    /* The next hitch may have begun within the last of those samples. */
+    const int64_t until_ns = samples[around.end - 1]->at_ns;
+    if (finder->axis.now_ns + offset_ns + 2 * usual_ns < until_ns &&
+        latest->at_ns < until_ns + FRAMES_PATIENCE_NS && latest->state != GAME_EXITED &&
+        latest->state != GAME_UNKNOWN)
+        return false;
+    for (size_t i = 0; i < around.end; i++) {
+        const int64_t to_ns = samples[i]->at_ns - offset_ns;
+
+        stalled_ns[i] = stalled_in(finder, hitch, to_ns - samples[i]->span_ns, to_ns, usual_ns);
+    }
+    if (around.first > 0 ||
+        (finder->sample_count > SAMPLES_KEPT && around.end > SAMPLES_KEPT / 2)) {
+        const struct cause_report report = {cause_judge(&around),
+                                            hitch->first_end_ns - hitch->start_ns,
+                                            finder->axis.now_ns - hitch->first_end_ns};
+
+        sink_event(
+            &finder->sink,
+            (struct log_event){.kind = EVENT_CAUSE, .origin = finder->origin, .cause = &report});
+    }
+    return true;
+}
+
+void cause_finder_add_sample(struct cause_finder *finder, const struct probe_sample *sample)
+{
+    const struct hitches *hitches = &finder->hitches;
+    const struct probe_sample *samples[SAMPLES_KEPT];
+
+    finder->samples[finder->sample_count++ % SAMPLES_KEPT] = *sample;
+
+    const size_t count = MIN(finder->sample_count, SAMPLES_KEPT);
+    for (size_t i = 0; i < count; i++)
+        samples[i] = &finder->samples[(finder->sample_count - count + i) % SAMPLES_KEPT];
+    align_clocks(finder, sample->at_ns);
+    for (; finder->judged + hitches->open < hitches->count; finder->judged++) {
+        const struct hitch *hitch = hitches_recent(hitches, hitches->count - 1 - finder->judged);
+
+        if (hitch != NULL && !judge(finder, hitch, samples, count))
+            break;
+    }
+
+    const size_t unreported = MIN(finder->sample_count - finder->reported, count);
+    finder->unreported_ns += sample->span_ns;
+    if (finder->unreported_ns >= LOAD_REPORT_NS || sample->state == GAME_EXITED ||
+        sample->state == GAME_UNKNOWN) {
+        const struct load_report report = load_summary(samples + count - unreported, unreported);
+
+        sink_event(
+            &finder->sink,
+            (struct log_event){.kind = EVENT_LOAD, .origin = finder->origin, .load = &report});
+        finder->reported = finder->sample_count;
+        finder->unreported_ns = 0;
+    }
+}
+
+void cause_finder_free(struct cause_finder *finder)
+{
+    free(finder);
+}

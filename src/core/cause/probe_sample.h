@@ -1,0 +1,45 @@
+/* What a game's threads and the machine did between two looks of the probe. */
+#ifndef FRAMETAIL_CORE_CAUSE_PROBE_SAMPLE_H
+#define FRAMETAIL_CORE_CAUSE_PROBE_SAMPLE_H
+
+#include "core/cause/load.h"
+
+#define SAMPLE_THREADS_MAX 24
+#define SAMPLE_OTHERS_MAX 4
+
+enum thread_rest { REST_UNSEEN, REST_NONE, REST_ON_TIMER, REST_ON_DISK, REST_OTHER };
+
+/* Counts are since the previous sample. A wait is counted only when it has ended. */
+struct thread_sample {
+    int32_t id;
+    char name[TASK_NAME_SIZE];
+    int64_t run_ns, wait_ns;
+    uint32_t times_scheduled;
+    /* These three are read only for some threads, and always for the one that presents. */
+    uint32_t read_kib, major_faults;
+    enum thread_rest rest; /* at the moment of the sample */
+    bool presents;
+};
+
+struct process_sample {
+    char name[TASK_NAME_SIZE];
+    int64_t run_ns;
+    int64_t span_ns; /* over which that was counted, if longer than the sample's own */
+};
+
+struct probe_sample {
+    int64_t at_ns, span_ns;  /* on the clock with which frames are stamped as they are read */
+    enum game_state state;   /* at that moment; unknown when the game no longer has its log open */
+    bool was_woken_whole;    /* idle threads were scheduled too, as they are by a suspension */
+    bool has_unwoken_thread; /* one was never scheduled, so no suspension came and went */
+    /* Every thread that ran or waited, or the busiest of them, and always the one that presents. */
+    struct thread_sample threads[SAMPLE_THREADS_MAX];
+    size_t thread_count;
+    struct process_sample others[SAMPLE_OTHERS_MAX]; /* busiest first */
+    size_t other_count;
+    int64_t memory_stall_ns, io_stall_ns; /* of the whole system; -1 when unknown */
+    int64_t gpu_busy_ns;                  /* the game's own; -1 when unknown */
+    struct frame readings;                /* the latest of the sensors; only its values count */
+};
+
+#endif

@@ -1,9 +1,0 @@
-/* The rule that names what was going on during one hitch. */
-#ifndef FRAMETAIL_CORE_CAUSE_RULE_H
-#define FRAMETAIL_CORE_CAUSE_RULE_H
-
-#include "core/cause_findings.h"
-
-struct cause cause_judge(const struct hitch_samples *around);
-
-#endif

@@ -1,0 +1,88 @@
+#include "core/run/log_name.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+/* Whether the text is a name and a date, and if so how long the name is. */
+static bool is_dated(struct span text, size_t *name_length)
+{
+    static const char pattern[] = "_0000-00-00_00-00-00";
+    const size_t length = sizeof pattern - 1;
+
+    if (text.length <= length)
+        return false;
+    *name_length = text.length - length;
+    for (size_t i = 0; i < length; i++) {
+        const char c = text.text[*name_length + i];
+        if (pattern[i] == '0' ? !is_digit(c) : c != pattern[i])
+            return false;
+    }
+    return true;
+}
+
+static bool program_of(struct span name, const char *suffix, char program[NAME_SIZE])
+{
+    size_t length = 0;
+
+    if (!span_ends_with(name, suffix) ||
+        !is_dated((struct span){name.text, name.length - strlen(suffix)}, &length))
+        return false;
+    text_clean(program, NAME_SIZE, (struct span){name.text, length});
+    return true;
+}
+
+static bool program_of_folder(struct span path, char program[NAME_SIZE])
+{
+    while (path.length > 0 && path.text[path.length - 1] == '/')
+        path.length--;
+
+    size_t start = path.length;
+    while (start > 0 && path.text[start - 1] != '/')
+        start--;
+    return program_of((struct span){path.text + start, path.length - start}, RUN_FOLDER_SUFFIX,
+                      program);
+}
+
+bool log_name_program(const char *path, char program[NAME_SIZE])
+{
+    const char *name = text_base_name(path);
+
+    program[0] = '\0';
+    return program_of(span_of(name), ".csv", program) ||
+           program_of_folder((struct span){path, (size_t)(name - path)}, program);
+}
+
+bool log_name_launched(const char *folder, char program[NAME_SIZE])
+{
+    program[0] = '\0';
+    return program_of_folder(span_of(folder), program);
+}
+
+bool log_name_is_plausible(const char *name)
+{
+    static const char *const endings[] = {".csv", ".tsv", ".txt", ".log", ".json"};
+    const struct span whole = span_of(name);
+
+    if (name[0] == '.' || span_ends_with(whole, "_summary.csv") ||
+        span_ends_with(whole, "-stats.csv"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (span_ends_with(whole, endings[i]))
+            return true;
+    return strchr(name, '.') == NULL;
+}
+
+bool log_name_is_origin(const char *name, const char *origin)
+{
+    char start[LOG_NAME_ORIGIN_SIZE];
+
+    text_clean(start, sizeof start, span_of(name));
+    if (start[0] == '\0' || strncmp(origin, start, strlen(start)) != 0)
+        return false;
+    const char *rest = origin + strlen(start);
+    if (*rest == '.')
+        for (rest++; to_lower(*rest) >= 'a' && to_lower(*rest) <= 'z';)
+            rest++;
+    return *rest == '\0' || span_starts_with(span_of(rest), LOG_NAME_NUMBER_PREFIX);
+}

@@ -1,0 +1,18 @@
+/*
+ * Making a MangoHud that logs live do so under the user's own settings.
+ *
+ * Adding to those with read_cfg in MANGOHUD_CONFIG has MangoHud apply them twice, which doubles a
+ * preset's HUD and breaks the control socket. So it gets one file: theirs, and then the launch's.
+ * A hidden HUD ignores autostart_log, so a helper process starts each log through that socket. The
+ * helper also keeps the file in step with the user's, and with the program that turns out to draw.
+ */
+#ifndef FRAMETAIL_LAUNCH_LOGGERS_MANGOHUD_LAUNCH_H
+#define FRAMETAIL_LAUNCH_LOGGERS_MANGOHUD_LAUNCH_H
+
+#include "launch/loggers/mangohud_settings.h"
+
+/* Set this process's environment for a launch's folder, and start the helper. */
+bool mangohud_launch_prepare(const char *folder, const struct mangohud_program *expected,
+                             struct error *error);
+
+#endif

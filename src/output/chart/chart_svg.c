@@ -1,0 +1,289 @@
+#include "output/chart/chart_svg.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "output/chart/chart_readings.h"
+#include "output/chart/svg.h"
+#include "output/number_format.h"
+#include "output/stylesheet.h"
+#include "output/wording.h"
+
+#define TIME_COLUMNS (SVG_RIGHT - SVG_LEFT)
+#define CURVE_POINTS 150
+#define CURVE_NINES 3.0
+#define BINS 92
+#define CLIP_LABEL_SPACING 56
+
+/* A dash tells the second group from the first without colour. */
+static void open_path(FILE *out, const char *kind, unsigned group)
+{
+    fprintf(out, "<path class=\"%s c%u%s\" d=\"M", kind, group % STYLESHEET_COLOURS,
+            group % 2 == 1 ? " dashed" : "");
+}
+
+/* Name the longest frames that the scale cuts off, as many as have room. */
+static void flag_clipped(const struct page *page, const struct svg_area *area,
+                         const struct slice *columns)
+{
+    for (int i = 0; i < TIME_COLUMNS; i++) {
+        bool is_peak = ns_to_ms(columns[i].worst_ns) > area->top_y &&
+                       (i == 0 || columns[i - 1].worst_ns != columns[i].worst_ns);
+
+        for (int near = MAX(i - CLIP_LABEL_SPACING, 0);
+             is_peak && near < MIN(i + CLIP_LABEL_SPACING, TIME_COLUMNS); near++)
+            is_peak = columns[near].worst_ns < columns[i].worst_ns + (near >= i);
+        if (is_peak)
+            svg_label(page, MIN(SVG_LEFT + i - 5, SVG_WIDTH - CLIP_LABEL_SPACING), SVG_TOP - 3, "",
+                      format_short("▲%s", format_length(ns_to_ms(columns[i].worst_ns)).text).text);
+    }
+}
+
+static void put_timeline(const struct page *page, const struct trace *trace, int height,
+                         double top_ms)
+{
+    const struct snapshot *snapshot = trace->snapshot;
+    const struct svg_area area = svg_open_time_area(
+        page, height, "Frame time over time", snapshot->from_ns, snapshot->to_ns, top_ms, "ms");
+    struct slice columns[TIME_COLUMNS];
+
+    timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
+                     TIME_COLUMNS);
+    fprintf(page->out, "<g class=\"c%u\"><path class=\"wash\" d=\"M%d %.0f",
+            trace->group % STYLESHEET_COLOURS, SVG_LEFT, area.bottom);
+    for (int i = 0; i < TIME_COLUMNS; i++)
+        fprintf(page->out, "V%.1fh1", svg_y(&area, ns_to_ms(columns[i].worst_ns)));
+    fprintf(page->out, "V%.0fz\"/>\n<path class=\"line\" d=\"M", area.bottom);
+    for (int i = 0; i < TIME_COLUMNS; i++)
+        if (columns[i].frames > 0)
+            fprintf(page->out, " %d %.1f", SVG_LEFT + i, svg_y(&area, slice_mean_ms(&columns[i])));
+    fputs("\"/></g>\n", page->out);
+    flag_clipped(page, &area, columns);
+    fputs("</svg>\n", page->out);
+}
+
+static void put_legend(const struct page *page, const struct trace *traces, size_t count)
+{
+    fputs("<p class=\"legend\">", page->out);
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        if (i > 0 && traces[i].group == traces[i - 1].group)
+            continue;
+        fprintf(page->out, "<span><b class=\"c%u\">%s</b> ", traces[i].group % STYLESHEET_COLOURS,
+                traces[i].group % 2 == 1 ? "╍╍" : "━━");
+        page_escape(page, traces[i].group_name);
+        fputs("</span>", page->out);
+    }
+    fputs("</p>\n", page->out);
+}
+
+static void put_percentiles(const struct page *page, const struct trace *traces, size_t count,
+                            double top_ms)
+{
+    static const double percentiles[] = {0, 50, 75, 90, 95, 99, 99.5, 99.9};
+    const struct svg_area area =
+        svg_open_area(page, 280, "Frame time by percentile", 0, CURVE_NINES, top_ms, "ms");
+
+    for (size_t i = 0; i < COUNT_OF(percentiles); i++)
+        svg_tick(page, &area, -log10(1 - percentiles[i] / 100),
+                 format_short("%g%%", percentiles[i]).text);
+    for (const struct trace *trace = traces; trace < traces + count; trace++) {
+        const struct histogram *histogram = &trace->snapshot->series->histogram;
+
+        open_path(page->out, "line", trace->group);
+        for (int i = 0; i <= CURVE_POINTS; i++) {
+            const double nines = CURVE_NINES * i / CURVE_POINTS;
+
+            /* A curve ends where there are too few frames to say more. */
+            if (pow(10, nines) <= (double)histogram->total.count)
+                fprintf(page->out, " %.1f %.1f", svg_x(&area, nines),
+                        svg_y(&area, histogram_quantile_ms(histogram, 1 - pow(10, -nines))));
+        }
+        fputs("\"/>\n", page->out);
+    }
+    fputs("</svg>\n", page->out);
+}
+
+static void put_distribution(const struct page *page, const struct trace *traces, size_t count)
+{
+    double(*bins)[BINS] = memory_new(count, sizeof *bins);
+    double from_ms = INFINITY, to_ms = 0, most_pct = 0;
+
+    for (size_t t = 0; t < count; t++) {
+        const struct plot_range range = plot_range_of(&traces[t].snapshot->series->histogram, 10);
+
+        from_ms = fmin(from_ms, range.from_ms);
+        to_ms = fmax(to_ms, range.to_ms);
+    }
+    for (size_t t = 0; t < count; t++) {
+        const struct histogram *histogram = &traces[t].snapshot->series->histogram;
+
+        histogram_bins(histogram, from_ms, to_ms, bins[t], BINS);
+        for (size_t i = 0; i < BINS; i++) {
+            bins[t][i] *= 100 / (double)histogram->total.count;
+            most_pct = fmax(most_pct, bins[t][i]);
+        }
+    }
+
+    const struct svg_area area = svg_open_area(page, 240, "Distribution of frame times", from_ms,
+                                               to_ms, plot_round_top(most_pct), "%");
+    const double step_ms = plot_round_step(to_ms - from_ms, 10);
+    for (long i = lround(ceil(from_ms / step_ms - 1e-9)); (double)i * step_ms <= to_ms * 1.0001;
+         i++)
+        svg_tick(page, &area, (double)i * step_ms, format_short("%g ms", (double)i * step_ms).text);
+    for (size_t t = 0; t < count; t++) {
+        open_path(page->out, count == 1 ? "solid" : "line", traces[t].group);
+        fprintf(page->out, "%d %.0f", SVG_LEFT, area.bottom);
+        for (size_t i = 0; i < BINS; i++)
+            fprintf(page->out, "V%.1fh%d", svg_y(&area, bins[t][i]), (SVG_RIGHT - SVG_LEFT) / BINS);
+        fprintf(page->out, "V%.0f\"/>\n", area.bottom);
+    }
+    free(bins);
+    fputs("</svg>\n", page->out);
+}
+
+void chart_svg_traces(struct page *page, const struct trace *traces, size_t count)
+{
+    double top_ms = 0, curve_top_ms = 0;
+
+    if (page->format != PAGE_HTML || count == 0)
+        return;
+    for (const struct trace *trace = traces; trace < traces + count; trace++) {
+        const struct histogram *histogram = &trace->snapshot->series->histogram;
+        const double usual_ms = histogram_quantile_ms(histogram, 0.9);
+
+        top_ms = fmax(top_ms, fmax(fmin(ns_to_ms(trace->snapshot->series->max_ns), 5 * usual_ms),
+                                   1.5 * usual_ms));
+        curve_top_ms =
+            fmax(curve_top_ms,
+                 1.05 * histogram_quantile_ms(histogram,
+                                              1 - 1 / fmin((double)histogram->total.count, 1000)));
+    }
+    page_heading(page, "Frame time over time");
+    page_paragraph(page, "The line is the average, and the shaded area the slowest frame, so every "
+                         "spike is kept. Lower is faster.");
+    for (size_t i = 0; i < count; i++) {
+        if (count > 1)
+            page_paragraph(page, "%s", traces[i].name);
+        put_timeline(page, &traces[i], count > 1 ? 140 : 280, plot_round_top(top_ms));
+    }
+    if (count == 1)
+        chart_readings(page, traces[0].snapshot);
+    page_heading(page, "Frame time by percentile");
+    page_paragraph(page, "How long frames take, from the fastest to the slowest one in a thousand. "
+                         "Flatter is smoother.");
+    put_legend(page, traces, count);
+    put_percentiles(page, traces, count, plot_round_top(curve_top_ms));
+    page_heading(page, "Distribution");
+    page_paragraph(page, "The share of frames by frame time. The first and the last bar take in "
+                         "whatever lies beyond them.");
+    put_legend(page, traces, count);
+    put_distribution(page, traces, count);
+}
+
+/* Colours come round again after eight, each time with another dash. */
+static void put_stroke(FILE *out, unsigned group)
+{
+    static const char *const dashes[] = {"none", "7 3", "2 2", "9 3 2 3"};
+
+    fprintf(out, " class=\"line c%u\" stroke-dasharray=\"%s\"", group % STYLESHEET_COLOURS,
+            dashes[group / STYLESHEET_COLOURS % COUNT_OF(dashes)]);
+}
+
+static void put_overlaid(FILE *out, const struct svg_area *area, const struct trace *trace)
+{
+    const struct snapshot *snapshot = trace->snapshot;
+    const double length_s = ns_to_s(snapshot->to_ns - snapshot->from_ns);
+    struct slice columns[CURVE_POINTS];
+
+    timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
+                     CURVE_POINTS);
+    fputs("<path", out);
+    put_stroke(out, trace->group);
+    fputs(" d=\"M", out);
+    for (int i = 0; i < CURVE_POINTS; i++)
+        if (columns[i].frames > 0)
+            fprintf(out, " %.1f %.1f", svg_x(area, length_s * (i + 0.5) / CURVE_POINTS),
+                    svg_y(area, slice_mean_ms(&columns[i])));
+    fputs("\"/>\n", out);
+}
+
+void chart_svg_overlay(struct page *page, const struct trace *traces, size_t count)
+{
+    double length_s = 1e-6, top_ms = 0;
+
+    if (page->format != PAGE_HTML || count == 0)
+        return;
+    fputs("<p class=\"legend\">", page->out);
+    for (const struct trace *trace = traces; trace < traces + count; trace++) {
+        length_s = fmax(length_s, ns_to_s(trace->snapshot->to_ns - trace->snapshot->from_ns));
+        top_ms =
+            fmax(top_ms, 1.1 * histogram_quantile_ms(&trace->snapshot->series->histogram, 0.99));
+        if (trace > traces && trace->group == trace[-1].group)
+            continue;
+        fputs("<span><svg style=\"display:inline;width:26px;height:10px;margin:0 5px 0 0\"><path",
+              page->out);
+        put_stroke(page->out, trace->group);
+        fputs(" style=\"stroke-width:3\" d=\"M0 5h26\"/></svg>", page->out);
+        page_escape(page, trace->group_name);
+        fputs("</span>", page->out);
+    }
+    fputs("</p>\n", page->out);
+
+    const struct svg_area area =
+        svg_open_time_area(page, 320, "Frame times over each other", 0,
+                           round_to_int64(length_s * NS_PER_S), plot_round_top(top_ms), "ms");
+    for (size_t i = 0; i < count; i++)
+        put_overlaid(page->out, &area, &traces[i]);
+    fputs("</svg>\n", page->out);
+}
+
+void chart_svg_sides(struct page *page, const struct comparison *comparison, size_t slot)
+{
+    enum { BAR_LEFT = 150, BAR_RIGHT = 760, ROW = 30, FIRST_ROW = 40 };
+    const enum metric metric = terms_metric(comparison->terms, slot);
+    const struct metric_name chart_title = metric_name(metric, metric_row(metric)->chart_title);
+    const char *title = chart_title.text;
+    const struct sample samples[] = {comparison->contrast.tests[slot].a,
+                                     comparison->contrast.tests[slot].b};
+    double most = 0;
+
+    for (size_t s = 0; s < 2; s++) {
+        most = fmax(most, samples[s].mean + known_or(sample_margin(samples[s]), 0));
+        for (size_t i = 0; i < comparison->sides[s].runs.count; i++)
+            most = fmax(most, run_value(&comparison->sides[s].runs.items[i], metric));
+    }
+    if (page->format != PAGE_HTML || isnan(samples[0].mean + samples[1].mean))
+        return;
+
+    const double per_unit = most > 0 ? (BAR_RIGHT - BAR_LEFT) / most : 0;
+    svg_open(page, FIRST_ROW + 2 * ROW - 8, title);
+    svg_label(page, 0, 16, "class=\"strong\"", title);
+    for (unsigned s = 0; s < 2; s++) {
+        const struct side *side = &comparison->sides[s];
+        const double margin = sample_margin(samples[s]);
+        const int y = FIRST_ROW + (int)s * ROW;
+        char name[NAME_SIZE];
+
+        text_shorten(name, sizeof name, side->name, 20);
+        svg_label(page, BAR_LEFT - 10, y + 4, "text-anchor=\"end\"", name);
+        fprintf(page->out,
+                "<g class=\"c%u\"><rect class=\"wash\" x=\"%d\" y=\"%d\" width=\"%.1f\" "
+                "height=\"24\"/>\n",
+                s, BAR_LEFT, y - 12, fmax(samples[s].mean * per_unit, 1));
+        if (!isnan(margin))
+            fprintf(page->out, "<path class=\"whisker\" d=\"M%.1f %dv12m0-6H%.1fm0-6v12\"/>\n",
+                    BAR_LEFT + fmax(samples[s].mean - margin, 0) * per_unit, y - 6,
+                    BAR_LEFT + (samples[s].mean + margin) * per_unit);
+        for (size_t i = 0; i < side->runs.count; i++)
+            fprintf(page->out, "<circle class=\"dot\" cx=\"%.1f\" cy=\"%d\" r=\"4\"/>",
+                    BAR_LEFT + run_value(&side->runs.items[i], metric) * per_unit,
+                    y + ((int)(i % 3) - 1) * 7);
+        fputs("</g>\n", page->out);
+        svg_label(page, BAR_RIGHT + 16, y + 4, "class=\"strong\"",
+                  format_short(isnan(margin) ? "%s" : "%s ± %s",
+                               wording_metric(metric, samples[s].mean).text,
+                               wording_metric(metric, margin).text)
+                      .text);
+    }
+    fputs("</svg>\n", page->out);
+}

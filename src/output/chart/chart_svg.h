@@ -1,0 +1,27 @@
+/* Charts as inline SVG. Each writes its own heading, and nothing unless the page is HTML. */
+#ifndef FRAMETAIL_OUTPUT_CHART_CHART_SVG_H
+#define FRAMETAIL_OUTPUT_CHART_CHART_SVG_H
+
+#include "compare/comparison.h"
+#include "output/page.h"
+
+/* More would be unreadable, and would make the page large. */
+#define CHART_TRACES_MAX 16
+
+/* A run in a chart. Traces of one group share a colour and a legend entry. */
+struct trace {
+    const struct snapshot *snapshot; /* it must have intervals */
+    const char *name;
+    const char *group_name;
+    unsigned group;
+};
+
+/* Frame time over time, the readings of a run that is alone, percentile curves and the
+ * distribution. */
+void chart_svg_traces(struct page *page, const struct trace *traces, size_t count);
+/* One metric: each side's mean as a bar, its 95% interval, and a dot for each run. */
+void chart_svg_sides(struct page *page, const struct comparison *comparison, size_t slot);
+/* The average frame time of any number of runs over time, in one chart, with no heading. */
+void chart_svg_overlay(struct page *page, const struct trace *traces, size_t count);
+
+#endif

@@ -1,0 +1,142 @@
+#include "output/chart/chart_text.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "output/number_format.h"
+
+#define LABEL_COLUMNS 14
+#define PLOT_COLUMNS 64
+#define HISTOGRAM_ROWS 3
+#define AXIS_LABELS 8
+
+struct drawing {
+    char text[4096];
+};
+
+#define DRAW(drawing, ...) text_append((drawing)->text, sizeof(drawing)->text, __VA_ARGS__)
+
+static void draw_character(struct drawing *drawing, uint32_t character)
+{
+    char bytes[5] = "";
+
+    text_encode(bytes, character);
+    DRAW(drawing, "%s", bytes);
+}
+
+static void start_line(struct drawing *drawing, const char *label)
+{
+    char shown[NAME_SIZE];
+
+    text_shorten(shown, sizeof shown, label, LABEL_COLUMNS - 2);
+    DRAW(drawing, "%s%s%*s", drawing->text[0] != '\0' ? "\n" : "", shown,
+         LABEL_COLUMNS - text_width(shown), "");
+}
+
+static int column_of(double value, double from, double to)
+{
+    return clamp_int((int)((value - from) / (to - from) * PLOT_COLUMNS), 0, PLOT_COLUMNS - 1);
+}
+
+static void draw_axis(struct drawing *drawing, const char *label, double from, double to,
+                      double step, const char *last_suffix)
+{
+    const long steps = lround((to - from) / step);
+    int used = 0;
+
+    start_line(drawing, label);
+    for (long i = 0; i <= steps; i++) {
+        const double value = from + (double)i * step;
+        const struct short_text word = format_short("%g%s", value, i == steps ? last_suffix : "");
+        const int length = (int)strlen(word.text);
+        const int column = MIN(column_of(value, from, to), PLOT_COLUMNS - length);
+
+        if (i == 0 || column > used) {
+            DRAW(drawing, "%*s%s", column - used, "", word.text);
+            used = column + length;
+        }
+    }
+}
+
+static void draw_timeline(struct drawing *drawing, enum glyphs glyphs,
+                          const struct snapshot *snapshot)
+{
+    const struct short_text start = format_clock(ns_to_s(snapshot->from_ns), 0),
+                            end = format_clock(round(ns_to_s(snapshot->to_ns)), 0);
+    struct slice columns[PLOT_COLUMNS];
+    double least_fps = INFINITY, most_fps = 0;
+
+    timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
+                     PLOT_COLUMNS);
+    for (size_t i = 0; i < PLOT_COLUMNS; i++) {
+        least_fps = fmin(least_fps, 1000 / slice_mean_ms(&columns[i]));
+        most_fps = fmax(most_fps, 1000 / slice_mean_ms(&columns[i]));
+    }
+    start_line(drawing, "FPS by time");
+    for (size_t i = 0; i < PLOT_COLUMNS; i++)
+        draw_character(
+            drawing, plot_column_cell(glyphs, 0, 1, 1000 / slice_mean_ms(&columns[i]) / most_fps));
+
+    const struct short_text range = format_short("%.0f to %.0f FPS", least_fps, most_fps);
+    const int spare =
+        PLOT_COLUMNS - (int)(strlen(start.text) + strlen(range.text) + strlen(end.text));
+    start_line(drawing, "");
+    DRAW(drawing, "%s%*s%s%*s%s", start.text, spare / 2, "", range.text, spare - spare / 2, "",
+         end.text);
+}
+
+static void draw_histogram(struct drawing *drawing, enum glyphs glyphs, const struct series *series)
+{
+    const struct plot_range range = plot_range_of(&series->histogram, AXIS_LABELS);
+    double bins[PLOT_COLUMNS];
+
+    histogram_bins(&series->histogram, range.from_ms, range.to_ms, bins, PLOT_COLUMNS);
+    plot_scale_bins(bins, PLOT_COLUMNS);
+    for (int row = HISTOGRAM_ROWS - 1; row >= 0; row--) {
+        start_line(drawing, row == HISTOGRAM_ROWS - 1 ? "Distribution" : "");
+        for (size_t i = 0; i < PLOT_COLUMNS; i++)
+            draw_character(drawing, plot_column_cell(glyphs, row, HISTOGRAM_ROWS, bins[i]));
+    }
+    draw_axis(drawing, "", range.from_ms, range.to_ms, range.step_ms,
+              ns_to_ms(series->max_ns) > range.to_ms ? "+ ms" : " ms");
+}
+
+void chart_text_run(struct page *page, const struct snapshot *snapshot)
+{
+    struct drawing drawing = {""};
+
+    draw_timeline(&drawing, page->glyphs, snapshot);
+    draw_histogram(&drawing, page->glyphs, snapshot->series);
+    page_drawing(page, drawing.text);
+}
+
+void chart_text_sides(struct page *page, const struct comparison *comparison)
+{
+    const struct side *const end = comparison->sides + 2;
+    struct drawing drawing = {""};
+    double least_fps = INFINITY, most_fps = 0;
+
+    for (const struct side *side = comparison->sides; side < end; side++) {
+        for (size_t i = 0; i < side->runs.count; i++) {
+            least_fps = fmin(least_fps, run_value(&side->runs.items[i], METRIC_AVG_FPS));
+            most_fps = fmax(most_fps, run_value(&side->runs.items[i], METRIC_AVG_FPS));
+        }
+    }
+    const double step =
+        plot_round_step(fmax(most_fps - least_fps, most_fps / 100), AXIS_LABELS - 3);
+    const double from = floor(least_fps / step) * step, to = (floor(most_fps / step) + 1) * step;
+
+    for (const struct side *side = comparison->sides; side < end; side++) {
+        unsigned runs[PLOT_COLUMNS] = {0};
+
+        for (size_t i = 0; i < side->runs.count; i++)
+            runs[column_of(run_value(&side->runs.items[i], METRIC_AVG_FPS), from, to)]++;
+        start_line(&drawing, side->name);
+        for (size_t i = 0; i < PLOT_COLUMNS; i++)
+            draw_character(&drawing, runs[i] > 1    ? '0' + MIN(runs[i], 9)
+                                     : runs[i] == 1 ? U'●'
+                                                    : U'·');
+    }
+    draw_axis(&drawing, "average FPS", from, to, step, "");
+    page_drawing(page, drawing.text);
+}

@@ -1,0 +1,10 @@
+/* A review as a page. */
+#ifndef FRAMETAIL_OUTPUT_COMPARE_REVIEW_REPORT_H
+#define FRAMETAIL_OUTPUT_COMPARE_REVIEW_REPORT_H
+
+#include "compare/review.h"
+#include "output/page.h"
+
+void review_report_page(struct page *page, const struct review *review);
+
+#endif

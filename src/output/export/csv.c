@@ -1,0 +1,197 @@
+#include "output/export/csv.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "output/run/cause_wording.h"
+
+static void put_text(FILE *out, const char *separator, const char *text)
+{
+    char clean[4096], cell[CSV_CELL_SIZE(sizeof clean)];
+
+    text_clean(clean, sizeof clean, span_of(text));
+    csv_cell(cell, sizeof cell, clean);
+    fprintf(out, "%s%s", separator, cell);
+}
+
+static void put_numbers(FILE *out, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        fputc(',', out);
+        if (isfinite(values[i]))
+            fprintf(out, "%.10g", values[i]);
+    }
+}
+
+void csv_log_header(FILE *out, const struct percentiles *chosen)
+{
+    fputs("file,process,format,basis,frames,duration_s,avg_fps,avg_ms,max_ms,hitches,hitches_per_"
+          "min,smoothness_pct,skipped_rows",
+          out);
+    for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
+        for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++)
+            fprintf(out, ",%s_%s", metric_info[depth == LOW_1 ? METRIC_LOW_1 : METRIC_LOW_01].key,
+                    low_kind_names[kind]);
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        fprintf(out, ",%s_fps", series_names[kind]);
+    fputs(",bottleneck,warnings", out);
+    for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
+        fprintf(out, ",hitches_%s", cause_info[kind].key);
+    fputs(",latency_kind", out);
+    for (size_t slot = METRIC_LATENCY_MS; slot < metric_slot_count(chosen); slot++)
+        fprintf(out, ",%s", metric_key(metric_in_slot(chosen, slot)).text);
+    fputc('\n', out);
+}
+
+void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot)
+{
+    const struct figures *total = snapshot_total(snapshot);
+    const double figures[] = {(double)total->frames,
+                              snapshot->duration_s,
+                              total->avg_fps,
+                              total->avg_ms,
+                              total->max_ms,
+                              total->hitches,
+                              total->hitches_per_min,
+                              snapshot_smoothness_pct(snapshot, total),
+                              (double)snapshot->log.damage.skipped_rows};
+    struct messages warnings = {0};
+
+    put_text(out, "", file);
+    put_text(out, ",", snapshot->id->process);
+    put_text(out, ",", snapshot->id->format);
+    put_text(out, ",", series_names[snapshot->basis]);
+    put_numbers(out, figures, COUNT_OF(figures));
+    for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
+        put_numbers(out, total->low_fps[depth], LOW_KIND_COUNT);
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        put_numbers(out, &snapshot->totals[kind].avg_fps, 1);
+    fprintf(out, ",%s,", verdict_info[snapshot->run.evidence.verdict].key);
+    wording_warnings(snapshot, &warnings);
+    for (size_t i = 0; i < warnings.count; i++)
+        fprintf(out, "%s%s", i > 0 ? " " : "", warnings.items[i].code);
+    for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
+        put_numbers(out,
+                    &(double){snapshot->loads != NULL
+                                  ? (double)snapshot->series->hitches.causes[kind].count
+                                  : NAN},
+                    1);
+    put_text(out, ",",
+             metric_latency_kind(snapshot) != VALUE_COUNT
+                 ? value_info[metric_latency_kind(snapshot)].key
+                 : "");
+    for (size_t slot = METRIC_LATENCY_MS; slot < metric_slot_count(&snapshot->measure.percentiles);
+         slot++)
+        put_numbers(
+            out,
+            &(double){metric_value(snapshot, metric_in_slot(&snapshot->measure.percentiles, slot))},
+            1);
+    fputc('\n', out);
+    messages_free(&warnings);
+}
+
+void csv_hitch_header(FILE *out)
+{
+    fputs("file,at_s,length_ms,frames,side,cause,name,evidence\n", out);
+}
+
+void csv_hitch_rows(FILE *out, const char *file, const struct snapshot *snapshot)
+{
+    for (size_t i = 0; snapshot_has_intervals(snapshot) && i < snapshot->series->hitches.count;
+         i++) {
+        const struct hitch *hitch = &snapshot->series->hitches.all[i];
+        const char *const texts[] = {processor_key(hitch->slow_processor),
+                                     cause_info[hitch->cause.kind].key, hitch->cause.name};
+
+        put_text(out, "", file);
+        put_numbers(
+            out,
+            (const double[]){ns_to_s(hitch->start_ns), ns_to_ms(hitch->length_ns), hitch->frames},
+            3);
+        for (size_t text = 0; text < COUNT_OF(texts); text++)
+            put_text(out, ",", texts[text] != NULL ? texts[text] : "");
+        put_text(out, ",", wording_clues(&hitch->cause).text);
+        fputc('\n', out);
+    }
+}
+
+static void put_two_sides(FILE *out, const struct comparison *comparison)
+{
+    fputs("metric,a_name,b_name,a_mean,a_sd,a_runs,b_mean,b_sd,b_runs,difference,change_pct,frame_"
+          "time_change_ms,standard_error,score,df,p,interval_low,interval_high,verdict\n",
+          out);
+    for (size_t slot = 0; slot < terms_slot_count(comparison->terms); slot++) {
+        if (!comparison_has_slot(comparison, slot))
+            continue;
+
+        const struct welch_test *c = &comparison->contrast.tests[slot];
+        const double figures[] = {c->a.mean,
+                                  c->a.sd,
+                                  (double)c->a.runs,
+                                  c->b.mean,
+                                  c->b.sd,
+                                  (double)c->b.runs,
+                                  c->difference,
+                                  c->change_pct,
+                                  welch_frame_time_change_ms(c),
+                                  c->standard_error,
+                                  c->score,
+                                  c->df,
+                                  c->p,
+                                  c->interval[0],
+                                  c->interval[1]};
+
+        put_text(out, "", metric_key(terms_metric(comparison->terms, slot)).text);
+        put_text(out, ",", comparison->sides[0].name);
+        put_text(out, ",", comparison->sides[1].name);
+        put_numbers(out, figures, COUNT_OF(figures));
+        fprintf(out, ",%s\n", outcome_names[c->outcome]);
+    }
+}
+
+static void put_standing(FILE *out, const struct review *review, const struct review_game *game,
+                         size_t configuration)
+{
+    const struct standing *standing = &game->standings[configuration];
+    const bool is_baseline = configuration == review->baseline;
+    const double keep = is_baseline ? NAN : 1;
+
+    for (size_t slot = 0; standing_has_runs(standing) && slot < terms_slot_count(&review->terms);
+         slot++) {
+        const struct welch_test *test = &standing->contrast.tests[slot];
+        const double figures[] = {test->b.mean,
+                                  (double)test->b.runs,
+                                  keep * test->change_pct,
+                                  keep * test->interval_pct[0],
+                                  keep * test->interval_pct[1],
+                                  standing->corrected_p[slot]};
+
+        if (!review_has_slot(review, game, slot))
+            continue;
+        put_text(out, "", game->name);
+        put_text(out, ",", review->names.items[configuration]);
+        fprintf(out, ",%s,%s", is_baseline ? "true" : "false",
+                metric_key(terms_metric(&review->terms, slot)).text);
+        put_numbers(out, figures, COUNT_OF(figures));
+        fprintf(out, ",%s\n", is_baseline ? "" : outcome_names[test->outcome]);
+    }
+}
+
+void csv_review(FILE *out, const struct review *review)
+{
+    if (review->names.count == 2) {
+        const struct comparison comparison =
+            review_pair(review, &review->overall, 1 - review->baseline);
+
+        put_two_sides(out, &comparison);
+        return;
+    }
+    fputs("game,configuration,baseline,metric,mean,runs,change_pct,interval_low_pct,interval_high_"
+          "pct,p,verdict\n",
+          out);
+    for (size_t i = 0; i < review->names.count; i++)
+        put_standing(out, review, &review->overall, i);
+    for (size_t game = 0; review->game_count > 1 && game < review->game_count; game++)
+        for (size_t i = 0; i < review->names.count; i++)
+            put_standing(out, review, &review->games[game], i);
+}

@@ -1,0 +1,259 @@
+#include "output/export/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/series.h"
+#include "output/compare/compare_report.h"
+#include "output/export/json_causes.h"
+#include "output/export/json_recording.h"
+#include "output/run/limit_wording.h"
+
+#define SIGNIFICANT_DIGITS 12
+
+static json_t *whole_number(double value)
+{
+    return isfinite(value) ? json_integer((json_int_t)value) : json_null();
+}
+
+static void set(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, value);
+}
+
+json_t *to_json_messages(const struct messages *messages)
+{
+    json_t *array = json_array();
+
+    for (size_t i = 0; i < messages->count; i++)
+        json_array_append_new(array, json_pack("{ss so}", "code", messages->items[i].code,
+                                               "message", to_json_text(messages->items[i].text)));
+    return array;
+}
+
+json_t *to_json_gate(const struct gate_result *result)
+{
+    if (result->count == 0)
+        return json_null();
+
+    json_t *findings = json_array();
+    for (const struct finding *finding = result->findings;
+         finding < result->findings + result->count; finding++) {
+        json_t *object = json_object();
+
+        set(object, "key", json_string(metric_key(finding->requirement.metric).text));
+        set(object, finding->requirement.is_maximum ? "max" : "min",
+            json_real(finding->requirement.limit));
+        set(object, "measured", to_json_number(finding->measured));
+        set(object, "result", json_string(wording_status(finding->status)));
+        set(object, "reason", to_json_text(finding->reason));
+        json_array_append_new(findings, object);
+    }
+    return json_pack("{ss so so so}", "result", wording_status(result->status), "requirements",
+                     findings, "coverage", to_json_number(gate_coverage(result)), "source",
+                     to_json_text(result->source));
+}
+
+static json_t *lows_of(const double fps[LOW_KIND_COUNT])
+{
+    json_t *object = isnan(fps[0]) ? json_null() : json_object();
+
+    for (enum low_kind kind = 0; json_is_object(object) && kind < LOW_KIND_COUNT; kind++)
+        set(object, low_kind_names[kind], to_json_number(fps[kind]));
+    return object;
+}
+
+static json_t *figures_of(const struct snapshot *snapshot, const struct figures *figures)
+{
+    const struct smoothness_band *band = snapshot_smoothness(snapshot, figures);
+    json_t *object = figures->frames > 0 ? json_object() : json_null();
+
+    if (figures->frames == 0)
+        return object;
+    set(object, "frames", json_integer((json_int_t)figures->frames));
+    set(object, "duration_s", to_json_number(figures->duration_s));
+    set(object, "avg_fps", to_json_number(figures->avg_fps));
+    set(object, "avg_ms", to_json_number(figures->avg_ms));
+    set(object, "max_ms", to_json_number(figures->max_ms));
+    set(object, "hitches", whole_number(figures->hitches));
+    set(object, "hitches_per_min", to_json_number(figures->hitches_per_min));
+    set(object, "low_1", lows_of(figures->low_fps[LOW_1]));
+    set(object, "low_01", lows_of(figures->low_fps[LOW_01]));
+    set(object, "smoothness_pct", to_json_number(snapshot_smoothness_pct(snapshot, figures)));
+    set(object, "feel", to_json_text(band != NULL ? band->name : NULL));
+    return object;
+}
+
+static json_t *pacing_of(const struct snapshot *snapshot)
+{
+    const struct series *series = snapshot->series;
+    json_t *object = json_object(), *percentiles = json_object(), *below = json_object();
+    double rates_fps[SLOW_RATES_MAX];
+
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        set(percentiles, format_short("%g", usual_percentiles[i]).text,
+            to_json_number(series_percentile_ms(series, usual_percentiles[i])));
+    for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
+        set(below, format_short("%g", rates_fps[i]).text,
+            to_json_number(series_share_below(series, rates_fps[i])));
+    set(object, "percentiles_ms", percentiles);
+    set(object, "variation_ms", to_json_number(series_variation_ms(series)));
+    set(object, "time_share_below_fps", below);
+    set(object, "time_share_in_hitches", to_json_number(snapshot_total(snapshot)->hitch_share));
+    set(object, "hitch_period_s", to_json_number(hitches_period_s(&series->hitches)));
+    set(object, "worst_hitches", to_json_hitches(series->hitches.worst, HITCHES_WORST));
+    set(object, "causes", to_json_causes(&series->hitches));
+    return object;
+}
+
+static json_t *evidence_of(const struct evidence *evidence)
+{
+    json_t *object = json_object();
+
+    set(object, "verdict", json_string(verdict_info[evidence->verdict].key));
+    set(object, "gpu_share", to_json_number(evidence->gpu_share));
+    set(object, "gpu_share_from",
+        to_json_text(isnan(evidence->gpu_share)     ? NULL
+                     : evidence->gpu_from_busy_time ? "busy-time"
+                                                    : "load"));
+    set(object, "gpu_ceiling_fps", to_json_number(evidence->gpu_ceiling_fps));
+    set(object, "spread", to_json_number(evidence->spread));
+    set(object, "advice", json_string(wording_advice(evidence)));
+    set(object, "measured", json_boolean(evidence->threads.is_probed));
+    set(object, "thread", to_json_limiting_thread(&evidence->threads));
+    return object;
+}
+
+static json_t *bottleneck_of(const struct snapshot *snapshot)
+{
+    json_t *object = evidence_of(&snapshot->run.evidence), *shares = json_object();
+    struct messages strain = {0};
+
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        set(shares, verdict_info[verdict].key, to_json_number(snapshot->run.shares[verdict]));
+    wording_limit_notes(snapshot, &strain);
+    wording_strain(&snapshot->strain, &strain);
+    set(object, "shares", shares);
+    set(object, "notes", to_json_messages(&strain));
+    messages_free(&strain);
+    return object;
+}
+
+static json_t *streams_of(const struct snapshot *snapshot)
+{
+    const struct log_summary *log = &snapshot->log;
+    json_t *array = json_array();
+
+    for (size_t i = 0; i < log->stream_count; i++) {
+        const struct stream_id *id = log->streams[i].id;
+        json_t *object = json_object();
+
+        set(object, "process", to_json_text(id->process));
+        set(object, "pid", id->pid != PID_UNKNOWN ? json_integer(id->pid) : json_null());
+        set(object, "swap_chain",
+            to_json_text(id->has_swap_chain ? format_short("0x%" PRIX64, id->swap_chain).text
+                                            : NULL));
+        set(object, "frames", json_integer((json_int_t)log->streams[i].kept_rows));
+        set(object, "origin", to_json_text(id->origin));
+        set(object, "selected", json_boolean(id == snapshot->id));
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+static void add_readings(json_t *log, const struct snapshot *snapshot)
+{
+    json_t *sensors = json_object(), *notes = json_object();
+
+    for (enum value_kind kind = 0; snapshot->has_frames && kind < VALUE_COUNT; kind++)
+        if (!isnan(sensors_mean(snapshot->sensors, kind)))
+            set(sensors, value_info[kind].key,
+                json_pack("{sf sf}", "mean", sensors_mean(snapshot->sensors, kind), "max",
+                          sensors_max(snapshot->sensors, kind)));
+    for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;)
+        set(notes, note->key, to_json_text(note->text));
+    set(log, "generated_frames",
+        snapshot->generated ? json_integer((json_int_t)snapshot->generated_rows) : json_null());
+    set(log, "dropped_frames",
+        !isnan(snapshot->dropped_share) ? json_integer((json_int_t)snapshot->dropped_rows)
+                                        : json_null());
+    set(log, "present_mode", to_json_text(present_mode_names[snapshot->usual_mode]));
+    set(log, "sensors", sensors);
+    set(log, "notes", notes);
+    json_add_recording(log, snapshot);
+}
+
+static void add_metrics(json_t *log, const struct snapshot *snapshot)
+{
+    const enum value_kind latency = metric_latency_kind(snapshot);
+    json_t *object = json_object();
+
+    for (size_t slot = 0; slot < metric_slot_count(&snapshot->measure.percentiles); slot++) {
+        const enum metric metric = metric_in_slot(&snapshot->measure.percentiles, slot);
+
+        set(object, metric_key(metric).text,
+            to_json_number(snapshot->has_frames ? metric_value(snapshot, metric) : NAN));
+    }
+    set(log, "metrics", object);
+    set(log, "latency_kind", to_json_text(latency != VALUE_COUNT ? value_info[latency].key : NULL));
+}
+
+json_t *to_json_log(const char *file, const struct snapshot *snapshot)
+{
+    json_t *log = json_object(), *series = json_object();
+    struct messages warnings = {0};
+
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        set(series, series_names[kind], figures_of(snapshot, &snapshot->totals[kind]));
+    wording_warnings(snapshot, &warnings);
+    set(log, "file", to_json_text(file));
+    set(log, "format", to_json_text(snapshot->id->format));
+    set(log, "process", to_json_text(snapshot->id->process));
+    set(log, "streams", streams_of(snapshot));
+    set(log, "basis", to_json_text(snapshot->has_frames ? series_names[snapshot->basis] : NULL));
+    set(log, "lows", json_string(low_kind_names[snapshot->display.lows]));
+    set(log, "sampled", json_boolean(snapshot->sampled));
+    set(log, "duration_s", to_json_number(snapshot->duration_s));
+    set(log, "skipped_rows", json_integer((json_int_t)snapshot->log.damage.skipped_rows));
+    set(log, "lost_datagrams", json_integer((json_int_t)snapshot->log.damage.lost_datagrams));
+    set(log, "series", series);
+    set(log, "pacing", snapshot_has_intervals(snapshot) ? pacing_of(snapshot) : json_null());
+    set(log, "bottleneck", bottleneck_of(snapshot));
+    add_metrics(log, snapshot);
+    set(log, "threads", to_json_threads(snapshot));
+    if (snapshot->measure.keeps_hitches)
+        set(log, "hitches",
+            snapshot_has_intervals(snapshot)
+                ? to_json_hitches(snapshot->series->hitches.all, snapshot->series->hitches.count)
+                : json_null());
+    add_readings(log, snapshot);
+    set(log, "warnings", to_json_messages(&warnings));
+    messages_free(&warnings);
+    return log;
+}
+
+json_t *to_json_live(const char *file, const struct snapshot *snapshot, enum live_state state,
+                     double age_s)
+{
+    json_t *line = json_pack("{si ss}", "schema", JSON_SCHEMA, "state", live_state_names[state]);
+    json_t *log = to_json_log(file, snapshot);
+
+    set(line, "silence", to_json_text(state == STATE_STALE ? snapshot_silence(snapshot) : NULL));
+    set(line, "age_s", to_json_number(round(age_s * 1000) / 1000));
+    set(line, "current_fps",
+        to_json_number(state == STATE_STALE ? NAN : snapshot->current_fps[snapshot->basis]));
+    set(line, "current_bottleneck", evidence_of(&snapshot->present));
+    set(line, "window", figures_of(snapshot, &snapshot->window));
+    json_object_update(line, log);
+    json_decref(log);
+    return line;
+}
+
+void json_print(FILE *out, json_t *value, enum json_layout layout)
+{
+    json_dumpf(value, out,
+               JSON_REAL_PRECISION(SIGNIFICANT_DIGITS) |
+                   (layout == JSON_INDENTED ? JSON_INDENT(2) : JSON_COMPACT));
+    fputc('\n', out);
+    json_decref(value);
+}

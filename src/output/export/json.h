@@ -1,0 +1,27 @@
+/* Results as JSON. Unknown is null, and every string is valid UTF-8. */
+#ifndef FRAMETAIL_OUTPUT_EXPORT_JSON_H
+#define FRAMETAIL_OUTPUT_EXPORT_JSON_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "compare/comparison.h"
+#include "output/export/json_value.h"
+
+#define JSON_SCHEMA 1
+
+enum json_layout { JSON_ONE_LINE, JSON_INDENTED };
+
+json_t *to_json_messages(const struct messages *messages);
+/* Null when there were no requirements. */
+json_t *to_json_gate(const struct gate_result *result);
+/* A LOG. */
+json_t *to_json_log(const char *file, const struct snapshot *snapshot);
+/* A LOG with what only a live view has. `age_s` is that of the last frame, or NAN. */
+json_t *to_json_live(const char *file, const struct snapshot *snapshot, enum live_state state,
+                     double age_s);
+
+/* Write a value and a line end, and let go of the value. */
+void json_print(FILE *out, json_t *value, enum json_layout layout);
+
+#endif

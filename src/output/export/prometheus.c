@@ -1,0 +1,162 @@
+#include "output/export/prometheus.h"
+
+#include <math.h>
+
+#include "output/number_format.h"
+
+struct exposition {
+    FILE *out;
+    char labels[2 * NAME_SIZE + 16]; /* those of the stream; empty for the monitor's own metrics */
+    const char *name, *type, *help;
+    bool is_announced;
+};
+
+static void family(struct exposition *to, const char *name, const char *type, const char *help)
+{
+    to->name = name;
+    to->type = type;
+    to->help = help;
+    to->is_announced = false;
+}
+
+static void sample(struct exposition *to, const char *suffix, const char *labels, double value)
+{
+    const bool has_own = to->labels[0] != '\0', has_more = labels[0] != '\0';
+
+    if (isnan(value))
+        return;
+    if (!to->is_announced)
+        fprintf(to->out, "# HELP frametail_%s %s\n# TYPE frametail_%s %s\n", to->name, to->help,
+                to->name, to->type);
+    to->is_announced = true;
+    fprintf(to->out, "frametail_%s%s", to->name, suffix);
+    if (has_own || has_more)
+        fprintf(to->out, "{%s%s%s}", to->labels, has_own && has_more ? "," : "", labels);
+    fprintf(to->out, " %.12g\n", value);
+}
+
+static void single(struct exposition *to, const char *name, const char *type, const char *help,
+                   const char *labels, double value)
+{
+    family(to, name, type, help);
+    sample(to, "", labels, value);
+}
+
+static struct short_text series_label(enum series_kind kind)
+{
+    return format_short("series=\"%s\"", series_names[kind]);
+}
+
+static void write_label(char *out, size_t size, const char *name, const char *text)
+{
+    text_format(out, size, "%s=\"", name);
+    for (; *text != '\0'; text++)
+        text_append(out, size, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
+    text_append(out, size, "\"");
+}
+
+static void write_histogram(struct exposition *to, const struct histogram *histogram,
+                            const char *basis)
+{
+    /* Each lies just above a common budget, so that a capped game's frames fall on one side. */
+    static const double bounds_ms[] = {1.05, 2.1,  2.9,  4.3,  6.25, 7.2, 8.6, 11.5, 14,
+                                       17.2, 20.5, 25.5, 34.5, 50,   100, 250, 1000};
+
+    family(to, "frame_time_seconds", "histogram", "Frame times of the headline series.");
+    for (size_t i = 0; i < COUNT_OF(bounds_ms); i++)
+        sample(to, "_bucket", format_short("%s,le=\"%g\"", basis, bounds_ms[i] / 1000).text,
+               (double)(histogram->total.count - histogram_above(histogram, bounds_ms[i]).count));
+    sample(to, "_bucket", format_short("%s,le=\"+Inf\"", basis).text,
+           (double)histogram->total.count);
+    sample(to, "_sum", basis, (double)histogram->total.sum_ns / NS_PER_S);
+    sample(to, "_count", basis, (double)histogram->total.count);
+}
+
+static void write_probed(struct exposition *to, const struct snapshot *snapshot, const char *basis,
+                         bool is_live)
+{
+    const struct load_report *latest = load_history_at(snapshot->loads, 0);
+    char label[2 * TASK_NAME_SIZE + 16];
+
+    family(to, "hitch_causes_total", "counter", "Hitches, by what was going on during them.");
+    for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
+        sample(to, "", format_short("%s,cause=\"%s\"", basis, cause_info[kind].key).text,
+               (double)snapshot->series->hitches.causes[kind].count);
+    family(to, "thread_busy_ratio", "gauge",
+           "The share of a core that each of the game's busiest threads takes.");
+    for (size_t i = 0; is_live && i < latest->thread_count; i++) {
+        write_label(label, sizeof label, "thread", latest->threads[i].name);
+        if (load_report_namesakes(latest, i) == 0)
+            sample(to, "", label, latest->threads[i].run_pct / 100.0);
+    }
+}
+
+static void write_stream(struct exposition *to, const struct snapshot *snapshot, bool is_live)
+{
+    const struct short_text basis = series_label(snapshot->basis);
+    const struct trend_point *latest = is_live ? sensors_point(snapshot->sensors, 0) : NULL;
+
+    write_label(to->labels, sizeof to->labels, "process", snapshot->id->process);
+    family(to, "frames_total", "counter", "Frames counted.");
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        sample(to, "", series_label(kind).text,
+               snapshot->totals[kind].frames > 0 ? (double)snapshot->totals[kind].frames : NAN);
+    single(to, "hitches_total", "counter", "Hitches counted.", basis.text,
+           snapshot_total(snapshot)->hitches);
+    single(to, "dropped_frames_total", "counter", "Frames that never reached the screen.", "",
+           isnan(snapshot->dropped_share) ? NAN : (double)snapshot->dropped_rows);
+    if (snapshot_has_intervals(snapshot))
+        write_histogram(to, &snapshot->series->histogram, basis.text);
+    if (snapshot->loads != NULL)
+        write_probed(to, snapshot, basis.text, is_live);
+    single(to, "sampled", "gauge", "1 if the log holds samples and not every frame.", "",
+           snapshot->sampled);
+    single(to, "current_fps", "gauge", "Frames a second over the last second, while frames come.",
+           basis.text, is_live ? snapshot->current_fps[snapshot->basis] : NAN);
+    single(to, "window_average_fps", "gauge", "Frames a second over the rolling window.",
+           basis.text, snapshot->window.avg_fps);
+    single(to, "window_max_frame_time_seconds", "gauge", "The longest frame in the rolling window.",
+           basis.text, snapshot->window.max_ms / 1000);
+    family(to, "window_low_fps", "gauge", "The 1% and 0.1% lows over the rolling window.");
+    for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
+        for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++)
+            sample(to, "",
+                   format_short("%s,low=\"%s\",kind=\"%s\"", basis.text,
+                                depth == LOW_1 ? "1%" : "0.1%", low_kind_names[kind])
+                       .text,
+                   snapshot->window.low_fps[depth][kind]);
+    family(to, "bottleneck", "gauge", "1 for the present verdict.");
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        sample(to, "", format_short("verdict=\"%s\"", verdict_info[verdict].key).text,
+               verdict == snapshot->present.verdict);
+    for (enum value_kind kind = 0; latest != NULL && kind < VALUE_COUNT; kind++)
+        if (value_info[kind].prometheus_name != NULL)
+            single(to, value_info[kind].prometheus_name, "gauge",
+                   "The mean reading over the last second.", "",
+                   latest->values[kind] * value_info[kind].prometheus_scale);
+    if (latest != NULL && latest->values[VALUE_GPU_POWER_W] > 0)
+        single(to, "frames_per_joule", "gauge",
+               "Frames for each joule of GPU energy over the last second.", basis.text,
+               snapshot->current_fps[snapshot->basis] / latest->values[VALUE_GPU_POWER_W]);
+}
+
+void prometheus_write(FILE *out, const struct snapshot *snapshot, enum live_state state,
+                      double age_s)
+{
+    struct exposition to = {.out = out};
+
+    single(&to, "build_info", "gauge", "Always 1; the label gives the version.",
+           "version=\"" PACKAGE_VERSION "\"", 1);
+    family(&to, "state", "gauge", "1 for the monitor's present state.");
+    for (enum live_state each = 0; each < STATE_COUNT; each++)
+        sample(&to, "", format_short("state=\"%s\"", live_state_names[each]).text, each == state);
+    single(&to, "last_frame_age_seconds", "gauge", "Time since the last frame arrived.", "", age_s);
+    single(&to, "window_seconds", "gauge", "The length of the rolling window.", "",
+           ns_to_s(snapshot->measure.window_ns));
+    single(&to, "skipped_rows_total", "counter", "Damaged rows that were skipped.", "",
+           (double)snapshot->log.damage.skipped_rows);
+    single(&to, "lost_datagrams_total", "counter", "Datagrams that never arrived.", "",
+           (double)snapshot->log.damage.lost_datagrams);
+    if (snapshot->has_frames)
+        write_stream(&to, snapshot, state == STATE_LIVE);
+}

@@ -1,0 +1,345 @@
+#include "output/run/report.h"
+
+#include <math.h>
+
+#include "core/series.h"
+#include "output/chart/chart_svg.h"
+#include "output/chart/chart_text.h"
+#include "output/run/cause_wording.h"
+#include "output/run/hitch_table.h"
+#include "output/run/limit_wording.h"
+#include "output/wording.h"
+
+#define MARKS_LISTED 20
+#define OTHER_STREAMS_LISTED 4
+#define WORST_HITCHES_LISTED 5
+
+/* A list of things in one table cell. */
+struct listing {
+    char text[2048];
+};
+
+static void list_add(struct listing *list, const char *separator, const char *text)
+{
+    text_append(list->text, sizeof list->text, "%s%s", list->text[0] != '\0' ? separator : "",
+                text);
+}
+
+static void add_fact(struct table *facts, const char *name, const char *text)
+{
+    if (text[0] != '\0') {
+        table_add(facts, name);
+        table_add(facts, text);
+    }
+}
+
+static void put_headline(struct page *page, const struct snapshot *snapshot)
+{
+    const struct figures *total = snapshot_total(snapshot);
+    struct sentence line = {""};
+
+    SAY(line, "%s FPS", format_fps(total->avg_fps).text);
+    if (snapshot->generated && snapshot->basis != SERIES_DISPLAYED)
+        SAY(line, " %s (%s displayed)", series_names[snapshot->basis],
+            format_fps(snapshot->totals[SERIES_DISPLAYED].avg_fps).text);
+    else
+        SAY(line, " average");
+    SAY(line, ", 1%% low %s, %s",
+        wording_low(snapshot, total->low_fps[LOW_1][snapshot->display.lows]).text,
+        wording_verdict(&snapshot->run.evidence));
+    page_headline(page, line.text);
+    page_paragraph(page, "%s · %s", wording_subject(snapshot).text,
+                   format_duration(snapshot->duration_s).text);
+    if (snapshot_has_intervals(snapshot) &&
+        wording_cause_summary(&snapshot->series->hitches).text[0] != '\0')
+        page_paragraph(page, "%s", wording_cause_summary(&snapshot->series->hitches).text);
+}
+
+static void add_marks(struct table *facts, const struct snapshot *snapshot)
+{
+    struct listing marks = {""};
+    size_t count = 0;
+
+    for (const struct mark *mark = NULL; (mark = snapshot_next_mark(snapshot, mark)) != NULL;)
+        if (count++ < MARKS_LISTED)
+            list_add(&marks, ", ", format_clock(ns_to_s(mark->at_ns), 1).text);
+    if (count > MARKS_LISTED)
+        list_add(&marks, " ", format_short("and %zu more", count - MARKS_LISTED).text);
+    add_fact(facts, "Marks", marks.text);
+}
+
+static void add_recorded_limits(struct table *facts, const struct snapshot *snapshot)
+{
+    const struct time_limits limits = snapshot->log.recorded_limits;
+    struct listing text = {""};
+
+    if (limits.skip_ns > 0)
+        list_add(&text, " ", format_short("--skip %.10gs", ns_to_s(limits.skip_ns)).text);
+    if (limits.until_ns > 0)
+        list_add(&text, " ", format_short("--until %.10gs", ns_to_s(limits.until_ns)).text);
+    if (text.text[0] != '\0' && (limits.skip_ns != snapshot->measure.skip_ns ||
+                                 limits.until_ns != snapshot->measure.until_ns))
+        list_add(&text, "; ", "not applied here, so the live figures may differ");
+    add_fact(facts, "Recorded with", text.text);
+}
+
+static void put_context(struct page *page, const char *name, const struct snapshot *snapshot)
+{
+    const struct log_summary *log = &snapshot->log;
+    struct listing notes = {""}, others = {""};
+    struct table facts = table_of_facts();
+    char text[NOTE_KEY_SIZE + NOTE_TEXT_SIZE + 2];
+
+    add_fact(&facts, "File", page->format == PAGE_TEXT ? name : text_base_name(name));
+    for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;) {
+        text_format(text, sizeof text, "%s: %s", note->key, note->text);
+        if (page->format == PAGE_TEXT)
+            list_add(&notes, " · ", text);
+        else
+            add_fact(&facts, note->key, note->text);
+    }
+    add_fact(&facts, "Context", notes.text);
+    add_recorded_limits(&facts, snapshot);
+    add_marks(&facts, snapshot);
+    for (size_t i = 0, listed = 0; i < log->stream_count; i++)
+        if (log->streams[i].id != snapshot->id && listed++ < OTHER_STREAMS_LISTED)
+            list_add(&others, ", ", wording_stream_summary(&log->streams[i]).text);
+    if (log->stream_count > OTHER_STREAMS_LISTED + 1)
+        list_add(&others, " ",
+                 format_short("and %zu more", log->stream_count - OTHER_STREAMS_LISTED - 1).text);
+    add_fact(&facts, "Also in it", others.text);
+    page_table(page, &facts);
+}
+
+static void put_rates(struct page *page, const struct snapshot *snapshot)
+{
+    struct table table =
+        table_with_header("Frames|count|avg FPS|avg ms|1% low|0.1% low|worst ms|hitches");
+
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
+        const struct figures *figures = &snapshot->totals[kind];
+
+        if (figures->frames == 0)
+            continue;
+        table_add(&table, series_names[kind]);
+        table_add(&table, format_count(figures->frames).text);
+        table_add(&table, format_fps(figures->avg_fps).text);
+        table_add(&table, format_number(figures->avg_ms, 2).text);
+        for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
+            table_add(&table,
+                      wording_low(snapshot, figures->low_fps[depth][snapshot->display.lows]).text);
+        table_add(&table, format_number(figures->max_ms, 1).text);
+        table_add(&table, format_number(figures->hitches, 0).text);
+    }
+    page_table(page, &table);
+}
+
+static void put_lows(struct page *page, const struct snapshot *snapshot)
+{
+    struct table table = {.columns = 1 + LOW_KIND_COUNT};
+
+    table_add(&table, "Lows, FPS");
+    for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++)
+        table_addf(&table, "%s%s", low_kind_names[kind],
+                   kind == snapshot->display.lows ? " (above)" : "");
+    for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++) {
+        table_add(&table, depth == LOW_1 ? "1% low" : "0.1% low");
+        for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++)
+            table_add(&table,
+                      wording_low(snapshot, snapshot_total(snapshot)->low_fps[depth][kind]).text);
+    }
+    page_table(page, &table);
+}
+
+static void put_percentiles(struct page *page, const struct series *series)
+{
+    struct table table = {.columns = 1 + PERCENTILE_COUNT};
+
+    table_add(&table, "Percentile");
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        table_addf(&table, "%g%%", usual_percentiles[i]);
+    table_add(&table, "ms");
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        table_add(&table,
+                  format_number(series_percentile_ms(series, usual_percentiles[i]), 2).text);
+    table_add(&table, "FPS");
+    for (size_t i = 0; i < PERCENTILE_COUNT; i++)
+        table_add(&table,
+                  format_fps(1000 / series_percentile_ms(series, usual_percentiles[i])).text);
+    page_table(page, &table);
+}
+
+static void add_pacing(struct table *facts, const struct snapshot *snapshot)
+{
+    const struct series *series = snapshot->series;
+    const struct figures *total = snapshot_total(snapshot);
+    const double smooth_pct = snapshot_smoothness_pct(snapshot, total);
+    const struct smoothness_band *band = snapshot_smoothness(snapshot, total);
+    const double period_s = hitches_period_s(&series->hitches);
+    struct listing below = {""}, worst = {""};
+    double rates_fps[SLOW_RATES_MAX];
+
+    table_add(facts, "Smoothness");
+    table_addf(facts, "%s%s%s; %s ms from one %s to the next", format_unit(smooth_pct, 0, "%").text,
+               band == NULL                          ? ""
+               : band == smoothness_band(smooth_pct) ? ", "
+                                                     : " by the 1% low, but ",
+               band != NULL ? band->name : "", format_ms(series_variation_ms(series)).text,
+               snapshot->sampled ? "sample" : "frame");
+    table_add(facts, "Hitches");
+    if (total->hitches == 0)
+        table_add(facts, snapshot->sampled ? "none among the samples" : "none");
+    else
+        table_addf(facts, "%.0f (%s a minute), taking %s or %s of the time%s", total->hitches,
+                   format_number(total->hitches_per_min, 1).text,
+                   format_length(ns_to_ms(series->hitches.total_ns)).text,
+                   format_share(total->hitch_share).text,
+                   isnan(period_s) ? "" : format_short("; every %.1f s", period_s).text);
+    for (const struct hitch *hitch = series->hitches.worst;
+         hitch < series->hitches.worst + WORST_HITCHES_LISTED && hitch->frames > 0; hitch++) {
+        list_add(&worst, ", ",
+                 format_short("%s at %s", format_length(ns_to_ms(hitch->length_ns)).text,
+                              format_clock(ns_to_s(hitch->start_ns), 1).text)
+                     .text);
+        if (hitch->frames > 1)
+            list_add(&worst, " ",
+                     format_short("in %s frames", format_count(hitch->frames).text).text);
+        if (hitch->slow_processor != PROCESSOR_UNKNOWN || hitch->cause.kind != CAUSE_NOT_PROBED)
+            list_add(&worst, " ", format_short("(%s)", wording_cause_label(hitch).text).text);
+    }
+    add_fact(facts, "Worst", worst.text);
+    add_fact(facts, "What to try", wording_cause_advice(&series->hitches).text);
+    for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
+        list_add(&below, ", ",
+                 format_short("%g FPS %s", rates_fps[i],
+                              format_share(series_share_below(series, rates_fps[i])).text)
+                     .text);
+    add_fact(facts, "Time below", below.text);
+}
+
+static void add_limit(struct table *facts, const struct snapshot *snapshot)
+{
+    const struct evidence *evidence = &snapshot->run.evidence;
+    struct sentence advice = wording_dissent(evidence);
+
+    if (advice.text[0] == '\0')
+        SAY(advice, "%s.", wording_advice(evidence));
+    if (snapshot->scaler != NULL)
+        add_fact(facts, "Scaler", wording_scaler(snapshot).text);
+    if (thread_signal_shows_software(&evidence->threads))
+        add_fact(facts, "Renderer", WORDING_SOFTWARE);
+    table_add(facts, "Limit");
+    table_addf(facts, "%s: %s. %s", wording_verdict(evidence), wording_evidence(evidence).text,
+               advice.text);
+    if (evidence->verdict != VERDICT_UNKNOWN || snapshot->run.shares[VERDICT_UNKNOWN] < 1)
+        add_fact(facts, "Limit shares", wording_shares(&snapshot->run, ", ", PAGE_COLUMNS).text);
+}
+
+/* Latency and power stand among the readings. */
+static void add_derived(struct table *facts, const struct snapshot *snapshot)
+{
+    const struct percentiles *chosen = &snapshot->measure.percentiles;
+    const double frames_per_joule = metric_value(snapshot, METRIC_FRAMES_PER_JOULE);
+    struct listing list = {""};
+
+    if (!isnan(frames_per_joule))
+        add_fact(facts, "Efficiency",
+                 format_short("%.3f frames per joule of GPU energy", frames_per_joule).text);
+    for (size_t slot = METRIC_COUNT; slot < metric_slot_count(chosen); slot++) {
+        const enum metric metric = metric_in_slot(chosen, slot);
+
+        list_add(&list, ", ",
+                 format_short("%s %s", metric_name(metric, "p#").text,
+                              format_unit(metric_value(snapshot, metric), 2, "ms").text)
+                     .text);
+    }
+    add_fact(facts, "Percentiles", list.text);
+}
+
+static void add_readings(struct table *facts, const char *name, const struct sensors *sensors,
+                         enum value_group group)
+{
+    struct listing list = {""};
+
+    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
+        if (value_info[kind].group == group && !isnan(sensors_mean(sensors, kind)))
+            list_add(&list, ", ",
+                     format_short("%s %s", value_info[kind].label,
+                                  format_unit(sensors_mean(sensors, kind),
+                                              value_info[kind].decimals, value_info[kind].unit)
+                                      .text)
+                         .text);
+    add_fact(facts, name, list.text);
+}
+
+static void put_facts(struct page *page, const struct snapshot *snapshot)
+{
+    const struct sensors *sensors = snapshot->sensors;
+    struct listing display = {""};
+    struct table facts = table_of_facts();
+
+    if (snapshot_has_intervals(snapshot))
+        add_pacing(&facts, snapshot);
+    add_limit(&facts, snapshot);
+    add_fact(&facts, "Threads", wording_thread_loads(snapshot).text);
+    list_add(&display, "", present_mode_names[snapshot->usual_mode]);
+    if (!isnan(snapshot->dropped_share))
+        list_add(&display, "; ",
+                 format_short("%s dropped (%s)", format_count(snapshot->dropped_rows).text,
+                              format_share(snapshot->dropped_share).text)
+                     .text);
+    add_fact(&facts, "Display", display.text);
+    add_readings(&facts, "Mean times", sensors, VALUE_GROUP_TIMES);
+    add_readings(&facts, "Mean sensors", sensors, VALUE_GROUP_SENSORS);
+    add_derived(&facts, snapshot);
+    page_table(page, &facts);
+}
+
+static void put_warnings(struct page *page, const struct snapshot *snapshot)
+{
+    struct messages warnings = {0};
+
+    wording_warnings(snapshot, &warnings);
+    wording_strain(&snapshot->strain, &warnings);
+    page_messages(page, "Warning", &warnings);
+    messages_free(&warnings);
+}
+
+void report_run(struct page *page, const char *name, const struct snapshot *snapshot)
+{
+    const bool has_intervals = snapshot_has_intervals(snapshot);
+
+    put_headline(page, snapshot);
+    put_warnings(page, snapshot);
+    if (page->format != PAGE_HTML)
+        put_context(page, name, snapshot);
+    put_rates(page, snapshot);
+    if (has_intervals) {
+        chart_svg_traces(page, &(struct trace){snapshot, name, name, 0}, 1);
+        page_heading(page, "Lows and percentiles");
+        put_lows(page, snapshot);
+        put_percentiles(page, snapshot->series);
+    }
+    page_heading(page, "Pacing and limit");
+    put_facts(page, snapshot);
+    if (has_intervals)
+        chart_text_run(page, snapshot);
+    hitch_table_put(page, NULL, snapshot);
+    if (page->format == PAGE_HTML) {
+        page_heading(page, "What was measured");
+        put_context(page, name, snapshot);
+    }
+}
+
+void report_briefly(struct page *page, const struct snapshot *snapshot)
+{
+    const struct figures *total = snapshot_total(snapshot);
+
+    put_headline(page, snapshot);
+    page_paragraph(page, "%s frames, 0.1%% low %s (%s lows), worst %s, hitches %s",
+                   format_count(total->frames).text,
+                   wording_low(snapshot, total->low_fps[LOW_01][snapshot->display.lows]).text,
+                   low_kind_names[snapshot->display.lows], format_length(total->max_ms).text,
+                   format_number(total->hitches, 0).text);
+    put_warnings(page, snapshot);
+}

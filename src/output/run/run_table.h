@@ -1,0 +1,23 @@
+/* Several runs in a table. */
+#ifndef FRAMETAIL_OUTPUT_RUN_RUN_TABLE_H
+#define FRAMETAIL_OUTPUT_RUN_RUN_TABLE_H
+
+#include "core/snapshot.h"
+#include "output/page.h"
+
+/* A table that is filled a run at a time, so that no run's frames need be kept for it. */
+struct run_table {
+    struct table table;
+    struct table more; /* latency, power and the chosen percentiles */
+    bool has_more;
+    char process[NAME_SIZE]; /* that of every run; empty when they differ */
+    bool differs_in_basis;
+    enum series_kind basis;
+    enum low_kind lows;
+};
+
+void run_table_add(struct run_table *runs, const char *label, const struct snapshot *snapshot);
+void report_table(struct page *page, const struct run_table *runs);
+void run_table_free(struct run_table *runs);
+
+#endif
