@@ -24,8 +24,24 @@ PURE = ("src/core/", "src/compare/", "src/calc/")
 KNOWS_NO_SOURCE = ("src/output/", "tui/")
 
 # The only outside headers allowed beyond src/os/. The compiler provides emmintrin.h.
-PURE_HEADERS = {"assert.h", "ctype.h", "emmintrin.h", "errno.h", "float.h", "inttypes.h", "limits.h", "math.h",
-                "stdalign.h", "stdarg.h", "stdbool.h", "stddef.h", "stdint.h", "stdlib.h", "stdnoreturn.h", "string.h"}
+PURE_HEADERS = {
+    "assert.h",
+    "ctype.h",
+    "emmintrin.h",
+    "errno.h",
+    "float.h",
+    "inttypes.h",
+    "limits.h",
+    "math.h",
+    "stdalign.h",
+    "stdarg.h",
+    "stdbool.h",
+    "stddef.h",
+    "stdint.h",
+    "stdlib.h",
+    "stdnoreturn.h",
+    "string.h",
+}
 IO_HEADERS = {"locale.h", "stdatomic.h", "stdio.h", "time.h", "wchar.h", "wctype.h"}
 LIBRARY_HEADERS = re.compile(r"event2/\w+\.h|jansson\.h")
 CURSES_HEADERS = re.compile(r"(ncursesw?/)?(n?curses|term)\.h")
@@ -83,8 +99,13 @@ def reachable(graph: Graph, start: str) -> set[str]:
 def cycles(graph: Graph) -> list[tuple[str, ...]]:
     """Each group of modules that all depend on one another."""
     reach = {module: reachable(graph, module) for module in graph}
-    return sorted({tuple(sorted(other for other in found if module in reach.get(other, ())))
-                   for module, found in reach.items() if module in found})
+    return sorted(
+        {
+            tuple(sorted(other for other in found if module in reach.get(other, ())))
+            for module, found in reach.items()
+            if module in found
+        }
+    )
 
 
 def faults(tree: Tree) -> Iterator[str]:
@@ -104,8 +125,11 @@ def faults(tree: Tree) -> Iterator[str]:
 
 
 def main() -> int:
-    tree = {path.as_posix(): path.read_text(encoding="utf-8")
-            for folder in ("src", "sources", "tui") for path in Path(folder).rglob("*.[ch]")}
+    tree = {
+        path.as_posix(): path.read_text(encoding="utf-8")
+        for folder in ("src", "sources", "tui")
+        for path in Path(folder).rglob("*.[ch]")
+    }
     found = list(faults(tree)) if tree else ["there are no C files here"]
     for fault in found:
         print(fault)

@@ -24,9 +24,18 @@ BROKEN = [
     ("src/base/text.c", '"core/frame.h"', "later layer"),
     ("sources/file.c", '"output/json.h"', "later layer"),
     ("src/sinks/relay.c", "<tui/terminal.h>", "later layer"),
-    *((f"src/{folder}/a.c", header, fault) for folder in ("core", "compare", "calc") for header, fault in (
-        ('"os/clock.h"', "does not use the system"), ("<stdio.h>", "no I/O"), ("<time.h>", "no I/O"),
-        ("<event2/event.h>", "no I/O"), ("<jansson.h>", "no I/O"), ("<curses.h>", "only tui/"))),
+    *(
+        (f"src/{folder}/a.c", header, fault)
+        for folder in ("core", "compare", "calc")
+        for header, fault in (
+            ('"os/clock.h"', "does not use the system"),
+            ("<stdio.h>", "no I/O"),
+            ("<time.h>", "no I/O"),
+            ("<event2/event.h>", "no I/O"),
+            ("<jansson.h>", "no I/O"),
+            ("<curses.h>", "only tui/"),
+        )
+    ),
     ("src/output/csv.c", '"sources/source.h"', "knows no source"),
     ("tui/panes/rate.c", '"sources/source.h"', "knows no source"),
     ("src/os/posix/terminal.c", "<ncursesw/curses.h>", "only tui/"),
@@ -44,8 +53,13 @@ def check(tree: dict[str, str]) -> tuple[int, list[str]]:
             path = Path(folder, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text("".join(f"#include {header}\n" for header in headers.split()))
-        done = subprocess.run([sys.executable, Path(__file__).resolve().with_name("layers.py")], cwd=folder,
-                              stdout=subprocess.PIPE, text=True, check=False)
+        done = subprocess.run(
+            [sys.executable, Path(__file__).resolve().with_name("layers.py")],
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
     return done.returncode, done.stdout.splitlines()
 
 

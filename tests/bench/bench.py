@@ -45,7 +45,11 @@ def bench_live(bench: Bench) -> None:
     pipe = measure([bench.frametail, "-"], values)
     if shutil.which("ttyplot"):
         peer = measure(["ttyplot"], values)
-        say("dashboard: CPU", f"1/{peer.cpu_pct / pipe.cpu_pct:.0f} of ttyplot ({pipe.cpu_pct:.2f}%, {peer.cpu_pct:.1f}%)", "1/30")
+        say(
+            "dashboard: CPU",
+            f"1/{peer.cpu_pct / pipe.cpu_pct:.0f} of ttyplot ({pipe.cpu_pct:.2f}%, {peer.cpu_pct:.1f}%)",
+            "1/30",
+        )
         say("ttyplot: traffic", f"{peer.kb_per_s:.0f} kB/s")
     else:
         say("dashboard: CPU", f"{pipe.cpu_pct:.2f}%; ttyplot is not on the PATH")
@@ -53,17 +57,28 @@ def bench_live(bench: Bench) -> None:
     for period_ms in (2000, 100) if shutil.which("btop") else ():
         (bench.folder / "btop").mkdir(exist_ok=True)
         (bench.folder / "btop/btop.conf").write_text(f"update_ms = {period_ms}\n")
-        peers[f"btop every {period_ms} ms"] = measure(["env", f"XDG_CONFIG_HOME={bench.folder}", "sh", "-c", "exec btop <&1"], [])
+        peers[f"btop every {period_ms} ms"] = measure(
+            ["env", f"XDG_CONFIG_HOME={bench.folder}", "sh", "-c", "exec btop <&1"], []
+        )
     for name, peer in peers.items():
-        say(f"against {name}", f"{pipe.cpu_pct / peer.cpu_pct:.2f} x its CPU ({peer.cpu_pct:.2f}%); it has {peer.resident_mib:.1f} MiB and {peer.kb_per_s:.1f} kB/s")
+        say(
+            f"against {name}",
+            f"{pipe.cpu_pct / peer.cpu_pct:.2f} x its CPU ({peer.cpu_pct:.2f}%); it has {peer.resident_mib:.1f} MiB and {peer.kb_per_s:.1f} kB/s",
+        )
     if not shutil.which("btop"):
         say("against btop", "not measured: btop is not on the PATH")
     say("dashboard: resident", f"{pipe.resident_mib:.1f} MiB", "5")
     say("dashboard: traffic", f"{pipe.kb_per_s:.1f} kB/s in {pipe.pictures_per_s:.1f} pictures", "20")
-    for name, usage in (("a file", measure([bench.frametail, str(file)], values, file)),
-                        ("UDP", measure([bench.frametail, f"udp://:{port}"], values, port))):
+    for name, usage in (
+        ("a file", measure([bench.frametail, str(file)], values, file)),
+        ("UDP", measure([bench.frametail, f"udp://:{port}"], values, port)),
+    ):
         say(f"from {name}: CPU", f"{usage.cpu_pct / pipe.cpu_pct:.2f} x the pipe's", "1.5")
-    say("--low-bandwidth: traffic", f"{measure([bench.frametail, '-', '--low-bandwidth'], values).kb_per_s:.1f} kB/s", "3")
+    say(
+        "--low-bandwidth: traffic",
+        f"{measure([bench.frametail, '-', '--low-bandwidth'], values).kb_per_s:.1f} kB/s",
+        "3",
+    )
     full = measure([bench.frametail, "-"], [header] + table)
     say("with 32 columns", f"{full.cpu_pct:.2f}% CPU, {full.resident_mib:.1f} MiB, {full.kb_per_s:.1f} kB/s")
 
@@ -74,7 +89,11 @@ def bench_idle(bench: Bench) -> None:
         (bench.folder / "many" / f"{number}.csv").write_text("10\n")
     for name, source in (("waiting", "never.csv"), ("stale", "many/0.csv"), ("stale, 10,000 files", "many")):
         usage = measure_live([bench.frametail, str(bench.folder / source)], [], None, 5, LIVE_S)
-        say(name, f"{usage.wakeups_per_s:.1f} wake-ups/s, {1000 * usage.kb_per_s:.0f} B/s, {usage.cpu_pct:.2f}% CPU", "10 wake-ups")
+        say(
+            name,
+            f"{usage.wakeups_per_s:.1f} wake-ups/s, {1000 * usage.kb_per_s:.0f} B/s, {usage.cpu_pct:.2f}% CPU",
+            "10 wake-ups",
+        )
 
 
 def bench_latency(bench: Bench) -> None:
@@ -109,7 +128,11 @@ def bench_flood(bench: Bench) -> None:
         screen.time_until(b"hitches ")
         screen.drain(0.3)
         counted = int(screen.recent.rpartition(b" frames, ")[0].split()[-1].replace(b",", b""))
-    say(f"{1e6 / seconds:,.0f} frames/s over UDP", f"{1_000_000 - counted} lost; keys answered within {max(delays_ms):.0f} ms", "0 lost")
+    say(
+        f"{1e6 / seconds:,.0f} frames/s over UDP",
+        f"{1_000_000 - counted} lost; keys answered within {max(delays_ms):.0f} ms",
+        "0 lost",
+    )
 
 
 def two_hours(bench: Bench, has_sensors: bool) -> Path:
@@ -132,6 +155,7 @@ def bench_replay(bench: Bench) -> None:
         log, chance = two_hours(bench, has_sensors), random.Random(2)
         pass_s = statistics.median(run([bench.frametail, "report", "--json", str(log)]).cpu_s for _ in range(3))
         with Screen([bench.frametail, "replay", str(log)]) as screen:
+
             def cost_s(keys: bytes) -> float:
                 before_s = cpu_s(screen.process.pid)
                 screen.press(keys)
@@ -159,17 +183,32 @@ def bench_replay(bench: Bench) -> None:
             screen.drain(3)
             wide_s = [cost_s(go_to()) for _ in range(SEEKS)]
             wide_mib = peak_resident_mib(screen.process.pid)
-        say(f"{title}: a seek", f"{statistics.median(seeks_s) / pass_s:.3f} of a full pass, at most {max(seeks_s) / pass_s:.3f} (of {pass_s:.2f} s)", "0.1")
+        say(
+            f"{title}: a seek",
+            f"{statistics.median(seeks_s) / pass_s:.3f} of a full pass, at most {max(seeks_s) / pass_s:.3f} (of {pass_s:.2f} s)",
+            "0.1",
+        )
         say(f"{title}: 30 x Left", f"{lefts_s / pass_s:.3f} of a full pass")
         say(f"{title}: a range of 150 s", f"{range_s / pass_s:.3f} of a full pass")
         say(f"{title}: a range of it all", f"{whole_s / pass_s:.3f} of a full pass")
-        say(f"{title}: 10 min window", f"a seek {statistics.median(wide_s) / pass_s:.3f}, at most {max(wide_s) / pass_s:.3f}; {wide_mib:.0f} MiB")
-        say(f"{title}: resident", f"{resident_mib:.0f} MiB, {resident_mib * 2**20 / REPLAY_FRAMES:.0f} bytes a frame", "" if has_sensors else "100")
+        say(
+            f"{title}: 10 min window",
+            f"a seek {statistics.median(wide_s) / pass_s:.3f}, at most {max(wide_s) / pass_s:.3f}; {wide_mib:.0f} MiB",
+        )
+        say(
+            f"{title}: resident",
+            f"{resident_mib:.0f} MiB, {resident_mib * 2**20 / REPLAY_FRAMES:.0f} bytes a frame",
+            "" if has_sensors else "100",
+        )
 
 
 def score_causes(bench: Bench, title: str, seconds: int, options: list[str], hogs: int = 0, target: str = "") -> None:
     table, scores = play(bench.frametail, bench.game, bench.folder, seconds, options, hogs)
-    say(f"causes, {title}", f"{scores['right'] / scores.total():.0%} of {scores.total()} right, {scores['unclear']} unclear, {scores['wrong']} wrong", target)
+    say(
+        f"causes, {title}",
+        f"{scores['right'] / scores.total():.0%} of {scores.total()} right, {scores['unclear']} unclear, {scores['wrong']} wrong",
+        target,
+    )
     print_table(table)
 
 
@@ -183,25 +222,47 @@ def bench_loaded(bench: Bench) -> None:
 
 def bench_single(bench: Bench) -> None:
     kinds = "kinds=present,sleep,read,fault,stop,hog"
-    score_causes(bench, "one thread", 30, ["split=0", "idle=0", "decoy=0", "spinner=0", "fps=144", "format=plain", "seed=3", kinds])
+    score_causes(
+        bench,
+        "one thread",
+        30,
+        ["split=0", "idle=0", "decoy=0", "spinner=0", "fps=144", "format=plain", "seed=3", kinds],
+    )
 
 
 def bench_probe(bench: Bench) -> None:
     cost = measure_cost(bench.frametail, bench.game, bench.folder, 5, LIVE_S)
     sampling_pct = cost.with_pct - cost.without_pct
-    say("probe, 100 threads: CPU", f"{sampling_pct / cost.without_pct:.2f} x --no-probe ({sampling_pct:.2f}%, {cost.without_pct:.2f}%)", "under 1")
+    say(
+        "probe, 100 threads: CPU",
+        f"{sampling_pct / cost.without_pct:.2f} x --no-probe ({sampling_pct:.2f}%, {cost.without_pct:.2f}%)",
+        "under 1",
+    )
     say("probe: growth in memory", f"{cost.growth_kib} KiB more than --no-probe in {LIVE_S} s", "flat")
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
-    "report": bench_report, "instructions": bench_instructions, "cores": bench_cores, "impact": bench_impact,
-    "live": bench_live, "idle": bench_idle, "latency": bench_latency, "flood": bench_flood,
-    "replay": bench_replay, "causes": bench_causes, "loaded": bench_loaded, "single": bench_single, "probe": bench_probe}
+    "report": bench_report,
+    "instructions": bench_instructions,
+    "cores": bench_cores,
+    "impact": bench_impact,
+    "live": bench_live,
+    "idle": bench_idle,
+    "latency": bench_latency,
+    "flood": bench_flood,
+    "replay": bench_replay,
+    "causes": bench_causes,
+    "loaded": bench_loaded,
+    "single": bench_single,
+    "probe": bench_probe,
+}
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="frametail-bench-") as folder:
-        bench = Bench(os.path.abspath(sys.argv[1]), os.path.abspath(sys.argv[2]), os.path.abspath(sys.argv[3]), Path(folder))
+        bench = Bench(
+            os.path.abspath(sys.argv[1]), os.path.abspath(sys.argv[2]), os.path.abspath(sys.argv[3]), Path(folder)
+        )
         for name in sys.argv[4:] or PARTS:
             PARTS[name](bench)
 

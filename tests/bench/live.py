@@ -45,9 +45,15 @@ class Screen:
         self.master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 120, 0, 0))
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=slave, stderr=slave, bufsize=0, start_new_session=True,
+            command,
+            stdin=subprocess.PIPE,
+            stdout=slave,
+            stderr=slave,
+            bufsize=0,
+            start_new_session=True,
             env={**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"},
-            preexec_fn=lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0))
+            preexec_fn=lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0),
+        )
         self.slave = slave
         self.recent = b""
         self.bytes = self.pictures = 0
@@ -72,7 +78,7 @@ class Screen:
     def read(self, wait_s: float) -> None:
         if select.select([self.master], [], [], max(wait_s, 0))[0]:
             data = os.read(self.master, 1 << 16)
-            questions = (self.recent[1 - len(QUESTION):] + data).count(QUESTION)
+            questions = (self.recent[1 - len(QUESTION) :] + data).count(QUESTION)
             self.recent = self.recent[-8192:] + data
             self.bytes += len(data)
             self.pictures += time.monotonic() - self.read_at > 0.03
@@ -86,7 +92,7 @@ class Screen:
             self.read(end - time.monotonic())
 
     def time_until(self, wanted: bytes) -> float:
-        start, self.recent = time.monotonic(), self.recent[1 - len(QUESTION):]
+        start, self.recent = time.monotonic(), self.recent[1 - len(QUESTION) :]
         while wanted not in self.recent:
             if time.monotonic() - start > 60:
                 raise TimeoutError(f"{wanted!r} never showed")
@@ -94,10 +100,13 @@ class Screen:
         return time.monotonic() - start
 
 
-def measure_live(command: list[str], lines: list[bytes], way: Path | int | None, settle_s: float, measure_s: float) -> Usage:
+def measure_live(
+    command: list[str], lines: list[bytes], way: Path | int | None, settle_s: float, measure_s: float
+) -> Usage:
     """Write one line a millisecond: to a file, to a UDP port, or for None to standard input."""
-    with Screen(command) as screen, socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender, \
-            open(way if isinstance(way, Path) else os.devnull, "wb", buffering=0) as file:
+    with Screen(command) as screen, socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender, open(
+        way if isinstance(way, Path) else os.devnull, "wb", buffering=0
+    ) as file:
         pid, start, sent = screen.process.pid, time.monotonic() + 0.3, 0
         marks = []
         for end_s in (settle_s, settle_s + measure_s):
@@ -109,6 +118,8 @@ def measure_live(command: list[str], lines: list[bytes], way: Path | int | None,
                         (file.write if way else screen.feed)(lines[sent])
                     sent += 1
                 screen.drain(1 / ROWS_PER_S if lines else 0.1)
-            marks.append((100 * cpu_s(pid), status_figure(pid, "voluntary_ctxt_switches"), screen.bytes / 1000, screen.pictures))
+            marks.append(
+                (100 * cpu_s(pid), status_figure(pid, "voluntary_ctxt_switches"), screen.bytes / 1000, screen.pictures)
+            )
         cpu, wakeups, traffic, pictures = ((after - before) / measure_s for before, after in zip(*marks))
         return Usage(cpu, wakeups, traffic, pictures, peak_resident_mib(pid))

@@ -45,16 +45,31 @@ def bench_report(bench: Bench) -> None:
         commands = {"frametail": [bench.frametail, "report", "--json", str(log)], "wc": ["wc", "-l", str(log)]}
         if shutil.which("duckdb"):
             column = "frametime" if shape == "mangohud" else "MsBetweenPresents"
-            commands["duckdb"] = ["duckdb", "-c", f"select avg({column}), quantile_cont({column}, [0.99, 0.999]) from '{log}'"]
+            commands["duckdb"] = [
+                "duckdb",
+                "-c",
+                f"select avg({column}), quantile_cont({column}, [0.99, 0.999]) from '{log}'",
+            ]
         costs = medians(commands)
         own, wc, duckdb = costs["frametail"], costs["wc"], costs.get("duckdb")
-        say(f"{shape}, {log.stat().st_size / 1e6:.0f} MB: CPU", f"{own.cpu_s / wc.cpu_s:.1f} x wc -l ({own.cpu_s:.3f} s, {wc.cpu_s:.3f} s)")
-        say(f"{shape}: wall time", f"{own.wall_s / duckdb.wall_s:.2f} x DuckDB ({own.wall_s:.2f} s, {duckdb.wall_s:.2f} s)"
-            if duckdb else "not measured: duckdb is not on the PATH")
+        say(
+            f"{shape}, {log.stat().st_size / 1e6:.0f} MB: CPU",
+            f"{own.cpu_s / wc.cpu_s:.1f} x wc -l ({own.cpu_s:.3f} s, {wc.cpu_s:.3f} s)",
+        )
+        say(
+            f"{shape}: wall time",
+            f"{own.wall_s / duckdb.wall_s:.2f} x DuckDB ({own.wall_s:.2f} s, {duckdb.wall_s:.2f} s)"
+            if duckdb
+            else "not measured: duckdb is not on the PATH",
+        )
         if shape == "desktop":
             once, tenfold = through_pipe(bench, log, 1), through_pipe(bench, log, 10)
             say(f"{shape}: resident", f"{once[1]:.1f} MiB", "6")
-            say(f"{shape}: ten times the rows", f"{tenfold[0] / once[0]:.1f} x the CPU, {tenfold[1]:.1f} MiB", "10, the same")
+            say(
+                f"{shape}: ten times the rows",
+                f"{tenfold[0] / once[0]:.1f} x the CPU, {tenfold[1]:.1f} MiB",
+                "10, the same",
+            )
         log.unlink()
 
 
@@ -63,8 +78,20 @@ def bench_instructions(bench: Bench) -> None:
         say("instructions a row", "not measured: valgrind is not on the PATH")
         return
     for shape in SHAPES:
-        done = subprocess.run(["valgrind", "--tool=callgrind", f"--callgrind-out-file={bench.folder}/callgrind", bench.frametail,
-                               "report", "--json", str(generate(bench, shape, COUNTED_ROWS, FPS))], capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            [
+                "valgrind",
+                "--tool=callgrind",
+                f"--callgrind-out-file={bench.folder}/callgrind",
+                bench.frametail,
+                "report",
+                "--json",
+                str(generate(bench, shape, COUNTED_ROWS, FPS)),
+            ],
+            capture_output=True,
+            text=True,
+            check=True,
+        )
         instructions = int(re.findall(r"Collected : (\d+)", done.stderr)[0])
         say(f"{shape}: instructions a row", f"{instructions / COUNTED_ROWS:,.0f}")
 
@@ -75,9 +102,19 @@ def bench_cores(bench: Bench) -> None:
     for number in range(LOGS):
         folder = review / f"game{number // 15}/config{number // 3 % 5}"
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(generate(bench, "telemetry", FPS * (60 + 10 * (number % 7)), FPS + number % 3), folder / f"{number}.csv")
-    for arguments in (["report", *map(str, review.glob("*/*"))], ["compare", str(review), "--layout", "{game}/{config}"], ["history", str(review)]):
+        shutil.copy(
+            generate(bench, "telemetry", FPS * (60 + 10 * (number % 7)), FPS + number % 3), folder / f"{number}.csv"
+        )
+    for arguments in (
+        ["report", *map(str, review.glob("*/*"))],
+        ["compare", str(review), "--layout", "{game}/{config}"],
+        ["history", str(review)],
+    ):
         command = [bench.frametail, *arguments]
         costs = medians({"one": ["taskset", "-c", str(min(cores)), *command], "all": command})
-        say(f"{arguments[0]}, {LOGS} logs", f"{costs['one'].wall_s / costs['all'].wall_s:.2f} times as fast on {len(cores)} cores as on one "
-            f"({costs['all'].wall_s:.2f} s, {costs['one'].wall_s:.2f} s)", "1.7 on two")
+        say(
+            f"{arguments[0]}, {LOGS} logs",
+            f"{costs['one'].wall_s / costs['all'].wall_s:.2f} times as fast on {len(cores)} cores as on one "
+            f"({costs['all'].wall_s:.2f} s, {costs['one'].wall_s:.2f} s)",
+            "1.7 on two",
+        )

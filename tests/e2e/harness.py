@@ -139,9 +139,20 @@ class Case(unittest.TestCase):
     def frametail(self, *arguments, status=0, stdin=None, **options):
         """Run it to its end. `stdin` is text or bytes to pipe in."""
         piped = {"input": stdin.encode() if isinstance(stdin, str) else stdin}
-        options = {"stdout": subprocess.PIPE, **(piped if stdin is not None else {"stdin": subprocess.DEVNULL}), **options}
-        done = subprocess.run([*self.program, *map(str, arguments)], cwd=self.dir, env=self.env,
-                              stderr=subprocess.PIPE, timeout=PATIENCE_S, check=False, **options)
+        options = {
+            "stdout": subprocess.PIPE,
+            **(piped if stdin is not None else {"stdin": subprocess.DEVNULL}),
+            **options,
+        }
+        done = subprocess.run(
+            [*self.program, *map(str, arguments)],
+            cwd=self.dir,
+            env=self.env,
+            stderr=subprocess.PIPE,
+            timeout=PATIENCE_S,
+            check=False,
+            **options,
+        )
         done.stdout, done.stderr = (done.stdout or b"").decode(), done.stderr.decode()
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
@@ -156,8 +167,20 @@ class Case(unittest.TestCase):
         return self.frametail(*arguments, status=status, **options).stderr
 
     def watch(self, *arguments, command="watch", **options):
-        watcher = Watcher(self.spawn(*self.program, command, "--json", "--interval", "20ms", *arguments, encoding="utf-8",
-                                     stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options))
+        watcher = Watcher(
+            self.spawn(
+                *self.program,
+                command,
+                "--json",
+                "--interval",
+                "20ms",
+                *arguments,
+                encoding="utf-8",
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                **options,
+            )
+        )
         watcher.until(lambda line: True)
         return watcher
 

@@ -25,11 +25,18 @@ class Tmux:
     def of(cls, case, *arguments, before="", size=(80, 24)):
         """frametail, and then its exit status on a line that stays."""
         command = shlex.join([FRAMETAIL, *map(str, arguments)])
-        return cls(case, f"{before} {command}; echo \"exit $?\"; exec cat", size)
+        return cls(case, f'{before} {command}; echo "exit $?"; exec cat', size)
 
     def tmux(self, *arguments):
-        return subprocess.run(["tmux", "-u", "-S", self.socket, *map(str, arguments)], cwd=self.case.dir, env=self.case.env,
-                              stdout=subprocess.PIPE, encoding="utf-8", timeout=PATIENCE_S, check=True).stdout
+        return subprocess.run(
+            ["tmux", "-u", "-S", self.socket, *map(str, arguments)],
+            cwd=self.case.dir,
+            env=self.case.env,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            timeout=PATIENCE_S,
+            check=True,
+        ).stdout
 
     def text(self, *options):
         return self.tmux("capture-pane", "-p", *options)
@@ -50,11 +57,13 @@ class Tmux:
     def place_of(self, words, up=0):
         """The cell at which some words start, or one so many rows above it."""
         before = self.shows(re.escape(words))
-        lines = before.string[:before.start()].split("\n")
+        lines = before.string[: before.start()].split("\n")
         return len(lines[-1]), len(lines) - 1 - up
 
     def mouse(self, button, place, end="M"):
-        return self.press("-H", *(f"{byte:x}" for byte in f"\033[<{button};{place[0] + 1};{place[1] + 1}{end}".encode()))
+        return self.press(
+            "-H", *(f"{byte:x}" for byte in f"\033[<{button};{place[0] + 1};{place[1] + 1}{end}".encode())
+        )
 
     def click(self, place):
         return self.mouse(0, place).mouse(0, place, "m")
@@ -79,8 +88,16 @@ class Pty:
         fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         self.modes = termios.tcgetattr(self.slave)
         self.output = b""
-        self.process = case.spawn(*launcher, FRAMETAIL, *arguments, env={**case.env, "TERM": term}, start_new_session=True,
-                                  stdin=self.slave, stdout=self.slave, stderr=self.slave)
+        self.process = case.spawn(
+            *launcher,
+            FRAMETAIL,
+            *arguments,
+            env={**case.env, "TERM": term},
+            start_new_session=True,
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+        )
 
     def read(self):
         while select.select([self.master], [], [], 0)[0]:

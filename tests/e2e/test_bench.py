@@ -11,11 +11,14 @@ from harness import FRAMETAIL, HEADER, PATIENCE_S, Case, codes, is_running, jitt
 from test_review import with_readings
 
 # Its frames take as many microseconds as its first argument says, and a few more each time.
-GAME = test_run.MESA_GAME + """echo "$1" >>order; us=$(($1 + $(wc -l <order) * 7 % 30))
+GAME = (
+    test_run.MESA_GAME
+    + """echo "$1" >>order; us=$(($1 + $(wc -l <order) * 7 % 30))
 [ -e "crash-$1" ] && { [ -s "crash-$1" ] || rm "crash-$1"; kill -SEGV $$; }
 yes "0, 0, 1, $us" | head -n 301 >>"$log"
 [ ! -e "hang-$(wc -l <order)" ] || exec sleep 600
 """
+)
 
 
 class StandIn(Case):
@@ -24,23 +27,55 @@ class StandIn(Case):
         self.script("game", GAME)
         self.script("bin/mangohud", "echo v0.6.8")
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
-        self.bench = ["bench", "--out", "results", "--runs", "2", "--warmup", "0", "--vary", "us=10000,8000", "./game {us}"]
+        self.bench = [
+            "bench",
+            "--out",
+            "results",
+            "--runs",
+            "2",
+            "--warmup",
+            "0",
+            "--vary",
+            "us=10000,8000",
+            "./game {us}",
+        ]
 
     def order(self):
         return (self.dir / "order").read_text().split()
 
     def test_runs_rotate_after_a_warm_up_and_end_in_a_comparison(self):
-        done = self.frametail(*self.bench, "--warmup", "1", "--json", "--prepare", "echo {us} >>prepared", "--fail-if-worse", "1%", "--junit", "gate.xml")
+        done = self.frametail(
+            *self.bench,
+            "--warmup",
+            "1",
+            "--json",
+            "--prepare",
+            "echo {us} >>prepared",
+            "--fail-if-worse",
+            "1%",
+            "--junit",
+            "gate.xml",
+        )
         self.assertEqual(self.order(), ["10000", "8000", "10000", "8000", "8000", "10000"])
         self.assertEqual((self.dir / "prepared").read_text().split(), self.order())
         self.assertRegex(done.stderr, r"\[6/6\] us=10000, run 2; about 0:\d\d left")
         result = json.loads(done.stdout)
         self.assertAlmostEqual(result["metrics"]["avg_fps"]["change_pct"], 25, delta=0.5)
-        self.assertEqual(self.json("compare", "results", "--by", "Configuration")["metrics"]["avg_fps"]["change_pct"], result["metrics"]["avg_fps"]["change_pct"])
-        self.assertEqual([(case.get("classname"), case.get("name")) for case in ElementTree.parse(self.dir / "gate.xml").iter("testcase")], [("us=8000", "avg_fps at most 1% worse")])
+        self.assertEqual(
+            self.json("compare", "results", "--by", "Configuration")["metrics"]["avg_fps"]["change_pct"],
+            result["metrics"]["avg_fps"]["change_pct"],
+        )
+        self.assertEqual(
+            [
+                (case.get("classname"), case.get("name"))
+                for case in ElementTree.parse(self.dir / "gate.xml").iter("testcase")
+            ],
+            [("us=8000", "avg_fps at most 1% worse")],
+        )
 
     def test_ignored_signals_stay_harmless(self):
         """As under nohup, and under a parent that ignores its children."""
+
         def ignore():
             for number in (signal.SIGHUP, signal.SIGCHLD):
                 signal.signal(number, signal.SIG_IGN)
@@ -80,22 +115,50 @@ class StandIn(Case):
         self.frametail(*compare)
         self.frametail("report", "results/1-us_9000", "--min", "avg_fps=60")
         (self.dir / "results/1-us_9000/run-2.csv").unlink()
-        self.assertIn("crashed twice", self.frametail("report", "results/1-us_9000", "--min", "avg_fps=60", status=4).stderr)
+        self.assertIn(
+            "crashed twice", self.frametail("report", "results/1-us_9000", "--min", "avg_fps=60", status=4).stderr
+        )
 
     def test_a_run_that_another_program_disturbed_is_repeated(self):
         load = "#load,,running,0,0,presenter,game,50,45,other,rival,90,0\\n"
-        self.script("noisy", test_run.MESA_GAME + f"""echo x >>order; rm "$log"
-{{ printf '#frametail-recording,1\\npresented_ms\\n'; yes 10 | head -n 300; [ -e once ] || printf '{load}'; }} >part; mv part "$log"; touch once""")
-        self.assertIn("run 1 was disturbed by rival; repeating it", self.frametail("bench", "--runs", "1", "--warmup", "0", "./noisy").stderr)
+        self.script(
+            "noisy",
+            test_run.MESA_GAME
+            + f"""echo x >>order; rm "$log"
+{{ printf '#frametail-recording,1\\npresented_ms\\n'; yes 10 | head -n 300; [ -e once ] || printf '{load}'; }} >part; mv part "$log"; touch once""",
+        )
+        self.assertIn(
+            "run 1 was disturbed by rival; repeating it",
+            self.frametail("bench", "--runs", "1", "--warmup", "0", "./noisy").stderr,
+        )
         self.assertEqual(len(self.order()), 2)
 
     def test_values_reach_the_shell_as_typed_and_make_safe_names(self):
-        self.frametail("bench", "--out", "results", "--runs", "1", "--warmup", "0", "--vary", "v='../a  b',$((1+1))", "v=x; echo {v} ${v} >>said; ./game 9000")
+        self.frametail(
+            "bench",
+            "--out",
+            "results",
+            "--runs",
+            "1",
+            "--warmup",
+            "0",
+            "--vary",
+            "v='../a  b',$((1+1))",
+            "v=x; echo {v} ${v} >>said; ./game 9000",
+        )
         self.assertEqual((self.dir / "said").read_text(), "../a  b x\n2 x\n")
-        self.assertEqual(sorted(path.parent.name for path in self.dir.glob("results/*/run-1.csv")), ["1-v_____a__b_", "2-v____1_1__"])
+        self.assertEqual(
+            sorted(path.parent.name for path in self.dir.glob("results/*/run-1.csv")), ["1-v_____a__b_", "2-v____1_1__"]
+        )
 
     def test_mistakes_are_refused_before_any_game_starts(self):
-        for extra, named in ((["--vary", "api=a,b"], "no command has {api}"), (["--baseline", "x"], "no such configuration"), (["--runs", "0"], "above zero"), (["--", "--vulkan"], "in quotes"), (["--junit", "x.xml"], "needs a requirement")):
+        for extra, named in (
+            (["--vary", "api=a,b"], "no command has {api}"),
+            (["--baseline", "x"], "no such configuration"),
+            (["--runs", "0"], "above zero"),
+            (["--", "--vulkan"], "in quotes"),
+            (["--junit", "x.xml"], "needs a requirement"),
+        ):
             self.assertIn(named, self.refusal(*self.bench, *extra, status=2))
         self.assertIn("--prepare failed", self.refusal(*self.bench, "--prepare", "false"))
         self.assertFalse((self.dir / "order").exists())
@@ -105,8 +168,30 @@ class StandIn(Case):
 class RealGame(Case):
     def test_vkcube_is_slower_in_a_larger_window(self):
         self.env.update(XDG_RUNTIME_DIR=str(self.dir), LP_NUM_THREADS="1")
-        done = subprocess.run(["xvfb-run", "-a", FRAMETAIL, "bench", "--runs", "1", "--warmup", "0", "--no-probe", "--json", "--vary", "size=64,900", "vkcube --c 40 --width {size} --height {size}"],
-                              cwd=self.dir, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=4 * PATIENCE_S, check=False)
+        done = subprocess.run(
+            [
+                "xvfb-run",
+                "-a",
+                FRAMETAIL,
+                "bench",
+                "--runs",
+                "1",
+                "--warmup",
+                "0",
+                "--no-probe",
+                "--json",
+                "--vary",
+                "size=64,900",
+                "vkcube --c 40 --width {size} --height {size}",
+            ],
+            cwd=self.dir,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=4 * PATIENCE_S,
+            check=False,
+        )
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertRegex(json.loads(done.stdout)["headline"], r"^size=900 was \d+\.\d% slower")
 
@@ -129,10 +214,27 @@ class JUnit(Case):
 
 class Reports(Case):
     def test_metrics_are_in_every_export_and_many_logs_get_short_labels(self):
-        logs = [self.write(f"all/Game {number}/Unlimited/High/FrameView_Game.exe_2024_04_13T18{number:02}00_Log.csv", with_readings([10] * 200, pc_latency_ms=40, gpu_power_w=200)) for number in range(30)]
+        logs = [
+            self.write(
+                f"all/Game {number}/Unlimited/High/FrameView_Game.exe_2024_04_13T18{number:02}00_Log.csv",
+                with_readings([10] * 200, pc_latency_ms=40, gpu_power_w=200),
+            )
+            for number in range(30)
+        ]
         log = self.report(logs[0], "--percentile", "97.5")
-        self.assertEqual([log["latency_kind"], *map(log["metrics"].get, ("latency_ms", "cpu_power_w", "frames_per_joule", "p97.5_ms"))], ["pc_latency_ms", 40, None, 0.5, 10])
-        self.assertRegex(self.frametail("report", logs[0], "--csv", "--percentile", "95").stdout, r",frames_per_joule,p95_ms\n.*,pc_latency_ms,40,200,,0.5,10\n")
+        self.assertEqual(
+            [
+                log["latency_kind"],
+                *map(log["metrics"].get, ("latency_ms", "cpu_power_w", "frames_per_joule", "p97.5_ms")),
+            ],
+            ["pc_latency_ms", 40, None, 0.5, 10],
+        )
+        self.assertRegex(
+            self.frametail("report", logs[0], "--csv", "--percentile", "95").stdout,
+            r",frames_per_joule,p95_ms\n.*,pc_latency_ms,40,200,,0.5,10\n",
+        )
         self.assertIn("0.500 frames per joule", self.frametail("report", logs[0]).stdout)
-        self.assertRegex(self.frametail("report", *logs, "--html", "out.html").stdout, r"\nGame 29 +PC 40.0 +200.0 +\? +0.500\n")
+        self.assertRegex(
+            self.frametail("report", *logs, "--html", "out.html").stdout, r"\nGame 29 +PC 40.0 +200.0 +\? +0.500\n"
+        )
         self.assertEqual((self.dir / "out.html").read_text().count('aria-label="Frame time over time"'), 30)

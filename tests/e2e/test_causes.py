@@ -22,12 +22,41 @@ def recording():
     lines.writerows([["#frametail-recording", 1], ["process", "pid", "source", "format", "presented_ms"]])
     for number, ms in enumerate(jittery(1200, 10)):
         hitch, is_hitch = number // 200, number % 200 == 100 and number < 1000
-        lines.writerow(["Game.exe", 7, "log", "MangoHud", 60 + hitch if is_hitch else f"{ms * (0.85 + number % 7 / 20 + number / 9000):.3f}"])
+        lines.writerow(
+            [
+                "Game.exe",
+                7,
+                "log",
+                "MangoHud",
+                60 + hitch if is_hitch else f"{ms * (0.85 + number % 7 / 20 + number / 9000):.3f}",
+            ]
+        )
         if is_hitch and hitch < len(CAUSES):
             lines.writerow(["#cause", "log", *CAUSES[hitch], (60 + hitch) * 1000, 0, 48])
         if number % 50 == 49:
-            lines.writerow(["#load", "log", "running", 0, 0, "presenter", "RenderThread", 98, 1, "thread", "Audio", 6, 0,
-                            "other", RIVAL, 40, 0, "game_cpu_pct", 104000])
+            lines.writerow(
+                [
+                    "#load",
+                    "log",
+                    "running",
+                    0,
+                    0,
+                    "presenter",
+                    "RenderThread",
+                    98,
+                    1,
+                    "thread",
+                    "Audio",
+                    6,
+                    0,
+                    "other",
+                    RIVAL,
+                    40,
+                    0,
+                    "game_cpu_pct",
+                    104000,
+                ]
+            )
     return out.getvalue()
 
 
@@ -50,35 +79,58 @@ class Causes(Case):
 
     def test_json_has_each_hitch_and_the_measured_limit(self):
         log = self.report(self.path, "--hitches")
-        self.assertEqual([hitch["cause"] and hitch["cause"]["kind"] for hitch in log["hitches"]], [kind for kind, _ in CAUSES] + [None])
+        self.assertEqual(
+            [hitch["cause"] and hitch["cause"]["kind"] for hitch in log["hitches"]],
+            [kind for kind, _ in CAUSES] + [None],
+        )
         self.assertEqual(log["pacing"]["causes"]["shader"], {"count": 2, "total_ms": 122})
         self.assertEqual((log["bottleneck"]["verdict"], log["bottleneck"]["measured"]), ("cpu", True))
-        self.assertEqual((log["bottleneck"]["thread"]["name"], log["bottleneck"]["thread"]["busy_share"]), ("RenderThread", 0.98))
+        self.assertEqual(
+            (log["bottleneck"]["thread"]["name"], log["bottleneck"]["thread"]["busy_share"]), ("RenderThread", 0.98)
+        )
         self.assertEqual(log["sensors"]["game_cpu_pct"]["mean"], 104)
 
     def test_a_log_that_was_not_sampled_has_no_causes_rather_than_none_of_each(self):
         self.write("plain.csv", "10\n" * 200 + "90\n" + "10\n" * 9)
         log = self.report("plain.csv", "--hitches")
-        self.assertEqual((log["hitches"][0]["cause"], log["bottleneck"]["measured"], log["bottleneck"]["thread"]), (None, False, None))
-        self.assertEqual(next(csv.DictReader(io.StringIO(self.frametail("report", "plain.csv", "--csv").stdout)))["hitches_shader"], "")
+        self.assertEqual(
+            (log["hitches"][0]["cause"], log["bottleneck"]["measured"], log["bottleneck"]["thread"]),
+            (None, False, None),
+        )
+        self.assertEqual(
+            next(csv.DictReader(io.StringIO(self.frametail("report", "plain.csv", "--csv").stdout)))["hitches_shader"],
+            "",
+        )
 
     def test_another_programs_name_stays_text(self):
         rows = list(csv.DictReader(io.StringIO(self.frametail("report", self.path, "--hitches", "--csv").stdout)))
         self.assertEqual([row["cause"] for row in rows], [kind for kind, _ in CAUSES] + [""])
         self.assertTrue(rows[1]["name"].startswith("'" + SHOWN_RIVAL))
-        self.assertNotIn("<b>", self.frametail("report", self.path, "--hitches", "--markdown", "--html", "run.html").stdout.replace("\\<", ""))
+        self.assertNotIn(
+            "<b>",
+            self.frametail("report", self.path, "--hitches", "--markdown", "--html", "run.html").stdout.replace(
+                "\\<", ""
+            ),
+        )
         page = (self.dir / "run.html").read_text()
         self.assertIn("starved by =&lt;b&gt;", page)
         self.assertIn("RenderThread is 98% busy", page)
-        self.assertNotIn("<b>\"x", page)
+        self.assertNotIn('<b>"x', page)
 
     def test_they_survive_a_pipe_a_second_recording_and_a_replay(self):
         wanted = findings(self.report(self.path))
         sent = self.frametail("send", "-", "-", stdin=recording()).stdout
-        last = json.loads(self.frametail("watch", "-", "--json", "--record", "again.csv", stdin=sent).stdout.splitlines()[-1])
+        last = json.loads(
+            self.frametail("watch", "-", "--json", "--record", "again.csv", stdin=sent).stdout.splitlines()[-1]
+        )
         self.assertEqual(findings(last), wanted)
         self.assertEqual(findings(self.report("again.csv")), wanted)
-        self.assertEqual(findings(json.loads(self.frametail("replay", self.path, "--json", "--speed", "64").stdout.splitlines()[-1])), wanted)
+        self.assertEqual(
+            findings(
+                json.loads(self.frametail("replay", self.path, "--json", "--speed", "64").stdout.splitlines()[-1])
+            ),
+            wanted,
+        )
 
     def test_they_survive_udp(self):
         port = free_port()
@@ -92,7 +144,10 @@ class Causes(Case):
         watcher = self.watch("-", "--metrics", port, stdin=subprocess.PIPE)
         watcher.write(recording())
         wait_for(lambda: 'series="presented",cause="unclear"} 1' in get(port, "/metrics"))
-        self.assertIn('frametail_hitch_causes_total{process="Game.exe",series="presented",cause="shader"} 2', get(port, "/metrics"))
+        self.assertIn(
+            'frametail_hitch_causes_total{process="Game.exe",series="presented",cause="shader"} 2',
+            get(port, "/metrics"),
+        )
 
     def test_a_small_screen_shows_threads_causes_and_evidence(self):
         screen = Tmux.of(self, "replay", self.path, "--speed", "64")

@@ -65,8 +65,10 @@ def mangohud(pairs):
 
 
 def capframex(pairs, starts=False):
-    data = {"TimeInSeconds": [(end - min(ms, 3000) * starts) / 1000 for end, ms in pairs],
-            "MsBetweenPresents": [ms for _, ms in pairs]}
+    data = {
+        "TimeInSeconds": [(end - min(ms, 3000) * starts) / 1000 for end, ms in pairs],
+        "MsBetweenPresents": [ms for _, ms in pairs],
+    }
     return json.dumps({"Runs": [{"CaptureData": data}]})
 
 
@@ -107,7 +109,7 @@ class ClockTest(Case):
 
     def test_a_live_view_judges_by_a_row_that_is_already_in_the_file(self):
         """Each line is 1 KiB, so a phantom ends at each power of two, where reading may pause."""
-        phantoms = {2 ** power - 2 for power in range(6, 14)}
+        phantoms = {2**power - 2 for power in range(6, 14)}
         lines = ["Application,CPUStartTime,FrameTime,Note"]
         lines += [f"Game.exe,{10 * i},{50000 if i in phantoms else 10}," for i in range(8200)]
         path = self.write("live.csv", "".join(line.ljust(1023, "x") + "\n" for line in lines))
@@ -117,7 +119,9 @@ class ClockTest(Case):
     def test_a_stall_that_two_steps_of_the_clock_share_stays(self):
         starts = [(end - ms + 1500 * (i >= 300) + 1500 * (i > 300)) for i, (end, ms) in enumerate(timed(FRAMES))]
         frames_ms = [ms + 3000 * (i == 300) for i, ms in enumerate(FRAMES)]
-        self.check("CPUStartTime,MsBetweenPresents\n" + "".join(f"{at:.4f},{ms}\n" for at, ms in zip(starts, frames_ms)), 600)
+        self.check(
+            "CPUStartTime,MsBetweenPresents\n" + "".join(f"{at:.4f},{ms}\n" for at, ms in zip(starts, frames_ms)), 600
+        )
 
     def test_a_confirmed_stall_stays(self):
         for at in (0, 1, 2, 300, 600):
@@ -130,7 +134,9 @@ class ClockTest(Case):
 
     def test_an_old_recording_keeps_an_impossible_frame_and_warns_of_it(self):
         def recording(pairs):
-            return "#frametail-recording,1\npresented_ms,elapsed_ms\n" + "".join(f"{ms},{end:.4f}\n" for end, ms in pairs)
+            return "#frametail-recording,1\npresented_ms,elapsed_ms\n" + "".join(
+                f"{ms},{end:.4f}\n" for end, ms in pairs
+            )
 
         self.assertIn("impossible-frame", codes(self.check(recording(with_phantom(300)), 600)))
         self.assertNotIn("impossible-frame", codes(self.report("log.csv", "--until", "2s")))
@@ -138,7 +144,7 @@ class ClockTest(Case):
 
     def test_lost_rows_are_gaps(self):
         for at in (1, 2, 200):
-            pairs = timed(FRAMES)[:at] + timed(FRAMES)[at + 200:]
+            pairs = timed(FRAMES)[:at] + timed(FRAMES)[at + 200 :]
             logs = {clock: presentmon(pairs, clock) for clock in CLOCKS if at > 2 or "MHz" not in clock}
             for name, text in {**logs, "mangohud": mangohud(pairs), "json": capframex(pairs)}.items():
                 if at > 1 or "ticks" not in name:
@@ -152,8 +158,13 @@ class ClockTest(Case):
         self.check(presentmon(timed(FRAMES)[::2], "seconds"), 300, gaps=True)
 
     def test_a_clock_that_cannot_be_followed_changes_nothing(self):
-        clocks = {"still": lambda i, end: 5, "stops": lambda i, end: min(end, 1000), "row number": lambda i, end: i,
-                  "restarts": lambda i, end: end - 2900 * (i >= 290), "one bad cell": lambda i, end: end * (i != 400)}
+        clocks = {
+            "still": lambda i, end: 5,
+            "stops": lambda i, end: min(end, 1000),
+            "row number": lambda i, end: i,
+            "restarts": lambda i, end: end - 2900 * (i >= 290),
+            "one bad cell": lambda i, end: end * (i != 400),
+        }
         for (name, clock), write in itertools.product(clocks.items(), (presentmon, mangohud)):
             with self.subTest(name=name, write=write.__name__):
                 self.check(write([(clock(i, end), ms) for i, (end, ms) in enumerate(timed(STALLED))]), 601)
@@ -185,12 +196,18 @@ class ClockTest(Case):
 
     def test_capframex_sensor_times_run_on_across_runs(self):
         def run(start_s):
-            sensors = {"MeasureTime": ("Time", [start_s + i / 4 for i in range(24)]),
-                       "GPU Core": ("Load", [20] + [99] * 23),
-                       "CPU Max": ("Clock", [4321] * 24), "GPU TDP": ("Power", [123] * 24)}
-            return {"CaptureData": {"MsBetweenPresents": FRAMES},
-                    "SensorData2": {name: {"Name": name, "Type": kind, "Values": values}
-                                    for name, (kind, values) in sensors.items()}}
+            sensors = {
+                "MeasureTime": ("Time", [start_s + i / 4 for i in range(24)]),
+                "GPU Core": ("Load", [20] + [99] * 23),
+                "CPU Max": ("Clock", [4321] * 24),
+                "GPU TDP": ("Power", [123] * 24),
+            }
+            return {
+                "CaptureData": {"MsBetweenPresents": FRAMES},
+                "SensorData2": {
+                    name: {"Name": name, "Type": kind, "Values": values} for name, (kind, values) in sensors.items()
+                },
+            }
 
         sensors = self.check(json.dumps({"Runs": [run(0), run(6), run(12)]}), 1800)["sensors"]
         self.assertGreater(sensors["gpu_load_pct"]["mean"], 95)

@@ -37,13 +37,21 @@ class Columns(Case):
             with self.subTest(unit):
                 self.assert_right(self.report("-", "--unit", unit, stdin=lines(frames_in(unit))))
                 for start_ms in (0, 1.7e12):
-                    self.assert_right(self.report("-", "--unit", unit, "--cumulative", stdin=lines(clock_in(unit, start_ms), "timestamp\n")))
+                    self.assert_right(
+                        self.report(
+                            "-", "--unit", unit, "--cumulative", stdin=lines(clock_in(unit, start_ms), "timestamp\n")
+                        )
+                    )
         self.assert_right(self.report("-", "--unit", "fps", stdin=lines((1000 / ms for ms in FRAMES_MS), "FPS\n")))
 
     def test_doubtful_numbers_warn_and_pass_no_gate(self):
-        for option, text in [("--unit s", lines(frames_in("s"))), ("--unit us", lines(frames_in("us"))),
-                             ("--cumulative", lines(clock_in("s", 50))), ("--cumulative", lines(clock_in("ms", 50))),
-                             ("--cumulative", table("frame,ms", clock_in("ms", 50)))]:
+        for option, text in [
+            ("--unit s", lines(frames_in("s"))),
+            ("--unit us", lines(frames_in("us"))),
+            ("--cumulative", lines(clock_in("s", 50))),
+            ("--cumulative", lines(clock_in("ms", 50))),
+            ("--cumulative", table("frame,ms", clock_in("ms", 50))),
+        ]:
             with self.subTest(option):
                 warnings = {warning["code"]: warning["message"] for warning in self.report("-", stdin=text)["warnings"]}
                 self.assertIn(option, warnings["doubtful-unit"])
@@ -52,24 +60,53 @@ class Columns(Case):
 
     def gated_report(self, text):
         with open(self.dir / "out.json", "w", encoding="utf-8") as out:
-            self.assertNotEqual(self.spawn(FRAMETAIL, "report", "--json", "--min", "avg_fps=0.0001", self.write("log.txt", text), stdout=out, stderr=subprocess.DEVNULL).wait(), 0)
+            self.assertNotEqual(
+                self.spawn(
+                    FRAMETAIL,
+                    "report",
+                    "--json",
+                    "--min",
+                    "avg_fps=0.0001",
+                    self.write("log.txt", text),
+                    stdout=out,
+                    stderr=subprocess.DEVNULL,
+                ).wait(),
+                0,
+            )
         return (self.dir / "out.json").read_text()
 
     def test_numbers_that_cannot_be_milliseconds_are_refused_with_the_option(self):
-        for option, numbers in [("--unit", frames_in("ns")), ("--unit ns", [n / 5 for n in frames_in("ns")]),
-                                ("--cumulative", clock_in("s", 1.7e12)), ("--cumulative", clock_in("us", 3000))]:
+        for option, numbers in [
+            ("--unit", frames_in("ns")),
+            ("--unit ns", [n / 5 for n in frames_in("ns")]),
+            ("--cumulative", clock_in("s", 1.7e12)),
+            ("--cumulative", clock_in("us", 3000)),
+        ]:
             self.assertIn(option, self.refusal("report", "-", stdin=lines(numbers)))
 
     def test_a_stated_unit_is_not_doubted(self):
         fast = jittery(300, 0.1)
         self.assertIn("doubtful-unit", codes(self.report("-", stdin=lines(fast))))
-        for log in (self.report(self.write("frametime_(ms)", lines(fast))), self.report("-", "--unit", "ms", stdin=lines(fast)),
-                    self.report("-", stdin=lines(fast, "frametime_ms\n")), self.report("-", stdin=lines(fast).replace("\n", " ms\n"))):
+        for log in (
+            self.report(self.write("frametime_(ms)", lines(fast))),
+            self.report("-", "--unit", "ms", stdin=lines(fast)),
+            self.report("-", stdin=lines(fast, "frametime_ms\n")),
+            self.report("-", stdin=lines(fast).replace("\n", " ms\n")),
+        ):
             self.assertNotIn("doubtful-unit", codes(log))
 
     def test_names_that_state_a_frame_time_and_its_unit(self):
-        for name, unit in {"ms": "ms", "frame_time_us": "us", "Frametime [s]": "s", "delta_ms": "ms", "frameTimeNs": "ns",
-                           "Frame time (µs)": "us", "DeltaSeconds": "s", "ms/frame": "ms", "FRAMETIMEMS": "ms"}.items():
+        for name, unit in {
+            "ms": "ms",
+            "frame_time_us": "us",
+            "Frametime [s]": "s",
+            "delta_ms": "ms",
+            "frameTimeNs": "ns",
+            "Frame time (µs)": "us",
+            "DeltaSeconds": "s",
+            "ms/frame": "ms",
+            "FRAMETIMEMS": "ms",
+        }.items():
             with self.subTest(name):
                 self.assert_right(self.report("-", stdin=table("frame," + name, frames_in(unit))))
 
@@ -100,14 +137,20 @@ class Columns(Case):
         self.assertEqual((frames_of(log), log["series"]["presented"]["max_ms"], log["skipped_rows"]), (4, 10, 2))
 
     def test_every_command_and_transport_takes_the_options(self):
-        text = 'My engine\n"n";"Zeit"\n' + "".join(f'{i};"{s:.4f}"\n'.replace(".", ",") for i, s in enumerate(clock_in("s")))
+        text = 'My engine\n"n";"Zeit"\n' + "".join(
+            f'{i};"{s:.4f}"\n'.replace(".", ",") for i, s in enumerate(clock_in("s"))
+        )
         path, options = self.write("logs/a.txt", text), ["--column", "zeit", "--unit", "s", "--cumulative"]
         self.assert_right(self.report(path.parent, *options))
-        self.assertAlmostEqual(self.json("compare", path, "--vs", path, *options)["metrics"]["avg_fps"]["a"]["mean"], 100, 2)
+        self.assertAlmostEqual(
+            self.json("compare", path, "--vs", path, *options)["metrics"]["avg_fps"]["a"]["mean"], 100, 2
+        )
         self.assertAlmostEqual(self.json("estimate", "--from", path, *options)["midpoint"], 100, 2)
         self.assert_right(self.report("-", stdin=self.frametail("send", "-", "-", *options, stdin=text).stdout))
         self.assert_right(self.report("-", stdin=self.frametail("send", path, "-", "--speed", "100", *options).stdout))
-        self.assert_right(json.loads(self.frametail("replay", path, "--json", "--speed", "100", *options).stdout.splitlines()[-1]))
+        self.assert_right(
+            json.loads(self.frametail("replay", path, "--json", "--speed", "100", *options).stdout.splitlines()[-1])
+        )
         for source in (path, path.parent):
             self.assert_right(self.watch(source, *options).until_frames(200))
         port = free_port()

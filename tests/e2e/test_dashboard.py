@@ -51,11 +51,15 @@ class Live(Case):
         screen = Tmux.of(self, before="cat log.csv |")
         screen.shows(r"(?s)ended  1:40.*Hitches \(2\).*at 1:10.0 +120 ms +GPU")
         screen.press("q").shows("exit 0")
-        self.assertEqual(screen.text().strip().splitlines(), [
-            "99.8 FPS average, 1% low 100.0, GPU-bound",
-            "Game.exe · PresentMon · presented frames · 1:40",
-            "9,982 frames, 0.1% low 100.0 (percentile lows), worst 120 ms, hitches 2",
-            "exit 0"])
+        self.assertEqual(
+            screen.text().strip().splitlines(),
+            [
+                "99.8 FPS average, 1% low 100.0, GPU-bound",
+                "Game.exe · PresentMon · presented frames · 1:40",
+                "9,982 frames, 0.1% low 100.0 (percentile lows), worst 120 ms, hitches 2",
+                "exit 0",
+            ],
+        )
         self.assertEqual((screen.ask("alternate_on"), screen.ask("cursor_flag")), ("0", "1"))
 
     def test_pause_holds_the_picture_and_frames_are_still_counted(self):
@@ -74,9 +78,19 @@ class Live(Case):
 
     def test_keys_change_window_lows_unit_and_zoom(self):
         screen = self.watching(HITCHY)
-        for keys, pattern in (("-", "10 s +total"), ("+", "30 s +total"), ("+", "last 60 s"), ("Up", "last 30 s"), ("Down", "last 60 s"),
-                              ("l", r"Lows \(average\)"), ("l", r"Lows \(time\)"), ("u", "Frame rate, FPS"), ("u", "Frame time, ms"),
-                              ("m", "whole run .*◆"), ("C-l", "whole run")):
+        for keys, pattern in (
+            ("-", "10 s +total"),
+            ("+", "30 s +total"),
+            ("+", "last 60 s"),
+            ("Up", "last 30 s"),
+            ("Down", "last 60 s"),
+            ("l", r"Lows \(average\)"),
+            ("l", r"Lows \(time\)"),
+            ("u", "Frame rate, FPS"),
+            ("u", "Frame time, ms"),
+            ("m", "whole run .*◆"),
+            ("C-l", "whole run"),
+        ):
             screen.press(keys).shows(pattern)
 
     def test_keys_open_help_glance_and_each_pane(self):
@@ -110,7 +124,12 @@ class Live(Case):
 
     def test_a_resize_lays_the_panes_out_again(self):
         screen = self.watching(HITCHY)
-        for columns, lines, pattern in ((200, 55, "Details"), (40, 12, "Last 30 s"), (20, 5, "100 FPS  1% 100\n GPU-bound"), (80, 24, "Distribution")):
+        for columns, lines, pattern in (
+            (200, 55, "Details"),
+            (40, 12, "Last 30 s"),
+            (20, 5, "100 FPS  1% 100\n GPU-bound"),
+            (80, 24, "Distribution"),
+        ):
             screen.tmux("resize-window", "-x", columns, "-y", lines)
             screen.shows(pattern)
             screen.shows(f"(?m)^╰.{{{columns - 2}}}╯$" if columns > 20 else BRAILLE)
@@ -162,8 +181,17 @@ class Replay(Case):
 
     def test_seeking_gives_the_figures_up_to_there(self):
         screen = self.paused()
-        for key, place, hitches in (("Right", "0:05", 0), ("NPage", "1:05", 1), ("Right", "1:10", 1), ("Right", "1:15", 2), ("Left", "1:10", 1),
-                                    ("PPage", "0:10", 0), ("End", "1:40", 2), ("r", "0:00", 0), ("End", "1:40", 2)):
+        for key, place, hitches in (
+            ("Right", "0:05", 0),
+            ("NPage", "1:05", 1),
+            ("Right", "1:10", 1),
+            ("Right", "1:15", 2),
+            ("Left", "1:10", 1),
+            ("PPage", "0:10", 0),
+            ("End", "1:40", 2),
+            ("r", "0:00", 0),
+            ("End", "1:40", 2),
+        ):
             screen.press(key).shows(rf"(?s)Hitches \({hitches}\).*{place} / 1:40")
         screen.shows(r"(?s)ended.*average +99.6 +99.8")
         screen.press("q").shows("exit 0")
@@ -171,8 +199,15 @@ class Replay(Case):
 
     def test_the_cursor_reads_out_hitches_and_single_frames(self):
         screen = self.paused()
-        for key, pattern in (("n", "frame at 0:20.080  presented 80.00 ms  GPU busy 78.40 ms"), ("n", "frame at 1:10.120  presented 120.00"),
-                             ("n", "no later hitch"), ("N", "frame at 0:20.080"), (",", "frame at 0:20.000  presented 10.00"), (".", "0:20.080"), (".", "0:20.090")):
+        for key, pattern in (
+            ("n", "frame at 0:20.080  presented 80.00 ms  GPU busy 78.40 ms"),
+            ("n", "frame at 1:10.120  presented 120.00"),
+            ("n", "no later hitch"),
+            ("N", "frame at 0:20.080"),
+            (",", "frame at 0:20.000  presented 10.00"),
+            (".", "0:20.080"),
+            (".", "0:20.090"),
+        ):
             screen.press(key).shows(pattern)
         screen.press(*["Up"] * 6).shows("0.2 s up to 0:20.19")
 

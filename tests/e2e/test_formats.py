@@ -79,10 +79,22 @@ class Formats(Case):
     def test_what_a_log_offers_is_carried(self):
         log = self.report(FIXTURES / "presentmon-2.csv")
         means = {key: value["mean"] for key, value in log["sensors"].items()}
-        self.assertEqual(means, {
-            "cpu_busy_ms": 11.875, "gpu_busy_ms": 11.76, "display_latency_ms": 14.5, "animation_error_ms": 0.25,
-            "gpu_load_pct": 98, "cpu_load_pct": 31.5, "gpu_temp_c": 68, "gpu_clock_mhz": 2505, "gpu_power_w": 181.5,
-            "vram_used_gib": 6, "vram_size_gib": 8})
+        self.assertEqual(
+            means,
+            {
+                "cpu_busy_ms": 11.875,
+                "gpu_busy_ms": 11.76,
+                "display_latency_ms": 14.5,
+                "animation_error_ms": 0.25,
+                "gpu_load_pct": 98,
+                "cpu_load_pct": 31.5,
+                "gpu_temp_c": 68,
+                "gpu_clock_mhz": 2505,
+                "gpu_power_w": 181.5,
+                "vram_used_gib": 6,
+                "vram_size_gib": 8,
+            },
+        )
         self.assertEqual((log["present_mode"], log["dropped_frames"]), ("Hardware: Independent Flip", 0))
         self.assertEqual(self.report(FIXTURES / "mangohud.csv")["notes"]["GPU"], "Sample GPU (LLVM 15, 256 bits)")
         self.assertEqual(self.report(FIXTURES / "frameview.csv")["notes"]["Resolution"], "2560x1440")
@@ -94,24 +106,36 @@ class Formats(Case):
 
     def test_a_version_1_recording_opens_whole(self):
         log = self.report(FIXTURES / "recording-v1.csv")
-        self.assertEqual([(s["process"], s["frames"]) for s in log["streams"]],
-                         [("Quarry.exe", 20), (None, 20), ("Other, Game.exe", 8)])
+        self.assertEqual(
+            [(s["process"], s["frames"]) for s in log["streams"]],
+            [("Quarry.exe", 20), (None, 20), ("Other, Game.exe", 8)],
+        )
         self.assertEqual((log["notes"]["preset"], log["notes"]["version"]), ("Ultra", "=1.2, beta"))
         self.assertEqual(log["sensors"], self.report(FIXTURES / "presentmon-2.csv")["sensors"])
         newer = (FIXTURES / "recording-v1.csv").read_text().replace("recording,1", "recording,99")
         self.assertIn("newer frametail", self.refusal("report", "-", stdin=newer))
 
     def test_files_that_are_not_frames_are_refused_by_name(self):
-        causes = {"afterburner.hml": "Afterburner", "frameview-summary.csv": "FrameView summary",
-                  "mangohud_summary.csv": "MangoHud summary", "mangohud-0.5.csv": "before 0.6",
-                  "mangohud-locale.csv": "locale", "mesa-summed.csv": "fps_sampling_period=0"}
+        causes = {
+            "afterburner.hml": "Afterburner",
+            "frameview-summary.csv": "FrameView summary",
+            "mangohud_summary.csv": "MangoHud summary",
+            "mangohud-0.5.csv": "before 0.6",
+            "mangohud-locale.csv": "locale",
+            "mesa-summed.csv": "fps_sampling_period=0",
+        }
         for name, cause in causes.items():
             self.assertIn(cause, self.refusal("report", FIXTURES / "refused" / name))
 
     def test_an_unusable_file_says_which_kind_it_is(self):
         self.assertIn("missing", self.refusal("report", "nothing.csv"))
-        for cause, content in {"empty": "", "binary": random.Random(1).randbytes(4000), "unrecognised": "Dear diary,\nhello\n",
-                               "no rows": HEADER, "ambiguous": "Application;MsBetweenPresents\na.exe;16.666.700\n"}.items():
+        for cause, content in {
+            "empty": "",
+            "binary": random.Random(1).randbytes(4000),
+            "unrecognised": "Dear diary,\nhello\n",
+            "no rows": HEADER,
+            "ambiguous": "Application;MsBetweenPresents\na.exe;16.666.700\n",
+        }.items():
             self.write("log.csv", content)
             self.assertRegex(self.refusal("report", "log.csv"), f"log.csv: .*{cause}")
             self.assertRegex(self.refusal("replay", "log.csv"), f"log.csv: .*{cause}")
@@ -124,12 +148,18 @@ class Formats(Case):
                     self.assertEqual(figures(self.report("-", stdin=content)), clean)
 
     def test_odd_names_are_kept(self):
-        self.assertEqual(self.report("-", stdin=(HEADER + rows([10], "Café.exe")).encode("latin-1"))["process"], "Café.exe")
-        self.assertEqual(self.report("-", stdin=HEADER + rows([10], "Papers, Please.exe"))["process"], "Papers, Please.exe")
+        self.assertEqual(
+            self.report("-", stdin=(HEADER + rows([10], "Café.exe")).encode("latin-1"))["process"], "Café.exe"
+        )
+        self.assertEqual(
+            self.report("-", stdin=HEADER + rows([10], "Papers, Please.exe"))["process"], "Papers, Please.exe"
+        )
 
     def test_a_german_locale_changes_no_number(self):
         expected = self.frametail("report", "--json", FIXTURES / "mangohud.csv").stdout
-        made = subprocess.run(["sh", "-c", "localedef -i de_DE -f UTF-8 ./de_DE.UTF-8"], cwd=self.dir, capture_output=True, check=False)
+        made = subprocess.run(
+            ["sh", "-c", "localedef -i de_DE -f UTF-8 ./de_DE.UTF-8"], cwd=self.dir, capture_output=True, check=False
+        )
         if made.returncode != 0:
             self.skipTest("needs locales")
         self.env.update(LOCPATH=str(self.dir), LC_ALL="de_DE.UTF-8")
@@ -166,21 +196,28 @@ class Meaning(Case):
 
     def test_several_rows_for_one_present_count_once(self):
         text = "Application,FrameType,TimeInMs,MsBetweenPresents,MsBetweenAppStart,MsBetweenDisplayChange\n" + "".join(
-            f"g.exe,Intel XeSS-FG,{20 * i},20,0,10\ng.exe,Application,{20 * i},20,20,10\n" for i in range(50))
+            f"g.exe,Intel XeSS-FG,{20 * i},20,0,10\ng.exe,Application,{20 * i},20,20,10\n" for i in range(50)
+        )
         rates = {name: series["avg_fps"] for name, series in self.report("-", stdin=text)["series"].items()}
         self.assertEqual(rates, {"rendered": 50, "presented": 50, "displayed": 100})
 
     def test_interleaved_processes_are_two_streams(self):
         text = "Application,ProcessID,TimeInSeconds,MsBetweenPresents\n" + "".join(
-            f"a.exe,1,{5 + i / 100},10\n" + f"b.exe,2,{i / 50},20\n" * (i % 2) for i in range(100))
-        self.assertEqual([(s["process"], s["frames"]) for s in self.report("-", stdin=text)["streams"]], [("a.exe", 100), ("b.exe", 50)])
+            f"a.exe,1,{5 + i / 100},10\n" + f"b.exe,2,{i / 50},20\n" * (i % 2) for i in range(100)
+        )
+        self.assertEqual(
+            [(s["process"], s["frames"]) for s in self.report("-", stdin=text)["streams"]],
+            [("a.exe", 100), ("b.exe", 50)],
+        )
         for wanted in ("B", "b.exe", "2"):
             self.assertEqual(self.report("-", "--process", wanted, stdin=text)["series"]["presented"]["avg_fps"], 50)
         self.assertRegex(self.refusal("report", "-", "--process", "c", stdin=text), r"a\.exe.*b\.exe")
 
     def test_the_verdict_goes_by_the_gpu_alone(self):
         def verdict(header, row, frames_ms):
-            return self.report("-", stdin=header + "\n" + "".join(row(ms) + "\n" for ms in frames_ms))["bottleneck"]["verdict"]
+            return self.report("-", stdin=header + "\n" + "".join(row(ms) + "\n" for ms in frames_ms))["bottleneck"][
+                "verdict"
+            ]
 
         busy = "Application,FrameTime,CPUBusy,GPUBusy"
         uneven = jittery(1000, 12.3)
@@ -196,7 +233,9 @@ class Meaning(Case):
 
     def test_a_real_stall_is_kept_and_uptime_is_not(self):
         self.assertEqual(self.report("-", stdin="7000\n10\n10\n")["series"]["presented"]["max_ms"], 7000)
-        self.assertEqual(self.report("-", stdin="fps,frametime\n0.001,1e+06\n100,10\n0.142857,7000\n")["duration_s"], 7.01)
+        self.assertEqual(
+            self.report("-", stdin="fps,frametime\n0.001,1e+06\n100,10\n0.142857,7000\n")["duration_s"], 7.01
+        )
 
     def test_skip_and_until_trim_by_the_logs_own_time(self):
         text = "500\n" * 4 + "10\n" * 300 + "250\n" * 8
@@ -205,14 +244,19 @@ class Meaning(Case):
         self.assertIn("--skip", self.refusal("report", "-", "--skip", "1m", stdin=text))
 
     def test_damage_is_skipped_and_counted_but_a_repeated_header_is_none(self):
-        log = self.report("-", stdin=HEADER + rows([10] * 5) + "Game.exe,7\n" + HEADER + rows([-1, 10]) + "Game.exe,7,0x10,1")
+        log = self.report(
+            "-", stdin=HEADER + rows([10] * 5) + "Game.exe,7\n" + HEADER + rows([-1, 10]) + "Game.exe,7,0x10,1"
+        )
         self.assertEqual((frames_of(log), log["skipped_rows"]), (6, 3))
         self.assertIn("line 7", log["warnings"][0]["message"])
 
 
 class HardInput(Case):
     def test_the_first_row_that_proves_a_decimal_mark_settles_it(self):
-        mixed = "Application;MsBetweenPresents;MsUntilDisplayed;MsBetweenDisplayChange\n" + "a.exe;16,5;3.25;16.5\na.exe;1.016;3.25;16.5\n"
+        mixed = (
+            "Application;MsBetweenPresents;MsUntilDisplayed;MsBetweenDisplayChange\n"
+            + "a.exe;16,5;3.25;16.5\na.exe;1.016;3.25;16.5\n"
+        )
         for text in ("16.5\n17.25\n1,016\n", "16,5\n17,25\n1.016\n", mixed):
             self.assertEqual(self.report("-", stdin=text)["series"]["presented"]["max_ms"], 1016, text)
 
@@ -222,8 +266,15 @@ class HardInput(Case):
         limit = None if is_sanitized else lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
         source = self.spawn("sh", "-c", producer, stdout=subprocess.PIPE)
         with source.stdout:
-            return subprocess.run([FRAMETAIL, "report", "--json", "-"], stdin=source.stdout, capture_output=True,
-                                  text=True, preexec_fn=limit, timeout=5 * PATIENCE_S, check=False)
+            return subprocess.run(
+                [FRAMETAIL, "report", "--json", "-"],
+                stdin=source.stdout,
+                capture_output=True,
+                text=True,
+                preexec_fn=limit,
+                timeout=5 * PATIENCE_S,
+                check=False,
+            )
 
     def test_a_gigabyte_line_is_refused_or_counted(self):
         line = "head -c 1000000000 /dev/zero | tr '\\0' 7"
@@ -240,22 +291,35 @@ class HardInput(Case):
     def test_a_capture_that_memory_cannot_hold_says_so(self):
         # A sanitizer's shadow memory does not fit under such a limit, so it limits each allocation.
         is_sanitized = b"__asan_init" in Path(FRAMETAIL).read_bytes()
-        self.write("big.json", json.dumps({"Info": {"Comment": "x" * 12_000_000}, "Runs": [{"CaptureData": {"MsBetweenPresents": [10]}}]}))
+        self.write(
+            "big.json",
+            json.dumps({"Info": {"Comment": "x" * 12_000_000}, "Runs": [{"CaptureData": {"MsBetweenPresents": [10]}}]}),
+        )
         outcomes = set()
         for mib in range(24, 100, 8):
             self.env["ASAN_OPTIONS"] = f"allocator_may_return_null=1:detect_leaks=0:max_allocation_size_mb={mib - 20}"
-            done = subprocess.run([FRAMETAIL, "report", self.dir / "big.json"], capture_output=True, text=True, check=False, env=self.env,
-                                  preexec_fn=None if is_sanitized else lambda size=mib << 20: resource.setrlimit(resource.RLIMIT_AS, (size, size)))
+            done = subprocess.run(
+                [FRAMETAIL, "report", self.dir / "big.json"],
+                capture_output=True,
+                text=True,
+                check=False,
+                env=self.env,
+                preexec_fn=None
+                if is_sanitized
+                else lambda size=mib << 20: resource.setrlimit(resource.RLIMIT_AS, (size, size)),
+            )
             outcomes.add((done.returncode, "memory" in done.stderr))
         self.assertEqual(outcomes, {(3, True), (0, False)})
 
     def test_hostile_json_and_headers_are_refused(self):
-        producers = {"JSON": "printf '{\"a\":'; yes '[' | head -n 1000000; echo '}'",
-                     "128 MiB|memory": "printf '{\"Runs\":['; yes '1,' | head -c 140000000",
-                     "1,024 columns": "printf MsBetweenPresents; seq -s, 0 2000 | cut -c2-",
-                     "too many columns: a line": "seq -s, -f c%g 2000 | sed 's/$/,MsBetweenPresents/'",
-                     "too many columns or": "seq -s, -f column%g 20000",
-                     "too much text.*1 MiB": "yes some title"}
+        producers = {
+            "JSON": "printf '{\"a\":'; yes '[' | head -n 1000000; echo '}'",
+            "128 MiB|memory": "printf '{\"Runs\":['; yes '1,' | head -c 140000000",
+            "1,024 columns": "printf MsBetweenPresents; seq -s, 0 2000 | cut -c2-",
+            "too many columns: a line": "seq -s, -f c%g 2000 | sed 's/$/,MsBetweenPresents/'",
+            "too many columns or": "seq -s, -f column%g 20000",
+            "too much text.*1 MiB": "yes some title",
+        }
         for cause, producer in producers.items():
             done = self.limited(producer)
             self.assertEqual(done.returncode, 3)
@@ -263,6 +327,11 @@ class HardInput(Case):
 
     def test_escape_sequences_never_come_out(self):
         name = self.write("\x1b[31m.csv", HEADER + rows([10] * 5, "\x1b]0;x\x07\x9b2J.exe")).name
-        for arguments in (["report", name], ["report", name, name, "--csv"], ["compare", name, "--vs", name], [name, "--duration", "0.1"]):
+        for arguments in (
+            ["report", name],
+            ["report", name, name, "--csv"],
+            ["compare", name, "--vs", name],
+            [name, "--duration", "0.1"],
+        ):
             self.assertNotRegex(self.frametail(*arguments).stdout, "[\x1b\x07\x9b]")
         self.assertNotRegex(self.refusal("report", name, "--process", "x"), "[\x1b\x07\x9b]")

@@ -12,21 +12,43 @@ GOOD = "10\n" * 495 + "50\n" * 5
 
 class Gates(Case):
     def test_each_requirement_is_printed_with_its_measured_value(self):
-        text = self.frametail("report", "-", "--min", "avg_fps=90", "--max", "max_ms=40", "--max", "hitches=1", stdin=GOOD, status=1).stdout
-        self.assertEqual(text.splitlines()[-3:], ["pass: avg_fps >= 90, measured 96.15", "fail: max_ms <= 40, measured 50.00",
-                                                  "pass: hitches <= 1, measured 1"])
+        text = self.frametail(
+            "report", "-", "--min", "avg_fps=90", "--max", "max_ms=40", "--max", "hitches=1", stdin=GOOD, status=1
+        ).stdout
+        self.assertEqual(
+            text.splitlines()[-3:],
+            [
+                "pass: avg_fps >= 90, measured 96.15",
+                "fail: max_ms <= 40, measured 50.00",
+                "pass: hitches <= 1, measured 1",
+            ],
+        )
 
     def test_outcomes_are_the_same_recorded_and_piped(self):
-        cases = [(["--min", "low_1=90"], 0), (["--min", "low_1=90", "--lows", "average"], 1), (["--min", "low_01=1"], 4),
-                 (["--min", "low_01=1", "--min", "avg_fps=200"], 1), (["--max", "hitches_per_min=0", "--until", "4"], 0),
-                 (["--max", "avg_fps=21", "--skip", "4.95"], 0), (["--min", "fps=1"], 2), (["--min", "low_1=many"], 2)]
+        cases = [
+            (["--min", "low_1=90"], 0),
+            (["--min", "low_1=90", "--lows", "average"], 1),
+            (["--min", "low_01=1"], 4),
+            (["--min", "low_01=1", "--min", "avg_fps=200"], 1),
+            (["--max", "hitches_per_min=0", "--until", "4"], 0),
+            (["--max", "avg_fps=21", "--skip", "4.95"], 0),
+            (["--min", "fps=1"], 2),
+            (["--min", "low_1=many"], 2),
+        ]
         for arguments, status in cases:
             for command in ("report", "watch"):
                 self.frametail(command, "-", *arguments, stdin=GOOD, status=status)
 
     def test_json_holds_the_findings(self):
-        self.assertEqual(self.report("-", "--min", "avg_fps=101", stdin="10\n", status=1)["gate"], {"result": "fail", "coverage": 1, "source": "frame times", "requirements": [
-            {"key": "avg_fps", "min": 101, "measured": 100, "result": "fail", "reason": None}]})
+        self.assertEqual(
+            self.report("-", "--min", "avg_fps=101", stdin="10\n", status=1)["gate"],
+            {
+                "result": "fail",
+                "coverage": 1,
+                "source": "frame times",
+                "requirements": [{"key": "avg_fps", "min": 101, "measured": 100, "result": "fail", "reason": None}],
+            },
+        )
 
     def test_a_sampled_log_has_an_average_and_no_lows(self):
         text = "fps,frametime,elapsed\n" + "".join(f"100,10,{i}00000000\n" for i in range(1, 300))
@@ -55,7 +77,10 @@ class Gates(Case):
         watcher.write(GOOD)
         self.assertIn("silent", watcher.end()["gate"]["requirements"][0]["reason"])
         self.assertEqual(watcher.status, 4)
-        self.assertIn("before the time was up", self.frametail("-", "--min", "avg_fps=60", "--duration", "60", stdin=GOOD, status=4).stdout)
+        self.assertIn(
+            "before the time was up",
+            self.frametail("-", "--min", "avg_fps=60", "--duration", "60", stdin=GOOD, status=4).stdout,
+        )
 
 
 # A game that writes logs of bare frame times where Mesa's HUD would: frames COUNT MS [NAME].
@@ -115,25 +140,44 @@ class WholeTests(Case):
         screen.press("q").shows("fail: max_ms <= 50, measured 100.00\nexit 1")
 
     def test_a_game_that_starts_late_or_freezes_does_not_pass(self):
-        late = self.frametail(*self.run_game("sleep 2.4; while frames 5 10; do sleep 0.05; done", "--duration", "3", "--min", "avg_fps=60"), status=4)
-        self.assertRegex(late.stdout, r"judged: game, frame times; coverage [12]?\d% \(.* of 3 s\)\ninconclusive: avg_fps|no frames")
+        late = self.frametail(
+            *self.run_game(
+                "sleep 2.4; while frames 5 10; do sleep 0.05; done", "--duration", "3", "--min", "avg_fps=60"
+            ),
+            status=4,
+        )
+        self.assertRegex(
+            late.stdout, r"judged: game, frame times; coverage [12]?\d% \(.* of 3 s\)\ninconclusive: avg_fps|no frames"
+        )
         frozen = self.frametail(*self.run_game("frames 50 10; sleep 4", "--min", "avg_fps=60"), status=4)
         self.assertIn("under half of the time", frozen.stdout)
 
     def test_a_test_that_lacked_frames_does_not_pass_when_read_back(self):
         for limit, status in ((["--duration", "1m"], 4), ([], 0)):
-            self.frametail(*self.run_game("frames 500 10", "--min", "avg_fps=60", "--record", "kept.csv", "--force", *limit), status=status)
+            self.frametail(
+                *self.run_game("frames 500 10", "--min", "avg_fps=60", "--record", "kept.csv", "--force", *limit),
+                status=status,
+            )
             for log in ("kept.csv", "@1"):
                 said = " ".join(self.frametail("report", log, "--min", "avg_fps=60", status=status).stdout.split())
                 self.assertEqual("before the time was up" in said.partition("judged:")[2], status == 4, said)
 
     def test_a_slow_exit_passes_and_is_named(self):
-        self.assertRegex(self.frametail(*self.run_game("frames 6000 10; sleep 4.5", "--min", "avg_fps=60")).stdout, r"the last [\d.]+ s had no frames.*--duration")
+        self.assertRegex(
+            self.frametail(*self.run_game("frames 6000 10; sleep 4.5", "--min", "avg_fps=60")).stdout,
+            r"the last [\d.]+ s had no frames.*--duration",
+        )
 
     def test_a_launcher_beside_the_game_needs_a_choice(self):
         body = "for i in 1 2 3 4 5 6; do frames 100 10 launcher; frames 10 100; sleep 0.2; done"
-        self.assertRegex(self.frametail(*self.run_game(body, "--min", "avg_fps=60"), status=4).stdout, "either (launcher or game|game or launcher) .*--process")
-        self.assertIn("measured 10.00", self.frametail(*self.run_game(body, "--min", "avg_fps=60", "--process", "game"), status=1).stdout)
+        self.assertRegex(
+            self.frametail(*self.run_game(body, "--min", "avg_fps=60"), status=4).stdout,
+            "either (launcher or game|game or launcher) .*--process",
+        )
+        self.assertIn(
+            "measured 10.00",
+            self.frametail(*self.run_game(body, "--min", "avg_fps=60", "--process", "game"), status=1).stdout,
+        )
 
     def test_two_programs_in_one_log_are_warned_of(self):
         text = HEADER + (rows([10] * 10, "Launcher.exe", 1) + rows([100], "Game.exe", 2)) * 50
@@ -144,21 +188,30 @@ class WholeTests(Case):
     def test_a_short_menu_does_not_stand_for_the_game(self):
         text = HEADER + rows([2] * 1500) + rows([50] * 1200).replace("0x10", "0x20")
         for command in ("report", "watch"):
-            self.assertIn("measured 20.00", self.frametail(command, "-", "--min", "low_1=60", stdin=text, status=1).stdout)
+            self.assertIn(
+                "measured 20.00", self.frametail(command, "-", "--min", "low_1=60", stdin=text, status=1).stdout
+            )
 
     def test_a_comparison_with_runs_cut_short_does_not_pass(self):
         for run in range(3):
             self.write(f"a/{run}.csv", HEADER + rows(jittery(6000, 10, run)))
             self.write(f"b/{run}.csv", HEADER + rows(jittery(60, 8, run)))
         for sides in (["a", "--vs", "b"], ["b", "--vs", "a"]):
-            self.assertIn("under half as long", " ".join(self.frametail("compare", *sides, "--fail-if-worse", "3%", status=4).stdout.split()))
+            self.assertIn(
+                "under half as long",
+                " ".join(self.frametail("compare", *sides, "--fail-if-worse", "3%", status=4).stdout.split()),
+            )
 
     def test_a_timed_test_ends_its_game_however_it_stops(self):
         arguments = self.run_game("while frames 50 10; do sleep 0.05; done", "--duration", "10m")
         for ending in ("closed pipe", signal.SIGTERM, signal.SIGHUP, "lost terminal"):
             (self.dir / "pid").unlink(missing_ok=True)
             terminal = Pty(self, *arguments) if ending == "lost terminal" else None
-            monitor = terminal.process if terminal else self.spawn(FRAMETAIL, "--interval", "20ms", *arguments, stdout=subprocess.PIPE)
+            monitor = (
+                terminal.process
+                if terminal
+                else self.spawn(FRAMETAIL, "--interval", "20ms", *arguments, stdout=subprocess.PIPE)
+            )
             pid = int(wait_for(lambda: (self.dir / "pid").exists() and (self.dir / "pid").read_text()))
             self.addCleanup(lambda pid=pid: is_running(pid) and os.kill(pid, signal.SIGKILL))
             if terminal:

@@ -24,7 +24,11 @@ class Launches(Case):
     def setUp(self):
         super().setUp()
         self.env["TZ"] = "XXX-2"
-        self.quarry, self.harbour, self.orchard = self.launch("Quarry", 3, 10), self.launch("Harbour", 2, 20), self.launch("Orchard", 1, 5)
+        self.quarry, self.harbour, self.orchard = (
+            self.launch("Quarry", 3, 10),
+            self.launch("Harbour", 2, 20),
+            self.launch("Orchard", 1, 5),
+        )
 
     def listing(self, *arguments):
         screen = Tmux.of(self, "history", *arguments)
@@ -33,20 +37,45 @@ class Launches(Case):
 
     def test_the_figures_are_those_of_the_report(self):
         runs = self.json("history", "--lows", "time")["runs"]
-        self.assertEqual([(run["id"], run["path"], run["started"]) for run in runs[:2]],
-                         [("@1", str(self.quarry), "2025-03-03T20:00:00+02:00"), ("@2", str(self.harbour), "2025-03-02T20:00:00+02:00")])
+        self.assertEqual(
+            [(run["id"], run["path"], run["started"]) for run in runs[:2]],
+            [
+                ("@1", str(self.quarry), "2025-03-03T20:00:00+02:00"),
+                ("@2", str(self.harbour), "2025-03-02T20:00:00+02:00"),
+            ],
+        )
         for run in runs:
             log = self.report(run["id"])
             series = log["series"][log["basis"]]
-            self.assertEqual([run[key] for key in ("process", "duration_s", "avg_fps", "low_1", "hitches", "limit")],
-                             [log["process"], log["duration_s"], series["avg_fps"], series["low_1"]["time"], 1, log["bottleneck"]["verdict"]])
-        self.assertRegex(self.frametail("history").stdout, r"\n *@2 +2025-03-02 20:00 +Harbour.exe +1:00 +(49|50)\.\d +[\d.]+ +1 +GPU\n")
-        self.assertEqual([run["id"] for run in self.json("history", "home")["runs"] + self.json("history", self.store)["runs"]], ["@1", "@2", "@3"])
+            self.assertEqual(
+                [run[key] for key in ("process", "duration_s", "avg_fps", "low_1", "hitches", "limit")],
+                [
+                    log["process"],
+                    log["duration_s"],
+                    series["avg_fps"],
+                    series["low_1"]["time"],
+                    1,
+                    log["bottleneck"]["verdict"],
+                ],
+            )
+        self.assertRegex(
+            self.frametail("history").stdout,
+            r"\n *@2 +2025-03-02 20:00 +Harbour.exe +1:00 +(49|50)\.\d +[\d.]+ +1 +GPU\n",
+        )
+        self.assertEqual(
+            [run["id"] for run in self.json("history", "home")["runs"] + self.json("history", self.store)["runs"]],
+            ["@1", "@2", "@3"],
+        )
 
     def test_keys_sort_filter_replay_and_overlay(self):
         screen = self.listing()
-        for keys, order in (("", "Quarry Harbour Orchard"), ("s", "Harbour Orchard Quarry"), ("ss", "Orchard Quarry Harbour"),
-                            ("r", "Harbour Quarry Orchard"), ("/qUAr", "Quarry")):
+        for keys, order in (
+            ("", "Quarry Harbour Orchard"),
+            ("s", "Harbour Orchard Quarry"),
+            ("ss", "Orchard Quarry Harbour"),
+            ("r", "Harbour Quarry Orchard"),
+            ("/qUAr", "Quarry"),
+        ):
             screen.press("-l", keys).until(lambda order=order: games(screen) == order.split())
         screen.press("Enter", "Enter").shows("(?s)Quarry.exe.*whole run")
         screen.press("q").shows("History · /qUAr")
@@ -120,7 +149,9 @@ class Folders(Case):
         Path(self.dir / "logs/a/circle").symlink_to("..")
         first, second = self.json("history", "logs")["runs"]
         self.assertEqual([first[key] for key in ("id", "avg_fps", "started_from", "error")], [None, 100, "file", None])
-        self.assertEqual([second[key] for key in ("path", "avg_fps", "hitches", "limit")], ["logs/empty.csv", None, None, None])
+        self.assertEqual(
+            [second[key] for key in ("path", "avg_fps", "hitches", "limit")], ["logs/empty.csv", None, None, None]
+        )
         self.assertIn(second["error"], self.refusal("report", "logs/empty.csv"))
         table = self.frametail("history", "logs").stdout
         self.assertRegex(table, r"\n\d{4}-.* 100.0 .*a/b/.*red.csv\n")
@@ -134,7 +165,9 @@ class Folders(Case):
 
     def test_rows_fill_in_and_keys_work_while_a_huge_log_is_read(self):
         for number in range(1000):
-            os.utime(self.write(f"logs/{number}.csv", f"{20 if number == 0 else 10}\n" * 200), (1e9 + number, 1e9 + number))
+            os.utime(
+                self.write(f"logs/{number}.csv", f"{20 if number == 0 else 10}\n" * 200), (1e9 + number, 1e9 + number)
+            )
         with open(self.write("logs/huge.csv", "10\n" * 200), "r+b") as huge:
             huge.truncate(1 << 39)
         screen = Tmux.of(self, "history", "logs")

@@ -8,9 +8,15 @@ from pathlib import Path
 
 from harness import FRAMETAIL, ROOT, Case, frames_of, needs
 
-INSTALLED = sorted(["bin/frametail", "share/bash-completion/completions/frametail", "share/fish/vendor_completions.d/frametail.fish",
-                    "share/zsh/site-functions/_frametail",
-                    *(f"share/man/man{page.suffix[1:]}/{page.name}" for page in ROOT.glob("man/*.[157]"))])
+INSTALLED = sorted(
+    [
+        "bin/frametail",
+        "share/bash-completion/completions/frametail",
+        "share/fish/vendor_completions.d/frametail.fish",
+        "share/zsh/site-functions/_frametail",
+        *(f"share/man/man{page.suffix[1:]}/{page.name}" for page in ROOT.glob("man/*.[157]")),
+    ]
+)
 
 
 def files_under(folder):
@@ -19,14 +25,24 @@ def files_under(folder):
 
 class Install(Case):
     def shell(self, command, cwd, status=0):
-        done = subprocess.run(["sh", "-ec", command], cwd=cwd, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            ["sh", "-ec", command],
+            cwd=cwd,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
         self.assertEqual(done.returncode, status, done.stdout[-3000:] + done.stderr)
         return done
 
     def check_installed(self, prefix):
         self.assertEqual(files_under(prefix), INSTALLED)
         self.write("elsewhere/log.csv", "10\n" * 250)
-        lines = self.shell(f"{prefix}/bin/frametail log.csv --json --duration 0.1", self.dir / "elsewhere").stdout.splitlines()
+        lines = self.shell(
+            f"{prefix}/bin/frametail log.csv --json --duration 0.1", self.dir / "elsewhere"
+        ).stdout.splitlines()
         self.assertEqual(frames_of(json.loads(lines[-1])), 250)
 
     def copy_working_tree(self):
@@ -34,7 +50,9 @@ class Install(Case):
         origin = self.dir / "origin"
         if not (ROOT / ".git").exists():
             return shutil.copytree(ROOT, origin, ignore=shutil.ignore_patterns("_build", "_inst"))
-        names = self.shell("git config --global safe.directory '*'; git ls-files -z --cached --others --exclude-standard", ROOT).stdout
+        names = self.shell(
+            "git config --global safe.directory '*'; git ls-files -z --cached --others --exclude-standard", ROOT
+        ).stdout
         for name in names.split("\0"):
             if (ROOT / name).is_file():
                 (origin / name).parent.mkdir(parents=True, exist_ok=True)
@@ -42,10 +60,16 @@ class Install(Case):
         return origin
 
     def test_from_the_tarball_without_cmocka(self):
-        self.shell(f"make dist distdir=frametail-{os.getpid()}; mv frametail-{os.getpid()}.tar.gz {self.dir}/dist.tar.gz", Path(FRAMETAIL).parent)
+        self.shell(
+            f"make dist distdir=frametail-{os.getpid()}; mv frametail-{os.getpid()}.tar.gz {self.dir}/dist.tar.gz",
+            Path(FRAMETAIL).parent,
+        )
         self.shell("mkdir source build; tar -xzf dist.tar.gz -C source --strip-components=1", self.dir)
         build = self.dir / "build"
-        self.shell("../source/configure --prefix=/opt/ft --disable-tests CFLAGS=-O0; make -j2 install DESTDIR=$PWD/../stage", build)
+        self.shell(
+            "../source/configure --prefix=/opt/ft --disable-tests CFLAGS=-O0; make -j2 install DESTDIR=$PWD/../stage",
+            build,
+        )
         self.assertNotIn("cmocka", (build / "config.log").read_text())
         self.check_installed(self.dir / "stage/opt/ft")
         self.shell("make uninstall DESTDIR=$PWD/../stage", build)
@@ -56,7 +80,10 @@ class Install(Case):
     @needs("git", "autoreconf")
     def test_from_a_clone_by_the_readmes_commands(self):
         origin = self.copy_working_tree()
-        self.shell("chmod -R u+w .; git init -q; git add -A; git -c user.name=test -c user.email=test@localhost commit -qm test", origin)
+        self.shell(
+            "chmod -R u+w .; git init -q; git add -A; git -c user.name=test -c user.email=test@localhost commit -qm test",
+            origin,
+        )
         self.shell(f"git clone -q file://{origin} clone", self.dir)
         self.assertIn("144.00 FPS", self.shell("CFLAGS=-O0 ./bootstrap run calc 144fps", self.dir / "clone").stdout)
         self.assertEqual(self.shell("git status --porcelain", self.dir / "clone").stdout, "")

@@ -16,14 +16,17 @@ from test_probe import judged
 from test_run import MESA_GAME
 
 OLD_LAUNCH = next((Path(__file__).parent.parent / "fixtures/launches-1.0.0").iterdir())
-STEADY_GAME = MESA_GAME + "yes \"0, 0, 1, $(cat us)\" | head -n 301 >>\"$log\""
+STEADY_GAME = MESA_GAME + 'yes "0, 0, 1, $(cat us)" | head -n 301 >>"$log"'
 
 
 class Launches(Case):
     def launch(self, name, day, **logs):
         folder = self.store / f"{name}_2025-01-{day:02}_12-00-00.run"
         for number, (program, frames_ms) in enumerate(logs.items()):
-            log = self.write(folder / f"{program}_2025-01-{day:02}_12-00-0{number}.csv", "fps,frametime,gpu_load\n" + "".join(f"{1000 / ms},{ms},97\n" for ms in frames_ms))
+            log = self.write(
+                folder / f"{program}_2025-01-{day:02}_12-00-0{number}.csv",
+                "fps,frametime,gpu_load\n" + "".join(f"{1000 / ms},{ms},97\n" for ms in frames_ms),
+            )
             os.utime(log, (1e9 + number, 1e9 + number))
         return folder
 
@@ -34,7 +37,13 @@ class Naming(Launches):
         self.launch("zeta", 1, zeta=[10] * 200)
         self.launch("alpha", 2, alpha=[20] * 100)
         self.assertEqual([self.report(name)["process"] for name in ("@1", "@last", "@2")], ["alpha", "alpha", "zeta"])
-        for command in (["report"], ["replay"], ["watch"], ["estimate", "--gpu", "2", "--from"], ["compare", "@1", "--vs"]):
+        for command in (
+            ["report"],
+            ["replay"],
+            ["watch"],
+            ["estimate", "--gpu", "2", "--from"],
+            ["compare", "@1", "--vs"],
+        ):
             self.assertIn("@3: there are only 2 launches", self.refusal(*command, "@3"))
         self.assertIn("the latest is @1", self.refusal("send", "@0", "-"))
         self.write("@1", HEADER + rows([5] * 50))
@@ -49,7 +58,9 @@ class Naming(Launches):
         folder = self.launch("steam", 1, quarry=[10] * 400, launcher=[50] * 30, silent=[])
         self.write(folder / "mine.csv", "#frametail-recording,1\npresented_ms\n" + "1\n" * 900)
         sent = self.frametail("send", "--speed", "1000", "@1", "-").stdout
-        replayed = json.loads(self.frametail("replay", "--speed", "1000", "--json", f"{folder}/").stdout.splitlines()[-1])
+        replayed = json.loads(
+            self.frametail("replay", "--speed", "1000", "--json", f"{folder}/").stdout.splitlines()[-1]
+        )
         watcher = self.watch("@1")
         watcher.until(frames_of)
         self.assertEqual(len(self.json("report", folder)["logs"]), 1)
@@ -68,19 +79,28 @@ class Naming(Launches):
     def test_a_folder_of_release_1_0_0_opens_whole(self):
         shutil.copytree(OLD_LAUNCH, self.store / OLD_LAUNCH.name)
         log = self.report("@1")
-        self.assertEqual((log["process"], frames_of(log)), ("glxgears", len((OLD_LAUNCH / "frametime_(ms)").read_text().split())))
+        self.assertEqual(
+            (log["process"], frames_of(log)), ("glxgears", len((OLD_LAUNCH / "frametime_(ms)").read_text().split()))
+        )
         self.assertNotIn("frametime_(ms)", self.frametail("report", "@1").stdout)
 
 
 class LastRun(Launches):
     def play(self, name, frame_us, *options):
         self.write("us", str(frame_us))
-        return " ".join(self.frametail("run", "--with", "mesa", "--min", "avg_fps=1", *options, "--", self.script(name, STEADY_GAME)).stdout.split())
+        return " ".join(
+            self.frametail(
+                "run", "--with", "mesa", "--min", "avg_fps=1", *options, "--", self.script(name, STEADY_GAME)
+            ).stdout.split()
+        )
 
     def test_the_summary_compares_with_the_same_game_only(self):
         self.assertNotIn("last run", self.play("quarry", 10000))
         self.assertNotIn("last run", self.play("other", 5000))
-        self.assertRegex(self.play("quarry", 12500), r"last run of quarry .*average 100.0 to 80.0 FPS \(-20.0%\), 1% low 100.0 to 80.0 FPS \(-20.0%\).*one run each")
+        self.assertRegex(
+            self.play("quarry", 12500),
+            r"last run of quarry .*average 100.0 to 80.0 FPS \(-20.0%\), 1% low 100.0 to 80.0 FPS \(-20.0%\).*one run each",
+        )
         self.assertIn("average 80.0 to 100.0 FPS (+25.0%)", self.play("quarry", 10000))
         self.assertNotIn("last run", self.play("quarry", 10000, "--json"))
 
@@ -90,7 +110,18 @@ class LastRun(Launches):
 
     def test_a_long_last_run_is_read_while_the_game_plays(self):
         folder = self.launch("quarry", 1, quarry=[20] * 300_000)
-        watcher = self.spawn(FRAMETAIL, "run", "--with", "mesa", "--min", "avg_fps=1", "--", self.script("quarry", MESA_GAME + "frames 300; until [ -e end ]; do sleep 0.02; done"), stdout=subprocess.PIPE, encoding="utf-8")
+        watcher = self.spawn(
+            FRAMETAIL,
+            "run",
+            "--with",
+            "mesa",
+            "--min",
+            "avg_fps=1",
+            "--",
+            self.script("quarry", MESA_GAME + "frames 300; until [ -e end ]; do sleep 0.02; done"),
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
         wait_for((folder / ".figures").exists)
         self.write("end", "")
         self.assertIn("average 50.0 to 100.0 FPS (+100.0%)", " ".join(watcher.communicate()[0].split()))
@@ -101,16 +132,34 @@ class LastRun(Launches):
 class Journal(Launches):
     def test_notes_are_kept_watched_or_not(self):
         for watching in ([], ["--json"]):
-            self.frametail("run", "--with", "mesa", "--note", "scene=docks, night", *watching, "--", self.script("game", MESA_GAME + "frames 9"), "a b")
+            self.frametail(
+                "run",
+                "--with",
+                "mesa",
+                "--note",
+                "scene=docks, night",
+                *watching,
+                "--",
+                self.script("game", MESA_GAME + "frames 9"),
+                "a b",
+            )
             notes = self.report("@1")["notes"]
-            self.assertEqual((notes["scene"], notes["Logger"], notes["Command"]), ("docks, night", "Mesa", f"{self.dir}/game 'a b'"))
+            self.assertEqual(
+                (notes["scene"], notes["Logger"], notes["Command"]), ("docks, night", "Mesa", f"{self.dir}/game 'a b'")
+            )
             self.assertRegex(notes["Date"], r"^\d{4}-\d\d-\d\dT")
 
     def test_damaged_lines_and_those_of_another_log_are_left_out(self):
         folder = self.launch("quarry", 1, quarry=[10] * 200)
-        self.write(folder / ".journal", b"\0\xff\n7\n7,\n0,0,#later,1\n0,0,#restart\n50,1,#mark,quarry,,0\n0,0,#note,kept,yes,*\n0,0,#note,cut,sh")
+        self.write(
+            folder / ".journal",
+            b"\0\xff\n7\n7,\n0,0,#later,1\n0,0,#restart\n50,1,#mark,quarry,,0\n0,0,#note,kept,yes,*\n0,0,#note,cut,sh",
+        )
         log = self.report(folder)
-        self.assertEqual((log["notes"].get("kept"), log["notes"].get("cut"), log["marks"], log["skipped_rows"], frames_of(log)), ("yes", None, [], 0, 200))
+        self.assertEqual(
+            (log["notes"].get("kept"), log["notes"].get("cut"), log["marks"], log["skipped_rows"], frames_of(log)),
+            ("yes", None, [], 0, 200),
+        )
 
     @needs("tmux")
     def test_the_marks_of_two_watchers_are_both_kept(self):
@@ -132,7 +181,15 @@ class Causes(Case):
     def setUp(self):
         super().setUp()
         self.write("game.py", test_probe.GAME)
-        self.game = ["--with", "mesa", "--", sys.executable, "game.py", "game", "$PRESSURE_VESSEL_FILESYSTEMS_RW/mesa-overlay.csv"]
+        self.game = [
+            "--with",
+            "mesa",
+            "--",
+            sys.executable,
+            "game.py",
+            "game",
+            "$PRESSURE_VESSEL_FILESYSTEMS_RW/mesa-overlay.csv",
+        ]
 
     def kept(self):
         done = subprocess.run([FRAMETAIL, "report", "--json", "@1"], env=self.env, capture_output=True, check=False)
@@ -180,7 +237,22 @@ class RealGame(Case):
     def test_vkcube_unwatched_keeps_its_threads(self):
         self.env.update(XDG_RUNTIME_DIR=str(self.dir), LP_NUM_THREADS="1")
         script = '"$@" & until [ -e end ]; do sleep 0.05; done; kill $!'
-        game = self.spawn("xvfb-run", "-a", FRAMETAIL, "run", "--with", "mesa", "--", "sh", "-c", script, "sh", *test_run.RealGames.CUBE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        game = self.spawn(
+            "xvfb-run",
+            "-a",
+            FRAMETAIL,
+            "run",
+            "--with",
+            "mesa",
+            "--",
+            "sh",
+            "-c",
+            script,
+            "sh",
+            *test_run.RealGames.CUBE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         self.addCleanup(game.wait)
         self.addCleanup(self.write, "end", "")
         wait_for(lambda: any(",presenter,vkcube," in path.read_text() for path in self.store.glob("*/.journal")))

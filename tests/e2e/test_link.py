@@ -9,7 +9,19 @@ import socket
 import subprocess
 import termios
 
-from harness import FRAMETAIL, HEADER, PATIENCE_S, Case, frames_of, free_port, is_running, jittery, needs, rows, wait_for
+from harness import (
+    FRAMETAIL,
+    HEADER,
+    PATIENCE_S,
+    Case,
+    frames_of,
+    free_port,
+    is_running,
+    jittery,
+    needs,
+    rows,
+    wait_for,
+)
 from screens import Pty, Tmux
 
 QUESTION, ANSWER = b"\x1b[5n", b"\x1b[0n"
@@ -87,7 +99,12 @@ class Stalls(Case):
 
 class Endings(Case):
     def test_signals_leave_the_terminal_as_it_was(self):
-        for number, status in ((signal.SIGTERM, 0), (signal.SIGINT, 0), (signal.SIGHUP, 0), (signal.SIGUSR1, -signal.SIGUSR1)):
+        for number, status in (
+            (signal.SIGTERM, 0),
+            (signal.SIGINT, 0),
+            (signal.SIGHUP, 0),
+            (signal.SIGUSR1, -signal.SIGUSR1),
+        ):
             terminal = Pty(self, "demo")
             terminal.until(b"quit")
             self.assertNotEqual(termios.tcgetattr(terminal.slave), terminal.modes)
@@ -108,7 +125,9 @@ class Endings(Case):
         self.assertNotIn(b"\x1b", terminal.output)
 
     def test_an_error_shows_on_the_normal_screen(self):
-        Tmux.of(self, self.write("a.csv", "Dear diary,\nhello\n").name).shows(r"(?s)\Aframetail: a.csv: unrecognised.*exit 3")
+        Tmux.of(self, self.write("a.csv", "Dear diary,\nhello\n").name).shows(
+            r"(?s)\Aframetail: a.csv: unrecognised.*exit 3"
+        )
 
     def test_ctrl_z_and_fg(self):
         screen = Tmux(self, "PS1='ready$ ' bash --norc -i")
@@ -130,19 +149,38 @@ class OverSsh(Case):
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self.dir / name], check=True)
         port = free_port(socket.SOCK_STREAM)
         self.write("known", f"[127.0.0.1]:{port} {(self.dir / 'host.pub').read_text()}")
-        settings = self.write("sshd_config", f"ListenAddress 127.0.0.1:{port}\nHostKey {self.dir}/host\nPidFile none\nStrictModes no\n"
-                              f"AuthorizedKeysFile {self.dir}/user.pub\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n")
+        settings = self.write(
+            "sshd_config",
+            f"ListenAddress 127.0.0.1:{port}\nHostKey {self.dir}/host\nPidFile none\nStrictModes no\n"
+            f"AuthorizedKeysFile {self.dir}/user.pub\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n",
+        )
         if os.geteuid() == 0:
             os.makedirs("/run/sshd", exist_ok=True)
         log = self.write("sshd.log", "")
         self.spawn(shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin"), "-D", "-f", settings, "-E", log)
         wait_for(lambda: "Server listening" in log.read_text(), log.read_text)
-        self.ssh = ["ssh", "-F", "none", "-p", str(port), "-i", f"{self.dir}/user", "-o", f"UserKnownHostsFile={self.dir}/known",
-                    "-o", "BatchMode=yes", "-o", "IdentitiesOnly=yes", f"{getpass.getuser()}@127.0.0.1"]
+        self.ssh = [
+            "ssh",
+            "-F",
+            "none",
+            "-p",
+            str(port),
+            "-i",
+            f"{self.dir}/user",
+            "-o",
+            f"UserKnownHostsFile={self.dir}/known",
+            "-o",
+            "BatchMode=yes",
+            "-o",
+            "IdentitiesOnly=yes",
+            f"{getpass.getuser()}@127.0.0.1",
+        ]
 
     def test_the_dashboard_works_and_a_cut_connection_ends_it(self):
         remote = f"cd {self.dir}; echo $$ >pid; exec {shlex.quote(FRAMETAIL)} demo --record rec.csv"
-        screen = Tmux(self, shlex.join(["sh", "-c", 'echo $$ >client; exec "$@"', "sh", *self.ssh, "-t", remote]) + "; exec cat")
+        screen = Tmux(
+            self, shlex.join(["sh", "-c", 'echo $$ >client; exec "$@"', "sh", *self.ssh, "-t", remote]) + "; exec cat"
+        )
         screen.shows("(?s)Simulated.exe.*live.*Frame time")
         screen.press("l").shows(r"Lows \(average\)")
         pid = int((self.dir / "pid").read_text())

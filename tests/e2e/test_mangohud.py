@@ -19,11 +19,18 @@ SETTINGS = "home/.config/MangoHud/"
 class LiveMangoHud(Case):
     def setUp(self):
         super().setUp()
-        server = self.spawn("Xvfb", "-displayfd", "1", "-nolisten", "tcp", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        server = self.spawn(
+            "Xvfb", "-displayfd", "1", "-nolisten", "tcp", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)
-        self.env.update(DISPLAY=f":{int(server.stdout.readline())}", XDG_RUNTIME_DIR=str(self.dir), LP_NUM_THREADS="1",
-                        PATH=f"{LIVE}/bin:{self.env['PATH']}", XDG_DATA_DIRS=f"{LIVE}/share")
+        self.env.update(
+            DISPLAY=f":{int(server.stdout.readline())}",
+            XDG_RUNTIME_DIR=str(self.dir),
+            LP_NUM_THREADS="1",
+            PATH=f"{LIVE}/bin:{self.env['PATH']}",
+            XDG_DATA_DIRS=f"{LIVE}/share",
+        )
 
     def start(self, *game):
         watcher = self.watch("--duration", "600", "--", *(game or CUBE.split()), command="run")
@@ -36,8 +43,10 @@ class LiveMangoHud(Case):
         return [statistics.median(float(row.partition(",")[0]) for row in rows[-9:]) for rows in logs if len(rows) >= 9]
 
     def check_logs_at(self, cap, program="vkcube"):
-        wait_for(lambda: any(abs(rate - cap) < 1.5 for rate in self.rates(program)),
-                 lambda: (self.rates(program), [path.read_text() for path in self.store.glob("*/game.out")]))
+        wait_for(
+            lambda: any(abs(rate - cap) < 1.5 for rate in self.rates(program)),
+            lambda: (self.rates(program), [path.read_text() for path in self.store.glob("*/game.out")]),
+        )
 
     def check_run(self, *game, program="vkcube"):
         watcher = self.start(*game)
@@ -70,7 +79,10 @@ class LiveMangoHud(Case):
         self.check_run()
 
     def test_the_variable_over_a_chosen_file(self):
-        self.env.update(MANGOHUD_CONFIG="read_cfg,fps_limit=20", MANGOHUD_CONFIGFILE=str(self.write("chosen", "no_display\nfps_limit=10\n")))
+        self.env.update(
+            MANGOHUD_CONFIG="read_cfg,fps_limit=20",
+            MANGOHUD_CONFIGFILE=str(self.write("chosen", "no_display\nfps_limit=10\n")),
+        )
         self.check_run()
 
     def test_each_program_of_a_launcher_gets_its_own_settings(self):

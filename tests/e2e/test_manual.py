@@ -8,7 +8,21 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import FIXTURES, FRAMETAIL, HEADER, PATIENCE_S, ROOT, Case, Watcher, frames_of, free_port, jittery, needs, rows, wait_for
+from harness import (
+    FIXTURES,
+    FRAMETAIL,
+    HEADER,
+    PATIENCE_S,
+    ROOT,
+    Case,
+    Watcher,
+    frames_of,
+    free_port,
+    jittery,
+    needs,
+    rows,
+    wait_for,
+)
 from screens import Tmux
 
 COMMAND_PAGES = sorted(ROOT.glob("man/frametail*.1"))
@@ -43,30 +57,51 @@ class Examples(Case):
 
     def setUp(self):
         super().setUp()
-        for number, name in enumerate(["run.csv", "logs/a.csv", "home/logs/a.csv", *(f"before/{run}.csv" for run in range(3))]):
+        for number, name in enumerate(
+            ["run.csv", "logs/a.csv", "home/logs/a.csv", *(f"before/{run}.csv" for run in range(3))]
+        ):
             self.write(name, HEADER + rows(jittery(2000, 10, number)))
         for run in range(3):
             self.write(f"after/{run}.csv", HEADER + rows(jittery(2000, 9, run)))
-        for number, folder in enumerate(f"{game}/{config}" for game in ("Quarry", "Tundra") for config in ("Native", "DLSS", "FSR")):
+        for number, folder in enumerate(
+            f"{game}/{config}" for game in ("Quarry", "Tundra") for config in ("Native", "DLSS", "FSR")
+        ):
             self.write(f"review/{folder}/1.csv", HEADER + rows(jittery(300, 12 - number, number)))
         self.write("mangohud.csv", "fps,frametime,gpu_load\n" + "100,10,97\n" * 9000)
         self.write("home/game_2025-01-01_12-00-00.csv", "fps,frametime,gpu_load\n" + "100,10,97\n" * 100)
         # As on a real rig, the command starts in the home folder, and -n gives it a pipe that is closed.
-        self.script("bin/ssh", 'flag=$1; shift 2; cd; export SSH_CONNECTION=stand-in; [ "$flag" = -n ] || exec "$@"; trap : TERM; : | "$@"\n')
+        self.script(
+            "bin/ssh",
+            'flag=$1; shift 2; cd; export SSH_CONNECTION=stand-in; [ "$flag" = -n ] || exec "$@"; trap : TERM; : | "$@"\n',
+        )
         self.script("bin/mangohud", '[ "$1" = --version ] && echo v0.8.2 && exit\nexec "$@"\n')
         for game in ("bin/vkcube", "game"):
-            self.script(game, 'folder=${PRESSURE_VESSEL_FILESYSTEMS_RW##*:}\ncp mangohud.csv "$folder/game_2025-01-01_12-00-00.csv"\n')
-        self.script("bin/frametail", f"""case $1 in
+            self.script(
+                game,
+                'folder=${PRESSURE_VESSEL_FILESYSTEMS_RW##*:}\ncp mangohud.csv "$folder/game_2025-01-01_12-00-00.csv"\n',
+            )
+        self.script(
+            "bin/frametail",
+            f"""case $1 in
 report|compare|bench|calc|estimate|send) exec {FRAMETAIL} "$@" ;;
 watch|demo|replay|run) command=$1; shift ;;
 esac
 exec {FRAMETAIL} $command --json --interval 20ms "$@"
-""")
+""",
+        )
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
 
     def check_prints_figures(self, line):
-        done = subprocess.run(["sh", "-c", line], cwd=self.dir, env=self.env, stdin=subprocess.DEVNULL,
-                              capture_output=True, text=True, timeout=PATIENCE_S, check=False)
+        done = subprocess.run(
+            ["sh", "-c", line],
+            cwd=self.dir,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_S,
+            check=False,
+        )
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertIn("FPS", done.stdout)
 
@@ -77,8 +112,15 @@ exec {FRAMETAIL} $command --json --interval 20ms "$@"
             sender = self.udp_socket()
             self.keep_doing(lambda: sender.sendto(b"10\n", ("127.0.0.1", port)))
         # The shell outlasts the signal, and gives the status of the last command.
-        shell = self.spawn("sh", "-c", f"trap : TERM; {line}", encoding="utf-8", stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                           start_new_session=True)
+        shell = self.spawn(
+            "sh",
+            "-c",
+            f"trap : TERM; {line}",
+            encoding="utf-8",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
         self.addCleanup(lambda: shell.poll() is None and os.killpg(shell.pid, signal.SIGKILL))
         example = Watcher(shell)
         lines = (receiver or example).lines
@@ -97,7 +139,9 @@ exec {FRAMETAIL} $command --json --interval 20ms "$@"
             with self.subTest(example):
                 port = free_port()
                 line = re.sub(r"0\.0\.0\.0|desk|(?<=--allow )rig", "127.0.0.1", example)
-                line = re.sub(r"7777|9713", lambda usual: str(port if usual[0] == "7777" else free_port(socket.SOCK_STREAM)), line)
+                line = re.sub(
+                    r"7777|9713", lambda usual: str(port if usual[0] == "7777" else free_port(socket.SOCK_STREAM)), line
+                )
                 for name in ("new.csv", "run.html", "bars.svg"):
                     (self.dir / name).unlink(missing_ok=True)
                 if re.search(r"frametail (report|compare|bench|calc|estimate)\b", line):
@@ -121,15 +165,20 @@ class Manual(Case):
 
     def options(self):
         """Each command's options, from its help."""
-        return {name: set(re.findall(r"(?m)^  (--[\w-]+)", self.frametail(name, "--help").stdout)) for name in self.commands()}
+        return {
+            name: set(re.findall(r"(?m)^  (--[\w-]+)", self.frametail(name, "--help").stdout))
+            for name in self.commands()
+        }
 
     def test_the_manual_has_exactly_the_commands(self):
         synopses = "".join(re.findall(r"(?ms)^\.Sh SYNOPSIS\n(.*?)^\.Sh ", MANUAL))
         self.assertEqual(set(re.findall(r"(?m)^\.Nm.*\n\.(?:Op )?Cm ([\w-]+)", synopses)), self.commands())
         own_pages = {page.stem.partition("-")[2] for page in COMMAND_PAGES} - {""}
         self.assertEqual(own_pages | {"demo"}, self.commands())
-        self.assertEqual(set(re.findall(r"(?m)^\.It Xr (\S+) (\d)$", (ROOT / "man/frametail.1").read_text())),
-                         {(page.stem, page.suffix[1:]) for page in ROOT.glob("man/frametail-*")})
+        self.assertEqual(
+            set(re.findall(r"(?m)^\.It Xr (\S+) (\d)$", (ROOT / "man/frametail.1").read_text())),
+            {(page.stem, page.suffix[1:]) for page in ROOT.glob("man/frametail-*")},
+        )
 
     def test_the_manual_has_exactly_the_options(self):
         called = re.findall(r"(?m)^\.(?:It |Nm |Cm |Fl ).*", MANUAL)
@@ -146,7 +195,10 @@ class Manual(Case):
     def test_the_sender_and_the_datagram_in_the_manual_work(self):
         port = free_port()
         watcher = self.watch(f"udp://:{port}")
-        program, datagram = (next(block for block in displays(FORMATS) if block.startswith(start)) for start in ("import", "#frametail-datagram"))
+        program, datagram = (
+            next(block for block in displays(FORMATS) if block.startswith(start))
+            for start in ("import", "#frametail-datagram")
+        )
         subprocess.run([sys.executable, "-c", program.replace("7777", str(port))], check=True)
         self.assertEqual(watcher.until_frames(3)["window"]["max_ms"], 33.4)
         self.udp_socket().sendto(datagram.encode(), ("127.0.0.1", port))
@@ -167,23 +219,43 @@ class Manual(Case):
         self.assertEqual(names - literal_words(between(FORMATS, ".Sh PROMETHEUS", ".Sh ")), set())
         for number in range(4):
             self.write(f"{number}.csv", HEADER + rows(jittery(2000, 10, number)))
-        printed = [watcher.stop(), self.json("report", "0.csv", "--min", "avg_fps=1"), self.json("compare", "0.csv", "1.csv", "--vs", "2.csv", "3.csv"),
-                   self.json("calc", "144fps"), self.json("calc", "30fps", "60fps")]
-        documented = literal_words(between(FORMATS, ".Sh JSON", ".Sh ")) | literal_words(between(FORMATS, ".It The readings", ".El"))
+        printed = [
+            watcher.stop(),
+            self.json("report", "0.csv", "--min", "avg_fps=1"),
+            self.json("compare", "0.csv", "1.csv", "--vs", "2.csv", "3.csv"),
+            self.json("calc", "144fps"),
+            self.json("calc", "30fps", "60fps"),
+        ]
+        documented = literal_words(between(FORMATS, ".Sh JSON", ".Sh ")) | literal_words(
+            between(FORMATS, ".It The readings", ".El")
+        )
         self.assertEqual({key for key in keys(printed) if not key[0].isdigit()} - documented, set())
 
     def test_usage_mistakes_get_status_2(self):
-        for arguments, named in ((["--windw", "5"], "--windw"), (["--window", "11m"], "10 min"), (["reprot", "a.csv"], "not a command"), (["report"], "needs a log"),
-                                 (["report", "a", "--json", "--csv"], "only one"), (["--skip", "5", "--until", "5"], "--until"), (["--lows", "p99"], "percentile|average|time")):
+        for arguments, named in (
+            (["--windw", "5"], "--windw"),
+            (["--window", "11m"], "10 min"),
+            (["reprot", "a.csv"], "not a command"),
+            (["report"], "needs a log"),
+            (["report", "a", "--json", "--csv"], "only one"),
+            (["--skip", "5", "--until", "5"], "--until"),
+            (["--lows", "p99"], "percentile|average|time"),
+        ):
             self.assertIn(named, self.refusal(*arguments, status=2))
 
     def complete(self, *command):
-        return set(re.findall(r"(?m)^[\w-]+", subprocess.check_output(command, env=self.env, cwd=self.dir / "home", text=True)))
+        return set(
+            re.findall(r"(?m)^[\w-]+", subprocess.check_output(command, env=self.env, cwd=self.dir / "home", text=True))
+        )
 
     def test_bash_completes_commands_options_and_choices(self):
         def words(line):
-            return self.complete("bash", "-c", f". {COMPLETIONS}/frametail; COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1));"
-                                 "_frametail; printf '%s\\n' \"${COMPREPLY[@]}\"")
+            return self.complete(
+                "bash",
+                "-c",
+                f". {COMPLETIONS}/frametail; COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1));"
+                "_frametail; printf '%s\\n' \"${COMPREPLY[@]}\"",
+            )
 
         self.assertEqual(words("frametail ''"), set(self.options()))
         self.assertEqual(words("frametail --lows ''"), {"percentile", "average", "time"})
@@ -193,7 +265,9 @@ class Manual(Case):
     @needs("fish")
     def test_fish_completes_commands_options_and_choices(self):
         def words(line):
-            return self.complete("fish", "--no-config", "-c", f"source {COMPLETIONS}/frametail.fish; complete -C '{line}'")
+            return self.complete(
+                "fish", "--no-config", "-c", f"source {COMPLETIONS}/frametail.fish; complete -C '{line}'"
+            )
 
         self.assertEqual(words("frametail "), set(self.options()))
         self.assertEqual(words("frametail run --with "), {"mangohud", "mesa"})
@@ -202,11 +276,20 @@ class Manual(Case):
 
     @needs("zsh")
     def test_zsh_completes_commands_options_and_choices(self):
-        self.write("home/.zshrc", f"LISTMAX=1000; PS1='ready> '; fpath=({COMPLETIONS} $fpath); autoload compinit; compinit -u\n")
+        self.write(
+            "home/.zshrc",
+            f"LISTMAX=1000; PS1='ready> '; fpath=({COMPLETIONS} $fpath); autoload compinit; compinit -u\n",
+        )
         screen = Tmux(self, "zsh -d -i", size=(120, 70))
         screen.shows("ready>")
-        for typed, completed in (("frametail est", "frametail estimate"), ("frametail report --lows perc", "--lows percentile"), ("frametail --low-b", "--low-bandwidth")):
+        for typed, completed in (
+            ("frametail est", "frametail estimate"),
+            ("frametail report --lows perc", "--lows percentile"),
+            ("frametail --low-b", "--low-bandwidth"),
+        ):
             screen.press("C-u", typed, "Tab").shows(completed)
         for name, options in self.options().items():
-            screen.press("C-u", "C-l", f"frametail {name} --", "C-d").shows(rf"(?s)\Aready> frametail {name} --\s.*--help.*--version")
+            screen.press("C-u", "C-l", f"frametail {name} --", "C-d").shows(
+                rf"(?s)\Aready> frametail {name} --\s.*--help.*--version"
+            )
             self.assertEqual(set(re.findall(r"--[\w-]+", screen.text())), options)

@@ -13,7 +13,9 @@ from harness import HEADER, PATIENCE_S, Case, free_port, needs, rows, wait_for
 
 
 def get(port, path):
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://127.0.0.1:{port}{path}", timeout=PATIENCE_S) as reply:
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+        f"http://127.0.0.1:{port}{path}", timeout=PATIENCE_S
+    ) as reply:
         return reply.read().decode()
 
 
@@ -29,10 +31,16 @@ class Metrics(Case):
         port, _ = self.monitor([10] * 299 + [90])
         samples = dict(line.rsplit(" ", 1) for line in get(port, "/metrics").splitlines() if line[0] != "#")
         own = 'process="Game.exe",series="presented"'
-        for name, value in {f"frames_total{{{own}}}": 300, f"hitches_total{{{own}}}": 1, f"frame_time_seconds_sum{{{own}}}": 3.08,
-                            f'frame_time_seconds_bucket{{{own},le="0.0172"}}': 299, f"window_max_frame_time_seconds{{{own}}}": 0.09,
-                            f'window_low_fps{{{own},low="1%",kind="percentile"}}': 100, "lost_datagrams_total": 0,
-                            'bottleneck{process="Game.exe",verdict="gpu"}': 1}.items():
+        for name, value in {
+            f"frames_total{{{own}}}": 300,
+            f"hitches_total{{{own}}}": 1,
+            f"frame_time_seconds_sum{{{own}}}": 3.08,
+            f'frame_time_seconds_bucket{{{own},le="0.0172"}}': 299,
+            f"window_max_frame_time_seconds{{{own}}}": 0.09,
+            f'window_low_fps{{{own},low="1%",kind="percentile"}}': 100,
+            "lost_datagrams_total": 0,
+            'bottleneck{process="Game.exe",verdict="gpu"}': 1,
+        }.items():
             self.assertEqual(float(samples["frametail_" + name]), value, name)
         self.assertIn("frametail_last_frame_age_seconds", samples)
         self.assertNotIn("0.1%", "".join(samples))
@@ -43,8 +51,11 @@ class Metrics(Case):
         watcher = self.watch("-", "--metrics", port, stdin=subprocess.PIPE)
         watcher.write("Application,MsBetweenPresents,GPUPower\n" + "Game.exe,10,200\n" * 300)
         self.keep_doing(lambda: watcher.write("Game.exe,10,200\n"))
-        wait_for(lambda: 'frames_per_joule{process="Game.exe",series="presented"} 0.5\n' in get(port, "/metrics")
-                 if watcher.lines else False)
+        wait_for(
+            lambda: 'frames_per_joule{process="Game.exe",series="presented"} 0.5\n' in get(port, "/metrics")
+            if watcher.lines
+            else False
+        )
 
     def test_slow_and_oversized_requests_stall_nothing(self):
         port, watcher = self.monitor([10])
@@ -74,7 +85,9 @@ class Metrics(Case):
         hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 4096), hard))
         port = free_port(socket.SOCK_STREAM)
-        watcher = self.watch("log.csv", "--metrics", port, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
+        watcher = self.watch(
+            "log.csv", "--metrics", port, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+        )
         for number in range(1100):
             self.connect(port, b"GET /met")
             if number % 100 == 0:
@@ -101,17 +114,36 @@ class Metrics(Case):
         demo_port = free_port(socket.SOCK_STREAM)
         self.watch("--metrics", demo_port, command="demo")
         for port in (demo_port, self.monitor([10] * 2000, 'a"b\\c.exe')[0]):
-            done = subprocess.run(["promtool", "check", "metrics"], input=get(port, "/metrics"), text=True, capture_output=True, check=False)
+            done = subprocess.run(
+                ["promtool", "check", "metrics"],
+                input=get(port, "/metrics"),
+                text=True,
+                capture_output=True,
+                check=False,
+            )
             self.assertEqual((done.returncode, done.stdout + done.stderr), (0, ""))
 
     @needs("prometheus")
     def test_prometheus_scrapes_two_monitors(self):
         targets = [f"127.0.0.1:{self.monitor([ms] * 200, name)[0]}" for ms, name in ((10, "A.exe"), (20, "B.exe"))]
-        self.write("prometheus.yml", json.dumps({"scrape_configs": [
-            {"job_name": "rigs", "scrape_interval": "500ms", "static_configs": [{"targets": targets}]}]}))
+        self.write(
+            "prometheus.yml",
+            json.dumps(
+                {
+                    "scrape_configs": [
+                        {"job_name": "rigs", "scrape_interval": "500ms", "static_configs": [{"targets": targets}]}
+                    ]
+                }
+            ),
+        )
         port = free_port(socket.SOCK_STREAM)
-        self.spawn("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=data",
-                   f"--web.listen-address=127.0.0.1:{port}", stderr=subprocess.DEVNULL)
+        self.spawn(
+            "prometheus",
+            "--config.file=prometheus.yml",
+            "--storage.tsdb.path=data",
+            f"--web.listen-address=127.0.0.1:{port}",
+            stderr=subprocess.DEVNULL,
+        )
 
         def rates():
             query = urllib.parse.quote("frametail_frame_time_seconds_count / frametail_frame_time_seconds_sum")

@@ -5,13 +5,28 @@ import platform
 import select
 import subprocess
 
-from harness import FIXTURES, FRAMETAIL, HEADER, PATIENCE_S, Case, codes, frames_of, free_port, is_running, jittery, rows, wait_for
+from harness import (
+    FIXTURES,
+    FRAMETAIL,
+    HEADER,
+    PATIENCE_S,
+    Case,
+    codes,
+    frames_of,
+    free_port,
+    is_running,
+    jittery,
+    rows,
+    wait_for,
+)
 
 
 class WithGame(Case):
     def setUp(self):
         super().setUp()
-        self.script("bin/mangohud", '[ "$1" = --version ] && echo v0.8.2 && exit\n[ "$1" = --dlsym ] && shift\nexec "$@"\n')
+        self.script(
+            "bin/mangohud", '[ "$1" = --version ] && echo v0.8.2 && exit\n[ "$1" = --dlsym ] && shift\nexec "$@"\n'
+        )
         self.script("game", "echo $$ > pid.new; mv pid.new pid; exec sleep 600\n")
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
 
@@ -27,14 +42,23 @@ class Untouched(WithGame):
     def test_a_page_without_logs_touches_no_file(self):
         kept = self.write("keep.html", "mine\n")
         self.write("empty.csv", HEADER)
-        for command in (["report", "empty.csv"], ["report", "missing.csv"], ["compare", "empty.csv", "--vs", "missing.csv"]):
+        for command in (
+            ["report", "empty.csv"],
+            ["report", "missing.csv"],
+            ["compare", "empty.csv", "--vs", "missing.csv"],
+        ):
             self.refusal(*command, "--html", "keep.html", "--force")
             self.refusal(*command, "--html", "new.html")
         self.assertEqual((kept.read_text(), (self.dir / "new.html").exists()), ("mine\n", False))
 
     def test_a_bad_path_is_refused_before_the_game_starts(self):
         self.write("keep.csv", "mine\n")
-        for arguments, cause in ((["keep.csv"], "--force"), (["no/rec.csv"], "No such"), (["bin", "--force"], "directory"), (["keep.csv/x"], "Not a")):
+        for arguments, cause in (
+            (["keep.csv"], "--force"),
+            (["no/rec.csv"], "No such"),
+            (["bin", "--force"], "directory"),
+            (["keep.csv/x"], "Not a"),
+        ):
             self.assertIn(cause, self.refusal("run", "--duration", "1s", "--record", *arguments, "--", "./game"))
         self.assertFalse((self.dir / "pid").exists())
 
@@ -151,15 +175,28 @@ class Context(Case):
     def test_limits_are_named_and_not_applied(self):
         self.frametail("--record", "rec.csv", "--skip", "1.5s", "--until", "20s", stdin="10\n" * 500)
         self.assertEqual(frames_of(self.report("rec.csv")), 500)
-        self.assertRegex(self.frametail("report", "rec.csv").stdout, "Recorded with +--skip 1.5s --until 20s; not applied")
+        self.assertRegex(
+            self.frametail("report", "rec.csv").stdout, "Recorded with +--skip 1.5s --until 20s; not applied"
+        )
         self.assertEqual(self.report("rec.csv")["recorded_with"], {"skip_s": 1.5, "until_s": 20})
         self.assertNotIn("not applied", self.frametail("report", "rec.csv", "--skip", "1.5s", "--until", "20s").stdout)
 
     def test_date_and_command_are_no_difference_of_context(self):
         for side in (1, 2):
-            self.frametail("--record", f"{side}.csv", "--note", f"Date={side}", "--note", f"Command=game -{side}", stdin=HEADER + rows(jittery(2000, 10)))
+            self.frametail(
+                "--record",
+                f"{side}.csv",
+                "--note",
+                f"Date={side}",
+                "--note",
+                f"Command=game -{side}",
+                stdin=HEADER + rows(jittery(2000, 10)),
+            )
         self.write("plain.csv", HEADER + rows(jittery(2000, 10)))
-        self.assertEqual(codes(self.json("compare", "1.csv", "--vs", "2.csv")), codes(self.json("compare", "plain.csv", "--vs", "2.csv")))
+        self.assertEqual(
+            codes(self.json("compare", "1.csv", "--vs", "2.csv")),
+            codes(self.json("compare", "plain.csv", "--vs", "2.csv")),
+        )
 
     def test_marks_are_relayed_and_bounded(self):
         text = "process,presented_ms\n" + "A,1000\n#mark,A,,0\n" * 300

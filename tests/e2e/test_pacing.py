@@ -6,7 +6,9 @@ from screens import Tmux
 
 def generating(seed):
     presents = [ms + (1 if i % 2 else -1) for i, ms in enumerate(jittery(3000, 5, seed))]
-    return "Application,MsBetweenPresents,MsBetweenDisplayChange\n" + "".join(f"Game.exe,{ms:.3f},5\n" for ms in presents)
+    return "Application,MsBetweenPresents,MsBetweenDisplayChange\n" + "".join(
+        f"Game.exe,{ms:.3f},5\n" for ms in presents
+    )
 
 
 class Pacing(Case):
@@ -18,7 +20,7 @@ class Pacing(Case):
         screen.press("N").shows("frame at 0:00.173")
 
     def test_generation_is_a_suspicion_with_the_displayed_low_beside_it(self):
-        warning, = self.report(self.write("log.csv", generating(1)))["warnings"]
+        (warning,) = self.report(self.write("log.csv", generating(1)))["warnings"]
         self.assertRegex(warning["message"], r"^Possibly frame generation.* 1% low of 200\.0 FPS")
 
     def test_compare_and_estimate_say_when_only_one_side_has_it(self):
@@ -29,6 +31,11 @@ class Pacing(Case):
         self.assertRegex(result["headline"], "faster.*; only B seems to use frame generation$")
         self.assertIn("different-frame-generation", codes(result))
         self.assertNotIn("different-frame-generation", codes(self.json("compare", "on/0.csv", "--vs", "on/1.csv")))
-        for start, check, differs in (("off", "on", True), ("on", "off", True), ("on", "on", False), ("off", "off", False)):
+        for start, check, differs in (
+            ("off", "on", True),
+            ("on", "off", True),
+            ("on", "on", False),
+            ("off", "off", False),
+        ):
             found = codes(self.json("estimate", "--from", f"{start}/0.csv", "--check", f"{check}/1.csv"))
             self.assertEqual("different-frame-generation" in found, differs)

@@ -60,7 +60,11 @@ def threads(line):
 
 
 def judged(line):
-    return sum(cause["count"] for cause in line["pacing"]["causes"].values()) if line["pacing"] and line["pacing"]["causes"] else 0
+    return (
+        sum(cause["count"] for cause in line["pacing"]["causes"].values())
+        if line["pacing"] and line["pacing"]["causes"]
+        else 0
+    )
 
 
 @unittest.skipUnless(Path("/proc/self/schedstat").exists(), "needs schedstat")
@@ -93,8 +97,19 @@ class Probe(Case):
         """It says so, and then goes on showing frames, with no threads."""
         errors = self.dir / "errors"
         with open(errors, "w", encoding="utf-8") as file:
-            watcher = Watcher(self.spawn(*wrapper, FRAMETAIL, "watch", "logs/a.csv", "--json", "--interval", "20ms",
-                                         stdout=subprocess.PIPE, stderr=file))
+            watcher = Watcher(
+                self.spawn(
+                    *wrapper,
+                    FRAMETAIL,
+                    "watch",
+                    "logs/a.csv",
+                    "--json",
+                    "--interval",
+                    "20ms",
+                    stdout=subprocess.PIPE,
+                    stderr=file,
+                )
+            )
         wait_for(lambda: notice in errors.read_text(), errors.read_text)
         before = frames_of(watcher.until(frames_of))
         self.assertEqual(threads(watcher.until(lambda line: frames_of(line) > before + 100)), [])
@@ -138,8 +153,12 @@ class Probe(Case):
         self.sees(watcher)
 
     def test_run_judges_the_last_hitch(self):
-        launcher = self.script("launcher", 'for folder in "$HOME"/.local/state/frametail/logs/*/; do :; done\n'
-                               + shlex.join(self.command()[:-1]) + ' "$folder/a.csv"\n')
+        launcher = self.script(
+            "launcher",
+            'for folder in "$HOME"/.local/state/frametail/logs/*/; do :; done\n'
+            + shlex.join(self.command()[:-1])
+            + ' "$folder/a.csv"\n',
+        )
         watcher = self.watch("--record", "run.csv", "--", launcher, command="run")
         self.sees(watcher)
         self.write("game.end", "")
@@ -150,7 +169,9 @@ class Probe(Case):
     @needs_container
     def test_a_container_where_the_log_has_another_path(self):
         (self.dir / "inside").mkdir()
-        self.spawn(*CONTAINER, "sh", "-c", "mount --bind logs inside && exec " + shlex.join(self.command(log="inside/a.csv")))
+        self.spawn(
+            *CONTAINER, "sh", "-c", "mount --bind logs inside && exec " + shlex.join(self.command(log="inside/a.csv"))
+        )
         self.sees(self.watch("logs"))
 
     def test_idle_holders_of_the_log_are_passed_over(self):
@@ -220,7 +241,9 @@ class Probe(Case):
     @needs_container
     def test_a_reused_pid_is_not_the_game(self):
         """In a PID namespace the next PID can be chosen."""
-        script = self.script("reuse", f"""sleep 600 & old=$!
+        script = self.script(
+            "reuse",
+            f"""sleep 600 & old=$!
 {FRAMETAIL} watch logs/a.csv --pid $old --json --interval 20ms >lines 2>errors &
 until [ -s lines ]; do sleep 0.02; done
 kill $old; wait $old
@@ -229,7 +252,8 @@ echo $((old - 1)) >/proc/sys/kernel/ns_last_pid
 {shlex.join(self.command())} &
 echo $old $! >pids
 wait
-""")
+""",
+        )
         self.spawn(*CONTAINER, script, stderr=subprocess.DEVNULL)
         wait_for(lambda: (self.dir / "pids").exists() and "has exited" in (self.dir / "errors").read_text())
         self.assertEqual(len(set((self.dir / "pids").read_text().split())), 1)
@@ -242,11 +266,14 @@ wait
 
     @needs_container
     def test_a_kernel_without_schedstat_is_mentioned_once(self):
-        script = self.script("bare", f"""{shlex.join(self.command())} &
+        script = self.script(
+            "bare",
+            f"""{shlex.join(self.command())} &
 mount --bind /dev/null /proc/$!/task/$!/schedstat
 until [ -s logs/a.csv ]; do sleep 0.02; done
 {FRAMETAIL} watch logs/a.csv --duration 3 2>errors
-""")
+""",
+        )
         self.assertEqual(self.spawn(*CONTAINER, script, stdout=subprocess.DEVNULL).wait(), 0)
         self.assertEqual((self.dir / "errors").read_text().count("has no schedstat"), 1)
 
@@ -266,8 +293,20 @@ until [ -s logs/a.csv ]; do sleep 0.02; done
         wait_for((self.dir / "logs/a.csv").exists)
         self.env["ASAN_OPTIONS"] = "detect_leaks=0"  # that check needs ptrace for itself
         for options, check in ([], self.assertRegex), (["--no-probe"], self.assertNotRegex):
-            self.spawn("strace", "-o", "calls", "-e", "trace=%file", FRAMETAIL, "watch", "logs/a.csv", "--duration", "2",
-                       *options, stdout=subprocess.DEVNULL).wait()
+            self.spawn(
+                "strace",
+                "-o",
+                "calls",
+                "-e",
+                "trace=%file",
+                FRAMETAIL,
+                "watch",
+                "logs/a.csv",
+                "--duration",
+                "2",
+                *options,
+                stdout=subprocess.DEVNULL,
+            ).wait()
             check((self.dir / "calls").read_text(), r'"/proc(/\d|")')
 
     def test_only_the_games_own_wineserver_is_part_of_it(self):
@@ -275,5 +314,9 @@ until [ -s logs/a.csv ]; do sleep 0.02; done
         for name, prefix in ("wineserver32", "/other"), ("wineserver", "/own/"):
             self.game(name, name + ".csv", env={**self.env, "WINEPREFIX": prefix})
             wait_for((self.dir / (name + ".csv")).exists)
-        self.spawn("./wine64-preloader", *self.command()[1:], env={**self.env, "WINEPREFIX": "/own", "PYTHONHOME": sys.base_prefix})
+        self.spawn(
+            "./wine64-preloader",
+            *self.command()[1:],
+            env={**self.env, "WINEPREFIX": "/own", "PYTHONHOME": sys.base_prefix},
+        )
         self.assertEqual(sorted(threads(self.sees(self.watch("logs/a.csv"), "wineserver"))), ["game", "wineserver"])

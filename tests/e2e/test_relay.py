@@ -21,7 +21,14 @@ class Relay(Case):
         catcher.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 22)
         catcher.bind(("127.0.0.1", 0))
         catcher.settimeout(PATIENCE_S)
-        self.spawn(FRAMETAIL, "send", self.write("sent.csv", text), f"udp://127.0.0.1:{catcher.getsockname()[1]}", "--speed", "100")
+        self.spawn(
+            FRAMETAIL,
+            "send",
+            self.write("sent.csv", text),
+            f"udp://127.0.0.1:{catcher.getsockname()[1]}",
+            "--speed",
+            "100",
+        )
         datagrams = [catcher.recv(65536)]
         while b",end\n" not in datagrams[-1]:
             datagrams.append(catcher.recv(65536))
@@ -34,7 +41,19 @@ class Relay(Case):
 
     def test_a_sent_log_and_its_recording_give_the_reports_figures(self):
         self.write("big.csv", HEADER + rows(jittery(60000, 4)) + "cut off\n" + rows([16] * 50, "dwm.exe"))
-        for log in ("big.csv", *(FIXTURES / name for name in ("presentmon-generated.csv", "mangohud.csv", "mangohud-sampled.csv", "capframex.json", "mesa-overlay.csv"))):
+        for log in (
+            "big.csv",
+            *(
+                FIXTURES / name
+                for name in (
+                    "presentmon-generated.csv",
+                    "mangohud.csv",
+                    "mangohud-sampled.csv",
+                    "capframex.json",
+                    "mesa-overlay.csv",
+                )
+            ),
+        ):
             with self.subTest(log):
                 expected = self.report(log)
                 watcher = self.watch(self.url, "--record", "rec.csv", "--force")
@@ -42,7 +61,9 @@ class Relay(Case):
                 last = watcher.stop()
                 self.assertEqual((figures(last), last["lost_datagrams"]), (figures(expected), 0))
                 recorded = figures(self.report("rec.csv"))
-                self.assertEqual(recorded, {**figures(expected), "notes": {"Date": recorded["notes"]["Date"], **expected["notes"]}})
+                self.assertEqual(
+                    recorded, {**figures(expected), "notes": {"Date": recorded["notes"]["Date"], **expected["notes"]}}
+                )
                 self.assertEqual(len(self.report("rec.csv")["streams"]), len(expected["streams"]))
 
     def test_loss_is_counted_exactly_through_repeats_and_reordering(self):
@@ -78,7 +99,9 @@ class Relay(Case):
         watcher = self.watch(self.url)
         self.deliver(text + b"\n" for text in (FIXTURES / "datagrams-v1.txt").read_bytes().split(b"\n\n"))
         line = watcher.until_frames(20)
-        self.assertEqual(figures(line), {**figures(self.report(FIXTURES / "presentmon-2.csv")), "notes": {"preset": "Ultra"}})
+        self.assertEqual(
+            figures(line), {**figures(self.report(FIXTURES / "presentmon-2.csv")), "notes": {"preset": "Ultra"}}
+        )
 
     def test_a_folder_is_followed_through_a_pipe_until_the_reader_leaves(self):
         self.write("logs/a.csv", HEADER + rows([10] * 5))
@@ -93,7 +116,9 @@ class Relay(Case):
 
     def test_a_sender_says_what_it_waits_for(self):
         for target in ("-", self.url):
-            sender = self.spawn(FRAMETAIL, "send", "logs", target, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+            sender = self.spawn(
+                FRAMETAIL, "send", "logs", target, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+            )
             with sender.stderr:
                 self.assertIn("logs is missing", sender.stderr.readline())
 
@@ -141,7 +166,10 @@ class Recording(Case):
         def limit():
             resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
-        for target, cause, options in (("/dev/full", "disk is full", {}), ("rec.csv", "too large", {"preexec_fn": limit})):
+        for target, cause, options in (
+            ("/dev/full", "disk is full", {}),
+            ("rec.csv", "too large", {"preexec_fn": limit}),
+        ):
             watcher = self.watch("-", "--record", target, stdin=subprocess.PIPE, **options)
             for count in (500, 1000):
                 watcher.write("10\n" * 500)

@@ -26,7 +26,10 @@ class Replay(Case):
 class Times(Replay):
     def test_times_are_taken_as_reports_print_them(self):
         log = self.write("run.csv", long_run())
-        self.assertEqual(self.report(log, "--skip", "1:11.8", "--until", "0:01:30"), self.report(log, "--skip", "71.8", "--until", "90"))
+        self.assertEqual(
+            self.report(log, "--skip", "1:11.8", "--until", "0:01:30"),
+            self.report(log, "--skip", "71.8", "--until", "90"),
+        )
         for time in ("1:60", "1:5", ":30", "1:02:03:04", "1:11s"):
             self.assertIn("not a time such as", self.refusal("report", log, "--skip", time, status=2))
 
@@ -65,14 +68,18 @@ class Ranges(Replay):
         self.assertEqual(log.read_text(), recording())
         screen.press("s", "pärt.csv", "Enter").shows(r"Saved \d+ frames in pärt.csv")
         saved = self.report("pärt.csv")
-        self.assertEqual((saved["series"], saved["pacing"]["causes"], saved["bottleneck"]["thread"]),
-                         (wanted["series"], wanted["pacing"]["causes"], wanted["bottleneck"]["thread"]))
+        self.assertEqual(
+            (saved["series"], saved["pacing"]["causes"], saved["bottleneck"]["thread"]),
+            (wanted["series"], wanted["pacing"]["causes"], wanted["bottleneck"]["thread"]),
+        )
         screen.press("Escape").lacks("range 0:")
 
     def test_dragging_over_the_graph_or_the_whole_run_selects(self):
         log = self.write("run.csv", long_run())
         screen = self.at_end(log)
-        screen.drag(screen.place_of("┴1:40", up=1), screen.place_of("┴1:50", up=1)).shows(r"range 1:(39|40)\.\d+ to 1:50\.")
+        screen.drag(screen.place_of("┴1:40", up=1), screen.place_of("┴1:50", up=1)).shows(
+            r"range 1:(39|40)\.\d+ to 1:50\."
+        )
         self.check_range(screen, log)
         x, y = screen.place_of("whole run")
         screen.drag((x + 45, y), (x + 35, y)).shows("worst 900 ms  GPU-bound")
@@ -131,7 +138,13 @@ class Overlay(Replay):
     def test_two_logs_have_their_figures_side_by_side_and_one_can_be_shifted(self):
         slower = jittery(1000, 12.5)
         slower[500] = 70
-        screen = Tmux.of(self, "replay", self.write("a.csv", HEADER + rows(jittery(1200, 10))), self.write("b.csv", HEADER + rows(slower)), before="NO_COLOR=1")
+        screen = Tmux.of(
+            self,
+            "replay",
+            self.write("a.csv", HEADER + rows(jittery(1200, 10))),
+            self.write("b.csv", HEADER + rows(slower)),
+            before="NO_COLOR=1",
+        )
         screen.shows("B ●●●")
         screen.press("End").shows("ended")
         for name, mark in (("a.csv", "A ███"), ("b.csv", "B ●●●")):
@@ -146,7 +159,9 @@ class Overlay(Replay):
         self.assertAlmostEqual(spike() - before, 73 * 3 / 30, delta=1)
 
     def test_a_second_log_that_cannot_be_read_is_named(self):
-        Tmux.of(self, "replay", self.write("a.csv", "10\n" * 200), self.write("b.csv", "no frames\n")).shows(r"(?s)b\.csv: .*exit 3")
+        Tmux.of(self, "replay", self.write("a.csv", "10\n" * 200), self.write("b.csv", "no frames\n")).shows(
+            r"(?s)b\.csv: .*exit 3"
+        )
 
     def test_two_logs_need_a_terminal(self):
         self.assertIn("only on a terminal", self.refusal("replay", "a.csv", "b.csv", status=2))

@@ -9,8 +9,12 @@ from xml.etree import ElementTree
 from harness import HEADER, Case, codes, jittery, rows
 
 T_95 = {1: 12.706205, 2: 4.302653}
-MS = {"Quarry": {"Native 4k": 20, "Up Fast": 10, "Up Fine": 14}, "Tundra": {"Native 4k": 8, "Up Fast": 4.4, "Up Fine": 6},
-      "Delta": {"Native 4k": 30, "Up Fast": 14, "Up Fine": 20}, "Ridge": {"Native 4k": 12, "Up Fast": 12}}
+MS = {
+    "Quarry": {"Native 4k": 20, "Up Fast": 10, "Up Fine": 14},
+    "Tundra": {"Native 4k": 8, "Up Fast": 4.4, "Up Fine": 6},
+    "Delta": {"Native 4k": 30, "Up Fast": 14, "Up Fine": 20},
+    "Ridge": {"Native 4k": 12, "Up Fast": 12},
+}
 LAYOUT = ("review", "--layout", "{game}/runs/{config}/{config}")
 
 
@@ -19,8 +23,12 @@ def average(frames_ms):
 
 
 def with_readings(frames_ms, **readings):
-    return "#frametail-recording,1\n" + ",".join(["presented_ms", *readings]) + "\n" + "".join(
-        ",".join(map(str, [ms, *readings.values()])) + "\n" for ms in frames_ms)
+    return (
+        "#frametail-recording,1\n"
+        + ",".join(["presented_ms", *readings])
+        + "\n"
+        + "".join(",".join(map(str, [ms, *readings.values()])) + "\n" for ms in frames_ms)
+    )
 
 
 def by_name(result):
@@ -34,7 +42,9 @@ class Games(Case):
         for seed, (game, config) in enumerate((game, config) for game in MS for config in MS[game]):
             frames_ms = jittery(round(5000 / MS[game][config]), MS[game][config], seed)
             self.fps[game, config] = average(frames_ms)
-            self.write(f"review/{game}/runs/{config.replace(' ', '/')}/log.csv", HEADER + rows(frames_ms, game + ".exe"))
+            self.write(
+                f"review/{game}/runs/{config.replace(' ', '/')}/log.csv", HEADER + rows(frames_ms, game + ".exe")
+            )
         self.write("review/Quarry/old/log.csv", "10\n" * 200)
 
     def test_the_overall_figures_match_a_calculation_from_the_ratios(self):
@@ -44,37 +54,65 @@ class Games(Case):
             ratios = [math.log(self.fps[game, config] / self.fps[game, "Native 4k"]) for game in shared]
             margin = T_95[2] * statistics.stdev(ratios) / math.sqrt(3)
             found = by_name(result)[config]["avg_fps"]
-            self.assertAlmostEqual(found["mean"], statistics.geometric_mean(self.fps[game, config] for game in shared), 2)
+            self.assertAlmostEqual(
+                found["mean"], statistics.geometric_mean(self.fps[game, config] for game in shared), 2
+            )
             for value, change in zip([found["change_pct"], *found["interval_pct"]], (0, -margin, margin)):
                 self.assertAlmostEqual(value, 100 * math.expm1(statistics.mean(ratios) + change), 2)
             self.assertGreaterEqual(found["p"], found["uncorrected_p"])
-        self.assertEqual({game["name"]: len(game["configurations"]) for game in result["games"]}, {game: len(MS[game]) for game in MS})
+        self.assertEqual(
+            {game["name"]: len(game["configurations"]) for game in result["games"]},
+            {game: len(MS[game]) for game in MS},
+        )
 
     def test_the_text_ranks_them_and_names_what_is_left_out(self):
         text = self.frametail("compare", *LAYOUT).stdout
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
-        self.assertRegex(" ".join(text.split()), r"^Up Fast, with the highest average, is 9\d\.\d% faster than Native 4k \(95%: .*By average: Up Fast .*, Up Fine .*, Native 4k \(the baseline\)")
-        for words in ("Ridge is left out of the overall figures: it has no run of Up Fine", "1 log is left out for not matching --layout"):
+        self.assertRegex(
+            " ".join(text.split()),
+            r"^Up Fast, with the highest average, is 9\d\.\d% faster than Native 4k \(95%: .*By average: Up Fast .*, Up Fine .*, Native 4k \(the baseline\)",
+        )
+        for words in (
+            "Ridge is left out of the overall figures: it has no run of Up Fine",
+            "1 log is left out for not matching --layout",
+        ):
             self.assertIn(words, " ".join(text.split()))
         self.assertRegex(text, r"\nTundra\nConfig.*\nUp Fast +█+ .*\nUp Fine .*\nNative 4k .* base\n")
 
     def test_games_are_told_apart_by_process_and_never_pooled(self):
-        sides = [[f"review/{game}/runs/{config}" for game in ("Quarry", "Tundra", "Delta")] for config in ("Native", "Up/Fine")]
+        sides = [
+            [f"review/{game}/runs/{config}" for game in ("Quarry", "Tundra", "Delta")]
+            for config in ("Native", "Up/Fine")
+        ]
         result = self.json("compare", *sides[0], "--vs", *sides[1])
         self.assertEqual([game["name"] for game in result["games"]], ["Quarry.exe", "Tundra.exe", "Delta.exe"])
-        self.assertEqual((result["metrics"]["avg_fps"]["verdict"], result["metrics"]["avg_fps"]["df"], result["sides"]["b"]["name"]), ("better", 2, "B"))
+        self.assertEqual(
+            (result["metrics"]["avg_fps"]["verdict"], result["metrics"]["avg_fps"]["df"], result["sides"]["b"]["name"]),
+            ("better", 2, "B"),
+        )
 
     def test_a_game_that_is_left_out_stands_in_the_way_of_a_pass_and_not_of_a_failure(self):
-        self.assertIn("a game was left out [Up Fast against Native 4k]", " ".join(self.frametail("compare", *LAYOUT, "--fail-if-worse", "3%", status=4).stdout.split()))
+        self.assertIn(
+            "a game was left out [Up Fast against Native 4k]",
+            " ".join(self.frametail("compare", *LAYOUT, "--fail-if-worse", "3%", status=4).stdout.split()),
+        )
         self.frametail("compare", *LAYOUT, "--fail-if-worse", "3%", "--baseline", "up fast", status=1)
 
     def test_csv_has_a_row_for_each_game_configuration_and_metric(self):
-        table = {(row["game"], row["configuration"], row["metric"]): row for row in csv.DictReader(io.StringIO(self.frametail("compare", *LAYOUT, "--csv").stdout))}
+        table = {
+            (row["game"], row["configuration"], row["metric"]): row
+            for row in csv.DictReader(io.StringIO(self.frametail("compare", *LAYOUT, "--csv").stdout))
+        }
         self.assertAlmostEqual(float(table["Ridge", "Up Fast", "avg_fps"]["mean"]), self.fps["Ridge", "Up Fast"], 2)
-        self.assertEqual((table["", "Native 4k", "low_1"]["baseline"], table["", "Native 4k", "low_1"]["change_pct"]), ("true", ""))
+        self.assertEqual(
+            (table["", "Native 4k", "low_1"]["baseline"], table["", "Native 4k", "low_1"]["change_pct"]), ("true", "")
+        )
 
     def test_mistakes_are_named(self):
-        self.assertIn('there are "Native 4k", "Up Fast"', " ".join(self.refusal("compare", *LAYOUT, "--baseline", "x", status=2).split()))
+        self.assertIn(
+            'there are "Native 4k", "Up Fast"',
+            " ".join(self.refusal("compare", *LAYOUT, "--baseline", "x", status=2).split()),
+        )
         self.assertIn("no log lies in a folder that matches", self.refusal("compare", "review", "--layout", "{config}"))
         self.assertIn("is no field", self.refusal("compare", "review", "--layout", "{gpu}/{config}", status=2))
         self.assertIn("one of --vs, --by", self.refusal("compare", "review", "--layout", "{game}", status=2))
@@ -91,8 +129,18 @@ class Configurations(Case):
         sides = [self.side("low", 8), "--vs", self.side("high", 10), "--vs", self.side("ultra", 12)]
         (self.dir / "low/loop").symlink_to(self.dir / "low")
         result = self.json("compare", *sides, "--name", "Low")
-        self.assertEqual([(each["name"], each["baseline"], each["metrics"]["avg_fps"]["runs"], each["metrics"]["avg_fps"]["verdict"]) for each in result["configurations"]],
-                         [("Low", True, 3, None), ("high", False, 3, "worse"), ("ultra", False, 3, "worse")])
+        self.assertEqual(
+            [
+                (
+                    each["name"],
+                    each["baseline"],
+                    each["metrics"]["avg_fps"]["runs"],
+                    each["metrics"]["avg_fps"]["verdict"],
+                )
+                for each in result["configurations"]
+            ],
+            [("Low", True, 3, None), ("high", False, 3, "worse"), ("ultra", False, 3, "worse")],
+        )
         self.assertNotIn("sides", result)
         self.assertRegex(self.frametail("compare", *sides).stdout, r"\nConfiguration +avg FPS")
         self.assertIn("for two configurations", self.refusal("compare", *sides, "--changed", "textures", status=2))
@@ -100,9 +148,15 @@ class Configurations(Case):
 
     def test_a_note_groups_runs(self):
         for number, preset in enumerate(["High", "Low", "High", "Low", None]):
-            self.write(f"runs/{number}.csv", with_readings(jittery(500, 10 if preset == "High" else 8, number)) + (f"#note,preset,{preset},*\n" if preset else ""))
+            self.write(
+                f"runs/{number}.csv",
+                with_readings(jittery(500, 10 if preset == "High" else 8, number))
+                + (f"#note,preset,{preset},*\n" if preset else ""),
+            )
         result = self.json("compare", "runs", "--by", "preset")
-        self.assertEqual({name: metrics["avg_fps"]["runs"] for name, metrics in by_name(result).items()}, {"High": 2, "Low": 2})
+        self.assertEqual(
+            {name: metrics["avg_fps"]["runs"] for name, metrics in by_name(result).items()}, {"High": 2, "Low": 2}
+        )
         self.assertIn("unmatched-logs", codes(result))
         self.assertNotIn("different-context", codes(result))
 
@@ -114,32 +168,78 @@ class Configurations(Case):
         self.frametail("compare", "a", "--vs", "b", "--fail-if-worse", "10%", status=4)
 
     def test_one_run_each_leads_with_what_was_measured_and_shows_latency(self):
-        result = self.json("compare", self.side("a", 10, 1, pc_latency_ms=39, gpu_power_w=200), "--vs", self.side("b", 8, 1, pc_latency_ms=87, gpu_power_w=200), "--percentile", "95")
-        self.assertRegex(result["headline"], r"^B was 2\d\.\d% faster in one run each; latency rose from 39 to 87 ms\. One run cannot")
+        result = self.json(
+            "compare",
+            self.side("a", 10, 1, pc_latency_ms=39, gpu_power_w=200),
+            "--vs",
+            self.side("b", 8, 1, pc_latency_ms=87, gpu_power_w=200),
+            "--percentile",
+            "95",
+        )
+        self.assertRegex(
+            result["headline"],
+            r"^B was 2\d\.\d% faster in one run each; latency rose from 39 to 87 ms\. One run cannot",
+        )
         self.assertAlmostEqual(result["metrics"]["frames_per_joule"]["b"]["mean"], 125 / 200, 2)
-        self.assertAlmostEqual(result["metrics"]["p95_ms"]["a"]["mean"], statistics.quantiles(jittery(1200, 10, "100"), n=20, method="inclusive")[-1], 2)
+        self.assertAlmostEqual(
+            result["metrics"]["p95_ms"]["a"]["mean"],
+            statistics.quantiles(jittery(1200, 10, "100"), n=20, method="inclusive")[-1],
+            2,
+        )
         self.assertEqual(result["latency_kind"], "pc_latency_ms")
 
     def test_different_kinds_of_latency_are_never_compared(self):
         sides = [self.side("a", 10, pc_latency_ms=39), "--vs", self.side("b", 8, display_latency_ms=12)]
         result = self.json("compare", *sides)
-        self.assertEqual((result["metrics"]["latency_ms"]["b"]["mean"], "different-latency" in codes(result)), (None, True))
-        self.assertIn("different kinds of latency", " ".join(self.frametail("compare", *sides, "--fail-if-worse", "5%", "--metric", "latency_ms", status=4).stdout.split()))
+        self.assertEqual(
+            (result["metrics"]["latency_ms"]["b"]["mean"], "different-latency" in codes(result)), (None, True)
+        )
+        self.assertIn(
+            "different kinds of latency",
+            " ".join(
+                self.frametail(
+                    "compare", *sides, "--fail-if-worse", "5%", "--metric", "latency_ms", status=4
+                ).stdout.split()
+            ),
+        )
 
     def test_new_metrics_can_be_required(self):
         log = self.write("run.csv", with_readings(jittery(1200, 10), input_latency_ms=30, gpu_power_w=100))
-        for option, requirement, status in (("--max", "latency_ms=31", 0), ("--max", "latency_ms=29ms", 1), ("--max", "gpu_power_w=99W", 1), ("--max", "cpu_power_w=99", 4),
-                                            ("--min", "frames_per_joule=0.9", 0), ("--max", "p95_ms=10", 1), ("--max", "p99.5_ms=20", 0), ("--max", "p99.99_ms=20", 4), ("--max", "p100_ms=20", 2)):
+        for option, requirement, status in (
+            ("--max", "latency_ms=31", 0),
+            ("--max", "latency_ms=29ms", 1),
+            ("--max", "gpu_power_w=99W", 1),
+            ("--max", "cpu_power_w=99", 4),
+            ("--min", "frames_per_joule=0.9", 0),
+            ("--max", "p95_ms=10", 1),
+            ("--max", "p99.5_ms=20", 0),
+            ("--max", "p99.99_ms=20", 4),
+            ("--max", "p100_ms=20", 2),
+        ):
             self.frametail("report", log, option, requirement, status=status)
-        self.frametail("compare", self.side("a", 10), "--vs", self.side("b", 12), "--fail-if-worse", "5%", "--metric", "p99_ms", status=1)
+        self.frametail(
+            "compare",
+            self.side("a", 10),
+            "--vs",
+            self.side("b", 12),
+            "--fail-if-worse",
+            "5%",
+            "--metric",
+            "p99_ms",
+            status=1,
+        )
 
     def test_thirty_hostile_names_are_all_in_the_chart_whole_and_as_text(self):
         names = [f'<script>&"{number} ]]> ' + "long " * 20 + "名" for number in range(30)]
         for number, name in enumerate(names):
             self.side(f"tree/{name}", 5 + number / 3, 1)
         self.frametail("compare", "tree", "--layout", "{config}/*", "--svg", "bars.svg", "--html", "out.html")
-        texts = [each.text for each in ElementTree.parse(self.dir / "bars.svg").iter("{http://www.w3.org/2000/svg}text")]
-        self.assertEqual([text for text in texts if text and text.startswith("<")], [names[0] + " (baseline)", *names[1:]])
+        texts = [
+            each.text for each in ElementTree.parse(self.dir / "bars.svg").iter("{http://www.w3.org/2000/svg}text")
+        ]
+        self.assertEqual(
+            [text for text in texts if text and text.startswith("<")], [names[0] + " (baseline)", *names[1:]]
+        )
         self.assertNotIn("<script", (self.dir / "out.html").read_text())
         self.assertIn("exists", self.refusal("compare", "tree", "--layout", "{config}/*", "--svg", "bars.svg"))
 
@@ -148,7 +248,9 @@ class RegressionGate(Case):
     def tree(self, runs, last_game_ms):
         for game, run in ((game, run) for game in range(6) for run in range(runs)):
             self.write(f"all/g{game}/old/{run}.csv", HEADER + rows(jittery(500, 10, 10 * game + run)))
-            self.write(f"all/g{game}/new/{run}.csv", HEADER + rows(jittery(500, last_game_ms if game == 5 else 7, run + 9)))
+            self.write(
+                f"all/g{game}/new/{run}.csv", HEADER + rows(jittery(500, last_game_ms if game == 5 else 7, run + 9))
+            )
         return ["compare", "all", "--layout", "{game}/{config}", "--fail-if-worse", "5%"]
 
     def said(self, *arguments, status):
@@ -156,7 +258,10 @@ class RegressionGate(Case):
 
     def test_gains_in_other_games_do_not_hide_a_loss(self):
         for runs, status in ((1, 4), (3, 1)):
-            self.assertRegex(self.said(*self.tree(runs, 12.5), "--baseline", "old", status=status), r"measured \+\d\d.*; in g5 alone -(19|20)\.\d% .*\[new against old\]")
+            self.assertRegex(
+                self.said(*self.tree(runs, 12.5), "--baseline", "old", status=status),
+                r"measured \+\d\d.*; in g5 alone -(19|20)\.\d% .*\[new against old\]",
+            )
         self.assertNotIn("alone", self.said(*self.tree(3, 10), "--baseline", "old", status=0))
 
     def test_a_baseline_that_was_not_chosen_is_named(self):
@@ -165,8 +270,12 @@ class RegressionGate(Case):
 
     def test_a_change_and_its_interval_have_one_unit(self):
         self.tree(3, 15)
-        self.assertRegex(self.said("compare", "all/g5/old", "--vs", "all/g5/new", "--fail-if-worse", "5%", "--metric", "p99_ms", status=1),
-                         r"measured \+[45]\d\.\d% \(95%: \+[45]\d\.\d to \+[45]\d\.\d%\)")
+        self.assertRegex(
+            self.said(
+                "compare", "all/g5/old", "--vs", "all/g5/new", "--fail-if-worse", "5%", "--metric", "p99_ms", status=1
+            ),
+            r"measured \+[45]\d\.\d% \(95%: \+[45]\d\.\d to \+[45]\d\.\d%\)",
+        )
 
 
 class WholeLogs(Case):
@@ -176,7 +285,9 @@ class WholeLogs(Case):
         for run in range(3):
             self.write(f"a/{run}.csv", HEADER + rows(jittery(3000, 10, run)))
             self.write(f"b/{run}.csv", HEADER + make_log(run + 3))
-        return " ".join(self.frametail("compare", "a", "--vs", "b", "--fail-if-worse", "3%", *options, status=status).stdout.split())
+        return " ".join(
+            self.frametail("compare", "a", "--vs", "b", "--fail-if-worse", "3%", *options, status=status).stdout.split()
+        )
 
     def test_another_program_does_not_pass_for_the_game(self):
         def beside(seed):
@@ -188,12 +299,19 @@ class WholeLogs(Case):
 
     def test_a_second_swap_chain_counts_only_if_it_is_slower(self):
         def two_chains(later_ms):
-            return lambda seed: rows(jittery(3000, 10, seed)) + rows(jittery(20_000 // later_ms, later_ms, seed)).replace("0x10", "0x20")
+            return lambda seed: rows(jittery(3000, 10, seed)) + rows(
+                jittery(20_000 // later_ms, later_ms, seed)
+            ).replace("0x10", "0x20")
 
         self.assertIn("as a whole is worse", self.gate(two_chains(50), status=4))
         self.gate(two_chains(10), status=0)
 
     def test_no_output_takes_the_place_of_a_log_or_of_another_output(self):
         self.gate(lambda seed: rows(jittery(3000, 10, seed)), status=0)
-        self.assertIn("is a log", self.refusal("report", "a", "--min", "avg_fps=1", "--junit", "a/1.csv", "--force", status=2))
-        self.assertIn("same file", self.refusal("compare", "a", "--vs", "b", "--html", "out", "--svg", "a/../out", "--force", status=2))
+        self.assertIn(
+            "is a log", self.refusal("report", "a", "--min", "avg_fps=1", "--junit", "a/1.csv", "--force", status=2)
+        )
+        self.assertIn(
+            "same file",
+            self.refusal("compare", "a", "--vs", "b", "--html", "out", "--svg", "a/../out", "--force", status=2),
+        )

@@ -50,15 +50,33 @@ class StandIns(Case):
 
     def test_a_game_that_ends_is_judged_but_one_that_crashes_is_not(self):
         for ending, status, reason in (("exit 0", 0, ""), ("exit 7", 4, "status 7"), ("kill -KILL $$", 4, "crashed")):
-            done = self.frametail("run", "--with", "mesa", "--min", "avg_fps=60", "--record", "kept.csv", "--force", "--", self.script("game", f"{MESA_GAME}frames 300; {ending}"), status=status)
+            done = self.frametail(
+                "run",
+                "--with",
+                "mesa",
+                "--min",
+                "avg_fps=60",
+                "--record",
+                "kept.csv",
+                "--force",
+                "--",
+                self.script("game", f"{MESA_GAME}frames 300; {ending}"),
+                status=status,
+            )
             self.assertRegex(done.stdout, f"measured 100.00.*{reason}")
             for kept in ("@1", "kept.csv"):
-                self.assertRegex(self.frametail("report", kept, "--min", "avg_fps=60", status=status).stdout, f"measured 100.00.*{reason}")
+                self.assertRegex(
+                    self.frametail("report", kept, "--min", "avg_fps=60", status=status).stdout,
+                    f"measured 100.00.*{reason}",
+                )
 
     def test_a_launch_without_frames_is_named_and_passes_no_gate_on_its_folder(self):
         for game, status in ((MESA_GAME + "frames 300", 0), ("true", 3), (MESA_GAME + "frames 300", 0)):
             self.frametail("run", "--with", "mesa", "--json", "--", self.script("game", game), status=status)
-        for command, gate in ((["report", self.store], ["--min", "avg_fps=60"]), (["compare", self.store, "--vs", self.store], ["--fail-if-worse", "5%"])):
+        for command, gate in (
+            (["report", self.store], ["--min", "avg_fps=60"]),
+            (["compare", self.store, "--vs", self.store], ["--fail-if-worse", "5%"]),
+        ):
             self.assertRegex(self.frametail(*command).stderr, "passed over .*logged no frames")
             self.assertIn("logged no frames", self.refusal(*command, *gate))
 
@@ -87,7 +105,9 @@ class StandIns(Case):
         self.assertEqual(list(self.store.iterdir()), [])
 
     def gate(self, body, status):
-        return self.frametail("run", "--with", "mesa", "--min", "avg_fps=60", "--", self.script("game", MESA_GAME + body), status=status).stdout
+        return self.frametail(
+            "run", "--with", "mesa", "--min", "avg_fps=60", "--", self.script("game", MESA_GAME + body), status=status
+        ).stdout
 
     def test_a_game_that_fails_after_its_launcher_has_exited_is_not_judged(self):
         self.script("late", MESA_GAME + "while kill -0 $1; do sleep 0.02; done; frames 900; exit $2")
@@ -109,9 +129,15 @@ class StandIns(Case):
 
     def test_a_log_that_is_found_after_its_game_failed_does_not_excuse_it(self):
         """A crowded folder is scanned rarely, and the game's last log appears just after a scan."""
-        self.script("late", MESA_GAME + """until [ -e fail ]; do sleep 0.02; done
-            yes 10 | head -n 300 >"${log%/*}/game_2025-01-01_12-00-00.csv"; exit 1""")
-        watcher = self.run_game("setsid sh -c 'until [ -e over ] || [ ! -e game ]; do sleep 0.02; done' & ./late &", "--min", "avg_fps=60")
+        self.script(
+            "late",
+            MESA_GAME
+            + """until [ -e fail ]; do sleep 0.02; done
+            yes 10 | head -n 300 >"${log%/*}/game_2025-01-01_12-00-00.csv"; exit 1""",
+        )
+        watcher = self.run_game(
+            "setsid sh -c 'until [ -e over ] || [ ! -e game ]; do sleep 0.02; done' & ./late &", "--min", "avg_fps=60"
+        )
         folder = next(self.store.iterdir())
         empty = self.write("empty", "")
         for number in range(40000):
@@ -141,14 +167,18 @@ class StandIns(Case):
     def test_a_recording_keeps_the_command_and_the_logger(self):
         self.use_new_mangohud()
         self.frametail("run", "--record", "a.csv", "--", "true", "two words")
-        self.assertLessEqual({"Command": "true 'two words'", "Logger": "MangoHud 0.8.2"}.items(), self.report("a.csv")["notes"].items())
+        self.assertLessEqual(
+            {"Command": "true 'two words'", "Logger": "MangoHud 0.8.2"}.items(), self.report("a.csv")["notes"].items()
+        )
         self.frametail("run", "--record", "b.csv", "--note", "Command=mine", "--", "true")
         self.assertEqual(self.report("b.csv")["notes"]["Command"], "mine")
 
     def test_a_long_path_is_shortened_or_refused(self):
         game = self.script("a-game-with-a-rather-long-name", 'echo "$VK_LAYER_MESA_OVERLAY_CONFIG"')
         self.env["XDG_STATE_HOME"] = f"{self.dir}/".ljust(190, "x")
-        self.assertEqual(len(self.frametail("run", "--with", "mesa", "--", game).stdout.split(",")[0].partition("=")[2]), 255)
+        self.assertEqual(
+            len(self.frametail("run", "--with", "mesa", "--", game).stdout.split(",")[0].partition("=")[2]), 255
+        )
         self.env["XDG_STATE_HOME"] += "x" * 10
         for arguments in (["--", game], ["--print-config"]):
             self.assertIn("too long", self.refusal("run", *arguments))
@@ -159,7 +189,15 @@ class StandIns(Case):
         self.assertEqual((line["sensors"]["gpu_load_pct"]["mean"], line["bottleneck"]["verdict"]), (99, "gpu"))
 
     def test_with_nothing_to_watch_it_becomes_the_game(self):
-        game = self.spawn(FRAMETAIL, "run", "--with", "mesa", self.script("game", MESA_GAME + "frames 8; exit $1"), "9", stdout=subprocess.PIPE)
+        game = self.spawn(
+            FRAMETAIL,
+            "run",
+            "--with",
+            "mesa",
+            self.script("game", MESA_GAME + "frames 8; exit $1"),
+            "9",
+            stdout=subprocess.PIPE,
+        )
         self.assertEqual((game.communicate()[0], game.returncode, self.game_pid()), (b"chatter\n", 9, game.pid))
         self.assertEqual(self.watch().until_frames(7)["format"], "Mesa overlay")
 
@@ -169,7 +207,13 @@ class StandIns(Case):
     def test_mangohud_is_given_the_settings_that_it_would_have_found(self):
         self.use_new_mangohud()
         game = self.script("games/game", 'echo "${MANGOHUD_CONFIG-unset}"; cat "$MANGOHUD_CONFIGFILE"')
-        places = ("home/.config/MangoHud/MangoHud.conf", "home/.config/MangoHud/game.conf", "games/MangoHud.conf", "home/.config/MangoHud/wine-Quarry.conf", "chosen")
+        places = (
+            "home/.config/MangoHud/MangoHud.conf",
+            "home/.config/MangoHud/game.conf",
+            "games/MangoHud.conf",
+            "home/.config/MangoHud/wine-Quarry.conf",
+            "chosen",
+        )
         for number, place in enumerate(places):
             self.write(place, f" fps_limit = {number} # a cap\nlog_duration=5")
             if place == "chosen":
@@ -188,14 +232,22 @@ class StandIns(Case):
 
     def test_printed_settings_work_when_pasted(self):
         line = self.frametail("run", "--with", "mesa", "--print-config").stdout.splitlines()[1]
-        self.spawn("sh", "-c", line.replace("%command%", str(self.script("game", MESA_GAME + "frames 6"))), stdout=subprocess.DEVNULL).wait()
+        self.spawn(
+            "sh",
+            "-c",
+            line.replace("%command%", str(self.script("game", MESA_GAME + "frames 6"))),
+            stdout=subprocess.DEVNULL,
+        ).wait()
         self.watch().until_frames(5)
         printed = self.frametail("run", "--with", "mangohud", "--print-config").stdout
         self.assertIn(f"[preset 1]\ninherit\noutput_folder={self.store}\nautostart_log=1\nlog_interval=0\n", printed)
 
     def test_only_its_own_folder_is_pruned_oldest_first(self):
         outside = self.write("precious/mesa-overlay.csv", "x" * 9000)
-        logs = [self.write(self.store / f"game_2025-01-0{day}_12-00-00.run/mesa-overlay.csv", "x" * 1000) for day in range(1, 5)]
+        logs = [
+            self.write(self.store / f"game_2025-01-0{day}_12-00-00.run/mesa-overlay.csv", "x" * 1000)
+            for day in range(1, 5)
+        ]
         for day, log in enumerate(logs):
             os.utime(log, (1e9 + day, 1e9 + day))
         (self.store / "link_2025-01-01_12-00-00.run").symlink_to(outside.parent)
@@ -205,18 +257,46 @@ class StandIns(Case):
 
     def test_pruning_leaves_what_is_the_users(self):
         launch = self.store / "game_2025-01-01_12-00-00.run"
-        kept = [self.write(path, "mine") for path in (launch / "notes.txt", launch / "best.csv", self.store / "notes.txt",
-                                                     self.store / "game_2025-01-01_12-00-00.csv", self.store / "mine.run/game.out")]
-        made = [self.write(launch / name, "x") for name in ("game.out", "game_2025-01-01_12-00-00.csv", "game_2025-01-01_12-00-00_summary.csv", "frametime_(ms)")]
+        kept = [
+            self.write(path, "mine")
+            for path in (
+                launch / "notes.txt",
+                launch / "best.csv",
+                self.store / "notes.txt",
+                self.store / "game_2025-01-01_12-00-00.csv",
+                self.store / "mine.run/game.out",
+            )
+        ]
+        made = [
+            self.write(launch / name, "x")
+            for name in (
+                "game.out",
+                "game_2025-01-01_12-00-00.csv",
+                "game_2025-01-01_12-00-00_summary.csv",
+                "frametime_(ms)",
+            )
+        ]
         kept += [launch / "best_2025-01-01_12-00-00.csv", self.store / "recording.csv"]
         for recording, keep in zip(kept[-2:], ("1G", "1")):
-            self.frametail("run", "--with", "mesa", "--keep", keep, "--record", recording, "--", self.script("game", MESA_GAME + "frames 9"))
+            self.frametail(
+                "run",
+                "--with",
+                "mesa",
+                "--keep",
+                keep,
+                "--record",
+                recording,
+                "--",
+                self.script("game", MESA_GAME + "frames 9"),
+            )
         self.assertEqual([path for path in kept + made if path.exists()], kept)
 
     def test_pruning_leaves_a_running_game_that_closed_its_descriptors(self):
         closing = "import os; os.closerange(3, 1024); os.execv('./game', ['game'])"
         self.script("game", MESA_GAME + "frames 9; touch ready; exec sleep 600")
-        game = self.spawn(FRAMETAIL, "run", "--with", "mesa", "--", sys.executable, "-c", closing, stdout=subprocess.DEVNULL)
+        game = self.spawn(
+            FRAMETAIL, "run", "--with", "mesa", "--", sys.executable, "-c", closing, stdout=subprocess.DEVNULL
+        )
         wait_for((self.dir / "ready").exists)
         log = next(self.store.glob("*/mesa-overlay.csv"))
         self.frametail("run", "--keep", "1", "--", "true")
@@ -230,15 +310,26 @@ class StandIns(Case):
 class Doctor(Case):
     def test_it_names_the_loggers_the_settings_in_the_way_and_the_folders(self):
         StandIns.use_new_mangohud(self)
-        general = self.write("home/.config/MangoHud/MangoHud.conf", f"no_display\n# log_duration=5\nlog_interval=0\noutput_folder={self.dir}\n")
+        general = self.write(
+            "home/.config/MangoHud/MangoHud.conf",
+            f"no_display\n# log_duration=5\nlog_interval=0\noutput_folder={self.dir}\n",
+        )
         own = self.write("home/.config/MangoHud/game.conf", "preset=0,1\nlog_interval=100\n")
         found = self.json("doctor")
-        self.assertEqual((found["loggers"][0]["version"], found["loggers"][0]["logs_live"], found["run_uses"], found["gamescope"]), ("0.8.2", True, "mangohud", False))
-        self.assertEqual([(item["setting"], item["place"]) for item in found["obstacles"]],
-                         [("no_display=1", str(general)), ("preset=0,1", str(own)), ("log_interval=100", str(own))])
+        self.assertEqual(
+            (found["loggers"][0]["version"], found["loggers"][0]["logs_live"], found["run_uses"], found["gamescope"]),
+            ("0.8.2", True, "mangohud", False),
+        )
+        self.assertEqual(
+            [(item["setting"], item["place"]) for item in found["obstacles"]],
+            [("no_display=1", str(general)), ("preset=0,1", str(own)), ("log_interval=100", str(own))],
+        )
         self.assertEqual(found["folders"][0], {"path": str(self.store), "exists": False})
         self.assertIn({"path": str(self.dir), "exists": True}, found["folders"])
-        self.assertRegex(self.frametail("doctor").stdout, "(?s)MangoHud 0.8.2: logs live.*no_display=1 in .*Next step\n.*frametail run --")
+        self.assertRegex(
+            self.frametail("doctor").stdout,
+            "(?s)MangoHud 0.8.2: logs live.*no_display=1 in .*Next step\n.*frametail run --",
+        )
 
     def test_the_next_step_is_the_one_that_matters_most(self):
         self.env.update(PATH=str(self.dir / "bin"), XDG_DATA_DIRS=str(self.dir))
@@ -246,7 +337,11 @@ class Doctor(Case):
         self.script("bin/mangohud", NEW_MANGOHUD.replace("0.8.2", "0.6.8"))
         self.assertIs(self.json("doctor")["loggers"][0]["logs_live"], False)
         self.script("bin/mangohud", NEW_MANGOHUD)
-        for name, value, step in (("XDG_CURRENT_DESKTOP", "gamescope", "presets.conf"), ("DISABLE_MANGOHUD", "1", "Remove DISABLE_MANGOHUD"), ("XDG_STATE_HOME", "/a,b", "plainer")):
+        for name, value, step in (
+            ("XDG_CURRENT_DESKTOP", "gamescope", "presets.conf"),
+            ("DISABLE_MANGOHUD", "1", "Remove DISABLE_MANGOHUD"),
+            ("XDG_STATE_HOME", "/a,b", "plainer"),
+        ):
             self.env[name] = value
             self.assertIn(step, self.json("doctor")["next_step"])
         self.assertIn("gamescope runs this session", self.frametail("doctor").stdout)
@@ -260,7 +355,7 @@ class Doctor(Case):
             self.assertIs(self.json("doctor")["gamescope"], is_ours)
         self.assertIn("presets.conf", self.json("doctor")["next_step"])
         printed = self.frametail("run", "--with", "mangohud", "--print-config").stdout
-        self.write("home/.config/MangoHud/presets.conf", printed[printed.index("[preset"):])
+        self.write("home/.config/MangoHud/presets.conf", printed[printed.index("[preset") :])
         self.assertIn("Turn the performance overlay on", self.json("doctor")["next_step"])
         self.script("bin/mangohud", NEW_MANGOHUD.replace("0.8.2", "0.6.8"))
         self.assertIn("0.6.9 or later", self.json("doctor")["next_step"])
@@ -269,14 +364,30 @@ class Doctor(Case):
 @needs("Xvfb", "vkcube")
 class RealGames(Case):
     CUBE = ["vkcube", "--width", "200", "--height", "150", "--present_mode", "0"]
-    MESA_LOG = {"VK_INSTANCE_LAYERS": "VK_LAYER_MESA_overlay", "VK_LAYER_MESA_OVERLAY_CONFIG": "output_file=mesa.csv,fps_sampling_period=0,no_display"}
+    MESA_LOG = {
+        "VK_INSTANCE_LAYERS": "VK_LAYER_MESA_overlay",
+        "VK_LAYER_MESA_OVERLAY_CONFIG": "output_file=mesa.csv,fps_sampling_period=0,no_display",
+    }
 
     def setUp(self):
         super().setUp()
-        server = self.spawn("Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        server = self.spawn(
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "640x480x24",
+            "-nolisten",
+            "tcp",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)
-        self.env.update(DISPLAY=":" + server.stdout.readline().decode().strip(), XDG_RUNTIME_DIR=str(self.dir), LP_NUM_THREADS="1")
+        self.env.update(
+            DISPLAY=":" + server.stdout.readline().decode().strip(), XDG_RUNTIME_DIR=str(self.dir), LP_NUM_THREADS="1"
+        )
 
     def test_the_dashboard_sees_vkcube_move_and_hitch(self):
         screen = Tmux.of(self, "mesa.csv", size=(120, 40))
@@ -297,8 +408,11 @@ class RealGames(Case):
         watcher = self.watch("logs")
         # This MangoHud writes its log only when logging stops, so Mesa's log tells when enough was drawn.
         # It logs nothing before its next reading of the sensors, so those are made frequent.
-        self.env.update(self.MESA_LOG, MANGOHUD_CONFIG=f"output_folder={self.dir}/logs,control={self.dir.name},"
-                                                       "log_interval=0,fps_limit=60,fps_sampling_period=20")
+        self.env.update(
+            self.MESA_LOG,
+            MANGOHUD_CONFIG=f"output_folder={self.dir}/logs,control={self.dir.name},"
+            "log_interval=0,fps_limit=60,fps_sampling_period=20",
+        )
         mesa_log = self.write("mesa.csv", "")
         self.spawn("mangohud", *self.CUBE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 

@@ -60,8 +60,10 @@ class Files(Case):
     def test_the_debug_log_says_what_happened_and_overwrites_nothing(self):
         self.env["FRAMETAIL_DEBUG"] = str(self.write("debug.txt", "earlier\n"))
         self.frametail(self.write("log.csv", "10\njunk\n10\n"), "--duration", "0.1")
-        self.assertRegex((self.dir / "debug.txt").read_text(),
-                         r"(?s)\Aearlier\n.*argument: --duration.*opening .*log.csv as a file.*first frame.*#skipped.*junk.*exit status 0\n\Z")
+        self.assertRegex(
+            (self.dir / "debug.txt").read_text(),
+            r"(?s)\Aearlier\n.*argument: --duration.*opening .*log.csv as a file.*first frame.*#skipped.*junk.*exit status 0\n\Z",
+        )
         self.env["FRAMETAIL_DEBUG"] = "nowhere/debug.txt"
         self.assertIn("FRAMETAIL_DEBUG: nowhere/debug.txt: cannot be written", self.frametail("calc", "60fps").stderr)
 
@@ -99,7 +101,11 @@ class Folders(Case):
             for name in names:
                 self.append(f"logs/{name}", "10\n10\n1" if turn == 1 else "0\n10\n1")
             watcher.until(lambda line, count=2 * turn: rows_by_origin(line) == dict.fromkeys(names, count))
-        held = [link for link in Path(f"/proc/{watcher.process.pid}/fd").iterdir() if os.path.realpath(link).endswith(".csv")]
+        held = [
+            link
+            for link in Path(f"/proc/{watcher.process.pid}/fd").iterdir()
+            if os.path.realpath(link).endswith(".csv")
+        ]
         self.assertLess(len(held), 20)
 
     def test_a_newcomer_waits_until_the_game_stops(self):
@@ -238,7 +244,9 @@ class Datagrams(Case):
         port = free_port()
         self.watch(f"udp://:{port}")
         with open("/proc/net/udp", encoding="ascii") as table:
-            self.assertEqual([row.split()[1] for row in table if row.split()[1].endswith(f":{port:04X}")], [f"0100007F:{port:04X}"])
+            self.assertEqual(
+                [row.split()[1] for row in table if row.split()[1].endswith(f":{port:04X}")], [f"0100007F:{port:04X}"]
+            )
         self.assertIn("cannot listen", self.refusal(f"udp://:{port}"))
         self.assertIn("port", self.refusal("udp://127.0.0.1", status=2))
 

@@ -16,13 +16,22 @@ class PackageCase(Case):
 
     def output(self, *command, **options):
         options = {"cwd": self.dir, "env": self.env, "timeout": 5 * PATIENCE_S, **options}
-        done = subprocess.run([str(part) for part in command], stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False, **options)
+        done = subprocess.run(
+            [str(part) for part in command],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+            **options,
+        )
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout
 
     def check_contents(self, folder, program, notices):
         """An unpacked archive has the program, our documents, and each notice with its copyright holder."""
-        self.assertEqual(files_under(folder), {program.name, "README.md", "LICENSE", *(f"licences/{name}" for name in notices)})
+        self.assertEqual(
+            files_under(folder), {program.name, "README.md", "LICENSE", *(f"licences/{name}" for name in notices)}
+        )
         self.assertTrue((folder / program.name).read_bytes() == program.read_bytes(), "the archive has another program")
         for name, holder in notices.items():
             self.assertIn(holder, (folder / "licences" / name).read_text(encoding="utf-8"))

@@ -6,10 +6,14 @@ import shutil
 from built import PackageCase, files_under
 from harness import ROOT, needs
 
-INSTALLED = {"bin/frametail", "share/bash-completion/completions/frametail", "share/fish/vendor_completions.d/frametail.fish",
-             "share/zsh/vendor-completions/_frametail",
-             *(f"share/doc/frametail/{name}" for name in ("README.md", "changelog.gz", "copyright")),
-             *(f"share/man/man{page.suffix[1:]}/{page.name}.gz" for page in ROOT.glob("man/*.[157]"))}
+INSTALLED = {
+    "bin/frametail",
+    "share/bash-completion/completions/frametail",
+    "share/fish/vendor_completions.d/frametail.fish",
+    "share/zsh/vendor-completions/_frametail",
+    *(f"share/doc/frametail/{name}" for name in ("README.md", "changelog.gz", "copyright")),
+    *(f"share/man/man{page.suffix[1:]}/{page.name}.gz" for page in ROOT.glob("man/*.[157]")),
+}
 
 
 class Deb(PackageCase):
@@ -18,8 +22,16 @@ class Deb(PackageCase):
         self.package = shutil.copy(self.newest("frametail_*.deb"), self.dir)
 
     def dpkg(self, *arguments):
-        return self.output("dpkg", f"--root={self.dir}/root", f"--log={self.dir}/dpkg.log", "--force-not-root", "--force-bad-path",
-                           "--force-depends", "--path-include=*", *arguments)
+        return self.output(
+            "dpkg",
+            f"--root={self.dir}/root",
+            f"--log={self.dir}/dpkg.log",
+            "--force-not-root",
+            "--force-bad-path",
+            "--force-depends",
+            "--path-include=*",
+            *arguments,
+        )
 
     def test_it_installs_runs_and_leaves_nothing_behind(self):
         self.write("root/var/lib/dpkg/status", "")

@@ -16,7 +16,9 @@ BRAILLE = "[\u2801-\u28ff]"
 class Archive(PackageCase):
     def test_it_holds_the_program_and_every_notice(self):
         self.output("tar", "-xzf", self.newest("frametail-*-linux-*.tar.gz"), "-C", "home", "--strip-components=1")
-        self.check_contents(self.dir / "home", STATIC, {**LIBRARY_NOTICES, "ncurses.txt": "Thomas E. Dickey", "musl.txt": "Rich Felker"})
+        self.check_contents(
+            self.dir / "home", STATIC, {**LIBRARY_NOTICES, "ncurses.txt": "Thomas E. Dickey", "musl.txt": "Rich Felker"}
+        )
 
     def test_the_program_is_small_static_and_hardened(self):
         self.assertLess(STATIC.stat().st_size, 2_000_000)
@@ -49,10 +51,16 @@ class EmptyRoot(PackageCase):
             self.assertEqual((frames_of(log), log["process"]), (250, "ゲーム🎮.exe"))
 
     def test_the_dashboard_draws_with_the_built_in_descriptions(self):
-        for term, graph, colours in (("xterm-256color", BRAILLE, {"38;5"}), ("tmux-256color", BRAILLE, {"38;5"}), ("no-such-terminal", BRAILLE, {"38;5"}),
-                                     ("screen", BRAILLE, {"3"}), ("linux", "█", {"3"}), ("vt100", BRAILLE, set())):
+        for term, graph, colours in (
+            ("xterm-256color", BRAILLE, {"38;5"}),
+            ("tmux-256color", BRAILLE, {"38;5"}),
+            ("no-such-terminal", BRAILLE, {"38;5"}),
+            ("screen", BRAILLE, {"3"}),
+            ("linux", "█", {"3"}),
+            ("vt100", BRAILLE, set()),
+        ):
             with self.subTest(term):
-                screen = Tmux(self, f"TERM={term} {shlex.join(self.command)} demo; echo \"exit $?\"; exec cat")
+                screen = Tmux(self, f'TERM={term} {shlex.join(self.command)} demo; echo "exit $?"; exec cat')
                 screen.shows(f"(?s)Frame time.*{graph}.*q quit")
                 self.assertEqual(set(re.findall(r"\x1b\[(38;5|3(?=[0-7]m))", screen.text("-e"))), colours)
                 screen.press("q").shows("exit 0")
@@ -69,8 +77,14 @@ class SteamDeck(PackageCase):
         self.recipe = re.findall(r"(?m)^(?:scp|ssh) .*", (ROOT / "man/frametail-install.7").read_text())
         (self.dir / "build").symlink_to(ROOT / "build")
         self.script("bin/scp", 'cp "$1" "$HOME"')
-        self.script("bin/ssh", 'case $1 in -n) exec </dev/null; shift ;; -t) shift ;; esac; shift; cd; SSH_CONNECTION=stand-in exec "$@"')
-        self.script("bin/mangohudctl", "printf 'os,cpu,gpu,ram,kernel,driver,cpuscheduler\\n,,,,,,\\nfps,frametime,gpu_load\\n' >mangoapp_2026-01-01_12-00-00.csv")
+        self.script(
+            "bin/ssh",
+            'case $1 in -n) exec </dev/null; shift ;; -t) shift ;; esac; shift; cd; SSH_CONNECTION=stand-in exec "$@"',
+        )
+        self.script(
+            "bin/mangohudctl",
+            "printf 'os,cpu,gpu,ram,kernel,driver,cpuscheduler\\n,,,,,,\\nfps,frametime,gpu_load\\n' >mangoapp_2026-01-01_12-00-00.csv",
+        )
         self.script("bin/frametail", f"exec {STATIC}")
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
 

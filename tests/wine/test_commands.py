@@ -29,8 +29,18 @@ class Units(WineCase):
 
 class Finished(WineCase):
     def both(self, *arguments):
-        runs = [subprocess.run([*program, *map(str, arguments)], cwd=self.dir, env=self.env, stdin=subprocess.DEVNULL, capture_output=True,
-                               timeout=PATIENCE_S, check=False) for program in ([FRAMETAIL], self.program)]
+        runs = [
+            subprocess.run(
+                [*program, *map(str, arguments)],
+                cwd=self.dir,
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=PATIENCE_S,
+                check=False,
+            )
+            for program in ([FRAMETAIL], self.program)
+        ]
         return [(run.returncode, rounded(run.stdout), run.stderr) for run in runs]
 
     def test_every_fixture_gives_the_figures_of_linux(self):
@@ -106,7 +116,13 @@ class Live(WineCase):
     def test_a_shells_small_pipe_loses_nothing_of_1000_rows_a_second(self):
         self.presents(700, 1000, "Game.exe")
         self.program = ["wine", PIPE, f"{windows_path(STAND_IN)} --output_stdout"]
-        piped = self.spawn(*self.program, f"{windows_path(EXE)} --json --interval 50ms", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8")
+        piped = self.spawn(
+            *self.program,
+            f"{windows_path(EXE)} --json --interval 50ms",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            encoding="utf-8",
+        )
         lines = map(json.loads, piped.stdout)
         next(line for line in lines if frames_of(line) >= 3000)
         (self.dir / "PresentMon.trace").unlink()
@@ -133,7 +149,9 @@ class Live(WineCase):
         self.assertEqual(frames_of(self.report("held.csv")), self.sent("PresentMon")[700])
 
     def test_a_reader_that_leaves_ends_it_quietly(self):
-        demo = self.spawn(*self.program, "demo", "--json", "--interval", "20ms", stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        demo = self.spawn(
+            *self.program, "demo", "--json", "--interval", "20ms", stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
         self.assertTrue(os.read(demo.stdout.fileno(), 10))
         demo.stdout.close()
         self.assertEqual((demo.wait(PATIENCE_S), demo.stderr.read()), (0, b""))

@@ -88,7 +88,9 @@ class InWindow(WineCase):
 
     def setUp(self):
         super().setUp()
-        server = self.spawn("Xvfb", "-displayfd", 1, "-screen", 0, "1280x1024x24", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        server = self.spawn(
+            "Xvfb", "-displayfd", 1, "-screen", 0, "1280x1024x24", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)
         self.env["DISPLAY"] = ":" + server.stdout.readline().decode().strip()

@@ -26,9 +26,13 @@ class Finding(WineCase):
         self.addCleanup(shutil.rmtree, self.profile / "Local/Microsoft/WinGet", ignore_errors=True)
         self.program = ["wine", self.write("own/frametail.exe", EXE.read_bytes())]
         self.assertIsNone(self.found())
-        for place in (self.profile / "Local/Microsoft/WinGet/Packages/Intel.PresentMon.Console_x/presentmon.exe",
-                      drive / "Program Files/Intel/PresentMon/PresentMonConsoleApplication/PresentMon-2.3.0-x64.exe",
-                      "tools/PresentMon.exe", "own/PresentMon-2.9.0-x64.exe", "own/PresentMon-2.10.0-x64.exe"):
+        for place in (
+            self.profile / "Local/Microsoft/WinGet/Packages/Intel.PresentMon.Console_x/presentmon.exe",
+            drive / "Program Files/Intel/PresentMon/PresentMonConsoleApplication/PresentMon-2.3.0-x64.exe",
+            "tools/PresentMon.exe",
+            "own/PresentMon-2.9.0-x64.exe",
+            "own/PresentMon-2.10.0-x64.exe",
+        ):
             path = self.put_stand_in(place)
             self.assertTrue(self.found().endswith(f"{path.parent.name}/{path.name}"), place)
         self.put_stand_in("other/pm.exe")
@@ -63,7 +67,9 @@ class Capturing(WineCase):
         last = self.interrupt(watcher)
         self.assertEqual((watcher.status, complaints(watcher), self.traces()), (0, [], []))
         kept = self.report("@1")
-        self.assertEqual([(log["process"], frames_of(log)) for log in (last, kept)], [("Game, The.exe", self.sent()[700])] * 2)
+        self.assertEqual(
+            [(log["process"], frames_of(log)) for log in (last, kept)], [("Game, The.exe", self.sent()[700])] * 2
+        )
         self.assertEqual(kept["notes"]["Logger"], "PresentMon 2.5.1")
         self.assertIn("Game, The.exe", self.frametail("history").stdout)
 
@@ -97,7 +103,11 @@ class Capturing(WineCase):
 
     def test_no_gate_passes_when_presentmon_fails(self):
         self.presents(700, 100, "Game.exe")
-        for fault, status, words in (("loss", 4, "12 ETW events were lost"), ("crash", 3, "ended by itself"), ("deaf", 4, "logman stop frametail-1")):
+        for fault, status, words in (
+            ("loss", 4, "12 ETW events were lost"),
+            ("crash", 3, "ended by itself"),
+            ("deaf", 4, "logman stop frametail-1"),
+        ):
             self.env["FAKE_FAULT"] = fault
             self.assertIn(words, self.refusal("--until", "2s", "--min", "avg_fps=50", status=status))
             self.assertEqual(self.traces(), [])
@@ -106,7 +116,9 @@ class Capturing(WineCase):
 
     def test_output_that_nobody_reads_does_not_hold_presentmon_up(self):
         self.presents(700, 3000, "Game.exe")
-        stalled = self.spawn(*self.program, "--json", "--interval", "10ms", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        stalled = self.spawn(
+            *self.program, "--json", "--interval", "10ms", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
         wait_for(lambda: sum(path.stat().st_size for path in self.store.glob("*/*.csv")) > 2 << 20)
         stalled.send_signal(signal.SIGINT)
         stalled.wait(PATIENCE_S)
@@ -134,8 +146,25 @@ class Capturing(WineCase):
             self.assertIn(words, watcher.errors)
 
     def test_bench_runs_each_configuration_and_ends_its_game(self):
-        done = self.frametail("bench", "--json", "--runs", 2, "--warmup", 0, "--until", "2s", "--out", "results", "--prepare", "echo x>>prepared",
-                              "--vary", "fps=100,200", f"{windows_path(GAME)} Game {{fps}}")
+        done = self.frametail(
+            "bench",
+            "--json",
+            "--runs",
+            2,
+            "--warmup",
+            0,
+            "--until",
+            "2s",
+            "--out",
+            "results",
+            "--prepare",
+            "echo x>>prepared",
+            "--vary",
+            "fps=100,200",
+            f"{windows_path(GAME)} Game {{fps}}",
+        )
         self.assertAlmostEqual(json.loads(done.stdout)["metrics"]["avg_fps"]["change_pct"], 100)
         self.assertEqual(len((self.dir / "prepared").read_text().split()), 4)
-        self.assertEqual((self.traces(), sorted(path.name for path in self.dir.glob("*.presents"))), ([], ["4.presents"]))
+        self.assertEqual(
+            (self.traces(), sorted(path.name for path in self.dir.glob("*.presents"))), ([], ["4.presents"])
+        )

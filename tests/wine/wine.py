@@ -25,9 +25,19 @@ def windows_path(path):
 def wine_variables():
     """A Wine of this file's own, which is ended with it."""
     prefix = tempfile.mkdtemp(prefix="frametail-wine-")
-    variables = {"WINEPREFIX": prefix, "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe=", "LC_ALL": "C.UTF-8"}
-    options = {"env": {"PATH": os.environ["PATH"], "HOME": prefix, **variables}, "check": False,
-               "stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    variables = {
+        "WINEPREFIX": prefix,
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe=",
+        "LC_ALL": "C.UTF-8",
+    }
+    options = {
+        "env": {"PATH": os.environ["PATH"], "HOME": prefix, **variables},
+        "check": False,
+        "stdin": subprocess.DEVNULL,
+        "stdout": subprocess.DEVNULL,
+        "stderr": subprocess.DEVNULL,
+    }
     atexit.register(shutil.rmtree, prefix, ignore_errors=True)
     atexit.register(subprocess.run, ["wineserver", "-k"], **options)
     subprocess.run(["wineserver", "-p"], **options)
@@ -60,4 +70,8 @@ class WineCase(Case):
         return sorted(path.stem for path in self.dir.glob("*.trace"))
 
     def screen(self, *arguments, before="", after="", size=(100, 30)):
-        return Tmux(self, f"{before} {shlex.join(map(str, [*self.program, *arguments]))} {after}; echo \"exit $?\"; exec cat", size)
+        return Tmux(
+            self,
+            f'{before} {shlex.join(map(str, [*self.program, *arguments]))} {after}; echo "exit $?"; exec cat',
+            size,
+        )
