@@ -241,7 +241,7 @@ size_t monitor_bytes(const struct monitor *monitor)
         const struct stream *stream = monitor->stream_table.streams[i];
 
         bytes += sizeof *stream + (stream->loads != NULL ? sizeof *stream->loads : 0) +
-                 stream->bottleneck.capacity * sizeof *stream->bottleneck.samples;
+                 bottleneck_bytes(&stream->bottleneck);
         for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
             bytes += stream->series[kind] != NULL ? series_bytes(stream->series[kind]) : 0;
     }

@@ -86,8 +86,7 @@ static void take_window(struct snapshot *snapshot, const struct stream *stream, 
                                                         : count_frames(stream, window, held_ns);
     if (snapshot->sampled)
         set_duration(&snapshot->window, ns_to_s(held_ns));
-    snapshot->present =
-        stream->bottleneck.looks > 0 ? stream->bottleneck.present : snapshot->run.evidence;
+    snapshot->present = bottleneck_present(&stream->bottleneck);
     snapshot->window_strain = strain_since(stream, MAX(stream->to_ns - window_ns, 0));
 }
 

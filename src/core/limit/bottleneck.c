@@ -237,6 +237,18 @@ struct run_verdict bottleneck_run_verdict(const struct bottleneck *bottleneck)
     return run;
 }
 
+struct evidence bottleneck_present(const struct bottleneck *bottleneck)
+{
+    if (bottleneck->looks == 0)
+        return bottleneck_run_verdict(bottleneck).evidence;
+    return bottleneck->present;
+}
+
+size_t bottleneck_bytes(const struct bottleneck *bottleneck)
+{
+    return bottleneck->capacity * sizeof *bottleneck->samples;
+}
+
 void bottleneck_unshare(struct bottleneck *bottleneck)
 {
     bottleneck->samples =

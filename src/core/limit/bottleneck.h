@@ -66,6 +66,12 @@ void bottleneck_add_load(struct bottleneck *bottleneck, const struct load_report
 
 struct run_verdict bottleneck_run_verdict(const struct bottleneck *bottleneck);
 
+/* The verdict on the latest frames, or on the whole run where the present is not followed. */
+struct evidence bottleneck_present(const struct bottleneck *bottleneck);
+
+/* The memory that it holds beside its struct. */
+size_t bottleneck_bytes(const struct bottleneck *bottleneck);
+
 /* Give a struct that was copied by assignment its own memory. */
 void bottleneck_unshare(struct bottleneck *bottleneck);
 
