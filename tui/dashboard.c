@@ -154,19 +154,17 @@ struct dashboard *dashboard_open(struct event_base *base, struct monitor *monito
     *dashboard = (struct dashboard){.options = options, .monitor = monitor, .is_urgent = true};
     screen_stack_start(&dashboard->stack, options.display);
     dashboard->stack.playback = options.playback;
-    dashboard->stack.view.sweeps = options.low_bandwidth;
-    dashboard->stack.view.shows_fps = options.shows_fps;
-    dashboard->stack.view.hidden_panes = options.hidden_panes;
+    dashboard->stack.view.options = options.view;
     dashboard->stack.view.history = options.history;
     options.history->is_open = options.history->is_alone;
     if (options.history->is_open)
         screen_stack_push(&dashboard->stack, &history_screen);
-    dashboard->terminal = terminal_open(base, options.glyphs, hooks, error);
+    dashboard->terminal = terminal_open(base, options.view.glyphs, hooks, error);
     if (dashboard->terminal == NULL) {
         free(dashboard);
         return NULL;
     }
-    if (options.ignores_mouse)
+    if (options.view.ignores_mouse)
         terminal_toggle_mouse(dashboard->terminal);
     return dashboard;
 }
@@ -195,8 +193,8 @@ void dashboard_show(struct dashboard *dashboard, const struct input_status *inpu
     const struct history_list *history = dashboard->options.history;
     const uint64_t digest = history->is_open ? history->revision : digest_of(monitor, input);
     const int64_t now_ns = clock_now_ns();
-    const bool is_too_soon =
-        dashboard->options.low_bandwidth && now_ns - dashboard->shown_ns < LOW_BANDWIDTH_SPACING_NS;
+    const bool is_too_soon = dashboard->options.view.low_bandwidth &&
+                             now_ns - dashboard->shown_ns < LOW_BANDWIDTH_SPACING_NS;
 
     if (!dashboard->is_urgent && (digest == dashboard->shown_digest || is_too_soon))
         return;

@@ -11,9 +11,7 @@ struct dashboard;
 
 struct dashboard_options {
     struct display_options display;
-    enum glyphs glyphs;
-    bool low_bandwidth, shows_fps, ignores_mouse;
-    unsigned hidden_panes;           /* a bit for each enum pane */
+    struct view_options view;
     const struct playback *playback; /* NULL when live */
     struct history_list *history;    /* it is the first screen if it `is_alone` */
     struct sink marks;               /* takes the user's marks, and leads to the monitor */

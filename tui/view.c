@@ -100,7 +100,7 @@ void view_act(struct view *view, struct monitor *monitor, enum action action)
         next_series(view, monitor);
         break;
     case ACTION_UNIT:
-        view->shows_fps = !view->shows_fps;
+        view->options.graph_unit = (view->options.graph_unit + 1) % GRAPH_UNIT_COUNT;
         view->graph.top = 0;
         break;
     case ACTION_GLANCE:

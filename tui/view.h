@@ -5,6 +5,7 @@
 #include "core/snapshot.h"
 #include "tui/keys.h"
 #include "tui/layout.h"
+#include "tui/view_options.h"
 
 struct history_list;
 
@@ -43,12 +44,10 @@ struct graph_data {
 
 struct view {
     struct display_options display;
-    enum pane alone;       /* PANE_NONE for all of them */
-    unsigned hidden_panes; /* a bit for each */
-    bool shows_fps;
-    bool sweeps;
-    int64_t span_ns;       /* of the graph; 0 for the whole window */
-    uint64_t hitch_stream; /* with hitch_ns, the hitch that was chosen live; 0 for none */
+    struct view_options options; /* as given at the start, until keys change them */
+    enum pane alone;             /* PANE_NONE for all of them */
+    int64_t span_ns;             /* of the graph; 0 for the whole window */
+    uint64_t hitch_stream;       /* with hitch_ns, the hitch that was chosen live; 0 for none */
     int64_t hitch_ns;
     struct graph_data graph;
     struct time_scale track;            /* the whole run's line, and a replay's progress under it */

@@ -16,7 +16,7 @@ const struct common_options common_defaults = {
     .session = {.log = {.display = {SERIES_AUTOMATIC, LOW_PERCENTILE},
                         .measure = {.window_ns = 30 * NS_PER_S}},
                 .interval_ns = NS_PER_S,
-                .glyphs = GLYPHS_AUTOMATIC},
+                .view.glyphs = GLYPHS_AUTOMATIC},
 };
 
 static const char *series_name(unsigned kind)

@@ -5,10 +5,10 @@
 #include "core/gate/gate.h"
 #include "core/metadata.h"
 #include "core/monitor.h"
-#include "output/chart/plot.h"
 #include "sources/decode/column_choice.h"
 #include "sources/net/address.h"
 #include "sources/probe/probe.h"
+#include "tui/view_options.h"
 
 /* Which frames of a log count, and how their figures are given. */
 struct log_options {
@@ -17,8 +17,6 @@ struct log_options {
     struct measure_options measure;
     struct display_options display;
 };
-
-enum graph_unit { GRAPH_MS, GRAPH_FPS, GRAPH_UNIT_COUNT };
 
 /* Paths and addresses are NULL, and numbers 0, when they were not given. */
 struct session_options {
@@ -34,10 +32,7 @@ struct session_options {
     struct probe_options probe;
     struct allow_list allowed;
     double speed;
-    enum glyphs glyphs;
-    enum graph_unit graph_unit;
-    unsigned hidden_panes; /* a bit for each enum pane */
-    bool low_bandwidth, ignores_mouse;
+    struct view_options view;
 };
 
 #endif

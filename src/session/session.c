@@ -284,11 +284,7 @@ static bool start_dashboard(struct session *session, struct error *error)
     session->dashboard =
         dashboard_open(session->loop.base, session->monitor,
                        (struct dashboard_options){.display = options->log.display,
-                                                  .glyphs = options->glyphs,
-                                                  .low_bandwidth = options->low_bandwidth,
-                                                  .shows_fps = options->graph_unit == GRAPH_FPS,
-                                                  .ignores_mouse = options->ignores_mouse,
-                                                  .hidden_panes = options->hidden_panes,
+                                                  .view = options->view,
                                                   .playback = input_state(session).playback,
                                                   .history = &session->browser->list,
                                                   .marks = session->wiring.sink,

@@ -52,21 +52,22 @@ static void the_file_fills_in_what_the_command_line_leaves(void **state)
     assert_string_equal(load(&command_watch, "", everything), "");
     assert_int_equal(session->log.measure.window_ns, 60 * NS_PER_S);
     assert_int_equal(session->log.display.lows, LOW_TIME);
-    assert_int_equal(session->glyphs, GLYPHS_ASCII);
-    assert_int_equal(session->graph_unit, GRAPH_FPS);
-    assert_int_equal(session->hidden_panes, 1U << PANE_TRENDS | 1U << PANE_HITCHES);
-    assert_true(session->low_bandwidth && session->ignores_mouse);
+    assert_int_equal(session->view.glyphs, GLYPHS_ASCII);
+    assert_int_equal(session->view.graph_unit, GRAPH_FPS);
+    assert_int_equal(session->view.hidden_panes, 1U << PANE_TRENDS | 1U << PANE_HITCHES);
+    assert_true(session->view.low_bandwidth && session->view.ignores_mouse);
     assert_string_equal(invocation.common.source, "a #1");
 
     load(&command_watch, "--window 30s --no-low-bandwidth --mouse --hide none --source auto",
          everything);
     assert_int_equal(session->log.measure.window_ns, 30 * NS_PER_S);
-    assert_false(session->low_bandwidth || session->ignores_mouse || session->hidden_panes != 0);
+    assert_false(session->view.low_bandwidth || session->view.ignores_mouse ||
+                 session->view.hidden_panes != 0);
     assert_null(invocation.common.source);
     assert_int_equal(session->log.display.lows, LOW_TIME);
 
     load(&command_watch, "", "low-bandwidth\nlow-bandwidth = no\nno-mouse = Off");
-    assert_false(session->low_bandwidth || session->ignores_mouse);
+    assert_false(session->view.low_bandwidth || session->view.ignores_mouse);
     assert_string_equal(load(&command_calc, "", everything), "");
 }
 
@@ -132,7 +133,7 @@ static void a_mistake_names_its_line_and_changes_nothing(void **state)
         assert_memory_equal(load(&command_watch, "", cases[i][0]), cases[i][1],
                             strlen(cases[i][1]));
         assert_int_equal(session->log.measure.window_ns, 30 * NS_PER_S);
-        assert_int_equal(session->gate.count + session->hidden_panes, 0);
+        assert_int_equal(session->gate.count + session->view.hidden_panes, 0);
         assert_true(config_mistakes_stop(&invocation));
     }
 }

@@ -225,7 +225,7 @@ static void actions_open_and_close_screens(void **state)
         assert_ptr_equal(stack.screens[stack.count - 1].type, steps[i].top);
         assert_int_equal(stack.view.span_ns, 0);
     }
-    assert_true(stack.view.shows_fps);
+    assert_int_equal(stack.view.options.graph_unit, GRAPH_FPS);
     assert_int_not_equal(monitor->stream_table.picked_key, 0);
     monitor_free(monitor);
 }
@@ -246,7 +246,7 @@ static void a_popup_is_drawn_over_its_screen_and_a_full_screen_hides_both(void *
     assert_null(strstr(paint(monitor, &stack, GLYPHS_ASCII, 120, 40), "this help"));
     assert_true(screen_stack_act(&stack, monitor, ACTION_UNIT));
     assert_int_equal(stack.count, 3);
-    assert_true(stack.view.shows_fps);
+    assert_int_equal(stack.view.options.graph_unit, GRAPH_FPS);
     monitor_free(monitor);
 }
 

@@ -322,14 +322,14 @@ static struct graph place_graph(struct area area, const struct render_context *c
         .across = plot_dots_across(area.canvas->glyphs),
         .is_boxed = border > 0,
         .has_cursor = playback != NULL && playback->cursor != NULL,
-        .shows_fps = view->shows_fps,
+        .shows_fps = view->options.graph_unit == GRAPH_FPS,
         .top = view->graph.top,
         .worst_ms = view->graph.worst_ms,
     };
 
     graph.area = area_part(
         graph.inside, (struct rect){AXIS_COLUMNS, 0, LAYOUT_COLUMNS_MAX, graph.inside.rect.height});
-    graph.sweeps = view->sweeps && !graph.has_cursor;
+    graph.sweeps = view->options.low_bandwidth && !graph.has_cursor;
 
     graph.dot_ns = MAX(graph.span_ns / MAX(graph.area.rect.width * graph.across, 1), 1);
     graph.first_cell =

@@ -24,7 +24,7 @@ static void lay_out(struct screen *screen, struct area area, const struct render
         .has_range = playback != NULL && playback->range != NULL,
         .has_overlay = context->second.has_frames,
     });
-    lower_panes_hide(&screen->layout, view->hidden_panes, context->snapshot.loads != NULL);
+    lower_panes_hide(&screen->layout, view->options.hidden_panes, context->snapshot.loads != NULL);
     view->graph.scale = view->track = (struct time_scale){0};
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
         if (pane_info[pane].prepare != NULL && screen->layout.panes[pane].height > 0)
