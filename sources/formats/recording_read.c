@@ -127,7 +127,8 @@ static enum row_result read_directive(struct reader *reader, const struct row *r
         return ROW_TAKEN;
     }
     for (enum log_event_kind kind = 0; kind < EVENT_COUNT; kind++) {
-        if (span_equals_ignoring_case(name, recording_directives[kind])) {
+        if (recording_directives[kind] != NULL &&
+            span_equals_ignoring_case(name, recording_directives[kind])) {
             (kind == EVENT_CAUSE || kind == EVENT_LOAD ? read_probe_event : read_event)(reader, row,
                                                                                         kind);
             return ROW_TAKEN;

@@ -151,6 +151,9 @@ size_t recording_write_stream(char *out, const struct stream_id *id)
 
 size_t recording_write_event(char *out, const struct log_event *event)
 {
+    if (recording_directives[event->kind] == NULL)
+        return 0;
+
     char *at = put_raw(put_raw(out, recording_directives[event->kind]), ",");
 
     if (event->kind == EVENT_SKIPPED || event->kind == EVENT_LOST || event->kind == EVENT_GAP)

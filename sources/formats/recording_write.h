@@ -41,7 +41,7 @@ _Static_assert(CSV_CELL_SIZE(NAME_SIZE) + CSV_CELL_SIZE(ORIGIN_SIZE) + 220 +
 /* One letter for each frame_flag, from the lowest bit up; a blank for one that has a column. */
 #define RECORDING_FLAG_LETTERS "GSDBPT U"
 
-/* The first cell of each event's line. */
+/* The first cell of each event's line; NULL for a kind that is not stored. */
 extern const char *const recording_directives[EVENT_COUNT];
 
 const char *recording_column_name(enum recording_column column);
@@ -53,6 +53,7 @@ uint64_t recording_columns_of(const struct frame *frame);
 size_t recording_write_header(char *out, uint64_t columns);
 size_t recording_write_row(char *out, uint64_t columns, const struct stream_id *id,
                            const struct frame *frame);
+/* An event that is not stored has a length of 0. */
 size_t recording_write_event(char *out, const struct log_event *event);
 /* Names the stream of the rows that follow, when they lack its columns. */
 size_t recording_write_stream(char *out, const struct stream_id *id);

@@ -145,6 +145,9 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
     case EVENT_LIMITS:
         monitor->recorded_limits = event->limits;
         break;
+    case EVENT_FRONT:
+        monitor->stream_table.front_pid = (int64_t)event->count;
+        break;
     case EVENT_RESTART:
     case EVENT_COUNT:
         break;

@@ -17,6 +17,7 @@ enum log_event_kind {
     EVENT_LIMITS,  /* limits: those in force while a recording was made */
     EVENT_CAUSE,   /* cause: of a recent hitch in a stream of origin */
     EVENT_LOAD,    /* load: of the game whose streams have origin */
+    EVENT_FRONT,   /* the window of process count, or 0, now has the keyboard; it is never stored */
     EVENT_COUNT
 };
 

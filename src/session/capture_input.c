@@ -10,6 +10,7 @@ struct capture_input {
     struct input folder;
     const struct input_wiring *wiring;
     struct capture *capture;
+    int64_t front_pid;
     bool is_copying, has_stopped, has_failed, is_doubtful;
     struct error failure, doubt;
 };
@@ -36,7 +37,12 @@ static void tick(void *self, int64_t now_ns)
         input->is_copying = true;
     }
     input->has_failed = !capture_is_well(input->capture, &input->failure);
-    input->wiring->monitor->stream_table.front_pid = trace_front_process();
+
+    const int64_t front_pid = trace_front_process();
+    if (front_pid != input->front_pid)
+        sink_event(&input->wiring->sink,
+                   (struct log_event){.kind = EVENT_FRONT, .count = (uint64_t)front_pid});
+    input->front_pid = front_pid;
     input->folder.hooks->tick(input->folder.self, now_ns);
 }
 

@@ -22,7 +22,7 @@ static void on_event(void *context, const struct log_event *event)
     struct debug_sink *state = context;
     char line[RECORDING_LINE_SIZE];
 
-    if (event->kind != EVENT_LOAD && state->events++ < EVENTS_MAX)
+    if (event->kind != EVENT_LOAD && event->kind != EVENT_FRONT && state->events++ < EVENTS_MAX)
         debug_log("input: %.*s", (int)recording_write_event(line, event) - 1, line);
 }
 

@@ -60,14 +60,18 @@ static void the_game_in_front_is_followed_but_no_other_window(void **state)
     (void)state;
     side_by_side(monitor, "other.exe", 5, 250);
     assert_string_equal(followed(monitor), "game.exe");
-    monitor->stream_table.front_pid = 2;
+    monitor_event(monitor, &(struct log_event){.kind = EVENT_FRONT, .count = 2});
     side_by_side(monitor, "other.exe", 3, 250);
     assert_string_equal(followed(monitor), "other.exe");
-    monitor->stream_table.front_pid = 3;
+    monitor_event(monitor, &(struct log_event){.kind = EVENT_FRONT, .count = 3});
     for (int second = 0; second < 3; second++) {
         side_by_side(monitor, "other.exe", 1, 250);
         present(monitor, "chrome.exe", 3, 60, 1000.0 / 60);
     }
+    assert_string_equal(followed(monitor), "other.exe");
+    monitor_event(monitor, &(struct log_event){.kind = EVENT_FRONT, .count = 2});
+    monitor_reset(monitor);
+    side_by_side(monitor, "other.exe", 5, 250);
     assert_string_equal(followed(monitor), "other.exe");
     monitor_free(monitor);
 }

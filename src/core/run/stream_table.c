@@ -390,5 +390,6 @@ void stream_table_clear(struct stream_table *table)
 {
     for (size_t i = 0; i < table->count; i++)
         stream_free(table->streams[i]);
-    *table = (struct stream_table){.wanted = table->wanted, .picked_key = table->picked_key};
+    *table = (struct stream_table){
+        .wanted = table->wanted, .picked_key = table->picked_key, .front_pid = table->front_pid};
 }
