@@ -40,7 +40,8 @@ struct metric_info {
     const char *phrase; /* in a sentence */
     const char *chart_title;
     enum metric_unit unit;
-    int decimals; /* in a gate's finding */
+    int decimals;       /* in a gate's finding */
+    int table_decimals; /* in tables and charts */
     double (*read)(const struct snapshot *snapshot);
     const char *why_unknown; /* when there are frames and yet no value */
     enum from_samples from_samples;

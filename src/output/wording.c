@@ -123,9 +123,7 @@ struct sentence wording_progress(const struct snapshot *snapshot)
 
 struct short_text wording_metric(enum metric metric, double value)
 {
-    return isnan(value) ? (struct short_text){"?"}
-                        : format_number(value, metric == METRIC_FRAMES_PER_JOULE ||
-                                                       metric >= METRIC_PERCENTILE
-                                                   ? metric_row(metric)->decimals
-                                                   : 1);
+    if (isnan(value))
+        return (struct short_text){"?"};
+    return format_number(value, metric_row(metric)->table_decimals);
 }
