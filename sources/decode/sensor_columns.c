@@ -44,7 +44,7 @@ SELDOM_CALLED static void convert(struct sensor_columns *sensors, const struct r
     value_columns_read(&sensors->columns, row, &sensors->readings);
     for (size_t i = 0; i < sensors->flag_count; i++)
         if (is_set(row, sensors->flags[i].column))
-            sensors->readings.flags |= (uint8_t)sensors->flags[i].flag;
+            sensors->readings.flags |= (uint16_t)sensors->flags[i].flag;
     sensors->length = cells.length <= sizeof sensors->text ? cells.length : 0;
     memcpy(sensors->text, cells.text, sensors->length);
     sensors->decimal_separator = row->decimal_separator;

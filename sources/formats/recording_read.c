@@ -14,7 +14,8 @@ struct recording {
     int columns[RECORDING_COLUMNS];
     struct value_columns values;
     bool names_streams;
-    uint64_t last_names; /* a hash of the previous row's stream cells */
+    uint64_t last_names;   /* a hash of the previous row's stream cells */
+    uint16_t stream_flags; /* that every frame of the current stream has */
 };
 
 static bool recognises(const struct header *header)
@@ -59,6 +60,7 @@ static void read_origin(const struct reader *reader, const struct row *row, int 
 
 static void read_stream(struct reader *reader, const struct row *row, const int *columns)
 {
+    struct recording *state = reader->state;
     struct stream_id *id = &reader->id;
     const double pid = row_number(row, columns[RECORDING_PID]);
 
@@ -70,6 +72,8 @@ static void read_stream(struct reader *reader, const struct row *row, const int 
     id->has_swap_chain =
         number_parse_address(row_cell(row, columns[RECORDING_SWAP_CHAIN]), &id->swap_chain);
     stream_id_seal(id);
+    /* Recordings made before 1.2.0 lack this flag. */
+    state->stream_flags = strcmp(id->format, "Unreal") == 0 ? FRAME_CPU_BUSY_IS_WORK : 0;
 }
 
 static uint64_t read_count(const struct row *row, int column)
@@ -137,7 +141,7 @@ static enum row_result read_directive(struct reader *reader, const struct row *r
     return reader_damaged(reader, "not a row");
 }
 
-static uint8_t read_flags(struct span letters)
+static uint16_t read_flags(struct span letters)
 {
     unsigned flags = 0;
 
@@ -145,7 +149,7 @@ static uint8_t read_flags(struct span letters)
         for (size_t i = 0; i < letters.length; i++)
             flags |= (unsigned)(to_lower(letters.text[i]) == to_lower(RECORDING_FLAG_LETTERS[bit]))
                      << bit;
-    return (uint8_t)(flags & ~(unsigned)FRAME_HAS_ELAPSED);
+    return (uint16_t)(flags & ~(unsigned)FRAME_HAS_ELAPSED);
 }
 
 static void follow_stream(struct reader *reader, struct recording *state, const struct row *row)
@@ -176,7 +180,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
             return reader_bad_interval(reader, cell);
     }
     frame.flags = read_flags(row_cell(row, columns[RECORDING_FLAGS]));
-    if ((frame.flags & ~FRAME_UNIT_ASSUMED) == 0 &&
+    if ((frame.flags & ~(FRAME_UNIT_ASSUMED | FRAME_CPU_BUSY_IS_WORK)) == 0 &&
         frame.interval_ns[SERIES_PRESENTED] + frame.interval_ns[SERIES_RENDERED] == 0)
         return reader_bad_interval(reader, span_of(""));
 
@@ -186,6 +190,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     value_columns_read(&state->values, row, &frame);
     if (state->names_streams)
         follow_stream(reader, state, row);
+    frame.flags |= state->stream_flags;
     return reader_emit(reader, &frame);
 }
 

@@ -39,7 +39,7 @@ _Static_assert(CSV_CELL_SIZE(NAME_SIZE) + CSV_CELL_SIZE(ORIGIN_SIZE) + 220 +
                "a row must fit in a line");
 
 /* One letter for each frame_flag, from the lowest bit up; a blank for one that has a column. */
-#define RECORDING_FLAG_LETTERS "GSDBPT U"
+#define RECORDING_FLAG_LETTERS "GSDBPT UW"
 
 /* The first cell of each event's line; NULL for a kind that is not stored. */
 extern const char *const recording_directives[EVENT_COUNT];

@@ -103,7 +103,7 @@ static void read_metadata(struct reader *reader, const struct row *row)
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
     const struct unreal *state = reader->state;
-    struct frame frame = {0};
+    struct frame frame = {.flags = FRAME_CPU_BUSY_IS_WORK};
     double cpu_ms = NAN;
 
     if (is_metadata(row)) {

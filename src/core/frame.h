@@ -20,7 +20,8 @@ enum frame_flag {
     FRAME_POWER_LIMITED = 1 << 4,
     FRAME_HEAT_LIMITED = 1 << 5,
     FRAME_HAS_ELAPSED = 1 << 6,
-    FRAME_UNIT_ASSUMED = 1 << 7, /* a bare number that was taken for milliseconds */
+    FRAME_UNIT_ASSUMED = 1 << 7,     /* a bare number that was taken for milliseconds */
+    FRAME_CPU_BUSY_IS_WORK = 1 << 8, /* VALUE_CPU_BUSY_MS is one thread's work, with no waiting */
 };
 
 /* The numbers are CapFrameX's codes. */
@@ -48,7 +49,7 @@ struct frame {
     int64_t elapsed_ns;                /* the logger's own clock, with FRAME_HAS_ELAPSED */
     int32_t thousandths[VALUE_COUNT];
     uint32_t known; /* one bit for each value_kind that the row has */
-    uint8_t flags;  /* of enum frame_flag */
+    uint16_t flags; /* of enum frame_flag */
     uint8_t mode;   /* an enum present_mode */
 };
 

@@ -173,6 +173,17 @@ class Unreal(Case):
         log = FIXTURES / "unreal.csv"
         self.assertIn("FPS; CPU-bound 100%", self.frametail("compare", log, "--vs", log).stdout)
 
+    def test_a_recording_keeps_the_measured_limit_with_or_without_its_flag(self):
+        log = FIXTURES / "unreal.csv"
+        self.frametail("watch", "-", "--json", "--record", "new.csv", stdin=log.read_text())
+        recorded = (self.dir / "new.csv").read_text()
+        self.assertEqual(recorded.count(",W,"), 200)
+        expected = self.report("-", stdin=log.read_text())["bottleneck"]
+        for text in (recorded.replace(",Unreal,", ",Other,"), recorded.replace(",W,", ",,")):
+            self.assertEqual(self.report(self.write("edited.csv", text))["bottleneck"], expected)
+        neither = self.write("edited.csv", recorded.replace(",Unreal,", ",Other,").replace(",W,", ",,"))
+        self.assertNotEqual(self.report(neither)["bottleneck"], expected)
+
     def test_a_capture_is_followed_as_it_is_written(self):
         rows = (FIXTURES / "unreal.csv").read_text().splitlines(keepends=True)
         watcher = self.watch(self.write("live.csv", "".join(rows[:51])))

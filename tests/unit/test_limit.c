@@ -10,22 +10,21 @@ struct scene {
     double seconds, fps;
     double jitter; /* of each frame's end, which a limiter makes up for in the next */
     double busy, load_pct, thread; /* 0 for none in the log */
-    const char *format;
+    uint16_t flags;
 };
 
 static void play(struct monitor *monitor, struct scene scene)
 {
     struct random random = {5};
-    struct stream_id id = id_of("game.exe", 1);
+    const struct stream_id id = id_of("game.exe", 1);
     double late = 0;
 
-    text_format(id.format, sizeof id.format, "%s", scene.format != NULL ? scene.format : "test");
-    stream_id_seal(&id);
     for (int i = 0; i < (int)ceil(scene.seconds * scene.fps); i++) {
         const double next_late = random_normal(&random, 0, scene.jitter > 0 ? scene.jitter : 0.02);
         const double ms = 1000 / scene.fps * (1 + next_late - late);
         struct frame frame = frame_of(ms, scene.busy > 0 ? scene.busy * ms : NAN);
 
+        frame.flags |= scene.flags;
         frame_set(&frame, VALUE_GPU_LOAD_PCT, scene.load_pct > 0 ? scene.load_pct : NAN);
         frame_set(&frame, VALUE_CPU_BUSY_MS, scene.thread > 0 ? scene.thread * ms : NAN);
         monitor_add(monitor, &id, &frame);
@@ -163,7 +162,7 @@ static void only_a_working_time_makes_the_cpu_certain(void **state)
 
     (void)state;
     assert_int_equal(judge(scene, true).verdict, VERDICT_MIXED);
-    scene.format = "Unreal";
+    scene.flags = FRAME_CPU_BUSY_IS_WORK;
 
     const struct evidence evidence = judge(scene, true);
     assert_string_equal(wording_verdict(&evidence), "CPU-bound");

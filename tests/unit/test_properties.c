@@ -128,7 +128,7 @@ static void nor_does_one_inside_a_wide_character(void **state)
 
 static struct frame random_frame(struct random *random)
 {
-    struct frame frame = {.flags = (uint8_t)(random_next(random) % 128),
+    struct frame frame = {.flags = (uint16_t)(random_next(random) % 512),
                           .mode = (uint8_t)(random_next(random) % MODE_COUNT)};
 
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)

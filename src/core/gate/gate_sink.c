@@ -62,7 +62,7 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
     if (id->key != test->latest_key) {
         /* Each log has a clock of its own. */
         if (test->latest_key != 0)
-            pooled.flags &= (uint8_t)~FRAME_HAS_ELAPSED;
+            pooled.flags &= (uint16_t)~FRAME_HAS_ELAPSED;
         test->latest_key = id->key;
         test->latest_program = gate_sink_program_of(id);
     }

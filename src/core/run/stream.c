@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/base.h"
 
@@ -19,7 +18,6 @@ SELDOM_CALLED struct stream *stream_new(const struct stream_id *id,
     struct stream *stream = memory_new(1, sizeof *stream);
 
     stream->id = *id;
-    stream->cpu_busy_is_work = strcmp(id->format, "Unreal") == 0;
     for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
         stream->unreadable |= (uint32_t)value_info[kind].is_zero_until_readable << kind;
     if (measure->keeps_readings)
@@ -126,7 +124,7 @@ static void add_to_bottleneck(struct stream *stream, const struct frame *frame, 
                        .step_ms = (float)step_ns * 1e-6F,
                        .gpu_busy_ms = known_value(frame, known, VALUE_GPU_BUSY_MS),
                        .gpu_load_pct = known_value(frame, known, VALUE_GPU_LOAD_PCT),
-                       .thread_work_ms = stream->cpu_busy_is_work
+                       .thread_work_ms = (frame->flags & FRAME_CPU_BUSY_IS_WORK)
                                              ? known_value(frame, known, VALUE_CPU_BUSY_MS)
                                              : NAN,
                    },

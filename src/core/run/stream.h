@@ -38,7 +38,6 @@ struct stream {
     struct busy_history cpu_busy, gpu_busy;
     int64_t power_limited_ns, heat_limited_ns, memory_pressed_ns; /* the last time; 0 for never */
     struct cadence cadence;                                       /* of the presented series */
-    bool cpu_busy_is_work; /* it is one thread's working time, and includes no waiting */
     struct bottleneck bottleneck;
     struct sensors sensors;
     struct load_history *loads; /* NULL until the probe has reported */
