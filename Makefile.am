@@ -71,12 +71,9 @@ libframetail_a_SOURCES = \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/history.c src/cmd/replay.c \
 	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
 	src/compare/comparison.c src/compare/comparison.h src/compare/layout_pattern.c \
-	src/compare/layout_pattern.h src/compare/paired.c src/compare/paired.h \
-	src/compare/review.c src/compare/review.h src/compare/review_games.c \
-	src/compare/review_games.h src/compare/review_judge.c src/compare/review_judge.h \
-	src/compare/run_list.c src/compare/run_list.h src/compare/side.c src/compare/side.h \
-	src/compare/student_t.c src/compare/student_t.h src/compare/warnings.c \
-	src/compare/warnings.h src/compare/welch.c src/compare/welch.h \
+	src/compare/layout_pattern.h src/compare/review.c src/compare/review.h src/compare/runs.c \
+	src/compare/runs.h src/compare/statistics.c src/compare/statistics.h \
+	src/compare/warnings.c src/compare/warnings.h \
 	src/core/cadence.c src/core/cadence.h src/core/frame.c src/core/frame.h \
 	src/core/histogram.c src/core/histogram.h src/core/history.c src/core/history.h \
 	src/core/hitch.c src/core/hitch.h src/core/input_status.h src/core/metadata.c \
@@ -119,32 +116,27 @@ libframetail_a_SOURCES = \
 	src/os/file.c src/os/file.h src/os/file_writing.h src/os/lock.h src/os/machine.h \
 	src/os/output.h src/os/process.h src/os/process_table.h src/os/socket.c src/os/socket.h \
 	src/os/system.h src/os/tasks.h src/os/thread.c src/os/thread.h src/os/trace.h \
-	src/output/number_format.c src/output/number_format.h src/output/page.c src/output/page.h \
-	src/output/stylesheet.c src/output/stylesheet.h src/output/text_width.c \
-	src/output/text_width.h src/output/wording.c src/output/wording.h \
+	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
+	src/output/wording.c src/output/wording.h \
 	src/output/calc/calc_report.c src/output/calc/calc_report.h src/output/calc/calc_tables.c \
 	src/output/calc/calc_tables.h \
-	src/output/chart/chart_bars.c src/output/chart/chart_bars.h \
-	src/output/chart/chart_readings.c src/output/chart/chart_readings.h \
-	src/output/chart/chart_svg.c src/output/chart/chart_svg.h src/output/chart/chart_text.c \
-	src/output/chart/chart_text.h src/output/chart/plot.c src/output/chart/plot.h \
-	src/output/chart/svg.c src/output/chart/svg.h \
+	src/output/chart/bars.c src/output/chart/bars.h src/output/chart/plot.c \
+	src/output/chart/plot.h src/output/chart/readings.c src/output/chart/readings.h \
+	src/output/chart/svg.c src/output/chart/svg.h src/output/chart/text.c \
+	src/output/chart/text.h src/output/chart/traces.c src/output/chart/traces.h \
 	src/output/compare/compare_report.c src/output/compare/compare_report.h \
-	src/output/compare/review_report.c src/output/compare/review_report.h \
-	src/output/compare/review_words.c src/output/compare/review_words.h \
+	src/output/compare/report.c src/output/compare/report.h src/output/compare/wording.c \
+	src/output/compare/wording.h \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
-	src/output/export/json.h src/output/export/json_causes.c src/output/export/json_causes.h \
-	src/output/export/json_recording.c src/output/export/json_recording.h \
-	src/output/export/json_review.c src/output/export/json_review.h \
-	src/output/export/json_value.c src/output/export/json_value.h src/output/export/junit.c \
-	src/output/export/junit.h src/output/export/prometheus.c src/output/export/prometheus.h \
+	src/output/export/json.h src/output/export/json_review.c src/output/export/json_review.h \
+	src/output/export/junit.c src/output/export/junit.h src/output/export/prometheus.c \
+	src/output/export/prometheus.h \
 	src/output/run/cause_wording.c src/output/run/cause_wording.h \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
 	src/output/run/history_report.c src/output/run/history_report.h \
-	src/output/run/hitch_table.c src/output/run/hitch_table.h src/output/run/limit_wording.c \
-	src/output/run/limit_wording.h src/output/run/log_label.c src/output/run/log_label.h \
-	src/output/run/report.c src/output/run/report.h src/output/run/run_table.c \
-	src/output/run/run_table.h src/output/run/warning_wording.c \
+	src/output/run/limit_wording.c src/output/run/limit_wording.h src/output/run/report.c \
+	src/output/run/report.h src/output/run/table.c src/output/run/table.h \
+	src/output/run/warning_wording.c \
 	src/session/browser.c src/session/browser.h src/session/capture_input.c \
 	src/session/capture_input.h src/session/console.c src/session/console.h \
 	src/session/history_finder.c src/session/history_finder.h src/session/history_reader.c \

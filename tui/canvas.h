@@ -3,7 +3,7 @@
 #define FRAMETAIL_TUI_CANVAS_H
 
 #include "output/chart/plot.h"
-#include "output/number_format.h"
+#include "output/format.h"
 
 #define GRAPH_SHADES 4
 /* In the cell that the right half of a wide character covers. */

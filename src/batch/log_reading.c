@@ -5,7 +5,7 @@
 
 #include "core/sink.h"
 #include "os/clock.h"
-#include "output/number_format.h"
+#include "output/format.h"
 #include "session/result.h"
 
 #define PROGRESS_EVERY_NS (200 * NS_PER_MS)

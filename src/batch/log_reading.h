@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_BATCH_LOG_READING_H
 #define FRAMETAIL_BATCH_LOG_READING_H
 
-#include "compare/run_list.h"
+#include "compare/runs.h"
 #include "session/options.h"
 #include "sources/loader.h"
 

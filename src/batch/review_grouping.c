@@ -6,7 +6,7 @@
 
 #include "batch/logs.h"
 #include "compare/layout_pattern.h"
-#include "output/number_format.h"
+#include "output/format.h"
 
 bool grouping_check(const struct grouping *grouping, size_t operand_count, struct error *error)
 {

@@ -7,7 +7,7 @@
 #include "output/calc/calc_report.h"
 #include "output/calc/calc_tables.h"
 #include "output/export/json.h"
-#include "output/number_format.h"
+#include "output/format.h"
 
 #define PRECISION_MAX 10
 

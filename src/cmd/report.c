@@ -7,14 +7,12 @@
 #include "cli/review_options.h"
 #include "cmd/commands.h"
 #include "core/gate/gate_conclusion.h"
-#include "output/chart/chart_svg.h"
+#include "output/chart/traces.h"
 #include "output/export/csv.h"
 #include "output/export/json.h"
 #include "output/export/junit.h"
-#include "output/run/hitch_table.h"
-#include "output/run/log_label.h"
 #include "output/run/report.h"
-#include "output/run/run_table.h"
+#include "output/run/table.h"
 #include "output/wording.h"
 
 #define CHARTED_MAX 64

@@ -3,7 +3,7 @@
 #define FRAMETAIL_COMPARE_COMPARISON_H
 
 #include "base/lists.h"
-#include "compare/side.h"
+#include "compare/runs.h"
 #include "compare/warnings.h"
 #include "core/gate/gate.h"
 

@@ -3,7 +3,7 @@
 #define FRAMETAIL_COMPARE_LAYOUT_PATTERN_H
 
 #include "base/text.h"
-#include "compare/run_list.h"
+#include "compare/runs.h"
 
 struct layout_match {
     char game[RUN_NAME_SIZE], configuration[RUN_NAME_SIZE];

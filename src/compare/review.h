@@ -41,6 +41,8 @@ struct review {
 
 /* The index of the configuration of this name, which is added if it is new. */
 size_t review_configuration(struct review *review, const char *name);
+/* Sort the runs into games, make the tests in each and over all, and decide the gate. */
+void review_judge(struct review *review);
 /* A configuration as side B of a comparison with the baseline. */
 struct comparison review_pair(const struct review *review, const struct review_game *game,
                               size_t configuration);

@@ -3,7 +3,7 @@
 #define FRAMETAIL_COMPARE_WARNINGS_H
 
 #include "base/lists.h"
-#include "compare/side.h"
+#include "compare/runs.h"
 
 /* The setting that B lowered. */
 enum changed { CHANGED_RESOLUTION, CHANGED_TEXTURES, CHANGED_NOTHING };

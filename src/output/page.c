@@ -4,14 +4,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/number_format.h"
-#include "output/stylesheet.h"
+#include "output/format.h"
 
 #define TEXT_SIZE 4096
 #define TABLE_COLUMNS_MAX 16
 #define GUTTER 2
 #define LEFT_OUT (-GUTTER)
 #define ITEM_BYTES_MAX 28
+
+/* The series colours are Okabe and Ito's, which colour-blind readers can tell apart. */
+static const char stylesheet[] =
+    ":root{color-scheme:light "
+    "dark;--ink:#1c2128;--dim:#5d6672;--rule:#dde1e6;--paper:#fff;--tint:#fff6e5}\n"
+    "@media(prefers-color-scheme:dark){:root{--ink:#e6e9ed;--dim:#9aa4b0;--rule:#343b44;--paper:#"
+    "14181d;--tint:#33290f}}\n"
+    "body{margin:0;background:var(--paper);color:var(--ink);font:15px/1.5 system-ui,sans-serif}\n"
+    "main{max-width:900px;margin:0 auto;padding:32px 20px;overflow-wrap:anywhere}\n"
+    "h1{font-size:23px;line-height:1.25;margin:0 0 8px}\n"
+    "h2{font-size:17px;margin:34px 0 8px}\n"
+    "p{margin:6px 0;color:var(--dim)}\n"
+    ".remark{color:var(--ink);background:var(--tint);border-left:3px solid #e69f00;padding:6px "
+    "12px}\n"
+    ".scrolls{overflow-x:auto;margin:14px 0}\n"
+    "table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}\n"
+    "th,td{padding:5px 10px;text-align:left;vertical-align:top;font-weight:400;border-bottom:1px "
+    "solid var(--rule)}\n"
+    ".head th,.facts th{color:var(--dim)}\n"
+    ".head th{font-size:13px;white-space:nowrap}\n"
+    ".facts th{width:150px}\n"
+    ".number{text-align:right;white-space:nowrap}\n"
+    "svg{display:block;width:100%;height:auto;margin:8px 0}\n"
+    "svg text{font-size:12px;fill:var(--dim)}\n"
+    "svg .strong{fill:var(--ink);font-size:13px;font-weight:600}\n"
+    ".grid{stroke:var(--rule)}\n"
+    ".whisker{stroke:var(--ink);stroke-width:1.5;fill:none}\n"
+    ".line{fill:none;stroke:currentColor;stroke-width:1.5;stroke-linejoin:round}\n"
+    ".solid{fill:currentColor}\n"
+    ".wash{fill:currentColor;opacity:.38}\n"
+    ".dashed{stroke-dasharray:6 3}\n"
+    ".reading{stroke-linecap:round}.reading.dashed{stroke-dasharray:5 4}\n"
+    ".dotted{stroke-dasharray:0 3.5;stroke-width:2}\n"
+    ".legend strong{color:var(--ink);font-weight:600}\n"
+    ".dot{fill:currentColor;stroke:var(--paper)}\n"
+    ".legend span{margin-right:16px;display:inline-block}\n"
+    ".c0{color:#0f7fc0}.c1{color:#d55e00}.c2{color:#009e73}.c3{color:#cc79a7}\n"
+    ".c4{color:#e69f00}.c5{color:#56b4e9}.c6{color:#888}.c7{color:#b5a800}\n"
+    "footer{margin-top:40px;font-size:13px;color:var(--dim)}\n";
 
 void table_add(struct table *table, const char *text)
 {

@@ -8,6 +8,7 @@
 #include "output/chart/plot.h"
 
 #define PAGE_COLUMNS 80
+#define PAGE_COLOURS 8 /* the HTML classes c0, c1, ... */
 
 enum page_format { PAGE_TEXT, PAGE_MARKDOWN, PAGE_HTML };
 

@@ -5,7 +5,7 @@
 #include "base/lists.h"
 #include "core/gate/gate.h"
 #include "core/snapshot.h"
-#include "output/number_format.h"
+#include "output/format.h"
 
 /* A metric's value for a table, in which a question mark stands for unknown. */
 struct short_text wording_metric(enum metric metric, double value);

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SESSION_CONSOLE_H
 #define FRAMETAIL_SESSION_CONSOLE_H
 
-#include "output/number_format.h"
+#include "output/format.h"
 #include "output/page.h"
 
 /* One line on standard error, with whatever is unsafe in it made plain. */

@@ -9,7 +9,7 @@
 #include "launch/log_dir.h"
 #include "os/clock.h"
 #include "os/process.h"
-#include "output/number_format.h"
+#include "output/format.h"
 #include "sources/launch_folder.h"
 
 #define CANDIDATES_MAX 4

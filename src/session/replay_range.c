@@ -1,7 +1,7 @@
 #include "session/replay_range.h"
 
 #include "core/run/range_filter.h"
-#include "output/number_format.h"
+#include "output/format.h"
 #include "sinks/recorder.h"
 #include "sources/replay/excerpt.h"
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "compare/layout_pattern.h"
-#include "compare/paired.h"
-#include "compare/review_judge.h"
+#include "compare/review.h"
+#include "compare/statistics.h"
 #include "tests/unit/support.h"
 
 static void holm_gives_the_worked_values(void **state)

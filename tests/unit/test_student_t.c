@@ -1,5 +1,5 @@
 /* Student's t against SciPy 1.10: stats.t.ppf(0.975, df), and 2 * stats.t.sf(score, df). */
-#include "compare/student_t.h"
+#include "compare/statistics.h"
 #include "tests/unit/support.h"
 
 static const double scores[] = {0.05, 0.7, 1.5, 2.4495, 4, 10.2899};

@@ -1,5 +1,5 @@
 /* Welch's test on runs: its worked values, its gate, and how often it cries wolf. */
-#include "compare/welch.h"
+#include "compare/statistics.h"
 #include "tests/unit/support.h"
 
 static struct welch_test of_runs(struct sample a, struct sample b)

@@ -5,7 +5,7 @@
 #include "core/series.h"
 #include "output/calc/calc_report.h"
 #include "output/export/json.h"
-#include "output/number_format.h"
+#include "output/format.h"
 
 static const struct {
     double frames, time_s;

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "output/chart/chart_svg.h"
-#include "output/chart/chart_text.h"
+#include "output/chart/text.h"
+#include "output/chart/traces.h"
 #include "output/run/limit_wording.h"
-#include "output/run/run_table.h"
+#include "output/run/table.h"
 
 #define STRONG_RISE_PCT 15
 #define WEAK_RISE_PCT 5

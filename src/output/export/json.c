@@ -3,13 +3,28 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/text.h"
 #include "core/series.h"
-#include "output/compare/compare_report.h"
-#include "output/export/json_causes.h"
-#include "output/export/json_recording.h"
+#include "output/run/cause_wording.h"
 #include "output/run/limit_wording.h"
+#include "output/wording.h"
 
 #define SIGNIFICANT_DIGITS 12
+
+json_t *to_json_number(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *to_json_text(const char *text)
+{
+    char clean[8192];
+
+    if (text == NULL || text[0] == '\0')
+        return json_null();
+    text_clean(clean, sizeof clean, span_of(text));
+    return json_string(clean);
+}
 
 static json_t *whole_number(double value)
 {
@@ -84,6 +99,45 @@ static json_t *figures_of(const struct snapshot *snapshot, const struct figures 
     return object;
 }
 
+static json_t *cause_of(const struct cause *cause)
+{
+    if (cause->kind == CAUSE_NOT_PROBED)
+        return json_null();
+    return json_pack("{ss so so}", "kind", cause_info[cause->kind].key, "name",
+                     to_json_text(cause->name), "evidence",
+                     to_json_text(wording_clues(cause).text));
+}
+
+/* So many, or up to the first that has no frames. */
+static json_t *hitches_of(const struct hitch *hitches, size_t count)
+{
+    json_t *array = json_array();
+
+    for (size_t i = 0; i < count && hitches[i].frames > 0; i++) {
+        const struct hitch *hitch = &hitches[i];
+
+        json_array_append_new(
+            array,
+            json_pack("{sf sf sI ss? so}", "at_s", ns_to_s(hitch->start_ns), "length_ms",
+                      ns_to_ms(hitch->length_ns), "frames", (json_int_t)hitch->frames, "side",
+                      processor_key(hitch->slow_processor), "cause", cause_of(&hitch->cause)));
+    }
+    return array;
+}
+
+/* Only the kinds that have hitches. */
+static json_t *causes_of(const struct hitches *hitches)
+{
+    json_t *object = json_object();
+
+    for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
+        if (hitches->causes[kind].count > 0)
+            set(object, cause_info[kind].key,
+                json_pack("{sI sf}", "count", (json_int_t)hitches->causes[kind].count, "total_ms",
+                          ns_to_ms(hitches->causes[kind].total_ns)));
+    return object;
+}
+
 static json_t *pacing_of(const struct snapshot *snapshot)
 {
     const struct series *series = snapshot->series;
@@ -101,9 +155,36 @@ static json_t *pacing_of(const struct snapshot *snapshot)
     set(object, "time_share_below_fps", below);
     set(object, "time_share_in_hitches", to_json_number(snapshot_total(snapshot)->hitch_share));
     set(object, "hitch_period_s", to_json_number(hitches_period_s(&series->hitches)));
-    set(object, "worst_hitches", to_json_hitches(series->hitches.worst, HITCHES_WORST));
-    set(object, "causes", to_json_causes(&series->hitches));
+    set(object, "worst_hitches", hitches_of(series->hitches.worst, HITCHES_WORST));
+    set(object, "causes", causes_of(&series->hitches));
     return object;
+}
+
+/* The mean loads over the run; null if the game was not probed. */
+static json_t *threads_of(const struct snapshot *snapshot)
+{
+    const struct load_history *loads = snapshot->loads;
+
+    if (loads == NULL || loads->counted == 0)
+        return json_null();
+
+    json_t *array = json_array();
+    for (const struct task_total *total = loads->threads;
+         total < loads->threads + LOAD_NAMES_KEPT && total->run_pct > 0; total++)
+        json_array_append_new(
+            array, json_pack("{so sf sf}", "name", to_json_text(total->name), "busy_share",
+                             load_history_share(loads, total->run_pct), "waiting_share",
+                             load_history_share(loads, total->wait_pct)));
+    return array;
+}
+
+static json_t *limiting_thread_of(const struct thread_signal *threads)
+{
+    if (threads->name[0] == '\0')
+        return json_null();
+    return json_pack("{so so so}", "name", to_json_text(threads->name), "busy_share",
+                     to_json_number(threads->run_share), "waiting_share",
+                     to_json_number(threads->wait_share));
 }
 
 static json_t *evidence_of(const struct evidence *evidence)
@@ -120,7 +201,7 @@ static json_t *evidence_of(const struct evidence *evidence)
     set(object, "spread", to_json_number(evidence->spread));
     set(object, "advice", json_string(wording_advice(evidence)));
     set(object, "measured", json_boolean(evidence->threads.is_probed));
-    set(object, "thread", to_json_limiting_thread(&evidence->threads));
+    set(object, "thread", limiting_thread_of(&evidence->threads));
     return object;
 }
 
@@ -161,6 +242,25 @@ static json_t *streams_of(const struct snapshot *snapshot)
     return array;
 }
 
+static json_t *limit_of(int64_t limit_ns)
+{
+    return limit_ns > 0 ? json_real(ns_to_s(limit_ns)) : json_null();
+}
+
+/* What only a recording or a live session has. */
+static void add_recording(json_t *log, const struct snapshot *snapshot)
+{
+    const struct time_limits limits = snapshot->log.recorded_limits;
+    json_t *marks = json_array();
+
+    for (const struct mark *mark = NULL; (mark = snapshot_next_mark(snapshot, mark)) != NULL;)
+        json_array_append_new(marks, json_pack("{sf}", "at_s", ns_to_s(mark->at_ns)));
+    set(log, "marks", marks);
+    set(log, "recorded_with",
+        json_pack("{so so}", "skip_s", limit_of(limits.skip_ns), "until_s",
+                  limit_of(limits.until_ns)));
+}
+
 static void add_readings(json_t *log, const struct snapshot *snapshot)
 {
     json_t *sensors = json_object(), *notes = json_object();
@@ -180,7 +280,7 @@ static void add_readings(json_t *log, const struct snapshot *snapshot)
     set(log, "present_mode", to_json_text(present_mode_names[snapshot->usual_mode]));
     set(log, "sensors", sensors);
     set(log, "notes", notes);
-    json_add_recording(log, snapshot);
+    add_recording(log, snapshot);
 }
 
 static void add_metrics(json_t *log, const struct snapshot *snapshot)
@@ -220,11 +320,11 @@ json_t *to_json_log(const char *file, const struct snapshot *snapshot)
     set(log, "pacing", snapshot_has_intervals(snapshot) ? pacing_of(snapshot) : json_null());
     set(log, "bottleneck", bottleneck_of(snapshot));
     add_metrics(log, snapshot);
-    set(log, "threads", to_json_threads(snapshot));
+    set(log, "threads", threads_of(snapshot));
     if (snapshot->measure.keeps_hitches)
         set(log, "hitches",
             snapshot_has_intervals(snapshot)
-                ? to_json_hitches(snapshot->series->hitches.all, snapshot->series->hitches.count)
+                ? hitches_of(snapshot->series->hitches.all, snapshot->series->hitches.count)
                 : json_null());
     add_readings(log, snapshot);
     set(log, "warnings", to_json_messages(&warnings));

@@ -5,13 +5,17 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "compare/comparison.h"
-#include "output/export/json_value.h"
+#include "base/lists.h"
+#include "core/gate/gate.h"
+#include "core/snapshot.h"
 
 #define JSON_SCHEMA 1
 
 enum json_layout { JSON_ONE_LINE, JSON_INDENTED };
 
+json_t *to_json_number(double value);
+/* Null for NULL and for an empty text. */
+json_t *to_json_text(const char *text);
 json_t *to_json_messages(const struct messages *messages);
 /* Null when there were no requirements. */
 json_t *to_json_gate(const struct gate_result *result);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "output/compare/review_words.h"
+#include "output/compare/wording.h"
 #include "output/export/json.h"
 
 static json_t *pair(const double ends[2])

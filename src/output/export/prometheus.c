@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "output/number_format.h"
+#include "output/format.h"
 
 struct exposition {
     FILE *out;

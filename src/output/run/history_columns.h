@@ -3,7 +3,7 @@
 #define FRAMETAIL_OUTPUT_RUN_HISTORY_COLUMNS_H
 
 #include "core/history.h"
-#include "output/number_format.h"
+#include "output/format.h"
 
 #define HISTORY_EMPTY_ADVICE                                                                    \
     "Start a game with \"frametail run -- COMMAND\", or put \"frametail run -- %command%\" in " \

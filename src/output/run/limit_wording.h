@@ -3,7 +3,7 @@
 #define FRAMETAIL_OUTPUT_RUN_LIMIT_WORDING_H
 
 #include "core/snapshot.h"
-#include "output/number_format.h"
+#include "output/format.h"
 
 #define WORDING_SOFTWARE "The game is rendering in software, on the CPU. Check the graphics driver."
 

@@ -1,6 +1,6 @@
 /* What a review found, in the words that its outputs share. */
-#ifndef FRAMETAIL_OUTPUT_COMPARE_REVIEW_WORDS_H
-#define FRAMETAIL_OUTPUT_COMPARE_REVIEW_WORDS_H
+#ifndef FRAMETAIL_OUTPUT_COMPARE_WORDING_H
+#define FRAMETAIL_OUTPUT_COMPARE_WORDING_H
 
 #include "compare/review.h"
 #include "output/compare/compare_report.h"

@@ -1,7 +1,8 @@
-/* Several runs in a table. */
-#ifndef FRAMETAIL_OUTPUT_RUN_RUN_TABLE_H
-#define FRAMETAIL_OUTPUT_RUN_RUN_TABLE_H
+/* Several runs in a table, each under a short label. */
+#ifndef FRAMETAIL_OUTPUT_RUN_TABLE_H
+#define FRAMETAIL_OUTPUT_RUN_TABLE_H
 
+#include "base/lists.h"
 #include "core/snapshot.h"
 #include "output/page.h"
 
@@ -19,5 +20,8 @@ struct run_table {
 void run_table_add(struct run_table *runs, const char *label, const struct snapshot *snapshot);
 void report_table(struct page *page, const struct run_table *runs);
 void run_table_free(struct run_table *runs);
+
+/* The parts of a log's path that tell it from the others. The path is one of them. */
+void log_label(char *out, size_t size, const char *path, const struct strings *all);
 
 #endif

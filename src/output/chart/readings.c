@@ -1,9 +1,9 @@
-#include "output/chart/chart_readings.h"
+#include "output/chart/readings.h"
 
 #include <math.h>
 
 #include "output/chart/svg.h"
-#include "output/number_format.h"
+#include "output/format.h"
 
 #define CHART_HEIGHT 160
 #define COLUMN_WIDTH 2

@@ -1,12 +1,12 @@
-#include "output/compare/review_report.h"
+#include "output/compare/report.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/chart/chart_bars.h"
-#include "output/chart/chart_svg.h"
-#include "output/compare/review_words.h"
+#include "output/chart/bars.h"
+#include "output/chart/traces.h"
+#include "output/compare/wording.h"
 
 #define BAR_LEAST_COLUMNS 8
 #define BAR_MOST_COLUMNS 24

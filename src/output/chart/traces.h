@@ -1,6 +1,6 @@
 /* Charts as inline SVG. Each writes its own heading, and nothing unless the page is HTML. */
-#ifndef FRAMETAIL_OUTPUT_CHART_CHART_SVG_H
-#define FRAMETAIL_OUTPUT_CHART_CHART_SVG_H
+#ifndef FRAMETAIL_OUTPUT_CHART_TRACES_H
+#define FRAMETAIL_OUTPUT_CHART_TRACES_H
 
 #include "compare/comparison.h"
 #include "output/page.h"

@@ -1,6 +1,6 @@
 /* Small charts drawn in characters, for text and Markdown. */
-#ifndef FRAMETAIL_OUTPUT_CHART_CHART_TEXT_H
-#define FRAMETAIL_OUTPUT_CHART_CHART_TEXT_H
+#ifndef FRAMETAIL_OUTPUT_CHART_TEXT_H
+#define FRAMETAIL_OUTPUT_CHART_TEXT_H
 
 #include "compare/comparison.h"
 #include "output/page.h"

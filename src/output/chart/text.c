@@ -1,9 +1,9 @@
-#include "output/chart/chart_text.h"
+#include "output/chart/text.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "output/number_format.h"
+#include "output/format.h"
 
 #define LABEL_COLUMNS 14
 #define PLOT_COLUMNS 64

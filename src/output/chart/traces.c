@@ -1,12 +1,11 @@
-#include "output/chart/chart_svg.h"
+#include "output/chart/traces.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "output/chart/chart_readings.h"
+#include "output/chart/readings.h"
 #include "output/chart/svg.h"
-#include "output/number_format.h"
-#include "output/stylesheet.h"
+#include "output/format.h"
 #include "output/wording.h"
 
 #define TIME_COLUMNS (SVG_RIGHT - SVG_LEFT)
@@ -18,7 +17,7 @@
 /* A dash tells the second group from the first without colour. */
 static void open_path(FILE *out, const char *kind, unsigned group)
 {
-    fprintf(out, "<path class=\"%s c%u%s\" d=\"M", kind, group % STYLESHEET_COLOURS,
+    fprintf(out, "<path class=\"%s c%u%s\" d=\"M", kind, group % PAGE_COLOURS,
             group % 2 == 1 ? " dashed" : "");
 }
 
@@ -50,7 +49,7 @@ static void put_timeline(const struct page *page, const struct trace *trace, int
     timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
                      TIME_COLUMNS);
     fprintf(page->out, "<g class=\"c%u\"><path class=\"wash\" d=\"M%d %.0f",
-            trace->group % STYLESHEET_COLOURS, SVG_LEFT, area.bottom);
+            trace->group % PAGE_COLOURS, SVG_LEFT, area.bottom);
     for (int i = 0; i < TIME_COLUMNS; i++)
         fprintf(page->out, "V%.1fh1", svg_y(&area, ns_to_ms(columns[i].worst_ns)));
     fprintf(page->out, "V%.0fz\"/>\n<path class=\"line\" d=\"M", area.bottom);
@@ -68,7 +67,7 @@ static void put_legend(const struct page *page, const struct trace *traces, size
     for (size_t i = 0; count > 1 && i < count; i++) {
         if (i > 0 && traces[i].group == traces[i - 1].group)
             continue;
-        fprintf(page->out, "<span><b class=\"c%u\">%s</b> ", traces[i].group % STYLESHEET_COLOURS,
+        fprintf(page->out, "<span><b class=\"c%u\">%s</b> ", traces[i].group % PAGE_COLOURS,
                 traces[i].group % 2 == 1 ? "╍╍" : "━━");
         page_escape(page, traces[i].group_name);
         fputs("</span>", page->out);
@@ -185,8 +184,8 @@ static void put_stroke(FILE *out, unsigned group)
 {
     static const char *const dashes[] = {"none", "7 3", "2 2", "9 3 2 3"};
 
-    fprintf(out, " class=\"line c%u\" stroke-dasharray=\"%s\"", group % STYLESHEET_COLOURS,
-            dashes[group / STYLESHEET_COLOURS % COUNT_OF(dashes)]);
+    fprintf(out, " class=\"line c%u\" stroke-dasharray=\"%s\"", group % PAGE_COLOURS,
+            dashes[group / PAGE_COLOURS % COUNT_OF(dashes)]);
 }
 
 static void put_overlaid(FILE *out, const struct svg_area *area, const struct trace *trace)

@@ -1,9 +1,9 @@
-#include "output/chart/chart_bars.h"
+#include "output/chart/bars.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "output/compare/review_words.h"
+#include "output/compare/wording.h"
 
 #define CELL_WIDTH 8 /* generous for a character of a label, whose font is not known */
 #define LEAST_WIDTH 900

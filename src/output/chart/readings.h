@@ -1,6 +1,6 @@
 /* A run's sensors and latencies as inline SVG, on the time axis of its frame-time chart. */
-#ifndef FRAMETAIL_OUTPUT_CHART_CHART_READINGS_H
-#define FRAMETAIL_OUTPUT_CHART_CHART_READINGS_H
+#ifndef FRAMETAIL_OUTPUT_CHART_READINGS_H
+#define FRAMETAIL_OUTPUT_CHART_READINGS_H
 
 #include "core/snapshot.h"
 #include "output/page.h"

@@ -1,4 +1,4 @@
-#include "output/compare/review_words.h"
+#include "output/compare/wording.h"
 
 #include <math.h>
 #include <stdlib.h>

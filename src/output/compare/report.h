@@ -1,6 +1,6 @@
 /* A review as a page. */
-#ifndef FRAMETAIL_OUTPUT_COMPARE_REVIEW_REPORT_H
-#define FRAMETAIL_OUTPUT_COMPARE_REVIEW_REPORT_H
+#ifndef FRAMETAIL_OUTPUT_COMPARE_REPORT_H
+#define FRAMETAIL_OUTPUT_COMPARE_REPORT_H
 
 #include "compare/review.h"
 #include "output/page.h"

@@ -1,6 +1,6 @@
 /* The reviewer's chart: a sorted horizontal bar for each configuration, as SVG. */
-#ifndef FRAMETAIL_OUTPUT_CHART_CHART_BARS_H
-#define FRAMETAIL_OUTPUT_CHART_CHART_BARS_H
+#ifndef FRAMETAIL_OUTPUT_CHART_BARS_H
+#define FRAMETAIL_OUTPUT_CHART_BARS_H
 
 #include "compare/review.h"
 #include "output/page.h"

@@ -1,10 +1,10 @@
-/* Numbers as people read them. NAN is always "unknown". */
-#ifndef FRAMETAIL_OUTPUT_NUMBER_FORMAT_H
-#define FRAMETAIL_OUTPUT_NUMBER_FORMAT_H
+/* Numbers as people read them, and text measured in terminal cells. NAN is always "unknown". */
+#ifndef FRAMETAIL_OUTPUT_FORMAT_H
+#define FRAMETAIL_OUTPUT_FORMAT_H
 
+#include "base/base.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "output/text_width.h"
 
 #define UNKNOWN_TEXT "unknown"
 
@@ -38,5 +38,15 @@ struct short_text format_share(double share);
 struct short_text format_clock(double seconds, int decimals);
 /* A length of time: 0.5 s, 30 s, 2 min, 1:30, 3 days. */
 struct short_text format_duration(double seconds);
+
+/* Text measured, wrapped and shortened in terminal cells. */
+
+/* How many terminal cells a character or a text takes. */
+int character_width(uint32_t character);
+int text_width(const char *text);
+/* The length in bytes of the first line, when the text is wrapped at blanks to a width. */
+size_t text_line_length(const char *text, int width);
+/* Cut a text to a width by taking out its middle, since logs' names differ at either end. */
+void text_shorten(char *out, size_t size, const char *text, int width);
 
 #endif

@@ -1,0 +1,63 @@
+/* Recorded runs with their figures, and the sides of a comparison that they make up. */
+#ifndef FRAMETAIL_COMPARE_RUNS_H
+#define FRAMETAIL_COMPARE_RUNS_H
+
+#include "compare/statistics.h"
+#include "core/gate/gate_sink.h"
+#include "core/metric.h"
+#include "core/snapshot.h"
+
+#define RUN_NAME_SIZE 320
+
+/* One recorded log, or one of several runs in it. */
+struct recorded_run {
+    char name[RUN_NAME_SIZE]; /* the file, safe to show */
+    struct monitor *monitor;
+    struct snapshot snapshot;
+
+    char doubt[GATE_DOUBT_SIZE]; /* why its stream does not stand for the log in a gate, or empty */
+
+    /* Its place in a review. */
+    size_t configuration;
+    char game[RUN_NAME_SIZE];
+    bool is_set_aside;
+    bool has_other_latency; /* than the kind that is compared */
+};
+
+/* All zeros is an empty list. */
+struct run_list {
+    struct recorded_run *items;
+    size_t count, capacity;
+};
+
+/* The list takes the monitor over. */
+void run_list_add(struct run_list *runs, struct monitor *monitor);
+/* Take over all the runs of another list, which is left empty. */
+void run_list_move(struct run_list *runs, struct run_list *other);
+/* Free the runs past the first so many. */
+void run_list_truncate(struct run_list *runs, size_t count);
+void run_list_free(struct run_list *runs);
+
+/* Its runs, or the figures that were typed in for them. */
+struct side {
+    char name[RUN_NAME_SIZE];
+    struct run_list runs; /* copies, which do not own their monitors; none when it was typed in */
+    struct sample typed;
+};
+
+double run_value(const struct recorded_run *run, enum metric metric);
+double run_duration_s(const struct recorded_run *run);
+/* The median of a figure over a side's runs, of which there is at least one. */
+double side_median(const struct side *side, double (*figure)(const struct recorded_run *run));
+/* The verdict with the largest share over a side's runs, and that share. */
+enum verdict side_verdict(const struct side *side, double *share);
+/* That verdict, with no figures. Its reason is a measured one only if it is so in every run. */
+struct evidence side_limit(const struct side *side, double *share);
+/* How many of its runs have generated frames, or seem to. */
+size_t side_generating_runs(const struct side *side);
+/* Of two sides, the only one in which most runs do; else NULL. */
+const struct side *side_alone_generating(const struct side *sides);
+/* A metric over a side's runs. A side that was typed in has only the average. */
+struct sample side_sample(const struct side *side, enum metric metric);
+
+#endif
