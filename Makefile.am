@@ -33,8 +33,7 @@ libframetail_a_SOURCES = \
 	sources/formats/fraps.c sources/formats/mangohud.c sources/formats/mesa.c \
 	sources/formats/plain.c sources/formats/presentmon.c sources/formats/presentmon_stream.c \
 	sources/formats/presentmon_stream.h sources/formats/presentmon_time.c \
-	sources/formats/presentmon_time.h sources/formats/recording_probe.c \
-	sources/formats/recording_probe.h sources/formats/recording_read.c \
+	sources/formats/presentmon_time.h sources/formats/recording_read.c \
 	sources/formats/recording_write.c sources/formats/recording_write.h \
 	sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \

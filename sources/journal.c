@@ -35,7 +35,7 @@ static bool is_kept_kind(struct span line)
     static const enum log_event_kind kinds[] = {EVENT_NOTE, EVENT_CAUSE, EVENT_LOAD, EVENT_MARK};
 
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (span_starts_with(line, recording_directives[kinds[i]]))
+        if (span_starts_with(line, recording_directives[kinds[i]].name))
             return true;
     return false;
 }

@@ -2,13 +2,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "core/metadata.h"
 #include "sources/formats/format.h"
-#include "sources/formats/recording_probe.h"
 #include "sources/formats/recording_write.h"
 
 #define COUNT_MAX 1e12
+#define PCT_MOST 60000
+#define TASK_CELLS 4
+#define FIRST_REPORT_COLUMN 2 /* of a cause or a load, after the name and the origin */
 
 struct recording {
     int columns[RECORDING_COLUMNS];
@@ -76,11 +77,17 @@ static void read_stream(struct reader *reader, const struct row *row, const int 
     state->stream_flags = strcmp(id->format, "Unreal") == 0 ? FRAME_CPU_BUSY_IS_WORK : 0;
 }
 
-static uint64_t read_count(const struct row *row, int column)
+static bool cell_is(const struct row *row, int column, const char *word)
 {
-    const double count = row_number(row, column);
+    return span_equals_ignoring_case(span_trim(row_cell(row, column)), word);
+}
 
-    return count >= 0 ? (uint64_t)fmin(count, COUNT_MAX) : 0;
+/* 0 for anything that is no number. */
+static int64_t read_whole(const struct row *row, int column, double most)
+{
+    const double value = row_number(row, column);
+
+    return value > 0 ? (int64_t)fmin(value, most) : 0;
 }
 
 static int64_t read_limit_ns(const struct row *row, int column)
@@ -90,51 +97,128 @@ static int64_t read_limit_ns(const struct row *row, int column)
     return limit_ms > 0 ? round_to_int64(fmin(limit_ms, COUNT_MAX) * NS_PER_MS) : 0;
 }
 
-static void read_probe_event(struct reader *reader, const struct row *row, enum log_event_kind kind)
+static bool read_cause(const struct row *row, struct cause_report *report)
 {
-    char origin[ORIGIN_SIZE];
-    struct cause_report cause;
-    struct load_report load;
+    enum { KIND = FIRST_REPORT_COLUMN, NAME, FRAME_US, AGO_US, FIRST_CLUE };
+    const double most_us = (double)INTERVAL_MAX_NS / NS_PER_US;
 
-    read_origin(reader, row, PROBE_ORIGIN_COLUMN, origin);
-    if (kind == EVENT_CAUSE && recording_read_cause(row, &cause))
-        sink_event(&reader->sink,
-                   (struct log_event){.kind = kind, .origin = origin, .cause = &cause});
-    if (kind == EVENT_LOAD && recording_read_load(row, &load))
-        sink_event(&reader->sink,
-                   (struct log_event){.kind = kind, .origin = origin, .load = &load});
+    *report = (struct cause_report){.frame_ns = read_whole(row, FRAME_US, most_us) * NS_PER_US,
+                                    .ago_ns = read_whole(row, AGO_US, most_us) * NS_PER_US};
+    for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
+        if (cell_is(row, KIND, cause_info[kind].key))
+            report->cause.kind = kind;
+    read_text(row, NAME, report->cause.name, sizeof report->cause.name);
+    for (enum clue clue = 0; clue < CLUE_COUNT; clue++)
+        report->cause.clues[clue] = (uint32_t)read_whole(row, FIRST_CLUE + (int)clue, UINT32_MAX);
+    return report->cause.kind != CAUSE_NOT_PROBED && report->frame_ns > 0;
 }
 
+static struct task_load read_task(const struct row *row, int column)
+{
+    /* A thread has one core at most, and a process many. */
+    const double most_pct = cell_is(row, column, "other") ? PCT_MOST : 100;
+    struct task_load task = {.run_pct = (uint16_t)read_whole(row, column + 2, most_pct),
+                             .wait_pct = (uint16_t)read_whole(row, column + 3, 100),
+                             .presents = cell_is(row, column, "presenter")};
+
+    read_text(row, column + 1, task.name, sizeof task.name);
+    return task;
+}
+
+static bool read_load(const struct row *row, struct load_report *report)
+{
+    enum { STATE = FIRST_REPORT_COLUMN, SOFTWARE_PCT, TIMER_PCT, FIRST_ITEM };
+
+    *report =
+        (struct load_report){.software_pct = (uint16_t)read_whole(row, SOFTWARE_PCT, PCT_MOST),
+                             .timer_pct = (uint16_t)read_whole(row, TIMER_PCT, 100)};
+    while (report->state < GAME_STATE_COUNT &&
+           !cell_is(row, STATE, recording_game_states[report->state]))
+        report->state++;
+    for (int column = FIRST_ITEM; column < MIN(row->count, ROW_MAX_CELLS);) {
+        if (cell_is(row, column, "other")) {
+            report->other = read_task(row, column);
+            column += TASK_CELLS;
+        } else if (cell_is(row, column, "thread") || cell_is(row, column, "presenter")) {
+            if (report->thread_count < LOAD_THREADS_MAX)
+                report->threads[report->thread_count++] = read_task(row, column);
+            column += TASK_CELLS;
+        } else {
+            for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
+                if (cell_is(row, column, value_info[kind].key))
+                    frame_set(&report->readings, kind, row_number(row, column + 1) / 1000);
+            column += 2;
+        }
+    }
+    return report->state < GAME_STATE_COUNT;
+}
+
+/* A cause or a load that makes no sense is passed over. */
 static void read_event(struct reader *reader, const struct row *row, enum log_event_kind kind)
 {
+    const struct directive *directive = &recording_directives[kind];
     char key[NOTE_KEY_SIZE], text[NOTE_TEXT_SIZE], origin[ORIGIN_SIZE];
-    struct log_event event = {.kind = kind, .key = key, .text = text, .origin = origin};
+    struct cause_report cause;
+    struct load_report load;
+    struct log_event event = {.kind = kind};
 
-    read_text(row, 1, key, sizeof key);
-    read_text(row, kind == EVENT_MARK ? 1 : kind == EVENT_NOTE ? 2 : 3, text, sizeof text);
-    read_origin(reader, row, kind == EVENT_MARK ? 2 : 3, origin);
-    if (kind == EVENT_LIMITS)
-        event.limits = (struct time_limits){read_limit_ns(row, 1), read_limit_ns(row, 2)};
-    event.count = read_count(row, kind == EVENT_MARK ? 3 : 1);
-    event.line = read_count(row, 2);
+    for (int column = 1; column <= (int)COUNT_OF(directive->cells); column++) {
+        switch (directive->cells[column - 1]) {
+        case CELL_KEY:
+            read_text(row, column, key, sizeof key);
+            event.key = key;
+            break;
+        case CELL_TEXT:
+            read_text(row, column, text, sizeof text);
+            event.text = text;
+            break;
+        case CELL_ORIGIN:
+            read_origin(reader, row, column, origin);
+            event.origin = origin;
+            break;
+        case CELL_COUNT:
+            event.count = (uint64_t)read_whole(row, column, COUNT_MAX);
+            break;
+        case CELL_LINE:
+            event.line = (uint64_t)read_whole(row, column, COUNT_MAX);
+            break;
+        case CELL_SKIP_MS:
+            event.limits.skip_ns = read_limit_ns(row, column);
+            break;
+        case CELL_UNTIL_MS:
+            event.limits.until_ns = read_limit_ns(row, column);
+            break;
+        case CELL_CAUSE:
+            if (!read_cause(row, &cause))
+                return;
+            event.cause = &cause;
+            break;
+        case CELL_LOAD:
+            if (!read_load(row, &load))
+                return;
+            event.load = &load;
+            break;
+        case CELL_NONE:
+            break;
+        }
+    }
     sink_event(&reader->sink, event);
 }
 
-/* Any other line that starts with "#" is left to preamble.c, so later versions may add some. */
+/* Any other line that starts with "#" is no row, and the decoder takes it for a comment. */
 static enum row_result read_directive(struct reader *reader, const struct row *row)
 {
     static const int stream_columns[RECORDING_FIRST_INTERVAL] = {1, 2, 3, 4, 5};
-    const struct span name = span_trim(row_cell(row, 0));
 
-    if (span_equals_ignoring_case(name, STREAM_DIRECTIVE)) {
+    if (cell_is(row, 0, STREAM_DIRECTIVE)) {
         read_stream(reader, row, stream_columns);
         return ROW_TAKEN;
     }
     for (enum log_event_kind kind = 0; kind < EVENT_COUNT; kind++) {
-        if (recording_directives[kind] != NULL &&
-            span_equals_ignoring_case(name, recording_directives[kind])) {
-            (kind == EVENT_CAUSE || kind == EVENT_LOAD ? read_probe_event : read_event)(reader, row,
-                                                                                        kind);
+        const char *name = recording_directives[kind].name;
+
+        if (name != NULL && cell_is(row, 0, name)) {
+            read_event(reader, row, kind);
             return ROW_TAKEN;
         }
     }

@@ -2,14 +2,30 @@
 
 #include <string.h>
 
-#include "base/text.h"
-#include "sources/formats/recording_probe.h"
+#define KEY_CELL_SIZE 100
+#define TEXT_CELL_SIZE 410
+/* A line stays well within a datagram, and two a second within 2 kB. */
+#define LOAD_LINE_BYTES 800
 
-const char *const recording_directives[EVENT_COUNT] = {
-    [EVENT_NOTE] = "#note",      [EVENT_SKIPPED] = "#skipped", [EVENT_LOST] = "#lost",
-    [EVENT_HOLE] = "#truncated", [EVENT_RUN] = "#run",         [EVENT_RESTART] = "#restart",
-    [EVENT_MARK] = "#mark",      [EVENT_LIMITS] = "#limits",   [EVENT_CAUSE] = "#cause",
-    [EVENT_LOAD] = "#load",      [EVENT_GAP] = "#gap",
+const struct directive recording_directives[EVENT_COUNT] = {
+    [EVENT_NOTE] = {"#note", {CELL_KEY, CELL_TEXT, CELL_ORIGIN}},
+    [EVENT_SKIPPED] = {"#skipped", {CELL_COUNT, CELL_LINE, CELL_TEXT}},
+    [EVENT_LOST] = {"#lost", {CELL_COUNT}},
+    [EVENT_GAP] = {"#gap", {CELL_COUNT}},
+    [EVENT_HOLE] = {"#truncated", {CELL_NONE}},
+    [EVENT_RUN] = {"#run", {CELL_NONE}},
+    [EVENT_RESTART] = {"#restart", {CELL_NONE}},
+    [EVENT_MARK] = {"#mark", {CELL_TEXT, CELL_ORIGIN, CELL_COUNT}},
+    [EVENT_LIMITS] = {"#limits", {CELL_SKIP_MS, CELL_UNTIL_MS}},
+    [EVENT_CAUSE] = {"#cause", {CELL_ORIGIN, CELL_CAUSE}},
+    [EVENT_LOAD] = {"#load", {CELL_ORIGIN, CELL_LOAD}},
+};
+
+const char *const recording_game_states[GAME_STATE_COUNT] = {
+    [GAME_UNKNOWN] = "unknown",
+    [GAME_RUNNING] = "running",
+    [GAME_SUSPENDED] = "suspended",
+    [GAME_EXITED] = "exited",
 };
 
 static char *put_raw(char *out, const char *text)
@@ -93,12 +109,10 @@ static char *put_frame_cell(char *out, enum recording_column column, const struc
         return put_fixed(out, frame->thousandths[column - RECORDING_FIRST_VALUE], 3);
     if (column == RECORDING_MODE)
         return put_fixed(out, frame->mode, 0);
+    if (column == RECORDING_ELAPSED)
+        return put_fixed(out, frame->elapsed_ns, 6);
     if (column != RECORDING_FLAGS)
-        return put_fixed(out,
-                         column == RECORDING_ELAPSED
-                             ? frame->elapsed_ns
-                             : frame->interval_ns[column - RECORDING_FIRST_INTERVAL],
-                         6);
+        return put_fixed(out, frame->interval_ns[column - RECORDING_FIRST_INTERVAL], 6);
     for (size_t bit = 0; bit < sizeof RECORDING_FLAG_LETTERS - 1; bit++)
         if ((frame->flags >> bit & 1) && RECORDING_FLAG_LETTERS[bit] != ' ')
             *out++ = RECORDING_FLAG_LETTERS[bit];
@@ -149,35 +163,90 @@ size_t recording_write_stream(char *out, const struct stream_id *id)
     return end_line(out, at);
 }
 
+/* These put a comma in front of each cell. */
+static char *add_text(char *out, const char *text, size_t size)
+{
+    return put_text(put_raw(out, ","), text, size);
+}
+
+static char *add_name(char *out, const char *name)
+{
+    return add_text(out, name, CSV_CELL_SIZE(ORIGIN_SIZE));
+}
+
+static char *add_number(char *out, int64_t number)
+{
+    return put_fixed(put_raw(out, ","), number, 0);
+}
+
+static char *add_cause(char *out, const struct cause_report *report)
+{
+    out = add_name(add_name(out, cause_info[report->cause.kind].key), report->cause.name);
+    out = add_number(add_number(out, report->frame_ns / NS_PER_US), report->ago_ns / NS_PER_US);
+    for (enum clue clue = 0; clue < CLUE_COUNT; clue++)
+        out = add_number(out, report->cause.clues[clue]);
+    return out;
+}
+
+static char *add_task(char *out, const char *role, const struct task_load *task)
+{
+    out = add_name(add_name(out, role), task->name);
+    return add_number(add_number(out, task->run_pct), task->wait_pct);
+}
+
+static char *add_load(char *out, const struct load_report *report)
+{
+    char *at = add_name(out, recording_game_states[report->state]);
+
+    at = add_number(add_number(at, report->software_pct), report->timer_pct);
+    for (size_t i = 0; i < report->thread_count && at - out < LOAD_LINE_BYTES / 2; i++)
+        at =
+            add_task(at, report->threads[i].presents ? "presenter" : "thread", &report->threads[i]);
+    if (report->other.name[0] != '\0')
+        at = add_task(at, "other", &report->other);
+    for (enum value_kind kind = 0; kind < VALUE_COUNT && at - out < LOAD_LINE_BYTES; kind++)
+        if (frame_has(&report->readings, kind))
+            at = add_number(add_name(at, value_info[kind].key), report->readings.thousandths[kind]);
+    return at;
+}
+
+static char *add_event_cell(char *out, enum event_cell cell, const struct log_event *event)
+{
+    switch (cell) {
+    case CELL_KEY:
+        return add_text(out, event->key, KEY_CELL_SIZE);
+    case CELL_TEXT:
+        return add_text(out, event->text, TEXT_CELL_SIZE);
+    case CELL_ORIGIN:
+        return add_name(out, event->origin);
+    case CELL_COUNT:
+        return add_number(out, (int64_t)event->count);
+    case CELL_LINE:
+        return add_number(out, (int64_t)event->line);
+    case CELL_SKIP_MS:
+        return put_fixed(put_raw(out, ","), event->limits.skip_ns, 6);
+    case CELL_UNTIL_MS:
+        return put_fixed(put_raw(out, ","), event->limits.until_ns, 6);
+    case CELL_CAUSE:
+        return add_cause(out, event->cause);
+    case CELL_LOAD:
+        return add_load(out, event->load);
+    case CELL_NONE:
+        break;
+    }
+    return out;
+}
+
 size_t recording_write_event(char *out, const struct log_event *event)
 {
-    if (recording_directives[event->kind] == NULL)
+    const struct directive *directive = &recording_directives[event->kind];
+
+    if (directive->name == NULL)
         return 0;
 
-    char *at = put_raw(put_raw(out, recording_directives[event->kind]), ",");
-
-    if (event->kind == EVENT_SKIPPED || event->kind == EVENT_LOST || event->kind == EVENT_GAP)
-        at = put_raw(put_fixed(at, (int64_t)event->count, 0), ",");
-    if (event->kind == EVENT_SKIPPED)
-        at = put_raw(put_fixed(at, (int64_t)event->line, 0), ",");
-    if (event->kind == EVENT_NOTE)
-        at = put_raw(put_text(at, event->key, 100), ",");
-    if (event->kind == EVENT_NOTE || event->kind == EVENT_SKIPPED)
-        at = put_raw(put_text(at, event->text, 410), ",");
-    if (event->kind == EVENT_NOTE)
-        at = put_raw(put_text(at, event->origin, CSV_CELL_SIZE(ORIGIN_SIZE)), ",");
-    /* The number comes last: an unknown line that ends in "!" is taken for a spreadsheet's error.
-     */
-    if (event->kind == EVENT_MARK) {
-        at = put_raw(put_text(at, event->text, 410), ",");
-        at = put_raw(put_text(at, event->origin, CSV_CELL_SIZE(ORIGIN_SIZE)), ",");
-        at = put_raw(put_fixed(at, (int64_t)event->count, 0), ",");
-    }
-    if (event->kind == EVENT_CAUSE || event->kind == EVENT_LOAD)
-        at += recording_write_probe(at, RECORDING_LINE_SIZE - (size_t)(at - out), event);
-    if (event->kind == EVENT_LIMITS) {
-        at = put_raw(put_fixed(at, event->limits.skip_ns, 6), ",");
-        at = put_raw(put_fixed(at, event->limits.until_ns, 6), ",");
-    }
-    return end_line(out, at);
+    char *at = put_raw(out, directive->name);
+    for (size_t i = 0; i < COUNT_OF(directive->cells); i++)
+        at = add_event_cell(at, directive->cells[i], event);
+    ASSERT(at - out < RECORDING_LINE_SIZE);
+    return end_line(out, at + 1);
 }

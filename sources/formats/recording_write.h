@@ -41,8 +41,27 @@ _Static_assert(CSV_CELL_SIZE(NAME_SIZE) + CSV_CELL_SIZE(ORIGIN_SIZE) + 220 +
 /* One letter for each frame_flag, from the lowest bit up; a blank for one that has a column. */
 #define RECORDING_FLAG_LETTERS "GSDBPT UW"
 
-/* The first cell of each event's line; NULL for a kind that is not stored. */
-extern const char *const recording_directives[EVENT_COUNT];
+/* A cause and a load each take several cells, up to the line's end. */
+enum event_cell {
+    CELL_NONE,
+    CELL_KEY,
+    CELL_TEXT,
+    CELL_ORIGIN,
+    CELL_COUNT,
+    CELL_LINE,
+    CELL_SKIP_MS,
+    CELL_UNTIL_MS,
+    CELL_CAUSE,
+    CELL_LOAD,
+};
+
+/* The line of each kind of event: its first cell, and what follows. NULL for one that has none. */
+extern const struct directive {
+    const char *name;
+    enum event_cell cells[3];
+} recording_directives[EVENT_COUNT];
+
+extern const char *const recording_game_states[GAME_STATE_COUNT];
 
 const char *recording_column_name(enum recording_column column);
 

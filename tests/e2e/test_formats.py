@@ -115,6 +115,10 @@ class Formats(Case):
         newer = (FIXTURES / "recording-v1.csv").read_text().replace("recording,1", "recording,99")
         self.assertIn("newer frametail", self.refusal("report", "-", stdin=newer))
 
+    def test_a_comment_in_a_recording_is_passed_over(self):
+        log = self.report("-", stdin="presented_ms\n10\n#weather,fine\n#load,,resting\n#cause,,luck\n10\n")
+        self.assertEqual((frames_of(log), log["skipped_rows"]), (2, 0))
+
     def test_files_that_are_not_frames_are_refused_by_name(self):
         causes = {
             "afterburner.hml": "Afterburner",
