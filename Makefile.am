@@ -53,19 +53,17 @@ libframetail_a_SOURCES = \
 	src/base/base.c src/base/base.h src/base/lists.c src/base/lists.h src/base/random.c \
 	src/base/random.h src/base/text.c src/base/text.h \
 	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_plan.c \
-	src/batch/bench_plan.h src/batch/bench_runs.c src/batch/bench_runs.h src/batch/log_queue.c \
-	src/batch/log_queue.h src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c \
-	src/batch/logs.h src/batch/review_grouping.c src/batch/review_grouping.h \
-	src/batch/reviewing.c src/batch/reviewing.h \
+	src/batch/bench_plan.h src/batch/bench_runs.c src/batch/bench_runs.h src/batch/exports.c \
+	src/batch/exports.h src/batch/log_queue.c src/batch/log_queue.h src/batch/log_reading.c \
+	src/batch/log_reading.h src/batch/logs.c src/batch/logs.h src/batch/review_grouping.c \
+	src/batch/review_grouping.h src/batch/reviewing.c src/batch/reviewing.h \
 	src/calc/calc.c src/calc/calc.h src/calc/estimate.c src/calc/estimate.h src/calc/factors.c \
 	src/calc/factors.h \
 	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
 	src/cli/config.c src/cli/config.h src/cli/estimate_options.c src/cli/estimate_options.h \
-	src/cli/html_file.c src/cli/html_file.h src/cli/launching.c src/cli/launching.h \
-	src/cli/option.c src/cli/option.h src/cli/option_parser.c src/cli/option_parser.h \
-	src/cli/option_values.c src/cli/option_values.h src/cli/options_view.c \
-	src/cli/output_file.c src/cli/output_file.h src/cli/review_options.c \
-	src/cli/review_options.h \
+	src/cli/launching.c src/cli/launching.h src/cli/option.c src/cli/option.h \
+	src/cli/option_parser.c src/cli/option_parser.h src/cli/option_values.c \
+	src/cli/option_values.h src/cli/options_view.c src/cli/review_options.c \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/history.c src/cmd/replay.c \
 	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
@@ -100,10 +98,12 @@ libframetail_a_SOURCES = \
 	src/core/run/process_name.c src/core/run/process_name.h src/core/run/range_filter.c \
 	src/core/run/range_filter.h src/core/run/stream.c src/core/run/stream.h \
 	src/core/run/stream_table.c src/core/run/stream_table.h \
+	src/history/finder.c src/history/finder.h src/history/last_run.c src/history/last_run.h \
+	src/history/launches.c src/history/launches.h src/history/log_figures.c \
+	src/history/log_figures.h src/history/reader.c src/history/reader.h \
 	src/launch/diagnosis.c src/launch/diagnosis.h src/launch/game.c src/launch/game.h \
-	src/launch/game_outcome.c src/launch/game_outcome.h src/launch/gpu_load.c \
-	src/launch/gpu_load.h src/launch/launch_figures.c src/launch/launch_figures.h \
-	src/launch/log_dir.c src/launch/log_dir.h \
+	src/launch/game_outcome.c src/launch/game_outcome.h src/launch/log_dir.c \
+	src/launch/log_dir.h \
 	src/launch/loggers/capture.c src/launch/loggers/capture.h \
 	src/launch/loggers/logger_setup.c src/launch/loggers/logger_setup.h \
 	src/launch/loggers/mangohud_launch.c src/launch/loggers/mangohud_launch.h \
@@ -138,9 +138,7 @@ libframetail_a_SOURCES = \
 	src/output/run/warning_wording.c \
 	src/session/browser.c src/session/browser.h src/session/capture_input.c \
 	src/session/capture_input.h src/session/console.c src/session/console.h \
-	src/session/history_finder.c src/session/history_finder.h src/session/history_reader.c \
-	src/session/history_reader.h src/session/input.h src/session/last_run.c \
-	src/session/last_run.h src/session/launch_input.c src/session/launch_input.h \
+	src/session/input.h src/session/launch_input.c src/session/launch_input.h \
 	src/session/loop.c src/session/loop.h src/session/options.h src/session/progress.c \
 	src/session/progress.h src/session/replay_input.c src/session/replay_overlay.c \
 	src/session/replay_overlay.h src/session/replay_range.c src/session/replay_range.h \

@@ -4,9 +4,8 @@
 
 #include "base/lists.h"
 
-/* Hidden, so that no reader of folders takes them for logs. */
+/* Hidden, so that no reader of folders takes it for a log. */
 #define LAUNCH_JOURNAL_NAME ".journal"
-#define LAUNCH_FIGURES_NAME ".figures"
 
 /* Whether a path is a folder that is named as a launch's is, or has a launch's journal. */
 bool launch_folder_is(const char *path);

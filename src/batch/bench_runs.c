@@ -36,7 +36,6 @@ static void name_game(char game[PATH_SIZE], const char *command)
     } while (strchr(game, '=') != NULL || strcmp(game, "exec") == 0 || strcmp(game, "env") == 0);
 }
 
-/* A requirement that any whole run meets tells one that is not. */
 static int play(const void *context)
 {
     const struct attempt *attempt = context;
@@ -52,12 +51,12 @@ static int play(const void *context)
     process_shell_arguments(command, &operands);
     common.operands = strings_as_arguments(&operands);
     common.operand_count = operands.count;
-    session->gate = (struct gate){{{METRIC_AVG_FPS, false, 0}}, 1};
+    session->requires_whole_run = true;
     session->json = session->force = true;
     session->interval_ns = 3600 * NS_PER_S;
     session->record_path = attempt->recording;
     session->junit_path = NULL;
-    session->bench_game = game[0] != '\0' ? game : "game";
+    common.bench_game = game[0] != '\0' ? game : "game";
     session->notes = metadata_copy(notes);
     metadata_set(&session->notes,
                  &(struct log_event){.kind = EVENT_NOTE,

@@ -6,7 +6,6 @@
 #include "core/sink.h"
 #include "os/clock.h"
 #include "output/format.h"
-#include "session/result.h"
 
 #define PROGRESS_EVERY_NS (200 * NS_PER_MS)
 
@@ -115,7 +114,7 @@ enum load_state log_read(const char *path, const struct log_request *request, st
             text_append(run->name, sizeof run->name, " #%zu", i - first + 1);
         run->snapshot = snapshot_take(run->monitor, stream_table_main(&run->monitor->stream_table),
                                       options->display);
-        if (!result_has_figures(&run->snapshot, run->name, error))
+        if (!log_has_figures(&run->snapshot, run->name, error))
             state = LOAD_FAILED;
     }
     if (state != LOAD_DONE)

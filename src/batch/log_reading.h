@@ -3,8 +3,7 @@
 #define FRAMETAIL_BATCH_LOG_READING_H
 
 #include "compare/runs.h"
-#include "session/options.h"
-#include "sources/loader.h"
+#include "history/log_figures.h"
 
 enum splitting { RUNS_JOINED, RUNS_APART };
 

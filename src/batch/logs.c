@@ -5,6 +5,7 @@
 
 #include "batch/bench_folder.h"
 #include "core/run/log_name.h"
+#include "history/launches.h"
 #include "launch/log_dir.h"
 #include "os/directory.h"
 #include "session/console.h"
@@ -20,42 +21,6 @@ static bool is_log(const char *path, struct column_choice column)
     return span_ends_with(span_of(path), ".csv") || span_ends_with(span_of(path), ".json") ||
            loader_sniff(path, (struct column_choice){0}, &error) == SNIFF_LOG ||
            (column_choice_is_given(&column) && loader_sniff(path, column, &error) == SNIFF_LOG);
-}
-
-static bool is_launch_number(const char *name)
-{
-    struct file_status status;
-
-    return name[0] == '@' && name[1] != '\0' &&
-           (strcmp(name, "@last") == 0 || name[1 + strspn(name + 1, "0123456789")] == '\0') &&
-           !file_status_of_entry(name, &status);
-}
-
-bool logs_resolve(const char *name, char path[PATH_SIZE], struct error *error)
-{
-    char log_dir[PATH_SIZE];
-
-    text_format(path, PATH_SIZE, "%s", name);
-    if (!is_launch_number(name))
-        return true;
-    log_dir_path(log_dir);
-
-    const uint64_t number = is_digit(name[1]) ? strtoull(name + 1, NULL, 10) : 1;
-    struct past_launches launches = log_dir_list(log_dir);
-    const size_t count = launches.count;
-
-    if (number >= 1 && number <= count)
-        text_format(path, PATH_SIZE, "%s", launches.items[number - 1].folder);
-    past_launches_free(&launches);
-    if (number == 0)
-        return error_set(error, "%s: no such launch; the latest is @1", name);
-    if (count == 0)
-        return error_set(error,
-                         "%s: there are no launches in %s; \"frametail run -- GAME\" makes one",
-                         name, log_dir);
-    return number <= count ||
-           error_set(error, "%s: there %s only %zu launch%s in %s", name, count == 1 ? "is" : "are",
-                     count, count == 1 ? "" : "es", log_dir);
 }
 
 static bool has_launched_logs(const char *folder)
@@ -91,7 +56,7 @@ static void add_empty_launch(struct strings *paths, const char *folder, struct l
 
 static void add_launches(struct strings *paths, const char *folder, struct log_search search)
 {
-    struct past_launches launches = log_dir_list(folder);
+    struct past_launches launches = launches_list(folder);
 
     for (size_t i = launches.count; i-- > 0;)
         if (has_launched_logs(launches.items[i].folder))
@@ -108,7 +73,7 @@ bool logs_find(struct strings *paths, const char *name, struct log_search search
     struct strings entries = {0};
     char path[PATH_SIZE], log_dir[PATH_SIZE];
 
-    if (!logs_resolve(name, path, error))
+    if (!launches_resolve(name, path, error))
         return false;
     if (strcmp(path, "-") == 0 || !file_is(path, FILE_FOLDER) || has_launched_logs(path)) {
         strings_add(paths, path);

@@ -13,9 +13,6 @@ struct log_search {
     struct strings *lost_runs; /* gets a file for each run that a bench failed to make */
 };
 
-/* The path that a name stands for: a launch's folder for @N and @last, or else the name itself. */
-bool logs_resolve(const char *name, char path[PATH_SIZE], struct error *error);
-
 /* Add a file or a launch, or else a folder's logs in the order of their names and its launches,
  * oldest first. The name may be @N. */
 bool logs_find(struct strings *paths, const char *name, struct log_search search,

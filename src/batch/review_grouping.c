@@ -8,15 +8,16 @@
 #include "compare/layout_pattern.h"
 #include "output/format.h"
 
-bool grouping_check(const struct grouping *grouping, size_t operand_count, struct error *error)
+bool grouping_check(const struct grouping *grouping, struct error *error)
 {
     const char *layout = grouping->layout;
-    bool has_all_sides = operand_count > 0 && (grouping->divide_count > 0 || layout != NULL ||
-                                               grouping->note_key != NULL);
+    bool has_all_sides =
+        grouping->operand_count > 0 &&
+        (grouping->divide_count > 0 || layout != NULL || grouping->note_key != NULL);
 
     for (size_t i = 0; i < grouping->divide_count; i++)
         has_all_sides &= grouping->divides[i] > (i > 0 ? grouping->divides[i - 1] : 0) &&
-                         grouping->divides[i] < operand_count;
+                         grouping->divides[i] < grouping->operand_count;
     if (!has_all_sides)
         return error_set(error,
                          "compare needs logs on both sides of --vs, as in: compare a1.csv a2.csv "
@@ -45,17 +46,16 @@ static size_t side_of(const struct grouping *grouping, size_t operand)
 }
 
 /* What a side's operands have in common: the one itself, or their folder. */
-static struct span place_of(const struct grouping *grouping, const struct common_options *common,
-                            size_t side)
+static struct span place_of(const struct grouping *grouping, size_t side)
 {
     const size_t first = side > 0 ? grouping->divides[side - 1] : 0,
                  end = side < grouping->divide_count ? grouping->divides[side]
-                                                     : common->operand_count;
-    struct span place = span_of(common->operands[first]);
+                                                     : grouping->operand_count;
+    struct span place = span_of(grouping->operands[first]);
 
     for (size_t i = first + 1; i < end; i++)
         while (place.length > 0 && (place.text[place.length - 1] != '/' ||
-                                    strncmp(common->operands[i], place.text, place.length) != 0))
+                                    strncmp(grouping->operands[i], place.text, place.length) != 0))
             place.length--;
     while (place.length > 0 && place.text[place.length - 1] == '/')
         place.length--;
@@ -73,15 +73,14 @@ static struct span last_names(struct span path, int count)
 
 /* Sides are named by as much of the end of their paths as tells them apart, or failing that by
  * letters. */
-static void name_sides(const struct grouping *grouping, const struct common_options *common,
-                       struct review *review)
+static void name_sides(const struct grouping *grouping, struct review *review)
 {
     const size_t count = grouping->divide_count + 1;
 
     for (int depth = 1; review->names.count < count; depth++) {
         strings_free(&review->names);
         for (size_t side = 0; side < count; side++) {
-            const struct span place = last_names(place_of(grouping, common, side), depth);
+            const struct span place = last_names(place_of(grouping, side), depth);
             char name[RUN_NAME_SIZE];
 
             if (depth > 4 || place.length == 0)
@@ -126,21 +125,21 @@ static void group_by_note(const char *key, struct review *review)
     review->terms.varied_note = key;
 }
 
-static bool read_logs(const struct grouping *grouping, const struct common_options *common,
+static bool read_logs(const struct grouping *grouping, const struct log_options *options,
                       const struct found_logs *found, struct review *review, struct error *error)
 {
     const char *first_unmatched = NULL;
     size_t unmatched = 0;
     struct review_logs logs = {0};
 
-    for (size_t operand = 0; operand < common->operand_count; operand++) {
+    for (size_t operand = 0; operand < grouping->operand_count; operand++) {
         for (size_t i = found->firsts[operand]; i < found->firsts[operand + 1]; i++) {
             const char *path = found->paths.items[i];
             struct layout_match match = {"", ""};
 
             if (grouping->layout != NULL &&
                 !layout_pattern_match(grouping->layout,
-                                      folder_under(path, common->operands[operand]), &match))
+                                      folder_under(path, grouping->operands[operand]), &match))
                 first_unmatched = unmatched++ == 0 ? path : first_unmatched;
             else
                 review_logs_add(&logs, path,
@@ -151,7 +150,7 @@ static bool read_logs(const struct grouping *grouping, const struct common_optio
         }
     }
 
-    const bool is_read = reviewing_read(common, review, &logs, error);
+    const bool is_read = reviewing_read(options, review, &logs, error);
     review_logs_free(&logs);
     if (!is_read || unmatched == 0)
         return is_read;
@@ -200,27 +199,27 @@ static bool has_enough(const struct grouping *grouping, const struct review *rev
                                                  review->names.items[0]);
 }
 
-bool grouping_read(const struct grouping *grouping, const struct common_options *common,
-                   struct review *review, struct error *error)
+bool grouping_read(const struct grouping *grouping, const struct log_options *options,
+                   const struct exports *exports, struct review *review, struct error *error)
 {
     struct found_logs found = {.firsts =
-                                   memory_new(common->operand_count + 1, sizeof *found.firsts)};
+                                   memory_new(grouping->operand_count + 1, sizeof *found.firsts)};
     bool is_whole = true;
 
-    for (size_t i = 0; is_whole && i < common->operand_count; i++) {
-        is_whole = logs_find_below(&found.paths, common->operands[i],
-                                   (struct log_search){common->session.log.column,
-                                                       !isnan(review->terms.allowed_pct),
-                                                       &found.lost_runs},
-                                   error);
+    for (size_t i = 0; is_whole && i < grouping->operand_count; i++) {
+        is_whole =
+            logs_find_below(&found.paths, grouping->operands[i],
+                            (struct log_search){options->column, !isnan(review->terms.allowed_pct),
+                                                &found.lost_runs},
+                            error);
         found.firsts[i + 1] = found.paths.count;
     }
     if (grouping->divide_count > 0)
-        name_sides(grouping, common, review);
+        name_sides(grouping, review);
     review->has_named_games =
         grouping->layout != NULL && layout_pattern_has(grouping->layout, "{game}");
-    is_whole = is_whole && reviewing_check_outputs(common, &found.paths, error) &&
-               read_logs(grouping, common, &found, review, error);
+    is_whole = is_whole && exports_check(exports, &found.paths, error) &&
+               read_logs(grouping, options, &found, review, error);
     if (is_whole && grouping->note_key != NULL)
         group_by_note(grouping->note_key, review);
     note_lost_runs(&found.lost_runs, review);

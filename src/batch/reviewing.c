@@ -5,9 +5,6 @@
 #include <string.h>
 
 #include "batch/log_queue.h"
-#include "cli/command.h"
-#include "cli/html_file.h"
-#include "cli/output_file.h"
 #include "compare/review.h"
 #include "output/chart/bars.h"
 #include "output/compare/report.h"
@@ -16,40 +13,21 @@
 #include "output/export/json.h"
 #include "output/export/json_review.h"
 #include "output/export/junit.h"
+#include "session/console.h"
 
-static bool has_gate(const struct comparison_terms *terms)
+bool reviewing_has_gate(const struct comparison_terms *terms)
 {
     return memchr(terms->gates, true, sizeof terms->gates) != NULL;
 }
 
-bool reviewing_check_usage(const struct common_options *common, struct error *error)
+struct review reviewing_start(const struct review_options *options,
+                              const struct measure_options *measure)
 {
-    const char *svg_path = common->review.svg_path;
+    struct review review = {.terms = options->terms};
 
-    if (output_file_is_same(svg_path, common->html_path))
-        return error_set(error, "--svg and --html name the same file");
-    if (output_file_is_standard(svg_path) && (common->session.json || common->csv))
-        return error_set(error,
-                         "--svg - takes standard output, as --json and --csv do; give it a file");
-    return !has_gate(&common->review.terms) || !isnan(common->review.terms.allowed_pct) ||
-           error_set(error, "--metric says what --fail-if-worse is on; give that too, as in "
-                            "--fail-if-worse 3%%");
-}
-
-bool reviewing_check_outputs(const struct common_options *common, const struct strings *inputs,
-                             struct error *error)
-{
-    return html_file_check(common, inputs, error) &&
-           output_file_check(common->review.svg_path, "svg", common->session.force, inputs, error);
-}
-
-struct review reviewing_start(const struct common_options *common)
-{
-    struct review review = {.terms = common->review.terms};
-
-    review.terms.cap_fps = common->session.log.measure.cap_fps;
-    review.terms.percentiles = common->session.log.measure.percentiles;
-    if (!isnan(review.terms.allowed_pct) && !has_gate(&review.terms))
+    review.terms.cap_fps = measure->cap_fps;
+    review.terms.percentiles = measure->percentiles;
+    if (!isnan(review.terms.allowed_pct) && !reviewing_has_gate(&review.terms))
         review.terms.gates[METRIC_AVG_FPS] = true;
     return review;
 }
@@ -71,13 +49,13 @@ void review_logs_free(struct review_logs *logs)
     free(logs->configurations);
 }
 
-bool reviewing_read(const struct common_options *common, struct review *review,
+bool reviewing_read(const struct log_options *options, struct review *review,
                     const struct review_logs *logs, struct error *error)
 {
     struct log_queue *queue = log_queue_start(
-        &logs->paths, (struct log_queue_options){.log = common->session.log,
+        &logs->paths, (struct log_queue_options){.log = *options,
                                                  .splitting = RUNS_APART,
-                                                 .has_gate = has_gate(&review->terms)});
+                                                 .has_gate = reviewing_has_gate(&review->terms)});
     enum load_state state = LOAD_DONE;
 
     for (size_t i = 0; state != LOAD_FAILED && i < logs->paths.count; i++) {
@@ -91,7 +69,7 @@ bool reviewing_read(const struct common_options *common, struct review *review,
             text_format(run->game, sizeof run->game, "%s", logs->games.items[i]);
         }
         /* A capture of several runs has one stream. */
-        if (has_gate(&review->terms) && review->runs.count == first + 1)
+        if (reviewing_has_gate(&review->terms) && review->runs.count == first + 1)
             comparison_check_run(&review->runs.items[first], &review->terms,
                                  log_queue_gate_sink(queue));
         if (state == LOAD_FOUND_SUMMARY)
@@ -116,9 +94,10 @@ static bool find_baseline(const char *name, struct review *review, struct error 
     return false;
 }
 
-bool reviewing_name(const struct common_options *common, struct review *review, struct error *error)
+bool reviewing_name(const struct review_options *options, struct review *review,
+                    struct error *error)
 {
-    const struct strings *given = &common->review.names;
+    const struct strings *given = &options->names;
     struct strings before = review->names;
     bool are_distinct = true;
 
@@ -133,8 +112,8 @@ bool reviewing_name(const struct common_options *common, struct review *review, 
                        error_set(error, "two configurations are called \"%s\"", name);
     }
     strings_free(&before);
-    return are_distinct && (common->review.baseline == NULL ||
-                            find_baseline(common->review.baseline, review, error));
+    return are_distinct &&
+           (options->baseline == NULL || find_baseline(options->baseline, review, error));
 }
 
 static void list_findings(const struct review *review, struct messages *findings)
@@ -146,7 +125,7 @@ static void list_findings(const struct review *review, struct messages *findings
                 messages_add(findings, "gate", "%s", review_words_finding(review, i, slot).text);
 }
 
-static bool write_junit(const struct common_options *common, const struct review *review,
+static bool write_junit(const struct exports *exports, const struct review *review,
                         struct error *error)
 {
     struct junit junit = {0};
@@ -162,77 +141,58 @@ static bool write_junit(const struct common_options *common, const struct review
                               .text,
                           review->overall.standings[i].contrast.gate_statuses[slot],
                           review_words_finding(review, i, slot).text);
-    return junit_finish(&junit, common->session.junit_path, common->session.force, error);
+    return junit_finish(&junit, exports->junit_path, exports->force, error);
 }
 
-static void write_page(struct page *page, const struct review *review,
-                       const struct messages *findings)
+static void put_page(struct page *page, const void *review)
 {
     review_report_page(page, review);
-    page_gap(page);
-    for (size_t i = 0; i < findings->count; i++)
-        page_paragraph(page, "%s", findings->items[i].text);
 }
 
-static void print(const struct common_options *common, const struct review *review,
-                  const struct messages *findings)
+/* CSV has no place for the warnings. */
+static void print_csv(const struct review *review)
 {
-    struct page page = command_page(common);
     struct messages warnings = {0};
 
-    if (common->session.json)
-        json_print(stdout, to_json_review(review), JSON_INDENTED);
-    if (common->csv) {
-        csv_review(stdout, review);
-        review_words_warnings(review, &warnings);
-    }
+    csv_review(stdout, review);
+    review_words_warnings(review, &warnings);
     for (size_t i = 0; i < warnings.count; i++)
         complain("warning: %s", warnings.items[i].text);
     messages_free(&warnings);
-    if (html_file_leaves_page(common))
-        write_page(&page, review, findings);
-    else
-        for (size_t i = 0; i < findings->count; i++)
-            complain("%s", findings->items[i].text);
 }
 
-static bool write_html(const struct common_options *common, const struct review *review,
-                       const struct messages *findings, struct error *error)
-{
-    struct page page;
-
-    if (!html_file_open(common, &page, review_words_headline(review).text, error))
-        return false;
-    write_page(&page, review, findings);
-    return html_file_close(common, &page, error);
-}
-
-static bool write_svg(const struct common_options *common, const struct review *review,
+static bool write_svg(const struct exports *exports, const struct review *review,
                       struct error *error)
 {
-    FILE *file = output_file_open(common->review.svg_path, common->session.force, error);
+    FILE *file = export_open(exports->svg_path, exports->force, error);
 
     if (file == NULL)
         return false;
     chart_bars_write_file(file, review);
-    return output_file_close(file, common->review.svg_path, error);
+    return export_close(file, exports->svg_path, error);
 }
 
-enum status reviewing_finish(const struct common_options *common, struct review *review)
+enum status reviewing_finish(const struct exports *exports, struct review *review)
 {
     struct messages findings = {0};
     struct error error;
 
     review_judge(review);
     list_findings(review, &findings);
-    print(common, review, &findings);
+    if (exports->json)
+        json_print(stdout, to_json_review(review), JSON_INDENTED);
+    if (exports->csv)
+        print_csv(review);
 
     enum status status = review->status;
-    if (common->html_path != NULL && !write_html(common, review, &findings, &error))
+    if (!exports_write(
+            exports,
+            &(struct document){review_words_headline(review).text, put_page, review, &findings},
+            &error))
         status = complain_unusable(&error);
-    if (common->review.svg_path != NULL && !write_svg(common, review, &error))
+    if (exports->svg_path != NULL && !write_svg(exports, review, &error))
         status = complain_unusable(&error);
-    if (!write_junit(common, review, &error))
+    if (!write_junit(exports, review, &error))
         status = complain_unusable(&error);
     messages_free(&findings);
     return status;

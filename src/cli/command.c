@@ -57,9 +57,3 @@ enum status command_misused(const struct command *command, const char *format, .
             command != NULL ? " " : "");
     return STATUS_USAGE;
 }
-
-struct page command_page(const struct common_options *common)
-{
-    return common->markdown ? (struct page){.out = stdout, .format = PAGE_MARKDOWN}
-                            : console_page();
-}

@@ -34,7 +34,5 @@ void command_print_help(const struct command *command);
 /* Complain, point to the help, and return STATUS_USAGE. The command may be NULL. */
 enum status command_misused(const struct command *command, const char *format, ...)
     PRINTF_LIKE(2, 3);
-/* Standard output as a page: Markdown if asked for, or else text that suits the terminal. */
-struct page command_page(const struct common_options *common);
 
 #endif

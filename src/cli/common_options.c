@@ -5,14 +5,13 @@
 
 #include "base/text.h"
 #include "cli/option_values.h"
-#include "cli/output_file.h"
-#include "launch/log_dir.h"
+#include "history/launches.h"
 #include "sources/loader.h"
 #include "sources/probe/proc_text.h"
 
 const struct common_options common_defaults = {
     .review.terms = {.tolerance_pct = 1, .changed = CHANGED_NOTHING, .allowed_pct = NAN},
-    .keep_bytes = LOG_DIR_DEFAULT_BYTES,
+    .keep_bytes = LAUNCHES_DEFAULT_BYTES,
     .session = {.log = {.display = {SERIES_AUTOMATIC, LOW_PERCENTILE},
                         .measure = {.window_ns = 30 * NS_PER_S}},
                 .interval_ns = NS_PER_S,
@@ -325,7 +324,7 @@ static bool check_junit(const struct common_options *options, struct error *erro
 {
     const char *path = options->session.junit_path;
     const char *const others[] = {options->session.record_path, options->html_path,
-                                  options->review.svg_path, "-"};
+                                  options->svg_path, "-"};
 
     if (options->session.gate.count == 0 && isnan(options->review.terms.allowed_pct))
         return error_set(error, "--junit needs a requirement to report on");
@@ -333,7 +332,7 @@ static bool check_junit(const struct common_options *options, struct error *erro
         const char *other =
             i < COUNT_OF(others) ? others[i] : options->operands[i - COUNT_OF(others)];
 
-        if (output_file_is_same(other, path) ||
+        if (export_is_same(other, path) ||
             (other != NULL && path_is_file(other, STANDARD_INPUT, path)))
             return error_set(error, "--junit needs a file of its own");
     }
@@ -355,10 +354,29 @@ bool common_options_check(const struct common_options *options, struct error *er
     if (measure->until_ns > 0 && measure->until_ns <= measure->skip_ns)
         return error_set(error,
                          "--until must be later than --skip: both count from the start of the log");
+    if (export_is_same(options->svg_path, options->html_path))
+        return error_set(error, "--svg and --html name the same file");
+    if (export_is_standard(options->svg_path) && (options->session.json || options->csv))
+        return error_set(error,
+                         "--svg - takes standard output, as --json and --csv do; give it a file");
+    if (reviewing_has_gate(&options->review.terms) && isnan(options->review.terms.allowed_pct))
+        return error_set(error, "--metric says what --fail-if-worse is on; give that too, as in "
+                                "--fail-if-worse 3%%");
     if (options->session.junit_path != NULL && !check_junit(options, error))
         return false;
     return options->session.json + options->csv + options->markdown <= 1 ||
            error_set(error, "give only one of --json, --csv and --markdown");
+}
+
+struct exports common_exports(const struct common_options *options)
+{
+    return (struct exports){.json = options->session.json,
+                            .csv = options->csv,
+                            .markdown = options->markdown,
+                            .force = options->session.force,
+                            .html_path = options->html_path,
+                            .svg_path = options->svg_path,
+                            .junit_path = options->session.junit_path};
 }
 
 void common_options_free(struct common_options *options)

@@ -2,16 +2,9 @@
 #ifndef FRAMETAIL_CLI_COMMON_OPTIONS_H
 #define FRAMETAIL_CLI_COMMON_OPTIONS_H
 
-#include "base/lists.h"
+#include "batch/reviewing.h"
 #include "cli/option.h"
-#include "compare/comparison.h"
 #include "session/options.h"
-
-struct review_options {
-    struct comparison_terms terms;
-    const char *baseline, *svg_path; /* or NULL */
-    struct strings names;
-};
 
 struct common_options {
     char **operands; /* ends with NULL */
@@ -20,10 +13,11 @@ struct common_options {
     struct review_options review;
     struct strings variations; /* of a bench, each KEY=A,B */
     bool csv, markdown;
-    const char *html_path;       /* or NULL */
-    const char *source;          /* what to watch when nothing is named or piped in; or NULL */
-    const char *presentmon_path; /* or NULL */
-    uint64_t keep_bytes;         /* of past launches */
+    const char *html_path, *svg_path; /* or NULL */
+    const char *source;               /* what to watch when nothing is named or piped in; or NULL */
+    const char *presentmon_path;      /* or NULL */
+    uint64_t keep_bytes;              /* of past launches */
+    const char *bench_game;           /* in one run of a bench, what to call the game */
     bool ignores_config;
     bool config_has_mistakes; /* so a preference may be missing */
 };
@@ -36,10 +30,12 @@ extern const struct common_options common_defaults;
 extern const struct option options_measure[], options_column[], options_estimate_logs[],
     options_hitches[], options_probe[], options_json[], options_export[], options_gate[],
     options_view[], options_session[], options_following[], options_listening[], options_speed[],
-    options_source[], options_launching[], options_presentmon[], options_everywhere[];
+    options_source[], options_review[], options_percentile[], options_launching[],
+    options_presentmon[], options_everywhere[];
 
 /* Whether the options go together. */
 bool common_options_check(const struct common_options *options, struct error *error);
+struct exports common_exports(const struct common_options *options);
 void common_options_free(struct common_options *options);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/option_values.h"
+#include "history/launches.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
 #include "os/clock.h"
@@ -57,8 +58,8 @@ const char *launching_game(const struct common_options *common)
 {
     const char *name = common->operands[0];
 
-    if (common->session.bench_game != NULL)
-        return common->session.bench_game;
+    if (common->bench_game != NULL)
+        return common->bench_game;
     for (size_t i = 1; i < common->operand_count; i++)
         if (span_ends_with(span_of(common->operands[i]), ".exe") ||
             (strcmp(common->operands[i - 1], "--") == 0 && !span_ends_with(span_of(name), ".exe")))
@@ -69,8 +70,8 @@ const char *launching_game(const struct common_options *common)
 /* A line that could not be read may have asked to keep more, and a bench has no --keep. */
 void launching_prune(const struct common_options *common, const char *log_dir)
 {
-    if (!common->config_has_mistakes && common->session.bench_game == NULL)
-        log_dir_prune(log_dir, common->keep_bytes);
+    if (!common->config_has_mistakes && common->bench_game == NULL)
+        launches_prune(log_dir, common->keep_bytes);
 }
 
 bool launching_add_folder(const struct common_options *common, const char *log_dir,
@@ -82,7 +83,8 @@ bool launching_add_folder(const struct common_options *common, const char *log_d
                 common->operand_count > 0 ? launching_game(common) : NAME_WITHOUT_GAME);
     system_take_path(game);
     launching_prune(common, log_dir);
-    return log_dir_add_run(log_dir, text_base_name(game), folder, error);
+    return log_dir_add_run(log_dir, text_base_name(game), launches_next_date(log_dir), folder,
+                           error);
 }
 
 static void add_note(struct metadata *notes, const char *key, const char *text)
@@ -151,7 +153,7 @@ enum status launching_with_presentmon(const struct common_options *common)
         session_run(&common->session, presentmon_input(common, &install, folder, &notes));
     metadata_free(&notes);
     if (common->operand_count == 0 && launch_folder_bytes(folder) == 0)
-        log_dir_remove_run(folder);
+        launches_remove(folder);
     launching_prune(common, log_dir);
     return status;
 }

@@ -1,5 +1,4 @@
-#include "cli/review_options.h"
-
+/* The options of the commands that end in a comparison. */
 #include "cli/common_options.h"
 #include "cli/option_values.h"
 
@@ -96,7 +95,7 @@ const struct option options_review[] = {
      .example = "bars.svg",
      .help = "also write the bar chart alone",
      .parse = parse_text,
-     .offset = COMMON(review.svg_path),
+     .offset = COMMON(svg_path),
      .is_path = true},
     {0},
 };

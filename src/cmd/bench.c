@@ -6,7 +6,6 @@
 #include "batch/bench_runs.h"
 #include "batch/reviewing.h"
 #include "cli/option_values.h"
-#include "cli/review_options.h"
 #include "cmd/commands.h"
 #include "os/file.h"
 
@@ -104,23 +103,20 @@ static bool check_usage(const struct common_options *common, const struct bench_
     if (common->session.duration_ns > 0 &&
         common->session.duration_ns <= common->session.log.measure.skip_ns)
         return error_set(error, "--duration must be longer than --skip: both count from the start");
-    if (!reviewing_check_usage(common, error) ||
-        !bench_plan_make(&bench->plan, common->operands, own->preparation, &common->variations,
+    if (!bench_plan_make(&bench->plan, common->operands, own->preparation, &common->variations,
                          error))
         return false;
     for (size_t i = 0; i < bench->plan.names.count; i++)
         review_configuration(review, bench->plan.names.items[i]);
-    if (review->names.count == 1 &&
-        (!isnan(review->terms.allowed_pct) || common->review.svg_path != NULL))
+    if (review->names.count == 1 && (!isnan(review->terms.allowed_pct) || common->svg_path != NULL))
         return error_set(error, "--fail-if-worse and --svg need two configurations");
-    return reviewing_name(common, review, error);
+    return reviewing_name(&common->review, review, error);
 }
 
 /* With nothing to compare them with, the runs are reported. */
-static enum status report_runs(const struct bench *bench, const struct strings *paths)
+static enum status report_runs(struct common_options common, const struct bench *bench,
+                               const struct strings *paths)
 {
-    struct common_options common = *bench->common;
-
     for (size_t i = 0; i < bench->warnings.count; i++)
         complain("warning: %s", bench->warnings.items[i].text);
     common.operands = paths->items;
@@ -161,13 +157,16 @@ static bool find_runs(const struct bench *bench, struct review *review, struct r
     return is_enough;
 }
 
-static enum status conclude(const struct bench *bench, struct review *review)
+static enum status conclude(const struct common_options *common, const struct bench *bench,
+                            struct review *review)
 {
+    const struct exports exports = common_exports(common);
     const bool compares = review->names.count > 1;
     struct review_logs logs = {0};
     struct error error;
-    const bool is_usable = find_runs(bench, review, &logs, &error) &&
-                           (!compares || reviewing_read(bench->common, review, &logs, &error));
+    const bool is_usable =
+        find_runs(bench, review, &logs, &error) &&
+        (!compares || reviewing_read(&common->session.log, review, &logs, &error));
 
     review->terms.varied_note = BENCH_NOTE;
     review->has_named_games = true;
@@ -175,9 +174,13 @@ static enum status conclude(const struct bench *bench, struct review *review)
         messages_add(&review->warnings, bench->warnings.items[i].code, "%s",
                      bench->warnings.items[i].text);
 
-    const enum status status = !is_usable ? complain_unusable(&error)
-                               : compares ? reviewing_finish(bench->common, review)
-                                          : report_runs(bench, &logs.paths);
+    enum status status;
+    if (!is_usable)
+        status = complain_unusable(&error);
+    else if (compares)
+        status = reviewing_finish(&exports, review);
+    else
+        status = report_runs(*common, bench, &logs.paths);
     review_logs_free(&logs);
     return review->lacks_runs ? status_graver(status, STATUS_INCONCLUSIVE) : status;
 }
@@ -187,21 +190,22 @@ static enum status run(const struct common_options *common, void *own_options)
     const struct bench_options *own = own_options;
     struct bench bench = {
         .common = common, .launcher = &command_run, .runs = own->runs, .warmups = own->warmups};
-    struct review review = reviewing_start(common);
+    const struct exports exports = common_exports(common);
+    struct review review = reviewing_start(&common->review, &common->session.log.measure);
     enum status status = STATUS_OK;
     struct error error;
 
     if (!check_usage(common, own, &bench, &review, &error))
         status = command_misused(&command_bench, "%s", error.message);
     else if (!bench_folder_open(bench.folder, own->folder, &bench.plan, &common->session, &error) ||
-             !reviewing_check_outputs(common, &(struct strings){0}, &error))
+             !exports_check(&exports, &(struct strings){0}, &error))
         status = complain_unusable(&error);
     if (status == STATUS_OK) {
         complain("the recordings go to %s", bench.folder);
         status = bench_make_runs(&bench);
     }
     if (status == STATUS_OK)
-        status = conclude(&bench, &review);
+        status = conclude(common, &bench, &review);
     review_free(&review);
     bench_plan_free(&bench.plan);
     messages_free(&bench.warnings);

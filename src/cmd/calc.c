@@ -150,7 +150,7 @@ static bool check_input(const struct calc_options *own, struct error *error)
 static enum status run(const struct common_options *common, void *own_options)
 {
     struct calc_options *own = own_options;
-    struct page page = command_page(common);
+    struct page page = console_page();
     double rates_fps[2] = {NAN, NAN};
     size_t rates = 0;
     struct error error;

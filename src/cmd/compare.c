@@ -4,7 +4,6 @@
 
 #include "batch/review_grouping.h"
 #include "cli/option_values.h"
-#include "cli/review_options.h"
 #include "cmd/commands.h"
 #include "compare/layout_pattern.h"
 
@@ -134,11 +133,14 @@ static bool take_typed(const struct compare_options *own, size_t index, struct r
 {
     const struct typed_side *side = &own->typed[index];
     const char letter = "ab"[index];
-    const char *missing = isnan(side->fps)                    ? "fps"
-                          : isnan(side->runs)                 ? "runs"
-                          : isnan(side->sd) && side->runs > 1 ? "sd"
-                                                              : NULL;
+    const char *missing = NULL;
 
+    if (isnan(side->fps))
+        missing = "fps";
+    else if (isnan(side->runs))
+        missing = "runs";
+    else if (isnan(side->sd) && side->runs > 1)
+        missing = "sd";
     if (missing != NULL)
         return error_set(
             error, "--%c-%s is missing; a side is typed as in --%c-fps 120 --%c-sd 3 --%c-runs 10",
@@ -152,10 +154,8 @@ static bool take_typed(const struct compare_options *own, size_t index, struct r
 static bool check_usage(const struct common_options *common, const struct compare_options *own,
                         struct review *review, struct error *error)
 {
-    if (!reviewing_check_usage(common, error))
-        return false;
     if (!is_typed(&own->typed[0]) && !is_typed(&own->typed[1]))
-        return grouping_check(&own->grouping, common->operand_count, error);
+        return grouping_check(&own->grouping, error);
     if (common->operand_count > 0)
         return error_set(error, "give logs, or typed figures such as --a-fps, but not both");
     for (size_t slot = METRIC_AVG_FPS + 1; slot < METRIC_SLOTS_MAX; slot++)
@@ -177,7 +177,7 @@ static bool name_sides(const struct common_options *common, const struct compare
     review->is_lettered = review->names.count == 2 && own->grouping.divide_count == 1 &&
                           !is_named && common->review.names.count == 0 &&
                           common->review.baseline == NULL;
-    if (!reviewing_name(common, review, error))
+    if (!reviewing_name(&common->review, review, error))
         return false;
     if (!isnan(review->terms.allowed_pct) && common->operand_count > 0 &&
         own->grouping.divide_count == 0 && common->review.baseline == NULL)
@@ -185,12 +185,11 @@ static bool name_sides(const struct common_options *common, const struct compare
                      "%s is the baseline only because it comes first; name one with --baseline.",
                      review->names.items[0]);
     for (size_t i = 0; is_named && i < 2; i++) {
+        const char *letter = i == 0 ? "A" : "B";
         char name[RUN_NAME_SIZE];
 
         text_clean(name, sizeof name,
-                   span_of(own->typed[i].name != NULL ? own->typed[i].name
-                           : i == 0                   ? "A"
-                                                      : "B"));
+                   span_of(own->typed[i].name != NULL ? own->typed[i].name : letter));
         free(review->names.items[i]);
         review->names.items[i] = text_copy(name);
     }
@@ -199,19 +198,23 @@ static bool name_sides(const struct common_options *common, const struct compare
 
 static enum status run(const struct common_options *common, void *own_options)
 {
-    const struct compare_options *own = own_options;
-    struct review review = reviewing_start(common);
+    struct compare_options *own = own_options;
+    const struct exports exports = common_exports(common);
+    struct review review = reviewing_start(&common->review, &common->session.log.measure);
     enum status status = STATUS_OK;
     struct error error;
 
+    own->grouping.operands = common->operands;
+    own->grouping.operand_count = common->operand_count;
     review.terms.changed = own->changed;
     if (!check_usage(common, own, &review, &error))
         status = command_misused(&command_compare, "%s", error.message);
-    else if (common->operand_count > 0 && !grouping_read(&own->grouping, common, &review, &error))
+    else if (common->operand_count > 0 &&
+             !grouping_read(&own->grouping, &common->session.log, &exports, &review, &error))
         status = complain_unusable(&error);
     if (status == STATUS_OK)
         status = name_sides(common, own, &review, &error)
-                     ? reviewing_finish(common, &review)
+                     ? reviewing_finish(&exports, &review)
                      : command_misused(&command_compare, "%s", error.message);
     review_free(&review);
     return status;

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "batch/log_reading.h"
-#include "batch/logs.h"
 #include "cli/estimate_options.h"
 #include "cmd/commands.h"
+#include "history/launches.h"
 #include "output/calc/calc_report.h"
 #include "output/export/json.h"
 
@@ -254,7 +254,7 @@ static bool take_reference(const struct snapshot *log, const char *name, value_p
 static enum status work(const struct common_options *common, struct estimate_options *own,
                         const struct snapshot *from, const struct snapshot *checked)
 {
-    struct page page = command_page(common);
+    struct page page = console_page();
     struct estimate estimate;
     struct estimate_check check;
     struct error error;
@@ -283,7 +283,7 @@ static bool read_log(const struct common_options *common, const char *name, stru
 {
     char path[PATH_SIZE];
 
-    return name == NULL || (logs_resolve(name, path, error) &&
+    return name == NULL || (launches_resolve(name, path, error) &&
                             log_read(path, &(struct log_request){.options = &common->session.log},
                                      runs, error) == LOAD_DONE);
 }

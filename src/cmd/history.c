@@ -8,7 +8,7 @@
 
 static void print_list(const struct common_options *common, const char *folder)
 {
-    struct page page = command_page(common);
+    struct page page = console_page();
     struct history_reader reader;
 
     history_reader_open(&reader, folder, &common->session.log);

@@ -1,6 +1,6 @@
 /* frametail replay: the dashboard on a recording. */
-#include "batch/logs.h"
 #include "cmd/commands.h"
+#include "history/launches.h"
 #include "session/session.h"
 #include "tui/terminal.h"
 
@@ -18,7 +18,7 @@ static enum status run(const struct common_options *common, void *own)
             &command_replay,
             "two logs can be replayed only on a terminal; compare gives their figures");
     for (size_t i = 0; i < common->operand_count; i++)
-        if (!logs_resolve(common->operands[i], paths[i], &error))
+        if (!launches_resolve(common->operands[i], paths[i], &error))
             return complain_unusable(&error);
     return session_run(&common->session,
                        input_of_replay(paths[0], common->operand_count == 2 ? paths[1] : NULL));

@@ -3,8 +3,6 @@
 
 #include "batch/log_queue.h"
 #include "batch/logs.h"
-#include "cli/html_file.h"
-#include "cli/review_options.h"
 #include "cmd/commands.h"
 #include "core/gate/gate_conclusion.h"
 #include "output/chart/traces.h"
@@ -111,8 +109,9 @@ static void read_all(struct report *report, const struct strings *paths)
     log_queue_end(queue);
 }
 
-static void write_page(struct page *page, const struct report *report)
+static void put_page(struct page *page, const void *subject)
 {
+    const struct report *report = subject;
     const struct run_list *runs = &report->first_runs;
     struct trace traces[CHARTED_MAX + 1];
     unsigned count = 0;
@@ -140,45 +139,9 @@ static void write_page(struct page *page, const struct report *report)
         hitch_table_put(page, runs->items[i].name, &runs->items[i].snapshot);
 }
 
-static void write_findings(struct page *page, const struct messages *findings)
-{
-    page_gap(page);
-    for (size_t i = 0; i < findings->count; i++)
-        page_paragraph(page, "%s", findings->items[i].text);
-}
-
-static bool write_html(const struct report *report, struct error *error)
-{
-    struct page page;
-
-    if (!html_file_open(report->common, &page,
-                        report->count == 1 ? text_base_name(report->first_runs.items[0].name)
-                                           : "Frame times",
-                        error))
-        return false;
-    write_page(&page, report);
-    write_findings(&page, &report->findings);
-    return html_file_close(report->common, &page, error);
-}
-
-static void write_all(struct report *report)
-{
-    const bool is_page = html_file_leaves_page(report->common);
-    struct page page = command_page(report->common);
-    struct error error;
-
-    if (is_page) {
-        write_page(&page, report);
-        write_findings(&page, &report->findings);
-    }
-    for (size_t i = 0; !is_page && i < report->findings.count; i++)
-        complain("%s", report->findings.items[i].text);
-    if (report->common->html_path != NULL && !write_html(report, &error))
-        report->status = complain_unusable(&error);
-}
-
 static enum status run(const struct common_options *common, void *own)
 {
+    const struct exports exports = common_exports(common);
     struct strings paths = {0}, lost_runs = {0};
     struct error error;
 
@@ -196,7 +159,7 @@ static enum status run(const struct common_options *common, void *own)
             note_failure(&report, common->operands[i], &error);
     for (size_t i = 0; i < lost_runs.count; i++)
         note_lost_run(&report, lost_runs.items[i]);
-    if (html_file_check(common, &paths, &error))
+    if (exports_check(&exports, &paths, &error))
         read_all(&report, &paths);
     else
         note_failure(&report, common->html_path, &error);
@@ -205,10 +168,14 @@ static enum status run(const struct common_options *common, void *own)
                    json_pack("{si sO sO}", "schema", JSON_SCHEMA, "logs", report.logs, "errors",
                              report.errors),
                    JSON_INDENTED);
-    if (report.count > 0)
-        write_all(&report);
-    else
+
+    const char *title =
+        report.count == 1 ? text_base_name(report.first_runs.items[0].name) : "Frame times";
+    if (report.count == 0)
         report.status = STATUS_UNUSABLE;
+    else if (!exports_write(&exports,
+                            &(struct document){title, put_page, &report, &report.findings}, &error))
+        report.status = complain_unusable(&error);
 
     if (!junit_finish(&report.junit, common->session.junit_path, common->session.force, &error))
         report.status = complain_unusable(&error);

@@ -6,6 +6,7 @@
 #include "cli/launching.h"
 #include "cli/option_values.h"
 #include "cmd/commands.h"
+#include "history/launches.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
 #include "launch/loggers/logger_setup.h"
@@ -109,7 +110,7 @@ static enum status become_game(const struct common_options *common, char *const 
 
     unwatched_start(folder, &common->session);
     game_become(arguments, &error);
-    log_dir_remove_run(folder);
+    launches_remove(folder);
     return complain_unusable(&error);
 }
 
@@ -188,7 +189,7 @@ static enum status start_game(const struct common_options *common, const struct 
     if (!launching_add_folder(common, log_dir, folder, &error))
         return complain_unusable(&error);
     if (!turn_logger_on(common, own->logger, mangohud, folder, &error)) {
-        log_dir_remove_run(folder);
+        launches_remove(folder);
         return complain_unusable(&error);
     }
 

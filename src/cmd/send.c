@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "batch/log_reading.h"
-#include "batch/logs.h"
 #include "cmd/commands.h"
+#include "history/launches.h"
 #include "session/sending.h"
 
 static enum status play(const struct common_options *common, const char *name, const char *target)
@@ -36,7 +36,7 @@ static enum status run(const struct common_options *common, void *own)
         return command_misused(&command_send, "%s: %s", target, error.message);
     if (common->session.speed > 0 && name == NULL)
         return command_misused(&command_send, "--speed needs a recording to play");
-    if (name != NULL && !logs_resolve(name, path, &error))
+    if (name != NULL && !launches_resolve(name, path, &error))
         return complain_unusable(&error);
     return common->session.speed > 0
                ? play(common, path, target)

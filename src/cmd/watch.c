@@ -1,7 +1,7 @@
 /* frametail watch: the live dashboard. */
-#include "batch/logs.h"
 #include "cli/launching.h"
 #include "cmd/commands.h"
+#include "history/launches.h"
 #include "os/file.h"
 #include "os/trace.h"
 #include "session/session.h"
@@ -38,7 +38,7 @@ static enum status run(const struct common_options *common, void *own)
         return command_misused(&command_watch, "--allow is for a udp:// source");
     if (name == NULL && !is_piped_in() && system_has_event_tracing())
         return launching_with_presentmon(common);
-    if (name != NULL && !logs_resolve(name, path, &error))
+    if (name != NULL && !launches_resolve(name, path, &error))
         return complain_unusable(&error);
     return session_run(&common->session, input_of_source(name != NULL ? path : NULL));
 }

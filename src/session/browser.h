@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_SESSION_BROWSER_H
 #define FRAMETAIL_SESSION_BROWSER_H
 
-#include "session/history_reader.h"
+#include "history/reader.h"
 #include "tui/history_list.h"
 #include "tui/request.h"
 

@@ -86,7 +86,7 @@ static void finish(void *self)
     input->folder.hooks->finish(input->folder.self);
 }
 
-static void close_input(void *self, struct input_ending ending)
+static void close_input(void *self, bool can_print)
 {
     struct capture_input *input = self;
 
@@ -95,9 +95,9 @@ static void close_input(void *self, struct input_ending ending)
             stop(input);
         capture_free(input->capture);
     }
-    if (input->is_doubtful && ending.can_print)
+    if (input->is_doubtful && can_print)
         complain("%s", input->doubt.message);
-    input->folder.hooks->close(input->folder.self, ending);
+    input->folder.hooks->close(input->folder.self, can_print);
     free(input);
 }
 

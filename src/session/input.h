@@ -38,12 +38,6 @@ struct input_state {
     const struct playback *playback;
 };
 
-/* How a session came to its end. */
-struct input_ending {
-    bool test_is_over; /* it was one of a set length, so a game is to end however the session did */
-    bool can_print;
-};
-
 struct input_hooks {
     /* No frame comes before the first tick. `close` is called even after a failure. */
     bool (*open)(void *self, const struct input_wiring *wiring, struct error *error);
@@ -61,8 +55,8 @@ struct input_hooks {
     void (*finish)(void *self);
     /* Store a note with the input's own logs. Optional. */
     void (*keep_note)(void *self, const struct log_event *note);
-    /* Free it. */
-    void (*close)(void *self, struct input_ending ending);
+    /* Free it. It cannot print if the terminal has gone. */
+    void (*close)(void *self, bool can_print);
 };
 
 struct input {

@@ -4,16 +4,14 @@
 #include <stdlib.h>
 
 #include "core/gate/gate.h"
+#include "history/launches.h"
 #include "launch/game.h"
-#include "launch/gpu_load.h"
 #include "launch/log_dir.h"
 #include "os/file.h"
-#include "os/system.h"
 #include "session/capture_input.h"
 #include "session/console.h"
 #include "sources/journal.h"
 
-#define GPU_READ_EVERY_NS (500 * NS_PER_MS)
 #define QUIET_START_NS (5 * NS_PER_S)
 
 struct launch_input {
@@ -28,24 +26,14 @@ struct launch_input {
     struct game game;
     bool has_started, has_failed, has_new_frames;
     struct error failure; /* of the game */
-
-    struct gpu_load gpu_load;
-    double gpu_load_pct;
-    int64_t gpu_read_ns;
-    bool logger_has_load;
 };
 
-/* Add the GPU load from the user's file to a frame, unless the logger gives its own. */
 static void on_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
     struct launch_input *launch = context;
-    struct frame filled = *frame;
 
     launch->has_new_frames = true;
-    launch->logger_has_load |= frame_value(frame, VALUE_GPU_LOAD_PCT) > 0;
-    if (!launch->logger_has_load)
-        frame_set(&filled, VALUE_GPU_LOAD_PCT, launch->gpu_load_pct);
-    sink_frame(&launch->sink, id, &filled);
+    sink_frame(&launch->sink, id, frame);
 }
 
 static void on_event(void *context, const struct log_event *event)
@@ -68,16 +56,13 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
 static bool start(void *self, struct error *error)
 {
     struct launch_input *launch = self;
-    const struct session_options *options = launch->folder_wiring.options;
-    const bool is_test = options->duration_ns > 0 || options->log.measure.until_ns > 0 ||
-                         options->bench_game != NULL;
+    const bool is_test = session_is_test(launch->folder_wiring.options);
 
     launch->has_started =
         game_start(&launch->game, launch->plan.arguments, launch->plan.folder, is_test, error);
     if (!launch->has_started)
         return false;
     metadata_send(launch->plan.notes, &launch->sink);
-    launch->gpu_load = gpu_load_open(system_variable("FRAMETAIL_GPU_LOAD"));
     return true;
 }
 
@@ -85,10 +70,6 @@ static void tick(void *self, int64_t now_ns)
 {
     struct launch_input *launch = self;
 
-    if (!launch->logger_has_load && now_ns - launch->gpu_read_ns >= GPU_READ_EVERY_NS) {
-        launch->gpu_load_pct = gpu_load_read_pct(&launch->gpu_load);
-        launch->gpu_read_ns = now_ns;
-    }
     /* Frames that were found late would seem to have outlived the process that wrote them. */
     if (game_poll(&launch->game, now_ns))
         launch->folder.hooks->look_everywhere(launch->folder.self);
@@ -152,28 +133,27 @@ static void finish(void *self)
 }
 
 /* End the game, or leave it running, and say what became of it. */
-static void leave_game(struct launch_input *launch, struct input_ending ending)
+static void leave_game(struct launch_input *launch, bool can_print)
 {
-    if (ending.can_print && launch->has_failed)
+    if (can_print && launch->has_failed)
         complain("%s; its output is in %s", launch->failure.message, launch->output_path);
-    if (ending.test_is_over)
+    if (session_is_test(launch->folder_wiring.options))
         game_end(&launch->game);
-    else if (ending.can_print && !launch->game.is_over)
+    else if (can_print && !launch->game.is_over)
         complain("the game goes on, as process group %" PRId64 "; \"frametail\" watches it again",
                  launch->game.processes.pid);
     game_close(&launch->game);
 }
 
-static void close_input(void *self, struct input_ending ending)
+static void close_input(void *self, bool can_print)
 {
     struct launch_input *launch = self;
 
-    launch->folder.hooks->close(launch->folder.self, ending);
+    launch->folder.hooks->close(launch->folder.self, can_print);
     if (launch->has_started)
-        leave_game(launch, ending);
+        leave_game(launch, can_print);
     else
-        log_dir_remove_run(launch->plan.folder);
-    gpu_load_close(&launch->gpu_load);
+        launches_remove(launch->plan.folder);
     free(launch);
 }
 

@@ -5,7 +5,6 @@
 #include "session/input.h"
 #include "session/replay_overlay.h"
 #include "session/replay_range.h"
-#include "session/result.h"
 #include "sources/replay/player.h"
 
 #define SHORT_SEEK_NS (5 * NS_PER_S)
@@ -36,7 +35,7 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
                                            .measure = options->log.measure,
                                            .display = options->log.display,
                                            .speed = options->speed > 0 ? options->speed : 1,
-                                           .check = result_has_figures};
+                                           .check = log_has_figures};
 
     input->base = wiring->base;
     return player_open(&input->player, input->path, playing, wiring->monitor, wiring->sink,
@@ -275,11 +274,11 @@ static struct input_state state(const void *self)
     };
 }
 
-static void close_input(void *self, struct input_ending ending)
+static void close_input(void *self, bool can_print)
 {
     struct replay_input *input = self;
 
-    (void)ending;
+    (void)can_print;
     replay_overlay_close(&input->overlay);
     replay_range_clear(&input->range);
     player_close(&input->player);

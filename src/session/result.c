@@ -6,18 +6,6 @@
 #include "output/run/report.h"
 #include "output/wording.h"
 #include "session/console.h"
-#include "session/last_run.h"
-#include "sources/loader.h"
-
-bool result_has_figures(const struct snapshot *snapshot, const char *path, struct error *error)
-{
-    if (!snapshot->has_frames)
-        return error_set(error, "%s: %s", path_label(path), wording_no_frames(snapshot).text);
-    if (snapshot->warnings[WARNING_NO_SUCH_SERIES])
-        return error_set(error, "%s: the log has no %s frames; try --frames %s", path_label(path),
-                         series_names[snapshot->display.frames], series_names[snapshot->basis]);
-    return true;
-}
 
 static struct gate_result judge(const struct session_end *end, bool is_usable)
 {
@@ -55,7 +43,7 @@ static bool input_is_usable(const struct session_end *end, struct error *error)
     if (end->snapshot.has_frames || !input->is_live || has_gate)
         return true;
     if (end->snapshot.log.stream_count > 0)
-        return result_has_figures(&end->snapshot, input->label, error);
+        return log_has_figures(&end->snapshot, input->label, error);
     if (input->advice != NULL)
         return error_set(error, "no frames came. %s", input->advice);
     /* Someone who stops waiting has made no mistake. */
@@ -83,7 +71,7 @@ static void print_last(const struct session_end *end, const struct gate_result *
     } else if (end->snapshot.has_frames) {
         report_briefly(&page, &end->snapshot);
         if (end->input.is_live)
-            last_run_put(&page, end->input.label, &end->options->log, &end->snapshot);
+            last_run_put(end->last_run, &page, end->input.label, &end->snapshot);
     }
     if (wording_coverage(result).text[0] != '\0')
         print_line(end, wording_coverage(result));
@@ -107,7 +95,7 @@ static enum status conclude(const struct session_end *end, struct junit *junit)
     if (!is_usable)
         return complain_unusable(&error);
     if (!snapshot->has_frames && snapshot->log.stream_count > 0 &&
-        !result_has_figures(snapshot, end->input.label, &error))
+        !log_has_figures(snapshot, end->input.label, &error))
         complain("%s", error.message);
     else if (!snapshot->has_frames && end->input.advice != NULL)
         complain("no frames came. %s", end->input.advice);

@@ -3,6 +3,7 @@
 #define FRAMETAIL_SESSION_RESULT_H
 
 #include "core/gate/gate_sink.h"
+#include "history/last_run.h"
 #include "session/input.h"
 
 struct session_end {
@@ -10,6 +11,7 @@ struct session_end {
     struct snapshot snapshot; /* of the main stream */
     struct gate_sink *test;   /* NULL without requirements */
     int64_t ended_ns;         /* when the input ended in order, or else the session */
+    struct last_run *last_run;
     struct input_status status;
     struct input_state input;
     bool time_is_up;
@@ -20,8 +22,5 @@ struct session_end {
 const char *result_shortfall(const struct session_end *end);
 /* Judge the requirements, print the last figures, and give the exit status. */
 enum status result_conclude(const struct session_end *end);
-/* False if --process, --frames, --skip or --until leaves a snapshot without the figures asked for.
- */
-bool result_has_figures(const struct snapshot *snapshot, const char *path, struct error *error);
 
 #endif

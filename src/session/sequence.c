@@ -26,9 +26,9 @@ static struct input_state state_of_nothing(const void *self)
     return (struct input_state){.label = "", .waiting = "", .written_ns = INT64_MAX};
 }
 
-static void close_nothing(void *self, struct input_ending ending)
+static void close_nothing(void *self, bool can_print)
 {
-    (void)self, (void)ending;
+    (void)self, (void)can_print;
 }
 
 /* What lies under the list when it is the only screen. */

@@ -5,10 +5,10 @@
 
 #include "core/run/log_name.h"
 #include "core/sink.h"
+#include "history/last_run.h"
 #include "os/clock.h"
 #include "output/export/prometheus.h"
 #include "session/console.h"
-#include "session/last_run.h"
 #include "session/loop.h"
 #include "session/progress.h"
 #include "session/result.h"
@@ -29,7 +29,7 @@ struct session {
     struct browser *browser;
     struct input_wiring wiring;
     char launched[NAME_SIZE]; /* the program whose launch's folder is read, or empty */
-    uint64_t prepared_label;  /* a hash of the log whose last run has been seen to */
+    struct last_run *last_run;
     struct loop loop;
     int64_t started_ns;
     int64_t ended_ns; /* when the input ended in order; 0 while it goes on */
@@ -158,15 +158,12 @@ static int64_t read_clock(struct session *session)
     return session->monitor->now_ns;
 }
 
-static void prepare_last_run(struct session *session, const struct input_state *state)
+static void read_last_run(const struct session *session, const struct input_state *state)
 {
-    if (!state->is_live || session->options->json || session->monitor->stream_table.count == 0)
-        return;
+    const struct stream *followed = stream_table_followed(&session->monitor->stream_table);
 
-    const uint64_t label = span_hash(span_of(state->label), 0);
-    if (label != session->prepared_label)
-        last_run_prepare(state->label, &session->options->log);
-    session->prepared_label = label;
+    if (state->is_live && !session->options->json && followed != NULL)
+        last_run_read_on(session->last_run, state->label, followed->id.process);
 }
 
 /* Take in what has come, and say whether the session goes on. */
@@ -177,7 +174,7 @@ static bool poll_input(struct session *session)
         recorder_flush(session->recorder);
 
     const struct input_state state = input_state(session);
-    prepare_last_run(session, &state);
+    read_last_run(session, &state);
     if (!state.ended_in_order && !input_is_over(session))
         session->ended_ns = 0;
     else if (session->ended_ns == 0)
@@ -330,6 +327,7 @@ static struct session_end end_of(const struct session *session, struct display_o
         .options = session->options,
         .snapshot = snapshot_take(session->monitor, main, display),
         .test = session->test,
+        .last_run = session->last_run,
         .ended_ns = session->ended_ns > 0 && !time_is_up(session) ? session->ended_ns
                                                                   : session->monitor->now_ns,
         .status = status_of(session, main),
@@ -372,12 +370,22 @@ static void print_conclusion(void *context)
     conclusion->status = result_conclude(&end);
 }
 
-enum status session_run_one(const struct session_options *options, struct input input,
+/* Only a gate tells whether a run was whole, so it is given a requirement that any frames meet. */
+static struct session_options with_gate(struct session_options options)
+{
+    if (options.requires_whole_run && options.gate.count == 0)
+        options.gate = (struct gate){{{METRIC_AVG_FPS, false, 0}}, 1};
+    return options;
+}
+
+enum status session_run_one(const struct session_options *asked, struct input input,
                             struct browser *browser)
 {
+    const struct session_options gated = with_gate(*asked), *options = &gated;
     struct session session = {.options = options,
                               .input = input,
                               .browser = browser,
+                              .last_run = last_run_new(&options->log),
                               .monitor = monitor_new(&options->log.measure, options->log.process),
                               .progress = progress_start(options->interval_ns, options->json)};
     struct error error, recording_error;
@@ -412,10 +420,8 @@ enum status session_run_one(const struct session_options *options, struct input 
     if (!is_recorded)
         status = can_print && !session.progress.said_trouble ? complain_unusable(&recording_error)
                                                              : STATUS_UNUSABLE;
-    input.hooks->close(input.self, (struct input_ending){options->duration_ns > 0 ||
-                                                             options->log.measure.until_ns > 0 ||
-                                                             options->bench_game != NULL,
-                                                         can_print});
+    input.hooks->close(input.self, can_print);
+    last_run_free(session.last_run);
     metrics_server_free(session.metrics_server);
     gate_sink_free(session.test);
     annotator_free(&session.annotator);

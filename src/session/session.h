@@ -9,7 +9,7 @@
 enum status session_run(const struct session_options *options, struct input input);
 
 /* A single session, whose dashboard leads to this browser. It closes the input. */
-enum status session_run_one(const struct session_options *options, struct input input,
+enum status session_run_one(const struct session_options *asked, struct input input,
                             struct browser *browser);
 
 #endif

@@ -191,11 +191,11 @@ static void finish(void *self)
     input->has_finished = true;
 }
 
-static void close_input(void *self, struct input_ending ending)
+static void close_input(void *self, bool can_print)
 {
     struct source_input *input = self;
 
-    (void)ending;
+    (void)can_print;
     probe_close(input->probe);
     source_close(input->source);
     journal_keeper_free(input->keeper);

@@ -108,6 +108,11 @@ class LastRun(Launches):
         self.launch("quarry", 1, elsewhere=[10] * 200)
         self.assertNotIn("last run", self.play("quarry", 10000))
 
+    def test_the_same_game_is_found_behind_another(self):
+        self.launch("quarry", 1, quarry=[20] * 200)
+        self.launch("quarry", 2, elsewhere=[5] * 200)
+        self.assertIn("average 50.0 to 100.0 FPS", self.play("quarry", 10000))
+
     def test_a_long_last_run_is_read_while_the_game_plays(self):
         folder = self.launch("quarry", 1, quarry=[20] * 300_000)
         watcher = self.spawn(
@@ -122,10 +127,28 @@ class LastRun(Launches):
             stdout=subprocess.PIPE,
             encoding="utf-8",
         )
-        wait_for((folder / ".figures").exists)
+        log = str(next(folder.glob("*.csv")).resolve())
+
+        def is_reading():
+            return log in map(os.path.realpath, Path(f"/proc/{watcher.pid}/fd").iterdir())
+
+        wait_for(is_reading)
+        wait_for(lambda: not is_reading())
         self.write("end", "")
         self.assertIn("average 50.0 to 100.0 FPS (+100.0%)", " ".join(watcher.communicate()[0].split()))
-        self.frametail("run", "--keep", "1M", "--no-probe", "--", "true")
+
+    def test_quitting_does_not_wait_for_a_long_last_run(self):
+        folder = self.launch("quarry", 1, quarry=[20] * 300_000)
+        log = next(folder.glob("*.csv"))
+        for minute in range(1, 60):
+            os.link(log, folder / f"quarry_2025-01-01_12-{minute:02}-00.csv")
+        self.assertIn("The last run of quarry has not been read yet", self.play("quarry", 10000))
+
+    def test_the_stored_figures_of_release_1_1_0_are_passed_over_and_pruned(self):
+        folder = self.launch("quarry", 1, quarry=[20] * 200)
+        self.write(folder / ".figures", "#frametail-figures,1.1.0,2423,0,0,3,0\n1 0 0 0 4 7 7 7 7\n")
+        self.assertIn("average 50.0 to 100.0 FPS", self.play("quarry", 10000))
+        self.frametail("run", "--keep", "1k", "--no-probe", "--", "true")
         self.assertFalse(folder.exists())
 
 

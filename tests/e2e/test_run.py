@@ -183,11 +183,6 @@ class StandIns(Case):
         for arguments in (["--", game], ["--print-config"]):
             self.assertIn("too long", self.refusal("run", *arguments))
 
-    def test_the_gpu_load_in_a_named_file_fills_in(self):
-        self.env["FRAMETAIL_GPU_LOAD"] = str(self.write("gpu_busy_percent", "99\n"))
-        line = self.run_game("frames 300").end()
-        self.assertEqual((line["sensors"]["gpu_load_pct"]["mean"], line["bottleneck"]["verdict"]), (99, "gpu"))
-
     def test_with_nothing_to_watch_it_becomes_the_game(self):
         game = self.spawn(
             FRAMETAIL,

@@ -102,7 +102,7 @@ static void every_example_and_choice_is_accepted(void **state)
 
             text_format(text, sizeof text, "--%s %s", option->name,
                         option->example != NULL ? option->example : choices.text);
-            if (span_equals_ignoring_case(span_of(option->name), "junit"))
+            if (strcmp(option->name, "junit") == 0 || strcmp(option->name, "metric") == 0)
                 text_append(text, sizeof text, " %s",
                             option_find(*command, "--min", NULL) != NULL ? "--min avg_fps=1"
                                                                          : "--fail-if-worse 3%");

@@ -1,9 +1,10 @@
-#include "session/history_finder.h"
+#include "history/finder.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/run/log_name.h"
+#include "launch/log_dir.h"
 #include "os/clock.h"
 #include "os/directory.h"
 #include "sources/launch_folder.h"
@@ -26,7 +27,7 @@ static bool read_date(const char *name, int64_t *date_s)
 
     if (!log_name_program(name, program) && !log_name_launched(name, program))
         return false;
-    *date_s = log_dir_date_in_name(name);
+    *date_s = launches_date_in_name(name);
     return *date_s != -1;
 }
 
@@ -127,7 +128,7 @@ void history_finder_open(struct history_finder *finder, struct history *history,
     log_dir_path(path);
     *history = (struct history){.is_listed = folder == NULL, .listed_s = clock_date_before(0)};
     *finder = (struct history_finder){
-        .history = history, .folder = folder, .column = column, .launches = log_dir_list(path)};
+        .history = history, .folder = folder, .column = column, .launches = launches_list(path)};
     if (folder != NULL) {
         text_clean(path, sizeof path, span_of(folder));
         history->folder = text_copy(path);

@@ -1,9 +1,9 @@
 /* Finding the runs of a history: the launches of `run`, or the logs under a folder. */
-#ifndef FRAMETAIL_SESSION_HISTORY_FINDER_H
-#define FRAMETAIL_SESSION_HISTORY_FINDER_H
+#ifndef FRAMETAIL_HISTORY_FINDER_H
+#define FRAMETAIL_HISTORY_FINDER_H
 
 #include "core/history.h"
-#include "launch/log_dir.h"
+#include "history/launches.h"
 #include "sources/loader.h"
 
 struct history_finder {

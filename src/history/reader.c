@@ -1,25 +1,18 @@
-#include "session/history_reader.h"
+#include "history/reader.h"
 
 #include "os/clock.h"
 #include "os/machine.h"
-#include "session/result.h"
-
-#define READ_STEP_BYTES (512 << 10) /* keys and live frames wait behind a step */
 
 void history_reader_open(struct history_reader *reader, const char *folder,
                          const struct log_options *options)
 {
     *reader = (struct history_reader){.options = *options};
-    reader->options.measure.window_ns = 0;
-    reader->options.measure.keeps_hitches = false;
     history_finder_open(&reader->finder, &reader->history, folder, options->column);
 }
 
 static void stop_reading(struct history_reading *reading)
 {
-    if (reading->is_open)
-        loader_close(&reading->loader);
-    monitor_free(reading->monitor);
+    log_figures_close(&reading->log);
     *reading = (struct history_reading){0};
 }
 
@@ -43,11 +36,11 @@ static struct history_reading *start_reading(const struct shift *shift, size_t p
     for (size_t i = 0; i < shift->thread_count + HISTORY_SPARE_READINGS; i++) {
         struct history_reading *reading = &reader->readings[i];
 
-        if (reading->monitor != NULL)
+        if (reading->is_in_use)
             continue;
         row->state = HISTORY_READING;
         reading->row = place;
-        reading->monitor = monitor_new(&reader->options.measure, reader->options.process);
+        reading->is_in_use = true;
         return reading;
     }
     return NULL;
@@ -62,7 +55,7 @@ static struct history_reading *next_reading(struct history_reader *reader, const
             &reader->readings[++reader->turn % COUNT_OF(reader->readings)];
         bool is_wanted = wanted == NULL;
 
-        if (reading->monitor == NULL || reading->is_taken)
+        if (!reading->is_in_use || reading->is_taken)
             continue;
         for (size_t i = 0; !is_wanted && i < count; i++)
             is_wanted = wanted[i] == reading->row;
@@ -92,29 +85,21 @@ static struct history_reading *choose_reading(const struct shift *shift)
 /* Take one step through a log. The mutex is held before and after, and not meanwhile. */
 static void read_on(const struct shift *shift, struct history_reading *reading)
 {
-    const struct log_options *options = &shift->reader->options;
     struct history_row *row = &shift->reader->history.rows[reading->row];
-    struct monitor *monitor = reading->monitor;
     struct snapshot snapshot;
     struct error error;
 
     reading->is_taken = true;
     mutex_unlock(shift->mutex);
-    reading->is_open = reading->is_open || loader_open(&reading->loader, row->path, options->column,
-                                                       monitor_sink(monitor), &error);
-    reading->loader.step_bytes = READ_STEP_BYTES;
 
     const enum load_state state =
-        reading->is_open ? loader_step(&reading->loader, &error) : LOAD_FAILED;
-    if (state == LOAD_DONE)
-        snapshot =
-            snapshot_take(monitor, stream_table_main(&monitor->stream_table), options->display);
+        log_figures_step(&reading->log, row->path, &shift->reader->options, &snapshot, &error);
     mutex_lock(shift->mutex);
     reading->is_taken = false;
-    row->read_share = known_or(loader_progress(&reading->loader), 0);
+    row->read_share = known_or(loader_progress(&reading->log.loader), 0);
     if (state == LOAD_GOING)
         return;
-    if (state == LOAD_DONE && result_has_figures(&snapshot, row->path, &error))
+    if (state == LOAD_DONE)
         history_row_measure(row, &snapshot);
     else
         history_row_refuse(row, error.message);
@@ -140,7 +125,7 @@ static void read_logs(void *context)
 static bool has_unread(const struct history_reader *reader)
 {
     for (size_t i = 0; i < COUNT_OF(reader->readings); i++)
-        if (reader->readings[i].monitor != NULL)
+        if (reader->readings[i].is_in_use)
             return true;
     return reader->first_unread < reader->history.count;
 }
@@ -186,7 +171,7 @@ bool history_reader_delete(struct history_reader *reader, size_t row, struct err
     /* A log that is open here would count as a sign that the launch goes on. */
     if (reader->history.rows[row].state == HISTORY_READING)
         history_reader_forget(reader, row);
-    if (!log_dir_remove_launch(path, error))
+    if (!launches_remove_finished(path, error))
         return false;
     history_reader_forget(reader, row);
     history_remove(&reader->history, row);

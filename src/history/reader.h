@@ -1,20 +1,18 @@
 /* Fills in a history a little at a time: first it finds the runs, and then it reads them. */
-#ifndef FRAMETAIL_SESSION_HISTORY_READER_H
-#define FRAMETAIL_SESSION_HISTORY_READER_H
+#ifndef FRAMETAIL_HISTORY_READER_H
+#define FRAMETAIL_HISTORY_READER_H
 
+#include "history/finder.h"
+#include "history/log_figures.h"
 #include "os/thread.h"
-#include "session/history_finder.h"
-#include "session/options.h"
-#include "sources/loader.h"
 
 /* More logs are open than threads read, so that a huge one does not hold up the rows beside it. */
 #define HISTORY_SPARE_READINGS 3
 
 struct history_reading {
     size_t row;
-    struct loader loader;
-    struct monitor *monitor; /* NULL when nothing is being read */
-    bool is_open;
+    struct log_figures log;
+    bool is_in_use;
     bool is_taken; /* by a thread */
 };
 
