@@ -38,14 +38,11 @@ libframetail_a_SOURCES = \
 	sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \
 	sources/net/senders.c sources/net/senders.h sources/net/udp.c \
-	sources/probe/drm.c sources/probe/drm.h sources/probe/drm_usage.c \
-	sources/probe/drm_usage.h sources/probe/hwmon.c sources/probe/hwmon.h \
+	sources/probe/drm.c sources/probe/drm.h sources/probe/hwmon.c sources/probe/hwmon.h \
 	sources/probe/machine.c sources/probe/machine.h sources/probe/others.c \
-	sources/probe/others.h sources/probe/probe.c sources/probe/probe.h \
-	sources/probe/proc_text.c sources/probe/proc_text.h sources/probe/sampler.c \
+	sources/probe/others.h sources/probe/probe.c sources/probe/probe.h sources/probe/sampler.c \
 	sources/probe/sampler.h sources/probe/threads.c sources/probe/threads.h \
-	sources/probe/wineserver.c sources/probe/wineserver.h sources/probe/writer.c \
-	sources/probe/writer.h \
+	sources/probe/writer.c sources/probe/writer.h \
 	sources/replay/buffer.c sources/replay/buffer.h sources/replay/checkpoints.c \
 	sources/replay/checkpoints.h sources/replay/excerpt.c sources/replay/excerpt.h \
 	sources/replay/pacer.c sources/replay/pacer.h sources/replay/player.c \
@@ -112,9 +109,9 @@ libframetail_a_SOURCES = \
 	src/launch/loggers/presentmon_rows.c src/launch/loggers/presentmon_rows.h \
 	src/os/allocation.c src/os/allocation.h src/os/charset.h src/os/child.h src/os/clock.c \
 	src/os/clock.h src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h \
-	src/os/file.c src/os/file.h src/os/file_writing.h src/os/lock.h src/os/machine.h \
-	src/os/output.h src/os/process.h src/os/process_table.h src/os/socket.c src/os/socket.h \
-	src/os/system.h src/os/tasks.h src/os/thread.c src/os/thread.h src/os/trace.h \
+	src/os/file.c src/os/file.h src/os/output.h src/os/proc.c src/os/proc.h src/os/process.h \
+	src/os/process_table.h src/os/socket.c src/os/socket.h src/os/system.h src/os/thread.c \
+	src/os/thread.h src/os/trace.h \
 	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
 	src/output/wording.c src/output/wording.h \
 	src/output/calc/calc_report.c src/output/calc/calc_report.h src/output/calc/calc_tables.c \
@@ -168,12 +165,10 @@ libframetail_a_SOURCES = \
 
 posix_sources = \
 	src/os/tty.h \
-	src/os/linux/tasks.c \
+	src/os/linux/process_table.c src/os/linux/socket.c \
 	src/os/posix/charset.c src/os/posix/child.c src/os/posix/detach.h src/os/posix/directory.c \
-	src/os/posix/events.c src/os/posix/file.c src/os/posix/lock.c src/os/posix/machine.c \
-	src/os/posix/output.c src/os/posix/process.c src/os/posix/process_group.c \
-	src/os/posix/process_table.c src/os/posix/socket.c src/os/posix/system.c \
-	src/os/posix/trace.c src/os/posix/tty.c \
+	src/os/posix/events.c src/os/posix/file.c src/os/posix/output.c src/os/posix/process.c \
+	src/os/posix/process_group.c src/os/posix/system.c src/os/posix/trace.c src/os/posix/tty.c \
 	tui/terminal.c tui/tty_output.c tui/tty_output.h
 windows_sources = \
 	src/os/conhost.h \
@@ -181,12 +176,11 @@ windows_sources = \
 	src/os/windows/command_line.h src/os/windows/conhost.c src/os/windows/conhost_input.c \
 	src/os/windows/conhost_input.h src/os/windows/descriptor.c src/os/windows/descriptor.h \
 	src/os/windows/directory.c src/os/windows/events.c src/os/windows/file.c \
-	src/os/windows/file_status.c src/os/windows/lock.c src/os/windows/machine.c \
-	src/os/windows/output.c src/os/windows/pipe_reader.c src/os/windows/pipe_reader.h \
-	src/os/windows/pipe_writer.c src/os/windows/pipe_writer.h src/os/windows/process.c \
-	src/os/windows/process_group.c src/os/windows/process_table.c src/os/windows/search_path.c \
-	src/os/windows/search_path.h src/os/windows/socket.c src/os/windows/spawn.c \
-	src/os/windows/spawn.h src/os/windows/system.c src/os/windows/tasks.c \
+	src/os/windows/file_status.c src/os/windows/output.c src/os/windows/pipe_reader.c \
+	src/os/windows/pipe_reader.h src/os/windows/pipe_writer.c src/os/windows/pipe_writer.h \
+	src/os/windows/process.c src/os/windows/process_group.c src/os/windows/process_table.c \
+	src/os/windows/search_path.c src/os/windows/search_path.h src/os/windows/socket.c \
+	src/os/windows/spawn.c src/os/windows/spawn.h src/os/windows/system.c \
 	src/os/windows/trace.c src/os/windows/win32.c src/os/windows/win32.h \
 	tui/terminal_windows.c
 

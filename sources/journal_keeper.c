@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "os/debug_log.h"
-#include "os/lock.h"
+#include "os/file.h"
 #include "sources/journal.h"
 #include "sources/launch_folder.h"
 
@@ -117,7 +117,7 @@ void journal_keeper_add_event(struct journal_keeper *keeper, const struct log_ev
     if (!open_journal(keeper, log->folder))
         return;
     if (event->kind != EVENT_MARK) {
-        keeper->has_lock = keeper->has_lock || lock_try(keeper->fd);
+        keeper->has_lock = keeper->has_lock || file_try_lock(keeper->fd);
         if (!keeper->has_lock || (event->kind == EVENT_LOAD && !is_news(log, event->load)))
             return;
     }

@@ -4,13 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/directory.h"
 #include "os/file.h"
-#include "os/tasks.h"
-#include "sources/probe/proc_text.h"
+#include "os/proc.h"
 
 #define CLIENTS_MAX 16
-#define FDINFO_SIZE 4096
+#define MEMORY_COUNT_MAX (INT64_C(1) << 42)
 /* A game may have thousands of descriptors, so the time between scans grows to the longest. */
 #define SCAN_SHORTEST_NS (500 * NS_PER_MS)
 #define SCAN_LONGEST_NS (8 * NS_PER_S)
@@ -34,12 +32,44 @@ struct drm {
     int64_t scanned_ns, scan_after_ns;
 };
 
-static bool read_usage(int fd, struct drm_usage *usage)
-{
-    char bytes[FDINFO_SIZE];
-    const int64_t got = file_read_at(fd, bytes, sizeof bytes, 0);
+/* Of amdgpu, i915 and xe in turn. The first that is there counts. */
+static const char *const busy_keys[] = {"drm-engine-gfx:", "drm-engine-render:", "drm-cycles-rcs:"};
+static const char *const vram_keys[] = {
+    "drm-resident-vram:", "drm-memory-vram:", "drm-resident-local0:", "drm-resident-vram0:"};
 
-    return got > 0 && drm_usage_parse((struct span){bytes, (size_t)got}, usage);
+static struct span first_value_of(struct span text, const char *const *keys, size_t count)
+{
+    struct span value = span_of("");
+
+    for (size_t i = 0; i < count && value.length == 0; i++)
+        value = proc_parse_line(text, keys[i]);
+    return value;
+}
+
+static int64_t bytes_of(struct span value)
+{
+    const int64_t count = proc_parse_field(value, "");
+
+    if (count < 0 || count > MEMORY_COUNT_MAX)
+        return 0;
+    if (span_ends_with(value, "MiB"))
+        return count << 20;
+    if (span_ends_with(value, "KiB"))
+        return count << 10;
+    return is_digit(value.text[value.length - 1]) ? count : 0;
+}
+
+bool drm_usage_parse(struct span text, struct drm_usage *usage)
+{
+    text_clean(usage->device, sizeof usage->device, proc_parse_line(text, "drm-pdev:"));
+    usage->client = proc_parse_field(proc_parse_line(text, "drm-client-id:"), "");
+    usage->busy = proc_parse_field(first_value_of(text, busy_keys, COUNT_OF(busy_keys)), "");
+    usage->total_cycles = proc_parse_field(proc_parse_line(text, "drm-total-cycles-rcs:"), "");
+    usage->vram_bytes = bytes_of(first_value_of(text, vram_keys, COUNT_OF(vram_keys)));
+    if (usage->total_cycles < 0 && proc_parse_line(text, "drm-cycles-rcs:").length > 0)
+        usage->busy = -1;
+    return usage->client >= 0 && usage->device[0] != '\0' &&
+           usage->device[strspn(usage->device, "0123456789abcdef:.")] == '\0';
 }
 
 static bool is_same_client(const struct drm_usage *a, const struct drm_usage *b)
@@ -68,9 +98,11 @@ static int64_t busy_between_ns(const struct drm_usage *before, const struct drm_
 /* False if the descriptor has been closed, or is now another file's. */
 static bool update_client(struct client *client, int64_t now_ns, int64_t *busy_ns)
 {
+    struct proc_text text;
     struct drm_usage usage;
 
-    if (!read_usage(client->fd, &usage) || !is_same_client(&usage, &client->usage))
+    if (!drm_usage_parse(proc_read(&text, client->fd), &usage) ||
+        !is_same_client(&usage, &client->usage))
         return false;
     *busy_ns = busy_between_ns(&client->usage, &usage, now_ns - client->read_ns);
     /* After a counter has stepped back, the kernel asks that the larger value be kept. */
@@ -129,24 +161,23 @@ static void choose_device(struct drm *drm, int64_t span_ns)
         drm->clients[i].work_ns = 0;
 }
 
-static void visit_descriptor(void *context, const char *name, uint64_t number)
+static void try_descriptor(struct drm *drm, int32_t fd)
 {
-    struct drm *drm = context;
     char path[PATH_SIZE], target[PATH_SIZE];
+    struct proc_text text;
 
-    (void)number;
-    text_format(path, sizeof path, "%s/fd/%s", drm->folder, name);
-    tasks_read_link(path, target);
+    text_format(path, sizeof path, "%s/fd/%" PRId32, drm->folder, fd);
+    proc_read_link(path, target);
     drm->has_nvidia |= span_starts_with(span_of(target), "/dev/nvidia");
     if (!span_starts_with(span_of(target), "/dev/dri/") || drm->count == CLIENTS_MAX)
         return;
 
-    struct client client = {.fd = proc_open("%s/fdinfo/%s", drm->folder, name),
+    struct client client = {.fd = proc_open("%s/fdinfo/%" PRId32, drm->folder, fd),
                             .read_ns = drm->scanned_ns};
     if (client.fd < 0)
         return;
 
-    bool is_new = read_usage(client.fd, &client.usage);
+    bool is_new = drm_usage_parse(proc_read(&text, client.fd), &client.usage);
     for (size_t i = 0; is_new && i < drm->count; i++)
         is_new = !is_same_client(&drm->clients[i].usage, &client.usage);
     if (is_new) {
@@ -160,13 +191,14 @@ static void visit_descriptor(void *context, const char *name, uint64_t number)
 static void scan(struct drm *drm, int64_t now_ns)
 {
     const int64_t span_ns = now_ns - drm->scanned_ns;
-    char path[PATH_SIZE];
+    const struct proc_ids fds = proc_list("%s/fd", drm->folder);
 
     drm->scanned_ns = now_ns;
     drm->scan_after_ns = MIN(2 * drm->scan_after_ns, SCAN_LONGEST_NS);
     drm->has_nvidia = false;
-    text_format(path, sizeof path, "%s/fd", drm->folder);
-    directory_visit(path, visit_descriptor, drm);
+    for (size_t i = 0; i < fds.count; i++)
+        try_descriptor(drm, fds.items[i]);
+    free(fds.items);
     drm->scan_after_ns = MAX(drm->scan_after_ns, SCAN_SHORTEST_NS);
     choose_device(drm, span_ns);
 }

@@ -4,7 +4,7 @@
 
 #include "os/directory.h"
 #include "os/file.h"
-#include "sources/probe/proc_text.h"
+#include "os/proc.h"
 
 struct sensor {
     const char *pattern;
@@ -111,9 +111,9 @@ static double read_file(struct hwmon_file *file, int64_t now_ns)
     file->read_ns = now_ns;
     if (file->count < 0 || (file->is_counter && (before.count < 0 || now_ns <= before.read_ns)))
         return NAN;
-    return file->scale * (file->is_counter ? (double)(file->count - before.count) /
-                                                 ns_to_s(now_ns - before.read_ns)
-                                           : (double)file->count);
+    if (!file->is_counter)
+        return file->scale * (double)file->count;
+    return file->scale * ((double)(file->count - before.count) / ns_to_s(now_ns - before.read_ns));
 }
 
 void hwmon_read(struct hwmon *hwmon, int64_t now_ns, struct frame *readings)

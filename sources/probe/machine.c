@@ -5,12 +5,11 @@
 #include <string.h>
 
 #include "os/file.h"
+#include "os/proc.h"
 #include "sources/probe/drm.h"
 #include "sources/probe/hwmon.h"
-#include "sources/probe/proc_text.h"
 
 #define READINGS_EVERY_NS NS_PER_S
-#define STATUS_SIZE 4096
 #define KIB_PER_GIB 0x1p20
 
 enum machine_file {
@@ -87,21 +86,18 @@ static int64_t read_stall_ns(struct machine *machine, enum machine_file file, in
 
 static struct cpu_ticks parse_ticks(struct span text)
 {
+    struct span counts = proc_parse_line(text, "cpu ");
     struct cpu_ticks ticks = {0};
-    size_t field = 0;
 
-    if (!span_starts_with(text, "cpu "))
-        return ticks;
-    for (size_t at = 1; at < text.length && text.text[at] != '\n' && field < TICKS_FIELDS; at++)
-        if (text.text[at - 1] == ' ' && is_digit(text.text[at])) {
-            const int64_t count =
-                proc_parse_field((struct span){text.text + at, text.length - at}, "");
+    for (size_t field = 0; field < TICKS_FIELDS; field++) {
+        const int64_t count = proc_take_number(&counts);
 
-            ticks.all += count;
-            ticks.idle += field == TICKS_IDLE || field == TICKS_IO_WAIT ? count : 0;
-            field++;
-        }
-    return field == TICKS_FIELDS ? ticks : (struct cpu_ticks){0};
+        if (count < 0)
+            return (struct cpu_ticks){0};
+        ticks.all += count;
+        ticks.idle += field == TICKS_IDLE || field == TICKS_IO_WAIT ? count : 0;
+    }
+    return ticks;
 }
 
 static void read_cpu_load(struct machine *machine)
@@ -123,16 +119,14 @@ static void read_memory(struct machine *machine)
     const struct span meminfo = proc_read(&text, machine->fds[MEMINFO]);
     const int64_t total_kib = proc_parse_field(meminfo, "MemTotal:");
     const int64_t available_kib = proc_parse_field(meminfo, "MemAvailable:");
-    char status[STATUS_SIZE];
-    const int64_t got = file_read_at(machine->fds[GAME_STATUS], status, sizeof status, 0);
+    const int64_t game_kib =
+        proc_parse_field(proc_read(&text, machine->fds[GAME_STATUS]), "VmRSS:");
 
     if (available_kib >= 0)
         frame_set(&machine->readings, VALUE_RAM_USED_GIB,
                   (double)(total_kib - available_kib) / KIB_PER_GIB);
-    if (got > 0)
-        frame_set(&machine->readings, VALUE_GAME_RAM_GIB,
-                  (double)proc_parse_field((struct span){status, (size_t)got}, "VmRSS:") /
-                      KIB_PER_GIB);
+    if (game_kib >= 0)
+        frame_set(&machine->readings, VALUE_GAME_RAM_GIB, (double)game_kib / KIB_PER_GIB);
 }
 
 static void renew_readings(struct machine *machine, const struct drm_sample *gpu, int64_t now_ns)

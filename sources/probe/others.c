@@ -4,71 +4,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/directory.h"
-#include "os/tasks.h"
+#include "os/proc.h"
 
 #define SWEEP_EVERY_NS NS_PER_S
 #define HOT_FOR_NS (10 * NS_PER_S)
 #define BUSY_LEAST_NS (2 * NS_PER_MS)
 #define NAMES_MAX 32
 
-static int by_pid(const void *left, const void *right)
+static void list_processes(struct others *others)
 {
-    const struct other_process *a = left, *b = right;
+    const struct proc_ids pids = proc_list("/proc");
+    struct other_process *items = memory_new(pids.count, sizeof *items);
+    size_t known = 0;
 
-    return (a->pid > b->pid) - (a->pid < b->pid);
-}
-
-/* The processes before `known` are sorted. */
-struct listing {
-    struct others *others;
-    size_t known;
-};
-
-static void add_process(void *context, const char *name, uint64_t number)
-{
-    const struct listing *listing = context;
-    struct others *others = listing->others;
-    /* All that a new process has run, it has run since the last sweep. */
-    const struct other_process process = {
-        .pid = proc_parse_id(name), .read_ns = others->sweep_ns, .is_listed = true};
-    struct other_process *known =
-        listing->known > 0
-            ? bsearch(&process, others->items, listing->known, sizeof process, by_pid)
-            : NULL;
-
-    (void)number;
-    if (known != NULL) {
-        known->is_listed = true;
-    } else if (process.pid != 0) {
-        others->items =
-            memory_grow(others->items, others->count, &others->capacity, sizeof process);
-        others->items[others->count++] = process;
+    for (size_t i = 0; i < pids.count; i++) {
+        while (known < others->count && others->items[known].pid < pids.items[i])
+            known++;
+        if (known < others->count && others->items[known].pid == pids.items[i])
+            items[i] = others->items[known];
+        else /* All that a new process has run, it has run since the last sweep. */
+            items[i] = (struct other_process){.pid = pids.items[i], .read_ns = others->sweep_ns};
     }
-}
-
-static void list_processes(struct others *others, const char *root)
-{
-    char path[PATH_SIZE];
-    size_t kept = 0;
-
-    for (size_t i = 0; i < others->count; i++)
-        others->items[i].is_listed = false;
-    text_format(path, sizeof path, "%s/proc", root);
-    directory_visit(path, add_process, &(struct listing){others, others->count});
-    for (size_t i = 0; i < others->count; i++)
-        if (others->items[i].is_listed)
-            others->items[kept++] = others->items[i];
-    others->count = kept;
-    if (kept > 0)
-        qsort(others->items, kept, sizeof *others->items, by_pid);
+    free(others->items);
+    others->items = items;
+    others->count = pids.count;
+    free(pids.items);
 }
 
 /* False unless it has been busy since it was last read. */
-static bool read_process(struct other_process *process, const char *root, int64_t now_ns,
-                         bool reads_name, struct process_sample *sample)
+static bool read_process(struct other_process *process, int64_t now_ns, bool reads_name,
+                         struct process_sample *sample)
 {
-    const int64_t run_ns = tasks_run_ns(process->pid);
+    const int64_t run_ns = proc_run_ns(process->pid);
     const bool is_first = process->read_ns == 0;
     struct proc_text text;
 
@@ -80,10 +47,9 @@ static bool read_process(struct other_process *process, const char *root, int64_
         return false;
     process->active_ns = now_ns;
 
-    const struct span name =
-        reads_name || process->name[0] == '\0'
-            ? proc_read_path(&text, "%s/proc/%" PRId32 "/comm", root, process->pid)
-            : span_of("");
+    const struct span name = reads_name || process->name[0] == '\0'
+                                 ? proc_read_path(&text, "/proc/%" PRId32 "/comm", process->pid)
+                                 : span_of("");
     if (name.length > 0)
         text_clean(process->name, sizeof process->name, (struct span){name.text, name.length - 1});
     memcpy(sample->name, process->name, sizeof sample->name);
@@ -108,8 +74,8 @@ static bool wait_has_jumped(struct others *others, const struct probe_sample *sa
     return 2 * wait_ns > 3 * usual_ns;
 }
 
-void others_sample(struct others *others, const char *root, const int32_t game_pids[2],
-                   bool is_starved, struct probe_sample *sample)
+void others_sample(struct others *others, const int32_t game_pids[2], bool is_starved,
+                   struct probe_sample *sample)
 {
     const int64_t now_ns = sample->at_ns;
     const bool sweeps = (wait_has_jumped(others, sample) && is_starved) ||
@@ -118,7 +84,7 @@ void others_sample(struct others *others, const char *root, const int32_t game_p
     size_t count = 0;
 
     if (sweeps) {
-        list_processes(others, root);
+        list_processes(others);
         others->sweep_ns = now_ns;
     }
     for (struct other_process *process = others->items; process < others->items + others->count;
@@ -127,7 +93,7 @@ void others_sample(struct others *others, const char *root, const int32_t game_p
 
         if (process->pid == game_pids[0] || process->pid == game_pids[1] ||
             !(sweeps || (process->active_ns > 0 && now_ns - process->active_ns < HOT_FOR_NS)) ||
-            !read_process(process, root, now_ns, sweeps, &own))
+            !read_process(process, now_ns, sweeps, &own))
             continue;
         /* A program's processes count together. */
         while (place < count && strcmp(busy[place].name, own.name) != 0)

@@ -1,13 +1,13 @@
 #include "sources/probe/probe.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "core/cause/cause_finder.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
-#include "os/tasks.h"
-#include "sources/probe/proc_text.h"
+#include "os/proc.h"
 #include "sources/probe/sampler.h"
 #include "sources/probe/writer.h"
 
@@ -47,37 +47,28 @@ struct probe {
     char notice[400];
 };
 
-static void give_notice(struct probe *probe, const char *text)
+PRINTF_LIKE(2, 3) static void give_notice(struct probe *probe, const char *format, ...)
 {
+    va_list arguments;
+
     if (probe->notice_ns != 0)
         return;
     probe->notice_ns = clock_now_ns();
-    text_format(probe->notice, sizeof probe->notice, "%s", text);
-    debug_log("probe: %s", text);
-}
-
-static void give_process_notice(struct probe *probe, const char *before, int32_t pid,
-                                const char *after)
-{
-    char text[sizeof probe->notice];
-
-    text_format(text, sizeof text, "%sprocess %" PRId32 " %s", before, pid, after);
-    give_notice(probe, text);
+    va_start(arguments, format);
+    vsnprintf(probe->notice, sizeof probe->notice, format, arguments);
+    va_end(arguments);
+    debug_log("probe: %s", probe->notice);
 }
 
 static bool choose_game(struct probe *probe, int32_t pid)
 {
     struct task_stat stat;
 
-    if (!proc_read_process("", pid, &stat))
+    if (!proc_read_process(pid, &stat))
         return false;
     if (probe->options.pid == 0 && writer_is_go_between(stat.name)) {
-        char text[sizeof probe->notice];
-
-        text_format(text, sizeof text, NO_CAUSE "%s writes the log, not the game; try --pid.",
-                    stat.name);
         if (probe->last_frame_ns - probe->first_frame_ns >= NOTICE_AFTER_NS)
-            give_notice(probe, text);
+            give_notice(probe, NO_CAUSE "%s writes the log, not the game; try --pid.", stat.name);
         return false;
     }
     probe->pid = pid;
@@ -89,20 +80,21 @@ static bool game_exists(const struct probe *probe)
 {
     struct task_stat stat;
 
-    return proc_read_process("", probe->pid, &stat) && stat.start_ticks == probe->start_ticks;
+    return proc_read_process(probe->pid, &stat) && stat.start_ticks == probe->start_ticks;
 }
 
 struct probe *probe_open(struct probe_options options, struct sink sink)
 {
-    if (options.is_off || !tasks_can_be_probed())
+    if (options.is_off || !proc_exists())
         return NULL;
 
     struct probe *probe = memory_new(1, sizeof *probe);
     probe->options = options;
     probe->sink = sink;
     if (options.pid != 0 && !choose_game(probe, options.pid))
-        give_process_notice(probe, NO_CAUSE, options.pid,
-                            "does not exist, or is hidden from this user.");
+        give_notice(probe,
+                    NO_CAUSE "process %" PRId32 " does not exist, or is hidden from this user.",
+                    options.pid);
     return probe;
 }
 
@@ -184,19 +176,22 @@ static bool comes_diagnosed(const struct probe *probe, const struct source *sour
 
 static void start_sampling(struct probe *probe, int64_t now_ns)
 {
-    probe->sampler = game_exists(probe) ? sampler_open("", probe->pid, now_ns) : NULL;
+    probe->sampler = game_exists(probe) ? sampler_open(probe->pid, now_ns) : NULL;
     probe->last_sample_ns = now_ns;
     probe->check_ns = now_ns + CHECK_EVERY_NS;
     probe->ticks_with_frames = 0;
     debug_log("probe: the game is process %" PRId32, probe->pid);
     if (probe->sampler != NULL) {
         probe->said_exited = false;
-        if (writer_count_writes("", probe->pid) < 0)
-            give_process_notice(probe, "Hitches from the disk go unnamed: ", probe->pid,
-                                "has no io file in /proc that this user can read.");
+        if (writer_count_writes(probe->pid) < 0)
+            give_notice(probe,
+                        "Hitches from the disk go unnamed: process %" PRId32
+                        " has no io file in /proc that this user can read.",
+                        probe->pid);
     } else if (game_exists(probe)) {
-        give_process_notice(probe, NO_CAUSE, probe->pid,
-                            "has no schedstat in /proc that can be read.");
+        give_notice(probe,
+                    NO_CAUSE "process %" PRId32 " has no schedstat in /proc that can be read.",
+                    probe->pid);
     }
 }
 
@@ -204,7 +199,7 @@ static void start_sampling(struct probe *probe, int64_t now_ns)
 static void find_game(struct probe *probe, const struct source *source, int64_t now_ns)
 {
     const struct source_log *log = source_find_log(source, probe->id.origin);
-    const struct writer *writer = writers_busiest("", &probe->candidates);
+    const struct writer *writer = writers_busiest(&probe->candidates);
     struct file_status status;
 
     if (writer == NULL) {
@@ -215,7 +210,7 @@ static void find_game(struct probe *probe, const struct source *source, int64_t 
         const bool had_candidates = probe->candidates.count > 0;
 
         probe->log = status.id;
-        probe->candidates = writers_find("", status.id);
+        probe->candidates = writers_find(status.id);
         probe->search_ns =
             now_ns +
             MIN(MAX(SEARCH_SPACING * (clock_now_ns() - now_ns), SEARCH_LEAST_NS), SEARCH_MOST_NS);
@@ -235,14 +230,14 @@ static void find_game(struct probe *probe, const struct source *source, int64_t 
 /* A launcher may hold the log open while it is a later child that writes. */
 static bool still_writes(struct probe *probe)
 {
-    const int64_t writes = writer_count_writes("", probe->pid);
+    const int64_t writes = writer_count_writes(probe->pid);
 
     /* The frames of one tick may have been written before the last count. */
     probe->doubts_holders =
         writes >= 0 && writes == probe->writer.writes && probe->ticks_with_frames > 1;
     probe->writer.writes = writes;
     probe->ticks_with_frames = 0;
-    return !probe->doubts_holders && writer_has_open("", probe->writer, probe->log);
+    return !probe->doubts_holders && writer_has_open(probe->writer, probe->log);
 }
 
 static void sample_game(struct probe *probe, int64_t now_ns)
@@ -281,8 +276,8 @@ static void keep_state_true(struct probe *probe, int64_t now_ns)
         now_ns - probe->first_frame_ns >= NOTICE_AFTER_NS) {
         report_state(probe, GAME_UNKNOWN, now_ns);
         if (probe->options.pid != 0)
-            give_process_notice(probe, NO_CAUSE, probe->options.pid,
-                                "has exited, and frames still come.");
+            give_notice(probe, NO_CAUSE "process %" PRId32 " has exited, and frames still come.",
+                        probe->options.pid);
     }
 }
 

@@ -6,8 +6,8 @@
 
 struct sampler;
 
-/* `root` is what stands before "/proc" and "/sys". NULL if the process cannot be seen. */
-struct sampler *sampler_open(const char *root, int32_t pid, int64_t now_ns);
+/* NULL if the process cannot be seen. */
+struct sampler *sampler_open(int32_t pid, int64_t now_ns);
 void sampler_take(struct sampler *sampler, int64_t now_ns, struct probe_sample *sample);
 void sampler_close(struct sampler *sampler);
 

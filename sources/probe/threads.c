@@ -4,11 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/directory.h"
 #include "os/file.h"
-#include "os/tasks.h"
+#include "os/proc.h"
 
-#define TASK_FILE "%s/proc/%" PRId32 "/task/%" PRId32 "/%s"
+#define TASK_FILE "/proc/%" PRId32 "/task/%" PRId32 "/%s"
 /* The rest are opened for each look, to stay under the limit on files. */
 #define OPEN_THREADS_MAX 256
 #define OPEN_DETAILS_MAX 48
@@ -19,6 +18,8 @@
 #define WAKING_MOST_NS (NS_PER_MS / 2)
 #define DETAILED_MAX 3
 #define DETAILED_LEAST_NS (3 * NS_PER_MS)
+
+_Static_assert(PROC_NAME_SIZE == TASK_NAME_SIZE, "names are copied whole");
 
 enum task_file { SCHEDSTAT, STAT, IO, WCHAN, TASK_FILE_COUNT };
 
@@ -34,7 +35,6 @@ struct thread {
 };
 
 struct threads {
-    const char *root;
     int32_t pid, presenter;
     int leader_fd;
     struct thread *items; /* by id */
@@ -51,6 +51,14 @@ static int by_id(const void *left, const void *right)
     return (a->id > b->id) - (a->id < b->id);
 }
 
+/* Among the first `count`, which are sorted. */
+static struct thread *find_thread(const struct threads *threads, size_t count, int32_t id)
+{
+    const struct thread key = {.id = id};
+
+    return count > 0 ? bsearch(&key, threads->items, count, sizeof key, by_id) : NULL;
+}
+
 static struct span read_task(struct threads *threads, struct thread *thread, enum task_file file,
                              struct proc_text *text)
 {
@@ -63,9 +71,8 @@ static struct span read_task(struct threads *threads, struct thread *thread, enu
     /* The first look takes in every thread, and most are never looked at closely again. */
     if (file == SCHEDSTAT ? *open == OPEN_THREADS_MAX
                           : *open == OPEN_DETAILS_MAX || !threads->has_been_read)
-        return proc_read_path(text, TASK_FILE, threads->root, threads->pid, thread->id,
-                              names[file]);
-    thread->fds[file] = proc_open(TASK_FILE, threads->root, threads->pid, thread->id, names[file]);
+        return proc_read_path(text, TASK_FILE, threads->pid, thread->id, names[file]);
+    thread->fds[file] = proc_open(TASK_FILE, threads->pid, thread->id, names[file]);
     *open += thread->fds[file] >= 0;
     return proc_read(text, thread->fds[file]);
 }
@@ -106,6 +113,17 @@ static int64_t read_counts(struct threads *threads, struct thread *thread)
     return thread->change.run_ns;
 }
 
+static enum thread_rest rest_of(char state, struct span wchan)
+{
+    if (state == 'R')
+        return REST_NONE;
+    if (state == 'D')
+        return REST_ON_DISK;
+    if (span_contains(wchan, "nanosleep"))
+        return REST_ON_TIMER;
+    return wchan.length > 1 ? REST_OTHER : REST_UNSEEN;
+}
+
 /* Its name, its state, and what it has read. If it ran in samples that did not ask, this sample
  * gets only its share of that. */
 static void read_details(struct threads *threads, struct thread *thread,
@@ -123,9 +141,9 @@ static void read_details(struct threads *threads, struct thread *thread,
     sample->major_faults =
         (uint32_t)(share * (double)MAX(stat.major_faults - thread->major_faults, 0));
     thread->major_faults = stat.major_faults;
-    sample->rest = proc_parse_rest(stat.state, stat.state == 'S' && sample->presents
-                                                   ? read_task(threads, thread, WCHAN, &text)
-                                                   : span_of(""));
+    sample->rest = rest_of(stat.state, stat.state == 'S' && sample->presents
+                                           ? read_task(threads, thread, WCHAN, &text)
+                                           : span_of(""));
 
     const int64_t read_bytes =
         proc_parse_field(read_task(threads, thread, IO, &text), "read_bytes:");
@@ -134,22 +152,10 @@ static void read_details(struct threads *threads, struct thread *thread,
     thread->detailed_run_ns = thread->counts.run_ns;
 }
 
-/* The threads before `known` are sorted. */
-struct listing {
-    struct threads *threads;
-    size_t known;
-};
-
-static void add_thread(void *context, const char *name, uint64_t number)
+static void add_thread(struct threads *threads, int32_t id)
 {
-    const struct listing *listing = context;
-    struct threads *threads = listing->threads;
-    struct thread thread = {.id = proc_parse_id(name), .fds = {-1, -1, -1, -1}};
+    struct thread thread = {.id = id, .fds = {-1, -1, -1, -1}};
 
-    (void)number;
-    if (thread.id == 0 || (listing->known > 0 && bsearch(&thread, threads->items, listing->known,
-                                                         sizeof thread, by_id) != NULL))
-        return;
     /* All that a new thread has done is new, but not what the first ones had done. */
     if (!threads->has_been_read) {
         read_counts(threads, &thread);
@@ -162,7 +168,6 @@ static void add_thread(void *context, const char *name, uint64_t number)
 /* The folder is listed only if the process has threads that are not known. */
 static void list_threads(struct threads *threads, int64_t expected)
 {
-    char path[PATH_SIZE];
     size_t kept = 0;
 
     for (size_t i = 0; i < threads->count; i++) {
@@ -174,25 +179,26 @@ static void list_threads(struct threads *threads, int64_t expected)
     threads->count = kept;
     if ((int64_t)kept == expected)
         return;
-    text_format(path, sizeof path, "%s/proc/%" PRId32 "/task", threads->root, threads->pid);
-    directory_visit(path, add_thread, &(struct listing){threads, kept});
+
+    const struct proc_ids ids = proc_list("/proc/%" PRId32 "/task", threads->pid);
+    for (size_t i = 0; i < ids.count; i++)
+        if (find_thread(threads, kept, ids.items[i]) == NULL)
+            add_thread(threads, ids.items[i]);
+    free(ids.items);
     if (threads->count > kept)
         qsort(threads->items, threads->count, sizeof *threads->items, by_id);
 }
 
-struct threads *threads_open(const char *root, int32_t pid)
+struct threads *threads_open(int32_t pid)
 {
     struct threads *threads = memory_new(1, sizeof *threads);
     struct proc_text text;
     struct schedstat counts;
 
-    *threads = (struct threads){.root = root,
-                                .pid = pid,
-                                .presenter = pid,
-                                .leader_fd = proc_open(TASK_FILE, root, pid, pid, "stat")};
+    *threads = (struct threads){
+        .pid = pid, .presenter = pid, .leader_fd = proc_open(TASK_FILE, pid, pid, "stat")};
     if (threads->leader_fd >= 0 &&
-        proc_parse_schedstat(proc_read_path(&text, TASK_FILE, root, pid, pid, "schedstat"),
-                             &counts))
+        proc_parse_schedstat(proc_read_path(&text, TASK_FILE, pid, pid, "schedstat"), &counts))
         return threads;
     threads_close(threads);
     return NULL;
@@ -211,7 +217,7 @@ static int64_t read_all(struct threads *threads)
  * longer than they did. */
 static void read_threads(struct threads *threads, int64_t now_ns, bool sweeps, int64_t expected)
 {
-    const int64_t run_ns = threads->root[0] == '\0' ? tasks_run_ns(threads->pid) : -1;
+    const int64_t run_ns = proc_run_ns(threads->pid);
     size_t sentinels = 0;
 
     threads->unexplained_ns += run_ns - threads->run_ns;
@@ -325,8 +331,7 @@ static void fill_sample(struct threads *threads, struct probe_sample *sample, bo
     }
     for (size_t i = 0; i < sample->thread_count; i++) {
         struct thread_sample *own = &sample->threads[i];
-        struct thread *thread = bsearch(&(struct thread){.id = own->id}, threads->items,
-                                        threads->count, sizeof *thread, by_id);
+        struct thread *thread = find_thread(threads, threads->count, own->id);
 
         if (thread != NULL && (own->presents || own->name[0] == '\0' ||
                                (i <= DETAILED_MAX && own->run_ns >= DETAILED_LEAST_NS)))
@@ -356,7 +361,7 @@ enum game_state threads_sample(struct threads *threads, struct probe_sample *sam
         threads->sweep_ns = now_ns + SWEEP_EVERY_NS;
         look_at_hot_threads(threads, now_ns);
     }
-    if (threads->has_been_read && threads->count > 0)
+    if (threads->has_been_read)
         fill_sample(threads, sample, presents);
     threads->has_been_read = true;
     threads->was_suspended = is_suspended;

@@ -2,12 +2,12 @@
 #ifndef FRAMETAIL_SOURCES_PROBE_THREADS_H
 #define FRAMETAIL_SOURCES_PROBE_THREADS_H
 
-#include "sources/probe/proc_text.h"
+#include "core/cause/probe_sample.h"
 
 struct threads;
 
-/* `root` is what stands before "/proc". NULL if the process's threads cannot be read. */
-struct threads *threads_open(const char *root, int32_t pid);
+/* NULL if the process's threads cannot be read. */
+struct threads *threads_open(int32_t pid);
 /*
  * Add what its threads did since the last call to a sample, and give its state. Open files go
  * stale when a process ends, so another that gets its PID is never taken for it.

@@ -1,81 +1,61 @@
 #include "sources/probe/writer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "os/directory.h"
-#include "os/tasks.h"
-#include "sources/probe/proc_text.h"
+#include "os/proc.h"
 
-struct search {
-    const char *root;
-    struct file_id log;
-    int32_t pid;
-    struct writers found;
-};
-
-int64_t writer_count_writes(const char *root, int32_t pid)
+int64_t writer_count_writes(int32_t pid)
 {
     struct proc_text text;
 
-    return proc_parse_field(proc_read_path(&text, "%s/proc/%" PRId32 "/io", root, pid), "syscw:");
+    return proc_parse_field(proc_read_path(&text, "/proc/%" PRId32 "/io", pid), "syscw:");
 }
 
-bool writer_has_open(const char *root, struct writer writer, struct file_id log)
+bool writer_has_open(struct writer writer, struct file_id log)
 {
     char path[PATH_SIZE];
     struct file_status status;
 
-    text_format(path, sizeof path, "%s/proc/%" PRId32 "/fd/%" PRId32, root, writer.pid, writer.fd);
-    return tasks_descriptor_writes(path) && file_status_of(path, &status) &&
+    text_format(path, sizeof path, "/proc/%" PRId32 "/fd/%" PRId32, writer.pid, writer.fd);
+    return proc_descriptor_writes(path) && file_status_of(path, &status) &&
            file_id_equals(status.id, log);
 }
 
-static void try_descriptor(void *context, const char *name, uint64_t number)
+static void add_if_writer(struct writers *found, int32_t pid, struct file_id log)
 {
-    struct search *search = context;
-    struct writers *found = &search->found;
-    struct writer writer = {.pid = search->pid, .fd = proc_parse_id(name)};
+    const struct proc_ids fds = proc_list("/proc/%" PRId32 "/fd", pid);
 
-    (void)number;
-    if (found->count == WRITERS_MAX ||
-        (found->count > 0 && found->items[found->count - 1].pid == writer.pid) ||
-        !writer_has_open(search->root, writer, search->log))
-        return;
-    writer.writes = writer_count_writes(search->root, writer.pid);
-    found->items[found->count++] = writer;
+    for (size_t i = 0; i < fds.count; i++) {
+        if (writer_has_open((struct writer){.pid = pid, .fd = fds.items[i]}, log)) {
+            found->items[found->count++] =
+                (struct writer){pid, fds.items[i], writer_count_writes(pid)};
+            break;
+        }
+    }
+    free(fds.items);
 }
 
-static void try_process(void *context, const char *name, uint64_t number)
+struct writers writers_find(struct file_id log)
 {
-    struct search *search = context;
-    char path[PATH_SIZE];
+    const struct proc_ids pids = proc_list("/proc");
+    struct writers found = {0};
 
-    (void)number;
-    search->pid = proc_parse_id(name);
-    text_format(path, sizeof path, "%s/proc/%s/fd", search->root, name);
-    if (search->pid != 0)
-        directory_visit(path, try_descriptor, search);
+    for (size_t i = 0; i < pids.count && found.count < WRITERS_MAX; i++)
+        add_if_writer(&found, pids.items[i], log);
+    free(pids.items);
+    return found;
 }
 
-struct writers writers_find(const char *root, struct file_id log)
-{
-    struct search search = {.root = root, .log = log};
-    char path[PATH_SIZE];
-
-    text_format(path, sizeof path, "%s/proc", root);
-    directory_visit(path, try_process, &search);
-    return search.found;
-}
-
-const struct writer *writers_busiest(const char *root, const struct writers *writers)
+const struct writer *writers_busiest(const struct writers *writers)
 {
     const struct writer *busiest = NULL;
     int64_t most_writes = 0;
 
     for (size_t i = 0; i < writers->count; i++) {
         const int64_t writes =
-            writer_count_writes(root, writers->items[i].pid) - writers->items[i].writes;
+            writer_count_writes(writers->items[i].pid) - writers->items[i].writes;
 
         if (writes > most_writes) {
             most_writes = writes;
@@ -90,7 +70,7 @@ bool writer_is_go_between(const char *name)
     static const char *const names[] = {"mangoapp", "frametail", "cat",   "tee",  "tail",
                                         "ssh",      "nc",        "socat", "rsync"};
 
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
     return false;

@@ -18,13 +18,13 @@ struct writers {
 };
 
 /* Every process that has the file open for writing. A child may have inherited it. */
-struct writers writers_find(const char *root, struct file_id log);
+struct writers writers_find(struct file_id log);
 /* The one that has written most since they were found; NULL if none has written. */
-const struct writer *writers_busiest(const char *root, const struct writers *writers);
+const struct writer *writers_busiest(const struct writers *writers);
 /* Its `writes` as they are now. */
-int64_t writer_count_writes(const char *root, int32_t pid);
+int64_t writer_count_writes(int32_t pid);
 /* Whether a program of this name writes down the frames of another. */
 bool writer_is_go_between(const char *name);
-bool writer_has_open(const char *root, struct writer writer, struct file_id log);
+bool writer_has_open(struct writer writer, struct file_id log);
 
 #endif

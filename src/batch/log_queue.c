@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/base.h"
-#include "os/machine.h"
+#include "os/system.h"
 #include "os/thread.h"
 
 /* Enough to keep a thread busy beside a longer log, and few enough to bound the memory. */
@@ -85,7 +85,7 @@ static bool has_pipe(const struct strings *paths)
 struct log_queue *log_queue_start(const struct strings *paths, struct log_queue_options options)
 {
     struct log_queue *queue = memory_new(1, sizeof *queue);
-    const size_t cores = machine_cores();
+    const size_t cores = system_cores();
     const size_t useful = has_pipe(paths) ? 1 : MIN(MIN(cores, paths->count), THREADS_MAX);
 
     *queue = (struct log_queue){.paths = paths,

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "cli/option_values.h"
 #include "history/launches.h"
+#include "os/proc.h"
 #include "sources/loader.h"
-#include "sources/probe/proc_text.h"
 
 const struct common_options common_defaults = {
     .review.terms = {.tolerance_pct = 1, .changed = CHANGED_NOTHING, .allowed_pct = NAN},

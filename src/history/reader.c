@@ -1,7 +1,7 @@
 #include "history/reader.h"
 
 #include "os/clock.h"
-#include "os/machine.h"
+#include "os/system.h"
 
 void history_reader_open(struct history_reader *reader, const char *folder,
                          const struct log_options *options)
@@ -139,7 +139,7 @@ bool history_reader_work(struct history_reader *reader, struct history_work work
     if (!has_unread(reader))
         return false;
 
-    const size_t cores = work.uses_all_cores ? machine_cores() : 1;
+    const size_t cores = work.uses_all_cores ? system_cores() : 1;
     struct shift shift = {.reader = reader,
                           .work = work,
                           .thread_count = MIN(cores, THREADS_MAX),

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "os/file_writing.h"
 
 bool file_is(const char *path, enum file_kind kind)
 {

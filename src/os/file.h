@@ -66,6 +66,16 @@ size_t file_enlarge_pipe(int fd);
 /* What an event loop can wait on for a descriptor; -1 where it can wait only on sockets. */
 intptr_t file_waitable(int fd);
 
+enum file_opening {
+    OPENING_EXISTING, /* a device or a pipe, as it is */
+    OPENING_NEW,
+    OPENING_REPLACING,
+};
+
+/* Whether this user may write to a file that is there, or make files in a folder. */
+bool file_has_access_to_write(const char *path);
+/* -1 on failure. */
+int file_open_to_write(const char *path, enum file_opening opening);
 /* False if it cannot be written, or is there and only `force` may replace it. Touches nothing. */
 bool file_may_create(const char *path, bool force, struct error *error);
 /* Open a file to write a result into. An existing one is only replaced with `force`. */
@@ -79,8 +89,9 @@ bool file_reader_has_left(int fd);
 FILE *file_stream(int fd, const char *mode);
 /* What a function writes, as text that the caller frees; NULL on failure. */
 char *file_capture(void (*print)(void *context, FILE *out), void *context, size_t *length);
+/* Lock a file until the descriptor is closed. False if another has. It hinders no read or write. */
+bool file_try_lock(int fd);
 bool file_remove(const char *path);
-
 bool file_rename(const char *path, const char *new_path);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef FRAMETAIL_OS_PROCESS_TABLE_H
 #define FRAMETAIL_OS_PROCESS_TABLE_H
 
+#include <stdlib.h>
+
 #include "base/lists.h"
 
 struct process_row {
@@ -12,11 +14,15 @@ struct process_row {
 
 struct process_table {
     struct process_row *rows;
-    size_t count, capacity;
+    size_t count;
 };
 
 struct process_table process_table_of_all(void);
-void process_table_free(struct process_table *table);
+
+static inline void process_table_free(struct process_table *table)
+{
+    free(table->rows);
+}
 
 /* The file that a process runs; empty if that is not known. */
 void process_executable(int64_t pid, char path[PATH_SIZE]);

@@ -1,4 +1,4 @@
-/* The program's own process and its environment. */
+/* The program's own process, its environment and the machine. */
 #ifndef FRAMETAIL_OS_SYSTEM_H
 #define FRAMETAIL_OS_SYSTEM_H
 
@@ -18,8 +18,14 @@ const char *system_variable(const char *name);
 void system_set_variable(const char *name, const char *value);
 /* The folder in which programs keep what they have logged for this user. */
 void system_state_folder(char path[PATH_SIZE]);
-
 /* The folder in which programs keep this user's settings. */
 void system_settings_folder(char path[PATH_SIZE]);
+
+/* How many cores this program may run on; at least 1. */
+size_t system_cores(void);
+
+/* These give clean text, which is empty if the system does not say. */
+void system_kernel(char *out, size_t size);
+void system_cpu(char *out, size_t size);
 
 #endif

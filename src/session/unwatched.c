@@ -3,9 +3,9 @@
 #include "launch/log_dir.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
+#include "os/proc.h"
 #include "os/process.h"
 #include "os/system.h"
-#include "os/tasks.h"
 #include "session/loop.h"
 #include "sources/journal.h"
 #include "sources/journal_keeper.h"
@@ -112,7 +112,7 @@ static void follow(const void *context, int64_t owner)
 
 void unwatched_start(const char *folder, const struct session_options *options)
 {
-    if (!options->probe.is_off && tasks_can_be_probed())
+    if (!options->probe.is_off && proc_exists())
         process_run_apart(follow, &(struct unwatched){.folder = folder, .options = options},
                           sizeof(struct unwatched));
 }

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "os/clock.h"
-#include "os/machine.h"
+#include "os/system.h"
 
 static const struct {
     const char *key;
@@ -10,8 +10,8 @@ static const struct {
     void (*read)(char *out, size_t size);
 } facts[] = {
     {.key = "Date", .read = clock_write_now},
-    {.key = "Kernel", .is_of_machine = true, .read = machine_kernel},
-    {.key = "CPU", .is_of_machine = true, .read = machine_cpu},
+    {.key = "Kernel", .is_of_machine = true, .read = system_kernel},
+    {.key = "CPU", .is_of_machine = true, .read = system_cpu},
 };
 
 static bool has_limits(const struct annotator *annotator)

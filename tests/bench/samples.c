@@ -26,7 +26,7 @@ int main(int argc, char **argv)
 {
     FILE *log = argc == 3 ? fopen(argv[1], "re") : NULL;
     struct sampler *sampler =
-        log != NULL ? sampler_open("", (int32_t)strtol(argv[2], NULL, 10), clock_now_ns()) : NULL;
+        log != NULL ? sampler_open((int32_t)strtol(argv[2], NULL, 10), clock_now_ns()) : NULL;
     struct probe_sample sample;
     char line[64];
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sources/probe/drm_usage.h"
-#include "sources/probe/proc_text.h"
+#include "os/proc.h"
+#include "sources/probe/drm.h"
 #include "tests/fuzz/outputs.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -20,6 +20,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (proc_parse_field(text, "syscw:") < -1)
         abort();
     proc_parse_schedstat(text, &(struct schedstat){0});
-    proc_parse_rest(stat.state, text);
     return 0;
 }

@@ -5,11 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sources/probe/proc_text.h"
+#include "os/proc.h"
 #include "sources/probe/writer.h"
 #include "tests/unit/support.h"
 
-#define AFTER_NAME ") S 1 2 3 0 -1 4194304 100 0 77 0 5 6 0 0 20 -5 12 0 98765 1000 10\n"
+#define AFTER_NAME ") S 1 2 3 0 -1 4194304 100 0 77 0 5 6 30 400 20 -5 12 0 98765 1000 10\n"
 
 static void any_name_leaves_the_fields_in_place(void **state)
 {
@@ -25,7 +25,9 @@ static void any_name_leaves_the_fields_in_place(void **state)
         text_format(line, sizeof line, "42 (%s" AFTER_NAME, names[i][0]);
         assert_true(proc_parse_stat(span_of(line), &stat));
         assert_int_equal(stat.state, 'S');
+        assert_int_equal(stat.parent, 1);
         assert_int_equal(stat.major_faults, 77);
+        assert_int_equal(stat.cpu_ticks, 5 + 6 + 30 + 400);
         assert_int_equal(stat.threads, 12);
         assert_int_equal(stat.start_ticks, 98765);
         assert_null(strpbrk(stat.name, "\n\x1b\a"));
@@ -79,20 +81,20 @@ static void the_writer_is_told_from_readers_and_idle_holders(void **state)
         _exit((int)read(gate[0], &byte, 1));
     }
 
-    const struct writers both = writers_find("", log.id);
+    const struct writers both = writers_find(log.id);
     assert_int_equal(both.count, 2);
-    assert_null(writers_busiest("", &both));
+    assert_null(writers_busiest(&both));
     assert_int_equal(write(fd, "1\n", 2), 2);
 
-    const struct writer *writer = writers_busiest("", &both);
+    const struct writer *writer = writers_busiest(&both);
     assert_non_null(writer);
     assert_int_equal(writer->pid, getpid());
     assert_int_equal(writer->fd, fd);
     close(gate[1]);
     assert_int_equal(waitpid(child, NULL, 0), child);
     close(fd);
-    assert_false(writer_has_open("", *writer, log.id));
-    assert_int_equal(writers_find("", log.id).count, 0);
+    assert_false(writer_has_open(*writer, log.id));
+    assert_int_equal(writers_find(log.id).count, 0);
     close(reader);
     close(gate[0]);
 }

@@ -4,10 +4,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "os/file_writing.h"
 
 #define USUAL_PIPE_BYTES (64 << 10)
 #define WANTED_PIPE_BYTES (1 << 20)
@@ -111,14 +110,9 @@ enum pipe_state file_pipe_state(int fd)
 
 size_t file_enlarge_pipe(int fd)
 {
-#ifdef F_SETPIPE_SZ
     const int granted = fcntl(fd, F_SETPIPE_SZ, WANTED_PIPE_BYTES);
 
-    if (granted > 0)
-        return (size_t)granted;
-#endif
-    (void)fd;
-    return USUAL_PIPE_BYTES;
+    return granted > 0 ? (size_t)granted : USUAL_PIPE_BYTES;
 }
 
 intptr_t file_waitable(int fd)
@@ -195,4 +189,9 @@ bool file_remove(const char *path)
 bool file_rename(const char *path, const char *new_path)
 {
     return rename(path, new_path) == 0;
+}
+
+bool file_try_lock(int fd)
+{
+    return flock(fd, LOCK_EX | LOCK_NB) == 0;
 }

@@ -6,12 +6,10 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "os/clock.h"
 #include "os/posix/detach.h"
@@ -150,9 +148,7 @@ static void keep(int connection, char *const *arguments, const char *output_path
     sigdelset(&blocked, SIGCHLD);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = wake_up}, NULL);
     setsid();
-#ifdef PR_SET_CHILD_SUBREAPER
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-#endif
 
     const struct start_report report = spawn(arguments, output_path);
     process_detach(connection);

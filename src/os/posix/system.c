@@ -1,8 +1,10 @@
 #include "os/system.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -74,4 +76,18 @@ void system_state_folder(char path[PATH_SIZE])
 void system_settings_folder(char path[PATH_SIZE])
 {
     user_folder(path, "XDG_CONFIG_HOME", ".config");
+}
+
+size_t system_cores(void)
+{
+    cpu_set_t allowed;
+
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+}
+
+void system_kernel(char *out, size_t size)
+{
+    struct utsname names;
+
+    text_clean(out, size, span_of(uname(&names) == 0 ? names.release : ""));
 }

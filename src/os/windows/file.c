@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "os/file_writing.h"
 #include "os/windows/descriptor.h"
 
 #define LONGEST_CALL_BYTES (1 << 30)
@@ -196,4 +195,13 @@ bool file_remove(const char *path)
 bool file_rename(const char *path, const char *new_path)
 {
     return MoveFileExA(path, new_path, MOVEFILE_REPLACE_EXISTING) || win32_fail();
+}
+
+/* A locked byte cannot be read or written, so it is one that no file reaches. */
+bool file_try_lock(int fd)
+{
+    OVERLAPPED place = {.OffsetHigh = INT32_MAX};
+
+    return LockFileEx(win32_handle_of(fd), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0,
+                      1, 0, &place);
 }

@@ -4,7 +4,7 @@
 #include <io.h>
 #include <stdlib.h>
 
-#include "os/file_writing.h"
+#include "os/file.h"
 #include "os/windows/descriptor.h"
 
 int output_open_pipe(const char *path)

@@ -1,11 +1,10 @@
 #include "os/process_table.h"
 
-#include <stdlib.h>
 #include <windows.h>
 
 #include <tlhelp32.h>
 
-#include "base/text.h"
+#include "os/proc.h"
 
 #define NS_PER_FILETIME_STEP 100
 
@@ -34,6 +33,7 @@ struct process_table process_table_of_all(void)
     HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
     PROCESSENTRY32 entry = {.dwSize = sizeof entry};
     struct process_table table = {0};
+    size_t capacity = 0;
 
     if (snapshot == INVALID_HANDLE_VALUE)
         return table;
@@ -44,17 +44,11 @@ struct process_table process_table_of_all(void)
         if (!read_cpu_time(&row))
             continue;
         text_format(row.name, sizeof row.name, "%s", entry.szExeFile);
-        table.rows = memory_grow(table.rows, table.count, &table.capacity, sizeof row);
+        table.rows = memory_grow(table.rows, table.count, &capacity, sizeof row);
         table.rows[table.count++] = row;
     }
     CloseHandle(snapshot);
     return table;
-}
-
-void process_table_free(struct process_table *table)
-{
-    free(table->rows);
-    *table = (struct process_table){0};
 }
 
 void process_executable(int64_t pid, char path[PATH_SIZE])
@@ -97,4 +91,29 @@ int64_t process_at_other_end(int connection)
 {
     (void)connection;
     return 0;
+}
+
+/* Windows has no /proc, so the probe is never opened, and each answer is "not known". */
+
+bool proc_exists(void)
+{
+    return false;
+}
+
+int64_t proc_run_ns(int32_t pid)
+{
+    (void)pid;
+    return -1;
+}
+
+bool proc_descriptor_writes(const char *path)
+{
+    (void)path;
+    return false;
+}
+
+void proc_read_link(const char *path, char target[PATH_SIZE])
+{
+    (void)path;
+    target[0] = '\0';
 }

@@ -109,3 +109,34 @@ void system_settings_folder(char path[PATH_SIZE])
 {
     user_folder(path, "APPDATA");
 }
+
+size_t system_cores(void)
+{
+    return MAX(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS), 1);
+}
+
+static void read_registry(const char *key, const char *name, char *out, size_t size)
+{
+    char text[256] = "";
+    DWORD length = sizeof text;
+
+    if (RegGetValueA(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_SZ, NULL, text, &length) != 0)
+        text[0] = '\0';
+    text_clean(out, size, span_trim(span_of(text)));
+}
+
+/* The registry calls Windows 11 "Windows 10", so only the build is given. */
+void system_kernel(char *out, size_t size)
+{
+    char build[32];
+
+    read_registry("SOFTWARE\\Microsoft\\Windows NT\\CurrentVersion", "CurrentBuildNumber", build,
+                  sizeof build);
+    text_format(out, size, "%s%s", build[0] != '\0' ? "Windows build " : "", build);
+}
+
+void system_cpu(char *out, size_t size)
+{
+    read_registry("HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0", "ProcessorNameString", out,
+                  size);
+}

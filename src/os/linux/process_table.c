@@ -1,3 +1,4 @@
+/* All that asks Linux about processes and the processor. */
 #include "os/process_table.h"
 
 #include <inttypes.h>
@@ -5,13 +6,41 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "os/directory.h"
+#include "os/proc.h"
+#include "os/system.h"
 
-/* The fields of /proc/PID/stat, counted from 1 as proc(5) does. */
-enum { FIELD_PARENT = 4, FIELD_FIRST_TIME = 14, FIELD_LAST_TIME = 17 };
+bool proc_exists(void)
+{
+    return true;
+}
+
+int64_t proc_run_ns(int32_t pid)
+{
+    /* What clock_getcpuclockid gives, without its system call to check that the process exists. */
+    const clockid_t clock = (clockid_t)(~(uint32_t)pid << 3 | 2);
+    struct timespec time;
+
+    return clock_gettime(clock, &time) == 0 ? time.tv_sec * NS_PER_S + time.tv_nsec : -1;
+}
+
+bool proc_descriptor_writes(const char *path)
+{
+    struct stat link;
+
+    return lstat(path, &link) == 0 && (link.st_mode & S_IWUSR) != 0;
+}
+
+void proc_read_link(const char *path, char target[PATH_SIZE])
+{
+    const ssize_t length = readlink(path, target, PATH_SIZE - 1);
+
+    target[MAX(length, 0)] = '\0';
+}
 
 /* Add each piece of a file, as a separator divides them. */
 static void read_pieces(const char *path, char separator, struct strings *pieces)
@@ -39,64 +68,26 @@ static void read_entry(int64_t pid, const char *name, struct strings *pieces)
     read_pieces(path, '\0', pieces);
 }
 
-static void read_link(const char *link, char target[PATH_SIZE])
-{
-    const ssize_t length = readlink(link, target, PATH_SIZE - 1);
-
-    target[MAX(length, 0)] = '\0';
-}
-
-/* The name stands in brackets, and may itself hold any character. */
-static bool parse_status(const char *status, struct process_row *row)
-{
-    const char *opening = strchr(status, '('), *closing = strrchr(status, ')');
-
-    if (opening == NULL || closing == NULL || strlen(closing) < sizeof ") S")
-        return false;
-    text_format(row->name, sizeof row->name, "%.*s", (int)(closing - opening - 1), opening + 1);
-
-    const char *rest = closing + strlen(") S");
-    for (int field = FIELD_PARENT; field <= FIELD_LAST_TIME; field++) {
-        char *end = NULL;
-        const int64_t value = strtoll(rest, &end, 10);
-
-        if (field == FIELD_PARENT)
-            row->parent = value;
-        if (field >= FIELD_FIRST_TIME)
-            row->cpu_ns += value * (NS_PER_S / sysconf(_SC_CLK_TCK));
-        rest = end;
-    }
-    return true;
-}
-
-static void add_row(void *context, const char *name, uint64_t number)
-{
-    struct process_table *table = context;
-    struct process_row row = {.pid = strtoll(name, NULL, 10)};
-    struct strings status = {0};
-
-    (void)number;
-    if (row.pid > 0)
-        read_entry(row.pid, "stat", &status);
-    if (status.count > 0 && parse_status(status.items[0], &row)) {
-        table->rows = memory_grow(table->rows, table->count, &table->capacity, sizeof row);
-        table->rows[table->count++] = row;
-    }
-    strings_free(&status);
-}
-
 struct process_table process_table_of_all(void)
 {
-    struct process_table table = {0};
+    const struct proc_ids pids = proc_list("/proc");
+    struct process_table table = {.rows = memory_new(pids.count, sizeof *table.rows)};
+    struct task_stat stat;
 
-    directory_visit("/proc", add_row, &table);
+    for (size_t i = 0; i < pids.count; i++) {
+        struct process_row *row = &table.rows[table.count];
+        struct proc_text text;
+
+        if (!proc_parse_stat(proc_read_path(&text, "/proc/%" PRId32 "/stat", pids.items[i]), &stat))
+            continue;
+        *row = (struct process_row){.pid = pids.items[i],
+                                    .parent = stat.parent,
+                                    .cpu_ns = stat.cpu_ticks * (NS_PER_S / sysconf(_SC_CLK_TCK))};
+        text_format(row->name, sizeof row->name, "%s", stat.name);
+        table.count++;
+    }
+    free(pids.items);
     return table;
-}
-
-void process_table_free(struct process_table *table)
-{
-    free(table->rows);
-    *table = (struct process_table){0};
 }
 
 void process_executable(int64_t pid, char path[PATH_SIZE])
@@ -104,7 +95,7 @@ void process_executable(int64_t pid, char path[PATH_SIZE])
     char link[64];
 
     text_format(link, sizeof link, "/proc/%" PRId64 "/exe", pid);
-    read_link(link, path);
+    proc_read_link(link, path);
 }
 
 void process_arguments(int64_t pid, struct strings *arguments)
@@ -125,7 +116,7 @@ void process_open_files(int64_t pid, struct strings *files)
     text_format(path, sizeof path, "/proc/%" PRId64 "/fd", pid);
     directory_list(path, &links);
     for (size_t i = 0; i < links.count; i++) {
-        read_link(links.items[i], path);
+        proc_read_link(links.items[i], path);
         if (path[0] == '/')
             strings_add(files, path);
     }
@@ -153,4 +144,11 @@ int64_t process_at_other_end(int connection)
     socklen_t size = sizeof peer;
 
     return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.pid : 0;
+}
+
+void system_cpu(char *out, size_t size)
+{
+    struct proc_text text;
+
+    text_clean(out, size, proc_parse_line(proc_read_path(&text, "/proc/cpuinfo"), "model name\t:"));
 }

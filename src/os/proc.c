@@ -1,22 +1,31 @@
-#include "sources/probe/proc_text.h"
+#include "os/proc.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "os/directory.h"
 #include "os/file.h"
 
 #define DIGITS_MAX 18
 
 /* Fields of stat, counted from the state. */
-enum { STAT_MAJOR_FAULTS = 9, STAT_THREADS = 17, STAT_START_TICKS = 19, STAT_FIELDS };
+enum {
+    STAT_PARENT = 1,
+    STAT_MAJOR_FAULTS = 9,
+    STAT_FIRST_TIME = 11,
+    STAT_LAST_TIME = 14,
+    STAT_THREADS = 17,
+    STAT_START_TICKS = 19,
+    STAT_FIELDS
+};
 
 struct span proc_read(struct proc_text *text, int fd)
 {
     const int64_t got = fd >= 0 ? file_read_at(fd, text->bytes, sizeof text->bytes, 0) : 0;
 
-    text->length = (size_t)MAX(got, 0);
-    return (struct span){text->bytes, text->length};
+    return (struct span){text->bytes, (size_t)MAX(got, 0)};
 }
 
 PRINTF_LIKE(1, 0) static int open_list(const char *format, va_list arguments)
@@ -51,13 +60,44 @@ struct span proc_read_path(struct proc_text *text, const char *format, ...)
     return bytes;
 }
 
+static void add_id(void *context, const char *name, uint64_t number)
+{
+    struct proc_ids *ids = context;
+    const int32_t id = proc_parse_id(name);
+
+    (void)number;
+    if (id == 0 && strcmp(name, "0") != 0)
+        return;
+    ids->items = memory_grow(ids->items, ids->count, &ids->capacity, sizeof id);
+    ids->items[ids->count++] = id;
+}
+
+static int ascending(const void *left, const void *right)
+{
+    return *(const int32_t *)left - *(const int32_t *)right;
+}
+
+struct proc_ids proc_list(const char *format, ...)
+{
+    struct proc_ids ids = {0};
+    char path[PATH_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(path, sizeof path, format, arguments);
+    va_end(arguments);
+    directory_visit(path, add_id, &ids);
+    if (ids.count > 0)
+        qsort(ids.items, ids.count, sizeof *ids.items, ascending);
+    return ids;
+}
+
 static bool is_space(char c)
 {
     return c == ' ' || c == '\t' || c == '\n';
 }
 
-/* Take a word from the front, and give its value; -1 unless it starts with a digit. */
-static int64_t take_number(struct span *rest)
+int64_t proc_take_number(struct span *rest)
 {
     int64_t value = -1;
     size_t at = 0;
@@ -75,9 +115,9 @@ static int64_t take_number(struct span *rest)
 
 bool proc_parse_schedstat(struct span text, struct schedstat *counts)
 {
-    counts->run_ns = take_number(&text);
-    counts->wait_ns = take_number(&text);
-    counts->times_scheduled = take_number(&text);
+    counts->run_ns = proc_take_number(&text);
+    counts->wait_ns = proc_take_number(&text);
+    counts->times_scheduled = proc_take_number(&text);
     return counts->run_ns >= 0 && counts->wait_ns >= 0 && counts->times_scheduled >= 0;
 }
 
@@ -97,18 +137,22 @@ bool proc_parse_stat(struct span text, struct task_stat *stat)
     stat->state = text.text[after + 1];
     text = (struct span){text.text + after, text.length - after};
     for (size_t i = 0; i < STAT_FIELDS; i++)
-        fields[i] = take_number(&text);
+        fields[i] = proc_take_number(&text);
+    stat->parent = fields[STAT_PARENT];
+    stat->cpu_ticks = 0;
+    for (size_t i = STAT_FIRST_TIME; i <= STAT_LAST_TIME; i++)
+        stat->cpu_ticks += MAX(fields[i], 0);
     stat->major_faults = fields[STAT_MAJOR_FAULTS];
     stat->threads = fields[STAT_THREADS];
     stat->start_ticks = fields[STAT_START_TICKS];
     return stat->major_faults >= 0 && stat->start_ticks >= 0;
 }
 
-bool proc_read_process(const char *root, int32_t pid, struct task_stat *stat)
+bool proc_read_process(int32_t pid, struct task_stat *stat)
 {
     struct proc_text text;
 
-    return proc_parse_stat(proc_read_path(&text, "%s/proc/%" PRId32 "/stat", root, pid), stat) &&
+    return proc_parse_stat(proc_read_path(&text, "/proc/%" PRId32 "/stat", pid), stat) &&
            (stat->state != 'Z' || stat->threads > 1);
 }
 
@@ -118,25 +162,27 @@ int64_t proc_parse_field(struct span text, const char *key)
 
     for (size_t at = 0; at + length <= text.length; at++)
         if ((at == 0 || is_space(text.text[at - 1])) && memcmp(text.text + at, key, length) == 0)
-            return take_number(&(struct span){text.text + at + length, text.length - at - length});
+            return proc_take_number(
+                &(struct span){text.text + at + length, text.length - at - length});
     return -1;
 }
 
-enum thread_rest proc_parse_rest(char state, struct span wchan)
+struct span proc_parse_line(struct span text, const char *key)
 {
-    if (state == 'R')
-        return REST_NONE;
-    if (state == 'D')
-        return REST_ON_DISK;
-    if (span_contains(wchan, "nanosleep"))
-        return REST_ON_TIMER;
-    return wchan.length > 1 ? REST_OTHER : REST_UNSEEN;
+    const size_t skip = strlen(key);
+
+    for (const char *line = text.text, *end;
+         (end = memchr(line, '\n', text.length - (size_t)(line - text.text))) != NULL;
+         line = end + 1)
+        if ((size_t)(end - line) >= skip && memcmp(line, key, skip) == 0)
+            return span_trim((struct span){line + skip, (size_t)(end - line) - skip});
+    return span_of("");
 }
 
 int32_t proc_parse_id(const char *name)
 {
     const int64_t id = name[strspn(name, "0123456789")] == '\0'
-                           ? take_number(&(struct span){name, strlen(name)})
+                           ? proc_take_number(&(struct span){name, strlen(name)})
                            : 0;
 
     return id > 0 && id <= INT32_MAX ? (int32_t)id : 0;

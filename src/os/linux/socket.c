@@ -1,27 +1,20 @@
-/* The part of os/socket.h that differs between systems. */
+/* The part of os/socket.h that differs on Linux. */
 #include "os/socket.h"
 
+#include <linux/sock_diag.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#ifdef __linux__
-#include <linux/sock_diag.h>
-#endif
 
 bool socket_count_dropped(evutil_socket_t socket, uint32_t *datagrams)
 {
-#ifdef SO_MEMINFO
     uint32_t memory[SK_MEMINFO_VARS] = {0};
     socklen_t length = sizeof memory;
     const bool is_known = getsockopt(socket, SOL_SOCKET, SO_MEMINFO, memory, &length) == 0;
 
     *datagrams = memory[SK_MEMINFO_DROPS];
     return is_known;
-#else
-    (void)socket, (void)datagrams;
-    return false;
-#endif
 }
 
 evutil_socket_t socket_send_locally(const char *name, struct span text)
