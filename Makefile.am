@@ -148,9 +148,9 @@ libframetail_a_SOURCES = \
 	src/sinks/write_queue.h \
 	tui/canvas.c tui/canvas.h tui/dashboard.c tui/dashboard.h tui/digits.c tui/digits.h \
 	tui/escapes.c tui/escapes.h tui/history_list.c tui/history_list.h tui/keys.c tui/keys.h \
-	tui/layout.c tui/layout.h tui/lower_panes.c tui/lower_panes.h tui/mouse.c tui/mouse.h \
-	tui/render.c tui/render.h tui/request.h tui/styles.c tui/styles.h tui/terminal.h \
-	tui/typing.c tui/typing.h tui/view.c tui/view.h tui/view_options.h \
+	tui/layout.c tui/layout.h tui/mouse.c tui/mouse.h tui/render.c tui/render.h tui/request.h \
+	tui/styles.c tui/styles.h tui/terminal.h tui/typing.c tui/typing.h tui/view.c tui/view.h \
+	tui/view_options.h \
 	tui/panes/brief.c tui/panes/details.c tui/panes/distribution.c tui/panes/glance.c \
 	tui/panes/graph.c tui/panes/hitches.c tui/panes/limit.c tui/panes/lows.c \
 	tui/panes/notices.c tui/panes/pair.c tui/panes/panes.c tui/panes/panes.h tui/panes/range.c \

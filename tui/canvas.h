@@ -5,6 +5,8 @@
 #include "output/chart/plot.h"
 #include "output/format.h"
 
+#define CANVAS_COLUMNS_MAX 1000
+#define CANVAS_ROWS_MAX 400
 #define GRAPH_SHADES 4
 /* In the cell that the right half of a wide character covers. */
 #define CELL_COVERED 0
@@ -45,6 +47,7 @@ struct area {
     struct canvas *canvas;
     struct rect rect;
     bool is_dimmed;
+    const char *title; /* of the pane that draws in it, or NULL */
 };
 
 /* What is written into a box's border. Any may be NULL. */

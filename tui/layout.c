@@ -3,12 +3,11 @@
 #define BOXES_LEAST_COLUMNS 40
 #define BOXES_LEAST_ROWS 8
 #define FULL_COLUMNS 80
-#define DETAILS_COLUMNS 140
-#define GRAPH_AND_BOTTOM_ROWS 11
+#define GRAPH_AND_LOWER_ROWS 11
 
 static struct rect take_top(struct rect *rest, int height)
 {
-    height = clamp_int(height, 0, rest->height);
+    height = MIN(height, rest->height);
     rest->y += height;
     rest->height -= height;
     return (struct rect){rest->x, rest->y - height, rest->width, height};
@@ -16,121 +15,130 @@ static struct rect take_top(struct rect *rest, int height)
 
 static struct rect take_bottom(struct rect *rest, int height)
 {
-    height = clamp_int(height, 0, rest->height);
+    height = MIN(height, rest->height);
     rest->height -= height;
     return (struct rect){rest->x, rest->y + rest->height, rest->width, height};
 }
 
-static struct rect take_left(struct rect *rest, int width)
+/* What a pane asks for in a place, on a screen of so many rows or columns; 0 to be left out. */
+static int wished_size(const struct pane *pane, enum pane_place place, int screen,
+                       const struct layout_request *request)
 {
-    rest->x += width;
-    rest->width -= width;
-    return (struct rect){rest->x - width, rest->y, width, rest->height};
-}
-
-static void plan_top(struct rect *panes, struct rect row)
-{
-    const int columns = row.width;
-
-    if (columns < FULL_COLUMNS || row.height < 7) {
-        panes[PANE_RATE] = take_left(&row, columns < 48             ? 17
-                                           : columns < FULL_COLUMNS ? 21
-                                                                    : columns / 4);
-        panes[PANE_BRIEF] = row;
-        return;
+    if (pane->place != place || !conditions_hold(pane->when, request->conditions))
+        return 0;
+    for (const struct wish *wish = pane->wishes; wish < pane->wishes + WISHES_MAX; wish++) {
+        if (screen < wish->from || !conditions_hold(wish->when, request->conditions))
+            continue;
+        if (pane->lists_notices)
+            return MIN(wish->size, request->notices);
+        /* A share such as a third is stored a little too small. */
+        return wish->size + (int)((screen - wish->from) * wish->share + 1e-9);
     }
-    const int spare = columns - (columns >= DETAILS_COLUMNS ? 120 : FULL_COLUMNS);
-    const int shares = columns >= DETAILS_COLUMNS ? 4 : 3;
-
-    panes[PANE_RATE] = take_left(&row, 21 + spare / shares);
-    panes[PANE_LOWS] = take_left(&row, 27 + spare / shares);
-    panes[PANE_LIMIT] =
-        take_left(&row, columns >= DETAILS_COLUMNS ? 32 + spare / shares : row.width);
-    if (row.width > 0)
-        panes[PANE_DETAILS] = row;
+    return 0;
 }
 
-/* The causes need room in the hitch list, and the distribution is hidden to make it. */
-static void plan_probed_bottom(struct rect *panes, struct rect row)
+/* Put the panes of a place side by side. Returns the set of those that got room. */
+static unsigned fill_row(struct layout *layout, enum pane_place place, struct rect row,
+                         const struct layout_request *request)
 {
-    const int spare = row.width - (row.width >= DETAILS_COLUMNS ? DETAILS_COLUMNS : FULL_COLUMNS);
+    unsigned placed = 0;
 
-    if (row.width >= DETAILS_COLUMNS) {
-        panes[PANE_TRENDS] = take_left(&row, 39 + spare * 4 / 10);
-        panes[PANE_DISTRIBUTION] = take_left(&row, 25 + spare / 10);
-        panes[PANE_THREADS] = take_left(&row, 32 + spare * 2 / 10);
-    } else if (spare >= 0) {
-        panes[PANE_TRENDS] = take_left(&row, 24 + spare * 4 / 10);
-        panes[PANE_THREADS] = take_left(&row, 23 + spare * 3 / 10);
-    } else if (row.width >= 56) {
-        panes[PANE_THREADS] = take_left(&row, 23 + (row.width - 56) / 2);
+    for (size_t i = 0; i < pane_count; i++) {
+        const int width = MIN(wished_size(&panes[i], place, row.width, request), row.width - row.x);
+
+        if (width > 0) {
+            layout->rects[i] = (struct rect){row.x, row.y, width, row.height};
+            placed |= pane_bit(&panes[i]);
+            row.x += width;
+        }
     }
-    panes[PANE_HITCHES] = row;
+    return placed;
 }
 
-static void plan_bottom(struct rect *panes, struct rect row)
+/* Share the lower row evenly among the panes that are not hidden. Where they do not all fit, those
+ * on the right come first. False if none is left. */
+static bool refill_lower_row(struct layout *layout, struct rect row,
+                             const struct layout_request *request)
 {
-    const int spare = row.width - FULL_COLUMNS;
+    size_t shown[PANES_MAX];
+    int count = 0, right = row.width, spare = row.width;
 
-    if (spare >= 0) {
-        panes[PANE_TRENDS] = take_left(&row, 33 + spare * 6 / 10);
-        panes[PANE_DISTRIBUTION] = take_left(&row, 21 + spare * 3 / 10);
-    } else if (row.width >= 56) {
-        panes[PANE_TRENDS] = take_left(&row, row.width - 26);
+    for (size_t i = pane_count; i-- > 0;) {
+        if (panes[i].place != PLACE_LOWER)
+            continue;
+        layout->rects[i] = (struct rect){0};
+        if ((request->hidden_panes & pane_bit(&panes[i])) == 0 && panes[i].least_columns <= spare &&
+            conditions_hold(panes[i].when, request->conditions)) {
+            shown[count++] = i;
+            spare -= panes[i].least_columns;
+        }
     }
-    panes[PANE_HITCHES] = row;
+    for (int i = 0; i < count; i++) {
+        const int width = i + 1 < count ? panes[shown[i]].least_columns + spare / count : right;
+
+        right -= width;
+        layout->rects[shown[i]] = (struct rect){right, row.y, width, row.height};
+    }
+    return count > 0;
 }
 
-static void plan_body(struct rect *panes, struct rect body, const struct layout_request *request)
+static int upper_boxes_height(struct rect body)
 {
+    if (body.height >= 42 && body.width >= 110)
+        return 11;
+    if (body.height >= 30 && body.width >= FULL_COLUMNS)
+        return 9;
+    return body.height >= 13 ? 7 : 5;
+}
+
+static void plan_body(struct layout *layout, struct rect body, struct layout_request request)
+{
+    struct rect upper = {0}, lower = {0};
+
     if (body.width < BOXES_LEAST_COLUMNS || body.height < BOXES_LEAST_ROWS) {
-        panes[PANE_SUMMARY] = take_top(&body, body.width < 60 ? 2 : 1);
-    } else if (request->has_overlay) {
-        panes[PANE_PAIR] = take_top(&body, body.height >= 12 ? 7 : 5);
+        upper = take_top(&body, body.width < 60 ? 2 : 1);
+        request.conditions |= IF_LINE;
+    } else if (conditions_hold(IF_OVERLAY, request.conditions)) {
+        upper = take_top(&body, body.height >= 12 ? 7 : 5);
+        request.conditions |= IF_PAIR;
     } else {
-        const bool is_wide = body.width >= FULL_COLUMNS;
-
-        plan_top(panes, take_top(&body, body.height >= 42 && body.width >= 110 ? 11
-                                        : body.height >= 30 && is_wide         ? 9
-                                        : body.height >= 13                    ? 7
-                                                                               : 5));
-        if (body.height >= GRAPH_AND_BOTTOM_ROWS)
-            (request->is_probed ? plan_probed_bottom : plan_bottom)(
-                panes, take_bottom(&body, clamp_int((2 * body.height + 2) / 5, 5, 26)));
+        upper = take_top(&body, upper_boxes_height(body));
+        request.conditions |= upper.width >= FULL_COLUMNS && upper.height >= 7 ? IF_FULL : IF_BRIEF;
+        if (body.height >= GRAPH_AND_LOWER_ROWS)
+            lower = take_bottom(&body, clamp_int((2 * body.height + 2) / 5, 5, 26));
     }
-    panes[PANE_GRAPH] = body;
+    fill_row(layout, PLACE_UPPER, upper, &request);
+    if ((fill_row(layout, PLACE_LOWER, lower, &request) & request.hidden_panes) != 0 &&
+        !refill_lower_row(layout, lower, &request))
+        body.height += lower.height;
+    for (size_t i = 0; i < pane_count; i++)
+        if (panes[i].place == PLACE_MIDDLE)
+            layout->rects[i] = body;
 }
 
 struct layout layout_plan(struct layout_request request)
 {
-    const int rows = request.rows;
-    const bool has_figures = request.alone != PANE_WAITING;
-    struct rect rest = {0, 0, request.columns, rows};
+    struct rect rest = {0, 0, request.columns, request.rows};
     struct layout layout = {0};
 
-    layout.panes[PANE_STATUS] = take_top(&rest, rows >= 3);
-    layout.panes[PANE_HINTS] = take_bottom(&rest, rows >= 12 && request.alone != PANE_GLANCE);
-    layout.panes[PANE_PROGRESS] = take_bottom(&rest, request.is_replay && has_figures && rows >= 6);
-    layout.panes[PANE_TIMELINE] =
-        take_bottom(&rest, rows >= 16 && has_figures && request.alone != PANE_GLANCE);
-    layout.panes[PANE_NOTICES] = take_bottom(&rest, MIN(request.notices, rows >= 36   ? 3
-                                                                         : rows >= 28 ? 2
-                                                                                      : rows >= 8));
-    if (request.has_range && has_figures)
-        layout.panes[PANE_RANGE] = take_bottom(&rest, rows >= 20 ? 3 : rows >= 9);
-    if (request.has_cursor && has_figures)
-        layout.panes[PANE_READOUT] = take_bottom(&rest, rows >= 20 ? 2 : rows >= 7);
-    if (request.alone != PANE_NONE)
-        layout.panes[request.alone] = rest;
-    else
-        plan_body(layout.panes, rest, &request);
-    return layout;
-}
+    ASSERT(request.conditions < IF_UNPROBED);
+    if (!conditions_hold(IF_FRAMES, request.conditions))
+        request.alone = &panes[PANE_WAITING];
+    if (!conditions_hold(IF_PROBED, request.conditions))
+        request.conditions |= IF_UNPROBED;
+    if (request.alone != &panes[PANE_GLANCE])
+        request.conditions |= IF_NO_GLANCE;
 
-enum pane layout_pane_at(const struct layout *layout, int x, int y)
-{
-    for (enum pane pane = 0; pane < PANE_COUNT; pane++)
-        if (rect_holds(layout->panes[pane], x, y))
-            return pane;
-    return PANE_NONE;
+    for (size_t i = 0; i < pane_count; i++)
+        layout.rects[i] =
+            take_top(&rest, wished_size(&panes[i], PLACE_HEAD, request.rows, &request));
+    for (size_t i = pane_count; i-- > 0;)
+        if (panes[i].place == PLACE_FOOT)
+            layout.rects[i] =
+                take_bottom(&rest, wished_size(&panes[i], PLACE_FOOT, request.rows, &request));
+    if (request.alone != NULL)
+        layout.rects[request.alone - panes] = rest;
+    else
+        plan_body(&layout, rest, request);
+    return layout;
 }

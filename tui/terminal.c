@@ -8,7 +8,6 @@
 
 #include "os/system.h"
 #include "tui/keys.h"
-#include "tui/layout.h"
 #include "tui/styles.h"
 #include "tui/tty_output.h"
 
@@ -283,8 +282,8 @@ struct canvas *terminal_begin(struct terminal *terminal)
         return NULL;
 
     const struct tty_size size = tty_measure(terminal->output.tty);
-    canvas_reset(&terminal->next, MIN(size.columns > 0 ? size.columns : COLS, LAYOUT_COLUMNS_MAX),
-                 MIN(size.rows > 0 ? size.rows : LINES, LAYOUT_ROWS_MAX));
+    canvas_reset(&terminal->next, MIN(size.columns > 0 ? size.columns : COLS, CANVAS_COLUMNS_MAX),
+                 MIN(size.rows > 0 ? size.rows : LINES, CANVAS_ROWS_MAX));
     return &terminal->next;
 }
 

@@ -9,7 +9,6 @@
 #include "os/system.h"
 #include "tui/escapes.h"
 #include "tui/keys.h"
-#include "tui/layout.h"
 #include "tui/styles.h"
 
 #define LOOK_EVERY_NS (30 * NS_PER_MS) /* the event loop cannot wait on a console */
@@ -165,8 +164,8 @@ struct canvas *terminal_begin(struct terminal *terminal)
     send_queue(terminal);
     if (write_queue_bytes(&terminal->queue) > 0)
         return NULL;
-    canvas_reset(&terminal->next, MIN(terminal->size.columns, LAYOUT_COLUMNS_MAX),
-                 MIN(terminal->size.rows, LAYOUT_ROWS_MAX));
+    canvas_reset(&terminal->next, MIN(terminal->size.columns, CANVAS_COLUMNS_MAX),
+                 MIN(terminal->size.rows, CANVAS_ROWS_MAX));
     return &terminal->next;
 }
 

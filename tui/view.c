@@ -104,13 +104,13 @@ void view_act(struct view *view, struct monitor *monitor, enum action action)
         view->graph.top = 0;
         break;
     case ACTION_GLANCE:
-        view->alone = view->alone == PANE_GLANCE ? PANE_NONE : PANE_GLANCE;
+        view->alone = view->alone == &panes[PANE_GLANCE] ? NULL : &panes[PANE_GLANCE];
         break;
     case ACTION_ZOOM_PANE:
-        view->alone = pane_next_zoomed(view->alone, is_probed(monitor));
+        view->alone = pane_next_zoomed(view->alone, is_probed(monitor) ? IF_PROBED : 0);
         break;
     case ACTION_BACK:
-        view->alone = PANE_NONE;
+        view->alone = NULL;
         view->span_ns = 0;
         view->hitch_stream = 0;
         break;

@@ -4,12 +4,12 @@
 
 #include "core/snapshot.h"
 #include "tui/keys.h"
-#include "tui/layout.h"
+#include "tui/panes/table.h"
 #include "tui/view_options.h"
 
 struct history_list;
 
-#define GRAPH_DOTS_MAX (2 * LAYOUT_COLUMNS_MAX)
+#define GRAPH_DOTS_MAX (2 * CANVAS_COLUMNS_MAX)
 
 /* Cells of the last picture that stand for a span of time, from left to right. */
 struct time_scale {
@@ -45,13 +45,14 @@ struct graph_data {
 struct view {
     struct display_options display;
     struct view_options options; /* as given at the start, until keys change them */
-    enum pane alone;             /* PANE_NONE for all of them */
+    const struct pane *alone;    /* NULL for all of them */
     int64_t span_ns;             /* of the graph; 0 for the whole window */
     uint64_t hitch_stream;       /* with hitch_ns, the hitch that was chosen live; 0 for none */
     int64_t hitch_ns;
     struct graph_data graph;
     struct time_scale track;            /* the whole run's line, and a replay's progress under it */
-    int64_t listed_ns[LAYOUT_ROWS_MAX]; /* the first frame's end of each hitch in the pane, or 0 */
+    struct rect hitch_list;             /* the pane of hitches */
+    int64_t listed_ns[CANVAS_ROWS_MAX]; /* the first frame's end of the hitch in each row, or 0 */
     struct drag drag;
     struct history_list *history; /* or NULL */
 };

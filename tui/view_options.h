@@ -9,7 +9,7 @@ enum graph_unit { GRAPH_MS, GRAPH_FPS, GRAPH_UNIT_COUNT };
 struct view_options {
     enum glyphs glyphs;
     enum graph_unit graph_unit;
-    unsigned hidden_panes; /* a bit for each enum pane */
+    unsigned hidden_panes; /* each as its pane_bit */
     bool low_bandwidth;    /* the graph sweeps, and pictures are fewer */
     bool ignores_mouse;
 };

@@ -3,7 +3,7 @@
 
 #include "cli/common_options.h"
 #include "cli/option_values.h"
-#include "tui/lower_panes.h"
+#include "tui/panes/table.h"
 
 #define INTERVAL_LEAST_NS (10 * NS_PER_MS)
 
@@ -43,6 +43,16 @@ static const char *graph_unit_name(unsigned unit)
     return names[unit];
 }
 
+static bool refuse_pane(struct error *error)
+{
+    struct sentence names = {""};
+
+    for (size_t i = 0; i < pane_count; i++)
+        if (panes[i].can_hide)
+            SAY(names, "%s, ", panes[i].name);
+    return error_set(error, "give any of %sor none", names.text);
+}
+
 static bool parse_hidden(const struct argument *argument, struct error *error)
 {
     unsigned *hidden = argument->target;
@@ -52,12 +62,11 @@ static bool parse_hidden(const struct argument *argument, struct error *error)
         return true;
     for (const char *rest = argument->text; *rest != '\0'; rest += strspn(rest, ", ")) {
         const struct span name = {rest, strcspn(rest, ", ")};
-        const enum pane pane = lower_pane_named(name);
+        const struct pane *pane = pane_named(name);
 
-        if (pane == PANE_NONE)
-            return error_set(error,
-                             "give any of trends, distribution, threads and hitches, or none");
-        *hidden |= 1U << pane;
+        if (pane == NULL || !pane->can_hide)
+            return refuse_pane(error);
+        *hidden |= pane_bit(pane);
         rest += name.length;
     }
     return true;

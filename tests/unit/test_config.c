@@ -1,10 +1,10 @@
-/* The configuration file, on the real commands' tables, and the panes that it can hide. */
+/* The configuration file, on the real commands' tables. */
 #include <string.h>
 
 #include "cli/config.h"
 #include "cmd/commands.h"
 #include "tests/unit/support.h"
-#include "tui/lower_panes.h"
+#include "tui/panes/table.h"
 
 static struct invocation invocation;
 static struct config config;
@@ -54,7 +54,8 @@ static void the_file_fills_in_what_the_command_line_leaves(void **state)
     assert_int_equal(session->log.display.lows, LOW_TIME);
     assert_int_equal(session->view.glyphs, GLYPHS_ASCII);
     assert_int_equal(session->view.graph_unit, GRAPH_FPS);
-    assert_int_equal(session->view.hidden_panes, 1U << PANE_TRENDS | 1U << PANE_HITCHES);
+    assert_int_equal(session->view.hidden_panes, pane_bit(pane_named(span_of("trends"))) |
+                                                     pane_bit(pane_named(span_of("hitches"))));
     assert_true(session->view.low_bandwidth && session->view.ignores_mouse);
     assert_string_equal(invocation.common.source, "a #1");
 
@@ -119,7 +120,7 @@ static void a_mistake_names_its_line_and_changes_nothing(void **state)
         {"window = \"1m", "config:1: the quote is not closed"},
         {"lows = p99", "config:1: lows = p99: no such choice; give one of percentile|average|time"},
         {"mouse = maybe", "config:1: mouse = maybe: give yes or no"},
-        {"hide = trends,graph", "config:1: hide = trends,graph: give any of"},
+        {"hide = trends,graph", "config:1: hide = trends,graph: give any of trends, "},
         {"keep = lots", "config:1: keep = lots: not a number"},
         {"min = low_1=60", "config:1: min is a requirement"},
         {"fail-if-worse 3%", "config:1: fail-if-worse is a requirement"},
@@ -138,49 +139,7 @@ static void a_mistake_names_its_line_and_changes_nothing(void **state)
     }
 }
 
-static void check_hiding(struct layout_request request, unsigned hidden)
-{
-    struct layout layout = layout_plan(request);
-    int covered = 0;
-
-    lower_panes_hide(&layout, hidden, request.is_probed);
-    for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
-        const struct rect rect = layout.panes[pane];
-
-        if (rect.height == 0)
-            continue;
-        covered += rect.width * rect.height;
-        assert_true((hidden >> pane & 1) == 0 && rect.width >= 17);
-        assert_true(rect.x >= 0 && rect.x + rect.width <= request.columns);
-        assert_int_equal(layout_pane_at(&layout, rect.x, rect.y), pane);
-        assert_int_equal(layout_pane_at(&layout, rect.x + rect.width - 1, rect.y + rect.height - 1),
-                         pane);
-    }
-    assert_int_equal(covered, request.columns * request.rows);
-}
-
-static void the_other_panes_take_the_room_of_hidden_ones(void **state)
-{
-    static const enum pane lower[] = {PANE_TRENDS, PANE_DISTRIBUTION, PANE_HITCHES, PANE_THREADS};
-
-    (void)state;
-    for (unsigned set = 0; set < 32; set++) {
-        unsigned hidden = 0;
-
-        for (size_t i = 0; i < COUNT_OF(lower); i++)
-            hidden |= (set >> i & 1) << lower[i];
-        for (int columns = 20; columns <= 200; columns++)
-            for (int rows = 5; rows <= 60; rows += 3)
-                check_hiding((struct layout_request){.columns = columns,
-                                                     .rows = rows,
-                                                     .alone = PANE_NONE,
-                                                     .is_probed = set >= 16},
-                             hidden);
-    }
-}
-
 RUN_TESTS(cmocka_unit_test_teardown(the_file_fills_in_what_the_command_line_leaves, forget),
           cmocka_unit_test_teardown(gates_and_scripts_get_no_figures_from_the_file, forget),
           cmocka_unit_test_teardown(a_line_may_be_written_in_many_ways, forget),
-          cmocka_unit_test_teardown(a_mistake_names_its_line_and_changes_nothing, forget),
-          cmocka_unit_test(the_other_panes_take_the_room_of_hidden_ones))
+          cmocka_unit_test_teardown(a_mistake_names_its_line_and_changes_nothing, forget))

@@ -130,7 +130,7 @@ static void the_history_fits_every_size(void **state)
 
     (void)state;
     history_list_reset(&list, &history);
-    for (int columns = 1; columns <= LAYOUT_COLUMNS_MAX; columns++) {
+    for (int columns = 1; columns <= CANVAS_COLUMNS_MAX; columns++) {
         const struct history_plan plan = history_table_plan(&history, columns);
 
         for (int column = 0, end = HISTORY_MARGIN - 1; column < HISTORY_COLUMN_COUNT; column++) {
@@ -147,7 +147,8 @@ static void the_history_fits_every_size(void **state)
             list.lines_in_sight = MAX(rows - HISTORY_OTHER_LINES, 0);
             list.line = 5;
             history_list_arrange(&list);
-            history_table_paint((struct area){&canvas, {0, 0, columns, rows}, false}, &list);
+            history_table_paint((struct area){.canvas = &canvas, .rect = {0, 0, columns, rows}},
+                                &list);
             for (int y = 1; columns > 1 && y < rows - 2; y++)
                 assert_int_equal(canvas.cells[(y + 1) * columns - 1].character, U'│');
             if (columns > 2 && rows > HISTORY_OTHER_LINES)

@@ -5,64 +5,96 @@
 #include "tests/unit/support.h"
 #include "tui/screens/stack.h"
 
+static const struct pane *named(const char *name)
+{
+    const struct pane *pane = pane_named(span_of(name));
+
+    assert_non_null(pane);
+    return pane;
+}
+
+static int height_of(const struct layout *layout, const char *name)
+{
+    return layout->rects[named(name) - panes].height;
+}
+
 static void check_layout(struct layout_request request)
 {
     const struct layout layout = layout_plan(request);
-    const struct rect *panes = layout.panes;
+    const struct rect *rects = layout.rects;
     int covered = 0;
 
-    for (const struct rect *a = panes; a < panes + PANE_COUNT; a++) {
+    for (const struct rect *a = rects; a < rects + pane_count; a++) {
         if (a->height == 0)
             continue;
         covered += a->width * a->height;
+        assert_int_equal(request.hidden_panes & pane_bit(&panes[a - rects]), 0);
         assert_true(a->x >= 0 && a->y >= 0 && a->width >= 17 && a->height > 0 &&
                     a->x + a->width <= request.columns && a->y + a->height <= request.rows);
-        for (const struct rect *b = panes; b < a; b++)
+        for (const struct rect *b = rects; b < a; b++)
             assert_true(b->height == 0 || a->x >= b->x + b->width || b->x >= a->x + a->width ||
                         a->y >= b->y + b->height || b->y >= a->y + a->height);
     }
     assert_int_equal(covered, request.columns * request.rows);
-    assert_int_equal(panes[PANE_STATUS].height, 1);
-    if (request.alone != PANE_NONE) {
-        assert_true(panes[request.alone].height >= 2);
+    assert_int_equal(height_of(&layout, "status"), 1);
+    if (request.alone != NULL) {
+        assert_true(rects[request.alone - panes].height >= 2);
         return;
     }
     /* Rate, low and limit are always there in one form or another, and so is the graph. */
-    assert_true(
-        panes[PANE_SUMMARY].height > 0 || panes[PANE_PAIR].height >= 5 ||
-        (panes[PANE_RATE].height >= 5 &&
-         (panes[PANE_BRIEF].height > 0 || panes[PANE_LOWS].height * panes[PANE_LIMIT].height > 0)));
-    assert_true(panes[PANE_GRAPH].height >= 2);
+    assert_true(height_of(&layout, "summary") > 0 || height_of(&layout, "pair") >= 5 ||
+                (height_of(&layout, "rate") >= 5 &&
+                 (height_of(&layout, "brief") > 0 ||
+                  height_of(&layout, "lows") * height_of(&layout, "limit") > 0)));
+    assert_true(height_of(&layout, "graph") >= 2);
 }
 
 static void panes_tile_every_size(void **state)
 {
+    const unsigned all = IF_UNPROBED - 1;
+    struct random random = {21};
+
     (void)state;
     for (int columns = 20; columns <= 300; columns++) {
         for (int rows = 5; rows <= 100; rows++) {
-            for (int extras = 0; extras < 24; extras++)
+            for (int i = 0; i < 8; i++)
                 check_layout((struct layout_request){
-                    columns, rows, PANE_NONE, extras % 2 * 5, extras % 6 >= 2, extras % 6 >= 4,
-                    extras % 12 >= 6, extras >= 12 && extras % 6 >= 2, extras >= 18});
-            check_layout((struct layout_request){columns, rows, PANE_GLANCE, 1, true, true, true,
-                                                 true, true});
-            check_layout((struct layout_request){columns, rows, PANE_WAITING, 0, false, false,
-                                                 false, false, false});
+                    columns, rows, IF_FRAMES | (random_next(&random) & all), .notices = i % 2 * 5});
+            check_layout(
+                (struct layout_request){columns, rows, all, &panes[PANE_GLANCE], .notices = 1});
+            check_layout((struct layout_request){columns, rows, .alone = &panes[PANE_WAITING]});
         }
     }
 }
 
+static void the_other_panes_take_the_room_of_hidden_ones(void **state)
+{
+    unsigned all = 0;
+
+    (void)state;
+    for (size_t i = 0; i < pane_count; i++)
+        if (panes[i].can_hide)
+            all |= pane_bit(&panes[i]);
+    assert_int_not_equal(all, 0);
+    for (unsigned hidden = all; hidden != 0; hidden = (hidden - 1) & all)
+        for (int columns = 20; columns <= 200; columns++)
+            for (int rows = 5; rows <= 60; rows += 3)
+                check_layout((struct layout_request){columns, rows,
+                                                     IF_FRAMES | (rows % 2 == 0 ? IF_PROBED : 0),
+                                                     .hidden_panes = hidden});
+}
+
 static void the_usual_terminal_has_every_pane(void **state)
 {
-    static const enum pane wanted[] = {PANE_RATE,     PANE_LOWS,         PANE_LIMIT,   PANE_GRAPH,
-                                       PANE_TRENDS,   PANE_DISTRIBUTION, PANE_HITCHES, PANE_NOTICES,
-                                       PANE_TIMELINE, PANE_PROGRESS,     PANE_HINTS};
-    const struct layout layout = layout_plan(
-        (struct layout_request){80, 24, PANE_NONE, 1, true, false, false, false, false});
+    static const char *const wanted[] = {"rate",     "lows",         "limit",   "graph",
+                                         "trends",   "distribution", "hitches", "notices",
+                                         "timeline", "progress",     "hints"};
+    const struct layout layout =
+        layout_plan((struct layout_request){80, 24, IF_FRAMES | IF_REPLAY, .notices = 1});
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
-        assert_true(layout.panes[wanted[i]].height > 0);
+        assert_true(height_of(&layout, wanted[i]) > 0);
 }
 
 static const struct input_status input = {
@@ -146,7 +178,7 @@ static void one_huge_frame_is_marked_and_flattens_nothing(void **state)
     add_frames(monitor, 2000, 10);
     add_frames(monitor, 1, 84);
     add_frames(monitor, 1200, 10);
-    stack.view.alone = PANE_GRAPH;
+    stack.view.alone = named("graph");
     assert_string_equal(paint(monitor, &stack, GLYPHS_ASCII, 37, 9),
                         " game.exe - presented         * live \n"
                         "+ Frame time, ms -------- last 30 s +\n"
@@ -172,7 +204,7 @@ static void a_trend_without_data_is_left_out(void **state)
     frame_set(&frame, VALUE_CPU_TEMP_C, 61);
     for (int i = 0; i < 500; i++)
         add_frame(monitor, frame);
-    stack.view.alone = PANE_TRENDS;
+    stack.view.alone = named("trends");
 
     const char *text = paint(monitor, &stack, GLYPHS_BRAILLE, 80, 24);
     assert_non_null(strstr(text, "61 °C"));
@@ -182,22 +214,26 @@ static void a_trend_without_data_is_left_out(void **state)
 
 static void every_pane_has_a_row_and_zoom_visits_those_that_allow_it(void **state)
 {
-    static const enum pane zoomed[] = {PANE_GRAPH,   PANE_TRENDS,  PANE_DISTRIBUTION,
-                                       PANE_HITCHES, PANE_DETAILS, PANE_NONE};
-    enum pane alone = PANE_NONE;
+    static const char *const zoomed[] = {"graph", "trends", "distribution", "hitches"};
+    const struct pane *alone = NULL;
 
     (void)state;
-    for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
-        assert_true(pane_info[pane].name != NULL && pane_info[pane].paint != NULL);
-        for (enum pane other = 0; other < pane; other++)
-            assert_string_not_equal(pane_info[pane].name, pane_info[other].name);
+    for (const struct pane *pane = panes; pane < panes + pane_count; pane++) {
+        assert_ptr_equal(named(pane->name), pane);
+        assert_true(pane->paint != NULL);
+        assert_int_equal(pane->place == PLACE_LOWER, pane->least_columns > 0);
+        assert_true(pane->place == PLACE_LOWER || !pane->can_hide);
+        for (const struct pane *other = panes; other < pane; other++)
+            assert_true(pane->zoom_rank == 0 || pane->zoom_rank != other->zoom_rank);
     }
     for (size_t i = 0; i < COUNT_OF(zoomed); i++) {
-        alone = pane_next_zoomed(alone, false);
-        assert_int_equal(alone, zoomed[i]);
+        alone = pane_next_zoomed(alone, 0);
+        assert_ptr_equal(alone, named(zoomed[i]));
     }
-    assert_int_equal(pane_next_zoomed(PANE_GLANCE, false), PANE_GRAPH);
-    assert_int_equal(pane_next_zoomed(PANE_HITCHES, true), PANE_THREADS);
+    assert_ptr_equal(pane_next_zoomed(alone, 0), named("details"));
+    assert_ptr_equal(pane_next_zoomed(alone, IF_PROBED), named("threads"));
+    assert_null(pane_next_zoomed(named("details"), IF_PROBED));
+    assert_ptr_equal(pane_next_zoomed(&panes[PANE_GLANCE], 0), named("graph"));
 }
 
 static void actions_open_and_close_screens(void **state)
@@ -265,39 +301,6 @@ static void a_popup_scrolls_no_further_than_its_text(void **state)
     monitor_free(monitor);
 }
 
-/* What the stack has where a word stands in a picture of 80 by 24. */
-static struct screen_hit hit_word(const struct monitor *monitor, struct screen_stack *stack,
-                                  const char *word)
-{
-    const char *text = paint(monitor, stack, GLYPHS_ASCII, 80, 24), *found = strstr(text, word);
-
-    assert_non_null(found);
-    return screen_stack_hit(stack, (int)(found - text) % 81, (int)(found - text) / 81);
-}
-
-static void the_kept_layout_says_what_holds_a_cell(void **state)
-{
-    struct monitor *monitor = new_monitor();
-    struct screen_stack stack = usual_stack();
-
-    (void)state;
-    assert_null(screen_stack_hit(&stack, 0, 0).screen);
-    assert_int_equal(hit_word(monitor, &stack, "Waiting.").pane, PANE_WAITING);
-    add_frames(monitor, 200, 10);
-    assert_int_equal(hit_word(monitor, &stack, "Frame time").pane, PANE_GRAPH);
-    assert_int_equal(hit_word(monitor, &stack, "Hitches").pane, PANE_HITCHES);
-    assert_int_equal(screen_stack_hit(&stack, 79, 23).pane, PANE_HINTS);
-    assert_null(screen_stack_hit(&stack, 80, 23).screen);
-    assert_null(screen_stack_hit(&stack, 79, 24).screen);
-    screen_stack_act(&stack, monitor, ACTION_HELP);
-
-    const struct screen_hit hit = hit_word(monitor, &stack, "this help");
-    assert_ptr_equal(hit.screen, &stack.screens[1]);
-    assert_int_equal(hit.pane, PANE_NONE);
-    assert_int_equal(screen_stack_hit(&stack, 0, 0).pane, PANE_STATUS);
-    monitor_free(monitor);
-}
-
 static void laying_out_draws_nothing_and_painting_changes_nothing(void **state)
 {
     struct monitor *monitor = new_monitor();
@@ -331,7 +334,7 @@ RUN_TESTS(cmocka_unit_test(every_pane_has_a_row_and_zoom_visits_those_that_allow
           cmocka_unit_test(actions_open_and_close_screens),
           cmocka_unit_test(a_popup_is_drawn_over_its_screen_and_a_full_screen_hides_both),
           cmocka_unit_test(a_popup_scrolls_no_further_than_its_text),
-          cmocka_unit_test(the_kept_layout_says_what_holds_a_cell),
+          cmocka_unit_test(the_other_panes_take_the_room_of_hidden_ones),
           cmocka_unit_test(laying_out_draws_nothing_and_painting_changes_nothing),
           cmocka_unit_test(panes_tile_every_size),
           cmocka_unit_test(the_usual_terminal_has_every_pane),

@@ -2,10 +2,13 @@
 #include "output/run/limit_wording.h"
 #include "tui/panes/panes.h"
 
+pane_painter paint_brief, paint_summary;
+
 void paint_brief(struct area area, const struct render_context *context)
 {
     const struct figures *window = &context->snapshot.window;
-    const struct short_text title = format_short("Last %s", pane_window_name(context).text);
+    const struct short_text title =
+        format_short("%s %s", area.title, pane_window_name(context).text);
     struct area inside =
         area_box(area, (struct captions){title.text, low_kind_names[context->snapshot.display.lows],
                                          NULL, NULL});

@@ -5,6 +5,8 @@
 
 #define LABEL_SPACING 6
 
+pane_painter paint_distribution;
+
 static void put_axis(struct area area, int y, struct plot_range range)
 {
     const long steps = lround((range.to_ms - range.from_ms) / range.step_ms);
@@ -29,10 +31,10 @@ void paint_distribution(struct area area, const struct render_context *context)
         snapshot_has_intervals(&context->snapshot) && histogram->total.count > 0;
     const struct short_text median =
         format_short("median %s ms", format_ms(histogram_quantile_ms(histogram, 0.5)).text);
-    const struct area inside = area_box(
-        area, (struct captions){"Distribution", has_frames ? median.text : NULL, NULL, NULL});
+    const struct area inside =
+        area_box(area, (struct captions){area.title, has_frames ? median.text : NULL, NULL, NULL});
     const int width = inside.rect.width;
-    double bins[LAYOUT_COLUMNS_MAX];
+    double bins[CANVAS_COLUMNS_MAX];
 
     if (!has_frames || width == 0) {
         area_text(inside, 0, 0, STYLE_LABEL, UNKNOWN_TEXT);

@@ -6,6 +6,8 @@
 
 #define BANNER_ROWS 5
 
+pane_painter paint_glance;
+
 /* Three pixels across and five down, an octal digit a row. */
 static uint16_t letter_shape(char letter)
 {

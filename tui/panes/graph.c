@@ -9,6 +9,9 @@
 #define AXIS_COLUMNS 5
 #define BOXED_ROWS 4
 
+pane_preparer prepare_graph;
+pane_painter paint_graph;
+
 struct graph {
     struct area inside; /* of the box */
     struct area area;   /* right of the axis */
@@ -328,7 +331,7 @@ static struct graph place_graph(struct area area, const struct render_context *c
     };
 
     graph.area = area_part(
-        graph.inside, (struct rect){AXIS_COLUMNS, 0, LAYOUT_COLUMNS_MAX, graph.inside.rect.height});
+        graph.inside, (struct rect){AXIS_COLUMNS, 0, CANVAS_COLUMNS_MAX, graph.inside.rect.height});
     graph.sweeps = view->options.low_bandwidth && !graph.has_cursor;
 
     graph.dot_ns = MAX(graph.span_ns / MAX(graph.area.rect.width * graph.across, 1), 1);

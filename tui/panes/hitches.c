@@ -6,6 +6,9 @@
 
 #define FRESH_S 10
 
+pane_preparer prepare_hitches;
+pane_painter paint_hitches;
+
 static enum style cause_style(const struct hitch *hitch)
 {
     if (hitch->cause.kind != CAUSE_NOT_PROBED)
@@ -70,6 +73,7 @@ void prepare_hitches(struct area area, const struct render_context *context, str
     const size_t first =
         first_shown(hitches, render_selected_hitch(context), MAX(area.rect.height - 2, 0));
 
+    view->hitch_list = area.rect;
     for (int y = 0; y < area.rect.height; y++) {
         const struct hitch *hitch =
             y > 0 && y < area.rect.height - 1 && snapshot_has_intervals(&context->snapshot)
@@ -87,8 +91,8 @@ void paint_hitches(struct area area, const struct render_context *context)
     const bool is_known = snapshot_has_intervals(snapshot);
     const double period_s = is_known ? hitches_period_s(hitches) : NAN;
     const struct short_text title =
-        is_known ? format_short("Hitches (%s)", format_count(hitches->count).text)
-                 : (struct short_text){"Hitches"};
+        is_known ? format_short("%s (%s)", area.title, format_count(hitches->count).text)
+                 : format_short("%s", area.title);
     const enum cause_kind usual = hitches_usual_cause(hitches);
     const struct short_text rate =
         2 * hitches->causes[usual].count > hitches->count

@@ -5,6 +5,8 @@
 #include "output/run/limit_wording.h"
 #include "tui/panes/panes.h"
 
+pane_painter paint_limit;
+
 static void put_meter(struct area area, int y, const char *label, double share, int left)
 {
     const enum style style = STYLE_GRAPH + 1;
@@ -22,7 +24,7 @@ void paint_limit(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
     const struct evidence *evidence = &snapshot->present;
-    const struct area inside = area_box(area, (struct captions){.title = "Limit"});
+    const struct area inside = area_box(area, (struct captions){.title = area.title});
     const bool is_tall = inside.rect.height >= 7;
     const struct thread_signal *threads = &evidence->threads;
     const bool is_software = evidence->reason == REASON_SOFTWARE;

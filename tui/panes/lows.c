@@ -3,6 +3,8 @@
 
 #define FIGURE_ROWS 8
 
+pane_painter paint_lows;
+
 static void put_figures(struct area area, int end, const struct render_context *context,
                         const char *heading, const struct figures *figures)
 {
@@ -28,7 +30,7 @@ void paint_lows(struct area area, const struct render_context *context)
     static const char *const labels[FIGURE_ROWS] = {"average", "1% low", "0.1% low", "worst",
                                                     "hitches", "smooth", "frame",    "frames"};
     const struct short_text title =
-        format_short("Lows (%s)", low_kind_names[context->snapshot.display.lows]);
+        format_short("%s (%s)", area.title, low_kind_names[context->snapshot.display.lows]);
     const struct area inside = area_box(area, (struct captions){.title = title.text});
     const int column = clamp_int((inside.rect.width - 7) / 2, 8, 14);
 

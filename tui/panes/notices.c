@@ -6,6 +6,8 @@
 
 #define MESSAGE_COLUMNS 72
 
+pane_painter paint_waiting, paint_notices, paint_hints;
+
 /* Each sentence starts a line, so that a command in one is seldom broken. Returns the next row. */
 static int put_sentences(struct area area, const char *text, int *widest)
 {

@@ -10,6 +10,8 @@
 #define FIGURE_COUNT 5
 #define WINDOW_FIGURES 2
 
+pane_painter paint_pair;
+
 struct pair_row {
     const char *mark, *path;
     enum style style;

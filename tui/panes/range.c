@@ -4,6 +4,8 @@
 #include "output/run/limit_wording.h"
 #include "tui/panes/panes.h"
 
+pane_painter paint_range;
+
 static int put_figure(struct area area, int x, const char *label, const char *value)
 {
     if (x + text_width(label) + 1 + text_width(value) > area.rect.width)

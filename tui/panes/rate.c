@@ -5,6 +5,8 @@
 #include "tui/digits.h"
 #include "tui/panes/panes.h"
 
+pane_painter paint_rate;
+
 void paint_rate(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
@@ -15,13 +17,13 @@ void paint_rate(struct area area, const struct render_context *context)
     const struct short_text beside =
         format_short("%s %.0f", series_names[other], snapshot->current_fps[other]);
     const struct short_text title =
-        format_short(shows_other ? "FPS %s" : "FPS%.0s", series_names[snapshot->basis]);
+        format_short("%s %s", area.title, series_names[snapshot->basis]);
     const double smooth_pct = snapshot_smoothness_pct(snapshot, &snapshot->window);
     const struct smoothness_band *band = snapshot_smoothness(snapshot, &snapshot->window);
     const struct short_text frame_time =
         format_short("%s ms", format_ms(1000 / pane_current_fps(context)).text);
     const struct area inside =
-        area_box(area, (struct captions){title.text,
+        area_box(area, (struct captions){shows_other ? title.text : area.title,
                                          isnan(pane_current_fps(context)) ? NULL : frame_time.text,
                                          shows_other ? beside.text : NULL, NULL});
     /* ASCII figures need all of five rows. */

@@ -2,6 +2,8 @@
 #include "output/run/cause_wording.h"
 #include "tui/panes/panes.h"
 
+pane_painter paint_readout;
+
 struct pen {
     struct area area;
     int x, y;

@@ -6,6 +6,8 @@
 
 #define DATED_AFTER_S 60
 
+pane_painter paint_status;
+
 static struct short_text stale_word(const struct input_status *input, const char *silence,
                                     int width)
 {

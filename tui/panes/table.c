@@ -1,57 +1,160 @@
 #include "tui/panes/table.h"
 
-const struct pane_info pane_info[PANE_COUNT] = {
-    [PANE_STATUS] = {.name = "status", .paint = paint_status},
-    [PANE_SUMMARY] = {.name = "summary", .paint = paint_summary, .goes_stale = true},
-    [PANE_RATE] = {.name = "rate", .paint = paint_rate, .goes_stale = true},
-    [PANE_BRIEF] = {.name = "brief", .paint = paint_brief, .goes_stale = true},
-    [PANE_LOWS] = {.name = "lows", .paint = paint_lows, .goes_stale = true},
-    [PANE_LIMIT] = {.name = "limit", .paint = paint_limit, .goes_stale = true},
-    [PANE_PAIR] = {.name = "pair", .paint = paint_pair},
-    [PANE_GRAPH] = {.name = "graph",
-                    .prepare = prepare_graph,
-                    .paint = paint_graph,
-                    .goes_stale = true,
-                    .can_zoom = true},
-    [PANE_TRENDS] = {.name = "trends", .paint = paint_trends, .goes_stale = true, .can_zoom = true},
-    [PANE_DISTRIBUTION] = {.name = "distribution",
-                           .paint = paint_distribution,
-                           .goes_stale = true,
-                           .can_zoom = true},
-    [PANE_HITCHES] = {.name = "hitches",
-                      .prepare = prepare_hitches,
-                      .paint = paint_hitches,
-                      .goes_stale = true,
-                      .can_zoom = true},
-    [PANE_THREADS] = {.name = "threads",
-                      .paint = paint_threads,
-                      .can_zoom = true,
-                      .needs_samples = true},
-    [PANE_DETAILS] = {.name = "details",
-                      .paint = paint_details,
-                      .goes_stale = true,
-                      .can_zoom = true},
-    [PANE_GLANCE] = {.name = "glance", .paint = paint_glance, .goes_stale = true},
-    [PANE_WAITING] = {.name = "waiting", .paint = paint_waiting},
-    [PANE_READOUT] = {.name = "readout", .paint = paint_readout},
-    [PANE_RANGE] = {.name = "range", .paint = paint_range},
-    [PANE_NOTICES] = {.name = "notices", .paint = paint_notices},
-    [PANE_TIMELINE] = {.name = "timeline",
-                       .prepare = prepare_track,
-                       .paint = paint_timeline,
-                       .goes_stale = true},
-    [PANE_PROGRESS] = {.name = "progress", .prepare = prepare_track, .paint = paint_progress},
-    [PANE_HINTS] = {.name = "hints", .paint = paint_hints},
+#define REST CANVAS_COLUMNS_MAX
+
+pane_preparer prepare_graph, prepare_hitches, prepare_track;
+pane_painter paint_waiting, paint_glance, paint_status, paint_summary, paint_pair, paint_rate,
+    paint_brief, paint_lows, paint_limit, paint_details, paint_graph, paint_trends,
+    paint_distribution, paint_threads, paint_hitches, paint_readout, paint_range, paint_notices,
+    paint_timeline, paint_progress, paint_hints;
+
+/* In their order on the screen: from top to bottom, and from left to right. */
+const struct pane panes[] = {
+    [PANE_WAITING] = {.name = "waiting", .paint = paint_waiting, .stays_bright = true},
+    [PANE_GLANCE] = {.name = "glance", .paint = paint_glance},
+    {.name = "status",
+     .paint = paint_status,
+     .place = PLACE_HEAD,
+     .wishes = {{ALWAYS, 3, 1, 0}},
+     .stays_bright = true},
+    {.name = "summary",
+     .paint = paint_summary,
+     .place = PLACE_UPPER,
+     .wishes = {{IF_LINE, 0, REST, 0}}},
+    {.name = "pair",
+     .paint = paint_pair,
+     .place = PLACE_UPPER,
+     .wishes = {{IF_PAIR, 0, REST, 0}},
+     .stays_bright = true},
+    {.name = "rate",
+     .title = "FPS",
+     .paint = paint_rate,
+     .place = PLACE_UPPER,
+     .wishes = {{IF_FULL, 140, 26, 0.25},
+                {IF_FULL, 80, 21, 1.0 / 3},
+                {IF_BRIEF, 80, 20, 0.25},
+                {IF_BRIEF, 48, 21, 0},
+                {IF_BRIEF, 0, 17, 0}}},
+    {.name = "brief",
+     .title = "Last",
+     .paint = paint_brief,
+     .place = PLACE_UPPER,
+     .wishes = {{IF_BRIEF, 0, REST, 0}}},
+    {.name = "lows",
+     .title = "Lows",
+     .paint = paint_lows,
+     .place = PLACE_UPPER,
+     .wishes = {{IF_FULL, 140, 32, 0.25}, {IF_FULL, 80, 27, 1.0 / 3}}},
+    {.name = "limit",
+     .title = "Limit",
+     .paint = paint_limit,
+     .place = PLACE_UPPER,
+     .wishes = {{IF_FULL, 140, 37, 0.25}, {IF_FULL, 80, REST, 0}}},
+    {.name = "details",
+     .title = "Details",
+     .paint = paint_details,
+     .place = PLACE_UPPER,
+     .wishes = {{IF_FULL, 140, REST, 0}},
+     .zoom_rank = 6},
+    {.name = "graph",
+     .prepare = prepare_graph,
+     .paint = paint_graph,
+     .place = PLACE_MIDDLE,
+     .zoom_rank = 1},
+    {.name = "trends",
+     .title = "Trends",
+     .paint = paint_trends,
+     .place = PLACE_LOWER,
+     .wishes = {{IF_PROBED, 140, 39, 0.4},
+                {IF_PROBED, 80, 24, 0.4},
+                {IF_UNPROBED, 80, 33, 0.6},
+                {IF_UNPROBED, 56, 30, 1}},
+     .can_hide = true,
+     .least_columns = 24,
+     .zoom_rank = 2},
+    /* The causes of a probed game need room in the hitch list, and this gives way to them. */
+    {.name = "distribution",
+     .title = "Distribution",
+     .paint = paint_distribution,
+     .place = PLACE_LOWER,
+     .wishes = {{IF_PROBED, 140, 25, 0.1}, {IF_UNPROBED, 80, 21, 0.3}},
+     .can_hide = true,
+     .least_columns = 21,
+     .zoom_rank = 3},
+    {.name = "threads",
+     .title = "Threads",
+     .paint = paint_threads,
+     .place = PLACE_LOWER,
+     .when = IF_PROBED,
+     .wishes = {{ALWAYS, 140, 32, 0.2}, {ALWAYS, 80, 23, 0.3}, {ALWAYS, 56, 23, 0.5}},
+     .can_hide = true,
+     .least_columns = 23,
+     .zoom_rank = 5,
+     .stays_bright = true},
+    {.name = "hitches",
+     .title = "Hitches",
+     .prepare = prepare_hitches,
+     .paint = paint_hitches,
+     .place = PLACE_LOWER,
+     .wishes = {{ALWAYS, 0, REST, 0}},
+     .can_hide = true,
+     .least_columns = 33,
+     .zoom_rank = 4},
+    {.name = "readout",
+     .paint = paint_readout,
+     .place = PLACE_FOOT,
+     .when = IF_FRAMES | IF_CURSOR,
+     .wishes = {{ALWAYS, 20, 2, 0}, {ALWAYS, 7, 1, 0}},
+     .stays_bright = true},
+    {.name = "range",
+     .paint = paint_range,
+     .place = PLACE_FOOT,
+     .when = IF_FRAMES | IF_RANGE,
+     .wishes = {{ALWAYS, 20, 3, 0}, {ALWAYS, 9, 1, 0}},
+     .stays_bright = true},
+    {.name = "notices",
+     .paint = paint_notices,
+     .place = PLACE_FOOT,
+     .wishes = {{ALWAYS, 36, 3, 0}, {ALWAYS, 28, 2, 0}, {ALWAYS, 8, 1, 0}},
+     .lists_notices = true,
+     .stays_bright = true},
+    {.name = "timeline",
+     .prepare = prepare_track,
+     .paint = paint_timeline,
+     .place = PLACE_FOOT,
+     .wishes = {{IF_FRAMES | IF_NO_GLANCE, 16, 1, 0}}},
+    {.name = "progress",
+     .prepare = prepare_track,
+     .paint = paint_progress,
+     .place = PLACE_FOOT,
+     .wishes = {{IF_FRAMES | IF_REPLAY, 6, 1, 0}},
+     .stays_bright = true},
+    {.name = "hints",
+     .paint = paint_hints,
+     .place = PLACE_FOOT,
+     .wishes = {{IF_NO_GLANCE, 12, 1, 0}},
+     .stays_bright = true},
 };
 
-enum pane pane_next_zoomed(enum pane alone, bool is_probed)
-{
-    bool is_next = alone == PANE_NONE || !pane_info[alone].can_zoom;
+const size_t pane_count = COUNT_OF(panes);
+_Static_assert(COUNT_OF(panes) <= PANES_MAX, "too many panes");
 
-    for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
-        if (is_next && pane_info[pane].can_zoom && (is_probed || !pane_info[pane].needs_samples))
+const struct pane *pane_named(struct span name)
+{
+    for (const struct pane *pane = panes; pane < panes + pane_count; pane++)
+        if (span_equals_ignoring_case(name, pane->name))
             return pane;
-        is_next |= pane == alone;
-    }
-    return PANE_NONE;
+    return NULL;
+}
+
+const struct pane *pane_next_zoomed(const struct pane *alone, unsigned conditions)
+{
+    const int rank = alone != NULL ? alone->zoom_rank : 0;
+    const struct pane *next = NULL;
+
+    for (const struct pane *pane = panes; pane < panes + pane_count; pane++)
+        if (pane->zoom_rank > rank && conditions_hold(pane->when, conditions) &&
+            (next == NULL || pane->zoom_rank < next->zoom_rank))
+            next = pane;
+    return next;
 }

@@ -1,61 +1,89 @@
-/* The table of panes. A pane is a file in this folder, a row here, and a place in the layout. */
+/* The table of panes. A pane is a file in this folder and a row of the table. */
 #ifndef FRAMETAIL_TUI_PANES_TABLE_H
 #define FRAMETAIL_TUI_PANES_TABLE_H
 
 #include "tui/canvas.h"
 
+#define PANES_MAX 32 /* a set of panes is the bits of an unsigned */
+#define WISHES_MAX 5
+
 struct render_context;
 struct view;
 
-enum pane {
-    PANE_STATUS,
-    PANE_SUMMARY, /* rate, low and limit in a line or two */
-    PANE_RATE,
-    PANE_BRIEF, /* lows and limit in one box */
-    PANE_LOWS,
-    PANE_LIMIT,
-    PANE_PAIR, /* the figures of two logs side by side */
-    PANE_GRAPH,
-    PANE_TRENDS,
-    PANE_DISTRIBUTION,
-    PANE_HITCHES,
-    PANE_THREADS,
-    PANE_DETAILS,
-    PANE_GLANCE,
-    PANE_WAITING,
-    PANE_READOUT,
-    PANE_RANGE,
-    PANE_NOTICES,
-    PANE_TIMELINE,
-    PANE_PROGRESS,
-    PANE_HINTS,
-    PANE_COUNT,
-    PANE_NONE = PANE_COUNT
+/* The two rows that other code names. */
+enum { PANE_WAITING, PANE_GLANCE };
+
+enum pane_place {
+    PLACE_ALONE,  /* nowhere, unless it is the one pane that takes all the room */
+    PLACE_HEAD,   /* lines at the top of the screen */
+    PLACE_UPPER,  /* side by side, over the graph */
+    PLACE_MIDDLE, /* the graph, which takes what is left */
+    PLACE_LOWER,  /* side by side, under the graph */
+    PLACE_FOOT,   /* lines at the bottom of the screen */
+};
+
+/* What may be true of a picture, as bits of a set. */
+enum condition {
+    ALWAYS = 0,
+    IF_FRAMES = 1 << 0,
+    IF_REPLAY = 1 << 1,
+    IF_CURSOR = 1 << 2, /* a frame or a hitch is chosen */
+    IF_RANGE = 1 << 3,
+    IF_OVERLAY = 1 << 4,
+    IF_PROBED = 1 << 5,
+    /* The layout works out the others. */
+    IF_UNPROBED = 1 << 6,
+    IF_NO_GLANCE = 1 << 7,
+    /* What the upper panes have room for. Exactly one of these holds. */
+    IF_LINE = 1 << 8,
+    IF_PAIR = 1 << 9,
+    IF_BRIEF = 1 << 10,
+    IF_FULL = 1 << 11,
+};
+
+/* In columns for panes that lie side by side, and in rows for lines. */
+struct wish {
+    unsigned when; /* all of these conditions hold */
+    int from;      /* and the screen is at least so large */
+    int size;
+    double share; /* of what the screen has beyond `from`, on top of the size */
 };
 
 typedef void pane_preparer(struct area area, const struct render_context *context,
                            struct view *view);
 typedef void pane_painter(struct area area, const struct render_context *context);
 
-pane_preparer prepare_graph, prepare_hitches, prepare_track;
-pane_painter paint_status, paint_summary, paint_rate, paint_brief, paint_lows, paint_limit,
-    paint_graph, paint_trends, paint_distribution, paint_hitches, paint_threads, paint_details,
-    paint_glance, paint_waiting, paint_readout, paint_notices, paint_timeline, paint_progress,
-    paint_hints, paint_pair, paint_range;
-
-struct pane_info {
+struct pane {
     const char *name;
-    pane_preparer
-        *prepare; /* updates what the pane keeps in the view, and draws nothing; or NULL */
+    const char *title;      /* of its box, if that has fixed words */
+    pane_preparer *prepare; /* updates what it keeps in the view, and draws nothing; or NULL */
     pane_painter *paint;
-    bool goes_stale; /* it is dimmed when frames stop coming */
-    bool can_zoom;
-    bool needs_samples; /* without the probe's, zooming passes it over */
+    enum pane_place place;
+    unsigned when;                  /* it is wanted if all of these conditions hold */
+    struct wish wishes[WISHES_MAX]; /* the first that applies counts; with none, it is left out */
+    bool lists_notices;             /* it takes no more rows than there are notices */
+    bool can_hide;                  /* with --hide; only for a lower pane */
+    int least_columns;              /* of a lower pane, when it gets the room of hidden ones */
+    int zoom_rank;                  /* from 1, its turn with the zoom key */
+    bool stays_bright;              /* it is not dimmed when frames stop coming */
 };
 
-extern const struct pane_info pane_info[PANE_COUNT];
+extern const struct pane panes[];
+extern const size_t pane_count;
 
-/* The zoom key goes through the panes that can be zoomed, and then back to PANE_NONE. */
-enum pane pane_next_zoomed(enum pane alone, bool is_probed);
+/* NULL if none has that name. */
+const struct pane *pane_named(struct span name);
+/* The zoom key goes through the panes that are wanted and have a rank, and then back to NULL. */
+const struct pane *pane_next_zoomed(const struct pane *alone, unsigned conditions);
+
+static inline unsigned pane_bit(const struct pane *pane)
+{
+    return 1U << (pane - panes);
+}
+
+static inline bool conditions_hold(unsigned needed, unsigned conditions)
+{
+    return (needed & ~conditions) == 0;
+}
 
 #endif

@@ -10,6 +10,8 @@
 #define REPORTS_PER_CELL 2
 #define NOTABLE_WAIT_PCT 10
 
+pane_painter paint_threads;
+
 /* A row: the thread at a place in the latest report, or the other process for a place past them. */
 static double share_at(const struct load_history *loads, size_t place, size_t age)
 {
@@ -40,7 +42,7 @@ static void put_row(struct area line, const struct load_history *loads, size_t p
                             width - name_columns - 1 - SHARE_COLUMNS - (shows_wait ? 9 : 0), 1});
     /* The line moves once a second. */
     const size_t newest = loads->count % REPORTS_PER_CELL;
-    double heights[LAYOUT_COLUMNS_MAX];
+    double heights[CANVAS_COLUMNS_MAX];
 
     for (int x = 0; x < plot.rect.width; x++)
         heights[x] =
@@ -65,7 +67,7 @@ void paint_threads(struct area area, const struct render_context *context)
         format_short("%u%% without a core",
                      latest != NULL && latest->thread_count > 0 ? latest->threads[0].wait_pct : 0);
     const struct area inside =
-        area_box(area, (struct captions){"Threads", "% of a core",
+        area_box(area, (struct captions){area.title, "% of a core",
                                          latest != NULL && latest->thread_count > 0 &&
                                                  latest->threads[0].wait_pct >= NOTABLE_WAIT_PCT
                                              ? wait.text

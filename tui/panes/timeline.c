@@ -7,6 +7,9 @@
 #define LEAST_SPAN_RATIO 4
 #define STALL_LEAST_MS 100
 
+pane_preparer prepare_track;
+pane_painter paint_timeline, paint_progress;
+
 /* The part of a line that stands for the run. */
 static struct area track_of(struct area area, const struct render_context *context)
 {
@@ -81,7 +84,7 @@ void paint_timeline(struct area area, const struct render_context *context)
     const struct area track = track_of(area, context);
     const int width = track.rect.width;
     const int64_t to_ns = track_end_ns(context);
-    struct slice columns[LAYOUT_COLUMNS_MAX];
+    struct slice columns[CANVAS_COLUMNS_MAX];
 
     if (width == 0 || !snapshot_has_intervals(snapshot))
         return;

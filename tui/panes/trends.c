@@ -10,6 +10,8 @@
 #define LEAST_COLUMN_WIDTH 46
 #define TALLEST_SHARE 0.875 /* leaves a gap under the line above */
 
+pane_painter paint_trends;
+
 struct trend {
     const char *label, *unit;
     int decimals;
@@ -115,7 +117,7 @@ static void put_trend(struct area area, const struct render_context *context,
         area_part(area, (struct rect){label_columns(area.rect.width) + 1, 0,
                                       plot_columns(area.rect.width), area.rect.height});
     const int width = plot.rect.width;
-    double heights[LAYOUT_COLUMNS_MAX];
+    double heights[CANVAS_COLUMNS_MAX];
     double least = INFINITY, most = 0, latest = NAN;
 
     for (int x = 0; x < width; x++) {
@@ -157,7 +159,7 @@ void paint_trends(struct area area, const struct render_context *context)
                                        : (struct short_text){""};
     const struct short_text when = pane_span_name(context);
     const struct area inside =
-        area_box(area, (struct captions){"Trends", when.text, NULL, more.text});
+        area_box(area, (struct captions){area.title, when.text, NULL, more.text});
 
     for (int i = 0; i < MIN(count, down * columns); i++)
         put_trend(area_part(inside, (struct rect){i / down * (width + 3), i % down * rows / down,

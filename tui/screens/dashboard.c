@@ -1,34 +1,37 @@
 /* The first screen: the panes of one stream. */
 #include "core/monitor.h"
 #include "tui/history_list.h"
-#include "tui/lower_panes.h"
 #include "tui/screens/screen.h"
 
 #define SHIFTS_PER_SPAN 30
 
+static unsigned conditions_of(const struct render_context *context)
+{
+    const struct playback *playback = context->input->playback;
+    const bool has_cursor = playback != NULL && playback->cursor != NULL;
+
+    return (context->snapshot.has_frames ? IF_FRAMES : 0) | (playback != NULL ? IF_REPLAY : 0) |
+           (has_cursor || render_selected_hitch(context) != NULL ? IF_CURSOR : 0) |
+           (playback != NULL && playback->range != NULL ? IF_RANGE : 0) |
+           (context->second.has_frames ? IF_OVERLAY : 0) |
+           (context->snapshot.loads != NULL ? IF_PROBED : 0);
+}
+
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
                     struct view *view)
 {
-    const struct playback *playback = context->input->playback;
-
     screen->rect = area.rect;
-    screen->layout = layout_plan((struct layout_request){
-        .columns = area.rect.width,
-        .rows = area.rect.height,
-        .alone = context->snapshot.has_frames ? view->alone : PANE_WAITING,
-        .notices = (int)context->notices.count,
-        .is_replay = playback != NULL,
-        .has_cursor = (playback != NULL && playback->cursor != NULL) ||
-                      render_selected_hitch(context) != NULL,
-        .is_probed = context->snapshot.loads != NULL,
-        .has_range = playback != NULL && playback->range != NULL,
-        .has_overlay = context->second.has_frames,
-    });
-    lower_panes_hide(&screen->layout, view->options.hidden_panes, context->snapshot.loads != NULL);
+    screen->layout = layout_plan((struct layout_request){.columns = area.rect.width,
+                                                         .rows = area.rect.height,
+                                                         .conditions = conditions_of(context),
+                                                         .alone = view->alone,
+                                                         .hidden_panes = view->options.hidden_panes,
+                                                         .notices = (int)context->notices.count});
     view->graph.scale = view->track = (struct time_scale){0};
-    for (enum pane pane = 0; pane < PANE_COUNT; pane++)
-        if (pane_info[pane].prepare != NULL && screen->layout.panes[pane].height > 0)
-            pane_info[pane].prepare(area_part(area, screen->layout.panes[pane]), context, view);
+    view->hitch_list = (struct rect){0};
+    for (size_t i = 0; i < pane_count; i++)
+        if (panes[i].prepare != NULL && screen->layout.rects[i].height > 0)
+            panes[i].prepare(area_part(area, screen->layout.rects[i]), context, view);
 }
 
 static void paint(const struct screen *screen, struct area area,
@@ -36,12 +39,13 @@ static void paint(const struct screen *screen, struct area area,
 {
     const bool is_stale = context->input->state == STATE_STALE && !context->is_frozen;
 
-    for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
-        struct area part = area_part(area, screen->layout.panes[pane]);
+    for (size_t i = 0; i < pane_count; i++) {
+        struct area part = area_part(area, screen->layout.rects[i]);
 
-        part.is_dimmed = is_stale && pane_info[pane].goes_stale;
+        part.is_dimmed = is_stale && !panes[i].stays_bright;
+        part.title = panes[i].title;
         if (part.rect.height > 0)
-            pane_info[pane].paint(part, context);
+            panes[i].paint(part, context);
     }
 }
 
@@ -132,13 +136,13 @@ static struct screen_reply mouse(struct screen *screen, struct screen_subject su
                                  struct mouse event)
 {
     struct view *view = subject.view;
-    const struct rect list = screen->layout.panes[PANE_HITCHES];
     struct screen_reply reply = {0};
 
+    (void)screen;
     if (mouse_is_wheel(event)) {
         reply.action = event.kind == MOUSE_WHEEL_UP ? ACTION_ZOOM_IN : ACTION_ZOOM_OUT;
-    } else if (event.kind == MOUSE_PRESS && rect_holds(list, event.x, event.y)) {
-        const int64_t end_ns = view->listed_ns[event.y - list.y];
+    } else if (event.kind == MOUSE_PRESS && rect_holds(view->hitch_list, event.x, event.y)) {
+        const int64_t end_ns = view->listed_ns[event.y - view->hitch_list.y];
 
         if (end_ns == 0)
             reply.opens = &hitch_list_screen;

@@ -2,6 +2,7 @@
 #ifndef FRAMETAIL_TUI_SCREENS_SCREEN_H
 #define FRAMETAIL_TUI_SCREENS_SCREEN_H
 
+#include "tui/layout.h"
 #include "tui/mouse.h"
 #include "tui/render.h"
 #include "tui/request.h"

@@ -4,7 +4,7 @@
 
 void screen_stack_start(struct screen_stack *stack, struct display_options display)
 {
-    *stack = (struct screen_stack){.view = {.display = display, .alone = PANE_NONE}};
+    *stack = (struct screen_stack){.view = {.display = display}};
     screen_stack_push(stack, &dashboard_screen);
 }
 
@@ -121,18 +121,4 @@ void screen_stack_draw(struct screen_stack *stack, struct canvas *canvas,
     screen_stack_lay_out(stack, canvas, &context);
     screen_stack_paint(stack, canvas, &context);
     render_end(&context);
-}
-
-struct screen_hit screen_stack_hit(const struct screen_stack *stack, int x, int y)
-{
-    const size_t lowest = lowest_shown(stack);
-
-    for (size_t i = stack->count; i-- > lowest;) {
-        const struct screen *screen = &stack->screens[i];
-
-        if (rect_holds(screen->rect, x, y))
-            return (struct screen_hit){.screen = screen,
-                                       .pane = layout_pane_at(&screen->layout, x, y)};
-    }
-    return (struct screen_hit){.pane = PANE_NONE};
 }

@@ -14,12 +14,6 @@ struct screen_stack {
     struct request request;          /* the latest that a screen has made, until it is taken */
 };
 
-/* What the last picture has in a cell. */
-struct screen_hit {
-    const struct screen *screen; /* NULL outside the picture */
-    enum pane pane;              /* or PANE_NONE */
-};
-
 /* Open the dashboard with all of its panes. */
 void screen_stack_start(struct screen_stack *stack, struct display_options display);
 void screen_stack_push(struct screen_stack *stack, const struct screen_type *type);
@@ -42,7 +36,5 @@ void screen_stack_lay_out(struct screen_stack *stack, struct canvas *canvas,
                           const struct render_context *context);
 void screen_stack_paint(const struct screen_stack *stack, struct canvas *canvas,
                         const struct render_context *context);
-
-struct screen_hit screen_stack_hit(const struct screen_stack *stack, int x, int y);
 
 #endif
