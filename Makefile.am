@@ -147,21 +147,16 @@ libframetail_a_SOURCES = \
 	src/sinks/recorder.h src/sinks/relay.c src/sinks/relay.h src/sinks/write_queue.c \
 	src/sinks/write_queue.h \
 	tui/canvas.c tui/canvas.h tui/dashboard.c tui/dashboard.h tui/digits.c tui/digits.h \
-	tui/escapes.c tui/escapes.h tui/history_list.c tui/history_list.h tui/keys.c tui/keys.h \
-	tui/layout.c tui/layout.h tui/mouse.c tui/mouse.h tui/render.c tui/render.h tui/request.h \
-	tui/styles.c tui/styles.h tui/terminal.h tui/typing.c tui/typing.h tui/view.c tui/view.h \
-	tui/view_options.h \
+	tui/escapes.c tui/escapes.h tui/keys.c tui/keys.h tui/layout.c tui/layout.h tui/render.c \
+	tui/render.h tui/request.h tui/terminal.h tui/view.c tui/view.h tui/view_options.h \
 	tui/panes/brief.c tui/panes/details.c tui/panes/distribution.c tui/panes/glance.c \
 	tui/panes/graph.c tui/panes/hitches.c tui/panes/limit.c tui/panes/lows.c \
 	tui/panes/notices.c tui/panes/pair.c tui/panes/panes.c tui/panes/panes.h tui/panes/range.c \
 	tui/panes/rate.c tui/panes/readout.c tui/panes/status.c tui/panes/table.c \
-	tui/panes/table.h tui/panes/threads.c tui/panes/time_axis.c tui/panes/time_axis.h \
-	tui/panes/timeline.c tui/panes/trends.c \
-	tui/screens/dashboard.c tui/screens/help.c tui/screens/history.c \
-	tui/screens/history_table.c tui/screens/history_table.h tui/screens/hitch_list.c \
-	tui/screens/list.c tui/screens/list.h tui/screens/picker.c tui/screens/popup.c \
-	tui/screens/popup.h tui/screens/prompt.c tui/screens/screen.h tui/screens/stack.c \
-	tui/screens/stack.h tui/screens/warnings.c
+	tui/panes/table.h tui/panes/threads.c tui/panes/timeline.c tui/panes/trends.c \
+	tui/screens/dashboard.c tui/screens/help.c tui/screens/history.c tui/screens/history.h \
+	tui/screens/hitch_list.c tui/screens/picker.c tui/screens/prompt.c tui/screens/screen.c \
+	tui/screens/screen.h tui/screens/stack.c tui/screens/stack.h tui/screens/warnings.c
 
 posix_sources = \
 	src/os/tty.h \

@@ -3,8 +3,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/system.h"
+
+/* Middle tones, which show on light and dark alike. Blue against orange suits colour-blind eyes. */
+const struct style_info style_info[STYLE_COUNT] = {
+    [STYLE_PLAIN] = {.of_256 = OWN_COLOUR, .of_8 = OWN_COLOUR},
+    [STYLE_LABEL] = {.of_256 = 244, .of_8 = OWN_COLOUR, .is_dim = true},
+    [STYLE_VALUE] = {.of_256 = OWN_COLOUR, .of_8 = OWN_COLOUR, .is_bold = true},
+    [STYLE_BORDER] = {.of_256 = 242, .of_8 = OWN_COLOUR, .is_dim = true},
+    [STYLE_ACCENT] = {.of_256 = 33, .of_8 = BASIC_CYAN, .is_bold = true},
+    [STYLE_GOOD] = {.of_256 = 36, .of_8 = BASIC_GREEN, .is_bold = true},
+    [STYLE_WARN] = {.of_256 = 166, .of_8 = BASIC_MAGENTA, .is_bold = true},
+    [STYLE_BAD] = {.of_256 = 197, .of_8 = BASIC_RED, .is_bold = true},
+    [STYLE_SELECTED] = {.of_256 = OWN_COLOUR, .of_8 = OWN_COLOUR, .is_reversed = true},
+    [STYLE_GRAPH] = {.of_256 = 26, .of_8 = BASIC_CYAN},
+    [STYLE_GRAPH + 1] = {.of_256 = 32, .of_8 = BASIC_CYAN},
+    [STYLE_GRAPH + 2] = {.of_256 = 38, .of_8 = BASIC_CYAN},
+    [STYLE_GRAPH + 3] = {.of_256 = 37, .of_8 = BASIC_CYAN},
+};
+
+bool styles_may_have_colour(void)
+{
+    return system_variable("NO_COLOR")[0] == '\0';
+}
+
 void canvas_reset(struct canvas *canvas, int columns, int rows)
 {
+    ASSERT(columns >= 0 && rows >= 0);
+    columns = MIN(columns, CANVAS_COLUMNS_MAX);
+    rows = MIN(rows, CANVAS_ROWS_MAX);
+
     const size_t count = (size_t)columns * (size_t)rows;
 
     if (canvas->cells == NULL || columns != canvas->columns || rows != canvas->rows)
@@ -20,6 +48,28 @@ void canvas_free(struct canvas *canvas)
     free(canvas->cells);
 }
 
+bool canvas_match_size(struct canvas *shown, const struct canvas *next)
+{
+    if (shown->columns == next->columns && shown->rows == next->rows)
+        return false;
+    canvas_reset(shown, next->columns, next->rows);
+    return true;
+}
+
+int canvas_next_change(struct canvas *shown, const struct canvas *next, int from)
+{
+    ASSERT(shown->columns == next->columns && shown->rows == next->rows);
+    for (int i = from; i < next->columns * next->rows; i++) {
+        const struct cell old = shown->cells[i], cell = next->cells[i];
+
+        shown->cells[i] = cell;
+        if ((cell.character != old.character || cell.style != old.style) &&
+            cell.character != CELL_COVERED)
+            return i;
+    }
+    return -1;
+}
+
 struct area area_part(struct area area, struct rect rect)
 {
     const int x = clamp_int(rect.x, 0, area.rect.width), y = clamp_int(rect.y, 0, area.rect.height);
@@ -30,11 +80,21 @@ struct area area_part(struct area area, struct rect rect)
     return area;
 }
 
-void area_clear(struct area area)
+struct area area_cut(struct area area, int x, int y, int width, int height)
+{
+    return area_part(area, (struct rect){x, y, width, height});
+}
+
+struct area area_line(struct area area, int y)
+{
+    return area_cut(area, 0, y, area.rect.width, 1);
+}
+
+void area_fill(struct area area, enum style style, uint32_t character)
 {
     for (int y = 0; y < area.rect.height; y++)
         for (int x = 0; x < area.rect.width; x++)
-            area_put(area, x, y, STYLE_PLAIN, ' ');
+            area_put(area, x, y, style, character);
 }
 
 /* Half a wide character cannot be shown, so writing over either half removes both. */
@@ -114,7 +174,7 @@ int area_wrap(struct area area, int y, enum style style, const char *text)
 static void put_captions(struct area area, int y, enum style left_style, const char *left,
                          const char *right)
 {
-    const struct area line = area_part(area, (struct rect){2, y, area.rect.width - 4, 1});
+    const struct area line = area_cut(area, 2, y, area.rect.width - 4, 1);
     int used = 0;
 
     if (left != NULL && left[0] != '\0') {
@@ -134,17 +194,21 @@ struct area area_box(struct area area, struct captions captions)
 {
     const int right = area.rect.width - 1, bottom = area.rect.height - 1;
 
-    for (int x = 0; x <= right; x++) {
-        area_put(area, x, 0, STYLE_BORDER, x == 0 ? U'╭' : x == right ? U'╮' : U'─');
-        area_put(area, x, bottom, STYLE_BORDER, x == 0 ? U'╰' : x == right ? U'╯' : U'─');
+    for (int x = 1; x < right; x++) {
+        area_put(area, x, 0, STYLE_BORDER, U'─');
+        area_put(area, x, bottom, STYLE_BORDER, U'─');
     }
     for (int y = 1; y < bottom; y++) {
         area_put(area, 0, y, STYLE_BORDER, U'│');
         area_put(area, right, y, STYLE_BORDER, U'│');
     }
+    area_put(area, right, 0, STYLE_BORDER, U'╮');
+    area_put(area, 0, 0, STYLE_BORDER, U'╭');
+    area_put(area, right, bottom, STYLE_BORDER, U'╯');
+    area_put(area, 0, bottom, STYLE_BORDER, U'╰');
     put_captions(area, 0, STYLE_VALUE, captions.title, captions.top_right);
     put_captions(area, bottom, STYLE_PLAIN, captions.bottom_left, captions.bottom_right);
-    return area_part(area, (struct rect){2, 1, right - 3, bottom - 1});
+    return area_cut(area, 2, 1, right - 3, bottom - 1);
 }
 
 void area_columns(struct area area, const double *heights, enum style style)
@@ -158,14 +222,16 @@ void area_columns(struct area area, const double *heights, enum style style)
                      plot_column_cell(area.canvas->glyphs, row, rows, heights[x]));
 }
 
-void area_hints(struct area area, int y, const char *const hints[][2], size_t count)
+int area_labelled(struct area line, int x, enum style label_style, const char *label,
+                  enum style style, const char *value)
 {
-    int x = 1;
+    if (x + text_width(label) + 1 + text_width(value) > line.rect.width)
+        return line.rect.width;
+    x = area_text(line, x, 0, label_style, label) + (label[0] != '\0');
+    return area_text(line, x, 0, style, value) + 2;
+}
 
-    for (size_t i = 0;
-         i < count && x + text_width(hints[i][0]) + 1 + text_width(hints[i][1]) <= area.rect.width;
-         i++) {
-        x = area_text(area, x, y, STYLE_ACCENT, hints[i][0]) + 1;
-        x = area_text(area, x, y, STYLE_LABEL, hints[i][1]) + 2;
-    }
+int area_hint(struct area line, int x, const char *key, const char *text)
+{
+    return area_labelled(line, x, STYLE_ACCENT, key, STYLE_LABEL, text);
 }

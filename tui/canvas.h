@@ -1,4 +1,4 @@
-/* A picture as a grid of cells. Panes draw on it, and it knows nothing of curses. */
+/* A picture as a grid of styled cells. Panes draw on it, and it knows nothing of curses. */
 #ifndef FRAMETAIL_TUI_CANVAS_H
 #define FRAMETAIL_TUI_CANVAS_H
 
@@ -24,6 +24,27 @@ enum style {
     STYLE_GRAPH, /* the lowest of GRAPH_SHADES */
     STYLE_COUNT = STYLE_GRAPH + GRAPH_SHADES
 };
+
+/* As terminals number them. */
+enum basic_colour {
+    OWN_COLOUR = -1,
+    BASIC_RED = 1,
+    BASIC_GREEN = 2,
+    BASIC_MAGENTA = 5,
+    BASIC_CYAN = 6
+};
+
+struct style_info {
+    int of_256; /* or OWN_COLOUR */
+    enum basic_colour of_8;
+    bool is_bold, is_reversed;
+    bool is_dim; /* where its grey, which is one of the 256, cannot be had */
+};
+
+extern const struct style_info style_info[STYLE_COUNT];
+
+/* Whether NO_COLOR leaves colours to be used. */
+bool styles_may_have_colour(void);
 
 struct cell {
     uint32_t character;
@@ -55,13 +76,19 @@ struct captions {
     const char *title, *top_right, *bottom_left, *bottom_right;
 };
 
-/* Give it a size, and blank it. */
+/* Give it a size, up to the largest allowed, and blank it. */
 void canvas_reset(struct canvas *canvas, int columns, int rows);
 void canvas_free(struct canvas *canvas);
+/* If `shown` has another size than `next`, reset it to that size and return true. */
+bool canvas_match_size(struct canvas *shown, const struct canvas *next);
+/* Bring `shown` up to date from a cell on, as far as one that must be sent. Returns it, or -1. */
+int canvas_next_change(struct canvas *shown, const struct canvas *next, int from);
 
 /* The part of an area that a rectangle covers. */
 struct area area_part(struct area area, struct rect rect);
-void area_clear(struct area area);
+struct area area_cut(struct area area, int x, int y, int width, int height);
+struct area area_line(struct area area, int y);
+void area_fill(struct area area, enum style style, uint32_t character);
 void area_put(struct area area, int x, int y, enum style style, uint32_t character);
 /* Returns the column after the text. Text that does not fit ends in an ellipsis. */
 int area_text(struct area area, int x, int y, enum style style, const char *text);
@@ -72,8 +99,11 @@ void area_centre(struct area area, int y, enum style style, const char *text);
 int area_wrap(struct area area, int y, enum style style, const char *text);
 /* Draw a border, and return the inside, less a blank column on either side. */
 struct area area_box(struct area area, struct captions captions);
-/* A line of keys, each with what it does, as many as fit. */
-void area_hints(struct area area, int y, const char *const hints[][2], size_t count);
+/* A label and a value on a line, if both fit. Returns the column for the next such pair. */
+int area_labelled(struct area line, int x, enum style label_style, const char *label,
+                  enum style style, const char *value);
+/* The same for a key and what it does. */
+int area_hint(struct area line, int x, const char *key, const char *text);
 /* One height a column, standing on the area's bottom edge. */
 void area_columns(struct area area, const double *heights, enum style style);
 

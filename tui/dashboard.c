@@ -5,7 +5,7 @@
 
 #include "core/monitor.h"
 #include "os/clock.h"
-#include "tui/history_list.h"
+#include "tui/screens/history.h"
 #include "tui/screens/stack.h"
 #include "tui/terminal.h"
 
@@ -21,6 +21,11 @@ struct dashboard {
     int64_t shown_ns;
     bool is_urgent; /* the user is waiting for the next picture */
 };
+
+static struct monitor *shown_monitor(const struct dashboard *dashboard)
+{
+    return dashboard->frozen != NULL ? dashboard->frozen : dashboard->monitor;
+}
 
 static void thaw(struct dashboard *dashboard)
 {
@@ -52,8 +57,7 @@ static void mark(const struct dashboard *dashboard)
 static void act(struct dashboard *dashboard, enum action action)
 {
     struct monitor *monitor = dashboard->monitor, *frozen = dashboard->frozen;
-    const bool goes_on =
-        screen_stack_act(&dashboard->stack, frozen != NULL ? frozen : monitor, action);
+    const bool goes_on = screen_stack_act(&dashboard->stack, shown_monitor(dashboard), action);
 
     if (frozen != NULL) {
         monitor_set_window(monitor, frozen->measure.window_ns);
@@ -85,11 +89,6 @@ static void send_request(struct dashboard *dashboard)
         dashboard->options.request(dashboard->options.context, &request);
 }
 
-static struct monitor *shown_monitor(const struct dashboard *dashboard)
-{
-    return dashboard->frozen != NULL ? dashboard->frozen : dashboard->monitor;
-}
-
 static void on_key(void *context, int key)
 {
     struct dashboard *dashboard = context;
@@ -102,8 +101,7 @@ static void on_key(void *context, int key)
     dashboard->is_urgent = true;
 }
 
-/* A request waits until all input has been read, so that of a drag only the last step is measured.
- */
+/* A request waits for the end of the input, so that only the last step of a drag is measured. */
 static void on_mouse(void *context, struct mouse mouse)
 {
     struct dashboard *dashboard = context;

@@ -1,7 +1,5 @@
 #include "tui/escapes.h"
 
-#include "tui/styles.h"
-
 static void add_style(struct write_queue *out, enum style style, bool has_colour)
 {
     const struct style_info *info = &style_info[style];
@@ -22,18 +20,11 @@ void escapes_add_changes(struct write_queue *out, struct canvas *shown, const st
     int cursor = -1;
     char text[32];
 
-    if (next->columns != shown->columns || next->rows != shown->rows) {
+    if (canvas_match_size(shown, next))
         write_queue_add(out, span_of("\033[m\033[H\033[J"));
-        canvas_reset(shown, next->columns, next->rows);
-    }
-    for (int i = 0; i < next->columns * next->rows; i++) {
+    for (int i = 0; (i = canvas_next_change(shown, next, i)) >= 0; i++) {
         const struct cell cell = next->cells[i];
-        const bool is_same =
-            cell.character == shown->cells[i].character && cell.style == shown->cells[i].style;
 
-        shown->cells[i] = cell;
-        if (is_same || cell.character == CELL_COVERED)
-            continue;
         /* The cursor is placed again after a wide character, whose width the console may doubt. */
         if (i != cursor || i % next->columns == 0) {
             text_format(text, sizeof text, "\033[%d;%dH", i / next->columns + 1,

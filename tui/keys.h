@@ -1,4 +1,4 @@
-/* The one table that turns keys into actions, and that feeds the help and the hints. */
+/* Keys and the mouse. One table turns keys into actions, and feeds the help and the hints. */
 #ifndef FRAMETAIL_TUI_KEYS_H
 #define FRAMETAIL_TUI_KEYS_H
 
@@ -69,12 +69,11 @@ enum action {
 /* Each has the keys of those before it too. */
 enum key_scope { SCOPE_ALWAYS, SCOPE_REPLAY, SCOPE_OVERLAY };
 
-/* One key, or two that go opposite ways. */
 struct binding {
-    const char *name;
-    int keys[2];
-    enum action actions[2];
+    int key;
+    enum action action;
     enum key_scope scope;
+    const char *name; /* NULL if the help names it with a row above */
     const char *help;
     const char *hint; /* for the bottom line, or NULL */
 };
@@ -84,5 +83,48 @@ extern const size_t binding_count;
 
 enum key_scope keys_scope(const struct playback *playback);
 enum action keys_action(int key, enum key_scope scope);
+/* Terminals differ in what they send for Enter and Backspace. */
+int key_of_byte(int byte);
+
+/* The terminal reports buttons, and movement while one is held, in xterm's SGR form. */
+#define MOUSE_ON "\033[?1002h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1002l"
+#define MOUSE_REPORT_START "\033[<"
+
+enum mouse_kind {
+    MOUSE_NONE,
+    MOUSE_PRESS,
+    MOUSE_DRAG,
+    MOUSE_RELEASE,
+    MOUSE_WHEEL_UP,
+    MOUSE_WHEEL_DOWN
+};
+
+/* Only the left button counts. Cells count from 0. */
+struct mouse {
+    enum mouse_kind kind;
+    int x, y;
+};
+
+/* Set `is_reading` when MOUSE_REPORT_START has come. */
+struct mouse_reader {
+    bool is_reading;
+    int numbers[3];
+    size_t count;
+};
+
+/* Take the next byte of a report. The kind is MOUSE_NONE until a report of use is whole. */
+struct mouse mouse_read(struct mouse_reader *reader, int byte);
+
+static inline bool mouse_is_wheel(struct mouse mouse)
+{
+    return mouse.kind == MOUSE_WHEEL_UP || mouse.kind == MOUSE_WHEEL_DOWN;
+}
+
+/* The wheel does what the Up and Down keys do. */
+static inline enum action mouse_wheel_action(struct mouse mouse)
+{
+    return mouse.kind == MOUSE_WHEEL_UP ? ACTION_ZOOM_IN : ACTION_ZOOM_OUT;
+}
 
 #endif

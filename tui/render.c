@@ -17,6 +17,12 @@ static void gather_notices(struct render_context *context)
         messages_add(&context->notices, "probe", "%s", context->input->probe_notice);
 }
 
+static struct snapshot whole_of(const struct monitor *whole, const struct snapshot *now)
+{
+    return snapshot_take(whole, stream_table_find(&whole->stream_table, now->id->key),
+                         now->display);
+}
+
 void render_begin(struct render_context *context, const struct monitor *monitor,
                   const struct input_status *input, const struct view *view, bool is_frozen)
 {
@@ -26,16 +32,28 @@ void render_begin(struct render_context *context, const struct monitor *monitor,
         .snapshot =
             snapshot_take(monitor, stream_table_followed(&monitor->stream_table), view->display),
         .loaded_rows = whole != NULL ? whole->stream_table.turns : 0,
+        .replay_marks = whole != NULL ? &whole->marks : NULL,
         .input = input,
         .view = view,
         .is_frozen = is_frozen};
     if (context->snapshot.has_frames)
         context->outline = snapshot_outline(&context->snapshot, whole);
-    if (input->playback != NULL && input->playback->overlay != NULL) {
+    if (whole != NULL && input->playback->overlay != NULL) {
         const struct monitor *second = input->playback->overlay->monitor;
 
         context->second =
             snapshot_take(second, stream_table_followed(&second->stream_table), view->display);
+        context->whole = whole_of(whole, &context->snapshot);
+        context->second_whole = whole_of(input->playback->overlay->whole, &context->second);
+    }
+    if (input->playback != NULL && input->playback->range != NULL) {
+        const struct range *range = input->playback->range;
+        const struct display_options display = {context->snapshot.basis,
+                                                context->snapshot.display.lows};
+
+        context->range = snapshot_take(
+            range->monitor,
+            stream_table_find(&range->monitor->stream_table, context->snapshot.id->key), display);
     }
     gather_notices(context);
 }
@@ -53,16 +71,15 @@ int64_t render_graph_end_ns(const struct render_context *context)
 const struct hitch *render_selected_hitch(const struct render_context *context)
 {
     const struct playback *playback = context->input->playback;
+    const struct snapshot *snapshot = &context->snapshot;
 
-    if (!snapshot_has_intervals(&context->snapshot))
+    if (!snapshot_has_intervals(snapshot))
         return NULL;
-    if (playback != NULL)
-        return playback->cursor != NULL
-                   ? hitches_at(&context->snapshot.series->hitches, playback->cursor_ns)
-                   : NULL;
-    return context->view->hitch_stream == context->snapshot.id->key
-               ? hitches_at(&context->snapshot.series->hitches, context->view->hitch_ns)
-               : NULL;
+    if (playback != NULL && playback->cursor != NULL)
+        return hitches_at(&snapshot->series->hitches, playback->cursor_ns);
+    if (playback == NULL && context->view->hitch_stream == snapshot->id->key)
+        return hitches_at(&snapshot->series->hitches, context->view->hitch_ns);
+    return NULL;
 }
 
 void render_end(struct render_context *context)

@@ -8,7 +8,10 @@
 
 struct render_context {
     struct snapshot snapshot;
-    struct snapshot second;     /* of an overlay; it has no frames without one */
+    struct snapshot second;              /* of an overlay; it has no frames without one */
+    struct snapshot whole, second_whole; /* of all of the two logs; only with an overlay */
+    struct snapshot range;               /* of a replay's selected range */
+    const struct marks *replay_marks;    /* of all of a replay, or NULL */
     struct run_outline outline; /* of all of a replay, or of a live run so far; needs frames */
     uint64_t loaded_rows;       /* of a replay */
     const struct input_status *input;

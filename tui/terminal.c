@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "os/system.h"
+#include "tui/canvas.h"
 #include "tui/keys.h"
-#include "tui/styles.h"
 #include "tui/tty_output.h"
 
 #define KEY_ANSWER (KEY_MAX + 500)
@@ -144,24 +144,17 @@ static void free_terminal(struct terminal *terminal)
 static int named_key(int key)
 {
     static const int named[][2] = {
-        {KEY_UP, INPUT_UP},
-        {KEY_DOWN, INPUT_DOWN},
-        {KEY_LEFT, INPUT_LEFT},
-        {KEY_RIGHT, INPUT_RIGHT},
-        {KEY_PPAGE, INPUT_PAGE_UP},
-        {KEY_NPAGE, INPUT_PAGE_DOWN},
-        {KEY_HOME, INPUT_HOME},
-        {KEY_END, INPUT_END},
-        {KEY_ENTER, INPUT_ENTER},
-        {'\r', INPUT_ENTER},
-        {KEY_BACKSPACE, INPUT_BACKSPACE},
-        {'\b', INPUT_BACKSPACE},
+        {KEY_UP, INPUT_UP},         {KEY_DOWN, INPUT_DOWN},
+        {KEY_LEFT, INPUT_LEFT},     {KEY_RIGHT, INPUT_RIGHT},
+        {KEY_PPAGE, INPUT_PAGE_UP}, {KEY_NPAGE, INPUT_PAGE_DOWN},
+        {KEY_HOME, INPUT_HOME},     {KEY_END, INPUT_END},
+        {KEY_ENTER, INPUT_ENTER},   {KEY_BACKSPACE, INPUT_BACKSPACE},
     };
 
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (named[i][0] == key)
             return named[i][1];
-    return key <= UINT8_MAX ? key : INPUT_NONE;
+    return key <= UINT8_MAX ? key_of_byte(key) : INPUT_NONE;
 }
 
 static void read_input(struct terminal *terminal)
@@ -282,8 +275,8 @@ struct canvas *terminal_begin(struct terminal *terminal)
         return NULL;
 
     const struct tty_size size = tty_measure(terminal->output.tty);
-    canvas_reset(&terminal->next, MIN(size.columns > 0 ? size.columns : COLS, CANVAS_COLUMNS_MAX),
-                 MIN(size.rows > 0 ? size.rows : LINES, CANVAS_ROWS_MAX));
+    canvas_reset(&terminal->next, size.columns > 0 ? size.columns : COLS,
+                 size.rows > 0 ? size.rows : LINES);
     return &terminal->next;
 }
 
@@ -298,36 +291,24 @@ void terminal_forget(struct terminal *terminal)
     terminal->shown.columns = 0;
 }
 
-static void put_cell(const struct terminal *terminal, int x, int y, struct cell cell)
-{
-    cchar_t wide;
-
-    setcchar(&wide, (const wchar_t[]){(wchar_t)cell.character, 0}, terminal->attributes[cell.style],
-             terminal->pairs[cell.style], NULL);
-    mvadd_wch(y, x, &wide);
-}
-
 void terminal_show(struct terminal *terminal)
 {
     const struct canvas *next = &terminal->next;
-    struct canvas *shown = &terminal->shown;
-    bool has_changed = next->columns != shown->columns || next->rows != shown->rows;
+    bool has_changed = canvas_match_size(&terminal->shown, next);
 
     if (has_changed) {
         ask_for_mouse(terminal, !terminal->ignores_mouse);
         resize_term(next->rows, next->columns);
         erase();
         clearok(curscr, TRUE);
-        canvas_reset(shown, next->columns, next->rows);
     }
-    for (int i = 0; i < next->columns * next->rows; i++) {
+    for (int i = 0; (i = canvas_next_change(&terminal->shown, next, i)) >= 0; i++) {
         const struct cell cell = next->cells[i];
+        cchar_t wide;
 
-        if (cell.character == shown->cells[i].character && cell.style == shown->cells[i].style)
-            continue;
-        if (cell.character != CELL_COVERED)
-            put_cell(terminal, i % next->columns, i / next->columns, cell);
-        shown->cells[i] = cell;
+        setcchar(&wide, (const wchar_t[]){(wchar_t)cell.character, 0},
+                 terminal->attributes[cell.style], terminal->pairs[cell.style], NULL);
+        mvadd_wch(i / next->columns, i % next->columns, &wide);
         has_changed = true;
     }
     if (has_changed) {

@@ -8,7 +8,7 @@
 #include <event2/event.h>
 
 #include "tui/canvas.h"
-#include "tui/mouse.h"
+#include "tui/keys.h"
 
 struct terminal;
 

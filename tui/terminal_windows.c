@@ -7,9 +7,9 @@
 #include "os/events.h"
 #include "os/file.h"
 #include "os/system.h"
+#include "tui/canvas.h"
 #include "tui/escapes.h"
 #include "tui/keys.h"
-#include "tui/styles.h"
 
 #define LOOK_EVERY_NS (30 * NS_PER_MS) /* the event loop cannot wait on a console */
 
@@ -51,12 +51,10 @@ bool terminal_text_may_be_bold(void)
 static void pass_on_character(const struct terminal_hooks *hooks, uint32_t character)
 {
     char bytes[4];
-    const size_t length = text_encode(bytes, character == '\r'   ? INPUT_ENTER
-                                             : character == '\b' ? INPUT_BACKSPACE
-                                                                 : character);
+    const size_t length = text_encode(bytes, character);
 
     for (size_t i = 0; i < length; i++)
-        hooks->key(hooks->context, (unsigned char)bytes[i]);
+        hooks->key(hooks->context, key_of_byte((unsigned char)bytes[i]));
 }
 
 static void pass_on(const struct terminal_hooks *hooks, struct conhost_input input)
@@ -164,8 +162,7 @@ struct canvas *terminal_begin(struct terminal *terminal)
     send_queue(terminal);
     if (write_queue_bytes(&terminal->queue) > 0)
         return NULL;
-    canvas_reset(&terminal->next, MIN(terminal->size.columns, CANVAS_COLUMNS_MAX),
-                 MIN(terminal->size.rows, CANVAS_ROWS_MAX));
+    canvas_reset(&terminal->next, terminal->size.columns, terminal->size.rows);
     return &terminal->next;
 }
 

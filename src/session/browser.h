@@ -3,8 +3,8 @@
 #define FRAMETAIL_SESSION_BROWSER_H
 
 #include "history/reader.h"
-#include "tui/history_list.h"
 #include "tui/request.h"
+#include "tui/screens/history.h"
 
 struct browser {
     struct history_reader reader;

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "core/run/range_filter.h"
 #include "tests/unit/support.h"
-#include "tui/screens/history_table.h"
+#include "tui/screens/history.h"
 #include "tui/screens/stack.h"
 
 static struct mouse read_report(const char *text)
@@ -131,7 +131,7 @@ static void the_history_fits_every_size(void **state)
     (void)state;
     history_list_reset(&list, &history);
     for (int columns = 1; columns <= CANVAS_COLUMNS_MAX; columns++) {
-        const struct history_plan plan = history_table_plan(&history, columns);
+        const struct history_plan plan = history_plan(&history, columns);
 
         for (int column = 0, end = HISTORY_MARGIN - 1; column < HISTORY_COLUMN_COUNT; column++) {
             if (plan.columns[column].width == 0) {
@@ -144,14 +144,13 @@ static void the_history_fits_every_size(void **state)
         }
         for (int rows = 1; rows <= 12; rows++) {
             canvas_reset(&canvas, columns, rows);
-            list.lines_in_sight = MAX(rows - HISTORY_OTHER_LINES, 0);
+            list.lines_in_sight = MAX(rows - LIST_OTHER_ROWS, 0);
             list.line = 5;
             history_list_arrange(&list);
-            history_table_paint((struct area){.canvas = &canvas, .rect = {0, 0, columns, rows}},
-                                &list);
+            history_paint((struct area){.canvas = &canvas, .rect = {0, 0, columns, rows}}, &list);
             for (int y = 1; columns > 1 && y < rows - 2; y++)
                 assert_int_equal(canvas.cells[(y + 1) * columns - 1].character, U'│');
-            if (columns > 2 && rows > HISTORY_OTHER_LINES)
+            if (columns > 2 && rows > LIST_OTHER_ROWS)
                 assert_int_equal(canvas.cells[MIN(rows - 3, 7) * columns + 1].style,
                                  STYLE_SELECTED);
         }

@@ -101,15 +101,16 @@ static const struct input_status input = {
     .state = STATE_LIVE, .label = "test", .waiting = "Waiting."};
 
 /* The picture as text. It lasts until the next call. */
-static const char *paint(const struct monitor *monitor, struct screen_stack *stack,
-                         enum glyphs glyphs, int columns, int rows)
+static const char *paint_input(const struct monitor *monitor, const struct input_status *status,
+                               struct screen_stack *stack, enum glyphs glyphs, int columns,
+                               int rows)
 {
     static char text[4 * 301 * 100];
     struct canvas canvas = {.glyphs = glyphs, .has_unicode = glyphs != GLYPHS_ASCII};
     size_t used = 0;
 
     canvas_reset(&canvas, columns, rows);
-    screen_stack_draw(stack, &canvas, monitor, &input, false);
+    screen_stack_draw(stack, &canvas, monitor, status, false);
     for (int i = 0; i < columns * rows; i++) {
         used += text_encode(text + used, canvas.cells[i].character);
         if (i % columns == columns - 1)
@@ -118,6 +119,12 @@ static const char *paint(const struct monitor *monitor, struct screen_stack *sta
     text[used] = '\0';
     canvas_free(&canvas);
     return text;
+}
+
+static const char *paint(const struct monitor *monitor, struct screen_stack *stack,
+                         enum glyphs glyphs, int columns, int rows)
+{
+    return paint_input(monitor, &input, stack, glyphs, columns, rows);
 }
 
 static struct screen_stack usual_stack(void)
@@ -209,6 +216,23 @@ static void a_trend_without_data_is_left_out(void **state)
     const char *text = paint(monitor, &stack, GLYPHS_BRAILLE, 80, 24);
     assert_non_null(strstr(text, "61 °C"));
     assert_null(strstr(text, "GPU"));
+    monitor_free(monitor);
+}
+
+static void an_unknown_low_of_an_overlay_is_not_called_approximate(void **state)
+{
+    struct monitor *monitor = new_monitor();
+    const struct overlay overlay = {"second", monitor, monitor, 0};
+    const struct playback playback = {.speed = 1, .whole = monitor, .overlay = &overlay};
+    const struct input_status replay = {
+        .state = STATE_LIVE, .label = "first", .playback = &playback};
+    struct screen_stack stack = usual_stack();
+
+    (void)state;
+    decode(monitor_sink(monitor), read_fixture("mangohud-sampled.csv"), 0);
+
+    const char *text = paint_input(monitor, &replay, &stack, GLYPHS_ASCII, 80, 24);
+    assert_non_null(strstr(text, "83.3  unknown"));
     monitor_free(monitor);
 }
 
@@ -337,6 +361,7 @@ RUN_TESTS(cmocka_unit_test(every_pane_has_a_row_and_zoom_visits_those_that_allow
           cmocka_unit_test(the_other_panes_take_the_room_of_hidden_ones),
           cmocka_unit_test(laying_out_draws_nothing_and_painting_changes_nothing),
           cmocka_unit_test(panes_tile_every_size),
+          cmocka_unit_test(an_unknown_low_of_an_overlay_is_not_called_approximate),
           cmocka_unit_test(the_usual_terminal_has_every_pane),
           cmocka_unit_test(every_size_shows_low_and_limit),
           cmocka_unit_test(any_view_of_any_size_stays_in_ascii_when_it_must),

@@ -21,12 +21,9 @@ void paint_brief(struct area area, const struct render_context *context)
     if (x + 2 + text_width(advice) <= inside.rect.width)
         area_text(inside, x + 2, last, STYLE_PLAIN, advice);
     inside.rect.width = MIN(inside.rect.width, 24);
-    pane_row(inside, 0, "average", format_fps(window->avg_fps).text);
-    pane_row(inside, 1, "1% low", pane_low(context, window, LOW_1).text);
-    if (is_tall) {
-        pane_row(inside, 2, "0.1% low", pane_low(context, window, LOW_01).text);
-        pane_row(inside, 3, "worst", format_length(window->max_ms).text);
-    }
+    for (enum figure figure = 0; (int)figure < last; figure++)
+        pane_row(inside, (int)figure, figure_labels[figure],
+                 pane_figure(&context->snapshot, window, figure).text);
 }
 
 void paint_summary(struct area area, const struct render_context *context)
@@ -34,15 +31,14 @@ void paint_summary(struct area area, const struct render_context *context)
     const struct figures *window = &context->snapshot.window;
     const bool is_narrow = area.rect.width < 28;
     const double low_fps = window->low_fps[LOW_1][context->snapshot.display.lows];
+    const struct short_text low =
+        format_short("%s%-3.0f", context->snapshot.sampled ? "~" : "", low_fps);
     const int y = area.rect.height - 1;
     int x = area_text(area, 1, 0, STYLE_VALUE,
                       format_short("%3s", format_number(pane_current_fps(context), 0).text).text);
 
     x = area_text(area, x, 0, STYLE_LABEL, is_narrow ? " FPS  1% " : " FPS  1% low ");
-    x = area_text(area, x, 0, STYLE_VALUE,
-                  low_fps > 0
-                      ? format_short("%s%-3.0f", context->snapshot.sampled ? "~" : "", low_fps).text
-                      : "?  ");
+    x = area_text(area, x, 0, STYLE_VALUE, low_fps > 0 ? low.text : "?  ");
     x = y > 0 ? 1 : x + 2;
     x = area_text(area, x, y, pane_verdict_style(context),
                   pane_verdict(context, MIN(area.rect.width - x, 16)).text);

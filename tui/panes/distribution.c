@@ -43,7 +43,6 @@ void paint_distribution(struct area area, const struct render_context *context)
     const struct plot_range range = plot_range_of(histogram, MAX(width / LABEL_SPACING, 5));
     histogram_bins(histogram, range.from_ms, range.to_ms, bins, (size_t)width);
     plot_scale_bins(bins, (size_t)width);
-    area_columns(area_part(inside, (struct rect){0, 0, width, inside.rect.height - 1}), bins,
-                 STYLE_GRAPH);
+    area_columns(area_cut(inside, 0, 0, width, inside.rect.height - 1), bins, STYLE_GRAPH);
     put_axis(inside, inside.rect.height - 1, range);
 }

@@ -2,12 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/base.h"
 #include "tui/panes/panes.h"
-#include "tui/panes/time_axis.h"
 
 #define AXIS_COLUMNS 5
 #define BOXED_ROWS 4
+#define TIME_SPACING 12 /* the least cells from one time to the next */
 
 pane_preparer prepare_graph;
 pane_painter paint_graph;
@@ -78,9 +77,9 @@ static double steady_top(const struct graph *graph, struct ended_dots *ended, do
 
     if (cap_fps > 0)
         wanted = fmax(wanted, fmin(1.1 * shown_value(graph, 1000 / cap_fps), 4 * wanted));
-    return wanted * (graph->shows_fps ? 0.92 : 0.8) > top || wanted < 0.5 * top
-               ? plot_round_top(wanted)
-               : top;
+    if (wanted * (graph->shows_fps ? 0.92 : 0.8) > top || wanted < 0.5 * top)
+        return plot_round_top(wanted);
+    return top;
 }
 
 /* Sweeping, a moment keeps its column until it is drawn over. */
@@ -158,10 +157,9 @@ static void put_cells(const struct graph *graph, double budget)
     }
 }
 
-static double cell_worst_ms(const struct graph *graph, int cell)
+static double cell_worst_ms(const struct graph *graph, const double *worst_ms, int cell)
 {
-    return fmax(graph->worst_ms[cell * graph->across],
-                graph->worst_ms[(cell + 1) * graph->across - 1]);
+    return fmax(worst_ms[cell * graph->across], worst_ms[(cell + 1) * graph->across - 1]);
 }
 
 /* The hitch with a cause that ends in a cell, or NULL. */
@@ -192,7 +190,7 @@ static void flag_long_frames(const struct graph *graph, const struct snapshot *s
         const struct hitch *hitch = snapshot->loads != NULL
                                         ? explained_hitch(graph, &snapshot->series->hitches, cell)
                                         : NULL;
-        const double ms = cell_worst_ms(graph, cell);
+        const double ms = cell_worst_ms(graph, graph->worst_ms, cell);
         const bool is_clipped = !graph->shows_fps && ms > graph->top;
         const enum style style = is_clipped ? STYLE_BAD : STYLE_WARN;
         const int x = column_of(graph, cell);
@@ -214,17 +212,22 @@ static void flag_long_frames(const struct graph *graph, const struct snapshot *s
     }
 }
 
+static struct short_text tick_label(double value)
+{
+    if (value >= 1e4)
+        return format_short("%.0fk", value / 1000);
+    if (value >= 100)
+        return format_short("%.0f", value);
+    return format_short("%.*g", value >= 1 ? 3 : 2, value);
+}
+
 static void put_tick(struct area axis, int row, enum style style, double value)
 {
-    const struct short_text label = value >= 1e4 ? format_short("%.0fk", value / 1000)
-                                                 : format_short(value >= 100 ? "%.0f"
-                                                                : value >= 1 ? "%.3g"
-                                                                             : "%.2g",
-                                                                value);
     const int y = axis.rect.height - 1 - row;
 
-    area_text(axis, 0, y, style,
-              format_short("%*.*s", AXIS_COLUMNS - 1, AXIS_COLUMNS - 1, label.text).text);
+    area_text(
+        axis, 0, y, style,
+        format_short("%*.*s", AXIS_COLUMNS - 1, AXIS_COLUMNS - 1, tick_label(value).text).text);
     area_put(axis, AXIS_COLUMNS - 1, y, STYLE_BORDER, U'┤');
 }
 
@@ -246,6 +249,48 @@ static void put_axis(const struct graph *graph, struct area axis, double budget)
     put_tick(axis, rows - 1, STYLE_LABEL, graph->top);
     if (budget_row > 0 && budget_row < rows - 1)
         put_tick(axis, budget_row, STYLE_PLAIN, budget);
+}
+
+static int64_t step_ns_for(int64_t cell_ns)
+{
+    static const int64_t steps_ms[] = {1,     2,     5,      10,     20,    50,    100,
+                                       200,   500,   1000,   2000,   5000,  10000, 15000,
+                                       30000, 60000, 120000, 300000, 600000};
+    size_t i = 0;
+
+    while (i < COUNT_OF(steps_ms) - 1 && steps_ms[i] * NS_PER_MS < TIME_SPACING * cell_ns)
+        i++;
+    return steps_ms[i] * NS_PER_MS;
+}
+
+/* Write round times into the border under the graph. A range that is not NULL is drawn heavier. */
+static void put_times(struct area line, const struct time_scale *scale, const struct range *range)
+{
+    const int width = scale->rect.width;
+    const int64_t cell_ns = MAX((scale->to_ns - scale->from_ns) / MAX(width, 1), 1);
+    const int64_t step_ns = step_ns_for(cell_ns);
+    const int decimals =
+        (step_ns < NS_PER_S) + (step_ns < 100 * NS_PER_MS) + (step_ns < 10 * NS_PER_MS);
+
+    for (int x = 0; range != NULL && x < width; x++) {
+        const int64_t at_ns = time_scale_at(scale, scale->rect.x + x);
+
+        if (at_ns + cell_ns > range->from_ns + NS_PER_MS * (cell_ns > NS_PER_MS) &&
+            at_ns < range->to_ns)
+            area_put(line, x, 0, STYLE_VALUE, U'━');
+    }
+    for (int x = 0; x < width; x++) {
+        const int64_t at_ns = time_scale_at(scale, scale->rect.x + x);
+        const int64_t tick_ns = (MAX(at_ns, 0) + step_ns - 1) / step_ns * step_ns;
+
+        if (tick_ns >= at_ns + cell_ns)
+            continue;
+
+        const struct short_text time = format_clock(ns_to_s(tick_ns), decimals);
+        area_put(line, x, 0, STYLE_BORDER, U'┴');
+        if (x + 1 + text_width(time.text) <= width)
+            area_text(line, x + 1, 0, STYLE_LABEL, time.text);
+    }
 }
 
 static void put_box(struct area area, const struct render_context *context,
@@ -273,9 +318,8 @@ static void put_box(struct area area, const struct render_context *context,
             caption = longer;
     }
     area_box(area, (struct captions){.title = title, .top_right = caption.text});
-    time_axis_paint(area_part(area, (struct rect){1 + AXIS_COLUMNS, area.rect.height - 1,
-                                                  graph->area.rect.width, 1}),
-                    &context->view->graph.scale, playback != NULL ? playback->range : NULL);
+    put_times(area_cut(area, 1 + AXIS_COLUMNS, area.rect.height - 1, graph->area.rect.width, 1),
+              &context->view->graph.scale, playback != NULL ? playback->range : NULL);
 }
 
 /* The second log is a dot in each column, over the first one's area. A spike gets a stem, and an
@@ -285,8 +329,7 @@ static void put_second_log(const struct graph *graph, const double *worst_ms)
     const int rows = graph->area.rect.height;
 
     for (int cell = graph->sweeps, before = rows; cell < graph->area.rect.width; cell++) {
-        const double value = shown_value(
-            graph, fmax(worst_ms[cell * graph->across], worst_ms[(cell + 1) * graph->across - 1]));
+        const double value = shown_value(graph, cell_worst_ms(graph, worst_ms, cell));
 
         if (isnan(value))
             continue;
@@ -300,7 +343,7 @@ static void put_second_log(const struct graph *graph, const double *worst_ms)
     }
 }
 
-static void put_flags(const struct graph *graph, const struct render_context *context)
+static void put_marks(const struct graph *graph, const struct render_context *context)
 {
     for (const struct mark *mark = NULL;
          (mark = snapshot_next_mark(&context->snapshot, mark)) != NULL;) {
@@ -318,8 +361,8 @@ static struct graph place_graph(struct area area, const struct render_context *c
     const struct playback *playback = context->input->playback;
     const int border = area.rect.height >= BOXED_ROWS;
     struct graph graph = {
-        .inside = area_part(area, (struct rect){border, border, area.rect.width - 2 * border,
-                                                area.rect.height - 2 * border}),
+        .inside = area_cut(area, border, border, area.rect.width - 2 * border,
+                           area.rect.height - 2 * border),
         .span_ns = view_span_ns(view, snapshot->measure.window_ns),
         .end_ns = render_graph_end_ns(context),
         .across = plot_dots_across(area.canvas->glyphs),
@@ -330,8 +373,8 @@ static struct graph place_graph(struct area area, const struct render_context *c
         .worst_ms = view->graph.worst_ms,
     };
 
-    graph.area = area_part(
-        graph.inside, (struct rect){AXIS_COLUMNS, 0, CANVAS_COLUMNS_MAX, graph.inside.rect.height});
+    graph.area =
+        area_cut(graph.inside, AXIS_COLUMNS, 0, CANVAS_COLUMNS_MAX, graph.inside.rect.height);
     graph.sweeps = view->options.low_bandwidth && !graph.has_cursor;
 
     graph.dot_ns = MAX(graph.span_ns / MAX(graph.area.rect.width * graph.across, 1), 1);
@@ -402,5 +445,5 @@ void paint_graph(struct area area, const struct render_context *context)
     if (snapshot_has_intervals(&context->second))
         put_second_log(&graph, context->view->graph.second_ms);
     flag_long_frames(&graph, snapshot);
-    put_flags(&graph, context);
+    put_marks(&graph, context);
 }

@@ -13,9 +13,9 @@ static enum style cause_style(const struct hitch *hitch)
 {
     if (hitch->cause.kind != CAUSE_NOT_PROBED)
         return hitch->cause.kind == CAUSE_UNCLEAR ? STYLE_LABEL : STYLE_PLAIN;
-    return hitch->slow_processor == PROCESSOR_UNKNOWN ? STYLE_LABEL
-           : hitch->slow_processor == PROCESSOR_CPU   ? STYLE_WARN
-                                                      : STYLE_ACCENT;
+    if (hitch->slow_processor == PROCESSOR_UNKNOWN)
+        return STYLE_LABEL;
+    return hitch->slow_processor == PROCESSOR_CPU ? STYLE_WARN : STYLE_ACCENT;
 }
 
 static void put_hitch(struct area area, int y, const struct render_context *context,
@@ -26,12 +26,11 @@ static void put_hitch(struct area area, int y, const struct render_context *cont
         input->state == STATE_STALE && !context->is_frozen ? floor(input->age_s) : 0;
     const double ago_s = floor(ns_to_s(context->snapshot.to_ns - hitch->end_ns)) + silence_s;
     const bool is_over = input->state == STATE_ENDED || silence_s >= 60;
-    const struct short_text when = is_over      ? format_clock(ns_to_s(hitch->start_ns), 1)
-                                   : ago_s < 60 ? format_duration(ago_s)
-                                                : format_clock(ago_s, 0);
-    const struct short_text place =
-        format_short("at %s", format_clock(ns_to_s(hitch->start_ns), 1).text);
-    const struct short_text ago = format_short("%s ago", when.text);
+    const struct short_text start = format_clock(ns_to_s(hitch->start_ns), 1);
+    const struct short_text age = ago_s < 60 ? format_duration(ago_s) : format_clock(ago_s, 0);
+    const struct short_text place = format_short("at %s", start.text);
+    const struct short_text when = is_over ? start : age;
+    const struct short_text when_in_full = is_over ? place : format_short("%s ago", age.text);
     const bool has_causes = context->snapshot.loads != NULL;
     const int spare = clamp_int(area.rect.width - (has_causes ? 36 : 22), 0, 4);
     const bool is_tight = has_causes && area.rect.width < 36;
@@ -41,9 +40,7 @@ static void put_hitch(struct area area, int y, const struct render_context *cont
 
     area_right(area, when_end, y,
                hitch == render_selected_hitch(context) ? STYLE_SELECTED : STYLE_PLAIN,
-               is_tight  ? when.text
-               : is_over ? place.text
-                         : ago.text);
+               is_tight ? when.text : when_in_full.text);
     area_right(area, end, y, ago_s < FRESH_S && !is_over ? STYLE_BAD : STYLE_VALUE,
                format_length(ns_to_ms(hitch->length_ns)).text);
     area_text(area, cause_x, y, cause_style(hitch),
@@ -69,19 +66,18 @@ static size_t first_shown(const struct hitches *hitches, const struct hitch *sel
 
 void prepare_hitches(struct area area, const struct render_context *context, struct view *view)
 {
-    const struct hitches *hitches = &context->snapshot.series->hitches;
-    const size_t first =
-        first_shown(hitches, render_selected_hitch(context), MAX(area.rect.height - 2, 0));
-
     view->hitch_list = area.rect;
-    for (int y = 0; y < area.rect.height; y++) {
-        const struct hitch *hitch =
-            y > 0 && y < area.rect.height - 1 && snapshot_has_intervals(&context->snapshot)
-                ? hitches_recent(hitches, first + (size_t)y - 1)
-                : NULL;
+    memset(view->listed_ns, 0, sizeof view->listed_ns);
+    if (!snapshot_has_intervals(&context->snapshot))
+        return;
 
-        view->listed_ns[y] = hitch != NULL ? hitch->first_end_ns : 0;
-    }
+    const struct hitches *hitches = &context->snapshot.series->hitches;
+    const int rows = MAX(area.rect.height - 2, 0);
+    const size_t first = first_shown(hitches, render_selected_hitch(context), rows);
+    const struct hitch *hitch = NULL;
+
+    for (int y = 0; y < rows && (hitch = hitches_recent(hitches, first + (size_t)y)) != NULL; y++)
+        view->listed_ns[y + 1] = hitch->first_end_ns;
 }
 
 void paint_hitches(struct area area, const struct render_context *context)
@@ -105,11 +101,10 @@ void paint_hitches(struct area area, const struct render_context *context)
     const size_t first = first_shown(hitches, render_selected_hitch(context), inside.rect.height);
     const struct hitch *hitch = NULL;
 
-    if (!is_known || hitches->count == 0)
-        area_centre(inside, (inside.rect.height - 1) / 2, STYLE_LABEL,
-                    !is_known           ? UNKNOWN_TEXT
-                    : snapshot->sampled ? "none in the samples"
-                                        : "none so far");
+    if (!is_known)
+        pane_say(inside, UNKNOWN_TEXT);
+    else if (hitches->count == 0)
+        pane_say(inside, snapshot->sampled ? "none in the samples" : "none so far");
     for (int y = 0; is_known && y < inside.rect.height &&
                     (hitch = hitches_recent(hitches, first + (size_t)y)) != NULL;
          y++)

@@ -1,6 +1,5 @@
 /* The panes that are only words: waiting, notices and hints. */
 #include <math.h>
-#include <string.h>
 
 #include "tui/panes/panes.h"
 
@@ -49,11 +48,10 @@ void paint_waiting(struct area area, const struct render_context *context)
         area = area_box(area, (struct captions){0});
 
     int width = 0;
-    const int lines = put_sentences(area_part(area, (struct rect){0, 0, MESSAGE_COLUMNS, 0}),
-                                    message.text, &width);
-    put_sentences(area_part(area, (struct rect){(area.rect.width - width) / 2,
-                                                (area.rect.height - lines) / 2, width, lines}),
-                  message.text, &width);
+    const int lines = put_sentences(area_cut(area, 0, 0, MESSAGE_COLUMNS, 0), message.text, &width);
+    put_sentences(
+        area_cut(area, (area.rect.width - width) / 2, (area.rect.height - lines) / 2, width, lines),
+        message.text, &width);
 }
 
 void paint_notices(struct area area, const struct render_context *context)
@@ -72,7 +70,7 @@ void paint_notices(struct area area, const struct render_context *context)
         else if (text_width(message) + 3 > end)
             end = area_right(area, end - 1, y, STYLE_LABEL, "w") - 1;
         area_put(area, 1, y, style, '!');
-        area_text(area_part(area, (struct rect){0, y, end, 1}), 3, 0, style, message);
+        area_text(area_cut(area, 0, y, end, 1), 3, 0, style, message);
     }
 }
 
@@ -80,12 +78,7 @@ void paint_hints(struct area area, const struct render_context *context)
 {
     int x = 1;
 
-    for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
-        if (binding->hint == NULL || binding->scope > keys_scope(context->input->playback))
-            continue;
-        if (x + text_width(binding->name) + 1 + text_width(binding->hint) > area.rect.width)
-            break;
-        x = area_text(area, x, 0, STYLE_ACCENT, binding->name) + 1;
-        x = area_text(area, x, 0, STYLE_LABEL, binding->hint) + 2;
-    }
+    for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++)
+        if (binding->hint != NULL && binding->scope <= keys_scope(context->input->playback))
+            x = area_hint(area, x, binding->name, binding->hint);
 }

@@ -1,29 +1,19 @@
 /* The figures of two logs that are replayed over each other. */
 #include <math.h>
-#include <string.h>
 
-#include "core/monitor.h"
 #include "tui/panes/panes.h"
 
 #define LABEL_COLUMNS 8
 #define FIGURE_COLUMNS 9
-#define FIGURE_COUNT 5
-#define WINDOW_FIGURES 2
+#define WINDOW_COLUMN 5 /* the first that is not of the whole run */
 
 pane_painter paint_pair;
 
 struct pair_row {
-    const char *mark, *path;
+    const char *legend, *path;
     enum style style;
-    const struct snapshot *now;
-    struct snapshot whole;
+    const struct snapshot *now, *whole;
 };
-
-static struct snapshot whole_of(const struct monitor *whole, const struct snapshot *now)
-{
-    return snapshot_take(whole, stream_table_find(&whole->stream_table, now->id->key),
-                         now->display);
-}
 
 static void put_cell(struct area area, int column, int y, enum style style, const char *text)
 {
@@ -35,34 +25,38 @@ static void put_cell(struct area area, int column, int y, enum style style, cons
 
 static void put_row(struct area area, int y, const struct pair_row *row)
 {
-    const struct figures *total = snapshot_total(&row->whole);
-    const enum low_kind lows = row->whole.display.lows;
-    const char *about = row->whole.sampled ? "~" : "";
+    const struct figures *total = snapshot_total(row->whole);
     const struct short_text cells[] = {
-        format_fps(total->avg_fps),
-        format_short("%s%s", about, format_fps(total->low_fps[LOW_1][lows]).text),
-        format_length(total->max_ms),
-        format_number(total->hitches, 0),
-        format_short("%s", verdict_info[row->whole.run.evidence.verdict].label),
-        format_fps(row->now->window.avg_fps),
-        format_short("%s%s", about, format_fps(row->now->window.low_fps[LOW_1][lows]).text)};
+        pane_figure(row->whole, total, FIGURE_AVERAGE),
+        pane_figure(row->whole, total, FIGURE_LOW_1),
+        pane_figure(row->whole, total, FIGURE_WORST),
+        pane_figure(row->whole, total, FIGURE_HITCHES),
+        format_short("%s", verdict_info[row->whole->run.evidence.verdict].label),
+        pane_figure(row->whole, &row->now->window, FIGURE_AVERAGE),
+        pane_figure(row->whole, &row->now->window, FIGURE_LOW_1)};
 
-    area_text(area, 0, y, row->style, row->mark);
-    for (int column = 0; column < FIGURE_COUNT + WINDOW_FIGURES; column++)
+    area_text(area, 0, y, row->style, row->legend);
+    for (int column = 0; column < (int)COUNT_OF(cells); column++)
         put_cell(area, column, y, pane_value_style(cells[column].text), cells[column].text);
 }
 
-static void put_change(struct area area, int column, double a, double b)
+/* Of the average, and in the next column of the 1% low. */
+static void put_changes(struct area area, int column, enum low_kind lows, const struct figures *a,
+                        const struct figures *b)
 {
-    if (isfinite(b / a))
-        put_cell(area, column, 4, STYLE_PLAIN,
-                 format_short("%s%%", format_signed(100 * (b / a - 1), 1).text).text);
+    const double ratios[] = {b->avg_fps / a->avg_fps,
+                             b->low_fps[LOW_1][lows] / a->low_fps[LOW_1][lows]};
+
+    for (int i = 0; i < 2; i++)
+        if (isfinite(ratios[i]))
+            put_cell(area, column + i, 4, STYLE_PLAIN,
+                     format_short("%s%%", format_signed(100 * (ratios[i] - 1), 1).text).text);
 }
 
 /* A path from the word at which it starts to differ from the other. */
 static struct sentence name_of(const struct pair_row *row, const char *other, int columns)
 {
-    struct sentence name = {{row->mark[0], ':', ' '}}, shown = {""};
+    struct sentence name = {{row->legend[0], ':', ' '}}, shown = {""};
     size_t from = 0;
 
     for (size_t i = 0; row->path[i] != '\0' && row->path[i] == other[i]; i++)
@@ -80,18 +74,14 @@ void paint_pair(struct area area, const struct render_context *context)
 {
     static const char *const headings[] = {"average", "1% low",  "worst", "hitches",
                                            "limit",   "average", "1% low"};
-    const struct playback *playback = context->input->playback;
-    const struct overlay *overlay = playback->overlay;
-    const struct pair_row rows[] = {{"A ███", context->input->label, STYLE_GRAPH + 1,
-                                     &context->snapshot,
-                                     whole_of(playback->whole, &context->snapshot)},
-                                    {"B ●●●", overlay->label, STYLE_WARN, &context->second,
-                                     whole_of(overlay->whole, &context->second)}};
+    const struct overlay *overlay = context->input->playback->overlay;
+    const struct pair_row rows[] = {
+        {"A ███", context->input->label, STYLE_GRAPH + 1, &context->snapshot, &context->whole},
+        {"B ●●●", overlay->label, STYLE_WARN, &context->second, &context->second_whole}};
     const int name_columns = (area.rect.width - 8) / 2;
     const struct short_text shift =
         format_short("B is drawn %g s %s", fabs(round(ns_to_ms(overlay->shift_ns)) / 1000),
                      overlay->shift_ns > 0 ? "later" : "earlier");
-    const struct figures *a = snapshot_total(&rows[0].whole), *b = snapshot_total(&rows[1].whole);
     const enum low_kind lows = context->snapshot.display.lows;
     struct sentence title = {""};
 
@@ -104,18 +94,14 @@ void paint_pair(struct area area, const struct render_context *context)
     const int top = inside.rect.height >= 5;
     if (top > 0) {
         put_cell(inside, 0, 0, STYLE_PLAIN, "whole run");
-        put_cell(inside, FIGURE_COUNT, 0, STYLE_PLAIN,
+        put_cell(inside, WINDOW_COLUMN, 0, STYLE_PLAIN,
                  format_short("last %s", pane_window_name(context).text).text);
     }
-    for (int column = 0; column < FIGURE_COUNT + WINDOW_FIGURES; column++)
+    for (int column = 0; column < (int)COUNT_OF(headings); column++)
         put_cell(inside, column, top, STYLE_LABEL, headings[column]);
     put_row(inside, top + 1, &rows[0]);
     put_row(inside, top + 2, &rows[1]);
     area_text(inside, 0, 4, STYLE_LABEL, "change");
-    put_change(inside, 0, a->avg_fps, b->avg_fps);
-    put_change(inside, 1, a->low_fps[LOW_1][lows], b->low_fps[LOW_1][lows]);
-    put_change(inside, FIGURE_COUNT, context->snapshot.window.avg_fps,
-               context->second.window.avg_fps);
-    put_change(inside, FIGURE_COUNT + 1, context->snapshot.window.low_fps[LOW_1][lows],
-               context->second.window.low_fps[LOW_1][lows]);
+    put_changes(inside, 0, lows, snapshot_total(rows[0].whole), snapshot_total(rows[1].whole));
+    put_changes(inside, WINDOW_COLUMN, lows, &rows[0].now->window, &rows[1].now->window);
 }

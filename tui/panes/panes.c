@@ -1,12 +1,25 @@
 #include "tui/panes/panes.h"
+
 #include "output/run/limit_wording.h"
 
-#include <string.h>
+const char *const figure_labels[FIGURE_COUNT] = {"average", "1% low", "0.1% low", "worst",
+                                                 "hitches", "smooth", "frame",    "frames"};
 
-struct short_text pane_low(const struct render_context *context, const struct figures *figures,
-                           enum low_depth depth)
+struct short_text pane_figure(const struct snapshot *snapshot, const struct figures *figures,
+                              enum figure figure)
 {
-    return wording_low(&context->snapshot, figures->low_fps[depth][context->snapshot.display.lows]);
+    const struct short_text texts[FIGURE_COUNT] = {
+        format_fps(figures->avg_fps),
+        wording_low(snapshot, figures->low_fps[LOW_1][snapshot->display.lows]),
+        wording_low(snapshot, figures->low_fps[LOW_01][snapshot->display.lows]),
+        format_length(figures->max_ms),
+        format_number(figures->hitches, 0),
+        format_unit(snapshot_smoothness_pct(snapshot, figures), 0, "%"),
+        format_length(figures->avg_ms),
+        format_count(figures->frames),
+    };
+
+    return texts[figure];
 }
 
 struct short_text pane_verdict(const struct render_context *context, int width)
@@ -47,4 +60,9 @@ void pane_row(struct area area, int y, const char *label, const char *value)
 
     area_text(area, MAX(end + 1, area.rect.width - text_width(value)), y, pane_value_style(value),
               value);
+}
+
+void pane_say(struct area inside, const char *text)
+{
+    area_centre(inside, (inside.rect.height - 1) / 2, STYLE_LABEL, text);
 }

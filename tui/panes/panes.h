@@ -5,13 +5,24 @@
 #include "output/wording.h"
 #include "tui/render.h"
 
-/* The timeline and the progress bar lie under one another, between these margins. */
-#define TRACK_LEFT 11
-#define TRACK_RIGHT 19
+/* The figures that panes list, in the order of the lows' box. */
+enum figure {
+    FIGURE_AVERAGE,
+    FIGURE_LOW_1,
+    FIGURE_LOW_01,
+    FIGURE_WORST,
+    FIGURE_HITCHES,
+    FIGURE_SMOOTH,
+    FIGURE_FRAME,
+    FIGURE_FRAMES,
+    FIGURE_COUNT
+};
 
-/* A low of the chosen kind, marked when it is only approximate. */
-struct short_text pane_low(const struct render_context *context, const struct figures *figures,
-                           enum low_depth depth);
+extern const char *const figure_labels[FIGURE_COUNT];
+
+/* A low is of the chosen kind, and says so when it is only approximate. */
+struct short_text pane_figure(const struct snapshot *snapshot, const struct figures *figures,
+                              enum figure figure);
 /* The present verdict, in the longest form that fits. */
 struct short_text pane_verdict(const struct render_context *context, int width);
 enum style pane_verdict_style(const struct render_context *context);
@@ -20,6 +31,8 @@ struct short_text pane_span_name(const struct render_context *context);
 /* A label on the left and a value on the right. An unknown value is dim. */
 void pane_row(struct area area, int y, const char *label, const char *value);
 enum style pane_value_style(const char *value);
+/* In the middle of a box, why it is empty. */
+void pane_say(struct area inside, const char *text);
 
 static inline double pane_current_fps(const struct render_context *context)
 {

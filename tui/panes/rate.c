@@ -1,11 +1,17 @@
 /* The large figure: the rate over the last second. */
 #include <math.h>
 
-#include "core/series.h"
 #include "tui/digits.h"
 #include "tui/panes/panes.h"
 
 pane_painter paint_rate;
+
+static enum style band_style(const struct smoothness_band *band)
+{
+    if (band->from_pct >= 75)
+        return STYLE_GOOD;
+    return band->from_pct >= 65 ? STYLE_PLAIN : STYLE_WARN;
+}
 
 void paint_rate(struct area area, const struct render_context *context)
 {
@@ -29,14 +35,10 @@ void paint_rate(struct area area, const struct render_context *context)
     /* ASCII figures need all of five rows. */
     const bool has_line = inside.rect.height >= (area.canvas->glyphs == GLYPHS_ASCII ? 6 : 5);
 
-    digits_draw(
-        area_part(inside, (struct rect){0, 0, inside.rect.width, inside.rect.height - has_line}),
-        STYLE_VALUE, pane_current_fps(context));
+    digits_draw(area_cut(inside, 0, 0, inside.rect.width, inside.rect.height - has_line),
+                STYLE_VALUE, pane_current_fps(context));
     if (has_line && band != NULL)
-        area_centre(inside, inside.rect.height - 1,
-                    band->from_pct >= 75   ? STYLE_GOOD
-                    : band->from_pct >= 65 ? STYLE_PLAIN
-                                           : STYLE_WARN,
+        area_centre(inside, inside.rect.height - 1, band_style(band),
                     band == smoothness_band(smooth_pct)
                         ? format_short("%s %3.0f%%", band->short_name, smooth_pct).text
                         : band->short_name);

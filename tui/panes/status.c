@@ -62,7 +62,7 @@ void paint_status(struct area area, const struct render_context *context)
     if (context->input->is_recording && width >= 40)
         end = area_right(area, end, 0, STYLE_BAD, "rec") - 2;
 
-    area = area_part(area, (struct rect){0, 0, end + 1, 1});
+    area = area_cut(area, 0, 0, end + 1, 1);
     if (end >= 60)
         x = area_text(area, x, 0, STYLE_ACCENT, "frametail") + 2;
     if (context->input->is_demo)
@@ -84,9 +84,8 @@ void paint_status(struct area area, const struct render_context *context)
         return;
     }
     if (room >= text_width(basis) + 9) {
-        x = area_text(
-            area_part(area, (struct rect){0, 0, area.rect.width - text_width(basis) - 3, 1}), x, 0,
-            STYLE_PLAIN, id->process[0] != '\0' ? id->process : id->format);
+        x = area_text(area_cut(area, 0, 0, area.rect.width - text_width(basis) - 3, 1), x, 0,
+                      STYLE_PLAIN, id->process[0] != '\0' ? id->process : id->format);
         x = area_text(area, x, 0, STYLE_PLAIN, " · ");
     }
     area_text(area, x, 0, STYLE_PLAIN, basis);

@@ -37,9 +37,9 @@ static void put_row(struct area line, const struct load_history *loads, size_t p
     const struct task_load *task = is_other ? &latest->other : &latest->threads[place];
     const int width = line.rect.width, name_columns = MIN(NAME_COLUMNS, width - SHARE_COLUMNS);
     const bool shows_wait = width >= 44;
-    const struct area plot = area_part(
-        line, (struct rect){name_columns + 1, 0,
-                            width - name_columns - 1 - SHARE_COLUMNS - (shows_wait ? 9 : 0), 1});
+    const struct area plot =
+        area_cut(line, name_columns + 1, 0,
+                 width - name_columns - 1 - SHARE_COLUMNS - (shows_wait ? 9 : 0), 1);
     /* The line moves once a second. */
     const size_t newest = loads->count % REPORTS_PER_CELL;
     double heights[CANVAS_COLUMNS_MAX];
@@ -49,8 +49,7 @@ static void put_row(struct area line, const struct load_history *loads, size_t p
             0.875 *
             share_at(loads, place, newest + (size_t)(plot.rect.width - 1 - x) * REPORTS_PER_CELL);
     area_columns(plot, heights, is_other ? STYLE_BORDER : STYLE_GRAPH + 1);
-    area_text(area_part(line, (struct rect){0, 0, name_columns + 1, 1}), 0, 0,
-              is_other ? STYLE_LABEL : STYLE_PLAIN,
+    area_text(area_cut(line, 0, 0, name_columns + 1, 1), 0, 0, is_other ? STYLE_LABEL : STYLE_PLAIN,
               format_short("%s%s", is_other ? OTHER_MARK : "", task->name).text);
     area_right(line, width, 0, task->wait_pct >= NOTABLE_WAIT_PCT ? STYLE_WARN : STYLE_VALUE,
                format_short("%u%%", task->run_pct).text);
@@ -59,33 +58,33 @@ static void put_row(struct area line, const struct load_history *loads, size_t p
                    format_short("wait %u%%", task->wait_pct).text);
 }
 
+static const char *why_no_threads(const struct load_report *latest)
+{
+    if (latest == NULL)
+        return "not probed";
+    if (latest->state == GAME_RUNNING)
+        return "all idle";
+    return latest->state == GAME_UNKNOWN ? UNKNOWN_TEXT : silent_game_names[latest->state];
+}
+
 void paint_threads(struct area area, const struct render_context *context)
 {
     const struct load_history *loads = context->snapshot.loads;
     const struct load_report *latest = load_history_at(loads, 0);
-    const struct short_text wait =
-        format_short("%u%% without a core",
-                     latest != NULL && latest->thread_count > 0 ? latest->threads[0].wait_pct : 0);
+    const bool has_threads = latest != NULL && latest->thread_count > 0;
+    const unsigned wait_pct = has_threads ? latest->threads[0].wait_pct : 0;
+    const struct short_text wait = format_short("%u%% without a core", wait_pct);
     const struct area inside =
         area_box(area, (struct captions){area.title, "% of a core",
-                                         latest != NULL && latest->thread_count > 0 &&
-                                                 latest->threads[0].wait_pct >= NOTABLE_WAIT_PCT
-                                             ? wait.text
-                                             : NULL,
-                                         NULL});
+                                         wait_pct >= NOTABLE_WAIT_PCT ? wait.text : NULL, NULL});
 
-    if (latest == NULL || latest->thread_count == 0) {
-        area_centre(inside, (inside.rect.height - 1) / 2, STYLE_LABEL,
-                    latest == NULL                  ? "not sampled"
-                    : latest->state == GAME_RUNNING ? "all idle"
-                    : latest->state == GAME_UNKNOWN ? UNKNOWN_TEXT
-                                                    : silent_game_names[latest->state]);
+    if (!has_threads) {
+        pane_say(inside, why_no_threads(latest));
         return;
     }
 
     const bool has_other = latest->other.name[0] != '\0' && inside.rect.height > 1;
     const int threads = MIN((int)latest->thread_count, inside.rect.height - has_other);
     for (int y = 0; y < threads + has_other; y++)
-        put_row(area_part(inside, (struct rect){0, y, inside.rect.width, 1}), loads,
-                y < threads ? (size_t)y : latest->thread_count);
+        put_row(area_line(inside, y), loads, y < threads ? (size_t)y : latest->thread_count);
 }

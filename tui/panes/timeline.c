@@ -1,9 +1,11 @@
 /* The whole run in one line, and under it a replay's progress. */
 #include <math.h>
 
-#include "core/monitor.h"
 #include "tui/panes/panes.h"
 
+/* The timeline and the progress bar lie under one another, between these margins. */
+#define TRACK_LEFT 11
+#define TRACK_RIGHT 19
 #define LEAST_SPAN_RATIO 4
 #define STALL_LEAST_MS 100
 
@@ -14,11 +16,10 @@ pane_painter paint_timeline, paint_progress;
 static struct area track_of(struct area area, const struct render_context *context)
 {
     const int left = area.rect.width >= 60 ? TRACK_LEFT : 1;
-    const int right = context->input->playback == NULL ? 1
-                      : area.rect.width >= 60          ? TRACK_RIGHT
-                                                       : 14;
+    const int replay_right = area.rect.width >= 60 ? TRACK_RIGHT : 14;
+    const int right = context->input->playback != NULL ? replay_right : 1;
 
-    return area_part(area, (struct rect){left, 0, area.rect.width - left - right, 1});
+    return area_cut(area, left, 0, area.rect.width - left - right, 1);
 }
 
 static int column_at(int64_t at_ns, int64_t from_ns, int64_t to_ns, int width)
@@ -63,11 +64,10 @@ static double put_worst_frames(struct area track, const struct slice *columns, i
     const double span = log(fmax(most_ms / least_ms, LEAST_SPAN_RATIO));
     for (int x = 0; x < track.rect.width; x++) {
         const double ms = ns_to_ms(columns[x].worst_ns);
-        const enum style style = columns[x].hitches == 0
-                                     ? (x > played ? STYLE_BORDER : STYLE_GRAPH + 1)
-                                 : ms >= STALL_LEAST_MS && 2 * ms >= most_ms ? STYLE_BAD
-                                                                             : STYLE_WARN;
+        enum style style = x > played ? STYLE_BORDER : STYLE_GRAPH + 1;
 
+        if (columns[x].hitches > 0)
+            style = ms >= STALL_LEAST_MS && 2 * ms >= most_ms ? STYLE_BAD : STYLE_WARN;
         if (columns[x].frames > 0)
             area_put(track, x, 0, style,
                      plot_column_cell(track.canvas->glyphs, 0, 1,
@@ -95,8 +95,7 @@ void paint_timeline(struct area area, const struct render_context *context)
     const double worst_ms =
         put_worst_frames(track, columns, column_at(snapshot->to_ns, run->from_ns, to_ns, width));
     /* A replay also shows the marks that are still to come. */
-    const struct marks *const lists[] = {snapshot->log.marks,
-                                         playback != NULL ? &playback->whole->marks : NULL};
+    const struct marks *const lists[] = {snapshot->log.marks, context->replay_marks};
     for (size_t i = 0; i < COUNT_OF(lists) && lists[i] != NULL; i++)
         for (const struct mark *mark = NULL;
              (mark = marks_next(lists[i], snapshot->id->key, mark)) != NULL;)
@@ -121,20 +120,16 @@ void paint_progress(struct area area, const struct render_context *context)
         format_short("%s / %s", format_clock(ns_to_s(playback->position_ns), 0).text,
                      format_clock(ns_to_s(playback->length_ns), 0).text);
 
-    for (int x = 0; x < track.rect.width; x++)
-        area_put(track, x, 0, x <= played ? STYLE_ACCENT : STYLE_BORDER,
-                 x < played    ? U'━'
-                 : x == played ? U'●'
-                               : U'─');
+    area_fill(track, STYLE_BORDER, U'─');
+    area_fill(area_cut(track, 0, 0, played, 1), STYLE_ACCENT, U'━');
+    area_put(track, played, 0, STYLE_ACCENT, U'●');
     if (playback->range != NULL) {
         const struct run_outline *run = &context->outline;
+        const int64_t ends_ns[] = {playback->range->from_ns, playback->range->to_ns};
 
-        area_put(track,
-                 column_at(playback->range->from_ns, run->from_ns, run->to_ns, track.rect.width), 0,
-                 STYLE_VALUE, '[');
-        area_put(track,
-                 column_at(playback->range->to_ns, run->from_ns, run->to_ns, track.rect.width), 0,
-                 STYLE_VALUE, ']');
+        for (size_t i = 0; i < COUNT_OF(ends_ns); i++)
+            area_put(track, column_at(ends_ns[i], run->from_ns, run->to_ns, track.rect.width), 0,
+                     STYLE_VALUE, i == 0 ? '[' : ']');
     }
     area_right(area, area.rect.width - 1, 0, STYLE_VALUE, place.text);
     if (area.rect.width >= 60 || playback->speed != 1 || playback->loops)

@@ -95,6 +95,7 @@ static size_t list_trends(const struct snapshot *snapshot, struct trend *trends)
             value_info[kind].trend_label, value_info[kind].unit, MIN(value_info[kind].decimals, 1),
             offsetof(struct trend_point, values) + kind * sizeof(float)};
     }
+    ASSERT(count <= TRENDS_MAX);
     return count;
 }
 
@@ -113,9 +114,8 @@ static void put_trend(struct area area, const struct render_context *context,
                       const struct trend *trend)
 {
     const int middle = (area.rect.height - 1) / 2 + (area.rect.height == 2);
-    const struct area plot =
-        area_part(area, (struct rect){label_columns(area.rect.width) + 1, 0,
-                                      plot_columns(area.rect.width), area.rect.height});
+    const struct area plot = area_cut(area, label_columns(area.rect.width) + 1, 0,
+                                      plot_columns(area.rect.width), area.rect.height);
     const int width = plot.rect.width;
     double heights[CANVAS_COLUMNS_MAX];
     double least = INFINITY, most = 0, latest = NAN;
@@ -136,12 +136,13 @@ static void put_trend(struct area area, const struct render_context *context,
         heights[x] = (heights[x] - floor) / (top - floor) *
                      (area.rect.height > 2 ? 1 - 0.6 / area.rect.height : TALLEST_SHARE);
     area_columns(plot, heights, STYLE_GRAPH + 1);
-    area_text(
-        area_part(area, (struct rect){0, 0, label_columns(area.rect.width), area.rect.height}), 0,
-        middle, STYLE_LABEL, trend->label);
-    area_right(area, area.rect.width - 4, middle, isnan(latest) ? STYLE_LABEL : STYLE_VALUE,
-               isnan(latest) ? "?"
-                             : format_number(latest, latest < 99.95 ? trend->decimals : 0).text);
+    area_text(area_cut(area, 0, 0, label_columns(area.rect.width), area.rect.height), 0, middle,
+              STYLE_LABEL, trend->label);
+    if (isnan(latest))
+        area_right(area, area.rect.width - 4, middle, STYLE_LABEL, "?");
+    else
+        area_right(area, area.rect.width - 4, middle, STYLE_VALUE,
+                   format_number(latest, latest < 99.95 ? trend->decimals : 0).text);
     area_text(area, area.rect.width - 3, middle, STYLE_LABEL, trend->unit);
 }
 
@@ -154,15 +155,13 @@ void paint_trends(struct area area, const struct render_context *context)
                                   clamp_int(room / LEAST_COLUMN_WIDTH, 1, MIN(MAX(count, 1), 2)));
     const int down = clamp_int((count + columns - 1) / columns, 1, rows), height = rows / down,
               width = (room + 3) / columns - 3;
-    const struct short_text more = count > down * columns
-                                       ? format_short("%d more: z", count - down * columns)
-                                       : (struct short_text){""};
+    const struct short_text more = format_short("%d more: z", count - down * columns);
     const struct short_text when = pane_span_name(context);
     const struct area inside =
-        area_box(area, (struct captions){area.title, when.text, NULL, more.text});
+        area_box(area, (struct captions){area.title, when.text, NULL,
+                                         count > down * columns ? more.text : NULL});
 
     for (int i = 0; i < MIN(count, down * columns); i++)
-        put_trend(area_part(inside, (struct rect){i / down * (width + 3), i % down * rows / down,
-                                                  width, height}),
+        put_trend(area_cut(inside, i / down * (width + 3), i % down * rows / down, width, height),
                   context, &trends[i]);
 }

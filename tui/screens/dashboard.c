@@ -1,6 +1,6 @@
 /* The first screen: the panes of one stream. */
 #include "core/monitor.h"
-#include "tui/history_list.h"
+#include "tui/screens/history.h"
 #include "tui/screens/screen.h"
 
 #define SHIFTS_PER_SPAN 30
@@ -55,36 +55,22 @@ static struct screen_reply act(struct screen *screen, struct screen_subject subj
     const struct playback *playback = subject.playback;
     const int64_t shift_ns =
         view_span_ns(subject.view, subject.monitor->measure.window_ns) / SHIFTS_PER_SPAN;
+    struct screen_reply reply = {.opens = screen_opened_by(action)};
 
     (void)screen;
-    switch (action) {
-    case ACTION_HELP:
-        return (struct screen_reply){.opens = &help_screen};
-    case ACTION_PICK:
-        return (struct screen_reply){.opens = &picker_screen};
-    case ACTION_WARNINGS:
-        return (struct screen_reply){.opens = &warnings_screen};
-    case ACTION_HITCH_LIST:
-        return (struct screen_reply){.opens = &hitch_list_screen};
-    case ACTION_HISTORY:
-        if (subject.view->history == NULL)
-            return (struct screen_reply){0};
+    if ((action == ACTION_HISTORY && subject.view->history == NULL) ||
+        (action == ACTION_SAVE && (playback == NULL || playback->range == NULL))) {
+        reply.opens = NULL;
+    } else if (action == ACTION_HISTORY) {
         subject.view->history->is_open = true;
-        return (struct screen_reply){.opens = &history_screen, .request = {.task = TASK_LIST}};
-    case ACTION_GO_TO:
-        return (struct screen_reply){.opens = &time_prompt_screen};
-    case ACTION_SAVE:
-        return (struct screen_reply){
-            .opens = playback != NULL && playback->range != NULL ? &save_prompt_screen : NULL};
-    case ACTION_SHIFT_BACK:
-    case ACTION_SHIFT_ON:
-        return (struct screen_reply){.request = {REQUEST_SHIFT, .from_ns = action == ACTION_SHIFT_ON
-                                                                               ? shift_ns
-                                                                               : -shift_ns}};
-    default:
+        reply.request.task = TASK_LIST;
+    } else if (action == ACTION_SHIFT_BACK || action == ACTION_SHIFT_ON) {
+        reply.request.kind = REQUEST_SHIFT;
+        reply.request.from_ns = action == ACTION_SHIFT_ON ? shift_ns : -shift_ns;
+    } else {
         view_act(subject.view, subject.monitor, action);
-        return (struct screen_reply){0};
     }
+    return reply;
 }
 
 static void press(struct view *view, struct mouse event)
@@ -103,14 +89,13 @@ static struct request follow_button(struct drag *drag, struct mouse event)
 {
     const struct rect rect = drag->scale.rect;
     const int x = clamp_int(event.x, rect.x - 1, rect.x + rect.width);
+    const enum request_kind click = drag->is_on_graph ? REQUEST_CURSOR : REQUEST_GO_TO;
 
     drag->has_moved |= x != drag->from_x;
     drag->is_held = event.kind == MOUSE_DRAG;
     if (!drag->has_moved && drag->is_held)
         return (struct request){0};
-    return (struct request){.kind = drag->has_moved     ? REQUEST_RANGE
-                                    : drag->is_on_graph ? REQUEST_CURSOR
-                                                        : REQUEST_GO_TO,
+    return (struct request){.kind = drag->has_moved ? REQUEST_RANGE : click,
                             .from_ns = time_scale_at(&drag->scale, MIN(x, drag->from_x)),
                             .to_ns = time_scale_at(&drag->scale, MAX(x, drag->from_x) + 1)};
 }
@@ -140,7 +125,7 @@ static struct screen_reply mouse(struct screen *screen, struct screen_subject su
 
     (void)screen;
     if (mouse_is_wheel(event)) {
-        reply.action = event.kind == MOUSE_WHEEL_UP ? ACTION_ZOOM_IN : ACTION_ZOOM_OUT;
+        reply.action = mouse_wheel_action(event);
     } else if (event.kind == MOUSE_PRESS && rect_holds(view->hitch_list, event.x, event.y)) {
         const int64_t end_ns = view->listed_ns[event.y - view->hitch_list.y];
 

@@ -1,5 +1,5 @@
 /* The list of keys. */
-#include "tui/screens/popup.h"
+#include "tui/screens/screen.h"
 
 #define KEY_COLUMNS 11
 #define HELP_COLUMNS 35
@@ -12,7 +12,8 @@ static void lay_out(struct screen *screen, struct area area, const struct render
 
     (void)view;
     for (size_t i = 0; i < binding_count; i++)
-        count += bindings[i].scope <= keys_scope(context->input->playback);
+        count +=
+            bindings[i].name != NULL && bindings[i].scope <= keys_scope(context->input->playback);
     popup_place(screen, area, columns * HELP_COLUMNS, MAX((count + columns - 1) / columns, 1));
 }
 
@@ -27,7 +28,7 @@ static void paint(const struct screen *screen, struct area area,
         const int x = place / screen->lines * HELP_COLUMNS,
                   y = place % screen->lines - screen->scroll;
 
-        if (binding->scope > scope)
+        if (binding->name == NULL || binding->scope > scope)
             continue;
         const int end = area_text(inside, x, y, STYLE_ACCENT, binding->name);
         area_text(inside, inside.rect.width >= HELP_COLUMNS ? x + KEY_COLUMNS : end + 1, y,
@@ -36,12 +37,9 @@ static void paint(const struct screen *screen, struct area area,
     }
 }
 
-static struct screen_reply act(struct screen *screen, struct screen_subject subject,
-                               enum action action)
-{
-    (void)subject;
-    return popup_act(screen, action, ACTION_HELP);
-}
-
-const struct screen_type help_screen = {
-    .is_popup = true, .lay_out = lay_out, .paint = paint, .act = act, .mouse = popup_mouse};
+const struct screen_type help_screen = {.opener = ACTION_HELP,
+                                        .is_popup = true,
+                                        .lay_out = lay_out,
+                                        .paint = paint,
+                                        .act = popup_act,
+                                        .mouse = popup_mouse};

@@ -4,11 +4,8 @@
 
 #include "core/monitor.h"
 #include "output/run/cause_wording.h"
-#include "tui/screens/list.h"
 #include "tui/screens/screen.h"
 
-#define FIRST_ROW 2 /* under the border and the headings */
-#define OTHER_ROWS 4
 #define MARGIN 2
 #define FRAMES_END 29
 #define CAUSE_COLUMNS 42
@@ -33,9 +30,9 @@ static int by_length(const void *left, const void *right)
 {
     const struct hitch *a = left, *b = right;
 
-    return a->length_ns != b->length_ns
-               ? (a->length_ns < b->length_ns) - (a->length_ns > b->length_ns)
-               : by_time(a, b);
+    if (a->length_ns != b->length_ns)
+        return a->length_ns < b->length_ns ? 1 : -1;
+    return by_time(a, b);
 }
 
 /* Those that were not probed come last. */
@@ -51,9 +48,9 @@ static int by_cause(const void *left, const void *right)
     const struct hitch *a = left, *b = right;
     const int by_name = strcmp(a->cause.name, b->cause.name);
 
-    return rank_of(a) != rank_of(b) ? rank_of(a) - rank_of(b)
-           : by_name != 0           ? by_name
-                                    : by_length(a, b);
+    if (rank_of(a) != rank_of(b))
+        return rank_of(a) - rank_of(b);
+    return by_name != 0 ? by_name : by_length(a, b);
 }
 
 static const struct {
@@ -69,13 +66,14 @@ static const struct {
 static struct listing list_hitches(const struct snapshot *shown, const struct playback *playback,
                                    int order)
 {
-    const struct hitches *hitches =
-        snapshot_has_intervals(shown)
-            ? snapshot_outline(shown, playback != NULL ? playback->whole : NULL).hitches
-            : NULL;
     struct listing listing = {0};
 
-    if (hitches == NULL || hitches->count == 0)
+    if (!snapshot_has_intervals(shown))
+        return listing;
+
+    const struct hitches *hitches =
+        snapshot_outline(shown, playback != NULL ? playback->whole : NULL).hitches;
+    if (hitches->count == 0)
         return listing;
     listing.total = hitches->count;
     listing.count = (int)MIN(hitches->count, hitches->keeps_all ? INT32_MAX / 2 : HITCHES_RECENT);
@@ -96,7 +94,7 @@ static struct listing list_subject(const struct screen *screen, struct screen_su
 
 static int rows_of(const struct screen *screen)
 {
-    return MAX(screen->rect.height - OTHER_ROWS, 1);
+    return MAX(screen->rect.height - LIST_OTHER_ROWS, 1);
 }
 
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
@@ -118,8 +116,7 @@ static void put_hitch(struct area line, const struct hitch *hitch, bool is_chose
                      dim = is_chosen ? STYLE_SELECTED : STYLE_LABEL;
     const bool is_probed = hitch->cause.kind != CAUSE_NOT_PROBED;
 
-    for (int x = 0; is_chosen && x < line.rect.width; x++)
-        area_put(line, x, 0, STYLE_SELECTED, ' ');
+    area_fill(line, plain, ' ');
     area_right(line, orders[BY_TIME].end, 0, plain, format_clock(ns_to_s(hitch->start_ns), 2).text);
     area_right(line, orders[BY_LENGTH].end, 0, is_chosen ? plain : STYLE_VALUE,
                format_length(ns_to_ms(hitch->length_ns)).text);
@@ -152,8 +149,7 @@ static void put_headings(struct area inside, int sorted)
 static void paint(const struct screen *screen, struct area area,
                   const struct render_context *context)
 {
-    static const char *const hints[][2] = {
-        {"Enter", "go there"}, {"s", "sort"}, {"Up/Down", "choose"}, {"q", "back"}};
+    const struct area hints = area_line(area, area.rect.height - 1);
     const struct listing listing =
         list_hitches(&context->snapshot, context->input->playback, screen->order);
     const struct short_text title =
@@ -166,7 +162,7 @@ static void paint(const struct screen *screen, struct area area,
                                       ? wording_clues(&listing.items[screen->chosen].cause)
                                       : (struct sentence){""};
     const struct area inside =
-        area_box(area_part(area, (struct rect){0, 0, area.rect.width, area.rect.height - 1}),
+        area_box(area_cut(area, 0, 0, area.rect.width, area.rect.height - 1),
                  (struct captions){title.text, context->snapshot.id->process, clues.text,
                                    listing.count > 0 ? place.text : NULL});
 
@@ -176,10 +172,12 @@ static void paint(const struct screen *screen, struct area area,
     for (int line = screen->scroll;
          listing.items != NULL && line < MIN(listing.count, screen->scroll + rows_of(screen));
          line++)
-        put_hitch(
-            area_part(inside, (struct rect){0, line - screen->scroll + 1, inside.rect.width, 1}),
-            &listing.items[line], line == screen->chosen);
-    area_hints(area, area.rect.height - 1, hints, COUNT_OF(hints));
+        put_hitch(area_line(inside, line - screen->scroll + 1), &listing.items[line],
+                  line == screen->chosen);
+    int x = area_hint(hints, 1, "Enter", "go there");
+    x = area_hint(hints, x, "s", "sort");
+    x = area_hint(hints, x, "Up/Down", "choose");
+    area_hint(hints, x, "q", "back");
     free(listing.items);
 }
 
@@ -234,7 +232,7 @@ static struct screen_reply mouse(struct screen *screen, struct screen_subject su
                                  struct mouse event)
 {
     const struct listing listing = list_subject(screen, subject);
-    const int row = event.y - FIRST_ROW, line = screen->scroll + row;
+    const int row = event.y - LIST_FIRST_ROW, line = screen->scroll + row;
     const bool is_on_line =
         event.kind == MOUSE_PRESS && row >= 0 && row < rows_of(screen) && line < listing.count;
     struct screen_reply reply = {0};
@@ -252,5 +250,9 @@ static struct screen_reply mouse(struct screen *screen, struct screen_subject su
     return reply;
 }
 
-const struct screen_type hitch_list_screen = {
-    .lay_out = lay_out, .paint = paint, .act = act, .key = key, .mouse = mouse};
+const struct screen_type hitch_list_screen = {.opener = ACTION_HITCH_LIST,
+                                              .lay_out = lay_out,
+                                              .paint = paint,
+                                              .act = act,
+                                              .key = key,
+                                              .mouse = mouse};

@@ -3,7 +3,7 @@
 
 #include "core/monitor.h"
 #include "output/wording.h"
-#include "tui/screens/popup.h"
+#include "tui/screens/screen.h"
 
 /* The lines are "whichever is presenting", and then the streams. */
 static int picked_line(const struct log_summary *log)
@@ -59,7 +59,7 @@ static struct screen_reply act(struct screen *screen, struct screen_subject subj
     const int step = action == ACTION_PICK ? 1 : popup_step(action);
 
     if (step == 0)
-        return popup_act(screen, action, ACTION_PICK);
+        return popup_act(screen, subject, action);
     move_pick(subject.monitor, subject.view->display, step);
     return (struct screen_reply){.is_used_up = true};
 }
@@ -76,5 +76,9 @@ static struct screen_reply mouse(struct screen *screen, struct screen_subject su
     return popup_mouse(screen, subject, event);
 }
 
-const struct screen_type picker_screen = {
-    .is_popup = true, .lay_out = lay_out, .paint = paint, .act = act, .mouse = mouse};
+const struct screen_type picker_screen = {.opener = ACTION_PICK,
+                                          .is_popup = true,
+                                          .lay_out = lay_out,
+                                          .paint = paint,
+                                          .act = act,
+                                          .mouse = mouse};

@@ -2,8 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "tui/screens/popup.h"
-#include "tui/typing.h"
+#include "tui/screens/screen.h"
 
 #define PROMPT_COLUMNS 48
 
@@ -22,7 +21,7 @@ static void paint(const struct screen *screen, struct area area,
         popup_box(screen, area, asks_time ? "Go to" : "Save the range as a recording");
 
     (void)context;
-    typing_paint(area_part(inside, (struct rect){0, 0, inside.rect.width, 1}), screen->typed);
+    typing_paint(area_line(inside, 0), screen->typed);
     area_text(inside, 0, 1, screen->is_refused ? STYLE_WARN : STYLE_LABEL,
               asks_time ? "Type a time such as 1:11.8 or 90, then Enter."
                         : "Type the name of a new file, then Enter.");
@@ -54,22 +53,17 @@ static struct screen_reply key(struct screen *screen, struct screen_subject subj
     return reply;
 }
 
-static struct screen_reply act(struct screen *screen, struct screen_subject subject,
-                               enum action action)
-{
-    (void)subject;
-    return popup_act(screen, action, ACTION_BACK);
-}
-
-const struct screen_type time_prompt_screen = {.is_popup = true,
+const struct screen_type time_prompt_screen = {.opener = ACTION_GO_TO,
+                                               .is_popup = true,
                                                .lay_out = lay_out,
                                                .paint = paint,
-                                               .act = act,
+                                               .act = popup_act,
                                                .key = key,
                                                .mouse = popup_mouse};
-const struct screen_type save_prompt_screen = {.is_popup = true,
+const struct screen_type save_prompt_screen = {.opener = ACTION_SAVE,
+                                               .is_popup = true,
                                                .lay_out = lay_out,
                                                .paint = paint,
-                                               .act = act,
+                                               .act = popup_act,
                                                .key = key,
                                                .mouse = popup_mouse};

@@ -1,7 +1,5 @@
 #include "tui/screens/stack.h"
 
-#include "base/base.h"
-
 void screen_stack_start(struct screen_stack *stack, struct display_options display)
 {
     *stack = (struct screen_stack){.view = {.display = display}};
@@ -62,10 +60,10 @@ bool screen_stack_key(struct screen_stack *stack, struct monitor *monitor, int k
                       enum action *action)
 {
     struct screen *top = &stack->screens[stack->count - 1];
-    const struct screen_reply reply = top->type->key != NULL
-                                          ? top->type->key(top, subject_of(stack, monitor), key)
-                                          : (struct screen_reply){0};
+    struct screen_reply reply = {0};
 
+    if (top->type->key != NULL)
+        reply = top->type->key(top, subject_of(stack, monitor), key);
     carry_out(stack, stack->count - 1, &reply);
     *action = keys_action(key, keys_scope(stack->playback));
     return !reply.is_used_up;
@@ -75,9 +73,7 @@ bool screen_stack_mouse(struct screen_stack *stack, struct monitor *monitor, str
                         enum action *action)
 {
     struct screen *top = &stack->screens[stack->count - 1];
-    const struct screen_reply reply = top->type->mouse != NULL
-                                          ? top->type->mouse(top, subject_of(stack, monitor), mouse)
-                                          : (struct screen_reply){0};
+    const struct screen_reply reply = top->type->mouse(top, subject_of(stack, monitor), mouse);
 
     carry_out(stack, stack->count - 1, &reply);
     *action = reply.action;

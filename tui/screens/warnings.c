@@ -1,37 +1,33 @@
 /* The warnings in full. */
-#include "tui/screens/popup.h"
-
-static int put_warnings(struct area area, int y, const struct messages *notices)
-{
-    for (size_t i = 0; i < notices->count; i++)
-        y = area_wrap(area, y + (i > 0), STYLE_PLAIN, notices->items[i].text);
-    return notices->count > 0 ? y : area_wrap(area, y, STYLE_LABEL, "none");
-}
+#include "tui/screens/screen.h"
 
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
                     struct view *view)
 {
-    /* Text that is wrapped in an area of no height is only counted. */
-    const struct area nowhere = area_part(
-        area,
-        (struct rect){0, 0, MIN(POPUP_TEXT_COLUMNS, area.rect.width - POPUP_BORDER_COLUMNS), 0});
+    const struct messages *notices = &context->notices;
+    int lines = notices->count > 0 ? -1 : popup_lines(area, POPUP_TEXT_COLUMNS, "none");
 
     (void)view;
-    popup_place(screen, area, POPUP_TEXT_COLUMNS, put_warnings(nowhere, 0, &context->notices));
+    for (size_t i = 0; i < notices->count; i++)
+        lines += 1 + popup_lines(area, POPUP_TEXT_COLUMNS, notices->items[i].text);
+    popup_place(screen, area, POPUP_TEXT_COLUMNS, lines);
 }
 
 static void paint(const struct screen *screen, struct area area,
                   const struct render_context *context)
 {
-    put_warnings(popup_box(screen, area, "Warnings"), -screen->scroll, &context->notices);
+    const struct area inside = popup_box(screen, area, "Warnings");
+    int y = -screen->scroll;
+
+    if (context->notices.count == 0)
+        area_wrap(inside, y, STYLE_LABEL, "none");
+    for (size_t i = 0; i < context->notices.count; i++)
+        y = area_wrap(inside, y, STYLE_PLAIN, context->notices.items[i].text) + 1;
 }
 
-static struct screen_reply act(struct screen *screen, struct screen_subject subject,
-                               enum action action)
-{
-    (void)subject;
-    return popup_act(screen, action, ACTION_WARNINGS);
-}
-
-const struct screen_type warnings_screen = {
-    .is_popup = true, .lay_out = lay_out, .paint = paint, .act = act, .mouse = popup_mouse};
+const struct screen_type warnings_screen = {.opener = ACTION_WARNINGS,
+                                            .is_popup = true,
+                                            .lay_out = lay_out,
+                                            .paint = paint,
+                                            .act = popup_act,
+                                            .mouse = popup_mouse};

@@ -1,16 +1,21 @@
-/* The user's place in the history. It outlasts the screen, so that a replay comes back to it. */
-#ifndef FRAMETAIL_TUI_HISTORY_LIST_H
-#define FRAMETAIL_TUI_HISTORY_LIST_H
+/* The screen that lists past runs. */
+#ifndef FRAMETAIL_TUI_SCREENS_HISTORY_H
+#define FRAMETAIL_TUI_SCREENS_HISTORY_H
 
 #include "base/lists.h"
 #include "output/run/history_columns.h"
+#include "tui/canvas.h"
 
 #define NO_ROW SIZE_MAX
 #define HISTORY_FILTER_SIZE 128
+#define HISTORY_MARGIN 3 /* the border, and the letter of a selected row */
 
 enum history_mode { HISTORY_CHOOSING, HISTORY_FILTERING, HISTORY_ASKS_DELETE, HISTORY_ASKS_LEAVE };
 
-/* Rows are known by their places in the history, and lines by theirs in `lines`. */
+/*
+ * The user's place in the history. It outlasts the screen, so that a replay comes back to it.
+ * Rows are known by their places in the history, and lines by theirs in `lines`.
+ */
 struct history_list {
     const struct history *history;
     uint64_t revision; /* changes when the history has, and is worth drawing again */
@@ -40,5 +45,16 @@ size_t history_list_row(const struct history_list *list);
 /* Select a row or let go of it. A third takes the place of the second. */
 void history_list_toggle(struct history_list *list, size_t row);
 void history_list_free(struct history_list *list);
+
+/* In cells of the screen. A column that has no room has no width. */
+struct history_plan {
+    struct {
+        int x, width;
+    } columns[HISTORY_COLUMN_COUNT];
+    bool has_full_dates;
+};
+
+struct history_plan history_plan(const struct history *history, int screen_width);
+void history_paint(struct area area, const struct history_list *list);
 
 #endif
