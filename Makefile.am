@@ -58,9 +58,9 @@ libframetail_a_SOURCES = \
 	src/calc/factors.h \
 	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
 	src/cli/config.c src/cli/config.h src/cli/estimate_options.c src/cli/estimate_options.h \
-	src/cli/launching.c src/cli/launching.h src/cli/option.c src/cli/option.h \
-	src/cli/option_parser.c src/cli/option_parser.h src/cli/option_values.c \
-	src/cli/option_values.h src/cli/options_view.c src/cli/review_options.c \
+	src/cli/option.c src/cli/option.h src/cli/option_parser.c src/cli/option_parser.h \
+	src/cli/option_values.c src/cli/option_values.h src/cli/options_view.c \
+	src/cli/review_options.c \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/history.c src/cmd/replay.c \
 	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
@@ -99,14 +99,11 @@ libframetail_a_SOURCES = \
 	src/history/launches.c src/history/launches.h src/history/log_figures.c \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
 	src/launch/diagnosis.c src/launch/diagnosis.h src/launch/game.c src/launch/game.h \
-	src/launch/game_outcome.c src/launch/game_outcome.h src/launch/log_dir.c \
-	src/launch/log_dir.h \
-	src/launch/loggers/capture.c src/launch/loggers/capture.h \
-	src/launch/loggers/logger_setup.c src/launch/loggers/logger_setup.h \
+	src/launch/log_dir.c src/launch/log_dir.h \
+	src/launch/loggers/logger.c src/launch/loggers/logger.h src/launch/loggers/mangohud.c \
 	src/launch/loggers/mangohud_launch.c src/launch/loggers/mangohud_launch.h \
 	src/launch/loggers/mangohud_settings.c src/launch/loggers/mangohud_settings.h \
-	src/launch/loggers/presentmon_install.c src/launch/loggers/presentmon_install.h \
-	src/launch/loggers/presentmon_rows.c src/launch/loggers/presentmon_rows.h \
+	src/launch/loggers/mesa.c src/launch/loggers/presentmon.c src/launch/loggers/presentmon.h \
 	src/os/allocation.c src/os/allocation.h src/os/charset.h src/os/child.h src/os/clock.c \
 	src/os/clock.h src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h \
 	src/os/file.c src/os/file.h src/os/output.h src/os/proc.c src/os/proc.h src/os/process.h \
@@ -133,14 +130,14 @@ libframetail_a_SOURCES = \
 	src/output/run/limit_wording.c src/output/run/limit_wording.h src/output/run/report.c \
 	src/output/run/report.h src/output/run/table.c src/output/run/table.h \
 	src/output/run/warning_wording.c \
-	src/session/browser.c src/session/browser.h src/session/capture_input.c \
-	src/session/capture_input.h src/session/console.c src/session/console.h \
+	src/session/browser.c src/session/browser.h src/session/console.c src/session/console.h \
 	src/session/input.h src/session/launch_input.c src/session/launch_input.h \
-	src/session/loop.c src/session/loop.h src/session/options.h src/session/progress.c \
-	src/session/progress.h src/session/replay_input.c src/session/replay_overlay.c \
-	src/session/replay_overlay.h src/session/replay_range.c src/session/replay_range.h \
-	src/session/result.c src/session/result.h src/session/sending.c src/session/sending.h \
-	src/session/sequence.c src/session/sequence.h src/session/session.c src/session/session.h \
+	src/session/launching.c src/session/launching.h src/session/loop.c src/session/loop.h \
+	src/session/options.h src/session/progress.c src/session/progress.h \
+	src/session/replay_input.c src/session/replay_overlay.c src/session/replay_overlay.h \
+	src/session/replay_range.c src/session/replay_range.h src/session/result.c \
+	src/session/result.h src/session/sending.c src/session/sending.h src/session/sequence.c \
+	src/session/sequence.h src/session/session.c src/session/session.h \
 	src/session/source_input.c src/session/unwatched.c src/session/unwatched.h \
 	src/sinks/annotator.c src/sinks/annotator.h src/sinks/debug_sink.c src/sinks/debug_sink.h \
 	src/sinks/metrics_server.c src/sinks/metrics_server.h src/sinks/recorder.c \

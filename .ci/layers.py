@@ -18,7 +18,8 @@ LAYERS = [
     ("src/history/",),
     ("tui/",),
     ("src/session/",),
-    ("src/batch/", "src/cli/", "src/cmd/", "src/main.c", "src/packaging/"),
+    ("src/batch/",),
+    ("src/cli/", "src/cmd/", "src/main.c", "src/packaging/"),
 ]
 PURE = ("src/core/", "src/compare/", "src/calc/")
 KNOWS_NO_SOURCE = ("src/output/", "tui/")

@@ -74,7 +74,9 @@ static bool take_preferences(struct invocation *invocation)
         complain("%s%s", config.mistakes.items[i].text, stops ? "" : " (passed over)");
     if (stops)
         complain("correct the file, or give --no-config");
-    invocation->common.config_has_mistakes = has_mistakes;
+    /* A line that could not be read may have asked to keep more. */
+    if (has_mistakes)
+        invocation->common.launch.keep_bytes = LAUNCH_KEEP_ALL;
     messages_free(&config.mistakes);
     return !stops;
 }

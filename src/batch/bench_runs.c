@@ -10,6 +10,7 @@
 #include "os/child.h"
 #include "os/clock.h"
 #include "os/process.h"
+#include "session/console.h"
 
 enum attempt_end {
     ATTEMPT_GOOD,
@@ -40,35 +41,33 @@ static int play(const void *context)
 {
     const struct attempt *attempt = context;
     const struct bench *bench = attempt->bench;
-    struct common_options common = *bench->common;
-    struct session_options *session = &common.session;
     const char *command = bench->plan.commands.items[attempt->configuration];
-    const struct metadata *notes = &bench->common->session.notes;
-    struct strings operands = {0};
+    struct session_options session = *bench->options;
+    struct launch_options launch = *bench->launch;
+    struct strings arguments = {0};
     char game[PATH_SIZE];
 
     name_game(game, command);
-    process_shell_arguments(command, &operands);
-    common.operands = strings_as_arguments(&operands);
-    common.operand_count = operands.count;
-    session->requires_whole_run = true;
-    session->json = session->force = true;
-    session->interval_ns = 3600 * NS_PER_S;
-    session->record_path = attempt->recording;
-    session->junit_path = NULL;
-    common.bench_game = game[0] != '\0' ? game : "game";
-    session->notes = metadata_copy(notes);
-    metadata_set(&session->notes,
+    process_shell_arguments(command, &arguments);
+    launch.keep_bytes = LAUNCH_KEEP_ALL;
+    session.requires_whole_run = true;
+    session.record_path = attempt->recording;
+    session.force = true;
+    session.junit_path = NULL;
+    /* Standard output is dropped. With JSON there, what went wrong goes to the attempt's log. */
+    session.json = true;
+    session.interval_ns = 3600 * NS_PER_S;
+    session.notes = metadata_copy(&bench->options->notes);
+    metadata_set(&session.notes,
                  &(struct log_event){.kind = EVENT_NOTE,
                                      .key = BENCH_NOTE,
                                      .text = bench->plan.names.items[attempt->configuration],
                                      .origin = ORIGIN_ANY});
 
-    void *own = memory_copy(bench->launcher->own_defaults, 1, bench->launcher->own_size);
-    const enum status status = bench->launcher->run(&common, own);
-    free(own);
-    metadata_free(&session->notes);
-    strings_free(&operands);
+    const enum status status = launching_run(&session, &launch, strings_as_arguments(&arguments),
+                                             game[0] != '\0' ? game : "game");
+    metadata_free(&session.notes);
+    strings_free(&arguments);
     return (int)status;
 }
 
@@ -78,7 +77,7 @@ static enum attempt_end examine(struct attempt *attempt)
     struct error error;
 
     if (log_read(attempt->recording,
-                 &(struct log_request){.options = &attempt->bench->common->session.log}, &runs,
+                 &(struct log_request){.options = &attempt->bench->options->log}, &runs,
                  &error) != LOAD_DONE) {
         text_format(attempt->trouble, sizeof attempt->trouble, "has no figures (%s)",
                     error.message);
@@ -130,16 +129,12 @@ static void announce(struct bench *bench, size_t configuration, const char *what
 {
     const double each_s = bench->made > 0
                               ? ns_to_s(clock_now_ns() - bench->started_ns) / (double)bench->made
-                              : ns_to_s(bench->common->session.duration_ns);
+                              : ns_to_s(bench->options->duration_ns);
+    const double left_s = ceil(each_s * (double)(bench->planned - bench->made));
+    const struct short_text left = format_short("; about %s left", format_clock(left_s, 0).text);
 
     complain("[%zu/%zu] %s, %s %zu%s", bench->made + 1, bench->planned,
-             bench->plan.names.items[configuration], what, number,
-             each_s > 0
-                 ? format_short(
-                       "; about %s left",
-                       format_clock(ceil(each_s * (double)(bench->planned - bench->made)), 0).text)
-                       .text
-                 : "");
+             bench->plan.names.items[configuration], what, number, each_s > 0 ? left.text : "");
     bench->made++;
 }
 

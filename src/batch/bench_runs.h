@@ -3,14 +3,14 @@
 #define FRAMETAIL_BATCH_BENCH_RUNS_H
 
 #include "batch/bench_plan.h"
-#include "cli/command.h"
+#include "session/launching.h"
 
 /* The note that tells a bench's recordings apart. */
 #define BENCH_NOTE "Configuration"
 
 struct bench {
-    const struct common_options *common;
-    const struct command *launcher; /* the command that starts and watches one game */
+    const struct session_options *options;
+    const struct launch_options *launch;
     struct bench_plan plan;
     char folder[PATH_SIZE];
     size_t runs, warmups; /* of each configuration */

@@ -11,7 +11,7 @@
 
 const struct common_options common_defaults = {
     .review.terms = {.tolerance_pct = 1, .changed = CHANGED_NOTHING, .allowed_pct = NAN},
-    .keep_bytes = LAUNCHES_DEFAULT_BYTES,
+    .launch = {.logger = LOGGER_AUTOMATIC, .keep_bytes = LAUNCHES_DEFAULT_BYTES},
     .session = {.log = {.display = {SERIES_AUTOMATIC, LOW_PERCENTILE},
                         .measure = {.window_ns = 30 * NS_PER_S}},
                 .interval_ns = NS_PER_S,
@@ -267,6 +267,29 @@ const struct option options_following[] = {
      .help = "the test's context; may repeat",
      .parse = parse_note,
      .offset = COMMON(session.notes)},
+    {0},
+};
+
+const struct option options_launching[] = {
+    {.name = "keep",
+     .value = "SIZE",
+     .example = "500M",
+     .help = "how much past launches may hold (1G)",
+     .parse = parse_bytes,
+     .offset = COMMON(launch.keep_bytes),
+     .role = ROLE_PREFERENCE},
+    {0},
+};
+
+const struct option options_presentmon[] = {
+    {.name = "presentmon",
+     .value = "FILE",
+     .example = "PresentMon-2.5.1-x64.exe",
+     .help = "on Windows, PresentMon's console program",
+     .parse = parse_text,
+     .offset = COMMON(launch.presentmon_path),
+     .role = ROLE_PREFERENCE,
+     .is_path = true},
     {0},
 };
 

@@ -4,22 +4,19 @@
 
 #include "batch/reviewing.h"
 #include "cli/option.h"
-#include "session/options.h"
+#include "session/launching.h"
 
 struct common_options {
     char **operands; /* ends with NULL */
     size_t operand_count;
     struct session_options session;
+    struct launch_options launch;
     struct review_options review;
     struct strings variations; /* of a bench, each KEY=A,B */
     bool csv, markdown;
     const char *html_path, *svg_path; /* or NULL */
     const char *source;               /* what to watch when nothing is named or piped in; or NULL */
-    const char *presentmon_path;      /* or NULL */
-    uint64_t keep_bytes;              /* of past launches */
-    const char *bench_game;           /* in one run of a bench, what to call the game */
     bool ignores_config;
-    bool config_has_mistakes; /* so a preference may be missing */
 };
 
 extern const struct common_options common_defaults;

@@ -188,8 +188,10 @@ static enum status conclude(const struct common_options *common, const struct be
 static enum status run(const struct common_options *common, void *own_options)
 {
     const struct bench_options *own = own_options;
-    struct bench bench = {
-        .common = common, .launcher = &command_run, .runs = own->runs, .warmups = own->warmups};
+    struct bench bench = {.options = &common->session,
+                          .launch = &common->launch,
+                          .runs = own->runs,
+                          .warmups = own->warmups};
     const struct exports exports = common_exports(common);
     struct review review = reviewing_start(&common->review, &common->session.log.measure);
     enum status status = STATUS_OK;

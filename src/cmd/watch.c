@@ -1,5 +1,4 @@
 /* frametail watch: the live dashboard. */
-#include "cli/launching.h"
 #include "cmd/commands.h"
 #include "history/launches.h"
 #include "os/file.h"
@@ -37,7 +36,7 @@ static enum status run(const struct common_options *common, void *own)
     if (!is_udp && common->session.allowed.count > 0)
         return command_misused(&command_watch, "--allow is for a udp:// source");
     if (name == NULL && !is_piped_in() && system_has_event_tracing())
-        return launching_with_presentmon(common);
+        return launching_run(&common->session, &common->launch, common->operands, "desktop");
     if (name != NULL && !launches_resolve(name, path, &error))
         return complain_unusable(&error);
     return session_run(&common->session, input_of_source(name != NULL ? path : NULL));

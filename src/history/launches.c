@@ -20,10 +20,8 @@ static bool is_own_file(const char *path, struct file_status *status)
     const bool is_side_file =
         strcmp(name, LAUNCH_JOURNAL_NAME) == 0 || strcmp(name, OLD_FIGURES_NAME) == 0;
 
-    return (is_side_file || log_dir_is_log_name(name) || strcmp(name, GAME_OUTPUT_NAME) == 0 ||
-            strcmp(name, MANGOHUD_SETTINGS_NAME) == 0) &&
-           file_status_of_entry(path, status) && status->kind == FILE_REGULAR &&
-           (is_side_file || !launch_folder_is_recording(path));
+    return (is_side_file || log_dir_is_own_name(name)) && file_status_of_entry(path, status) &&
+           status->kind == FILE_REGULAR && (is_side_file || !launch_folder_is_recording(path));
 }
 
 void launches_remove(const char *folder)
@@ -70,7 +68,7 @@ static bool is_real_folder(const char *path)
 
 static bool is_launch_entry(const char *path)
 {
-    return log_dir_name_ends_in(path, DATE_SHAPE RUN_FOLDER_SUFFIX) && is_real_folder(path);
+    return log_dir_name_fits(path, "*" DATE_SHAPE RUN_FOLDER_SUFFIX) && is_real_folder(path);
 }
 
 /* The number after the next separator. */

@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_LAUNCH_DIAGNOSIS_H
 #define FRAMETAIL_LAUNCH_DIAGNOSIS_H
 
-#include "launch/loggers/logger_setup.h"
+#include "launch/loggers/logger.h"
 
 enum obstacle_reach {
     OBSTACLE_NOT_FOR_RUN,  /* `run` makes up for it */
@@ -19,9 +19,9 @@ struct obstacle {
 };
 
 struct diagnosis {
-    struct mangohud_install mangohud;
-    char mesa_layer[PATH_SIZE]; /* the Vulkan layer's manifest; empty if there is none */
-    enum logger_kind chosen;    /* by `run` */
+    struct logger_install installs[LOGGERS_MAX]; /* of this system's loggers */
+    size_t install_count;
+    const struct logger *chosen; /* by `run` */
     bool is_under_gamescope;
     struct obstacle *obstacles;
     size_t obstacle_count, obstacle_capacity;
@@ -29,7 +29,13 @@ struct diagnosis {
     char next_step[PATH_SIZE + 300];
 };
 
-void diagnosis_make(struct diagnosis *diagnosis);
+/* `asked_path` is where the user says that a logger is, or NULL. */
+void diagnosis_make(struct diagnosis *diagnosis, const char *asked_path);
 void diagnosis_free(struct diagnosis *diagnosis);
+
+void diagnosis_add_obstacle(struct diagnosis *diagnosis, const char *key, const char *value,
+                            const char *place, const char *effect, enum obstacle_reach reach);
+/* Set the next step, unless there is one already. */
+void diagnosis_advise(struct diagnosis *diagnosis, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

@@ -2,7 +2,19 @@
 #ifndef FRAMETAIL_LAUNCH_GAME_H
 #define FRAMETAIL_LAUNCH_GAME_H
 
-#include "launch/game_outcome.h"
+#include "os/process.h"
+
+/*
+ * Whether a game ended well. A launcher may leave both the game and helpers behind, and the game is
+ * told from those by the frames, which stop when it does. Times are 0 until their event has come.
+ */
+struct game_outcome {
+    int64_t first_frame_ns, last_frame_ns;
+    int64_t clean_end_ns;       /* of the latest process that exited with 0 */
+    struct process_end failure; /* the earliest that may be the game's */
+    int64_t failure_ns;         /* 0 if there is none */
+    bool failure_is_certain;    /* later frames do not excuse it */
+};
 
 struct game {
     struct process_group processes;
@@ -23,6 +35,10 @@ bool game_start(struct game *game, char *const *arguments, const char *folder, b
 void game_become(char *const *arguments, struct error *error);
 /* Take in which of its processes have ended. Returns whether any has since the last call. */
 bool game_poll(struct game *game, int64_t now_ns);
+/* Take in that frames were drawn at about this time. */
+void game_add_frames(struct game *game, int64_t now_ns);
+/* False, with the way it ended in words, only once it has been killed or exited with an error. */
+bool game_is_well(const struct game *game, int64_t now_ns, struct error *error);
 /* End it and all that it started: by asking, and after a few seconds by force. */
 void game_end(struct game *game);
 void game_close(struct game *game);

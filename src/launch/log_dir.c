@@ -39,8 +39,15 @@ static size_t bytes_without_program(const char *path)
     return strlen(path) + strlen("/" DATE_SHAPE RUN_FOLDER_SUFFIX);
 }
 
-bool log_dir_has_room(const char *path, struct error *error)
+bool log_dir_suits(const char *path, const struct logger *logger, struct error *error)
 {
+    const char *unfit = strpbrk(path, logger->unfit_characters);
+
+    if (unfit != NULL)
+        return error_set(error,
+                         "%s: the logger's settings cannot hold a path with \"%c\" in it; set "
+                         "XDG_STATE_HOME to a plainer one",
+                         path, *unfit);
     return bytes_without_program(path) < LOGGER_FOLDER_MAX_BYTES ||
            error_set(error,
                      "the log folder's path is too long for the loggers, which would crash the "
@@ -48,14 +55,13 @@ bool log_dir_has_room(const char *path, struct error *error)
                      LOGGER_FOLDER_MAX_BYTES - bytes_without_program("") - 1, path);
 }
 
-bool log_dir_add_run(const char *path, const char *program, time_t when, char folder[PATH_SIZE],
-                     struct error *error)
+bool log_dir_add_launch(const char *path, const char *program, time_t when, char folder[PATH_SIZE],
+                        struct error *error)
 {
     char name[64], date[32];
     struct tm local;
 
-    if (!log_dir_has_room(path, error))
-        return false;
+    ASSERT(bytes_without_program(path) < LOGGER_FOLDER_MAX_BYTES);
     /* The path goes into comma-separated settings, so the name keeps to plain characters. */
     text_format(name, MIN(sizeof name, LOGGER_FOLDER_MAX_BYTES - bytes_without_program(path) + 1),
                 "%s", program);
@@ -75,23 +81,34 @@ bool log_dir_add_run(const char *path, const char *program, time_t when, char fo
     return error_set(error, "%s: cannot make the log folder: %s", folder, strerror(errno));
 }
 
-bool log_dir_name_ends_in(const char *name, const char *shape)
+bool log_dir_name_fits(const char *name, const char *shape)
 {
-    const size_t length = strlen(name), shape_length = strlen(shape);
-
-    if (length < shape_length)
-        return false;
-    for (name += length - shape_length; *shape != '\0'; name++, shape++)
+    if (*shape == '*') {
+        shape++;
+        name += strlen(name) - MIN(strlen(shape), strlen(name));
+    }
+    for (; *shape != '\0'; name++, shape++)
         if (*shape == '0' ? !is_digit(*name) : *name != *shape)
             return false;
-    return true;
+    return *name == '\0';
 }
 
-bool log_dir_is_log_name(const char *name)
+static bool is_log_name(const char *name)
 {
-    return strcmp(name, MESA_LOG_NAME) == 0 || strcmp(name, PRESENTMON_LOG_NAME) == 0 ||
-           strcmp(name, "frametime_(ms)") == 0 || log_dir_name_ends_in(name, DATE_SHAPE ".csv") ||
-           log_dir_name_ends_in(name, DATE_SHAPE "_summary.csv");
+    for (const struct logger *const *logger = loggers; *logger != NULL; logger++)
+        for (size_t i = 0; i < COUNT_OF((*logger)->log_shapes); i++)
+            if ((*logger)->log_shapes[i] != NULL &&
+                log_dir_name_fits(name, (*logger)->log_shapes[i]))
+                return true;
+    return false;
+}
+
+bool log_dir_is_own_name(const char *name)
+{
+    for (const struct logger *const *logger = loggers; *logger != NULL; logger++)
+        if ((*logger)->settings_name != NULL && strcmp(name, (*logger)->settings_name) == 0)
+            return true;
+    return is_log_name(name) || strcmp(name, GAME_OUTPUT_NAME) == 0;
 }
 
 bool log_dir_has_started(const char *folder, int64_t pid)
@@ -121,7 +138,7 @@ bool log_dir_is_logged_to_by(const char *folder, int64_t pid)
         text_format(ending, sizeof ending, "/%s/%s", text_base_name(folder), name);
         if (!span_ends_with(span_of(files.items[i]), ending))
             continue;
-        is_logged_to |= log_dir_is_log_name(name);
+        is_logged_to |= is_log_name(name);
         is_watcher |= strcmp(name, LAUNCH_JOURNAL_NAME) == 0;
     }
     strings_free(&files);

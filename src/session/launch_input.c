@@ -7,79 +7,99 @@
 #include "history/launches.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
+#include "launch/loggers/presentmon.h"
 #include "os/file.h"
-#include "session/capture_input.h"
+#include "os/trace.h"
 #include "session/console.h"
 #include "sources/journal.h"
+#include "sources/launch_folder.h"
 
 #define QUIET_START_NS (5 * NS_PER_S)
 
 struct launch_input {
+    struct input_hooks hooks;
     struct launch_plan plan;
     char output_path[PATH_SIZE];
     char advice[800], waiting[900];
 
     struct input folder;
-    struct input_wiring folder_wiring;
-    struct sink sink;
+    struct input_wiring wiring; /* of the folder; its sink is the tee */
+    struct tee tee;
+    bool has_ticked, has_new_frames;
 
     struct game game;
-    bool has_started, has_failed, has_new_frames;
-    struct error failure; /* of the game */
+    bool has_game, game_has_failed; /* it has been started; it has ended badly */
+    struct error game_failure;
+
+    struct capture *capture; /* NULL unless a logger that traces is running */
+    int64_t front_pid;
+    bool capture_has_failed, capture_is_doubtful;
+    struct error capture_failure, capture_doubt;
 };
 
-static void on_frame(void *context, const struct stream_id *id, const struct frame *frame)
+static void note_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
     struct launch_input *launch = context;
 
+    (void)id, (void)frame;
     launch->has_new_frames = true;
-    sink_frame(&launch->sink, id, frame);
-}
-
-static void on_event(void *context, const struct log_event *event)
-{
-    const struct launch_input *launch = context;
-
-    sink_event(&launch->sink, *event);
 }
 
 static bool open_input(void *self, const struct input_wiring *wiring, struct error *error)
 {
     struct launch_input *launch = self;
 
-    launch->sink = wiring->sink;
-    launch->folder_wiring = *wiring;
-    launch->folder_wiring.sink = (struct sink){launch, on_frame, on_event};
-    return launch->folder.hooks->open(launch->folder.self, &launch->folder_wiring, error);
+    tee_add(&launch->tee, wiring->sink);
+    tee_add(&launch->tee, (struct sink){launch, note_frame, sink_nowhere().event});
+    launch->wiring = *wiring;
+    launch->wiring.sink = tee_sink(&launch->tee);
+    if (!launch->folder.hooks->open(launch->folder.self, &launch->wiring, error))
+        return false;
+    if (!launch->plan.install->logger->traces)
+        return true;
+    launch->capture = capture_start(launch->plan.install, launch->plan.folder, error);
+    return launch->capture != NULL;
 }
 
 static bool start(void *self, struct error *error)
 {
     struct launch_input *launch = self;
-    const bool is_test = session_is_test(launch->folder_wiring.options);
 
-    launch->has_started =
-        game_start(&launch->game, launch->plan.arguments, launch->plan.folder, is_test, error);
-    if (!launch->has_started)
-        return false;
-    metadata_send(launch->plan.notes, &launch->sink);
-    return true;
+    launch->has_game = game_start(&launch->game, launch->plan.command, launch->plan.folder,
+                                  session_is_test(launch->wiring.options), error);
+    return launch->has_game;
+}
+
+static void tick_capture(struct launch_input *launch)
+{
+    const int64_t front_pid = trace_front_process();
+
+    if (!launch->has_ticked)
+        capture_copy(launch->capture, launch->has_game ? &launch->game.processes : NULL);
+    launch->capture_has_failed = !capture_is_well(launch->capture, &launch->capture_failure);
+    if (front_pid != launch->front_pid)
+        sink_event(&launch->wiring.sink,
+                   (struct log_event){.kind = EVENT_FRONT, .count = (uint64_t)front_pid});
+    launch->front_pid = front_pid;
 }
 
 static void tick(void *self, int64_t now_ns)
 {
     struct launch_input *launch = self;
 
+    if (!launch->has_ticked)
+        metadata_send(launch->plan.notes, &launch->wiring.sink);
+    if (launch->capture != NULL)
+        tick_capture(launch);
+    launch->has_ticked = true;
     /* Frames that were found late would seem to have outlived the process that wrote them. */
-    if (game_poll(&launch->game, now_ns))
+    if (launch->has_game && game_poll(&launch->game, now_ns))
         launch->folder.hooks->look_everywhere(launch->folder.self);
     launch->folder.hooks->tick(launch->folder.self, now_ns);
     if (launch->has_new_frames)
-        game_outcome_add_frames(&launch->game.outcome,
-                                now_ns - (launch->plan.presentmon != NULL ? CAPTURE_DELAY_NS : 0));
+        game_add_frames(&launch->game, now_ns - (launch->capture != NULL ? CAPTURE_DELAY_NS : 0));
     launch->has_new_frames = false;
-    launch->has_failed = !game_outcome_is_good(&launch->game.outcome, launch->game.is_over, now_ns,
-                                               &launch->failure);
+    launch->game_has_failed = !game_is_well(&launch->game, now_ns, &launch->game_failure);
 }
 
 static void act(void *self, enum action action, struct display_options display)
@@ -95,12 +115,18 @@ static struct input_state state(const void *self)
     struct input_state now = launch->folder.hooks->state(launch->folder.self);
 
     now.waiting = launch->waiting;
-    now.quiet_start_ns = QUIET_START_NS;
-    now.advice = launch->advice;
-    now.ends_session = launch->game.is_over;
-    now.ended_in_order |= launch->game.is_over;
-    if (launch->has_failed)
-        now.doubt = launch->failure.message;
+    if (launch->has_game) {
+        now.quiet_start_ns = QUIET_START_NS;
+        now.advice = launch->advice;
+        now.ends_session = launch->game.is_over;
+        now.ended_in_order |= launch->game.is_over;
+    }
+    if (launch->capture_has_failed)
+        now.failure = &launch->capture_failure;
+    if (launch->game_has_failed)
+        now.doubt = launch->game_failure.message;
+    else if (launch->capture_is_doubtful)
+        now.doubt = launch->capture_doubt.message;
     return now;
 }
 
@@ -115,29 +141,40 @@ static void keep_note(void *self, const struct log_event *note)
     }
 }
 
+static void stop_capture(struct launch_input *launch)
+{
+    if (launch->capture == NULL)
+        return;
+    launch->capture_is_doubtful =
+        !capture_stop(launch->capture, &launch->capture_doubt) && !launch->capture_has_failed;
+    capture_free(launch->capture);
+    launch->capture = NULL;
+}
+
 static void finish(void *self)
 {
-    const struct launch_input *launch = self;
+    struct launch_input *launch = self;
 
+    stop_capture(launch);
     launch->folder.hooks->finish(launch->folder.self);
-    if (!launch->has_failed)
+    if (!launch->game_has_failed)
         return;
 
     /* So that the launch and its recording pass no later test either. */
     const struct log_event note = {.kind = EVENT_NOTE,
                                    .key = GAME_FAILURE_NOTE,
-                                   .text = launch->failure.message,
+                                   .text = launch->game_failure.message,
                                    .origin = ORIGIN_ANY};
-    sink_event(&launch->sink, note);
+    sink_event(&launch->wiring.sink, note);
     keep_note(self, &note);
 }
 
 /* End the game, or leave it running, and say what became of it. */
 static void leave_game(struct launch_input *launch, bool can_print)
 {
-    if (can_print && launch->has_failed)
-        complain("%s; its output is in %s", launch->failure.message, launch->output_path);
-    if (session_is_test(launch->folder_wiring.options))
+    if (can_print && launch->game_has_failed)
+        complain("%s; its output is in %s", launch->game_failure.message, launch->output_path);
+    if (session_is_test(launch->wiring.options))
         game_end(&launch->game);
     else if (can_print && !launch->game.is_over)
         complain("the game goes on, as process group %" PRId64 "; \"frametail\" watches it again",
@@ -149,38 +186,44 @@ static void close_input(void *self, bool can_print)
 {
     struct launch_input *launch = self;
 
+    stop_capture(launch);
+    if (launch->capture_is_doubtful && can_print)
+        complain("%s", launch->capture_doubt.message);
     launch->folder.hooks->close(launch->folder.self, can_print);
-    if (launch->has_started)
+    if (launch->has_game)
         leave_game(launch, can_print);
-    else
+    else if (launch_folder_bytes(launch->plan.folder) == 0)
         launches_remove(launch->plan.folder);
     free(launch);
 }
 
 struct input input_of_launch(struct launch_plan plan)
 {
-    static const struct input_hooks hooks = {.open = open_input,
-                                             .start = start,
-                                             .tick = tick,
-                                             .act = act,
-                                             .state = state,
-                                             .finish = finish,
-                                             .keep_note = keep_note,
-                                             .close = close_input};
+    const bool starts_game = plan.command[0] != NULL;
     struct launch_input *launch = memory_new(1, sizeof *launch);
 
+    ASSERT(starts_game || plan.install->logger->traces);
+    launch->hooks = (struct input_hooks){.open = open_input,
+                                         .start = starts_game ? start : NULL,
+                                         .tick = tick,
+                                         .act = act,
+                                         .state = state,
+                                         .finish = finish,
+                                         .keep_note = keep_note,
+                                         .close = close_input};
     launch->plan = plan;
-    launch->folder = plan.presentmon == NULL
-                         ? input_of_launch_folder(plan.folder)
-                         : input_of_capture((struct capture_plan){.install = plan.presentmon,
-                                                                  .folder = plan.folder,
-                                                                  .game = &launch->game.processes});
+    launch->folder = input_of_launch_folder(plan.folder);
     text_join_path(launch->output_path, sizeof launch->output_path, plan.folder, GAME_OUTPUT_NAME);
     text_format(launch->advice, sizeof launch->advice,
                 "Check that the game starts (its output is in %s), and %s. \"frametail doctor\" "
                 "says what is in the way.",
-                launch->output_path, plan.advice);
-    text_format(launch->waiting, sizeof launch->waiting, "Waiting for the game's first frames. %s",
-                launch->advice);
-    return (struct input){&hooks, launch, plan.folder};
+                launch->output_path, plan.install->advice);
+    if (starts_game)
+        text_format(launch->waiting, sizeof launch->waiting,
+                    "Waiting for the game's first frames. %s", launch->advice);
+    else
+        text_format(launch->waiting, sizeof launch->waiting,
+                    "%s is running. Start a game, and its frames are shown here.",
+                    plan.install->logger->title);
+    return (struct input){&launch->hooks, launch, plan.folder};
 }

@@ -1,7 +1,7 @@
 /* Which of PresentMon's rows a launch keeps. */
 #include <string.h>
 
-#include "launch/loggers/presentmon_rows.h"
+#include "launch/loggers/presentmon.h"
 #include "tests/unit/support.h"
 
 static bool is_700(const void *context, int64_t pid)

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "launch/log_dir.h"
+#include "launch/loggers/mangohud_settings.h"
 #include "os/clock.h"
 #include "os/directory.h"
 #include "os/file.h"
@@ -111,8 +112,8 @@ static struct mangohud_program program_of_process(int64_t pid)
     if (span_starts_with(span_of(text_base_name(executable)), "wine"))
         process_arguments(pid, &arguments);
 
-    const struct mangohud_program program = mangohud_program_of(
-        executable, (const char *const *)arguments.items, MIN(arguments.count, 1));
+    char *const first[] = {arguments.count > 0 ? arguments.items[0] : NULL, NULL};
+    const struct mangohud_program program = mangohud_program_of(executable, first);
     strings_free(&arguments);
     return program;
 }
@@ -261,14 +262,29 @@ static char *extend_variable(struct launch *launch)
     return value;
 }
 
-bool mangohud_launch_prepare(const char *folder, const struct mangohud_program *expected,
+/* The program whose settings MangoHud is given until one is seen to draw. */
+static struct mangohud_program expected_program(const struct logger_request *request)
+{
+    /* A Windows program is not what the system runs, so MangoHud looks for nothing beside it. */
+    const bool is_windows_program = span_ends_with(span_of(request->game), ".exe");
+    char executable[PATH_SIZE];
+    struct error error;
+
+    if (!process_resolve_command(is_windows_program ? request->command[0] : request->game,
+                                 executable, &error))
+        executable[0] = '\0';
+    return mangohud_program_of(executable, request->command);
+}
+
+bool mangohud_launch_prepare(struct logger_setup *setup, const struct logger_request *request,
                              struct error *error)
 {
-    struct launch launch = {
-        .folder = folder, .uses_file = mangohud_reads_a_file(), .program = *expected};
+    struct launch launch = {.folder = request->folder,
+                            .uses_file = mangohud_reads_a_file(),
+                            .program = expected_program(request)};
     char path[PATH_SIZE];
 
-    text_join_path(path, sizeof path, folder, MANGOHUD_SETTINGS_NAME);
+    text_join_path(path, sizeof path, launch.folder, MANGOHUD_SETTINGS_NAME);
     if (launch.uses_file && !update_file(&launch))
         return error_set(error, "%s: cannot be written: %s", path, strerror(errno));
 
@@ -276,8 +292,8 @@ bool mangohud_launch_prepare(const char *folder, const struct mangohud_program *
     /* The helper keeps the user's own environment, in which to look for their settings. */
     process_run_apart(help, &launch, sizeof launch);
     if (launch.uses_file)
-        system_set_variable("MANGOHUD_CONFIGFILE", path);
-    system_set_variable("MANGOHUD_CONFIG", variable);
+        logger_setup_set(setup, "MANGOHUD_CONFIGFILE", path);
+    logger_setup_set(setup, "MANGOHUD_CONFIG", variable);
     free(variable);
     return true;
 }

@@ -9,10 +9,12 @@
 #ifndef FRAMETAIL_LAUNCH_LOGGERS_MANGOHUD_LAUNCH_H
 #define FRAMETAIL_LAUNCH_LOGGERS_MANGOHUD_LAUNCH_H
 
-#include "launch/loggers/mangohud_settings.h"
+#include "launch/loggers/logger.h"
 
-/* Set this process's environment for a launch's folder, and start the helper. */
-bool mangohud_launch_prepare(const char *folder, const struct mangohud_program *expected,
+#define MANGOHUD_SETTINGS_NAME ".mangohud.conf"
+
+/* Add the variables that give MangoHud its settings, and start the helper. */
+bool mangohud_launch_prepare(struct logger_setup *setup, const struct logger_request *request,
                              struct error *error);
 
 #endif

@@ -8,13 +8,12 @@
 
 #define SETTING_SIZE 8192
 
-struct mangohud_program mangohud_program_of(const char *executable, const char *const *arguments,
-                                            size_t count)
+struct mangohud_program mangohud_program_of(const char *executable, char *const *arguments)
 {
     struct mangohud_program program = {0};
 
     text_format(program.executable, sizeof program.executable, "%s", executable);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; arguments[i] != NULL; i++) {
         const char *name = text_base_name(arguments[i]), *backslash = strrchr(name, '\\');
 
         name = backslash != NULL ? backslash + 1 : name;

@@ -11,8 +11,7 @@ struct mangohud_program {
 };
 
 /* The Windows program is the last of the arguments that names one. */
-struct mangohud_program mangohud_program_of(const char *executable, const char *const *arguments,
-                                            size_t count);
+struct mangohud_program mangohud_program_of(const char *executable, char *const *arguments);
 
 /* MangoHud's folder among the user's settings. */
 void mangohud_settings_folder(char path[PATH_SIZE]);

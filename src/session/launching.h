@@ -1,0 +1,28 @@
+/* Making a launch: its folder, its logger, its notes and its game, watched or not. */
+#ifndef FRAMETAIL_SESSION_LAUNCHING_H
+#define FRAMETAIL_SESSION_LAUNCHING_H
+
+#include "launch/loggers/logger.h"
+#include "session/options.h"
+
+#define LAUNCH_KEEP_ALL UINT64_MAX
+
+struct launch_options {
+    unsigned logger;             /* the index of its row, or LOGGER_AUTOMATIC */
+    const char *presentmon_path; /* or NULL */
+    uint64_t keep_bytes;         /* of past launches */
+};
+
+/*
+ * Start a command with its frames logged, and watch it. If nothing asks for watching, this process
+ * becomes the game. The launch is named after `game`. The command may be empty where frames are
+ * traced.
+ */
+enum status launching_run(const struct session_options *session,
+                          const struct launch_options *options, char *const *command,
+                          const char *game);
+
+/* Add a word as a shell would take it. */
+void launching_append_quoted(char *out, size_t size, const char *word);
+
+#endif
