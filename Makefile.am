@@ -58,9 +58,8 @@ libframetail_a_SOURCES = \
 	src/calc/factors.h \
 	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
 	src/cli/config.c src/cli/config.h src/cli/estimate_options.c src/cli/estimate_options.h \
-	src/cli/option.c src/cli/option.h src/cli/option_parser.c src/cli/option_parser.h \
-	src/cli/option_values.c src/cli/option_values.h src/cli/options_view.c \
-	src/cli/review_options.c \
+	src/cli/option.h src/cli/option_parser.c src/cli/option_parser.h src/cli/option_values.c \
+	src/cli/option_values.h src/cli/options_view.c src/cli/review_options.c \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/history.c src/cmd/replay.c \
 	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \

@@ -84,11 +84,11 @@ static bool add_filled(struct strings *list, const char *text, const struct stri
 }
 
 /* One that is there already gets its number, whatever its letter case. */
-static void add_distinct(struct strings *list, char *name, size_t size, const char *mark)
+static void add_distinct(struct strings *list, char *name, size_t size)
 {
     for (size_t i = 0; i < list->count; i++)
         if (span_equals_ignoring_case(span_of(name), list->items[i]))
-            text_append(name, size, "%s%zu", mark, list->count + 1);
+            text_append(name, size, " #%zu", list->count + 1);
     strings_add(list, name);
 }
 
@@ -110,7 +110,7 @@ static void add_names(struct bench_plan *plan, const char *command,
     for (char *at = folder; *at != '\0'; at++)
         *at = strchr(KEY_CHARACTERS, *at) != NULL ? *at : '_';
     strings_add(&plan->folders, folder);
-    add_distinct(&plan->names, name, sizeof name, " #");
+    add_distinct(&plan->names, name, sizeof name);
 }
 
 bool bench_plan_make(struct bench_plan *plan, char *const *commands, const char *preparation,

@@ -28,6 +28,13 @@ struct command {
     enum status (*run)(const struct common_options *common, void *own);
 };
 
+struct option_value_name {
+    char text[128];
+};
+
+/* "TIME", or its choices with a separator between them; empty for a flag. */
+struct option_value_name option_value_name(const struct option *option, const char *separator);
+
 /* Its options in the order of its help; NULL past the last. `is_own` may be NULL. */
 const struct option *command_option(const struct command *command, size_t index, bool *is_own);
 void command_print_help(const struct command *command);

@@ -52,11 +52,12 @@ bool parse_resolution(const struct argument *argument, struct error *error)
     const size_t times = span_starts_with(rest, "×")
                              ? strlen("×")
                              : span_starts_with(rest, "x") || span_starts_with(rest, "*");
-    const double second =
-        times > 0 ? number_parse((struct span){rest.text + times, rest.length - times}, '.')
-        : span_equals_ignoring_case(rest, "p") ? first * 16 / 9
-                                               : NAN;
+    double second = NAN;
 
+    if (times > 0)
+        second = number_parse((struct span){rest.text + times, rest.length - times}, '.');
+    else if (span_equals_ignoring_case(rest, "p"))
+        second = first * 16 / 9;
     if (is_side(first) && is_side(second)) {
         *(struct choice *)argument->target =
             (struct choice){argument->text, factor_for_pixels(first * second), first * second};

@@ -42,10 +42,6 @@ struct argument {
     size_t operands_before;
 };
 
-struct option_value_name {
-    char text[128];
-};
-
 static inline bool option_takes_value(const struct option *option)
 {
     return option->value != NULL || option->choice_name != NULL;
@@ -55,8 +51,5 @@ static inline bool option_is_preference(const struct option *option)
 {
     return option->role == ROLE_PREFERENCE || option->role == ROLE_FIGURE_PREFERENCE;
 }
-
-/* "TIME", or its choices with a separator between them; empty for a flag. */
-struct option_value_name option_value_name(const struct option *option, const char *separator);
 
 #endif

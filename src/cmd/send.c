@@ -38,9 +38,9 @@ static enum status run(const struct common_options *common, void *own)
         return command_misused(&command_send, "--speed needs a recording to play");
     if (name != NULL && !launches_resolve(name, path, &error))
         return complain_unusable(&error);
-    return common->session.speed > 0
-               ? play(common, path, target)
-               : sending_run(&common->session, name != NULL ? path : NULL, NULL, target);
+    if (common->session.speed > 0)
+        return play(common, path, target);
+    return sending_run(&common->session, name != NULL ? path : NULL, NULL, target);
 }
 
 const struct command command_send = {

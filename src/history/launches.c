@@ -196,7 +196,7 @@ bool launches_resolve(const char *name, char path[PATH_SIZE], struct error *erro
                      count, count == 1 ? "" : "es", log_dir);
 }
 
-/* The lock alone is not enough: a game may close the descriptor that holds it. */
+/* The folder's lock alone is not enough: a game may close the descriptor that holds it. */
 static bool is_in_use(const char *folder)
 {
     return directory_is_in_use(folder) || log_dir_has_processes(folder);

@@ -43,7 +43,6 @@ void loop_run(struct loop *loop)
 
 void loop_stop(struct loop *loop)
 {
-
     event_base_loopbreak(loop->base);
 }
 

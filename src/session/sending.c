@@ -7,6 +7,7 @@
 #include "os/system.h"
 #include "session/console.h"
 #include "session/loop.h"
+#include "session/progress.h"
 #include "sinks/recorder.h"
 #include "sinks/relay.h"
 #include "sources/journal_keeper.h"
@@ -29,8 +30,8 @@ struct sending {
     struct journal_keeper *keeper;
     int64_t started_ns, ticked_ns;
     bool may_look_further; /* than an empty standard input */
-    bool reader_has_left, is_held_back, said_probe_notice;
-    uint64_t said_waiting; /* a hash of the last such message */
+    bool reader_has_left, is_held_back;
+    struct progress progress;
     uint64_t frames;
     struct sink out;
 };
@@ -107,10 +108,6 @@ static void take_in(struct sending *sending, int64_t now_ns)
     sending->ticked_ns = now_ns;
     if (sending->source != NULL && !sending->is_held_back)
         probe_tick(sending->probe, sending->source, NULL);
-    if (probe_notice(sending->probe) != NULL && !sending->said_probe_notice) {
-        complain("%s", probe_notice(sending->probe));
-        sending->said_probe_notice = true;
-    }
 }
 
 /* "ssh -n" gives its command a pipe that ends at once, which is not meant as a source. */
@@ -127,16 +124,6 @@ static void pass_over_empty_input(struct sending *sending)
     sending->may_look_further = false;
 }
 
-static void say_what_is_awaited(struct sending *sending)
-{
-    const char *waiting = sending->source->waiting;
-    const uint64_t hash = span_hash(span_of(waiting), 0);
-
-    if (waiting[0] != '\0' && hash != sending->said_waiting)
-        complain("%s", waiting);
-    sending->said_waiting = hash;
-}
-
 static void on_tick(void *context)
 {
     struct sending *sending = context;
@@ -146,9 +133,12 @@ static void on_tick(void *context)
     pass_over_empty_input(sending);
 
     const struct source *source = sending->source;
-    if (source != NULL && source->status == SOURCE_OPEN && sending->frames == 0 &&
-        now_ns - sending->started_ns >= QUIET_START_NS)
-        say_what_is_awaited(sending);
+    if (source != NULL)
+        progress_print_news(&sending->progress,
+                            &(struct input_status){.waiting = source->waiting,
+                                                   .probe_notice = probe_notice(sending->probe)},
+                            source->status == SOURCE_OPEN && sending->frames == 0 &&
+                                now_ns - sending->started_ns >= QUIET_START_NS);
 
     const bool is_over =
         source != NULL ? source->status != SOURCE_OPEN : pacer_is_at_end(&sending->pacer);
@@ -194,12 +184,11 @@ enum status sending_run(const struct session_options *options, const char *name,
     log_dir_path(log_dir);
     metadata_send(&options->notes, &sink);
     sending.keeper = journal_keeper_new(sending.out);
-    if (buffer == NULL)
+    if (buffer != NULL) {
+        sending.pacer = pacer_start(buffer, sink, options->speed);
+    } else {
         sending.probe = probe_open(options->probe,
                                    (struct sink){&sending, sink_nowhere().frame, on_probe_event});
-    if (buffer != NULL)
-        sending.pacer = pacer_start(buffer, sink, options->speed);
-    else
         sending.source =
             source_open(NULL, name,
                         (struct source_options){.base = sending.loop.base,
@@ -208,6 +197,7 @@ enum status sending_run(const struct session_options *options, const char *name,
                                                 .column = options->log.column,
                                                 .own_output = sending.recorder != NULL ? "-" : NULL,
                                                 .run_folder = log_dir});
+    }
     sending.started_ns = sending.ticked_ns = clock_now_ns();
     loop_run(&sending.loop);
 

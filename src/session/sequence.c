@@ -102,11 +102,13 @@ enum status sequence_browse(const struct session_options *options, const char *f
 /* Why a session must not be ended for a replay, or NULL. */
 static const char *duty_of(const struct session_options *options, struct input input)
 {
-    return options->record_path != NULL       ? "is recording"
-           : options->gate.count > 0          ? "is checking requirements"
-           : input.hooks->start != NULL       ? "has started the game"
-           : options->metrics_address != NULL ? "is serving metrics"
-                                              : NULL;
+    if (options->record_path != NULL)
+        return "is recording";
+    if (options->gate.count > 0)
+        return "is checking requirements";
+    if (input.hooks->start != NULL)
+        return "has started the game";
+    return options->metrics_address != NULL ? "is serving metrics" : NULL;
 }
 
 /* What was said of one source does not hold for other runs. How things are shown does. */

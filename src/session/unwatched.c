@@ -6,9 +6,9 @@
 #include "os/proc.h"
 #include "os/process.h"
 #include "os/system.h"
+#include "session/input.h"
 #include "session/loop.h"
 #include "sources/journal.h"
-#include "sources/journal_keeper.h"
 
 #define TICK_NS (100 * NS_PER_MS)
 #define SEARCH_EVERY_NS NS_PER_S
@@ -18,43 +18,19 @@ struct unwatched {
     const struct session_options *options;
     int64_t owner; /* the process that became the game */
     struct loop loop;
-    struct source *source;
-    struct probe *probe;
-    struct journal_keeper *keeper;
-    bool has_new_frames;
+    struct monitor *monitor; /* it says which stream is the game's */
+    struct input input;
+    uint64_t rows;     /* at the last tick */
     int64_t search_ns; /* when to look next for processes of the launch */
 };
 
-static void on_frame(void *context, const struct stream_id *id, const struct frame *frame)
-{
-    struct unwatched *unwatched = context;
-
-    unwatched->has_new_frames = true;
-    journal_keeper_add_frame(unwatched->keeper, unwatched->source, id, frame);
-    if (!unwatched->source->in_backlog)
-        probe_add_frame(unwatched->probe, id, frame);
-}
-
-static void on_source_event(void *context, const struct log_event *event)
-{
-    const struct unwatched *unwatched = context;
-
-    probe_add_event(unwatched->probe, event);
-}
-
-static void on_probe_event(void *context, const struct log_event *event)
-{
-    const struct unwatched *unwatched = context;
-
-    journal_keeper_add_event(unwatched->keeper, event);
-}
-
 /* Looking through all processes is costly, so it is left for when nothing else shows life. */
-static bool launch_goes_on(struct unwatched *unwatched)
+static bool launch_goes_on(struct unwatched *unwatched, int64_t now_ns)
 {
-    const int64_t now_ns = clock_now_ns();
+    const uint64_t rows_before = unwatched->rows;
 
-    if (unwatched->has_new_frames || now_ns < unwatched->search_ns)
+    unwatched->rows = monitor_rows(unwatched->monitor);
+    if (unwatched->rows != rows_before || now_ns < unwatched->search_ns)
         return true;
     if (!file_is(unwatched->folder, FILE_FOLDER))
         return false;
@@ -67,19 +43,21 @@ static bool launch_goes_on(struct unwatched *unwatched)
 static void on_tick(void *context)
 {
     struct unwatched *unwatched = context;
+    const struct input *input = &unwatched->input;
+    const int64_t now_ns = clock_now_ns();
 
-    source_tick(unwatched->source);
-    probe_tick(unwatched->probe, unwatched->source, NULL);
-    if (unwatched->source->status == SOURCE_OPEN && launch_goes_on(unwatched))
+    unwatched->monitor->now_ns = now_ns;
+    input->hooks->tick(input->self, now_ns);
+    if (!input->hooks->state(input->self).has_ended && launch_goes_on(unwatched, now_ns))
         loop_tick_in(&unwatched->loop, TICK_NS);
     else
         loop_stop(&unwatched->loop);
-    unwatched->has_new_frames = false;
 }
 
 static void follow(const void *context, int64_t owner)
 {
     struct unwatched unwatched = *(const struct unwatched *)context;
+    const struct log_options *log = &unwatched.options->log;
     /* With the journal open, this process is not taken for one of the game's. */
     const int journal = journal_open(unwatched.folder);
     const char *debug_path = system_variable("FRAMETAIL_DEBUG");
@@ -91,21 +69,20 @@ static void follow(const void *context, int64_t owner)
     if (debug_path[0] != '\0')
         debug_log_open(debug_path, &error);
     unwatched.owner = owner;
+    unwatched.monitor = monitor_new(&log->measure, log->process);
+    unwatched.input = input_of_launch_folder(unwatched.folder);
     loop_open(&unwatched.loop, on_tick, &unwatched);
-    unwatched.keeper = journal_keeper_new(sink_nowhere());
-    unwatched.probe = probe_open(unwatched.options->probe,
-                                 (struct sink){&unwatched, sink_nowhere().frame, on_probe_event});
-    unwatched.source =
-        source_open(&transport_folder, unwatched.folder,
-                    (struct source_options){.base = unwatched.loop.base,
-                                            .sink = {&unwatched, on_frame, on_source_event},
-                                            .column = unwatched.options->log.column});
-    loop_run(&unwatched.loop);
-    source_finish(unwatched.source);
-    probe_finish(unwatched.probe);
-    probe_close(unwatched.probe);
-    source_close(unwatched.source);
-    journal_keeper_free(unwatched.keeper);
+
+    const struct input *input = &unwatched.input;
+    const struct input_wiring wiring = {unwatched.options, unwatched.loop.base,
+                                        monitor_restarting_sink(unwatched.monitor),
+                                        unwatched.monitor};
+    if (input->hooks->open(input->self, &wiring, &error)) {
+        loop_run(&unwatched.loop);
+        input->hooks->finish(input->self);
+    }
+    input->hooks->close(input->self, false);
+    monitor_free(unwatched.monitor);
     loop_close(&unwatched.loop);
     file_close(journal);
 }

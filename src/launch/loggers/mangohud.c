@@ -36,8 +36,8 @@ static int parse_version(const char *text)
     return version;
 }
 
-/* The version that follows a mark in a file of text or code; 0 if there is none. */
-static int version_in(const char *path, const char *mark)
+/* The version that follows a prefix in a file of text or code; 0 if there is none. */
+static int version_in(const char *path, const char *prefix)
 {
     FILE *file = file_stream(file_open(path), "r");
     char after[16];
@@ -48,8 +48,8 @@ static int version_in(const char *path, const char *mark)
         return 0;
     for (int c, count = 0; version == 0 && count < LIBRARY_MAX_BYTES && (c = getc(file)) != EOF;
          count++) {
-        matched = c == mark[matched] ? matched + 1 : c == mark[0];
-        if (mark[matched] != '\0')
+        matched = c == prefix[matched] ? matched + 1 : c == prefix[0];
+        if (prefix[matched] != '\0')
             continue;
 
         const size_t length = fread(after, 1, sizeof after - 1, file);
