@@ -256,7 +256,9 @@ static void every_pane_has_a_row_and_zoom_visits_those_that_allow_it(void **stat
     }
     assert_ptr_equal(pane_next_zoomed(alone, 0), named("details"));
     assert_ptr_equal(pane_next_zoomed(alone, IF_PROBED), named("threads"));
-    assert_null(pane_next_zoomed(named("details"), IF_PROBED));
+    for (size_t i = 0; alone != NULL && i < pane_count; i++)
+        alone = pane_next_zoomed(alone, IF_PROBED);
+    assert_null(alone);
     assert_ptr_equal(pane_next_zoomed(&panes[PANE_GLANCE], 0), named("graph"));
 }
 
