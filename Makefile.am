@@ -85,10 +85,8 @@ libframetail_a_SOURCES = \
 	src/core/gate/gate.c src/core/gate/gate.h src/core/gate/gate_conclusion.c \
 	src/core/gate/gate_conclusion.h src/core/gate/gate_program.c src/core/gate/gate_program.h \
 	src/core/gate/gate_sink.c src/core/gate/gate_sink.h \
-	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/hold.c \
-	src/core/limit/hold.h src/core/limit/signals.c src/core/limit/signals.h \
-	src/core/limit/thread_signal.c src/core/limit/thread_signal.h src/core/limit/verdict.c \
-	src/core/limit/verdict.h \
+	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/stretch.c \
+	src/core/limit/stretch.h src/core/limit/verdict.c src/core/limit/verdict.h \
 	src/core/run/log_name.c src/core/run/log_name.h src/core/run/marks.c src/core/run/marks.h \
 	src/core/run/overlap.c src/core/run/overlap.h src/core/run/presence.h \
 	src/core/run/process_name.c src/core/run/process_name.h src/core/run/range_filter.c \

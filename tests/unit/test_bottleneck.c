@@ -24,7 +24,7 @@ static void each_row_of_the_rule_gives_its_verdict(void **state)
         {60, 0.01, 0.93, VERDICT_CAPPED},   {60, 0.01, 0.99, VERDICT_CAPPED},
         {137, 0, 0.4, VERDICT_CAPPED},      {83.4, 0.05, 0.8, VERDICT_MIXED},
         {215, 0.02, 0.55, VERDICT_CPU},     {215, 0.05, 0.55, VERDICT_CPU},
-        {215, 0.10, 0.55, VERDICT_CPU},     {5, 0.05, 0.99, VERDICT_UNKNOWN},
+        {215, 0.10, 0.55, VERDICT_CPU},     {5, 0.05, 0.99, VERDICT_GPU},
     };
 
     (void)state;

@@ -1,4 +1,4 @@
-/* Caps that are held, signals that disagree, and advice that fits its figures. */
+/* Caps that are held, readings that disagree, and advice that fits its figures. */
 #include <string.h>
 
 #include "base/text.h"
@@ -7,7 +7,7 @@
 #include "tests/unit/support.h"
 
 struct scene {
-    double seconds, fps;
+    double seconds, fps, given_cap_fps;
     double jitter; /* of each frame's end, which a limiter makes up for in the next */
     double busy, load_pct, thread; /* 0 for none in the log */
     uint16_t flags;
@@ -37,6 +37,7 @@ static struct evidence judge(struct scene scene, bool wanders)
 {
     struct monitor *monitor = new_monitor();
 
+    monitor->measure.cap_fps = scene.given_cap_fps;
     for (int i = 0; i < (wanders ? 10 : 1); i++) {
         struct scene part = scene;
 
@@ -52,16 +53,21 @@ static struct evidence judge(struct scene scene, bool wanders)
 
 static void a_held_rate_is_a_cap_whole_or_not(void **state)
 {
+    /* The first two are usual caps. */
     static const double rates_fps[] = {30, 59.94, 72, 117, 157.5, 224.6};
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(rates_fps); i++) {
         struct scene scene = {.seconds = 20, .fps = rates_fps[i], .busy = 0.5};
 
-        assert_int_equal(judge(scene, false).reason, REASON_HELD);
+        assert_int_equal(judge(scene, false).reason, REASON_CAP);
         assert_near(judge(scene, false).rate_fps, rates_fps[i], 0.05);
+        scene.busy = 0.93;
+        assert_int_equal(judge(scene, false).reason, REASON_CAP_GPU_FULL);
         scene.busy = 0.995;
-        assert_int_equal(judge(scene, false).reason, REASON_HELD_GPU_FULL);
+        assert_int_equal(judge(scene, false).reason, i < 2 ? REASON_CAP_GPU_FULL : REASON_GPU);
+        scene.given_cap_fps = rates_fps[i];
+        assert_int_equal(judge(scene, false).reason, REASON_CAP_GPU_FULL);
     }
     assert_int_equal(
         judge((struct scene){.seconds = 1.5, .fps = 60, .jitter = 0.01}, false).verdict,
@@ -109,6 +115,103 @@ static void the_rate_named_is_the_one_held_longest(void **state)
     assert_near(snapshot.run.shares[VERDICT_CAPPED], 0.6, 0.05);
     assert_near(snapshot.run.shares[VERDICT_GPU], 0.4, 0.05);
     monitor_free(monitor);
+}
+
+static void a_limiter_that_overshoots_is_a_cap_while_it_holds(void **state)
+{
+    (void)state;
+    for (int start_ms = 0; start_ms < 1000; start_ms += 250) {
+        struct monitor *monitor = new_monitor();
+        struct random random = {9};
+
+        for (double time_ms = start_ms; time_ms < 30000;) {
+            const double ms = fmod(time_ms, 5000) < 3000
+                                  ? 1000.0 / 170 * random_normal(&random, 1, 0.005)
+                                  : 1000.0 / 200 * random_normal(&random, 1, 0.05);
+
+            add_frame(monitor, frame_of(ms, 0.7 * ms));
+            time_ms += ms;
+        }
+        const struct run_verdict run = main_snapshot(monitor).run;
+        assert_int_equal(run.evidence.verdict, VERDICT_CAPPED);
+        assert_near(run.evidence.rate_fps, 170, 0.2);
+        assert_near(run.shares[VERDICT_CAPPED], 0.6, 0.1);
+        monitor_free(monitor);
+    }
+}
+
+static void a_cap_shows_through_bursts_of_generated_frames(void **state)
+{
+    (void)state;
+    for (int factor = 2; factor <= 4; factor++) {
+        struct monitor *monitor = new_monitor();
+        struct random random = {9};
+
+        for (int i = 0; i < 12 * 30; i++) {
+            add_frames(monitor, 1, random_normal(&random, 1000.0 / 30 - 0.3 * (factor - 1), 0.3));
+            add_frames(monitor, factor - 1, 0.3);
+        }
+        assert_int_equal(main_snapshot(monitor).run.evidence.verdict, VERDICT_CAPPED);
+        assert_near(main_snapshot(monitor).run.evidence.rate_fps, 30 * factor, 0.3);
+        monitor_free(monitor);
+    }
+}
+
+/* Such a limiter does not make up for a late frame. */
+static void a_limiter_of_whole_milliseconds_shows_within_seconds(void **state)
+{
+    static const int frames_ms[] = {16, 33, 11};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(frames_ms); i++) {
+        struct monitor *monitor = new_monitor();
+        struct random random = {9};
+
+        play(monitor, (struct scene){.seconds = 10, .fps = 310, .jitter = 0.3});
+        assert_int_equal(main_snapshot(monitor).present.verdict, VERDICT_UNKNOWN);
+        for (int time_ms = 0; time_ms < 7500; time_ms += frames_ms[i])
+            add_frames(monitor, 1, random_normal(&random, frames_ms[i], 0.3));
+        assert_int_equal(main_snapshot(monitor).present.verdict, VERDICT_CAPPED);
+        assert_near(main_snapshot(monitor).present.rate_fps, 1000.0 / frames_ms[i], 0.3);
+        monitor_free(monitor);
+    }
+}
+
+static void a_limiter_that_oversleeps_is_a_cap_unless_the_gpu_is_saturated(void **state)
+{
+    static const struct {
+        double load_pct;
+        enum verdict verdict;
+    } cases[] = {{58, VERDICT_CAPPED}, {98, VERDICT_GPU}};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct monitor *monitor = new_monitor();
+
+        for (int part = 0; part < 20; part++)
+            play(monitor, (struct scene){.seconds = 1,
+                                         .fps = 59.2 + 0.1 * (part % 4),
+                                         .jitter = 0.01,
+                                         .load_pct = cases[i].load_pct});
+        assert_near(main_snapshot(monitor).run.shares[cases[i].verdict], 1, 0);
+        monitor_free(monitor);
+    }
+}
+
+static void a_gap_in_the_log_adds_to_no_verdict(void **state)
+{
+    struct bottleneck bottleneck;
+
+    (void)state;
+    bottleneck_init(&bottleneck, 0, false);
+    for (int i = 0; i < 1000; i++) {
+        const float step_ms = i == 100 ? 600000 : 20, load_pct = i < 300 ? 50 : 99;
+
+        bottleneck_add(&bottleneck, (struct load_sample){20, step_ms, NAN, load_pct, NAN},
+                       (int64_t)step_ms * NS_PER_MS);
+    }
+    assert_near(bottleneck_run_verdict(&bottleneck).shares[VERDICT_GPU], 0.7, 0.06);
+    bottleneck_free(&bottleneck);
 }
 
 static void samples_show_a_given_cap(void **state)
@@ -183,8 +286,9 @@ static void check_advice(const struct evidence *evidence)
     assert_true(!strstr(advice, "Both") || (gpu >= 0.8 && thread >= 0.8));
     assert_true(!strstr(advice, "Lift") || !(gpu >= 0.9 || thread >= 0.9));
     assert_true(!strstr(advice, "to spare") || (gpu < 0.9 && !(evidence->load_share >= 0.97)));
-    assert_true(!strstr(advice, "resolution") || (gpu >= 0.8 && !(thread > gpu)) ||
-                (evidence->threads.is_probed && fmax(gpu, evidence->load_share) >= 0.97));
+    assert_true(!strstr(advice, "resolution") || (gpu >= 0.75 && !(thread >= 0.9)) ||
+                fmax(gpu, evidence->load_share) >= 0.95);
+    assert_true(!strstr(advice, "faster GPU") || (gpu < 0.9 && thread >= 0.9));
     assert_true(!strstr(advice, "crowds") || thread >= 0.8 ||
                 (gpu < 0.75 && !(evidence->load_share >= 0.9)));
     assert_true(!strstr(advice, "Log GPU") || (isnan(gpu) && isnan(evidence->load_share)));
@@ -194,7 +298,7 @@ static void check_advice(const struct evidence *evidence)
 static void advice_fits_its_figures(void **state)
 {
     static const double shares[] = {NAN, 0.001, 0.04, 0.17, 0.5, 0.74, 0.78, 0.85, 0.92, 0.99};
-    static const struct thread_signal samplings[] = {
+    static const struct thread_shares probes[] = {
         {0},
         {true, "full", .run_share = 0.98, .chain_share = 1},
         {true, "starved", .run_share = 0.5, .wait_share = 0.45, .chain_share = 1},
@@ -205,15 +309,19 @@ static void advice_fits_its_figures(void **state)
     bool is_reached[REASON_COUNT] = {[REASON_TOO_FEW_FRAMES] = true};
 
     (void)state;
-    for (size_t i = 0; i < n * n * (n + COUNT_OF(samplings)); i++) {
-        for (enum grip grip = GRIP_NONE; grip <= GRIP_ON_MARK; grip++) {
-            const struct signals signals = {
-                .pace = {.rate_fps = 60, .mean_fps = 60, .spread = 0.025},
-                .busy_share = shares[i % n],
-                .load_share = shares[i / n % n],
-                .thread_share = shares[i / n / n < n ? i / n / n : 0],
-                .threads = samplings[i / n / n < n ? 0 : i / n / n - n]};
-            const struct evidence evidence = verdict_judge(&signals, (struct hold){grip, 60});
+    for (size_t i = 0; i < n * n * (n + COUNT_OF(probes)); i++) {
+        for (int is_held = 0; is_held <= 1; is_held++) {
+            const double fps = is_held ? 60 : 52.3;
+            const struct stretch stretch = {.rate_fps = fps,
+                                            .median_fps = fps,
+                                            .mean_fps = fps,
+                                            .spread = 0.025,
+                                            .busy_share = shares[i % n],
+                                            .load_share = shares[i / n % n],
+                                            .thread_share = shares[i / n / n < n ? i / n / n : 0],
+                                            .threads = probes[i / n / n < n ? 0 : i / n / n - n]};
+            const struct evidence evidence =
+                verdict_judge(&(struct neighbourhood){&stretch, 1, &stretch, 0});
 
             check_advice(&evidence);
             is_reached[evidence.reason] = true;
@@ -250,6 +358,11 @@ RUN_TESTS(cmocka_unit_test(a_held_rate_is_a_cap_whole_or_not),
           cmocka_unit_test(passing_a_usual_rate_is_no_cap),
           cmocka_unit_test(a_still_scene_on_a_full_gpu_is_no_cap),
           cmocka_unit_test(the_rate_named_is_the_one_held_longest),
+          cmocka_unit_test(a_limiter_that_overshoots_is_a_cap_while_it_holds),
+          cmocka_unit_test(a_cap_shows_through_bursts_of_generated_frames),
+          cmocka_unit_test(a_limiter_of_whole_milliseconds_shows_within_seconds),
+          cmocka_unit_test(a_limiter_that_oversleeps_is_a_cap_unless_the_gpu_is_saturated),
+          cmocka_unit_test(a_gap_in_the_log_adds_to_no_verdict),
           cmocka_unit_test(samples_show_a_given_cap),
           cmocka_unit_test(disagreeing_and_doubtful_readings_are_said),
           cmocka_unit_test(only_a_working_time_makes_the_cpu_certain),

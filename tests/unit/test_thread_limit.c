@@ -1,4 +1,4 @@
-/* The limit where the game's threads are sampled. */
+/* The limit where the game's threads are probed. */
 #include <string.h>
 
 #include "output/run/limit_wording.h"
@@ -8,7 +8,8 @@
 struct scene {
     double ms, jitter; /* each frame takes ms, off by this share */
     bool wanders;
-    double gpu_load_pct; /* 0 for none */
+    double gpu_load_pct;    /* 0 for none */
+    double report_every_ms; /* 0 for twice a second */
     struct load_report load;
 };
 
@@ -31,7 +32,7 @@ static struct evidence judge(struct scene scene)
         add_frame(monitor, frame);
         time_ms += ms;
         if (time_ms >= report_ms) {
-            report_ms += 500;
+            report_ms += fmax(scene.report_every_ms, 500);
             sink_event(&sink,
                        (struct log_event){.kind = EVENT_LOAD, .origin = "", .load = &scene.load});
         }
@@ -84,7 +85,7 @@ static void pools_and_compilers_prove_nothing(void **state)
         scene.load.threads[1].run_pct = i == 2 ? 99 : 5;
         for (size_t k = 0; k < 2; k++)
             text_format(scene.load.threads[k].name, TASK_NAME_SIZE, "%s", pairs[i][k]);
-        assert_int_equal(judge(scene).reason, REASON_SAMPLED_IDLE);
+        assert_int_equal(judge(scene).reason, REASON_THREADS_IDLE);
     }
 }
 
@@ -95,7 +96,7 @@ static void waiting_for_a_core_is_told_from_using_it(void **state)
     (void)state;
     scene.load.threads[1] = (struct task_load){"Sim", 55, 43, false};
     const struct evidence evidence = judge(scene);
-    assert_int_equal(evidence.reason, REASON_SAMPLED_STARVED);
+    assert_int_equal(evidence.reason, REASON_THREAD_STARVED);
     assert_non_null(strstr(wording_evidence(&evidence).text, "55% busy and waits 43% for a core"));
 }
 
@@ -104,11 +105,11 @@ static void a_spinning_limiter_is_a_cap_and_uneven_work_at_its_rate_is_none(void
     struct scene scene = {.ms = 7.3, .jitter = 0.002, .load.threads = {{"Main", 99, 0, true}}};
 
     (void)state;
-    assert_int_equal(judge(scene).reason, REASON_HELD_SPINNING);
+    assert_int_equal(judge(scene).reason, REASON_CAP_THREAD_FULL);
     assert_near(judge(scene).rate_fps, 137, 0.1);
     scene.ms = 1000.0 / 60;
     scene.jitter = 0.1;
-    assert_int_equal(judge(scene).reason, REASON_SAMPLED_FULL);
+    assert_int_equal(judge(scene).reason, REASON_THREAD_GPU_UNKNOWN);
 }
 
 static void a_sleeping_game_is_capped_though_its_rate_wanders(void **state)
@@ -118,10 +119,36 @@ static void a_sleeping_game_is_capped_though_its_rate_wanders(void **state)
     (void)state;
     scene.load.threads[1].run_pct = 30;
     scene.load.timer_pct = 75;
-    assert_int_equal(judge(scene).reason, REASON_SAMPLED_ASLEEP);
+    assert_int_equal(judge(scene).reason, REASON_ASLEEP);
     assert_in_range(judge(scene).rate_fps, 75, 91);
     scene.gpu_load_pct = 99;
     assert_int_equal(judge(scene).verdict, VERDICT_GPU);
+}
+
+/* With one core, llvmpipe has no threads of its own, and no GPU reports any work. */
+static void only_a_known_gpu_is_said_to_be_fast_enough(void **state)
+{
+    struct scene scene = {
+        .ms = 11, .jitter = 0.1, .wanders = true, .load.threads = {{"game", 97, 2, true}}};
+    struct evidence evidence = judge(scene);
+
+    (void)state;
+    assert_string_equal(wording_advice(&evidence), "Check that it uses the GPU");
+    scene.gpu_load_pct = 3;
+    evidence = judge(scene);
+    assert_string_equal(wording_advice(&evidence), "Check that it uses the GPU");
+    scene.gpu_load_pct = 45;
+    evidence = judge(scene);
+    assert_string_equal(wording_advice(&evidence), "A faster GPU would not help");
+}
+
+static void reports_that_come_seldom_cover_the_stretches_between(void **state)
+{
+    struct scene scene = busy_game;
+
+    (void)state;
+    scene.report_every_ms = 3000;
+    assert_string_equal(judge(scene).threads.name, "Sim");
 }
 
 static void software_rendering_is_said_capped_or_not(void **state)
@@ -144,4 +171,6 @@ RUN_TESTS(cmocka_unit_test(a_full_thread_is_named_without_any_gpu_figure),
           cmocka_unit_test(waiting_for_a_core_is_told_from_using_it),
           cmocka_unit_test(a_spinning_limiter_is_a_cap_and_uneven_work_at_its_rate_is_none),
           cmocka_unit_test(a_sleeping_game_is_capped_though_its_rate_wanders),
+          cmocka_unit_test(only_a_known_gpu_is_said_to_be_fast_enough),
+          cmocka_unit_test(reports_that_come_seldom_cover_the_stretches_between),
           cmocka_unit_test(software_rendering_is_said_capped_or_not))

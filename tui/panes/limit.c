@@ -20,13 +20,22 @@ static void put_meter(struct area area, int y, const char *label, double share, 
     }
 }
 
+static const char *why_no_gpu_share(const struct evidence *evidence)
+{
+    if (isnan(evidence->rate_fps))
+        return UNKNOWN_TEXT;
+    if (evidence->is_gpu_doubtful)
+        return "not believable";
+    return evidence->threads.is_probed ? "unknown" : "not in the log";
+}
+
 void paint_limit(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
     const struct evidence *evidence = &snapshot->present;
     const struct area inside = area_box(area, (struct captions){.title = area.title});
     const bool is_tall = inside.rect.height >= 7;
-    const struct thread_signal *threads = &evidence->threads;
+    const struct thread_shares *threads = &evidence->threads;
     const bool is_software = evidence->reason == REASON_SOFTWARE;
     const char *thread = is_software ? "renderer" : threads->name;
     const bool has_thread = thread[0] != '\0';
@@ -41,11 +50,7 @@ void paint_limit(struct area area, const struct render_context *context)
         put_meter(inside, y++, thread, is_software ? threads->software_share : threads->run_share,
                   left);
     if (isnan(evidence->gpu_share)) {
-        pane_row(inside, y++, "GPU load",
-                 isnan(evidence->rate_fps)   ? UNKNOWN_TEXT
-                 : evidence->is_gpu_doubtful ? "not believable"
-                 : has_thread                ? "unknown"
-                                             : "not in the log");
+        pane_row(inside, y++, "GPU load", why_no_gpu_share(evidence));
     } else {
         put_meter(inside, y++, evidence->gpu_from_busy_time ? "GPU busy" : "GPU load",
                   evidence->gpu_share, left);

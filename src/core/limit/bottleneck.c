@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STRETCH_NS (2 * NS_PER_S)
-#define STRETCH_MOST_FRAMES 16384 /* bounds memory at absurd rates */
-#define LOOKS_TO_REPLACE 4        /* the first, and 1.5 s more */
-#define SAME_CAP_SHARE 0.01
+#define STRETCH_NS NS_PER_S
+#define SAME_CAP_SHARE 0.01 /* capped stretches whose rates are this close share a tally */
 
 void bottleneck_init(struct bottleneck *bottleneck, double cap_fps, bool follows_present)
 {
@@ -47,13 +45,14 @@ static struct reason_tally *cap_tally(struct reason_tally *caps, const struct ev
     return least;
 }
 
-static void tally_add(struct tallies *tallies, const struct evidence *evidence)
+static void tally_add(struct tallies *tallies, const struct evidence *evidence, double frames_ms)
 {
     struct reason_tally *tally = evidence->verdict == VERDICT_CAPPED
                                      ? cap_tally(tallies->groups + REASON_COUNT, evidence)
                                      : &tallies->groups[evidence->reason];
 
-    tallies->stretches[evidence->verdict]++;
+    /* Neither a stall nor a gap in the log lengthens a stretch, but a low rate does. */
+    tallies->length_ms[evidence->verdict] += fmax(frames_ms, ns_to_ms(STRETCH_NS));
     tally->reason = evidence->reason;
     tally->stretches++;
     tally->from_busy_time += evidence->gpu_from_busy_time;
@@ -86,90 +85,57 @@ static struct evidence tally_evidence(const struct reason_tally *tally)
     };
 }
 
-static void tally_recent(struct tallies *tallies, const struct bottleneck *bottleneck, size_t at)
+static struct evidence judge_recent(const struct bottleneck *bottleneck, size_t at)
 {
-    struct pace paces[STRETCHES_KEPT];
-
-    for (size_t i = 0; i < bottleneck->recent_count; i++)
-        paces[i] = bottleneck->recent[i].pace;
-    const struct evidence evidence =
-        verdict_judge(&bottleneck->recent[at],
-                      hold_find(paces, bottleneck->recent_count, at, bottleneck->cap_fps));
-    tally_add(tallies, &evidence);
+    return verdict_judge(&(struct neighbourhood){bottleneck->recent, bottleneck->recent_count,
+                                                 &bottleneck->recent[at], bottleneck->cap_fps});
 }
 
-static struct signals measure_from(const struct bottleneck *bottleneck, size_t from,
-                                   int64_t span_ns)
+static void tally_until(struct bottleneck *bottleneck, size_t left)
 {
-    struct signals signals = signals_measure(bottleneck->samples + from, bottleneck->count - from);
+    for (; bottleneck->untallied > left; bottleneck->untallied--) {
+        const size_t at = bottleneck->recent_count - bottleneck->untallied;
+        const struct evidence evidence = judge_recent(bottleneck, at);
 
-    signals.threads = thread_looks_since(&bottleneck->thread_looks, bottleneck->now_ns - span_ns);
-    return signals;
+        tally_add(&bottleneck->tallies, &evidence, bottleneck->recent[at].frames_ms);
+    }
 }
 
-/* Samples come seldom, so a stretch of them goes on until it has enough. */
-static bool is_whole_stretch(double span_ms, double frames_ms, size_t count)
+static void follow_present(struct bottleneck *bottleneck)
 {
-    return span_ms >= ns_to_ms(STRETCH_NS) &&
-           (count >= SIGNALS_LEAST_FRAMES || frames_ms * 2 >= span_ms);
+    const struct evidence latest = judge_recent(bottleneck, bottleneck->recent_count - 1);
+
+    if (bottleneck->recent_count == 1 || latest.verdict == bottleneck->latest_verdict ||
+        latest.verdict == bottleneck->present.verdict)
+        bottleneck->present = latest;
+    bottleneck->latest_verdict = latest.verdict;
 }
 
 SELDOM_CALLED static void close_stretch(struct bottleneck *bottleneck)
 {
-    if (bottleneck->recent_count == STRETCHES_KEPT)
-        memmove(bottleneck->recent, bottleneck->recent + 1,
-                --bottleneck->recent_count * sizeof *bottleneck->recent);
-    bottleneck->recent[bottleneck->recent_count++] =
-        measure_from(bottleneck, bottleneck->open_from, bottleneck->open_ns);
-    if (++bottleneck->waiting == HOLD_SPAN)
-        tally_recent(&bottleneck->tallies, bottleneck,
-                     bottleneck->recent_count - bottleneck->waiting--);
+    struct stretch stretch = stretch_measure(bottleneck->samples, bottleneck->count);
 
-    const size_t kept = bottleneck->follows_present ? bottleneck->count - bottleneck->open_from : 0;
-    memmove(bottleneck->samples, bottleneck->samples + bottleneck->open_from,
-            kept * sizeof *bottleneck->samples);
-    bottleneck->count = bottleneck->open_from = kept;
+    /* A logger may write seconds of frames at once, with no report on the threads between them. */
+    stretch.threads = thread_total_mean(&bottleneck->threads);
+    if (stretch.threads.is_probed)
+        bottleneck->stretches_unprobed = 0;
+    else if (bottleneck->recent_count > 0 && bottleneck->stretches_unprobed < VERDICT_SPAN / 2) {
+        stretch.threads = bottleneck->recent[bottleneck->recent_count - 1].threads;
+        bottleneck->stretches_unprobed++;
+    }
+    bottleneck->threads = (struct thread_total){0};
+    bottleneck->count = 0;
     bottleneck->open_ns = 0;
-    bottleneck->open_frames_ms = 0;
-}
 
-/* Judge the last stretch's worth of frames beside the earlier looks that do not overlap it. */
-static struct evidence judge_present(struct bottleneck *bottleneck)
-{
-    const size_t ring = COUNT_OF(bottleneck->look_paces);
-    const uint64_t look = bottleneck->looks++;
-    /* The first looks saw less than a stretch, and count only while there is nothing else. */
-    const size_t count = (size_t)MIN(MAX(bottleneck->looks / LOOKS_PER_STRETCH, 1), HOLD_SPAN);
-    struct pace paces[HOLD_SPAN];
-    size_t from = bottleneck->count;
-    double span_ms = 0, frames_ms = 0;
-
-    while (from > 0 && !is_whole_stretch(span_ms, frames_ms, bottleneck->count - from)) {
-        span_ms += bottleneck->samples[--from].step_ms;
-        frames_ms += bottleneck->samples[from].interval_ms;
-    }
-    const struct signals signals = measure_from(bottleneck, from, (int64_t)(span_ms * 1e6));
-    bottleneck->look_paces[look % ring] = signals.pace;
-    for (size_t age = 0; age < count; age++)
-        paces[count - 1 - age] = bottleneck->look_paces[(look - age * LOOKS_PER_STRETCH) % ring];
-    return verdict_judge(&signals, hold_find(paces, count, count - 1, bottleneck->cap_fps));
-}
-
-SELDOM_CALLED static void look_at_present(struct bottleneck *bottleneck)
-{
-    const struct evidence evidence = judge_present(bottleneck);
-
-    bottleneck->since_look_ns = 0;
-
-    bottleneck->challenger_looks =
-        evidence.verdict == bottleneck->challenger ? bottleneck->challenger_looks + 1 : 1;
-    bottleneck->challenger = evidence.verdict;
-    const bool replaces =
-        bottleneck->challenger_looks >= LOOKS_TO_REPLACE || isnan(bottleneck->present.rate_fps);
-    if (replaces || evidence.verdict == bottleneck->present.verdict) {
-        bottleneck->present = evidence;
-        bottleneck->challenger_looks = 0;
-    }
+    if (bottleneck->recent_count == VERDICT_SPAN)
+        memmove(bottleneck->recent, bottleneck->recent + 1,
+                --bottleneck->recent_count * sizeof stretch);
+    bottleneck->recent[bottleneck->recent_count++] = stretch;
+    bottleneck->untallied++;
+    if (bottleneck->recent_count == VERDICT_SPAN)
+        tally_until(bottleneck, VERDICT_SPAN / 2);
+    if (bottleneck->follows_present)
+        follow_present(bottleneck);
 }
 
 void bottleneck_add(struct bottleneck *bottleneck, struct load_sample sample, int64_t step_ns)
@@ -178,56 +144,42 @@ void bottleneck_add(struct bottleneck *bottleneck, struct load_sample sample, in
         bottleneck->samples = memory_grow(bottleneck->samples, bottleneck->count,
                                           &bottleneck->capacity, sizeof sample);
     bottleneck->samples[bottleneck->count++] = sample;
-    bottleneck->now_ns += step_ns;
     bottleneck->open_ns += step_ns;
-    bottleneck->open_frames_ms += sample.interval_ms;
-    bottleneck->since_look_ns += step_ns;
-    if (bottleneck->follows_present && bottleneck->since_look_ns >= STRETCH_NS / LOOKS_PER_STRETCH)
-        look_at_present(bottleneck);
-    if (is_whole_stretch(ns_to_ms(bottleneck->open_ns), bottleneck->open_frames_ms,
-                         bottleneck->count - bottleneck->open_from) ||
-        bottleneck->count - bottleneck->open_from == STRETCH_MOST_FRAMES)
+    if ((bottleneck->open_ns >= STRETCH_NS && bottleneck->count >= STRETCH_LEAST_FRAMES) ||
+        bottleneck->count == STRETCH_MOST_FRAMES)
         close_stretch(bottleneck);
 }
 
 void bottleneck_add_load(struct bottleneck *bottleneck, const struct load_report *report)
 {
-    thread_looks_add(&bottleneck->thread_looks, report, bottleneck->now_ns);
-}
+    if (report->state == GAME_RUNNING) {
+        const struct thread_shares shares = thread_shares_of(report);
 
-/* Add what would be added if the run ended here. */
-static void tally_rest(struct tallies *tallies, const struct bottleneck *bottleneck)
-{
-    for (size_t left = bottleneck->waiting; left > 0; left--)
-        tally_recent(tallies, bottleneck, bottleneck->recent_count - left);
-    if (bottleneck->recent_count == 0 && bottleneck->count > 0) {
-        const struct signals signals = measure_from(bottleneck, 0, bottleneck->open_ns);
-        const struct evidence evidence =
-            verdict_judge(&signals, hold_find(&signals.pace, 1, 0, bottleneck->cap_fps));
-
-        tally_add(tallies, &evidence);
+        thread_total_add(&bottleneck->threads, &shares);
     }
 }
 
 struct run_verdict bottleneck_run_verdict(const struct bottleneck *bottleneck)
 {
-    struct tallies tallies = bottleneck->tallies;
+    struct bottleneck ended = *bottleneck; /* as if the run ended here; its samples are only read */
+    const double *length_ms = ended.tallies.length_ms;
     struct run_verdict run = {.evidence = evidence_none()};
-    enum verdict leader = VERDICT_GPU;
-    uint64_t stretches = 0, most = 0;
+    enum verdict leader = VERDICT_UNKNOWN;
+    double total_ms = 0;
+    uint64_t most = 0;
 
-    tally_rest(&tallies, bottleneck);
+    if (ended.recent_count == 0 && ended.count > 0)
+        close_stretch(&ended);
+    tally_until(&ended, 0);
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        stretches += tallies.stretches[verdict];
-        /* A tie goes to a verdict that says something. */
-        if (tallies.stretches[verdict] >= tallies.stretches[leader] + (leader != VERDICT_UNKNOWN))
+        total_ms += length_ms[verdict];
+        if (length_ms[verdict] > length_ms[leader])
             leader = verdict;
     }
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        run.shares[verdict] =
-            stretches > 0 ? (double)tallies.stretches[verdict] / (double)stretches : NAN;
-    for (size_t i = 0; i < COUNT_OF(tallies.groups); i++) {
-        const struct reason_tally *tally = &tallies.groups[i];
+        run.shares[verdict] = total_ms > 0 ? length_ms[verdict] / total_ms : NAN;
+    for (size_t i = 0; i < COUNT_OF(ended.tallies.groups); i++) {
+        const struct reason_tally *tally = &ended.tallies.groups[i];
 
         if (reason_info[tally->reason].verdict == leader && tally->stretches > most) {
             most = tally->stretches;
@@ -239,7 +191,7 @@ struct run_verdict bottleneck_run_verdict(const struct bottleneck *bottleneck)
 
 struct evidence bottleneck_present(const struct bottleneck *bottleneck)
 {
-    if (bottleneck->looks == 0)
+    if (!bottleneck->follows_present || bottleneck->recent_count == 0)
         return bottleneck_run_verdict(bottleneck).evidence;
     return bottleneck->present;
 }

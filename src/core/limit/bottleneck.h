@@ -1,12 +1,10 @@
-/* Cuts a stream into two-second stretches, and keeps the run's and the present verdict. */
+/* Cuts a stream into stretches of about a second, and keeps the run's and the present verdict. */
 #ifndef FRAMETAIL_CORE_LIMIT_BOTTLENECK_H
 #define FRAMETAIL_CORE_LIMIT_BOTTLENECK_H
 
 #include "core/limit/verdict.h"
 
-#define LOOKS_PER_STRETCH 4
 #define CAPS_KEPT 8
-#define STRETCHES_KEPT (2 * HOLD_SPAN - 1) /* one, and a span to either side that includes it */
 
 struct mean {
     double sum;
@@ -22,7 +20,7 @@ struct reason_tally {
 };
 
 struct tallies {
-    uint64_t stretches[VERDICT_COUNT];
+    double length_ms[VERDICT_COUNT];
     /* One for each reason, and then those of the capped stretches: one for each rate and reason. */
     struct reason_tally groups[REASON_COUNT + CAPS_KEPT];
 };
@@ -30,24 +28,21 @@ struct tallies {
 struct bottleneck {
     double cap_fps;
     bool follows_present;
-    struct load_sample *samples; /* the last whole stretch, if follows_present, then the open one */
-    size_t count, capacity, open_from;
-    int64_t now_ns, open_ns;
-    struct thread_looks thread_looks;
-    double open_frames_ms; /* far less than open_ns in a sampled log */
 
-    /* A stretch is tallied once those that follow it have shown whether its rate is held. */
-    struct signals recent[STRETCHES_KEPT]; /* oldest first */
-    size_t recent_count, waiting;
+    /* The open stretch. */
+    struct load_sample *samples;
+    size_t count, capacity;
+    int64_t open_ns;
+    struct thread_total threads;
+
+    /* A stretch is tallied once it is in the middle of these. */
+    struct stretch recent[VERDICT_SPAN]; /* oldest first */
+    size_t recent_count, untallied;
+    int stretches_unprobed; /* in a row, for which no report on the threads came */
     struct tallies tallies;
 
-    /* The present verdict looks at the last two seconds, twice a second. */
-    int64_t since_look_ns;
-    uint64_t looks;
-    struct pace look_paces[HOLD_SPAN * LOOKS_PER_STRETCH];
     struct evidence present;
-    enum verdict challenger;
-    int challenger_looks;
+    enum verdict latest_verdict; /* which is not shown until the next stretch has it too */
 };
 
 /* The verdict on a whole run. Shares are NAN when nothing was judged. */

@@ -2,26 +2,32 @@
 
 #include <math.h>
 
+/*
+ * The thresholds of the rule; FULL_SHARE and HITCH_RATIO are with the stretch. "The FrameView runs"
+ * are 83 capped and 107 uncapped runs of four games, which frametail-metrics(7) names.
+ */
+
+/* Naraka's limiter holds 59.3 FPS for 60, and so does Minecraft's. */
+#define NEAR_SHARE 0.015
+/* Cyberpunk and RoboCop stay about 0.02% from their caps. Far Cry wanders by 0.1% around 80 FPS. */
+#define EXACT_SHARE 0.0003
+/* Vsync at 59.94 Hz is 0.1% under 60. RoboCop without a cap stands at 59.8 on a full GPU. */
+#define RIGHT_ON_SHARE 0.0015
+/* Vsync at 144 Hz spreads by 0.009, and MangoHud's limiter by 0.003 to 0.008 on a quiet machine. */
+#define EVEN_SPREAD 0.01
+/* Of the capped FrameView runs, 70 spread less. Far Cry, Doom and uncapped OpenArena, more. */
 #define STEADY_SPREAD 0.03
-#define JITTERY_SPREAD 0.01
-#define LIMITER_MOST_SPREAD 0.08
-#define SATURATED_SHARE 0.97
-#define FULL_SHARE 0.90
-#define NEARLY_FULL_SHARE 0.75
-#define WORKING_SHARE 0.80 /* what a measured time must reach to be the limit */
-#define TIE_SHARE 0.05
-#define SHARED_GAP_SHARE 0.15
-#define LOW_LOAD_SHARE 0.60
-#define SAMPLED_FULL_SHARE 0.85 /* running and waiting for a core together */
-#define STARVED_SHARE 0.20
-#define SOFTWARE_SHARE 0.20
-#define SPINNER_MOST_SPREAD 0.005
-#define ASLEEP_SHARE 0.5
-#define ASLEEP_MOST_SPREAD 0.25
-#define CHAIN_LEAST_SHARE 0.60
-#define BELIEVABLE_BUSY_SHARE 0.02
-#define BELIEVABLE_LOAD_SHARE 0.05
-#define BELIEVABLE_FLAT_LOAD_SHARE 0.105
+/* No capped FrameView run has a mean GPU load above 94%, and 89 uncapped ones reach this. */
+#define SATURATED_SHARE 0.95
+/* No uncapped FrameView run has a GPU load under 76%, which those with frame generation reach. */
+#define SPARE_SHARE 0.75
+/* PresentMon's test program keeps a GPU 4% busy, and OpenArena at 10 FPS gives llvmpipe 6%. */
+#define LEAST_SHARE 0.02
+/* The FrameView runs at 30 FPS still load the GPU by 37%, and a 2021 one of a light game by 26%. */
+#define LEAST_LOAD_SHARE 0.10
+
+/* A limiter that counts whole milliseconds makes 62.5 of 60. Its 30.3 and 90.9 are near enough. */
+static const double usual_caps_fps[] = {30, 40, 60, 62.5, 90, 120, 144, 165, 240};
 
 const struct verdict_info verdict_info[VERDICT_COUNT] = {
     [VERDICT_UNKNOWN] = {.key = "unknown",
@@ -70,6 +76,63 @@ const struct verdict_info verdict_info[VERDICT_COUNT] = {
                        .tone = TONE_NEUTRAL},
 };
 
+const struct reason_info reason_info[REASON_COUNT] = {
+    [REASON_TOO_FEW_FRAMES] = {.verdict = VERDICT_UNKNOWN, .advice = "Needs 15 frames"},
+    [REASON_NO_GPU_READING] = {.verdict = VERDICT_UNKNOWN},
+    [REASON_GPU_DOUBTFUL] = {.verdict = VERDICT_UNKNOWN,
+                             .advice = "GPU load is not believable",
+                             .dissent_code = "doubtful-load",
+                             .dissent = "a reading so low may be stuck, or of another GPU"},
+    [REASON_NEITHER_BUSY] =
+        {.verdict = VERDICT_UNKNOWN,
+         .advice = "Look for a cap or other wait",
+         .dissent_code = "neither-busy",
+         .dissent = "neither the CPU nor the GPU fills the frame, yet the rate is not steady"},
+    [REASON_THREADS_IDLE] = {.verdict = VERDICT_UNKNOWN,
+                             .advice = "No thread is the limit",
+                             .dissent_code = "threads-idle",
+                             .dissent = "the game waits for something else"},
+    [REASON_CAP] = {.verdict = VERDICT_CAPPED},
+    [REASON_CAP_GPU_FULL] = {.verdict = VERDICT_CAPPED,
+                             .advice = "GPU reads full under the cap",
+                             .dissent_code = "busy-under-cap",
+                             .dissent =
+                                 "it may be waiting or clocked down, or have nothing to spare"},
+    [REASON_CAP_THREAD_FULL] =
+        {.verdict = VERDICT_CAPPED,
+         .advice = "CPU reads full under the cap",
+         .dissent_code = "busy-under-cap",
+         .dissent = "the limiter may be spinning, or a thread have nothing to spare"},
+    [REASON_ASLEEP] = {.verdict = VERDICT_CAPPED, .advice = "It sleeps between frames"},
+    [REASON_GPU] = {.verdict = VERDICT_GPU},
+    [REASON_GPU_SHARED] = {.verdict = VERDICT_GPU,
+                           .advice = "Something else loads the GPU",
+                           .dissent_code = "gpu-shared",
+                           .dissent = "it is fully busy, but only partly with this game's work"},
+    [REASON_GPU_LOAD_LOW] =
+        {.verdict = VERDICT_GPU,
+         .advice = "GPU busy and load disagree",
+         .dissent_code = "load-disagrees",
+         .dissent = "busy time fills the frame, and the low load may be another GPU's"},
+    [REASON_SOFTWARE] = {.verdict = VERDICT_CPU,
+                         .is_measured = true,
+                         .advice = "Rendering in software"},
+    [REASON_THREAD] = {.verdict = VERDICT_CPU,
+                       .is_measured = true,
+                       .advice = "A faster GPU would not help"},
+    [REASON_THREAD_GPU_UNKNOWN] = {.verdict = VERDICT_CPU,
+                                   .is_measured = true,
+                                   .advice = "Check that it uses the GPU"},
+    [REASON_THREAD_STARVED] = {.verdict = VERDICT_CPU,
+                               .is_measured = true,
+                               .advice = "The game waits for a core",
+                               .dissent_code = "waits-for-core",
+                               .dissent = "other work takes the CPU, so close or pause it"},
+    [REASON_GPU_SPARE] = {.verdict = VERDICT_CPU},
+    [REASON_BOTH_FULL] = {.verdict = VERDICT_MIXED, .advice = "Both are near their limit"},
+    [REASON_GPU_NEARLY_FULL] = {.verdict = VERDICT_MIXED},
+};
+
 struct evidence evidence_none(void)
 {
     return (struct evidence){.gpu_share = NAN,
@@ -85,289 +148,228 @@ bool evidence_is_steady(const struct evidence *evidence)
     return evidence->spread <= STEADY_SPREAD;
 }
 
-/* What the lines of the rule test. A comparison with an unknown figure is false. */
-struct weighing {
-    struct evidence figures;
-    enum grip grip;
-};
-
-static bool has_too_few_frames(const struct weighing *weighing)
+bool evidence_shows_software(const struct evidence *evidence)
 {
-    return isnan(weighing->figures.rate_fps);
+    return evidence->threads.software_share >= LEAST_SHARE;
 }
 
-static bool is_sampled_full(const struct weighing *weighing)
-{
-    const struct thread_signal *threads = &weighing->figures.threads;
+/* From here on, a comparison with an unknown figure is false, and fmax() passes over one. */
 
-    return threads->run_share + threads->wait_share >= SAMPLED_FULL_SHARE;
+static bool is_within(double fps, double of_fps, double share)
+{
+    return fabs(fps - of_fps) <= share * of_fps;
 }
 
-/* A still scene has a still rate too, so the busier a processor is, the firmer the hold must be. */
-static bool is_held(const struct weighing *weighing)
+static double near_share(const struct stretch *stretch)
 {
-    const struct evidence *figures = &weighing->figures;
-    const double busiest = fmax(figures->gpu_share, figures->thread_share);
-    const enum grip grip = weighing->grip;
-    const bool near_suffices =
-        !(busiest >= (evidence_is_steady(figures) ? SATURATED_SHARE : FULL_SHARE));
-    /* Busy time can include the wait for a limiter, which evens out frames that vary. */
-    const bool still_suffices =
-        !(busiest >= FULL_SHARE) ||
-        (figures->gpu_from_busy_time && figures->spread >= JITTERY_SPREAD &&
-         figures->spread <= LIMITER_MOST_SPREAD && !(figures->thread_share >= FULL_SHARE));
-
-    /* A limiter that spins looks like work, but for its even frames. */
-    if (is_sampled_full(weighing) && figures->spread > LIMITER_MOST_SPREAD && grip != GRIP_STILL &&
-        grip != GRIP_NEAR_AND_STILL)
-        return false;
-    return grip == GRIP_ON_MARK ||
-           (near_suffices && (grip == GRIP_NEAR || grip == GRIP_NEAR_AND_STILL)) ||
-           (still_suffices && (grip == GRIP_STILL || grip == GRIP_NEAR_AND_STILL));
+    return NEAR_SHARE + fmin(stretch->error_share, NEAR_SHARE);
 }
 
-static bool is_gpu_full(const struct weighing *weighing)
+/* The median finds the rate of a stretch that has a few slow frames, or that a cap begins in. */
+static bool runs_at(const struct stretch *stretch, double fps)
 {
-    return weighing->figures.gpu_share >= FULL_SHARE;
+    return is_within(stretch->rate_fps, fps, near_share(stretch)) ||
+           is_within(stretch->median_fps, fps, near_share(stretch));
 }
 
-static bool is_held_with_gpu_full(const struct weighing *weighing)
+/* The mean rate of the stretches within a share of this one, if most are and the own runs at it. */
+static double held_rate(const struct neighbourhood *around, double fps, double share)
 {
-    return is_held(weighing) &&
-           (is_gpu_full(weighing) || weighing->figures.load_share >= FULL_SHARE);
+    double sum_fps = 0;
+    size_t count = 0;
+
+    if (!runs_at(around->own, fps))
+        return NAN;
+    for (size_t i = 0; i < around->count; i++) {
+        if (is_within(around->stretches[i].rate_fps, fps, share)) {
+            sum_fps += around->stretches[i].rate_fps;
+            count++;
+        }
+    }
+    return count * 2 > around->count ? sum_fps / (double)count : NAN;
 }
 
-static bool is_held_with_thread_full(const struct weighing *weighing)
+/* The given cap if a rate is near it, and else the closest usual one. */
+static double usual_cap(const struct neighbourhood *around, double fps)
 {
-    return is_held(weighing) && weighing->figures.thread_share >= FULL_SHARE;
+    double closest = usual_caps_fps[0];
+
+    if (is_within(fps, around->given_cap_fps, near_share(around->own)))
+        return around->given_cap_fps;
+    for (size_t i = 1; i < COUNT_OF(usual_caps_fps); i++)
+        if (fabs(usual_caps_fps[i] - fps) < fabs(closest - fps))
+            closest = usual_caps_fps[i];
+    return closest;
 }
 
-static bool is_held_by_spinning(const struct weighing *weighing)
+/* Each of the three signs of a cap gives its rate, or NAN. */
+
+static double exact_rate(const struct neighbourhood *around)
 {
-    return is_sampled_full(weighing) &&
-           (is_held(weighing) ||
-            (weighing->figures.spread <= SPINNER_MOST_SPREAD && !is_gpu_full(weighing)));
+    double fps = NAN;
+
+    /* Of fewer stretches two would be a majority, and two can agree by chance. */
+    if (around->count < 4)
+        return NAN;
+    for (size_t i = 0; i < around->count && isnan(fps); i++)
+        fps = held_rate(around, around->stretches[i].rate_fps, EXACT_SHARE);
+    return fps;
 }
 
-static bool renders_in_software(const struct weighing *weighing)
+static double usual_rate(const struct neighbourhood *around, double share)
 {
-    return weighing->figures.threads.software_share >= SOFTWARE_SHARE;
+    const double fps = held_rate(around, usual_cap(around, around->own->rate_fps), share);
+
+    return isnan(fps) ? held_rate(around, usual_cap(around, around->own->median_fps), share) : fps;
 }
 
-/* A driver may spin while it waits for the GPU, so a saturated GPU outweighs a full thread. */
-static bool is_sampled_limit(const struct weighing *weighing)
+static bool is_even_at_whole_rate(const struct stretch *stretch)
 {
-    return is_sampled_full(weighing) &&
-           !(fmax(weighing->figures.gpu_share, weighing->figures.load_share) >= SATURATED_SHARE);
+    const double fps = stretch->median_fps;
+
+    return stretch->spread <= EVEN_SPREAD &&
+           (is_within(fps, round(fps), RIGHT_ON_SHARE) ||
+            is_within(fps, 1000 / round(1000 / fps), RIGHT_ON_SHARE));
 }
 
-static bool are_sampled_and_gpu_full(const struct weighing *weighing)
+/* This sign needs only one stretch, so it finds a cap that holds for seconds at a time. */
+static double even_rate(const struct neighbourhood *around)
 {
-    return is_sampled_limit(weighing) && is_gpu_full(weighing);
+    const size_t own = (size_t)(around->own - around->stretches);
+
+    for (size_t i = MAX(own, 1) - 1; i <= own + 1 && i < around->count; i++) {
+        const struct stretch *stretch = &around->stretches[i];
+
+        if (is_even_at_whole_rate(stretch) && runs_at(around->own, stretch->median_fps))
+            return stretch->median_fps;
+    }
+    return NAN;
 }
 
-static bool is_sampled_starved(const struct weighing *weighing)
+/* The busiest thread's share of the time, whether it was logged or probed. */
+static double thread_share(const struct evidence *evidence)
 {
-    return is_sampled_limit(weighing) && weighing->figures.threads.wait_share >= STARVED_SHARE;
+    const struct thread_shares *threads = &evidence->threads;
+
+    return fmax(evidence->thread_share,
+                threads->is_probed ? threads->run_share + threads->wait_share : NAN);
 }
 
-static bool is_sampled_asleep(const struct weighing *weighing)
+/* The rate at which a limiter or vsync holds a stretch, or NAN. */
+static double find_cap(const struct neighbourhood *around, const struct evidence *evidence)
 {
-    const struct evidence *figures = &weighing->figures;
+    /* Uneven frames on a full GPU or thread may be work, so their rate must be closer. */
+    const bool may_be_work = fmax(evidence->gpu_share, thread_share(evidence)) >= FULL_SHARE &&
+                             !evidence_is_steady(evidence);
+    double fps = exact_rate(around);
 
-    return figures->threads.timer_share >= ASLEEP_SHARE && figures->spread <= ASLEEP_MOST_SPREAD &&
-           !(fmax(figures->gpu_share, figures->load_share) >= FULL_SHARE);
+    if (isnan(fps))
+        fps = usual_rate(around, may_be_work ? RIGHT_ON_SHARE : near_share(around->own));
+    /* A GPU that is the limit makes even frames too, and on a still scene an exact rate. */
+    if (isnan(fps) && !(evidence->gpu_share >= SPARE_SHARE))
+        fps = even_rate(around);
+    if (evidence->gpu_share >= SATURATED_SHARE &&
+        !is_within(fps, usual_cap(around, fps), RIGHT_ON_SHARE))
+        return NAN;
+    return fps;
 }
 
-/* Threads that wait for each other can be the limit with none of them full. */
-static bool is_sampled_idle(const struct weighing *weighing)
+static enum reason reason_under_cap(const struct evidence *evidence)
 {
-    const struct evidence *figures = &weighing->figures;
-
-    return figures->threads.is_probed && figures->threads.chain_share < CHAIN_LEAST_SHARE &&
-           !(figures->gpu_share >= NEARLY_FULL_SHARE);
+    if (fmax(evidence->gpu_share, evidence->load_share) >= FULL_SHARE)
+        return REASON_CAP_GPU_FULL;
+    return thread_share(evidence) >= FULL_SHARE ? REASON_CAP_THREAD_FULL : REASON_CAP;
 }
 
-static bool are_thread_and_gpu_level(const struct weighing *weighing)
+static enum reason reason_for_full_gpu(const struct evidence *evidence)
 {
-    const struct evidence *figures = &weighing->figures;
-
-    return fabs(figures->thread_share - figures->gpu_share) < TIE_SHARE &&
-           fmin(figures->thread_share, figures->gpu_share) >= WORKING_SHARE;
+    if (evidence->gpu_share < SPARE_SHARE)
+        return REASON_GPU_SHARED;
+    return evidence->load_share < SPARE_SHARE ? REASON_GPU_LOAD_LOW : REASON_GPU;
 }
 
-static bool is_thread_ahead(const struct weighing *weighing)
+static enum reason reason_for_full_thread(const struct evidence *evidence)
 {
-    const struct evidence *figures = &weighing->figures;
-
-    return figures->thread_share >= WORKING_SHARE && !(figures->gpu_share > figures->thread_share);
+    if (evidence->gpu_share >= FULL_SHARE)
+        return REASON_BOTH_FULL;
+    if (evidence_shows_software(evidence))
+        return REASON_SOFTWARE;
+    if (evidence->threads.is_probed && evidence->threads.run_share < SPARE_SHARE)
+        return REASON_THREAD_STARVED;
+    /* With one core, a software renderer has no threads of its own, and works on the game's. */
+    return isnan(evidence->gpu_share) ? REASON_THREAD_GPU_UNKNOWN : REASON_THREAD;
 }
 
-static bool is_gpu_ahead(const struct weighing *weighing)
+static enum reason reason_with_nothing_full(const struct evidence *evidence)
 {
-    const struct evidence *figures = &weighing->figures;
+    const struct thread_shares *threads = &evidence->threads;
+    /* Threads that wait for each other can be the limit with none of them full. */
+    const bool is_cpu_idle =
+        fmax(evidence->thread_share, threads->is_probed ? threads->chain_share : NAN) < SPARE_SHARE;
 
-    return figures->gpu_share >= WORKING_SHARE && figures->gpu_share > figures->thread_share;
+    if (evidence->gpu_share >= SPARE_SHARE)
+        return is_cpu_idle ? REASON_GPU : REASON_GPU_NEARLY_FULL;
+    if (is_cpu_idle && threads->is_probed)
+        return REASON_THREADS_IDLE;
+    if (isnan(evidence->gpu_share))
+        return evidence->is_gpu_doubtful ? REASON_GPU_DOUBTFUL : REASON_NO_GPU_READING;
+    return is_cpu_idle ? REASON_NEITHER_BUSY : REASON_GPU_SPARE;
 }
 
-static bool is_gpu_shared(const struct weighing *weighing)
+static enum reason reason_without_cap(const struct evidence *evidence)
 {
-    const struct evidence *figures = &weighing->figures;
+    const double gpu_share = fmax(evidence->gpu_share, evidence->load_share);
 
-    return figures->load_share >= FULL_SHARE &&
-           (figures->load_share - figures->gpu_share >= SHARED_GAP_SHARE ||
-            (figures->load_share >= SATURATED_SHARE && figures->gpu_share < FULL_SHARE));
+    /* A driver may spin while it waits for the GPU, so a saturated GPU outweighs a full thread. */
+    if (thread_share(evidence) >= FULL_SHARE && !(gpu_share >= SATURATED_SHARE))
+        return reason_for_full_thread(evidence);
+    if (gpu_share >= FULL_SHARE)
+        return reason_for_full_gpu(evidence);
+    if (evidence->threads.timer_share * 2 >= 1)
+        return REASON_ASLEEP;
+    if (evidence_shows_software(evidence))
+        return REASON_SOFTWARE;
+    return reason_with_nothing_full(evidence);
 }
 
-static bool is_neither_busy(const struct weighing *weighing)
+static struct evidence figures_of(const struct stretch *stretch)
 {
-    return !isnan(weighing->figures.thread_share) && !isnan(weighing->figures.gpu_share);
-}
-
-static bool is_gpu_doubtful(const struct weighing *weighing)
-{
-    return weighing->figures.is_gpu_doubtful;
-}
-
-static bool has_no_gpu_reading(const struct weighing *weighing)
-{
-    return isnan(weighing->figures.gpu_share);
-}
-
-static bool is_gpu_full_with_load_low(const struct weighing *weighing)
-{
-    return is_gpu_full(weighing) && weighing->figures.load_share < LOW_LOAD_SHARE;
-}
-
-static bool is_gpu_nearly_full(const struct weighing *weighing)
-{
-    return weighing->figures.gpu_share >= NEARLY_FULL_SHARE;
-}
-
-static bool always(const struct weighing *weighing)
-{
-    (void)weighing;
-    return true;
-}
-
-const struct reason_info reason_info[REASON_COUNT] = {
-    [REASON_TOO_FEW_FRAMES] = {.holds = has_too_few_frames, .verdict = VERDICT_UNKNOWN},
-    [REASON_HELD_GPU_FULL] = {.holds = is_held_with_gpu_full,
-                              .verdict = VERDICT_CAPPED,
-                              .advice = "GPU reads full under the cap",
-                              .dissent_code = "busy-under-cap",
-                              .dissent =
-                                  "it may be waiting or clocked down, or have nothing to spare"},
-    [REASON_HELD_THREAD_FULL] = {.holds = is_held_with_thread_full,
-                                 .verdict = VERDICT_CAPPED,
-                                 .is_measured = true,
-                                 .advice = "CPU reads full under the cap",
-                                 .dissent_code = "busy-under-cap",
-                                 .dissent = "its busiest thread may have nothing to spare"},
-    [REASON_HELD_SPINNING] =
-        {.holds = is_held_by_spinning,
-         .verdict = VERDICT_CAPPED,
-         .is_measured = true,
-         .advice = "The limiter may be spinning",
-         .dissent_code = "busy-under-cap",
-         .dissent = "a thread is fully busy, yet the frames are as even as under a cap"},
-    [REASON_HELD] = {.holds = is_held, .verdict = VERDICT_CAPPED},
-    [REASON_SOFTWARE] = {.holds = renders_in_software,
-                         .verdict = VERDICT_CPU,
-                         .is_measured = true,
-                         .advice = "Rendering in software"},
-    [REASON_SAMPLED_AND_GPU] = {.holds = are_sampled_and_gpu_full,
-                                .verdict = VERDICT_MIXED,
-                                .is_measured = true,
-                                .advice = "Both are near their limit"},
-    [REASON_SAMPLED_STARVED] = {.holds = is_sampled_starved,
-                                .verdict = VERDICT_CPU,
-                                .is_measured = true,
-                                .advice = "The game waits for a core",
-                                .dissent_code = "waits-for-core",
-                                .dissent = "other work takes the CPU, so close or pause it"},
-    [REASON_SAMPLED_FULL] = {.holds = is_sampled_limit,
-                             .verdict = VERDICT_CPU,
-                             .is_measured = true,
-                             .advice = "A faster GPU would not help"},
-    [REASON_SAMPLED_ASLEEP] = {.holds = is_sampled_asleep,
-                               .verdict = VERDICT_CAPPED,
-                               .is_measured = true,
-                               .advice = "It sleeps between frames"},
-    [REASON_THREAD_AND_GPU] = {.holds = are_thread_and_gpu_level,
-                               .verdict = VERDICT_MIXED,
-                               .is_measured = true,
-                               .advice = "Both are near their limit"},
-    [REASON_THREAD] = {.holds = is_thread_ahead, .verdict = VERDICT_CPU, .is_measured = true},
-    [REASON_GPU_OVER_THREAD] = {.holds = is_gpu_ahead, .verdict = VERDICT_GPU, .is_measured = true},
-    [REASON_GPU_SHARED] = {.holds = is_gpu_shared,
-                           .verdict = VERDICT_GPU,
-                           .advice = "Something else loads the GPU",
-                           .dissent_code = "gpu-shared",
-                           .dissent = "it is fully busy, but only partly with this game's work"},
-    [REASON_NEITHER_BUSY] =
-        {.holds = is_neither_busy,
-         .verdict = VERDICT_UNKNOWN,
-         .is_measured = true,
-         .advice = "Look for a cap or other wait",
-         .dissent_code = "neither-busy",
-         .dissent = "neither the CPU nor the GPU fills the frame, yet the rate is not steady"},
-    [REASON_SAMPLED_IDLE] = {.holds = is_sampled_idle,
-                             .verdict = VERDICT_UNKNOWN,
-                             .is_measured = true,
-                             .advice = "No thread is the limit",
-                             .dissent_code = "threads-idle",
-                             .dissent = "the game waits for something else"},
-    [REASON_GPU_DOUBTFUL] = {.holds = is_gpu_doubtful,
-                             .verdict = VERDICT_UNKNOWN,
-                             .advice = "GPU load is not believable",
-                             .dissent_code = "doubtful-load",
-                             .dissent = "a reading so low may be stuck, or of another GPU"},
-    [REASON_NO_GPU_READING] = {.holds = has_no_gpu_reading, .verdict = VERDICT_UNKNOWN},
-    [REASON_GPU_FULL_LOAD_LOW] =
-        {.holds = is_gpu_full_with_load_low,
-         .verdict = VERDICT_GPU,
-         .advice = "GPU busy and load disagree",
-         .dissent_code = "load-disagrees",
-         .dissent = "busy time fills the frame, and the low load may be another GPU's"},
-    [REASON_GPU_FULL] = {.holds = is_gpu_full, .verdict = VERDICT_GPU},
-    [REASON_GPU_NEARLY_FULL] = {.holds = is_gpu_nearly_full, .verdict = VERDICT_MIXED},
-    [REASON_GPU_SPARE] = {.holds = always, .verdict = VERDICT_CPU},
-};
-
-static struct evidence figures_of(const struct signals *signals)
-{
-    const bool trusts_busy = signals->busy_share > BELIEVABLE_BUSY_SHARE;
-    const bool trusts_load =
-        signals->load_share >
-        (signals->is_load_flat ? BELIEVABLE_FLAT_LOAD_SHARE : BELIEVABLE_LOAD_SHARE);
-    const double gpu_share = trusts_busy   ? signals->busy_share
-                             : trusts_load ? signals->load_share
-                                           : NAN;
-
-    return (struct evidence){
-        .gpu_from_busy_time = trusts_busy,
-        .is_gpu_doubtful =
-            isnan(gpu_share) && !(isnan(signals->busy_share) && isnan(signals->load_share)),
-        .gpu_share = gpu_share,
-        .gpu_ceiling_fps = signals->pace.mean_fps / gpu_share,
-        .load_share = signals->load_share,
-        .thread_share = signals->thread_share,
-        .threads = signals->threads,
-        .spread = signals->pace.spread,
-        .rate_fps = signals->pace.rate_fps,
+    struct evidence evidence = {
+        .gpu_from_busy_time = stretch->busy_share > LEAST_SHARE,
+        .gpu_share = NAN,
+        .load_share = stretch->load_share,
+        .thread_share = stretch->thread_share,
+        .threads = stretch->threads,
+        .spread = stretch->spread,
+        .rate_fps = stretch->rate_fps,
     };
+
+    if (evidence.gpu_from_busy_time)
+        evidence.gpu_share = stretch->busy_share;
+    else if (stretch->load_share > LEAST_LOAD_SHARE)
+        evidence.gpu_share = stretch->load_share;
+    else
+        evidence.is_gpu_doubtful = !isnan(stretch->busy_share) || !isnan(stretch->load_share);
+    evidence.gpu_ceiling_fps = stretch->mean_fps / evidence.gpu_share;
+    return evidence;
 }
 
-struct evidence verdict_judge(const struct signals *signals, struct hold hold)
+struct evidence verdict_judge(const struct neighbourhood *around)
 {
-    const struct weighing weighing = {.figures = figures_of(signals), .grip = hold.grip};
-    struct evidence evidence = weighing.figures;
+    ASSERT(around->count <= VERDICT_SPAN);
+    ASSERT(around->own >= around->stretches && around->own < around->stretches + around->count);
 
-    while (!reason_info[evidence.reason].holds(&weighing))
-        evidence.reason++;
+    struct evidence evidence = figures_of(around->own);
+    const double cap_fps = find_cap(around, &evidence);
+
+    if (isnan(evidence.rate_fps)) {
+        evidence.reason = REASON_TOO_FEW_FRAMES;
+    } else if (isnan(cap_fps)) {
+        evidence.reason = reason_without_cap(&evidence);
+    } else {
+        evidence.reason = reason_under_cap(&evidence);
+        evidence.rate_fps = cap_fps;
+    }
     evidence.verdict = reason_info[evidence.reason].verdict;
-    if (evidence.verdict == VERDICT_CAPPED && hold.grip != GRIP_NONE)
-        evidence.rate_fps = hold.rate_fps;
     return evidence;
 }

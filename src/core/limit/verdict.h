@@ -1,8 +1,8 @@
-/* The bottleneck rule: what limited one short stretch of frames, and on what evidence. */
+/* The rule: what limited one stretch of frames, and on what evidence. */
 #ifndef FRAMETAIL_CORE_LIMIT_VERDICT_H
 #define FRAMETAIL_CORE_LIMIT_VERDICT_H
 
-#include "core/limit/signals.h"
+#include "core/limit/stretch.h"
 
 enum verdict {
     VERDICT_UNKNOWN,
@@ -30,43 +30,35 @@ struct verdict_info {
 
 extern const struct verdict_info verdict_info[VERDICT_COUNT];
 
-/* The lines of the rule. The first that holds for a stretch gives its verdict. */
+/* What is said beside a verdict. */
 enum reason {
     REASON_TOO_FEW_FRAMES,
-    REASON_HELD_GPU_FULL,
-    REASON_HELD_THREAD_FULL,
-    REASON_HELD_SPINNING,
-    REASON_HELD,
-    REASON_SOFTWARE,
-    REASON_SAMPLED_AND_GPU,
-    REASON_SAMPLED_STARVED,
-    REASON_SAMPLED_FULL,
-    REASON_SAMPLED_ASLEEP,
-
-    REASON_THREAD_AND_GPU,
-    REASON_THREAD,
-    REASON_GPU_OVER_THREAD,
-    REASON_GPU_SHARED,
-    REASON_NEITHER_BUSY,
-    REASON_SAMPLED_IDLE,
-
-    REASON_GPU_DOUBTFUL,
     REASON_NO_GPU_READING,
-    REASON_GPU_FULL_LOAD_LOW,
-    REASON_GPU_FULL,
-    REASON_GPU_NEARLY_FULL,
+    REASON_GPU_DOUBTFUL,
+    REASON_NEITHER_BUSY,
+    REASON_THREADS_IDLE,
+    REASON_CAP,
+    REASON_CAP_GPU_FULL,
+    REASON_CAP_THREAD_FULL,
+    REASON_ASLEEP,
+    REASON_GPU,
+    REASON_GPU_SHARED,
+    REASON_GPU_LOAD_LOW,
+    REASON_SOFTWARE,
+    REASON_THREAD,
+    REASON_THREAD_GPU_UNKNOWN,
+    REASON_THREAD_STARVED,
     REASON_GPU_SPARE,
+    REASON_BOTH_FULL,
+    REASON_GPU_NEARLY_FULL,
     REASON_COUNT
 };
 
-struct weighing;
-
 struct reason_info {
-    bool (*holds)(const struct weighing *weighing);
     enum verdict verdict;
     bool is_measured;   /* from a CPU thread's working time, rather than inferred */
     const char *advice; /* in place of the verdict's, or NULL */
-    /* Where signals disagree: a code, and a clause that says how. Otherwise NULL. */
+    /* Where the readings disagree: a code, and a clause that says how. Otherwise NULL. */
     const char *dissent_code, *dissent;
 };
 
@@ -82,15 +74,26 @@ struct evidence {
     double gpu_ceiling_fps; /* the rate that the GPU alone would allow */
     double load_share;      /* the load reading, used or not */
     double thread_share;    /* of the busiest CPU thread, as logged */
-    struct thread_signal threads;
+    struct thread_shares threads;
     double spread;   /* interquartile range over median */
-    double rate_fps; /* the held one if capped, else the mean without the long frames */
+    double rate_fps; /* the held one if capped, else that without the hitches */
+};
+
+/* How many stretches in a row are weighed together for a cap. */
+#define VERDICT_SPAN 9
+
+/* A stretch among its neighbours in time. */
+struct neighbourhood {
+    const struct stretch *stretches; /* oldest first, at most VERDICT_SPAN */
+    size_t count;
+    const struct stretch *own; /* the one of them that is judged */
+    double given_cap_fps;      /* the user's, or 0 */
 };
 
 struct evidence evidence_none(void);
-
 bool evidence_is_steady(const struct evidence *evidence);
+bool evidence_shows_software(const struct evidence *evidence);
 
-struct evidence verdict_judge(const struct signals *signals, struct hold hold);
+struct evidence verdict_judge(const struct neighbourhood *around);
 
 #endif

@@ -178,7 +178,7 @@ static json_t *threads_of(const struct snapshot *snapshot)
     return array;
 }
 
-static json_t *limiting_thread_of(const struct thread_signal *threads)
+static json_t *limiting_thread_of(const struct thread_shares *threads)
 {
     if (threads->name[0] == '\0')
         return json_null();

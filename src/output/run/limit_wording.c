@@ -10,8 +10,11 @@ static const char *steady_or(const struct evidence *evidence, const char *steady
 static bool is_surely_cpu(const struct evidence *evidence)
 {
     /* Until a rate has had time to wander, a full thread with even frames may be a limiter. */
-    return evidence->verdict == VERDICT_CPU && reason_info[evidence->reason].is_measured &&
-           !(evidence->reason == REASON_SAMPLED_FULL && evidence_is_steady(evidence));
+    const bool may_spin =
+        evidence->threads.is_probed && evidence_is_steady(evidence) &&
+        (evidence->reason == REASON_THREAD || evidence->reason == REASON_THREAD_GPU_UNKNOWN);
+
+    return reason_info[evidence->reason].is_measured && !may_spin;
 }
 
 const char *wording_verdict(const struct evidence *evidence)
@@ -40,14 +43,12 @@ const char *wording_advice(const struct evidence *evidence)
 {
     const char *advice = reason_info[evidence->reason].advice;
 
-    if (isnan(evidence->rate_fps))
-        return "Needs 15 frames in 2 s";
-    if (advice == NULL && thread_signal_shows_software(&evidence->threads))
+    if (advice == NULL && evidence_shows_software(evidence))
         advice = reason_info[REASON_SOFTWARE].advice;
     return advice != NULL ? advice : verdict_info[evidence->verdict].advice;
 }
 
-static void say_thread(struct sentence *sentence, const struct thread_signal *threads)
+static void say_thread(struct sentence *sentence, const struct thread_shares *threads)
 {
     SAY(*sentence, "%s is %s busy", threads->name, format_share(threads->run_share).text);
     if (threads->wait_share >= 0.05)
@@ -59,7 +60,7 @@ struct sentence wording_evidence(const struct evidence *evidence)
 {
     const bool is_capped = evidence->verdict == VERDICT_CAPPED;
     const struct short_text cap =
-        format_short("%s %s FPS", evidence->reason == REASON_SAMPLED_ASLEEP ? "about" : "held at",
+        format_short("%s %s FPS", evidence->reason == REASON_ASLEEP ? "about" : "held at",
                      format_fps(evidence->rate_fps).text);
     struct sentence sentence = {""};
 
@@ -124,7 +125,7 @@ void wording_limit_notes(const struct snapshot *snapshot, struct messages *messa
 
     if (code != NULL)
         messages_add(messages, code, "%s", wording_dissent(evidence).text);
-    if (thread_signal_shows_software(&evidence->threads))
+    if (evidence_shows_software(evidence))
         messages_add(messages, "software-rendering", WORDING_SOFTWARE);
     if (snapshot->scaler != NULL)
         messages_add(messages, "scaler", "%s", wording_scaler(snapshot).text);

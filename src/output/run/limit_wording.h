@@ -15,7 +15,7 @@ const char *wording_verdict_within(const struct evidence *evidence, int width);
 const char *wording_advice(const struct evidence *evidence);
 /* The figures behind a verdict. */
 struct sentence wording_evidence(const struct evidence *evidence);
-/* The advice with how the signals disagree. Empty if they do not. */
+/* The advice with how the readings disagree. Empty if they do not. */
 struct sentence wording_dissent(const struct evidence *evidence);
 /* The rate of a scaler that presents beside the game. Empty if there is none. */
 struct sentence wording_scaler(const struct snapshot *snapshot);

@@ -225,7 +225,7 @@ static void add_limit(struct table *facts, const struct snapshot *snapshot)
         SAY(advice, "%s.", wording_advice(evidence));
     if (snapshot->scaler != NULL)
         add_fact(facts, "Scaler", wording_scaler(snapshot).text);
-    if (thread_signal_shows_software(&evidence->threads))
+    if (evidence_shows_software(evidence))
         add_fact(facts, "Renderer", WORDING_SOFTWARE);
     table_add(facts, "Limit");
     table_addf(facts, "%s: %s. %s", wording_verdict(evidence), wording_evidence(evidence).text,
