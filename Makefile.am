@@ -101,9 +101,9 @@ libframetail_a_SOURCES = \
 	src/launch/loggers/mangohud_launch.c src/launch/loggers/mangohud_launch.h \
 	src/launch/loggers/mangohud_settings.c src/launch/loggers/mangohud_settings.h \
 	src/launch/loggers/mesa.c src/launch/loggers/presentmon.c src/launch/loggers/presentmon.h \
-	src/os/allocation.c src/os/allocation.h src/os/charset.h src/os/child.h src/os/clock.c \
-	src/os/clock.h src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h \
-	src/os/file.c src/os/file.h src/os/output.h src/os/proc.c src/os/proc.h src/os/process.h \
+	src/os/allocation.c src/os/allocation.h src/os/child.h src/os/clock.c src/os/clock.h \
+	src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h src/os/file.c \
+	src/os/file.h src/os/output.h src/os/proc.c src/os/proc.h src/os/process.h \
 	src/os/process_table.h src/os/socket.c src/os/socket.h src/os/system.h src/os/thread.c \
 	src/os/thread.h src/os/trace.h \
 	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
@@ -155,22 +155,22 @@ libframetail_a_SOURCES = \
 posix_sources = \
 	src/os/tty.h \
 	src/os/linux/process_table.c src/os/linux/socket.c \
-	src/os/posix/charset.c src/os/posix/child.c src/os/posix/detach.h src/os/posix/directory.c \
-	src/os/posix/events.c src/os/posix/file.c src/os/posix/output.c src/os/posix/process.c \
+	src/os/posix/child.c src/os/posix/detach.h src/os/posix/directory.c src/os/posix/events.c \
+	src/os/posix/file.c src/os/posix/output.c src/os/posix/process.c \
 	src/os/posix/process_group.c src/os/posix/system.c src/os/posix/trace.c src/os/posix/tty.c \
 	tui/terminal.c tui/tty_output.c tui/tty_output.h
 windows_sources = \
 	src/os/conhost.h \
-	src/os/windows/charset.c src/os/windows/child.c src/os/windows/command_line.c \
-	src/os/windows/command_line.h src/os/windows/conhost.c src/os/windows/conhost_input.c \
-	src/os/windows/conhost_input.h src/os/windows/descriptor.c src/os/windows/descriptor.h \
-	src/os/windows/directory.c src/os/windows/events.c src/os/windows/file.c \
-	src/os/windows/file_status.c src/os/windows/output.c src/os/windows/pipe_reader.c \
-	src/os/windows/pipe_reader.h src/os/windows/pipe_writer.c src/os/windows/pipe_writer.h \
-	src/os/windows/process.c src/os/windows/process_group.c src/os/windows/process_table.c \
-	src/os/windows/search_path.c src/os/windows/search_path.h src/os/windows/socket.c \
-	src/os/windows/spawn.c src/os/windows/spawn.h src/os/windows/system.c \
-	src/os/windows/trace.c src/os/windows/win32.c src/os/windows/win32.h \
+	src/os/windows/child.c src/os/windows/command_line.c src/os/windows/command_line.h \
+	src/os/windows/conhost.c src/os/windows/conhost_input.c src/os/windows/conhost_input.h \
+	src/os/windows/descriptor.c src/os/windows/descriptor.h src/os/windows/directory.c \
+	src/os/windows/events.c src/os/windows/file.c src/os/windows/file_status.c \
+	src/os/windows/output.c src/os/windows/pipe_reader.c src/os/windows/pipe_reader.h \
+	src/os/windows/pipe_writer.c src/os/windows/pipe_writer.h src/os/windows/process.c \
+	src/os/windows/process_group.c src/os/windows/process_table.c src/os/windows/search_path.c \
+	src/os/windows/search_path.h src/os/windows/socket.c src/os/windows/spawn.c \
+	src/os/windows/spawn.h src/os/windows/system.c src/os/windows/trace.c \
+	src/os/windows/win32.c src/os/windows/win32.h \
 	tui/terminal_windows.c
 
 if WINDOWS

@@ -33,18 +33,24 @@ struct words {
     char text[WORDS_SIZE];
 };
 
+/* Micro is "u", and any other character outside ASCII a blank. */
+static char next_as_ascii(struct span *name)
+{
+    const uint32_t c = text_next_or_byte(name);
+
+    if (c == 0xB5 || c == 0x3BC)
+        return 'u';
+    return (char)(c < 0x80 ? c : ' ');
+}
+
 static struct words words_of(struct span name)
 {
     struct words words = {0};
-    char clean[WORDS_SIZE];
     size_t length = 0;
     bool follows_break = false, follows_lower = false;
 
-    text_clean(clean, sizeof clean, name);
-    for (struct span rest = span_of(clean); rest.length > 0 && length + 6 < WORDS_SIZE;) {
-        const uint32_t read = text_next(&rest);
-        const bool is_micro = read == 0xB5 || read == 0x3BC;
-        const char c = (char)(is_micro ? 'u' : read < 0x80 ? read : ' ');
+    while (name.length > 0 && length + 6 < WORDS_SIZE) {
+        const char c = next_as_ascii(&name);
         const char lower = to_lower(c);
 
         if (c == '/' && length > 0) {

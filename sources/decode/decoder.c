@@ -395,7 +395,6 @@ void decoder_free(struct decoder *decoder)
         return;
     if (decoder->document != NULL)
         decoder->document->release(&decoder->reader);
-    encoding_free(&decoder->encoding);
     lines_free(&decoder->lines);
     row_free(&decoder->row);
     free(decoder->reader.state);

@@ -1,27 +1,41 @@
 #include "sources/decode/encoding.h"
 
-#include <assert.h>
-#include <string.h>
+#include "os/system.h"
 
-#define CHUNK_BYTES 4096
+static void fail(struct encoding *encoding, const char *failure)
+{
+    encoding->kind = ENCODING_UNREADABLE;
+    encoding->failure = failure;
+}
 
 static void convert_utf16(struct encoding *encoding, struct span bytes)
 {
-    char in[CHUNK_BYTES], out[CHARSET_UTF8_MAX_BYTES(CHUNK_BYTES)];
+    const bool is_big_endian = encoding->kind == ENCODING_UTF16_BE;
+    char in[UTF16_MAX_BYTES], out[UTF8_MAX_BYTES(UTF16_MAX_BYTES)];
 
     while (bytes.length > 0) {
         const size_t taken = MIN(bytes.length, sizeof in - encoding->held_count);
-        struct span rest = {in, encoding->held_count + taken};
+        const size_t count = encoding->held_count + taken;
+        size_t whole = count - count % 2;
 
         memcpy(in, encoding->held, encoding->held_count);
         memcpy(in + encoding->held_count, bytes.text, taken);
-        bytes = (struct span){bytes.text + taken, bytes.length - taken};
-        const size_t length = charset_to_utf8(encoding->utf16, &rest, out);
-        assert(rest.length < sizeof encoding->held);
-        memcpy(encoding->held, rest.text, rest.length);
-        encoding->held_count = rest.length;
-        if (length > 0)
-            encoding->deliver(encoding->context, (struct span){out, length});
+        bytes = span_after(bytes, taken);
+        /* The first of two surrogates waits for the second. */
+        if (whole > 0 && (in[whole - 1 - is_big_endian] & 0xFC) == 0xD8)
+            whole -= 2;
+        encoding->held_count = count - whole;
+        memcpy(encoding->held, in + whole, encoding->held_count);
+        for (size_t at = 0; is_big_endian && at < whole; at += 2)
+            memcpy(in + at, (char[]){in[at + 1], in[at]}, 2);
+
+        const int64_t length = system_utf16_to_utf8((struct span){in, whole}, out);
+        if (length < 0) {
+            fail(encoding,
+                 "the text is in UTF-16, which this system cannot convert; save it as UTF-8");
+            return;
+        }
+        encoding->deliver(encoding->context, (struct span){out, (size_t)length});
     }
 }
 
@@ -29,42 +43,34 @@ static void convert(struct encoding *encoding, struct span bytes)
 {
     if (encoding->kind == ENCODING_BYTES)
         encoding->deliver(encoding->context, bytes);
-    else if (encoding->utf16 != NULL)
+    else if (encoding->kind != ENCODING_UNREADABLE)
         convert_utf16(encoding, bytes);
 }
 
-static void settle(struct encoding *encoding, enum encoding_kind kind, size_t mark_length)
+static void settle(struct encoding *encoding, enum encoding_kind kind, size_t bom_length)
 {
-    char first[sizeof encoding->held];
-    const size_t count = encoding->held_count;
+    const struct encoding before = *encoding;
 
-    memcpy(first, encoding->held, sizeof first);
     encoding->kind = kind;
     encoding->held_count = 0;
-    if (kind == ENCODING_UTF32) {
-        encoding->failure = "the text is in UTF-32; save it as UTF-8";
-    } else if (kind != ENCODING_BYTES) {
-        encoding->utf16 = charset_open_utf16(kind == ENCODING_UTF16_BE);
-        if (encoding->utf16 == NULL)
-            encoding->failure =
-                "the text is in UTF-16, which this system cannot convert; save it as UTF-8";
-    }
-    convert(encoding, (struct span){first + mark_length, count - mark_length});
+    convert(encoding,
+            (struct span){(const char *)before.held + bom_length, before.held_count - bom_length});
 }
 
-static bool begins(const struct encoding *encoding, const char *mark, size_t length)
+static bool begins(const struct encoding *encoding, const char *bom, size_t length)
 {
-    return encoding->held_count >= length && memcmp(encoding->held, mark, length) == 0;
+    return encoding->held_count >= length && memcmp(encoding->held, bom, length) == 0;
 }
 
-/* Without a mark, as after ">>" in cmd.exe, UTF-16 shows in the NUL beside each ASCII letter. */
+/* PresentMon writes no BOM after ">>" in cmd.exe. UTF-16LE then shows in the NUL after each letter.
+ */
 static void decide(struct encoding *encoding)
 {
     const unsigned char *first = encoding->held;
     const bool whole = encoding->held_count == sizeof encoding->held;
 
     if (begins(encoding, "\xFF\xFE\0\0", 4) || begins(encoding, "\0\0\xFE\xFF", 4))
-        settle(encoding, ENCODING_UTF32, 4);
+        fail(encoding, "the text is in UTF-32; save it as UTF-8");
     else if (begins(encoding, "\xEF\xBB\xBF", 3))
         settle(encoding, ENCODING_BYTES, 3);
     else if (begins(encoding, "\xFF\xFE", 2))
@@ -73,8 +79,6 @@ static void decide(struct encoding *encoding)
         settle(encoding, ENCODING_UTF16_BE, 2);
     else if (whole && first[0] != 0 && first[1] == 0 && first[2] != 0 && first[3] == 0)
         settle(encoding, ENCODING_UTF16_LE, 0);
-    else if (whole && first[0] == 0 && first[1] != 0 && first[2] == 0 && first[3] != 0)
-        settle(encoding, ENCODING_UTF16_BE, 0);
     else
         settle(encoding, ENCODING_BYTES, 0);
 }
@@ -101,9 +105,4 @@ void encoding_finish(struct encoding *encoding)
 {
     if (encoding->kind == ENCODING_UNDECIDED)
         decide(encoding);
-}
-
-void encoding_free(struct encoding *encoding)
-{
-    charset_close(encoding->utf16);
 }

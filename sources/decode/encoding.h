@@ -1,15 +1,15 @@
-/* Takes a byte-order mark off the input, and turns UTF-16 into UTF-8. */
+/* Takes a byte-order mark (BOM) off the input, and turns UTF-16 into UTF-8. */
 #ifndef FRAMETAIL_FORMATS_ENCODING_H
 #define FRAMETAIL_FORMATS_ENCODING_H
 
-#include "os/charset.h"
+#include "base/text.h"
 
 enum encoding_kind {
     ENCODING_UNDECIDED,
     ENCODING_BYTES,
     ENCODING_UTF16_LE,
     ENCODING_UTF16_BE,
-    ENCODING_UTF32
+    ENCODING_UNREADABLE
 };
 
 struct encoding {
@@ -18,7 +18,6 @@ struct encoding {
     enum encoding_kind kind;
     unsigned char held[4]; /* the first bytes until they decide, and later part of a character */
     size_t held_count;
-    struct charset *utf16;
     const char *failure; /* why the input cannot be read; else NULL */
 };
 
@@ -26,7 +25,5 @@ void encoding_feed(struct encoding *encoding, struct span bytes);
 
 /* The input has ended: deliver what was held back. */
 void encoding_finish(struct encoding *encoding);
-
-void encoding_free(struct encoding *encoding);
 
 #endif

@@ -123,9 +123,11 @@ static bool is_group_of_three(struct span rest)
            is_digit(rest.text[2]) && (rest.length == 3 || !is_digit(rest.text[3]));
 }
 
+/* 0x92 is the curly apostrophe in a file that Windows saved in its own encoding. */
 static bool is_group_separator(uint32_t c)
 {
-    return c == '.' || c == ',' || c == ' ' || c == '\'' || c == 0xA0 || c == 0x202F || c == 0x2019;
+    return c == '.' || c == ',' || c == ' ' || c == '\'' || c == 0xA0 || c == 0x202F ||
+           c == 0x2019 || c == 0x92;
 }
 
 /* Rewrite any other form as C spells it. strtod reads that, as LC_NUMERIC is never set. */
@@ -137,7 +139,7 @@ static double parse_any(struct span text, char mark)
     bool past_mark = false;
 
     while (text.length > 0) {
-        uint32_t c = text_next(&text);
+        uint32_t c = text_next_or_byte(&text);
         if (c >= 0xFF01 && c <= 0xFF5E) /* full-width forms */
             c -= 0xFEE0;
         if (c == 0x2212)

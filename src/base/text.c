@@ -21,12 +21,10 @@ static bool is_blank(char c)
 struct span span_trim(struct span span)
 {
     while (span.length > 0) {
-        const size_t front = is_blank(span.text[0])                   ? 1
-                             : span_starts_with(span, NO_BREAK_SPACE) ? 2
-                                                                      : 0;
-        if (front > 0) {
-            span.text += front;
-            span.length -= front;
+        if (is_blank(span.text[0])) {
+            span = span_after(span, 1);
+        } else if (span_starts_with(span, NO_BREAK_SPACE)) {
+            span = span_after(span, 2);
         } else if (is_blank(span.text[span.length - 1])) {
             span.length--;
         } else if (span_ends_with(span, NO_BREAK_SPACE)) {
@@ -75,21 +73,11 @@ uint64_t span_hash(struct span span, uint64_t hash)
     return hash;
 }
 
-static uint32_t from_windows_1252(unsigned char byte)
-{
-    static const uint16_t upper[32] = {
-        0x20AC, 0x81,   0x201A, 0x192,  0x201E, 0x2026, 0x2020, 0x2021, 0x2C6,  0x2030, 0x160,
-        0x2039, 0x152,  0x8D,   0x17D,  0x8F,   0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x2DC,  0x2122, 0x161,  0x203A, 0x153,  0x9D,   0x17E,  0x178};
-
-    return byte >= 0x80 && byte < 0xA0 ? upper[byte - 0x80] : byte;
-}
-
-uint32_t text_next(struct span *span)
+uint32_t text_next_or_byte(struct span *span)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)span->text;
-    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : bytes[0] >= 0xC0 ? 2 : 1;
+    size_t length = 1U + (bytes[0] >= 0xC0) + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
     uint32_t character = bytes[0] & (0x7FU >> length);
     bool valid = length > 1 && length <= span->length && bytes[0] < 0xF8;
 
@@ -99,21 +87,25 @@ uint32_t text_next(struct span *span)
     }
     if (!valid || character < least[length] || character > 0x10FFFF ||
         (character >= 0xD800 && character <= 0xDFFF)) {
-        character = from_windows_1252(bytes[0]);
+        character = bytes[0];
         length = 1;
     }
-    span->text += length;
-    span->length -= length;
+    *span = span_after(*span, length);
     return character;
+}
+
+uint32_t text_next(struct span *span)
+{
+    const size_t before = span->length;
+    const uint32_t character = text_next_or_byte(span);
+
+    return character >= 0x80 && before - span->length == 1 ? REPLACEMENT_CHARACTER : character;
 }
 
 size_t text_encode(char *out, uint32_t character)
 {
     static const uint32_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    const size_t length = character < 0x80      ? 1
-                          : character < 0x800   ? 2
-                          : character < 0x10000 ? 3
-                                                : 4;
+    const size_t length = 1U + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
 
     for (size_t i = length - 1; i > 0; i--) {
         out[i] = (char)(0x80 | (character & 0x3F));
@@ -123,7 +115,7 @@ size_t text_encode(char *out, uint32_t character)
     return length;
 }
 
-/* Control codes, and the invisible marks that reorder or break the text around them. */
+/* Control codes, and the invisible characters that reorder or break the text around them. */
 static bool is_control(uint32_t c)
 {
     return c < 0x20 || (c >= 0x7F && c < 0xA0) || c == 0x200E || c == 0x200F ||
@@ -134,6 +126,7 @@ void text_clean(char *out, size_t size, struct span raw)
 {
     size_t used = 0;
 
+    ASSERT(size > 0);
     while (raw.length > 0) {
         char bytes[4];
         const uint32_t character = text_next(&raw);
@@ -227,7 +220,7 @@ size_t csv_cell(char *out, size_t size, const char *text)
 
 struct span csv_unguard(struct span cell)
 {
-    return span_starts_with(cell, "'") ? (struct span){cell.text + 1, cell.length - 1} : cell;
+    return span_starts_with(cell, "'") ? span_after(cell, 1) : cell;
 }
 
 #define DIGITS "0123456789"

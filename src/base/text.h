@@ -6,6 +6,8 @@
 
 #include "base/base.h"
 
+#define REPLACEMENT_CHARACTER 0xFFFD
+
 /* Bytes that belong to someone else and need not end in a NUL. */
 struct span {
     const char *text;
@@ -13,6 +15,12 @@ struct span {
 };
 
 struct span span_of(const char *text);
+
+/* Without its first bytes, of which it has at least so many. */
+static inline struct span span_after(struct span span, size_t count)
+{
+    return (struct span){span.text + count, span.length - count};
+}
 
 /* Without blanks at either end; the no-break space counts as one. */
 struct span span_trim(struct span span);
@@ -28,7 +36,7 @@ uint64_t span_hash(struct span span, uint64_t hash);
 
 /*
  * Copy as valid UTF-8 with no control characters, cut at a character if it does not fit.
- * Bytes that are not UTF-8 are read as Windows-1252, the superset of Latin-1.
+ * A byte that is not UTF-8 becomes U+FFFD.
  */
 void text_clean(char *out, size_t size, struct span raw);
 
@@ -36,8 +44,10 @@ void text_clean(char *out, size_t size, struct span raw);
 void text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 void text_append(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Take one character from the front of a non-empty span. */
+/* Take one character from the front of a non-empty span; U+FFFD for a byte that is not UTF-8. */
 uint32_t text_next(struct span *span);
+/* The same, but such a byte is given as it is, since a figure may depend on it. */
+uint32_t text_next_or_byte(struct span *span);
 
 /* Write a character as one to four bytes of UTF-8, and return how many. */
 size_t text_encode(char *out, uint32_t character);

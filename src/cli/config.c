@@ -18,14 +18,9 @@ struct setting {
 };
 
 struct decoded {
-    char text[CHARSET_UTF8_MAX_BYTES(CONFIG_MAX_BYTES)];
+    char text[UTF8_MAX_BYTES(CONFIG_MAX_BYTES)];
     size_t length;
 };
-
-static struct span span_after(struct span span, size_t count)
-{
-    return (struct span){span.text + count, span.length - count};
-}
 
 /* How many bytes come before the first that is in the set, or a NUL. */
 static size_t length_before(struct span span, const char *set)
@@ -45,19 +40,17 @@ static bool starts_comment(struct span text)
 /* The value in the rest of a line, without its quotes or a comment after it. */
 static bool find_value(struct span rest, struct span *value, struct error *error)
 {
-    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
     size_t end = 0;
 
-    for (size_t i = 0; i < COUNT_OF(quotes); i++) {
-        if (!span_starts_with(rest, quotes[i][0]))
-            continue;
-        rest = span_after(rest, strlen(quotes[i][0]));
-        while (end < rest.length && !span_starts_with(span_after(rest, end), quotes[i][1]))
-            end++;
-        if (end == rest.length)
+    if (span_starts_with(rest, "“") || span_starts_with(rest, "‘"))
+        return error_set(error, "the value is in curly quotes; use straight ones, or none");
+    if (span_starts_with(rest, "\"") || span_starts_with(rest, "'")) {
+        const char *closing = memchr(rest.text + 1, rest.text[0], rest.length - 1);
+
+        if (closing == NULL)
             return error_set(error, "the quote is not closed");
-        *value = (struct span){rest.text, end};
-        rest = span_trim(span_after(rest, end + strlen(quotes[i][1])));
+        *value = (struct span){rest.text + 1, (size_t)(closing - rest.text) - 1};
+        rest = span_trim(span_after(rest, value->length + 2));
         return rest.length == 0 || starts_comment(rest) ||
                error_set(error, "there is more after the closing quote");
     }
@@ -105,6 +98,13 @@ static bool split_line(struct span line, struct setting *setting, struct error *
            error_set(error, "%s: the value is too long", setting->name);
 }
 
+static const char *what_it_is(const struct option *option)
+{
+    if (option->role == ROLE_REQUIREMENT)
+        return "a requirement";
+    return option->is_path ? "the name of a file for one run" : "not a preference";
+}
+
 /* The preference of this name, whichever command has it. */
 static const struct option *find_preference(const struct config *config, const char *name,
                                             struct error *error)
@@ -123,9 +123,7 @@ static const struct option *find_preference(const struct config *config, const c
                   name);
     else
         error_set(error, "%s is %s, so it can only be given on the command line", name,
-                  other->role == ROLE_REQUIREMENT ? "a requirement"
-                  : other->is_path                ? "the name of a file for one run"
-                                                  : "not a preference");
+                  what_it_is(other));
     return NULL;
 }
 
@@ -254,7 +252,6 @@ void config_apply(struct config *config, struct span bytes, struct invocation *i
         messages_add(&config->mistakes, "config", "%s: %s", config->path, encoding.failure);
     else
         apply_lines(config, (struct span){decoded->text, decoded->length}, invocation);
-    encoding_free(&encoding);
     free(decoded);
 }
 

@@ -11,7 +11,7 @@ _Static_assert(HISTORY_SLICES <= 64, "hitch_slices has a bit for each slice");
 
 static char *clean_copy(const char *text)
 {
-    /* A byte of Windows-1252 takes up to three of UTF-8. */
+    /* A byte that is not UTF-8 becomes three. */
     const size_t size = 3 * strlen(text) + 4;
     char *copy = memory_new(size, 1);
 

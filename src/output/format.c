@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "os/charset.h"
+#include "os/system.h"
 
 struct short_text format_short(const char *format, ...)
 {
@@ -125,7 +125,7 @@ struct short_text format_duration(double seconds)
 
 int character_width(uint32_t character)
 {
-    const int width = character < 0x300 ? 1 : charset_width(character);
+    const int width = character < 0x300 ? 1 : system_character_width(character);
 
     return width < 0 ? 1 : width;
 }

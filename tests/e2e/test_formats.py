@@ -151,9 +151,15 @@ class Formats(Case):
                 with self.subTest(f"{name}: {how}"):
                     self.assertEqual(figures(self.report("-", stdin=content)), clean)
 
+    def test_a_byte_that_is_not_utf_8_changes_no_figure(self):
+        for text in ("frametime (µs)\n16000\n16000\n", "frame;frametime_us\n1;16\u00a0000\n2;16’000\n"):
+            with self.subTest(text):
+                series = self.report("-", stdin=text.encode("cp1252"))["series"]["presented"]
+                self.assertEqual((series["frames"], series["avg_ms"]), (2, 16))
+
     def test_odd_names_are_kept(self):
         self.assertEqual(
-            self.report("-", stdin=(HEADER + rows([10], "Café.exe")).encode("latin-1"))["process"], "Café.exe"
+            self.report("-", stdin=(HEADER + rows([10], "Café.exe")).encode("latin-1"))["process"], "Caf\ufffd.exe"
         )
         self.assertEqual(
             self.report("-", stdin=HEADER + rows([10], "Papers, Please.exe"))["process"], "Papers, Please.exe"

@@ -138,7 +138,7 @@ static void text_is_made_safe_and_is_cut_between_characters(void **state)
 
     (void)state;
     text_clean(text, sizeof text, span_of("\033[2J\xC2\x9B\x07 caf\xE9"));
-    assert_string_equal(text, "?[2J?? café");
+    assert_string_equal(text, "?[2J?? caf\uFFFD");
     text_clean(text, 8, span_of("游戏游戏"));
     assert_string_equal(text, "游戏");
 }
@@ -175,7 +175,6 @@ static void assert_utf16_reads_as(const uint16_t *units, size_t count, const cha
         for (size_t at = 0; at < 2 * count; at += feed_size)
             encoding_feed(&encoding, (struct span){bytes + at, MIN(feed_size, 2 * count - at)});
         encoding_finish(&encoding);
-        encoding_free(&encoding);
         assert_string_equal(gathered.text, expected);
     }
 }
@@ -196,11 +195,11 @@ static void utf16_reads_the_same_however_it_is_cut(void **state)
 
 static void lone_surrogates_do_not_stop_the_text(void **state)
 {
-    static const uint16_t units[] = {'a',    'b',    0xD800, 'c',  0xDC00, 0xDFFF,
-                                     0xD83C, 0xD83C, 0xDFAE, 0xE9, 0xDBFF};
+    static const uint16_t units[] = {0xFEFF, 'a',    'b',    0xD800, 'c',  0xDC00,
+                                     0xDFFF, 0xD83C, 0xD83C, 0xDFAE, 0xE9, 0xDBFF};
 
     (void)state;
-    assert_utf16_reads_as(units, COUNT_OF(units), "abc\uFFFD\uFFFD🎮é");
+    assert_utf16_reads_as(units, COUNT_OF(units), "ab\uFFFDc\uFFFD\uFFFD\uFFFD🎮é");
 }
 
 RUN_TESTS(cmocka_unit_test(utf16_reads_the_same_however_it_is_cut),

@@ -97,7 +97,7 @@ static void a_line_may_be_written_in_many_ways(void **state)
                                         "--window 1m\r\n",
                                         "\xEF\xBB\xBFWindow: 60 s",
                                         "# a\r\twindow = \"1m\" # b\r",
-                                        "; a\nwindow = “1:00” ",
+                                        "; a\nwindow = '1:00' ",
                                         "window = 5s\nlow_bandwidth = 1\nwindow\t1m ; b\n\n"};
     static const char utf16[] = "\xFF\xFEw\0i\0n\0d\0o\0w\0=\0\x31\0m";
 
@@ -118,6 +118,7 @@ static void a_mistake_names_its_line_and_changes_nothing(void **state)
         {"windw = 1m", "config:1: there is no option \"windw\""},
         {"window =", "config:1: window: the value is missing"},
         {"window = \"1m", "config:1: the quote is not closed"},
+        {"source = “Game logs”", "config:1: the value is in curly quotes"},
         {"lows = p99", "config:1: lows = p99: no such choice; give one of percentile|average|time"},
         {"mouse = maybe", "config:1: mouse = maybe: give yes or no"},
         {"hide = trends,graph", "config:1: hide = trends,graph: give any of trends, "},

@@ -15,7 +15,7 @@ static void any_name_leaves_the_fields_in_place(void **state)
 {
     static const char *const names[][2] = {
         {"a) R 9 (b", "a) R 9 (b"}, {"))", "))"},   {"Job, \"1\"", "Job, \"1\""}, {"", ""},
-        {"caf\xe9", "caf\xc3\xa9"}, {"a\nb", NULL}, {"\x1b[2J\x1b]0;x\a", NULL}};
+        {"caf\xe9", "caf\uFFFD"},   {"a\nb", NULL}, {"\x1b[2J\x1b]0;x\a", NULL}};
 
     (void)state;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {

@@ -1,16 +1,16 @@
 #include "os/system.h"
 
 #include <fcntl.h>
+#include <iconv.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+#include <wchar.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
-
-#include "base/text.h"
 
 void system_prepare(void)
 {
@@ -90,4 +90,30 @@ void system_kernel(char *out, size_t size)
     struct utsname names;
 
     text_clean(out, size, span_of(uname(&names) == 0 ? names.release : ""));
+}
+
+int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES(UTF16_MAX_BYTES)])
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16LE");
+    char *in = (char *)utf16.text, *end = out;
+    size_t room = UTF8_MAX_BYTES(utf16.length);
+
+    ASSERT(utf16.length % 2 == 0 && utf16.length <= UTF16_MAX_BYTES);
+    if ((intptr_t)converter == -1)
+        return -1;
+    while (iconv(converter, &in, &utf16.length, &end, &room) == (size_t)-1) {
+        const size_t length = text_encode(end, REPLACEMENT_CHARACTER);
+
+        end += length;
+        room -= length;
+        in += 2;
+        utf16.length -= 2;
+    }
+    iconv_close(converter);
+    return end - out;
+}
+
+int system_character_width(uint32_t character)
+{
+    return wcwidth((wchar_t)character);
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "os/directory.h"
 #include "os/file.h"
 #include "os/windows/win32.h"
@@ -139,4 +138,31 @@ void system_cpu(char *out, size_t size)
 {
     read_registry("HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0", "ProcessorNameString", out,
                   size);
+}
+
+int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES(UTF16_MAX_BYTES)])
+{
+    wchar_t units[UTF16_MAX_BYTES / 2];
+
+    ASSERT(utf16.length % 2 == 0 && utf16.length <= sizeof units);
+    memcpy(units, utf16.text, utf16.length);
+    return WideCharToMultiByte(CP_UTF8, 0, units, (int)utf16.length / 2, out,
+                               UTF8_MAX_BYTES(UTF16_MAX_BYTES), NULL, NULL);
+}
+
+/* Windows has no wcwidth. Its classes leave out Hangul, CJK punctuation, and emoji. */
+int system_character_width(uint32_t character)
+{
+    const wchar_t unit = (wchar_t)character;
+    WORD kind = 0;
+
+    if (character > UINT16_MAX)
+        return 2;
+    GetStringTypeW(CT_CTYPE3, &unit, 1, &kind);
+    if ((kind & C3_NONSPACING) != 0)
+        return 0;
+    if ((character >= 0x2E80 && character <= 0xA4CF) ||
+        (character >= 0xAC00 && character <= 0xD7A3))
+        return 2;
+    return character > 0xF000 && (kind & (C3_FULLWIDTH | C3_IDEOGRAPH)) != 0 ? 2 : 1;
 }
