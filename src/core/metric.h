@@ -17,6 +17,9 @@ enum metric {
     METRIC_CPU_POWER_W,
     METRIC_FRAMES_PER_JOULE,
     METRIC_COUNT,
+    /* Those before it have places of their own in outputs, and the rest are listed in order. So a
+     * new metric goes at the end. */
+    METRIC_FIRST_LISTED = METRIC_LATENCY_MS,
     /* The percentiles of frame time follow, in thousandths of a percent. They share one row. */
     METRIC_PERCENTILE = METRIC_COUNT,
     METRIC_LAST_PERCENTILE = METRIC_PERCENTILE + 99999
@@ -39,14 +42,20 @@ struct metric_info {
     const char *label;  /* in a table */
     const char *phrase; /* in a sentence */
     const char *chart_title;
+    const char *fact_name, *fact_unit; /* for a line in one run's report; NULL for none */
+    const char *prometheus_name;       /* a counter's ends in "_total" */
+    double prometheus_scale;           /* to the base unit */
     enum metric_unit unit;
     int decimals;       /* in a gate's finding */
     int table_decimals; /* in tables and charts */
     double (*read)(const struct snapshot *snapshot);
+    /* If one of several readings may stand for it: which does in this run, or VALUE_COUNT. */
+    enum value_kind (*reading_kind)(const struct snapshot *snapshot);
     const char *why_unknown; /* when there are frames and yet no value */
     enum from_samples from_samples;
     bool lower_is_better;
     bool is_compared;
+    bool is_charted;     /* in a ranking too; two sides get a chart of every metric */
     bool needs_readings; /* most logs lack it, so tables leave it out when it is unknown */
     bool can_be_zero;    /* so it has no geometric mean */
     bool adds_up;        /* over the parts of a run */
@@ -70,6 +79,11 @@ struct metric_name metric_name(enum metric metric, const char *name);
 static inline struct metric_name metric_key(enum metric metric)
 {
     return metric_name(metric, metric_row(metric)->key);
+}
+
+static inline struct metric_name metric_label(enum metric metric)
+{
+    return metric_name(metric, metric_row(metric)->label);
 }
 
 /* Both are false if there is no such metric. */

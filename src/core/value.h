@@ -52,4 +52,10 @@ struct value_info {
 
 extern const struct value_info value_info[VALUE_COUNT];
 
+/* NULL for VALUE_COUNT, which stands for no reading. */
+static inline const char *value_key(enum value_kind kind)
+{
+    return kind != VALUE_COUNT ? value_info[kind].key : NULL;
+}
+
 #endif

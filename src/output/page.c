@@ -7,7 +7,7 @@
 #include "output/format.h"
 
 #define TEXT_SIZE 4096
-#define TABLE_COLUMNS_MAX 16
+#define TABLE_COLUMNS_MAX 32 /* as many as left_columns has bits */
 #define GUTTER 2
 #define LEFT_OUT (-GUTTER)
 #define ITEM_BYTES_MAX 28
@@ -68,6 +68,13 @@ void table_addf(struct table *table, const char *format, ...)
     table_add(table, text);
 }
 
+void table_add_column(struct table *table, const char *name)
+{
+    ASSERT(table->count == table->columns);
+    table_add(table, name);
+    table->columns++;
+}
+
 struct table table_with_header(const char *names)
 {
     struct table table = {0};
@@ -78,7 +85,7 @@ struct table table_with_header(const char *names)
         table_addf(&table, "%.*s", (int)length, names);
         names += length;
     } while (*names++ != '\0');
-    table.columns = MIN(table.count, TABLE_COLUMNS_MAX);
+    table.columns = table.count;
     return table;
 }
 
@@ -307,12 +314,14 @@ void page_table_kept(struct page *page, const struct table *table)
 {
     int widths[TABLE_COLUMNS_MAX] = {0};
 
+    ASSERT(table->columns > 0 && table->columns <= TABLE_COLUMNS_MAX);
+    ASSERT(table->count % table->columns == 0);
     measure(table, widths);
     start_block(page);
     if (page->format == PAGE_HTML)
         fprintf(page->out, "<div class=\"scrolls\"><table%s>\n",
                 table->is_list ? " class=\"facts\"" : "");
-    for (size_t first = 0; first + table->columns <= table->count; first += table->columns) {
+    for (size_t first = 0; first < table->count; first += table->columns) {
         const bool is_header = first == 0 && !table->is_list;
 
         if (page->format == PAGE_TEXT)

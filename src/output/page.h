@@ -32,6 +32,8 @@ struct table {
 
 void table_add(struct table *table, const char *text);
 void table_addf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Add to the header, before any row. */
+void table_add_column(struct table *table, const char *name);
 /* Add each of a header's names, which are separated by "|". */
 struct table table_with_header(const char *names);
 void table_free(struct table *table);

@@ -1,6 +1,7 @@
 """The Prometheus endpoint, by hand and through a real Prometheus."""
 
 import json
+import re
 import resource
 import select
 import socket
@@ -45,6 +46,35 @@ class Metrics(Case):
         self.assertIn("frametail_last_frame_age_seconds", samples)
         self.assertNotIn("0.1%", "".join(samples))
         self.assertNotIn("frames_per_joule", "".join(samples))
+
+    def test_every_metric_of_the_run_is_served_in_base_units(self):
+        port = free_port(socket.SOCK_STREAM)
+        watcher = self.watch("-", "--metrics", port, stdin=subprocess.PIPE)
+        watcher.write("Application,MsBetweenPresents,GPUPower,CPUPower,MsPCLatency\n")
+        watcher.write("".join(f"Game.exe,{ms},200,50,30\n" for ms in [10] * 600 + [90] + [10] * 600))
+        watcher.until_frames(1201)
+        page = get(port, "/metrics")
+        served = {
+            name: float(value) for name, value in re.findall(r"(?m)^frametail_(run_\w+|hitches_total)\S* (.*)", page)
+        }
+        metrics = watcher.lines[-1]["metrics"]
+        wanted = {
+            "run_average_fps": 1201 / 12.09,
+            "run_low_1_fps": metrics["low_1"],
+            "run_low_01_fps": metrics["low_01"],
+            "run_hitches_per_second": 1 / 12.09,
+            "run_max_frame_time_seconds": 0.09,
+            "hitches_total": 1,
+            "run_latency_seconds": 0.03,
+            "run_gpu_power_watts": 200,
+            "run_cpu_power_watts": 50,
+            "run_frames_per_joule": 1201 / 12.09 / 200,
+        }
+        for name, value in wanted.items():
+            self.assertAlmostEqual(served[name], value, 6, name)
+        self.assertEqual(len(served), sum(value is not None for value in metrics.values()))
+        self.assertIn("# TYPE frametail_hitches_total counter\n", page)
+        self.assertIn('run_latency_seconds{process="Game.exe",series="presented",kind="pc_latency_ms"}', page)
 
     def test_efficiency_is_the_rate_over_the_gpus_power(self):
         port = free_port(socket.SOCK_STREAM)

@@ -5,22 +5,27 @@
 #include "base/text.h"
 #include "output/run/cause_wording.h"
 
+/* NULL is an empty cell. */
 static void put_text(FILE *out, const char *separator, const char *text)
 {
     char clean[4096], cell[CSV_CELL_SIZE(sizeof clean)];
 
-    text_clean(clean, sizeof clean, span_of(text));
+    text_clean(clean, sizeof clean, span_of(text != NULL ? text : ""));
     csv_cell(cell, sizeof cell, clean);
     fprintf(out, "%s%s", separator, cell);
 }
 
+static void put_number(FILE *out, double value)
+{
+    fputc(',', out);
+    if (isfinite(value))
+        fprintf(out, "%.10g", value);
+}
+
 static void put_numbers(FILE *out, const double *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        fputc(',', out);
-        if (isfinite(values[i]))
-            fprintf(out, "%.10g", values[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        put_number(out, values[i]);
 }
 
 void csv_log_header(FILE *out, const struct percentiles *chosen)
@@ -38,13 +43,14 @@ void csv_log_header(FILE *out, const struct percentiles *chosen)
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
         fprintf(out, ",hitches_%s", cause_info[kind].key);
     fputs(",latency_kind", out);
-    for (size_t slot = METRIC_LATENCY_MS; slot < metric_slot_count(chosen); slot++)
+    for (size_t slot = METRIC_FIRST_LISTED; slot < metric_slot_count(chosen); slot++)
         fprintf(out, ",%s", metric_key(metric_in_slot(chosen, slot)).text);
     fputc('\n', out);
 }
 
 void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot)
 {
+    const struct percentiles *chosen = &snapshot->measure.percentiles;
     const struct figures *total = snapshot_total(snapshot);
     const double figures[] = {(double)total->frames,
                               snapshot->duration_s,
@@ -65,27 +71,18 @@ void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot)
     for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
         put_numbers(out, total->low_fps[depth], LOW_KIND_COUNT);
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        put_numbers(out, &snapshot->totals[kind].avg_fps, 1);
+        put_number(out, snapshot->totals[kind].avg_fps);
     fprintf(out, ",%s,", verdict_info[snapshot->run.evidence.verdict].key);
     wording_warnings(snapshot, &warnings);
     for (size_t i = 0; i < warnings.count; i++)
         fprintf(out, "%s%s", i > 0 ? " " : "", warnings.items[i].code);
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
-        put_numbers(out,
-                    &(double){snapshot->loads != NULL
-                                  ? (double)snapshot->series->hitches.causes[kind].count
-                                  : NAN},
-                    1);
-    put_text(out, ",",
-             metric_latency_kind(snapshot) != VALUE_COUNT
-                 ? value_info[metric_latency_kind(snapshot)].key
-                 : "");
-    for (size_t slot = METRIC_LATENCY_MS; slot < metric_slot_count(&snapshot->measure.percentiles);
-         slot++)
-        put_numbers(
-            out,
-            &(double){metric_value(snapshot, metric_in_slot(&snapshot->measure.percentiles, slot))},
-            1);
+        put_number(out, snapshot->loads != NULL
+                            ? (double)snapshot->series->hitches.causes[kind].count
+                            : NAN);
+    put_text(out, ",", value_key(metric_latency_kind(snapshot)));
+    for (size_t slot = METRIC_FIRST_LISTED; slot < metric_slot_count(chosen); slot++)
+        put_number(out, metric_value(snapshot, metric_in_slot(chosen, slot)));
     fputc('\n', out);
     messages_free(&warnings);
 }
@@ -100,16 +97,14 @@ void csv_hitch_rows(FILE *out, const char *file, const struct snapshot *snapshot
     for (size_t i = 0; snapshot_has_intervals(snapshot) && i < snapshot->series->hitches.count;
          i++) {
         const struct hitch *hitch = &snapshot->series->hitches.all[i];
-        const char *const texts[] = {processor_key(hitch->slow_processor),
-                                     cause_info[hitch->cause.kind].key, hitch->cause.name};
 
         put_text(out, "", file);
-        put_numbers(
-            out,
-            (const double[]){ns_to_s(hitch->start_ns), ns_to_ms(hitch->length_ns), hitch->frames},
-            3);
-        for (size_t text = 0; text < COUNT_OF(texts); text++)
-            put_text(out, ",", texts[text] != NULL ? texts[text] : "");
+        put_number(out, ns_to_s(hitch->start_ns));
+        put_number(out, ns_to_ms(hitch->length_ns));
+        put_number(out, hitch->frames);
+        put_text(out, ",", processor_key(hitch->slow_processor));
+        put_text(out, ",", cause_info[hitch->cause.kind].key);
+        put_text(out, ",", hitch->cause.name);
         put_text(out, ",", wording_clues(&hitch->cause).text);
         fputc('\n', out);
     }

@@ -285,7 +285,6 @@ static void add_readings(json_t *log, const struct snapshot *snapshot)
 
 static void add_metrics(json_t *log, const struct snapshot *snapshot)
 {
-    const enum value_kind latency = metric_latency_kind(snapshot);
     json_t *object = json_object();
 
     for (size_t slot = 0; slot < metric_slot_count(&snapshot->measure.percentiles); slot++) {
@@ -295,7 +294,7 @@ static void add_metrics(json_t *log, const struct snapshot *snapshot)
             to_json_number(snapshot->has_frames ? metric_value(snapshot, metric) : NAN));
     }
     set(log, "metrics", object);
-    set(log, "latency_kind", to_json_text(latency != VALUE_COUNT ? value_info[latency].key : NULL));
+    set(log, "latency_kind", to_json_text(value_key(metric_latency_kind(snapshot))));
 }
 
 json_t *to_json_log(const char *file, const struct snapshot *snapshot)

@@ -137,10 +137,8 @@ json_t *to_json_review(const struct review *review)
         "{si so so so so so so}", "schema", JSON_SCHEMA, "headline",
         to_json_text(review_words_headline(review).text), "gate",
         to_json_text(isnan(review->terms.allowed_pct) ? NULL : wording_status(review->status)),
-        "latency_kind",
-        to_json_text(review->latency_kind != VALUE_COUNT ? value_info[review->latency_kind].key
-                                                         : NULL),
-        "configurations", configurations_of(review, &review->overall), "games", games, "warnings",
+        "latency_kind", to_json_text(value_key(review->latency_kind)), "configurations",
+        configurations_of(review, &review->overall), "games", games, "warnings",
         to_json_messages(&warnings));
     if (review->names.count == 2) {
         const struct comparison comparison =

@@ -2,21 +2,30 @@
 
 #include <math.h>
 
+#include "core/metric.h"
 #include "output/format.h"
 
 struct exposition {
     FILE *out;
     char labels[2 * NAME_SIZE + 16]; /* those of the stream; empty for the monitor's own metrics */
-    const char *name, *type, *help;
+    const char *name;
+    char help[128];
     bool is_announced;
 };
 
-static void family(struct exposition *to, const char *name, const char *type, const char *help)
+static void family(struct exposition *to, const char *name, const char *help)
 {
     to->name = name;
-    to->type = type;
-    to->help = help;
+    text_format(to->help, sizeof to->help, "%s", help);
     to->is_announced = false;
+}
+
+/* By Prometheus's rules for names. Only the samples of a histogram have a suffix. */
+static const char *type_of(const char *name, const char *suffix)
+{
+    if (suffix[0] != '\0')
+        return "histogram";
+    return span_ends_with(span_of(name), "_total") ? "counter" : "gauge";
 }
 
 static void sample(struct exposition *to, const char *suffix, const char *labels, double value)
@@ -27,7 +36,7 @@ static void sample(struct exposition *to, const char *suffix, const char *labels
         return;
     if (!to->is_announced)
         fprintf(to->out, "# HELP frametail_%s %s\n# TYPE frametail_%s %s\n", to->name, to->help,
-                to->name, to->type);
+                to->name, type_of(to->name, suffix));
     to->is_announced = true;
     fprintf(to->out, "frametail_%s%s", to->name, suffix);
     if (has_own || has_more)
@@ -35,10 +44,10 @@ static void sample(struct exposition *to, const char *suffix, const char *labels
     fprintf(to->out, " %.12g\n", value);
 }
 
-static void single(struct exposition *to, const char *name, const char *type, const char *help,
-                   const char *labels, double value)
+static void single(struct exposition *to, const char *name, const char *help, const char *labels,
+                   double value)
 {
-    family(to, name, type, help);
+    family(to, name, help);
     sample(to, "", labels, value);
 }
 
@@ -62,7 +71,7 @@ static void write_histogram(struct exposition *to, const struct histogram *histo
     static const double bounds_ms[] = {1.05, 2.1,  2.9,  4.3,  6.25, 7.2, 8.6, 11.5, 14,
                                        17.2, 20.5, 25.5, 34.5, 50,   100, 250, 1000};
 
-    family(to, "frame_time_seconds", "histogram", "Frame times of the headline series.");
+    family(to, "frame_time_seconds", "Frame times of the headline series.");
     for (size_t i = 0; i < COUNT_OF(bounds_ms); i++)
         sample(to, "_bucket", format_short("%s,le=\"%g\"", basis, bounds_ms[i] / 1000).text,
                (double)(histogram->total.count - histogram_above(histogram, bounds_ms[i]).count));
@@ -78,16 +87,33 @@ static void write_probed(struct exposition *to, const struct snapshot *snapshot,
     const struct load_report *latest = load_history_at(snapshot->loads, 0);
     char label[2 * TASK_NAME_SIZE + 16];
 
-    family(to, "hitch_causes_total", "counter", "Hitches, by what was going on during them.");
+    family(to, "hitch_causes_total", "Hitches, by what was going on during them.");
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
         sample(to, "", format_short("%s,cause=\"%s\"", basis, cause_info[kind].key).text,
                (double)snapshot->series->hitches.causes[kind].count);
-    family(to, "thread_busy_ratio", "gauge",
+    family(to, "thread_busy_ratio",
            "The share of a core that each of the game's busiest threads takes.");
     for (size_t i = 0; is_live && i < latest->thread_count; i++) {
         write_label(label, sizeof label, "thread", latest->threads[i].name);
         if (load_report_namesakes(latest, i) == 0)
             sample(to, "", label, latest->threads[i].run_pct / 100.0);
+    }
+}
+
+/* The percentiles are left to the histogram. */
+static void write_metrics(struct exposition *to, const struct snapshot *snapshot, const char *basis)
+{
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const struct metric_info *info = metric_row(metric);
+        const double value = metric_value(snapshot, metric);
+        struct sentence help = {""}, labels = {""};
+
+        ASSERT(info->prometheus_name != NULL && info->prometheus_scale > 0);
+        SAY(help, "The run's %s so far.", info->phrase);
+        SAY(labels, "%s", basis);
+        if (info->reading_kind != NULL && !isnan(value))
+            SAY(labels, ",kind=\"%s\"", value_info[info->reading_kind(snapshot)].key);
+        single(to, info->prometheus_name, help.text, labels.text, value * info->prometheus_scale);
     }
 }
 
@@ -97,27 +123,25 @@ static void write_stream(struct exposition *to, const struct snapshot *snapshot,
     const struct trend_point *latest = is_live ? sensors_point(snapshot->sensors, 0) : NULL;
 
     write_label(to->labels, sizeof to->labels, "process", snapshot->id->process);
-    family(to, "frames_total", "counter", "Frames counted.");
+    family(to, "frames_total", "Frames counted.");
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         sample(to, "", series_label(kind).text,
                snapshot->totals[kind].frames > 0 ? (double)snapshot->totals[kind].frames : NAN);
-    single(to, "hitches_total", "counter", "Hitches counted.", basis.text,
-           snapshot_total(snapshot)->hitches);
-    single(to, "dropped_frames_total", "counter", "Frames that never reached the screen.", "",
+    write_metrics(to, snapshot, basis.text);
+    single(to, "dropped_frames_total", "Frames that never reached the screen.", "",
            isnan(snapshot->dropped_share) ? NAN : (double)snapshot->dropped_rows);
     if (snapshot_has_intervals(snapshot))
         write_histogram(to, &snapshot->series->histogram, basis.text);
     if (snapshot->loads != NULL)
         write_probed(to, snapshot, basis.text, is_live);
-    single(to, "sampled", "gauge", "1 if the log holds samples and not every frame.", "",
-           snapshot->sampled);
-    single(to, "current_fps", "gauge", "Frames a second over the last second, while frames come.",
+    single(to, "sampled", "1 if the log holds samples and not every frame.", "", snapshot->sampled);
+    single(to, "current_fps", "Frames a second over the last second, while frames come.",
            basis.text, is_live ? snapshot->current_fps[snapshot->basis] : NAN);
-    single(to, "window_average_fps", "gauge", "Frames a second over the rolling window.",
-           basis.text, snapshot->window.avg_fps);
-    single(to, "window_max_frame_time_seconds", "gauge", "The longest frame in the rolling window.",
+    single(to, "window_average_fps", "Frames a second over the rolling window.", basis.text,
+           snapshot->window.avg_fps);
+    single(to, "window_max_frame_time_seconds", "The longest frame in the rolling window.",
            basis.text, snapshot->window.max_ms / 1000);
-    family(to, "window_low_fps", "gauge", "The 1% and 0.1% lows over the rolling window.");
+    family(to, "window_low_fps", "The 1% and 0.1% lows over the rolling window.");
     for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
         for (enum low_kind kind = 0; kind < LOW_KIND_COUNT; kind++)
             sample(to, "",
@@ -125,18 +149,17 @@ static void write_stream(struct exposition *to, const struct snapshot *snapshot,
                                 depth == LOW_1 ? "1%" : "0.1%", low_kind_names[kind])
                        .text,
                    snapshot->window.low_fps[depth][kind]);
-    family(to, "bottleneck", "gauge", "1 for the present verdict.");
+    family(to, "bottleneck", "1 for the present verdict.");
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         sample(to, "", format_short("verdict=\"%s\"", verdict_info[verdict].key).text,
                verdict == snapshot->present.verdict);
     for (enum value_kind kind = 0; latest != NULL && kind < VALUE_COUNT; kind++)
         if (value_info[kind].prometheus_name != NULL)
-            single(to, value_info[kind].prometheus_name, "gauge",
-                   "The mean reading over the last second.", "",
-                   latest->values[kind] * value_info[kind].prometheus_scale);
+            single(to, value_info[kind].prometheus_name, "The mean reading over the last second.",
+                   "", latest->values[kind] * value_info[kind].prometheus_scale);
     if (latest != NULL && latest->values[VALUE_GPU_POWER_W] > 0)
-        single(to, "frames_per_joule", "gauge",
-               "Frames for each joule of GPU energy over the last second.", basis.text,
+        single(to, "frames_per_joule", "Frames for each joule of GPU energy over the last second.",
+               basis.text,
                snapshot->current_fps[snapshot->basis] / latest->values[VALUE_GPU_POWER_W]);
 }
 
@@ -145,17 +168,17 @@ void prometheus_write(FILE *out, const struct snapshot *snapshot, enum live_stat
 {
     struct exposition to = {.out = out};
 
-    single(&to, "build_info", "gauge", "Always 1; the label gives the version.",
+    single(&to, "build_info", "Always 1; the label gives the version.",
            "version=\"" PACKAGE_VERSION "\"", 1);
-    family(&to, "state", "gauge", "1 for the monitor's present state.");
+    family(&to, "state", "1 for the monitor's present state.");
     for (enum live_state each = 0; each < STATE_COUNT; each++)
         sample(&to, "", format_short("state=\"%s\"", live_state_names[each]).text, each == state);
-    single(&to, "last_frame_age_seconds", "gauge", "Time since the last frame arrived.", "", age_s);
-    single(&to, "window_seconds", "gauge", "The length of the rolling window.", "",
+    single(&to, "last_frame_age_seconds", "Time since the last frame arrived.", "", age_s);
+    single(&to, "window_seconds", "The length of the rolling window.", "",
            ns_to_s(snapshot->measure.window_ns));
-    single(&to, "skipped_rows_total", "counter", "Damaged rows that were skipped.", "",
+    single(&to, "skipped_rows_total", "Damaged rows that were skipped.", "",
            (double)snapshot->log.damage.skipped_rows);
-    single(&to, "lost_datagrams_total", "counter", "Datagrams that never arrived.", "",
+    single(&to, "lost_datagrams_total", "Datagrams that never arrived.", "",
            (double)snapshot->log.damage.lost_datagrams);
     if (snapshot->has_frames)
         write_stream(&to, snapshot, state == STATE_LIVE);

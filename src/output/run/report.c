@@ -238,12 +238,12 @@ static void add_limit(struct table *facts, const struct snapshot *snapshot)
 static void add_derived(struct table *facts, const struct snapshot *snapshot)
 {
     const struct percentiles *chosen = &snapshot->measure.percentiles;
-    const double frames_per_joule = metric_value(snapshot, METRIC_FRAMES_PER_JOULE);
     struct listing list = {""};
 
-    if (!isnan(frames_per_joule))
-        add_fact(facts, "Efficiency",
-                 format_short("%.3f frames per joule of GPU energy", frames_per_joule).text);
+    for (const struct metric_info *info = metric_info; info < metric_info + METRIC_COUNT; info++)
+        if (info->fact_name != NULL && !isnan(info->read(snapshot)))
+            add_fact(facts, info->fact_name,
+                     format_unit(info->read(snapshot), info->decimals, info->fact_unit).text);
     for (size_t slot = METRIC_COUNT; slot < metric_slot_count(chosen); slot++) {
         const enum metric metric = metric_in_slot(chosen, slot);
 

@@ -8,47 +8,47 @@
 
 #define SHORT_ENOUGH 28
 
-static void add_more(struct run_table *runs, const char *label, const struct snapshot *snapshot)
+/* Where one of several readings may stand for it, the first word of its label says which. */
+static void add_metric(struct run_table *runs, enum metric metric, const struct snapshot *snapshot)
+{
+    const struct metric_info *info = metric_row(metric);
+    const double value = metric_value(snapshot, metric);
+
+    runs->has_more |= !isnan(value);
+    if (info->reading_kind == NULL || isnan(value)) {
+        table_add(&runs->more, wording_metric(metric, value).text);
+        return;
+    }
+
+    const char *kind = value_info[info->reading_kind(snapshot)].label;
+    table_addf(&runs->more, "%.*s %s", (int)strcspn(kind, " "), kind,
+               wording_metric(metric, value).text);
+}
+
+static void start_tables(struct run_table *runs, const struct snapshot *snapshot)
 {
     const struct percentiles *chosen = &snapshot->measure.percentiles;
-    const enum value_kind latency = metric_latency_kind(snapshot);
-    struct table *table = &runs->more;
 
-    if (table->count == 0) {
-        table_add(table, "Log");
-        for (size_t slot = METRIC_LATENCY_MS; slot < metric_slot_count(chosen); slot++)
-            table_add(table, metric_name(metric_in_slot(chosen, slot),
-                                         metric_row(metric_in_slot(chosen, slot))->label)
-                                 .text);
-        table->columns = table->count;
-    }
-    table_add(table, label);
-    for (size_t slot = METRIC_LATENCY_MS; slot < metric_slot_count(chosen); slot++) {
-        const double value = metric_value(snapshot, metric_in_slot(chosen, slot));
-        const bool names_kind = slot == METRIC_LATENCY_MS && latency != VALUE_COUNT;
-
-        table_addf(table, "%.*s%s",
-                   names_kind ? (int)strcspn(value_info[latency].label, " ") + 1 : 0,
-                   names_kind ? value_info[latency].label : "",
-                   wording_metric(metric_in_slot(chosen, slot), value).text);
-        runs->has_more |= !isnan(value);
-    }
+    runs->table = table_with_header("Log|process|time|avg FPS|1% low|0.1% low|hitches|limit");
+    runs->table.left_columns = 1U << 1 | 1U << 7;
+    runs->table.spare_column = 1;
+    runs->more = table_with_header("Log");
+    for (size_t slot = METRIC_FIRST_LISTED; slot < metric_slot_count(chosen); slot++)
+        table_add_column(&runs->more, metric_label(metric_in_slot(chosen, slot)).text);
+    text_format(runs->process, sizeof runs->process, "%s", snapshot->id->process);
+    runs->lows = snapshot->display.lows;
+    runs->basis =
+        snapshot->display.frames != SERIES_AUTOMATIC ? snapshot->display.frames : SERIES_PRESENTED;
 }
 
 void run_table_add(struct run_table *runs, const char *label, const struct snapshot *snapshot)
 {
     const struct figures *total = snapshot_total(snapshot);
+    const struct percentiles *chosen = &snapshot->measure.percentiles;
     struct table *table = &runs->table;
 
-    if (table->count == 0) {
-        *table = table_with_header("Log|process|time|avg FPS|1% low|0.1% low|hitches|limit");
-        table->left_columns = 1U << 1 | 1U << 7;
-        table->spare_column = 1;
-        text_format(runs->process, sizeof runs->process, "%s", snapshot->id->process);
-        runs->lows = snapshot->display.lows;
-        runs->basis = snapshot->display.frames != SERIES_AUTOMATIC ? snapshot->display.frames
-                                                                   : SERIES_PRESENTED;
-    }
+    if (table->count == 0)
+        start_tables(runs, snapshot);
     if (!span_equals_ignoring_case(span_of(runs->process), snapshot->id->process))
         runs->process[0] = '\0';
     runs->differs_in_basis |= snapshot->basis != runs->basis;
@@ -61,7 +61,9 @@ void run_table_add(struct run_table *runs, const char *label, const struct snaps
         table_add(table, wording_low(snapshot, total->low_fps[depth][runs->lows]).text);
     table_add(table, format_number(total->hitches, 0).text);
     table_add(table, verdict_info[snapshot->run.evidence.verdict].label);
-    add_more(runs, label, snapshot);
+    table_add(&runs->more, label);
+    for (size_t slot = METRIC_FIRST_LISTED; slot < metric_slot_count(chosen); slot++)
+        add_metric(runs, metric_in_slot(chosen, slot), snapshot);
 }
 
 void report_table(struct page *page, const struct run_table *runs)
