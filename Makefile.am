@@ -114,7 +114,6 @@ libframetail_a_SOURCES = \
 	src/output/chart/plot.h src/output/chart/readings.c src/output/chart/readings.h \
 	src/output/chart/svg.c src/output/chart/svg.h src/output/chart/text.c \
 	src/output/chart/text.h src/output/chart/traces.c src/output/chart/traces.h \
-	src/output/compare/compare_report.c src/output/compare/compare_report.h \
 	src/output/compare/report.c src/output/compare/report.h src/output/compare/wording.c \
 	src/output/compare/wording.h \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \

@@ -174,7 +174,7 @@ static bool name_sides(const struct common_options *common, const struct compare
         return error_set(
             error,
             "--a-name, --b-name and --changed are for two configurations; --name names more");
-    review->is_lettered = review->names.count == 2 && own->grouping.divide_count == 1 &&
+    review->is_lettered = review_is_two_sided(review) && own->grouping.divide_count == 1 &&
                           !is_named && common->review.names.count == 0 &&
                           common->review.baseline == NULL;
     if (!reviewing_name(&common->review, review, error))

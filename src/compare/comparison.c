@@ -70,20 +70,13 @@ static const char *find_doubt(const struct comparison *comparison, enum metric m
     return doubt;
 }
 
-double welch_frame_time_change_ms(const struct welch_test *test)
+double comparison_frame_time_change_ms(const struct comparison *comparison, size_t slot)
 {
-    return test->lower_is_better ? NAN : 1000 / test->b.mean - 1000 / test->a.mean;
-}
-
-bool comparison_has_slot(const struct comparison *comparison, size_t slot)
-{
-    const struct metric_info *info = metric_row(terms_metric(comparison->terms, slot));
     const struct welch_test *test = &comparison->contrast.tests[slot];
 
-    if (!comparison_has_logs(comparison))
-        return slot == METRIC_AVG_FPS;
-    return info->is_compared && (!info->needs_readings || comparison->terms->gates[slot] ||
-                                 !isnan(test->a.mean) || !isnan(test->b.mean));
+    if (metric_row(terms_metric(comparison->terms, slot))->unit != METRIC_UNIT_FPS)
+        return NAN;
+    return 1000 / test->b.mean - 1000 / test->a.mean;
 }
 
 void comparison_judge(struct comparison *comparison)

@@ -4,8 +4,10 @@
 
 #include "base/lists.h"
 #include "compare/runs.h"
-#include "compare/warnings.h"
 #include "core/gate/gate.h"
+
+/* The setting that B lowered. */
+enum changed { CHANGED_RESOLUTION, CHANGED_TEXTURES, CHANGED_NOTHING };
 
 /* What the user asks of a comparison. */
 struct comparison_terms {
@@ -47,11 +49,8 @@ static inline enum metric terms_metric(const struct comparison_terms *terms, siz
     return metric_in_slot(&terms->percentiles, slot);
 }
 
-/* Whether outputs give it. Typed figures have only the average, and most logs have no readings. */
-bool comparison_has_slot(const struct comparison *comparison, size_t slot);
-
-/* The change in average frame time that the change in average rate comes to. */
-double welch_frame_time_change_ms(const struct welch_test *test);
+/* The change in frame time that a change in a rate comes to; NAN for what is no frame rate. */
+double comparison_frame_time_change_ms(const struct comparison *comparison, size_t slot);
 /* Make the tests, and find the doubts that a gate would have. */
 void comparison_judge(struct comparison *comparison);
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/warnings.h"
+
 #define ABORTED_SHARE 0.5       /* of the usual length, and of the longest that was made alike */
 #define ABORTED_ALONE_SHARE 0.2 /* of the usual length, whatever else was made alike */
 
@@ -22,6 +24,7 @@ size_t review_configuration(struct review *review, const char *name)
 struct comparison review_pair(const struct review *review, const struct review_game *game,
                               size_t configuration)
 {
+    ASSERT(configuration < review->names.count && review->baseline < review->names.count);
     return (struct comparison){
         {game->standings[review->baseline].side, game->standings[configuration].side},
         &review->terms,
@@ -53,12 +56,10 @@ static void name_games_by_process(struct review *review)
         common =
             span_equals_ignoring_case(span_of(common), runs[i].snapshot.id->process) ? common : "";
     for (size_t i = 0; i < review->runs.count; i++) {
-        const char *process = runs[i].snapshot.id->process;
+        const char *process =
+            runs[i].snapshot.id->process[0] != '\0' ? runs[i].snapshot.id->process : "unnamed";
 
-        text_format(runs[i].game, sizeof runs[i].game, "%s",
-                    !tells_apart         ? common
-                    : process[0] != '\0' ? process
-                                         : "unnamed");
+        text_format(runs[i].game, sizeof runs[i].game, "%s", tells_apart ? process : common);
     }
 }
 
@@ -70,11 +71,10 @@ static struct review_game new_game(const struct review *review, const char *name
     text_format(game.name, sizeof game.name, "%s", name);
     for (size_t i = 0; i < review->names.count; i++) {
         struct side *side = &game.standings[i].side;
+        const char *letter = i == review->baseline ? "A" : "B";
 
         text_format(side->name, sizeof side->name, "%s",
-                    !review->is_lettered    ? review->names.items[i]
-                    : i == review->baseline ? "A"
-                                            : "B");
+                    review->is_lettered ? letter : review->names.items[i]);
         side->typed = review->runs.count == 0 ? review->typed[i] : (struct sample){NAN, NAN, 0};
     }
     return game;
@@ -218,11 +218,9 @@ static void sort_runs(struct review *review)
 static void add_warnings(struct review *review, const struct review_game *game,
                          const struct comparison *pair)
 {
-    const struct comparison_terms *terms = &review->terms;
     struct messages found = {0};
 
-    pairing_find_warnings(
-        &(struct pairing){pair->sides, terms->changed, terms->cap_fps, terms->varied_note}, &found);
+    comparison_find_warnings(pair, &found);
     for (const struct message *each = found.items; each < found.items + found.count; each++) {
         char text[MESSAGE_SIZE];
         size_t known = 0;
@@ -318,31 +316,26 @@ static const char *why_not_whole(const struct review *review, size_t configurati
     return review->shared_count < review->game_count ? "a game was left out" : NULL;
 }
 
-/* A gain in some games does not excuse a loss in another. */
-static enum status judge_each_game(struct review *review, size_t configuration, size_t slot)
+enum status review_gate_in_game(const struct review *review, const struct review_game *game,
+                                size_t configuration, size_t slot)
 {
-    enum status gravest = STATUS_OK;
+    const struct welch_test *test = &game->standings[configuration].contrast.tests[slot];
 
-    for (const struct review_game *game = review->games;
-         review->shared_count > 1 && game < review->games + review->game_count; game++) {
-        const struct welch_test *test = &game->standings[configuration].contrast.tests[slot];
-
-        if (gravest == STATUS_FAILED || !game->is_shared ||
-            !welch_is_beyond(test, review->terms.allowed_pct))
-            continue;
-        gravest = welch_gate(test, review->terms.allowed_pct);
-        review->overall.standings[configuration].worse_games[slot] = game;
-    }
-    return gravest;
+    if (review->shared_count < 2 || !game->is_shared ||
+        !welch_is_beyond(test, review->terms.allowed_pct))
+        return STATUS_OK;
+    return welch_gate(test, review->terms.allowed_pct);
 }
 
 static void judge_gate(struct review *review, size_t configuration, size_t slot)
 {
     struct contrast *overall = &review->overall.standings[configuration].contrast;
-    const enum status status =
-        status_graver(welch_gate(&overall->tests[slot], review->terms.allowed_pct),
-                      judge_each_game(review, configuration, slot));
+    enum status status = welch_gate(&overall->tests[slot], review->terms.allowed_pct);
 
+    /* A gain in some games does not excuse a loss in another. */
+    for (size_t i = 0; i < review->game_count; i++)
+        status = status_graver(status,
+                               review_gate_in_game(review, &review->games[i], configuration, slot));
     if (overall->gate_doubts[slot] == NULL && status != STATUS_FAILED)
         overall->gate_doubts[slot] = why_not_whole(review, configuration);
     overall->gate_statuses[slot] =
@@ -352,6 +345,8 @@ static void judge_gate(struct review *review, size_t configuration, size_t slot)
 
 void review_judge(struct review *review)
 {
+    ASSERT(review->runs.count > 0 || review_is_two_sided(review));
+    ASSERT(!review->is_lettered || review_is_two_sided(review));
     sort_runs(review);
     for (size_t i = 0; i < review->game_count; i++)
         judge_game(review, &review->games[i]);
@@ -391,16 +386,16 @@ size_t *review_ranking(const struct review *review, const struct review_game *ga
 
 bool review_has_slot(const struct review *review, const struct review_game *game, size_t slot)
 {
-    for (size_t i = 0; i < review->names.count; i++) {
-        const struct standing *standing = &game->standings[i];
+    const struct metric_info *info = metric_row(terms_metric(&review->terms, slot));
+    bool has_logs = false, has_figure = false;
 
-        if (comparison_has_slot(&(struct comparison){{standing->side, standing->side},
-                                                     &review->terms,
-                                                     standing->contrast},
-                                slot))
-            return true;
+    for (size_t i = 0; i < review->names.count; i++) {
+        has_logs |= game->standings[i].side.runs.count > 0;
+        has_figure |= !isnan(standing_mean(&game->standings[i], slot));
     }
-    return false;
+    if (!has_logs)
+        return slot == METRIC_AVG_FPS;
+    return info->is_compared && (!info->needs_readings || review->terms.gates[slot] || has_figure);
 }
 
 static void free_game(const struct review *review, struct review_game *game)

@@ -10,8 +10,6 @@ struct standing {
     struct side side;
     struct contrast contrast;             /* against the baseline; a test's `b` is its own figure */
     double corrected_p[METRIC_SLOTS_MAX]; /* by Holm, over the configurations */
-    /* In the overall standing: a game that is worse than the gate allows, or NULL. */
-    const struct review_game *worse_games[METRIC_SLOTS_MAX];
 };
 
 struct review_game {
@@ -25,7 +23,7 @@ struct review {
     struct comparison_terms terms;
     struct strings names; /* of the configurations */
     size_t baseline;
-    bool is_lettered;       /* two sides, which sentences call A and B */
+    bool is_lettered;       /* sentences call its two sides A and B, not by their names */
     bool has_named_games;   /* else they are told apart by process */
     struct run_list runs;   /* each with its configuration, and its game if they are named */
     bool lacks_runs;        /* some that were planned went wrong */
@@ -49,8 +47,13 @@ struct comparison review_pair(const struct review *review, const struct review_g
 /* The configurations that have a figure in that slot, best first. The caller frees them. */
 size_t *review_ranking(const struct review *review, const struct review_game *game, size_t slot,
                        size_t *count);
-/* Whether outputs give a slot. */
+/* Whether outputs give a slot. Typed figures have only the average, and most logs have no readings.
+ */
 bool review_has_slot(const struct review *review, const struct review_game *game, size_t slot);
+/* The regression gate in one of several games, which stands in the way only if it measured worse
+ * than allowed. */
+enum status review_gate_in_game(const struct review *review, const struct review_game *game,
+                                size_t configuration, size_t slot);
 void review_free(struct review *review);
 
 static inline double standing_mean(const struct standing *standing, size_t slot)
@@ -63,10 +66,23 @@ static inline bool standing_has_runs(const struct standing *standing)
     return standing->side.runs.count + standing->side.typed.runs > 0;
 }
 
-/* Two sides of one game, which have a page of their own. */
+/* Whether its figures are means over games, and not over runs. */
+static inline bool review_is_paired(const struct review *review, const struct review_game *game)
+{
+    return game == &review->overall && review->shared_count > 1;
+}
+
+/* Two configurations, in any number of games. Outputs give their tests in full. */
 static inline bool review_is_two_sided(const struct review *review)
 {
-    return review->names.count == 2 && review->game_count == 1;
+    return review->names.count == 2;
+}
+
+static inline struct comparison review_two_sides(const struct review *review,
+                                                 const struct review_game *game)
+{
+    ASSERT(review_is_two_sided(review));
+    return review_pair(review, game, 1 - review->baseline);
 }
 
 #endif

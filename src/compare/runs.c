@@ -49,6 +49,7 @@ double side_median(const struct side *side, double (*figure)(const struct record
 {
     double *values = memory_new(side->runs.count, sizeof *values);
 
+    ASSERT(side->runs.count > 0);
     for (size_t i = 0; i < side->runs.count; i++)
         values[i] = figure(&side->runs.items[i]);
     const double median = median_of(values, side->runs.count);
@@ -114,10 +115,14 @@ size_t side_generating_runs(const struct side *side)
     return count;
 }
 
+bool side_generates(const struct side *side)
+{
+    return 2 * side_generating_runs(side) > side->runs.count;
+}
+
 const struct side *side_alone_generating(const struct side *sides)
 {
-    const bool a = 2 * side_generating_runs(&sides[0]) > sides[0].runs.count;
-    const bool b = 2 * side_generating_runs(&sides[1]) > sides[1].runs.count;
+    const bool is_b = side_generates(&sides[1]);
 
-    return a != b ? &sides[b] : NULL;
+    return side_generates(&sides[0]) != is_b ? &sides[is_b] : NULL;
 }

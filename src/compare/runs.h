@@ -55,7 +55,9 @@ enum verdict side_verdict(const struct side *side, double *share);
 struct evidence side_limit(const struct side *side, double *share);
 /* How many of its runs have generated frames, or seem to. */
 size_t side_generating_runs(const struct side *side);
-/* Of two sides, the only one in which most runs do; else NULL. */
+/* Whether most do. */
+bool side_generates(const struct side *side);
+/* Of two sides, the only one that does; else NULL. */
 const struct side *side_alone_generating(const struct side *sides);
 /* A metric over a side's runs. A side that was typed in has only the average. */
 struct sample side_sample(const struct side *side, enum metric metric);

@@ -200,6 +200,8 @@ static struct sample changes_of(const struct pairs *pairs)
 
 struct welch_test paired_test_of(struct pairs pairs, bool lower_is_better, double tolerance_pct)
 {
+    ASSERT(pairs.count >= 2);
+
     const struct sample a = mean_over_games(&pairs, pairs.a), changes = changes_of(&pairs);
     const double error = changes.sd / sqrt((double)pairs.count), margin = sample_margin(changes);
     /* With no spread in the samples, this gives the change and leaves the rest unknown. */

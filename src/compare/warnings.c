@@ -17,9 +17,9 @@ static double average_fps(const struct recorded_run *run)
 }
 
 /* The runs of both sides in one sequence; NULL past the last. */
-static const struct recorded_run *run_at(const struct pairing *pairing, size_t index)
+static const struct recorded_run *run_at(const struct comparison *pair, size_t index)
 {
-    for (const struct side *side = pairing->sides; side < pairing->sides + 2; side++) {
+    for (const struct side *side = pair->sides; side < pair->sides + 2; side++) {
         if (index < side->runs.count)
             return &side->runs.items[index];
         index -= side->runs.count;
@@ -83,18 +83,18 @@ static bool is_same_run(const struct recorded_run *a, const struct recorded_run 
            x->change_sum_ns == y->change_sum_ns;
 }
 
-static void check_repeats(const struct pairing *pairing, const char *code,
+static void check_repeats(const struct comparison *pair, const char *code,
                           struct messages *warnings)
 {
-    for (size_t later = 1; run_at(pairing, later) != NULL; later++) {
+    for (size_t later = 1; run_at(pair, later) != NULL; later++) {
         size_t earlier = 0;
 
-        while (!is_same_run(run_at(pairing, earlier), run_at(pairing, later)))
+        while (!is_same_run(run_at(pair, earlier), run_at(pair, later)))
             earlier++;
         if (earlier < later)
             messages_add(warnings, code,
                          "The same run is given twice, as %s and %s, and counts twice.",
-                         run_at(pairing, earlier)->name, run_at(pairing, later)->name);
+                         run_at(pair, earlier)->name, run_at(pair, later)->name);
     }
 }
 
@@ -122,57 +122,58 @@ static const char *sampling_of(const struct snapshot *snapshot, const char *key)
 static const char *generation_of(const struct snapshot *snapshot, const char *key)
 {
     (void)key;
-    return snapshot->generated                           ? "on"
-           : snapshot->warnings[WARNING_UNEVEN_PRESENTS] ? "possibly on"
-                                                         : "not seen";
+    if (snapshot->generated)
+        return "on";
+    return snapshot->warnings[WARNING_UNEVEN_PRESENTS] ? "possibly on" : "not seen";
 }
 
-static void check_trait(const struct pairing *pairing, trait_reader *read, const char *code,
+static void check_trait(const struct comparison *pair, trait_reader *read, const char *code,
                         const char *key, struct messages *warnings)
 {
     const char *first = NULL;
     size_t first_index = 0;
 
-    for (size_t i = 0; run_at(pairing, i) != NULL; i++) {
-        const char *text = read(&run_at(pairing, i)->snapshot, key);
+    for (size_t i = 0; run_at(pair, i) != NULL; i++) {
+        const char *text = read(&run_at(pair, i)->snapshot, key);
 
         if (first == NULL) {
             first = text;
             first_index = i;
         } else if (text != NULL && !span_equals_ignoring_case(span_of(text), first)) {
-            const size_t a_runs = pairing->sides[0].runs.count;
+            const size_t a_runs = pair->sides[0].runs.count;
 
             messages_add(warnings, code, "The runs differ in %s: %s (%s) against %s (%s).", key,
-                         first, pairing->sides[first_index >= a_runs].name, text,
-                         pairing->sides[i >= a_runs].name);
+                         first, pair->sides[first_index >= a_runs].name, text,
+                         pair->sides[i >= a_runs].name);
             return;
         }
     }
 }
 
-static bool is_expected_to_differ(const struct pairing *pairing, struct span key)
+static bool is_expected_to_differ(const struct comparison *pair, struct span key)
 {
     return span_equals_ignoring_case(key, "Date") || span_equals_ignoring_case(key, "Command") ||
            span_equals_ignoring_case(key, "Comment") ||
-           (pairing->varied_note != NULL && span_equals_ignoring_case(key, pairing->varied_note)) ||
-           (pairing->changed == CHANGED_RESOLUTION &&
+           (pair->terms->varied_note != NULL &&
+            span_equals_ignoring_case(key, pair->terms->varied_note)) ||
+           (pair->terms->changed == CHANGED_RESOLUTION &&
             span_equals_ignoring_case(key, "Resolution")) ||
-           (pairing->changed == CHANGED_TEXTURES && span_equals_ignoring_case(key, "Textures"));
+           (pair->terms->changed == CHANGED_TEXTURES && span_equals_ignoring_case(key, "Textures"));
 }
 
-static void check_context(const struct pairing *pairing, const char *code,
+static void check_context(const struct comparison *pair, const char *code,
                           struct messages *warnings)
 {
-    for (size_t i = 0; run_at(pairing, i) != NULL; i++) {
-        const struct snapshot *snapshot = &run_at(pairing, i)->snapshot;
+    for (size_t i = 0; run_at(pair, i) != NULL; i++) {
+        const struct snapshot *snapshot = &run_at(pair, i)->snapshot;
 
         for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;) {
             size_t first = 0;
 
-            while (snapshot_note(&run_at(pairing, first)->snapshot, note->key) == NULL)
+            while (snapshot_note(&run_at(pair, first)->snapshot, note->key) == NULL)
                 first++;
-            if (first == i && !is_expected_to_differ(pairing, span_of(note->key)))
-                check_trait(pairing, snapshot_note, code, note->key, warnings);
+            if (first == i && !is_expected_to_differ(pair, span_of(note->key)))
+                check_trait(pair, snapshot_note, code, note->key, warnings);
         }
     }
 }
@@ -184,10 +185,10 @@ static bool hides_gpu(const struct side *side)
     return verdict_info[side_verdict(side, &share)].hides_gpu;
 }
 
-static void check_durations(const struct pairing *pairing, const char *code,
+static void check_durations(const struct comparison *pair, const char *code,
                             struct messages *warnings)
 {
-    const struct side *a = &pairing->sides[0], *b = &pairing->sides[1];
+    const struct side *a = &pair->sides[0], *b = &pair->sides[1];
     const double a_s = side_median(a, run_duration_s), b_s = side_median(b, run_duration_s);
 
     if (fmax(a_s, b_s) > (1 + DURATION_SHARE) * fmin(a_s, b_s))
@@ -197,13 +198,13 @@ static void check_durations(const struct pairing *pairing, const char *code,
                      a_s, a->name, b_s, b->name);
 }
 
-static void check_generation(const struct pairing *pairing, const char *code,
+static void check_generation(const struct comparison *pair, const char *code,
                              struct messages *warnings)
 {
-    const struct side *side = side_alone_generating(pairing->sides);
+    const struct side *side = side_alone_generating(pair->sides);
 
     if (side == NULL)
-        check_trait(pairing, generation_of, code, "frame generation", warnings);
+        check_trait(pair, generation_of, code, "frame generation", warnings);
     else
         messages_add(warnings, code,
                      "Only %s seems to use frame generation (in %zu of its %zu run%s). Generated "
@@ -212,24 +213,24 @@ static void check_generation(const struct pairing *pairing, const char *code,
                      text_plural(side->runs.count));
 }
 
-static void check_limits(const struct pairing *pairing, const char *code, struct messages *warnings)
+static void check_limits(const struct comparison *pair, const char *code, struct messages *warnings)
 {
-    if (hides_gpu(&pairing->sides[0]) && hides_gpu(&pairing->sides[1]))
+    if (hides_gpu(&pair->sides[0]) && hides_gpu(&pair->sides[1]))
         messages_add(
             warnings, code,
             "Both sides are capped or seem CPU-bound, which hides any difference on the GPU.");
 }
 
-static void check_cap(const struct pairing *pairing, const char *code, struct messages *warnings)
+static void check_cap(const struct comparison *pair, const char *code, struct messages *warnings)
 {
-    const double slower_fps = fmin(side_sample(&pairing->sides[0], METRIC_AVG_FPS).mean,
-                                   side_sample(&pairing->sides[1], METRIC_AVG_FPS).mean);
+    const double slower_fps = fmin(side_sample(&pair->sides[0], METRIC_AVG_FPS).mean,
+                                   side_sample(&pair->sides[1], METRIC_AVG_FPS).mean);
 
-    if (pairing->cap_fps > 0 && slower_fps > pairing->cap_fps)
+    if (pair->terms->cap_fps > 0 && slower_fps > pair->terms->cap_fps)
         messages_add(warnings, code,
                      "Both sides average above the cap of %g FPS, so under that cap only the lows "
                      "would differ.",
-                     pairing->cap_fps);
+                     pair->terms->cap_fps);
 }
 
 static const struct {
@@ -243,13 +244,13 @@ static const struct {
 };
 
 /* Each has a check of its own, or else a trait in which all runs should agree. */
-static const struct pairing_warning {
+static const struct pair_warning {
     const char *code;
-    void (*check)(const struct pairing *pairing, const char *code, struct messages *warnings);
+    void (*check)(const struct comparison *pair, const char *code, struct messages *warnings);
     trait_reader *read;
     const char *trait;
     bool needs_no_logs;
-} pairing_warnings[] = {
+} pair_warnings[] = {
     {.code = "duplicate-run", .check = check_repeats},
     {.code = "different-process", .read = process_of, .trait = "process"},
     {.code = "different-basis",
@@ -263,21 +264,19 @@ static const struct pairing_warning {
     {.code = "above-cap", .check = check_cap, .needs_no_logs = true},
 };
 
-void pairing_find_warnings(const struct pairing *pairing, struct messages *warnings)
+void comparison_find_warnings(const struct comparison *pair, struct messages *warnings)
 {
-    const bool has_logs = pairing->sides[0].runs.count > 0 && pairing->sides[1].runs.count > 0;
-
     for (size_t s = 0; s < 2; s++)
         for (size_t i = 0; i < COUNT_OF(side_warnings); i++)
-            side_warnings[i].check(&pairing->sides[s], side_warnings[i].code, warnings);
-    for (size_t i = 0; i < COUNT_OF(pairing_warnings); i++) {
-        const struct pairing_warning *row = &pairing_warnings[i];
+            side_warnings[i].check(&pair->sides[s], side_warnings[i].code, warnings);
+    for (size_t i = 0; i < COUNT_OF(pair_warnings); i++) {
+        const struct pair_warning *row = &pair_warnings[i];
 
-        if (!has_logs && !row->needs_no_logs)
+        if (!comparison_has_logs(pair) && !row->needs_no_logs)
             continue;
         if (row->check != NULL)
-            row->check(pairing, row->code, warnings);
+            row->check(pair, row->code, warnings);
         else
-            check_trait(pairing, row->read, row->code, row->trait, warnings);
+            check_trait(pair, row->read, row->code, row->trait, warnings);
     }
 }

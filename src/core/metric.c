@@ -77,7 +77,7 @@ static double read_frames_per_joule(const struct snapshot *snapshot)
 const struct metric_info metric_info[METRIC_COUNT + 1] = {
     [METRIC_AVG_FPS] = {
         .key = "avg_fps", .label = "average", .phrase = "average",
-        .chart_title = "Average FPS", .is_charted = true,
+        .chart_title = "Average FPS",
         .prometheus_name = "run_average_fps", .prometheus_scale = 1,
         .unit = METRIC_UNIT_FPS, .decimals = 2, .table_decimals = 1,
         .read = read_avg_fps, .why_unknown = "too few frames",

@@ -55,7 +55,7 @@ struct metric_info {
     enum from_samples from_samples;
     bool lower_is_better;
     bool is_compared;
-    bool is_charted;     /* in a ranking too; two sides get a chart of every metric */
+    bool is_charted;     /* in a ranking, beside the average; two sides have all charted */
     bool needs_readings; /* most logs lack it, so tables leave it out when it is unknown */
     bool can_be_zero;    /* so it has no geometric mean */
     bool adds_up;        /* over the parts of a run */

@@ -49,6 +49,11 @@ struct short_text format_signed(double value, int decimals)
                         format_number(value, decimals).text);
 }
 
+struct short_text format_change(double change_pct)
+{
+    return format_short("%s%%", format_signed(change_pct, 1).text);
+}
+
 struct short_text format_unit(double value, int decimals, const char *unit)
 {
     return isfinite(value) ? format_short("%s%s%s", format_number(value, decimals).text,

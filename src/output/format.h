@@ -23,6 +23,8 @@ struct short_text {
 struct short_text format_short(const char *format, ...) PRINTF_LIKE(1, 2);
 struct short_text format_number(double value, int decimals);
 struct short_text format_signed(double value, int decimals);
+/* +12.5% */
+struct short_text format_change(double change_pct);
 /* With its unit after it, unless it is unknown. */
 struct short_text format_unit(double value, int decimals, const char *unit);
 /* 12,345 */

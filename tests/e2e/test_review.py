@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 import statistics
 from xml.etree import ElementTree
 
@@ -119,6 +120,61 @@ class Games(Case):
         self.assertIn("no log has the note preset", self.refusal("compare", "review", "--by", "preset"))
 
 
+class TwoSidesInSeveralGames(Case):
+    """Every output has each game, and what two sides of one game would get."""
+
+    NEW_MS = {"Delta": 12.5, "Quarry": 5, "Tundra": 20}
+    COMPARE = ("compare", "all", "--layout", "{game}/{config}", "--baseline", "old")
+
+    def setUp(self):
+        super().setUp()
+        for seed, (game, run) in enumerate((game, run) for game in self.NEW_MS for run in range(3)):
+            self.write(f"all/{game}/old/{run}.csv", HEADER + rows(jittery(500, 10, seed)))
+            self.write(
+                f"all/{game}/new/{run}.csv",
+                HEADER + rows(jittery(round(5000 / self.NEW_MS[game]), self.NEW_MS[game], seed + 9)),
+            )
+
+    def test_csv_has_each_games_rows_and_names_the_game_in_its_last_column(self):
+        self.write("all/Ridge/new/0.csv", HEADER + rows([8] * 500))
+        table = csv.DictReader(io.StringIO(self.frametail(*self.COMPARE, "--csv").stdout))
+        self.assertEqual((table.fieldnames[0], table.fieldnames[18:]), ("metric", ["verdict", "game"]))
+        found = {(row["game"], row["metric"]): row for row in table}
+        self.assertEqual(list(found)[0], ("", "avg_fps"))
+        for game, ms in self.NEW_MS.items():
+            self.assertAlmostEqual(float(found[game, "avg_fps"]["change_pct"]), 1000 / ms - 100, delta=2)
+        self.assertEqual([found["Ridge", "low_1"][column] for column in ("a_mean", "b_mean")], ["", "125"])
+
+    def test_every_output_has_the_games_and_the_diagnosis(self):
+        for form in ([], ["--json"], ["--markdown"], ["--html", "-"]):
+            text = " ".join(self.frametail(*self.COMPARE, "--changed", "resolution", *form).stdout.split())
+            self.assertIn("Lowering the resolution changed the average by -", text, form)
+            self.assertRegex(text, r"new was \d\.\d% slower than old over 3 games")
+            self.assertRegex(text, r"Delta.*\b(79|80)\.\d.*Quarry.*\b(199|200)\.\d.*Tundra.*\b(49|50)\.\d")
+
+    def test_a_chart_says_which_mean_it_takes_over_the_games(self):
+        page = self.frametail(*self.COMPARE, "--html", "-").stdout
+        self.assertEqual(
+            re.findall(r'"title">(\w+).*\n.*>([\w ]+) of 3 games', page),
+            [("Frames", "Geometric mean"), ("Hitches", "Mean")],
+        )
+
+    def test_a_finding_names_every_game_that_is_worse(self):
+        self.frametail(*self.COMPARE, "--fail-if-worse", "5%", "--junit", "out.xml", status=1)
+        self.assertRegex(
+            ElementTree.parse(self.dir / "out.xml").find(".//failure").get("message"),
+            r"; in Delta alone -(19|20)\.\d% [^;]*; in Tundra alone -(49|50)\.\d% [^;]*$",
+        )
+
+    def test_a_finding_counts_the_worse_games_that_it_has_no_room_for(self):
+        for game, side in ((game, side) for game in range(5) for side in ("old", "new")):
+            self.write(f"all/A{game}/{side}/0.csv", HEADER + rows([10 if side == "old" else 12] * 400))
+        self.assertRegex(
+            " ".join(self.frametail(*self.COMPARE, "--fail-if-worse", "5%", status=1).stdout.split()),
+            r"\); in Delta alone .*; in Tundra alone .*; in A2 alone [^;]*; and in 2 more \[new against old\]$",
+        )
+
+
 class Configurations(Case):
     def side(self, name, ms, runs=3, **readings):
         for run in range(runs):
@@ -187,6 +243,20 @@ class Configurations(Case):
             2,
         )
         self.assertEqual(result["latency_kind"], "pc_latency_ms")
+        self.assertEqual(
+            [key for key, metric in result["metrics"].items() if metric["frame_time_change_ms"] is not None],
+            ["avg_fps", "low_1", "low_01"],
+        )
+
+    def test_two_sides_get_one_bar_chart_of_each_metric_with_a_dot_for_each_run(self):
+        sides = [self.side("a", 10, pc_latency_ms=39), "--vs", self.side("b", 8, 2, pc_latency_ms=30)]
+        page = self.frametail("compare", *sides, "--html", "-").stdout
+        charts = re.findall(r'(?s)class="bars".*?<title>(.*?)[,(](.*?)</svg>', page)
+        self.assertEqual(
+            [(title.strip(), body.count("<circle")) for title, body in charts],
+            [("Frames per second", 10), ("0.1% low", 5), ("Hitches a minute", 5), ("Mean PC latency", 5)],
+        )
+        self.assertEqual(page.count("<circle"), 25)
 
     def test_different_kinds_of_latency_are_never_compared(self):
         sides = [self.side("a", 10, pc_latency_ms=39), "--vs", self.side("b", 8, display_latency_ms=12)]

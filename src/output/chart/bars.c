@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "output/chart/svg.h"
 #include "output/compare/wording.h"
 
 #define CELL_WIDTH 8 /* generous for a character of a label, whose font is not known */
@@ -20,7 +21,8 @@ static const char style[] =
     "<style>.bars text{font:13px system-ui,sans-serif;fill:var(--ink,#1c2128)}"
     ".bars .title{font-size:16px;font-weight:600}.bars .bold{font-weight:600}"
     ".bars .small{font-size:11.5px;fill:var(--dim,#5d6672)}"
-    ".bars .range{fill:none;stroke:var(--ink,#1c2128);stroke-width:1.2}</style>\n";
+    ".bars .range{fill:none;stroke:var(--ink,#1c2128);stroke-width:1.2}"
+    ".bars circle{fill:var(--paper,#fff);stroke:var(--ink,#1c2128)}</style>\n";
 static const char *const colours[2][2] = {{"#0f7fc0", "#8cc4e8"}, {"#6b7480", "#b4bbc4"}};
 
 struct bars {
@@ -31,7 +33,7 @@ struct bars {
     size_t *order, count;
     int left, width;
     double most;
-    bool has_intervals, has_cut_interval;
+    bool has_intervals, has_cut_interval, has_dots;
 };
 
 /* Over games it is the interval of the change, about the baseline. In one game it is that of the
@@ -39,12 +41,23 @@ struct bars {
 static bool interval_of(const struct bars *bars, size_t configuration, size_t slot, double ends[2])
 {
     const struct welch_test *test = &bars->game->standings[configuration].contrast.tests[slot];
-    const bool is_paired = review_words_is_paired(bars->review, bars->game);
+    const bool is_paired = review_is_paired(bars->review, bars->game);
 
     for (size_t end = 0; end < 2; end++)
         ends[end] = is_paired ? test->a.mean + test->interval[end]
                               : test->b.mean + (end == 0 ? -1 : 1) * sample_margin(test->b);
     return !isnan(ends[0]);
+}
+
+/* The runs that get a dot: several of one game. */
+static struct run_list dotted_runs(const struct bars *bars, size_t configuration, size_t slot)
+{
+    const struct standing *standing = &bars->game->standings[configuration];
+
+    if (review_is_paired(bars->review, bars->game) || standing->side.runs.count < 2 ||
+        isnan(standing_mean(standing, slot)))
+        return (struct run_list){0};
+    return standing->side.runs;
 }
 
 static struct sentence label_of(const struct bars *bars, size_t configuration)
@@ -60,13 +73,18 @@ static void measure(struct bars *bars)
 {
     double longest = 0, furthest = 0, ends[2];
 
-    for (size_t i = 0; i < bars->count; i++) {
-        bars->left = MAX(bars->left,
-                         CELL_WIDTH * text_width(label_of(bars, bars->order[i]).text) + 2 * MARGIN);
-        for (size_t k = 0; k < bars->slot_count; k++) {
-            longest = fmax(longest,
-                           standing_mean(&bars->game->standings[bars->order[i]], bars->slots[k]));
-            bars->has_intervals |= interval_of(bars, bars->order[i], bars->slots[k], ends);
+    for (const size_t *each = bars->order; each < bars->order + bars->count; each++) {
+        bars->left =
+            MAX(bars->left, CELL_WIDTH * text_width(label_of(bars, *each).text) + 2 * MARGIN);
+        for (const size_t *slot = bars->slots; slot < bars->slots + bars->slot_count; slot++) {
+            const struct run_list runs = dotted_runs(bars, *each, *slot);
+
+            longest = fmax(longest, standing_mean(&bars->game->standings[*each], *slot));
+            for (size_t i = 0; i < runs.count; i++)
+                longest = fmax(
+                    longest, run_value(&runs.items[i], terms_metric(&bars->review->terms, *slot)));
+            bars->has_dots |= runs.count > 0;
+            bars->has_intervals |= interval_of(bars, *each, *slot, ends);
             furthest = fmax(furthest, ends[1]);
         }
     }
@@ -82,14 +100,6 @@ static double x_of(const struct bars *bars, double value)
            fmin(fmax(value, 0) / bars->most, 1) * (bars->width - bars->left - FIGURE_ROOM - MARGIN);
 }
 
-static void put_text(const struct bars *bars, double x, int y, const char *attributes,
-                     const char *text)
-{
-    fprintf(bars->page->out, "<text x=\"%.1f\" y=\"%d\" %s>", x, y, attributes);
-    page_escape(bars->page, text);
-    fputs("</text>\n", bars->page->out);
-}
-
 static void put_box(const struct bars *bars, double x, int y, double width, int height,
                     const char *colour)
 {
@@ -103,6 +113,8 @@ static void put_bar(const struct bars *bars, size_t configuration, size_t part, 
 {
     const size_t slot = bars->slots[part];
     const struct welch_test *test = &bars->game->standings[configuration].contrast.tests[slot];
+    const enum metric metric = terms_metric(&bars->review->terms, slot);
+    const struct run_list runs = dotted_runs(bars, configuration, slot);
     const bool is_baseline = configuration == bars->review->baseline;
     double ends[2];
 
@@ -113,57 +125,67 @@ static void put_bar(const struct bars *bars, size_t configuration, size_t part, 
         fprintf(bars->page->out, "<path class=\"range\" d=\"M%.1f %dv8m0-4H%.1f%s\"/>\n",
                 x_of(bars, ends[0]), y + 4, x_of(bars, ends[1]),
                 ends[1] > bars->most ? "m-5-4l5 4l-5 4" : "m0-4v8");
-    put_text(bars, bars->width - MARGIN - 62, y + 13,
-             part == 0 ? "text-anchor=\"end\" class=\"bold\"" : "text-anchor=\"end\"",
-             isnan(test->b.mean)
-                 ? UNKNOWN_TEXT
-                 : wording_metric(terms_metric(&bars->review->terms, slot), test->b.mean).text);
+    for (size_t i = 0; i < runs.count; i++)
+        fprintf(bars->page->out, "<circle cx=\"%.1f\" cy=\"%d\" r=\"2.5\"/>\n",
+                x_of(bars, run_value(&runs.items[i], metric)), y + 4 + 4 * (int)(i % 3));
+    svg_label(bars->page, bars->width - MARGIN - 62, y + 13,
+              part == 0 ? "text-anchor=\"end\" class=\"bold\"" : "text-anchor=\"end\"",
+              isnan(test->b.mean) ? UNKNOWN_TEXT : wording_metric(metric, test->b.mean).text);
     if (!is_baseline && !isnan(test->change_pct))
-        put_text(bars, bars->width - MARGIN, y + 13, "text-anchor=\"end\" class=\"small\"",
-                 format_short("%s%%", format_signed(test->change_pct, 1).text).text);
+        svg_label(bars->page, bars->width - MARGIN, y + 13, "text-anchor=\"end\" class=\"small\"",
+                  format_change(test->change_pct).text);
 }
 
 static void put_head(const struct bars *bars, const char *title)
 {
-    put_text(bars, MARGIN, 24, "class=\"title\"", title);
-    put_text(bars, MARGIN, 44, "class=\"small\"",
-             review_words_scope(bars->review, bars->game).text);
+    svg_label(bars->page, MARGIN, 24, "class=\"title\"", title);
+    svg_label(bars->page, MARGIN, 44, "class=\"small\"",
+              review_words_scope(bars->review, bars->game,
+                                 terms_metric(&bars->review->terms, bars->slots[0]))
+                  .text);
     for (size_t part = 0; bars->slot_count > 1 && part < bars->slot_count; part++) {
         const int x = bars->width - MARGIN - 160 + 88 * (int)part;
 
         put_box(bars, x, 13, 12, 12, colours[0][part > 0]);
-        put_text(bars, x + 17, 24, "", metric_info[bars->slots[part]].label);
+        svg_label(bars->page, x + 17, 24, "", metric_info[bars->slots[part]].label);
     }
 }
 
-static struct sentence footnote_of(const struct bars *bars)
+/* Its lines, which the caller frees. */
+static struct strings footnote_of(const struct bars *bars)
 {
+    const int columns = (bars->width - 2 * MARGIN) * 2 / 13;
+    struct strings lines = {0};
     struct sentence note = {""};
 
     if (bars->has_intervals)
         SAY(note, "Whiskers: the 95%% interval of the %s%s. ",
-            review_words_is_paired(bars->review, bars->game)
-                ? "change against the baseline, across games"
-                : "mean of the runs",
+            review_is_paired(bars->review, bars->game) ? "change against the baseline, across games"
+                                                       : "mean of the runs",
             bars->has_cut_interval ? "; an arrow goes on beyond the chart" : "");
+    if (bars->has_dots)
+        SAY(note, "A dot is one run. ");
     for (size_t i = 0, said = 0; i < bars->review->names.count; i++)
         if (isnan(standing_mean(&bars->game->standings[i], bars->slots[0])))
             SAY(note, "%s%s", said++ == 0 ? "No figure for: " : ", ", bars->review->names.items[i]);
-    return note;
+    for (const char *rest = note.text; *rest != '\0'; rest += strspn(rest, " ")) {
+        const size_t length = MAX(text_line_length(rest, columns), 1);
+        struct sentence line = {""};
+
+        SAY(line, "%.*s", (int)length, rest);
+        strings_add(&lines, line.text);
+        rest += length;
+    }
+    return lines;
 }
 
 static void put_chart(struct bars *bars, const char *title, bool is_file)
 {
     const int row_height = BAR_HEIGHT * (int)bars->slot_count + ROW_GAP,
               foot = HEAD_HEIGHT + row_height * (int)bars->count;
-    const struct sentence note = footnote_of(bars);
-    const int columns = (bars->width - 2 * MARGIN) * 2 / 13;
-    int lines = 0;
+    struct strings footnote = footnote_of(bars);
+    const int height = foot + (int)footnote.count * FOOT_LINE_HEIGHT + 8;
 
-    for (const char *rest = note.text; *rest != '\0'; lines++)
-        rest += MAX(text_line_length(rest, columns), 1);
-
-    const int height = foot + lines * FOOT_LINE_HEIGHT + 8;
     fprintf(bars->page->out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"bars\" viewBox=\"0 0 %d %d\" "
             "width=\"%d\" height=\"%d\" role=\"img\"><title>",
@@ -176,43 +198,54 @@ static void put_chart(struct bars *bars, const char *title, bool is_file)
     for (size_t i = 0; i < bars->count; i++) {
         const int y = HEAD_HEIGHT + row_height * (int)i;
 
-        put_text(bars, bars->left - 10, y + BAR_HEIGHT * (int)bars->slot_count / 2 + 4,
-                 bars->order[i] == bars->review->baseline ? "text-anchor=\"end\" class=\"bold\""
-                                                          : "text-anchor=\"end\"",
-                 label_of(bars, bars->order[i]).text);
+        svg_label(bars->page, bars->left - 10, y + BAR_HEIGHT * (double)bars->slot_count / 2 + 4,
+                  bars->order[i] == bars->review->baseline ? "text-anchor=\"end\" class=\"bold\""
+                                                           : "text-anchor=\"end\"",
+                  label_of(bars, bars->order[i]).text);
         for (size_t part = 0; part < bars->slot_count; part++)
             put_bar(bars, bars->order[i], part, y + BAR_HEIGHT * (int)part);
     }
-    lines = 0;
-    for (const char *rest = note.text; *rest != '\0'; lines++) {
-        const size_t length = MAX(text_line_length(rest, columns), 1);
-        struct sentence line = {""};
-
-        SAY(line, "%.*s", (int)length, rest);
-        put_text(bars, MARGIN, foot + 12 + lines * FOOT_LINE_HEIGHT, "class=\"small\"", line.text);
-        rest += length;
-    }
+    for (size_t i = 0; i < footnote.count; i++)
+        svg_label(bars->page, MARGIN, foot + 12 + (int)i * FOOT_LINE_HEIGHT, "class=\"small\"",
+                  footnote.items[i]);
     fputs("</svg>\n", bars->page->out);
+    strings_free(&footnote);
 }
 
-static void put_metric(struct bars bars, bool is_file)
+static struct sentence title_of(const struct bars *bars)
 {
-    const enum metric metric = terms_metric(&bars.review->terms, bars.slots[0]);
+    const enum metric metric = terms_metric(&bars->review->terms, bars->slots[0]);
+    const struct metric_info *info = metric_row(metric);
     struct sentence title = {""};
 
-    bars.slots[1] = METRIC_LOW_1;
-    bars.slot_count =
-        metric == METRIC_AVG_FPS && review_has_slot(bars.review, bars.game, METRIC_LOW_1) ? 2 : 1;
-    bars.order = review_ranking(bars.review, bars.game, bars.slots[0], &bars.count);
-    if (bars.slot_count == 2)
+    if (bars->slot_count == 2) {
         SAY(title, "Frames per second (higher is better)");
-    else if (metric == METRIC_LATENCY_MS && bars.count > 0)
-        SAY(title, "Mean %s, ms (lower is better)", value_info[bars.review->latency_kind].label);
-    else
-        SAY(title, "%s", metric_name(metric, metric_row(metric)->chart_title).text);
+    } else if (info->reading_kind != NULL) {
+        const struct recorded_run *run = bars->game->standings[bars->order[0]].side.runs.items;
+        const struct value_info *reading = &value_info[info->reading_kind(&run->snapshot)];
+
+        SAY(title, "Mean %s, %s (%s is better)", reading->label, reading->unit,
+            info->lower_is_better ? "lower" : "higher");
+    } else {
+        SAY(title, "%s", metric_name(metric, info->chart_title).text);
+    }
+    return title;
+}
+
+static void put_metric(const struct page *page, const struct review *review,
+                       const struct review_game *game, size_t slot, bool is_file)
+{
+    const bool has_low = slot == METRIC_AVG_FPS && review_has_slot(review, game, METRIC_LOW_1);
+    struct bars bars = {.page = page,
+                        .review = review,
+                        .game = game,
+                        .slots = {slot, METRIC_LOW_1},
+                        .slot_count = has_low ? 2 : 1};
+
+    bars.order = review_ranking(review, game, slot, &bars.count);
     measure(&bars);
     if (bars.count > 0 || is_file)
-        put_chart(&bars, title.text, is_file);
+        put_chart(&bars, title_of(&bars).text, is_file);
     free(bars.order);
 }
 
@@ -220,8 +253,7 @@ void chart_bars_put(struct page *page, const struct review *review, const struct
                     size_t slot)
 {
     if (page->format == PAGE_HTML)
-        put_metric((struct bars){.page = page, .review = review, .game = game, .slots = {slot}},
-                   false);
+        put_metric(page, review, game, slot, false);
 }
 
 void chart_bars_write_file(FILE *out, const struct review *review)
@@ -229,8 +261,5 @@ void chart_bars_write_file(FILE *out, const struct review *review)
     const struct page page = {.out = out, .format = PAGE_HTML};
 
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
-    put_metric(
-        (struct bars){
-            .page = &page, .review = review, .game = &review->overall, .slots = {METRIC_AVG_FPS}},
-        true);
+    put_metric(&page, review, &review->overall, METRIC_AVG_FPS, true);
 }

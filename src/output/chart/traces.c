@@ -6,7 +6,6 @@
 #include "output/chart/readings.h"
 #include "output/chart/svg.h"
 #include "output/format.h"
-#include "output/wording.h"
 
 #define TIME_COLUMNS (SVG_RIGHT - SVG_LEFT)
 #define CURVE_POINTS 150
@@ -233,56 +232,5 @@ void chart_svg_overlay(struct page *page, const struct trace *traces, size_t cou
                            round_to_int64(length_s * NS_PER_S), plot_round_top(top_ms), "ms");
     for (size_t i = 0; i < count; i++)
         put_overlaid(page->out, &area, &traces[i]);
-    fputs("</svg>\n", page->out);
-}
-
-void chart_svg_sides(struct page *page, const struct comparison *comparison, size_t slot)
-{
-    enum { BAR_LEFT = 150, BAR_RIGHT = 760, ROW = 30, FIRST_ROW = 40 };
-    const enum metric metric = terms_metric(comparison->terms, slot);
-    const struct metric_name chart_title = metric_name(metric, metric_row(metric)->chart_title);
-    const char *title = chart_title.text;
-    const struct sample samples[] = {comparison->contrast.tests[slot].a,
-                                     comparison->contrast.tests[slot].b};
-    double most = 0;
-
-    for (size_t s = 0; s < 2; s++) {
-        most = fmax(most, samples[s].mean + known_or(sample_margin(samples[s]), 0));
-        for (size_t i = 0; i < comparison->sides[s].runs.count; i++)
-            most = fmax(most, run_value(&comparison->sides[s].runs.items[i], metric));
-    }
-    if (page->format != PAGE_HTML || isnan(samples[0].mean + samples[1].mean))
-        return;
-
-    const double per_unit = most > 0 ? (BAR_RIGHT - BAR_LEFT) / most : 0;
-    svg_open(page, FIRST_ROW + 2 * ROW - 8, title);
-    svg_label(page, 0, 16, "class=\"strong\"", title);
-    for (unsigned s = 0; s < 2; s++) {
-        const struct side *side = &comparison->sides[s];
-        const double margin = sample_margin(samples[s]);
-        const int y = FIRST_ROW + (int)s * ROW;
-        char name[NAME_SIZE];
-
-        text_shorten(name, sizeof name, side->name, 20);
-        svg_label(page, BAR_LEFT - 10, y + 4, "text-anchor=\"end\"", name);
-        fprintf(page->out,
-                "<g class=\"c%u\"><rect class=\"wash\" x=\"%d\" y=\"%d\" width=\"%.1f\" "
-                "height=\"24\"/>\n",
-                s, BAR_LEFT, y - 12, fmax(samples[s].mean * per_unit, 1));
-        if (!isnan(margin))
-            fprintf(page->out, "<path class=\"whisker\" d=\"M%.1f %dv12m0-6H%.1fm0-6v12\"/>\n",
-                    BAR_LEFT + fmax(samples[s].mean - margin, 0) * per_unit, y - 6,
-                    BAR_LEFT + (samples[s].mean + margin) * per_unit);
-        for (size_t i = 0; i < side->runs.count; i++)
-            fprintf(page->out, "<circle class=\"dot\" cx=\"%.1f\" cy=\"%d\" r=\"4\"/>",
-                    BAR_LEFT + run_value(&side->runs.items[i], metric) * per_unit,
-                    y + ((int)(i % 3) - 1) * 7);
-        fputs("</g>\n", page->out);
-        svg_label(page, BAR_RIGHT + 16, y + 4, "class=\"strong\"",
-                  format_short(isnan(margin) ? "%s" : "%s ± %s",
-                               wording_metric(metric, samples[s].mean).text,
-                               wording_metric(metric, margin).text)
-                      .text);
-    }
     fputs("</svg>\n", page->out);
 }

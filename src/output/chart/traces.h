@@ -1,8 +1,8 @@
-/* Charts as inline SVG. Each writes its own heading, and nothing unless the page is HTML. */
+/* Frame times as inline SVG. Nothing is written unless the page is HTML. */
 #ifndef FRAMETAIL_OUTPUT_CHART_TRACES_H
 #define FRAMETAIL_OUTPUT_CHART_TRACES_H
 
-#include "compare/comparison.h"
+#include "core/snapshot.h"
 #include "output/page.h"
 
 /* More would be unreadable, and would make the page large. */
@@ -19,8 +19,6 @@ struct trace {
 /* Frame time over time, the readings of a run that is alone, percentile curves and the
  * distribution. */
 void chart_svg_traces(struct page *page, const struct trace *traces, size_t count);
-/* One metric: each side's mean as a bar, its 95% interval, and a dot for each run. */
-void chart_svg_sides(struct page *page, const struct comparison *comparison, size_t slot);
 /* The average frame time of any number of runs over time, in one chart, with no heading. */
 void chart_svg_overlay(struct page *page, const struct trace *traces, size_t count);
 

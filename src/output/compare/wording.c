@@ -3,74 +3,175 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void say_certainty(struct sentence *line, const struct review *review,
-                          const struct welch_test *test)
-{
-    const struct short_text interval = compare_report_interval(test, "% to ");
+#define STRONG_RISE_PCT 15
+#define WEAK_RISE_PCT 5
+#define FAR_FEWER_HITCHES_PCT (-50)
+#define NOTABLE_LATENCY_PCT 10
+#define SCOPE_COLUMNS_MAX 120
+#define WORSE_GAMES_NAMED 5
 
-    if (test->outcome == OUTCOME_BETTER || test->outcome == OUTCOME_WORSE)
-        SAY(*line, " (95%%: %s)", interval.text);
-    else if (test->outcome == OUTCOME_SAME)
-        SAY(*line, ", which is the same within %g%%", review->terms.tolerance_pct);
-    else if (review->shared_count > 1)
-        SAY(*line, " over %zu games", review->shared_count);
-    else if (test->a.runs == 1 && test->b.runs == 1)
-        SAY(*line, " in one run each");
+struct short_text review_words_latency(const struct contrast *contrast)
+{
+    const struct welch_test *test = &contrast->tests[METRIC_LATENCY_MS];
+
+    if (!(fabs(test->change_pct) >= NOTABLE_LATENCY_PCT))
+        return (struct short_text){""};
+    return format_short("latency %s from %.0f to %.0f ms", test->difference > 0 ? "rose" : "fell",
+                        test->a.mean, test->b.mean);
 }
 
-static size_t best_of_the_others(const struct review *review)
+static struct short_text write_interval(const double ends[2], const char *between, const char *unit)
 {
-    size_t count = 0, *order = review_ranking(review, &review->overall, METRIC_AVG_FPS, &count);
-    const size_t best = order[order[0] == review->baseline];
+    if (isnan(ends[0]))
+        return (struct short_text){UNKNOWN_TEXT};
+    return format_short("%s%s%s%s", format_signed(ends[0], fabs(ends[0]) < 100).text, between,
+                        format_signed(ends[1], fabs(ends[1]) < 100).text, unit);
+}
 
-    free(order);
-    return best;
+/* In percent, unless A is 0. */
+static struct short_text relative_interval(const struct welch_test *test, const char *between)
+{
+    return isnan(test->interval_pct[0]) ? write_interval(test->interval, between, "")
+                                        : write_interval(test->interval_pct, between, "%");
+}
+
+struct short_text review_words_interval(const struct welch_test *test, const char *between)
+{
+    return test->lower_is_better ? write_interval(test->interval, between, "")
+                                 : relative_interval(test, between);
+}
+
+static bool is_sure(const struct welch_test *test)
+{
+    return test->outcome == OUTCOME_BETTER || test->outcome == OUTCOME_WORSE;
+}
+
+/* "12.5% faster" */
+static struct short_text speed_of(const struct welch_test *average)
+{
+    return format_short("%.1f%% %s", fabs(average->change_pct),
+                        average->difference < 0 ? "slower" : "faster");
+}
+
+/* Two sides of one game, whose runs are what was tested. */
+static void say_of_runs(struct sentence *line, const struct comparison *pair)
+{
+    const struct welch_test *average = &pair->contrast.tests[METRIC_AVG_FPS];
+    const char *b_name = pair->sides[1].name;
+    const double *ends = average->interval_pct;
+    const bool is_worse = average->outcome == OUTCOME_WORSE;
+
+    if (is_sure(average))
+        SAY(*line, "%s is %s (95%%: %.1f%% to %.1f%%)", b_name, speed_of(average).text,
+            fabs(ends[is_worse]), fabs(ends[!is_worse]));
+    else if (average->outcome == OUTCOME_SAME)
+        SAY(*line, "%s is the same as %s, within %g%% (95%%: %s to %s)", b_name,
+            pair->sides[0].name, pair->terms->tolerance_pct, format_change(ends[0]).text,
+            format_change(ends[1]).text);
+    else if (!isnan(average->runs_needed))
+        SAY(*line, "Cannot tell yet: about %.0f runs a side would settle it; so far %s is %s",
+            average->runs_needed, b_name, speed_of(average).text);
+    else if (!isnan(average->score))
+        SAY(*line, "Cannot tell: the runs vary too much for a difference this small");
+    else if (isnan(average->standard_error))
+        SAY(*line, "%s was %s %s", b_name, speed_of(average).text,
+            average->a.runs == average->b.runs ? "in one run each" : "with only one run on a side");
+    else
+        SAY(*line, "Cannot tell: %s is %s, but the runs have no spread to judge it by", b_name,
+            format_change(average->change_pct).text);
 }
 
 /* That the best beats the second best is not tested, so it is held only against the baseline. */
+static void say_of_best(struct sentence *line, const struct review *review,
+                        const struct comparison *pair)
+{
+    const struct welch_test *average = &pair->contrast.tests[METRIC_AVG_FPS];
+
+    SAY(*line, "%s", pair->sides[1].name);
+    if (!review_is_two_sided(review))
+        SAY(*line, ", %s,",
+            average->difference < 0 ? "the best of the others" : "with the highest average");
+    SAY(*line, " %s %s than %s", is_sure(average) ? "is" : "was", speed_of(average).text,
+        pair->sides[0].name);
+    if (is_sure(average))
+        SAY(*line, " (95%%: %s)", review_words_interval(average, "% to ").text);
+    else if (average->outcome == OUTCOME_SAME)
+        SAY(*line, ", which is the same within %g%%", review->terms.tolerance_pct);
+    else if (review->shared_count > 1)
+        SAY(*line, " over %zu games", review->shared_count);
+    else if (average->a.runs == 1 && average->b.runs == 1)
+        SAY(*line, " in one run each");
+}
+
+/* The metrics that went the other way than the average. */
+static void say_contrary(struct sentence *line, const struct review *review,
+                         const struct contrast *contrast)
+{
+    const enum outcome average = contrast->tests[METRIC_AVG_FPS].outcome;
+    const enum outcome contrary = average == OUTCOME_WORSE ? OUTCOME_BETTER : OUTCOME_WORSE;
+    const char *opening = average == OUTCOME_UNCLEAR ? ", but the second side's" : ", but its";
+    size_t said = 0;
+
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (contrast->tests[metric].outcome == contrary && !metric_info[metric].needs_readings &&
+            review_has_slot(review, &review->overall, metric))
+            SAY(*line, "%s %s", said++ > 0 ? " and" : opening, metric_info[metric].phrase);
+    if (said > 0)
+        SAY(*line, " %s %s", said > 1 ? "are" : "is", outcome_names[contrary]);
+}
+
+/* The best of the others, against the baseline. */
+static struct comparison leading_pair(const struct review *review)
+{
+    size_t count = 0, *order = review_ranking(review, &review->overall, METRIC_AVG_FPS, &count);
+    size_t best = review->baseline == 0; /* in case none has an average */
+
+    for (size_t place = count; place-- > 0;)
+        if (order[place] != review->baseline)
+            best = order[place];
+    free(order);
+    return review_pair(review, &review->overall, best);
+}
+
+/* Whether the answer rests on two sides' runs alone. It then says itself what they cannot prove. */
+static bool answers_from_runs(const struct review *review)
+{
+    return review_is_two_sided(review) && !review_is_paired(review, &review->overall);
+}
+
 struct sentence review_words_answer(const struct review *review)
 {
+    if (review->shared_count == 0)
+        return (struct sentence){
+            "No game has runs of every configuration, so there is no overall ranking"};
+
+    const struct comparison pair = leading_pair(review);
+    const struct side *generating = side_alone_generating(pair.sides);
+    const struct short_text latency = review_words_latency(&pair.contrast);
     struct sentence line = {""};
 
-    if (review_is_two_sided(review)) {
-        const struct comparison pair = review_pair(review, &review->overall, 1 - review->baseline);
-
-        return compare_report_headline(&pair);
-    }
-    if (review->shared_count == 0) {
-        SAY(line, "No game has runs of every configuration, so there is no overall ranking");
-        return line;
-    }
-
-    const size_t index = best_of_the_others(review);
-    const struct standing *best = &review->overall.standings[index];
-    const struct welch_test *test = &best->contrast.tests[METRIC_AVG_FPS];
-    const bool baseline_leads = test->difference < 0;
-    const struct short_text latency = compare_report_latency(&best->contrast);
-    const struct comparison pair = review_pair(review, &review->overall, index);
-    const bool is_sure = test->outcome == OUTCOME_BETTER || test->outcome == OUTCOME_WORSE;
-
-    SAY(line, "%s%s %s %.1f%% %s than %s", best->side.name,
-        review->names.count == 2 ? ""
-        : baseline_leads         ? ", the best of the others,"
-                                 : ", with the highest average,",
-        is_sure ? "is" : "was", fabs(test->change_pct), baseline_leads ? "slower" : "faster",
-        pair.sides[0].name);
-    say_certainty(&line, review, test);
+    if (answers_from_runs(review))
+        say_of_runs(&line, &pair);
+    else
+        say_of_best(&line, review, &pair);
+    if (review_is_two_sided(review))
+        say_contrary(&line, review, &pair.contrast);
     if (latency.text[0] != '\0')
         SAY(line, "; %s", latency.text);
-    if (side_alone_generating(pair.sides) != NULL)
+    if (generating != NULL && review_is_two_sided(review))
+        SAY(line, "; only %s seems to use frame generation", generating->name);
+    else if (generating != NULL)
         SAY(line, "; %s seems to use frame generation",
-            side_alone_generating(pair.sides) == pair.sides ? "the baseline" : "it");
+            generating == pair.sides ? "the baseline" : "it");
+    if (answers_from_runs(review) && isnan(pair.contrast.tests[METRIC_AVG_FPS].standard_error))
+        SAY(line, ". One run cannot tell that from chance");
     return line;
 }
 
 const char *review_words_caution(const struct review *review)
 {
-    if (review_is_two_sided(review) || review->shared_count == 0 ||
-        review->overall.standings[best_of_the_others(review)]
-                .contrast.tests[METRIC_AVG_FPS]
-                .outcome != OUTCOME_UNCLEAR)
+    if (review->shared_count == 0 || answers_from_runs(review) ||
+        leading_pair(review).contrast.tests[METRIC_AVG_FPS].outcome != OUTCOME_UNCLEAR)
         return NULL;
     return review->shared_count > 1
                ? "The games are too few, or differ too much, to prove that for other games"
@@ -86,21 +187,59 @@ struct sentence review_words_headline(const struct review *review)
     return line;
 }
 
-struct sentence review_words_scope(const struct review *review, const struct review_game *game)
+static const char *resolution_finding(double rise_pct)
+{
+    if (rise_pct >= STRONG_RISE_PCT)
+        return "the GPU was the limit";
+    return rise_pct < WEAK_RISE_PCT ? "the limit was the CPU or a frame cap"
+                                    : "the GPU was the limit only part of the time";
+}
+
+struct sentence review_words_diagnosis(const struct review *review)
 {
     struct sentence line = {""};
 
-    if (review_words_is_paired(review, game))
-        SAY(line, "Geometric mean of %zu games", review->shared_count);
-    for (size_t i = 0, said = 0; i < review->game_count; i++) {
-        const struct review_game *each = &review->games[i];
+    if (review->terms.changed == CHANGED_NOTHING || review->shared_count == 0)
+        return line;
 
+    const struct contrast contrast = review_two_sides(review, &review->overall).contrast;
+    const struct welch_test *average = &contrast.tests[METRIC_AVG_FPS];
+    const struct welch_test *hitches = &contrast.tests[METRIC_HITCHES_PER_MIN];
+    const bool is_resolution = review->terms.changed == CHANGED_RESOLUTION;
+
+    SAY(line, "Lowering the %s changed the average by %s",
+        is_resolution ? "resolution" : "textures", format_change(average->change_pct).text);
+    if (is_resolution)
+        SAY(line, ": %s.", resolution_finding(average->change_pct));
+    else if (isnan(hitches->difference))
+        SAY(line, ". Telling memory pressure needs the hitch rate, and so logs.");
+    else if (hitches->change_pct <= FAR_FEWER_HITCHES_PCT && average->change_pct < WEAK_RISE_PCT)
+        SAY(line, ", with far fewer hitches: that points to memory pressure.");
+    else if (hitches->change_pct <= FAR_FEWER_HITCHES_PCT)
+        SAY(line,
+            ", with far fewer hitches: video memory was probably short enough to cost speed too.");
+    else
+        SAY(line, ", and did not remove the hitches: no sign of a shortage of video memory.");
+    if (average->outcome == OUTCOME_UNCLEAR && !(average->interval_pct[1] < WEAK_RISE_PCT))
+        SAY(line, " The runs do not establish that change yet.");
+    return line;
+}
+
+struct sentence review_words_scope(const struct review *review, const struct review_game *game,
+                                   enum metric metric)
+{
+    struct sentence names = {""}, line = {""};
+
+    for (const struct review_game *each = review->games; each < review->games + review->game_count;
+         each++)
         if (game == &review->overall ? each->is_shared : each == game)
-            SAY(line, "%s%s", said++ > 0 ? ", " : line.text[0] != '\0' ? ": " : "", each->name);
-    }
-    if (text_width(line.text) > 120 && review_words_is_paired(review, game))
-        text_format(line.text, sizeof line.text, "Geometric mean of %zu games",
-                    review->shared_count);
+            SAY(names, "%s%s", names.text[0] != '\0' ? ", " : "", each->name);
+    if (!review_is_paired(review, game))
+        return names;
+    SAY(line, "%s of %zu games", metric_row(metric)->can_be_zero ? "Mean" : "Geometric mean",
+        review->shared_count);
+    if (text_width(line.text) + 2 + text_width(names.text) <= SCOPE_COLUMNS_MAX)
+        SAY(line, ": %s", names.text);
     return line;
 }
 
@@ -121,15 +260,47 @@ void review_words_warnings(const struct review *review, struct messages *warning
     }
 }
 
+static void say_change(struct sentence *line, const struct welch_test *test)
+{
+    SAY(*line, " %s (95%%: %s)",
+        isnan(test->change_pct) ? format_signed(test->difference, 1).text
+                                : format_change(test->change_pct).text,
+        relative_interval(test, " to ").text);
+}
+
+/* Those that are surely worse come first. */
+static void say_worse_games(struct sentence *line, const struct review *review,
+                            size_t configuration, size_t slot)
+{
+    static const enum status statuses[] = {STATUS_FAILED, STATUS_INCONCLUSIVE};
+    size_t count = 0;
+
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
+        for (const struct review_game *game = review->games;
+             game < review->games + review->game_count; game++) {
+            if (review_gate_in_game(review, game, configuration, slot) != statuses[i] ||
+                count++ >= WORSE_GAMES_NAMED)
+                continue;
+            SAY(*line, "; in %s alone", game->name);
+            say_change(line, &game->standings[configuration].contrast.tests[slot]);
+        }
+    }
+    if (count > WORSE_GAMES_NAMED)
+        SAY(*line, "; and in %zu more", count - WORSE_GAMES_NAMED);
+}
+
 struct sentence review_words_finding(const struct review *review, size_t configuration, size_t slot)
 {
     const struct comparison pair = review_pair(review, &review->overall, configuration);
-    struct sentence line = compare_report_finding(&pair, slot);
-    const struct review_game *worse = review->overall.standings[configuration].worse_games[slot];
+    struct sentence line = {""};
 
-    if (worse != NULL)
-        SAY(line, "; in %s alone %s", worse->name,
-            compare_report_change(&worse->standings[configuration].contrast.tests[slot]).text);
+    SAY(line, "%s: %s at most %g%% worse, measured",
+        wording_status(pair.contrast.gate_statuses[slot]),
+        metric_key(terms_metric(pair.terms, slot)).text, pair.terms->allowed_pct);
+    say_change(&line, &pair.contrast.tests[slot]);
+    if (pair.contrast.gate_doubts[slot] != NULL)
+        SAY(line, "; %s", pair.contrast.gate_doubts[slot]);
+    say_worse_games(&line, review, configuration, slot);
     if (!review->is_lettered && review->runs.count > 0)
         SAY(line, " [%s against %s]", pair.sides[1].name, pair.sides[0].name);
     return line;

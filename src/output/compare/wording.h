@@ -3,25 +3,25 @@
 #define FRAMETAIL_OUTPUT_COMPARE_WORDING_H
 
 #include "compare/review.h"
-#include "output/compare/compare_report.h"
+#include "output/wording.h"
 
 /* What was measured; what that cannot prove, or NULL; and both in one line. */
 struct sentence review_words_answer(const struct review *review);
 const char *review_words_caution(const struct review *review);
 struct sentence review_words_headline(const struct review *review);
+/* What two sides show about the limit, given the setting that was lowered; empty for none. */
+struct sentence review_words_diagnosis(const struct review *review);
+/* "latency rose from 39 to 87 ms"; empty if it changed little, or is unknown. */
+struct short_text review_words_latency(const struct contrast *contrast);
+/* In percent, or for what should be low in its own unit. */
+struct short_text review_words_interval(const struct welch_test *test, const char *between);
 /* "Geometric mean of 2 games: Quarry, Tundra", or the name of the one game. */
-struct sentence review_words_scope(const struct review *review, const struct review_game *game);
+struct sentence review_words_scope(const struct review *review, const struct review_game *game,
+                                   enum metric metric);
 /* The review's own warnings, and then each run's, with its side. */
 void review_words_warnings(const struct review *review, struct messages *warnings);
 /* The regression gate's finding for one configuration and metric. */
 struct sentence review_words_finding(const struct review *review, size_t configuration,
                                      size_t slot);
-
-/* Whether its figures are means over games, and not over runs. */
-static inline bool review_words_is_paired(const struct review *review,
-                                          const struct review_game *game)
-{
-    return game == &review->overall && review->shared_count > 1;
-}
 
 #endif

@@ -110,37 +110,28 @@ void csv_hitch_rows(FILE *out, const char *file, const struct snapshot *snapshot
     }
 }
 
-static void put_two_sides(FILE *out, const struct comparison *comparison)
+static void put_tests(FILE *out, const struct review *review, const struct review_game *game)
 {
-    fputs("metric,a_name,b_name,a_mean,a_sd,a_runs,b_mean,b_sd,b_runs,difference,change_pct,frame_"
-          "time_change_ms,standard_error,score,df,p,interval_low,interval_high,verdict\n",
-          out);
-    for (size_t slot = 0; slot < terms_slot_count(comparison->terms); slot++) {
-        if (!comparison_has_slot(comparison, slot))
+    const struct comparison pair = review_two_sides(review, game);
+
+    for (size_t slot = 0; slot < terms_slot_count(pair.terms); slot++) {
+        const struct welch_test *test = &pair.contrast.tests[slot];
+
+        if (!review_has_slot(review, game, slot))
             continue;
-
-        const struct welch_test *c = &comparison->contrast.tests[slot];
-        const double figures[] = {c->a.mean,
-                                  c->a.sd,
-                                  (double)c->a.runs,
-                                  c->b.mean,
-                                  c->b.sd,
-                                  (double)c->b.runs,
-                                  c->difference,
-                                  c->change_pct,
-                                  welch_frame_time_change_ms(c),
-                                  c->standard_error,
-                                  c->score,
-                                  c->df,
-                                  c->p,
-                                  c->interval[0],
-                                  c->interval[1]};
-
-        put_text(out, "", metric_key(terms_metric(comparison->terms, slot)).text);
-        put_text(out, ",", comparison->sides[0].name);
-        put_text(out, ",", comparison->sides[1].name);
-        put_numbers(out, figures, COUNT_OF(figures));
-        fprintf(out, ",%s\n", outcome_names[c->outcome]);
+        put_text(out, "", metric_key(terms_metric(pair.terms, slot)).text);
+        put_text(out, ",", pair.sides[0].name);
+        put_text(out, ",", pair.sides[1].name);
+        put_numbers(out, (const double[]){test->a.mean, test->a.sd, (double)test->a.runs}, 3);
+        put_numbers(out, (const double[]){test->b.mean, test->b.sd, (double)test->b.runs}, 3);
+        put_number(out, test->difference);
+        put_number(out, test->change_pct);
+        put_number(out, comparison_frame_time_change_ms(&pair, slot));
+        put_numbers(out, (const double[]){test->standard_error, test->score, test->df, test->p}, 4);
+        put_numbers(out, test->interval, 2);
+        put_text(out, ",", outcome_names[test->outcome]);
+        put_text(out, ",", game->name);
+        fputc('\n', out);
     }
 }
 
@@ -172,21 +163,27 @@ static void put_standing(FILE *out, const struct review *review, const struct re
     }
 }
 
+static void put_game(FILE *out, const struct review *review, const struct review_game *game)
+{
+    if (review_is_two_sided(review))
+        put_tests(out, review, game);
+    else
+        for (size_t i = 0; i < review->names.count; i++)
+            put_standing(out, review, game, i);
+}
+
 void csv_review(FILE *out, const struct review *review)
 {
-    if (review->names.count == 2) {
-        const struct comparison comparison =
-            review_pair(review, &review->overall, 1 - review->baseline);
-
-        put_two_sides(out, &comparison);
-        return;
-    }
-    fputs("game,configuration,baseline,metric,mean,runs,change_pct,interval_low_pct,interval_high_"
-          "pct,p,verdict\n",
-          out);
-    for (size_t i = 0; i < review->names.count; i++)
-        put_standing(out, review, &review->overall, i);
-    for (size_t game = 0; review->game_count > 1 && game < review->game_count; game++)
-        for (size_t i = 0; i < review->names.count; i++)
-            put_standing(out, review, &review->games[game], i);
+    if (review_is_two_sided(review))
+        fputs("metric,a_name,b_name,a_mean,a_sd,a_runs,b_mean,b_sd,b_runs,difference,change_pct,"
+              "frame_time_change_ms,standard_error,score,df,p,interval_low,interval_high,verdict,"
+              "game\n",
+              out);
+    else
+        fputs("game,configuration,baseline,metric,mean,runs,change_pct,interval_low_pct,"
+              "interval_high_pct,p,verdict\n",
+              out);
+    put_game(out, review, &review->overall);
+    for (size_t i = 0; review->game_count > 1 && i < review->game_count; i++)
+        put_game(out, review, &review->games[i]);
 }

@@ -11,9 +11,8 @@ void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot);
 /* One row a hitch, for a snapshot that has kept them all. */
 void csv_hitch_header(FILE *out);
 void csv_hitch_rows(FILE *out, const char *file, const struct snapshot *snapshot);
-/* A header, and one row a metric. */
-/* Two configurations get a row for each metric, and more get one for each game, configuration and
- * metric. */
+/* The overall rows, and then those of each of several games. Two sides get a row for each metric,
+ * and more get one for each configuration and metric. */
 void csv_review(FILE *out, const struct review *review);
 
 #endif

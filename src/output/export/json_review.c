@@ -32,7 +32,7 @@ static json_t *metric_of(const struct comparison *comparison, size_t slot)
     json_object_set_new(object, "difference", to_json_number(test->difference));
     json_object_set_new(object, "change_pct", to_json_number(test->change_pct));
     json_object_set_new(object, "frame_time_change_ms",
-                        to_json_number(welch_frame_time_change_ms(test)));
+                        to_json_number(comparison_frame_time_change_ms(comparison, slot)));
     json_object_set_new(object, "standard_error", to_json_number(test->standard_error));
     json_object_set_new(object, "score", to_json_number(test->score));
     json_object_set_new(object, "df", to_json_number(test->df));
@@ -62,19 +62,20 @@ static json_t *side_of(const struct side *side)
                      verdict_info[side_verdict(side, &share)].key, "logs", logs);
 }
 
-static void add_two_sides(json_t *root, const struct comparison *comparison)
+static void add_two_sides(json_t *root, const struct review *review)
 {
+    const struct comparison two = review_two_sides(review, &review->overall);
     json_t *metrics = json_object();
 
-    for (size_t slot = 0; slot < terms_slot_count(comparison->terms); slot++)
-        if (comparison_has_slot(comparison, slot))
-            json_object_set_new(metrics, metric_key(terms_metric(comparison->terms, slot)).text,
-                                metric_of(comparison, slot));
-    json_object_set_new(root, "diagnosis", to_json_text(compare_report_diagnosis(comparison).text));
+    for (size_t slot = 0; slot < terms_slot_count(two.terms); slot++)
+        if (review_has_slot(review, &review->overall, slot))
+            json_object_set_new(metrics, metric_key(terms_metric(two.terms, slot)).text,
+                                metric_of(&two, slot));
+    json_object_set_new(root, "diagnosis", to_json_text(review_words_diagnosis(review).text));
     json_object_set_new(root, "metrics", metrics);
-    json_object_set_new(root, "sides",
-                        json_pack("{so so}", "a", side_of(&comparison->sides[0]), "b",
-                                  side_of(&comparison->sides[1])));
+    json_object_set_new(
+        root, "sides",
+        json_pack("{so so}", "a", side_of(&two.sides[0]), "b", side_of(&two.sides[1])));
 }
 
 static json_t *figure_of(const struct standing *standing, size_t slot, bool is_baseline,
@@ -140,12 +141,8 @@ json_t *to_json_review(const struct review *review)
         "latency_kind", to_json_text(value_key(review->latency_kind)), "configurations",
         configurations_of(review, &review->overall), "games", games, "warnings",
         to_json_messages(&warnings));
-    if (review->names.count == 2) {
-        const struct comparison comparison =
-            review_pair(review, &review->overall, 1 - review->baseline);
-
-        add_two_sides(root, &comparison);
-    }
+    if (review_is_two_sided(review))
+        add_two_sides(root, review);
     messages_free(&warnings);
     return root;
 }
