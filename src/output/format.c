@@ -77,19 +77,25 @@ struct short_text format_count(uint64_t count)
 
 struct short_text format_fps(double fps)
 {
-    return format_number(fps, fps >= 9999.95 ? 0 : fps < 0.995 ? 2 : 1);
+    if (fps < 0.995)
+        return format_number(fps, 2);
+    return format_number(fps, fps < 9999.95 ? 1 : 0);
 }
 
 struct short_text format_ms(double ms)
 {
-    return format_number(ms, ms >= 99.95 ? 0 : ms >= 9.995 ? 1 : ms >= 0.1 ? 2 : 3);
+    if (ms < 9.995)
+        return format_number(ms, ms < 0.1 ? 3 : 2);
+    return format_number(ms, ms < 99.95 ? 1 : 0);
 }
 
 struct short_text format_length(double ms)
 {
     if (ms >= 999.5)
         return format_unit(ms / 1000, ms >= 99950 ? 0 : 1, "s");
-    return format_unit(ms, ms >= 19.95 ? 0 : ms >= 0.995 ? 1 : 2, "ms");
+    if (ms < 0.995)
+        return format_unit(ms, 2, "ms");
+    return format_unit(ms, ms < 19.95 ? 1 : 0, "ms");
 }
 
 struct short_text format_share(double share)

@@ -12,6 +12,18 @@
 #define LEFT_OUT (-GUTTER)
 #define ITEM_BYTES_MAX 28
 
+/* What stands around a block of text, by format. Plain text has none. */
+struct markup {
+    const char *before, *after;
+};
+
+static const struct markup headline[] = {
+    [PAGE_MARKDOWN] = {"**", "**\n"}, [PAGE_HTML] = {"<h1>", "</h1>\n"}};
+static const struct markup heading[] = {
+    [PAGE_MARKDOWN] = {"### ", "\n"}, [PAGE_HTML] = {"<h2>", "</h2>\n"}};
+static const struct markup paragraph[] = {
+    [PAGE_MARKDOWN] = {"", "\n"}, [PAGE_HTML] = {"<p>", "</p>\n"}};
+
 /* The series colours are Okabe and Ito's, which colour-blind readers can tell apart. */
 static const char stylesheet[] =
     ":root{color-scheme:light "
@@ -101,14 +113,23 @@ static const char *escape_of(enum page_format format, uint32_t character)
 {
     if (format == PAGE_TEXT)
         return NULL;
-    /* XML does not allow these two. */
-    if (character == 0xFFFE || character == 0xFFFF)
+    switch (character) {
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '&':
+        return "&amp;";
+    case '"':
+        return format == PAGE_HTML ? "&quot;" : NULL;
+    case '\'':
+        return format == PAGE_HTML ? "&#39;" : NULL;
+    case 0xFFFE: /* XML does not allow these two. */
+    case 0xFFFF:
         return "&#xFFFD;";
-    if (character == '<' || character == '>' || character == '&')
-        return character == '<' ? "&lt;" : character == '>' ? "&gt;" : "&amp;";
-    if (format == PAGE_HTML && (character == '"' || character == '\''))
-        return character == '"' ? "&quot;" : "&#39;";
-    return NULL;
+    default:
+        return NULL;
+    }
 }
 
 static void put_span(const struct page *page, struct span text)
@@ -132,6 +153,13 @@ static void put_span(const struct page *page, struct span text)
 void page_escape(const struct page *page, const char *text)
 {
     put_span(page, span_of(text));
+}
+
+void page_enclose(const struct page *page, const char *before, const char *text, const char *after)
+{
+    fputs(before, page->out);
+    page_escape(page, text);
+    fputs(after, page->out);
 }
 
 enum wrapping { BETWEEN_WORDS, BETWEEN_ITEMS };
@@ -168,15 +196,13 @@ static void start_block(struct page *page)
     page->needs_gap = page->format == PAGE_MARKDOWN;
 }
 
-static void put_block(struct page *page, const char *before, const char *text, const char *after)
+static void put_block(struct page *page, const struct markup *markup, const char *text)
 {
     start_block(page);
-    fputs(before, page->out);
     if (page->format == PAGE_TEXT)
         put_wrapped(page, text, 0, BETWEEN_WORDS);
     else
-        page_escape(page, text);
-    fputs(after, page->out);
+        page_enclose(page, markup[page->format].before, text, markup[page->format].after);
 }
 
 void page_gap(struct page *page)
@@ -191,7 +217,7 @@ void page_begin(struct page *page, const char *title)
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta "
           "name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
           page->out);
-    put_block(page, "<title>", title, "</title>\n");
+    page_enclose(page, "<title>", title, "</title>\n");
     fprintf(page->out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", stylesheet);
 }
 
@@ -205,11 +231,11 @@ void page_end(struct page *page)
 
 void page_headline(struct page *page, const char *text)
 {
-    if (page->format == PAGE_TEXT)
-        put_block(page, page->has_bold ? "\033[1m" : "", text, page->has_bold ? "\033[m" : "");
-    else
-        put_block(page, page->format == PAGE_HTML ? "<h1>" : "**", text,
-                  page->format == PAGE_HTML ? "</h1>\n" : "**\n");
+    const bool is_bold = page->format == PAGE_TEXT && page->has_bold;
+
+    fputs(is_bold ? "\033[1m" : "", page->out);
+    put_block(page, headline, text);
+    fputs(is_bold ? "\033[m" : "", page->out);
 }
 
 void page_heading(struct page *page, const char *text)
@@ -217,8 +243,7 @@ void page_heading(struct page *page, const char *text)
     if (page->format == PAGE_TEXT)
         page_gap(page);
     else
-        put_block(page, page->format == PAGE_HTML ? "<h2>" : "### ", text,
-                  page->format == PAGE_HTML ? "</h2>\n" : "\n");
+        put_block(page, heading, text);
 }
 
 void page_paragraph(struct page *page, const char *format, ...)
@@ -229,10 +254,7 @@ void page_paragraph(struct page *page, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    put_block(page, page->format == PAGE_HTML ? "<p>" : "", text,
-              page->format == PAGE_HTML       ? "</p>\n"
-              : page->format == PAGE_MARKDOWN ? "\n"
-                                              : "");
+    put_block(page, paragraph, text);
 }
 
 static bool is_left(const struct table *table, size_t column)
@@ -247,6 +269,8 @@ static void measure(const struct table *table, int widths[TABLE_COLUMNS_MAX])
 
     for (size_t i = 0; i < table->count; i++)
         widths[i % table->columns] = MAX(widths[i % table->columns], text_width(table->cells[i]));
+    if (table->is_unbounded)
+        return;
     for (size_t column = 0; column < table->columns; column++)
         total += widths[column];
     if (total > PAGE_COLUMNS && table->spare_column > 0) {
@@ -286,11 +310,14 @@ static void put_text_row(const struct page *page, const struct table *table, cha
 static void put_markdown_row(const struct page *page, const struct table *table, char *const *cells,
                              bool is_header)
 {
-    for (size_t column = 0; column < table->columns; column++) {
-        fputs(table->is_list ? (column == 0 ? "- " : ": ") : column == 0 ? "| " : " | ", page->out);
-        page_escape(page, cells[column]);
+    if (table->is_list) {
+        page_enclose(page, "- ", cells[0], ": ");
+        page_enclose(page, "", cells[1], "\n");
+        return;
     }
-    fputs(table->is_list ? "\n" : " |\n", page->out);
+    for (size_t column = 0; column < table->columns; column++)
+        page_enclose(page, "| ", cells[column], " ");
+    fputs("|\n", page->out);
     for (size_t column = 0; is_header && column < table->columns; column++)
         fprintf(page->out, "|%s%s", is_left(table, column) ? ":---" : "---:",
                 column + 1 == table->columns ? "|\n" : "");
@@ -346,17 +373,17 @@ void page_table(struct page *page, struct table *table)
 void page_messages(struct page *page, const char *label, const struct messages *messages)
 {
     for (size_t i = 0; i < messages->count; i++) {
+        const char *text = messages->items[i].text;
+
         start_block(page);
-        fprintf(page->out,
-                page->format == PAGE_HTML       ? "<p class=\"remark\"><b>%s:</b> "
-                : page->format == PAGE_MARKDOWN ? "> **%s:** "
-                                                : "%s: ",
-                label);
         if (page->format == PAGE_TEXT) {
-            put_wrapped(page, messages->items[i].text, (int)strlen(label) + 2, BETWEEN_WORDS);
+            fprintf(page->out, "%s: ", label);
+            put_wrapped(page, text, (int)strlen(label) + 2, BETWEEN_WORDS);
         } else {
-            page_escape(page, messages->items[i].text);
-            fputs(page->format == PAGE_HTML ? "</p>\n" : "\n", page->out);
+            fprintf(page->out,
+                    page->format == PAGE_HTML ? "<p class=\"remark\"><b>%s:</b> " : "> **%s:** ",
+                    label);
+            page_enclose(page, "", text, paragraph[page->format].after);
         }
     }
 }

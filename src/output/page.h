@@ -25,6 +25,7 @@ struct table {
     size_t columns;
     unsigned left_columns; /* a bit for each column after the first that is not aligned right */
     bool is_list;          /* two columns and no header: a name, and text that wraps */
+    bool is_unbounded;     /* text keeps each row on one line, however long */
     size_t spare_column;   /* one that text leaves out when it is too wide; 0 for none */
     char **cells;
     size_t count, capacity;
@@ -60,5 +61,7 @@ void page_messages(struct page *page, const char *label, const struct messages *
 /* Lines drawn in characters. HTML leaves them out, having charts. */
 void page_drawing(struct page *page, const char *lines);
 void page_escape(const struct page *page, const char *text);
+/* The same between two pieces of markup. */
+void page_enclose(const struct page *page, const char *before, const char *text, const char *after);
 
 #endif

@@ -41,11 +41,14 @@ struct bars {
 static bool interval_of(const struct bars *bars, size_t configuration, size_t slot, double ends[2])
 {
     const struct welch_test *test = &bars->game->standings[configuration].contrast.tests[slot];
-    const bool is_paired = review_is_paired(bars->review, bars->game);
 
-    for (size_t end = 0; end < 2; end++)
-        ends[end] = is_paired ? test->a.mean + test->interval[end]
-                              : test->b.mean + (end == 0 ? -1 : 1) * sample_margin(test->b);
+    if (review_is_paired(bars->review, bars->game)) {
+        ends[0] = test->a.mean + test->interval[0];
+        ends[1] = test->a.mean + test->interval[1];
+    } else {
+        ends[0] = test->b.mean - sample_margin(test->b);
+        ends[1] = test->b.mean + sample_margin(test->b);
+    }
     return !isnan(ends[0]);
 }
 
@@ -188,10 +191,10 @@ static void put_chart(struct bars *bars, const char *title, bool is_file)
 
     fprintf(bars->page->out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"bars\" viewBox=\"0 0 %d %d\" "
-            "width=\"%d\" height=\"%d\" role=\"img\"><title>",
+            "width=\"%d\" height=\"%d\" role=\"img\">",
             bars->width, height, bars->width, height);
-    page_escape(bars->page, title);
-    fprintf(bars->page->out, "</title>\n%s", style);
+    page_enclose(bars->page, "<title>", title, "</title>\n");
+    fputs(style, bars->page->out);
     if (is_file)
         put_box(bars, 0, 0, bars->width, height, "#fff");
     put_head(bars, title);

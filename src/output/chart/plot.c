@@ -43,7 +43,7 @@ uint32_t plot_bar_cell(enum glyphs glyphs, int column, int columns, double share
     const int eighths = share > 0 ? filled_steps(column, columns, 8, share) : 0;
 
     if (glyphs != GLYPHS_BRAILLE)
-        return eighths < 4 ? ' ' : glyphs == GLYPHS_ASCII ? '#' : U'█';
+        return eighths < 4 ? ' ' : plot_plain_character(glyphs, U'█');
     return eighths > 0 ? BLOCK_AFTER_THINNEST - (uint32_t)eighths : ' ';
 }
 

@@ -57,18 +57,16 @@ static bool has_lines(const struct snapshot *snapshot, const struct chart *chart
 static void put_legend(const struct page *page, const struct snapshot *snapshot,
                        const struct chart *chart)
 {
-    fputs("<p class=\"legend\"><span><strong>", page->out);
-    page_escape(page, chart->title);
-    fputs("</strong></span>", page->out);
+    page_enclose(page, "<p class=\"legend\"><span><strong>", chart->title, "</strong></span>");
     for (size_t i = 0; i < chart->count; i++) {
         const enum value_kind kind = chart->kinds[i];
         const struct value_info *info = &value_info[kind];
 
         if (!has_reading(snapshot, kind))
             continue;
-        fprintf(page->out, "<span><b class=\"c%zu\">%s</b> ", i, strokes[i].sample);
-        page_escape(page, info->label);
-        fprintf(page->out, ": mean %s, highest %s</span>",
+        fprintf(page->out, "<span><b class=\"c%zu\">%s</b>", i, strokes[i].sample);
+        page_enclose(page, " ", info->label, ": ");
+        fprintf(page->out, "mean %s, highest %s</span>",
                 format_unit(sensors_mean(snapshot->sensors, kind), info->decimals, info->unit).text,
                 format_unit(sensors_max(snapshot->sensors, kind), info->decimals, info->unit).text);
     }

@@ -16,19 +16,11 @@ double svg_y(const struct svg_area *area, double value)
     return area->bottom - fmin(value / area->top_y, 1) * (area->bottom - SVG_TOP);
 }
 
-void svg_open(const struct page *page, int height, const char *description)
-{
-    fprintf(page->out, "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"", SVG_WIDTH, height);
-    page_escape(page, description);
-    fputs("\">\n", page->out);
-}
-
 void svg_label(const struct page *page, double x, double y, const char *attributes,
                const char *text)
 {
-    fprintf(page->out, "<text x=\"%.1f\" y=\"%.1f\" %s>", x, y, attributes);
-    page_escape(page, text);
-    fputs("</text>\n", page->out);
+    fprintf(page->out, "<text x=\"%.1f\" y=\"%.1f\" %s", x, y, attributes);
+    page_enclose(page, ">", text, "</text>\n");
 }
 
 struct svg_area svg_open_area(const struct page *page, int height, const char *description,
@@ -37,7 +29,8 @@ struct svg_area svg_open_area(const struct page *page, int height, const char *d
     const struct svg_area area = {page->out, height - AXIS_ROOM, from_x, to_x, top_y};
     const double step = plot_round_step(top_y, height / 40);
 
-    svg_open(page, height, description);
+    fprintf(page->out, "<svg viewBox=\"0 0 %d %d\" role=\"img\"", SVG_WIDTH, height);
+    page_enclose(page, " aria-label=\"", description, "\">\n");
     for (int i = 0; i * step <= top_y * 1.0001; i++) {
         fprintf(page->out, "<path class=\"grid\" d=\"M%d %.1fH%d\"/>", SVG_LEFT,
                 svg_y(&area, i * step), SVG_RIGHT);

@@ -19,9 +19,7 @@ struct svg_area {
 double svg_x(const struct svg_area *area, double value);
 double svg_y(const struct svg_area *area, double value);
 
-/* The caller closes the element that each of these three opens. */
-void svg_open(const struct page *page, int height, const char *description);
-/* With the grid and the labels of its vertical axis. */
+/* With the grid and the labels of its vertical axis. The caller closes the element. */
 struct svg_area svg_open_area(const struct page *page, int height, const char *description,
                               double from_x, double to_x, double top_y, const char *unit);
 /* With a time axis too, in seconds. */

@@ -133,9 +133,7 @@ void chart_text_sides(struct page *page, const struct comparison *comparison)
             runs[column_of(run_value(&side->runs.items[i], METRIC_AVG_FPS), from, to)]++;
         start_line(&drawing, side->name);
         for (size_t i = 0; i < PLOT_COLUMNS; i++)
-            draw_character(&drawing, runs[i] > 1    ? '0' + MIN(runs[i], 9)
-                                     : runs[i] == 1 ? U'●'
-                                                    : U'·');
+            draw_character(&drawing, U"·●23456789"[MIN(runs[i], 9)]);
     }
     draw_axis(&drawing, "average FPS", from, to, step, "");
     page_drawing(page, drawing.text);

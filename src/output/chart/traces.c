@@ -66,10 +66,9 @@ static void put_legend(const struct page *page, const struct trace *traces, size
     for (size_t i = 0; count > 1 && i < count; i++) {
         if (i > 0 && traces[i].group == traces[i - 1].group)
             continue;
-        fprintf(page->out, "<span><b class=\"c%u\">%s</b> ", traces[i].group % PAGE_COLOURS,
+        fprintf(page->out, "<span><b class=\"c%u\">%s</b>", traces[i].group % PAGE_COLOURS,
                 traces[i].group % 2 == 1 ? "╍╍" : "━━");
-        page_escape(page, traces[i].group_name);
-        fputs("</span>", page->out);
+        page_enclose(page, " ", traces[i].group_name, "</span>");
     }
     fputs("</p>\n", page->out);
 }
@@ -221,9 +220,8 @@ void chart_svg_overlay(struct page *page, const struct trace *traces, size_t cou
         fputs("<span><svg style=\"display:inline;width:26px;height:10px;margin:0 5px 0 0\"><path",
               page->out);
         put_stroke(page->out, trace->group);
-        fputs(" style=\"stroke-width:3\" d=\"M0 5h26\"/></svg>", page->out);
-        page_escape(page, trace->group_name);
-        fputs("</span>", page->out);
+        page_enclose(page, " style=\"stroke-width:3\" d=\"M0 5h26\"/></svg>", trace->group_name,
+                     "</span>");
     }
     fputs("</p>\n", page->out);
 

@@ -26,7 +26,7 @@ json_t *to_json_text(const char *text)
     return json_string(clean);
 }
 
-static json_t *whole_number(double value)
+json_t *to_json_whole(double value)
 {
     return isfinite(value) ? json_integer((json_int_t)value) : json_null();
 }
@@ -81,16 +81,17 @@ static json_t *lows_of(const double fps[LOW_KIND_COUNT])
 static json_t *figures_of(const struct snapshot *snapshot, const struct figures *figures)
 {
     const struct smoothness_band *band = snapshot_smoothness(snapshot, figures);
-    json_t *object = figures->frames > 0 ? json_object() : json_null();
 
     if (figures->frames == 0)
-        return object;
+        return json_null();
+
+    json_t *object = json_object();
     set(object, "frames", json_integer((json_int_t)figures->frames));
     set(object, "duration_s", to_json_number(figures->duration_s));
     set(object, "avg_fps", to_json_number(figures->avg_fps));
     set(object, "avg_ms", to_json_number(figures->avg_ms));
     set(object, "max_ms", to_json_number(figures->max_ms));
-    set(object, "hitches", whole_number(figures->hitches));
+    set(object, "hitches", to_json_whole(figures->hitches));
     set(object, "hitches_per_min", to_json_number(figures->hitches_per_min));
     set(object, "low_1", lows_of(figures->low_fps[LOW_1]));
     set(object, "low_01", lows_of(figures->low_fps[LOW_01]));
@@ -189,14 +190,12 @@ static json_t *limiting_thread_of(const struct thread_shares *threads)
 
 static json_t *evidence_of(const struct evidence *evidence)
 {
+    const char *share_from = evidence->gpu_from_busy_time ? "busy-time" : "load";
     json_t *object = json_object();
 
     set(object, "verdict", json_string(verdict_info[evidence->verdict].key));
     set(object, "gpu_share", to_json_number(evidence->gpu_share));
-    set(object, "gpu_share_from",
-        to_json_text(isnan(evidence->gpu_share)     ? NULL
-                     : evidence->gpu_from_busy_time ? "busy-time"
-                                                    : "load"));
+    set(object, "gpu_share_from", to_json_text(isnan(evidence->gpu_share) ? NULL : share_from));
     set(object, "gpu_ceiling_fps", to_json_number(evidence->gpu_ceiling_fps));
     set(object, "spread", to_json_number(evidence->spread));
     set(object, "advice", json_string(wording_advice(evidence)));

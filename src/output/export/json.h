@@ -14,6 +14,7 @@
 enum json_layout { JSON_ONE_LINE, JSON_INDENTED };
 
 json_t *to_json_number(double value);
+json_t *to_json_whole(double value);
 /* Null for NULL and for an empty text. */
 json_t *to_json_text(const char *text);
 json_t *to_json_messages(const struct messages *messages);

@@ -40,9 +40,7 @@ static json_t *metric_of(const struct comparison *comparison, size_t slot)
     json_object_set_new(object, "interval", pair(test->interval));
     json_object_set_new(object, "interval_pct", pair(test->interval_pct));
     json_object_set_new(object, "verdict", json_string(outcome_names[test->outcome]));
-    json_object_set_new(object, "runs_needed",
-                        isnan(test->runs_needed) ? json_null()
-                                                 : json_integer((json_int_t)test->runs_needed));
+    json_object_set_new(object, "runs_needed", to_json_whole(test->runs_needed));
     json_object_set_new(object, "gate",
                         to_json_text(comparison->terms->gates[slot]
                                          ? wording_status(comparison->contrast.gate_statuses[slot])

@@ -30,14 +30,6 @@ void junit_add_gate(struct junit *junit, const char *subject, const struct gate_
                   each->status, wording_finding(each).text);
 }
 
-static void put_between(const struct page *page, const char *before, const char *text,
-                        const char *after)
-{
-    fputs(before, page->out);
-    page_escape(page, text);
-    fputs(after, page->out);
-}
-
 static void put_cases(const struct page *page, const struct junit *junit)
 {
     size_t passes = 0, failures = 0;
@@ -51,14 +43,14 @@ static void put_cases(const struct page *page, const struct junit *junit)
             "name=\"frametail\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
             junit->count, failures, junit->count - passes - failures);
     for (const struct junit_case *each = junit->cases; each < junit->cases + junit->count; each++) {
-        put_between(page, "<testcase classname=\"", each->subject.text, "\"");
-        put_between(page, " name=\"", each->name.text, "\">");
+        page_enclose(page, "<testcase classname=\"", each->subject.text, "\"");
+        page_enclose(page, " name=\"", each->name.text, "\">");
         if (each->status == STATUS_OK)
-            put_between(page, "<system-out>", each->finding.text, "</system-out>");
+            page_enclose(page, "<system-out>", each->finding.text, "</system-out>");
         else
-            put_between(page,
-                        each->status == STATUS_FAILED ? "<failure message=\"" : "<error message=\"",
-                        each->finding.text, "\"/>");
+            page_enclose(
+                page, each->status == STATUS_FAILED ? "<failure message=\"" : "<error message=\"",
+                each->finding.text, "\"/>");
         fputs("</testcase>\n", page->out);
     }
     fputs("</testsuite>\n</testsuites>\n", page->out);

@@ -197,10 +197,9 @@ static int compare_keys(const void *left, const void *right)
     if (a->is_unknown != b->is_unknown)
         return a->is_unknown - b->is_unknown;
 
-    const int order = a->is_unknown     ? 0
-                      : a->text != NULL ? compare_texts(a->text, b->text)
-                                        : compare_doubles(&a->value, &b->value);
-    if (order != 0)
+    const int order =
+        a->text != NULL ? compare_texts(a->text, b->text) : compare_doubles(&a->value, &b->value);
+    if (!a->is_unknown && order != 0)
         return order * a->direction;
     if (a->row->date_s != b->row->date_s)
         return a->row->date_s < b->row->date_s ? 1 : -1;

@@ -13,66 +13,42 @@ static bool is_shown(const struct history *history, enum history_column column)
            column != (history->folder != NULL ? HISTORY_NUMBER : HISTORY_NAME);
 }
 
-/* The heading, for no row. */
 static const char *cell_of(const struct history_row *row, enum history_column column,
                            struct short_text *space)
 {
-    const char *cell =
-        row != NULL ? history_cell(row, column, space) : history_columns[column].heading;
+    const char *cell = history_cell(row, column, space);
 
     return cell != NULL ? cell : UNKNOWN_TEXT;
 }
 
 /* A run stays on one line however long that is, so that lines can be searched. */
-static void put_line(const struct page *page, const struct history *history,
-                     const struct history_row *row, const int widths[HISTORY_COLUMN_COUNT])
-{
-    struct short_text space;
-    int blanks = 0;
-
-    for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++) {
-        const char *cell = cell_of(row, column, &space);
-        const int padding = MAX(widths[column] - text_width(cell), 0);
-        const bool is_left = history_columns[column].is_left_aligned;
-
-        if (!is_shown(history, column))
-            continue;
-        fprintf(page->out, "%*s", blanks + (is_left ? 0 : padding), "");
-        page_escape(page, cell);
-        blanks = 2 + (is_left ? padding : 0);
-    }
-    fputc('\n', page->out);
-}
-
 void history_put_table(struct page *page, const struct history *history)
 {
     size_t count = 0;
     size_t *places = history_arrange(history, HISTORY_NEWEST_FIRST, "", &count);
-    int widths[HISTORY_COLUMN_COUNT] = {0};
+    struct table table = {.is_unbounded = true};
     struct messages reasons = {0};
     struct short_text space;
 
-    for (size_t i = 0; i <= count; i++) {
-        const struct history_row *row = i < count ? &history->rows[places[i]] : NULL;
-
-        for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++) {
-            const int width = text_width(cell_of(row, column, &space));
-
-            widths[column] = MAX(widths[column], width);
-        }
+    for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++) {
+        if (!is_shown(history, column))
+            continue;
+        table.left_columns |= (unsigned)history_columns[column].is_left_aligned << table.columns;
+        table_add_column(&table, history_columns[column].heading);
     }
-    put_line(page, history, NULL, widths);
     for (size_t i = 0; i < count; i++) {
         const struct history_row *row = &history->rows[places[i]];
 
-        put_line(page, history, row, widths);
+        for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++)
+            if (is_shown(history, column))
+                table_add(&table, cell_of(row, column, &space));
         if (row->state == HISTORY_UNREADABLE)
             messages_add(
                 &reasons, "unreadable", "%s: %s",
                 cell_of(row, history->folder != NULL ? HISTORY_NAME : HISTORY_NUMBER, &space),
                 row->reason);
     }
-    page_gap(page);
+    page_table(page, &table);
     page_messages(page, "Unreadable", &reasons);
     messages_free(&reasons);
     free(places);
@@ -99,10 +75,9 @@ static json_t *row_as_json(const struct history_row *row)
                      row->is_date_of_file ? "file" : "name", "process", to_json_text(row->process),
                      "duration_s", to_json_number(row->duration_s), "avg_fps",
                      to_json_number(row->avg_fps), "low_1", to_json_number(row->low_1_fps),
-                     "hitches",
-                     row->hitches >= 0 ? json_integer((json_int_t)row->hitches) : json_null(),
-                     "limit", row->state == HISTORY_READ ? verdict_info[row->limit].key : NULL,
-                     "sampled", row->is_sampled, "error", to_json_text(row->reason));
+                     "hitches", to_json_whole(row->hitches), "limit",
+                     row->state == HISTORY_READ ? verdict_info[row->limit].key : NULL, "sampled",
+                     row->is_sampled, "error", to_json_text(row->reason));
 }
 
 json_t *to_json_history(const struct history *history)

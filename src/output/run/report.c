@@ -1,6 +1,7 @@
 #include "output/run/report.h"
 
 #include <math.h>
+#include <stdarg.h>
 
 #include "core/series.h"
 #include "output/chart/text.h"
@@ -18,10 +19,16 @@ struct listing {
     char text[2048];
 };
 
-static void list_add(struct listing *list, const char *separator, const char *text)
+PRINTF_LIKE(3, 4)
+static void list_add(struct listing *list, const char *separator, const char *format, ...)
 {
-    text_append(list->text, sizeof list->text, "%s%s", list->text[0] != '\0' ? separator : "",
-                text);
+    char item[sizeof list->text];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(item, sizeof item, format, arguments);
+    va_end(arguments);
+    SAY(*list, "%s%s", list->text[0] != '\0' ? separator : "", item);
 }
 
 static void add_fact(struct table *facts, const char *name, const char *text)
@@ -61,9 +68,9 @@ static void add_marks(struct table *facts, const struct snapshot *snapshot)
 
     for (const struct mark *mark = NULL; (mark = snapshot_next_mark(snapshot, mark)) != NULL;)
         if (count++ < MARKS_LISTED)
-            list_add(&marks, ", ", format_clock(ns_to_s(mark->at_ns), 1).text);
+            list_add(&marks, ", ", "%s", format_clock(ns_to_s(mark->at_ns), 1).text);
     if (count > MARKS_LISTED)
-        list_add(&marks, " ", format_short("and %zu more", count - MARKS_LISTED).text);
+        list_add(&marks, " ", "and %zu more", count - MARKS_LISTED);
     add_fact(facts, "Marks", marks.text);
 }
 
@@ -73,9 +80,9 @@ static void add_recorded_limits(struct table *facts, const struct snapshot *snap
     struct listing text = {""};
 
     if (limits.skip_ns > 0)
-        list_add(&text, " ", format_short("--skip %.10gs", ns_to_s(limits.skip_ns)).text);
+        list_add(&text, " ", "--skip %.10gs", ns_to_s(limits.skip_ns));
     if (limits.until_ns > 0)
-        list_add(&text, " ", format_short("--until %.10gs", ns_to_s(limits.until_ns)).text);
+        list_add(&text, " ", "--until %.10gs", ns_to_s(limits.until_ns));
     if (text.text[0] != '\0' && (limits.skip_ns != snapshot->measure.skip_ns ||
                                  limits.until_ns != snapshot->measure.until_ns))
         list_add(&text, "; ", "not applied here, so the live figures may differ");
@@ -87,13 +94,11 @@ static void put_context(struct page *page, const char *name, const struct snapsh
     const struct log_summary *log = &snapshot->log;
     struct listing notes = {""}, others = {""};
     struct table facts = table_of_facts();
-    char text[NOTE_KEY_SIZE + NOTE_TEXT_SIZE + 2];
 
     add_fact(&facts, "File", page->format == PAGE_TEXT ? name : text_base_name(name));
     for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;) {
-        text_format(text, sizeof text, "%s: %s", note->key, note->text);
         if (page->format == PAGE_TEXT)
-            list_add(&notes, " · ", text);
+            list_add(&notes, " · ", "%s: %s", note->key, note->text);
         else
             add_fact(&facts, note->key, note->text);
     }
@@ -102,10 +107,9 @@ static void put_context(struct page *page, const char *name, const struct snapsh
     add_marks(&facts, snapshot);
     for (size_t i = 0, listed = 0; i < log->stream_count; i++)
         if (log->streams[i].id != snapshot->id && listed++ < OTHER_STREAMS_LISTED)
-            list_add(&others, ", ", wording_stream_summary(&log->streams[i]).text);
+            list_add(&others, ", ", "%s", wording_stream_summary(&log->streams[i]).text);
     if (log->stream_count > OTHER_STREAMS_LISTED + 1)
-        list_add(&others, " ",
-                 format_short("and %zu more", log->stream_count - OTHER_STREAMS_LISTED - 1).text);
+        list_add(&others, " ", "and %zu more", log->stream_count - OTHER_STREAMS_LISTED - 1);
     add_fact(&facts, "Also in it", others.text);
     page_table(page, &facts);
 }
@@ -174,17 +178,15 @@ static void add_pacing(struct table *facts, const struct snapshot *snapshot)
     const struct figures *total = snapshot_total(snapshot);
     const double smooth_pct = snapshot_smoothness_pct(snapshot, total);
     const struct smoothness_band *band = snapshot_smoothness(snapshot, total);
+    const char *link = band == smoothness_band(smooth_pct) ? ", " : " by the 1% low, but ";
     const double period_s = hitches_period_s(&series->hitches);
     struct listing below = {""}, worst = {""};
     double rates_fps[SLOW_RATES_MAX];
 
     table_add(facts, "Smoothness");
     table_addf(facts, "%s%s%s; %s ms from one %s to the next", format_unit(smooth_pct, 0, "%").text,
-               band == NULL                          ? ""
-               : band == smoothness_band(smooth_pct) ? ", "
-                                                     : " by the 1% low, but ",
-               band != NULL ? band->name : "", format_ms(series_variation_ms(series)).text,
-               snapshot->sampled ? "sample" : "frame");
+               band != NULL ? link : "", band != NULL ? band->name : "",
+               format_ms(series_variation_ms(series)).text, snapshot->sampled ? "sample" : "frame");
     table_add(facts, "Hitches");
     if (total->hitches == 0)
         table_add(facts, snapshot->sampled ? "none among the samples" : "none");
@@ -196,23 +198,18 @@ static void add_pacing(struct table *facts, const struct snapshot *snapshot)
                    isnan(period_s) ? "" : format_short("; every %.1f s", period_s).text);
     for (const struct hitch *hitch = series->hitches.worst;
          hitch < series->hitches.worst + WORST_HITCHES_LISTED && hitch->frames > 0; hitch++) {
-        list_add(&worst, ", ",
-                 format_short("%s at %s", format_length(ns_to_ms(hitch->length_ns)).text,
-                              format_clock(ns_to_s(hitch->start_ns), 1).text)
-                     .text);
+        list_add(&worst, ", ", "%s at %s", format_length(ns_to_ms(hitch->length_ns)).text,
+                 format_clock(ns_to_s(hitch->start_ns), 1).text);
         if (hitch->frames > 1)
-            list_add(&worst, " ",
-                     format_short("in %s frames", format_count(hitch->frames).text).text);
+            list_add(&worst, " ", "in %s frames", format_count(hitch->frames).text);
         if (hitch->slow_processor != PROCESSOR_UNKNOWN || hitch->cause.kind != CAUSE_NOT_PROBED)
-            list_add(&worst, " ", format_short("(%s)", wording_cause_label(hitch).text).text);
+            list_add(&worst, " ", "(%s)", wording_cause_label(hitch).text);
     }
     add_fact(facts, "Worst", worst.text);
     add_fact(facts, "What to try", wording_cause_advice(&series->hitches).text);
     for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
-        list_add(&below, ", ",
-                 format_short("%g FPS %s", rates_fps[i],
-                              format_share(series_share_below(series, rates_fps[i])).text)
-                     .text);
+        list_add(&below, ", ", "%g FPS %s", rates_fps[i],
+                 format_share(series_share_below(series, rates_fps[i])).text);
     add_fact(facts, "Time below", below.text);
 }
 
@@ -247,10 +244,8 @@ static void add_derived(struct table *facts, const struct snapshot *snapshot)
     for (size_t slot = METRIC_COUNT; slot < metric_slot_count(chosen); slot++) {
         const enum metric metric = metric_in_slot(chosen, slot);
 
-        list_add(&list, ", ",
-                 format_short("%s %s", metric_name(metric, "p#").text,
-                              format_unit(metric_value(snapshot, metric), 2, "ms").text)
-                     .text);
+        list_add(&list, ", ", "%s %s", metric_name(metric, "p#").text,
+                 format_unit(metric_value(snapshot, metric), 2, "ms").text);
     }
     add_fact(facts, "Percentiles", list.text);
 }
@@ -262,11 +257,9 @@ static void add_readings(struct table *facts, const char *name, const struct sen
 
     for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
         if (value_info[kind].group == group && !isnan(sensors_mean(sensors, kind)))
-            list_add(&list, ", ",
-                     format_short("%s %s", value_info[kind].label,
-                                  format_unit(sensors_mean(sensors, kind),
-                                              value_info[kind].decimals, value_info[kind].unit)
-                                      .text)
+            list_add(&list, ", ", "%s %s", value_info[kind].label,
+                     format_unit(sensors_mean(sensors, kind), value_info[kind].decimals,
+                                 value_info[kind].unit)
                          .text);
     add_fact(facts, name, list.text);
 }
@@ -281,12 +274,10 @@ static void put_facts(struct page *page, const struct snapshot *snapshot)
         add_pacing(&facts, snapshot);
     add_limit(&facts, snapshot);
     add_fact(&facts, "Threads", wording_thread_loads(snapshot).text);
-    list_add(&display, "", present_mode_names[snapshot->usual_mode]);
+    list_add(&display, "", "%s", present_mode_names[snapshot->usual_mode]);
     if (!isnan(snapshot->dropped_share))
-        list_add(&display, "; ",
-                 format_short("%s dropped (%s)", format_count(snapshot->dropped_rows).text,
-                              format_share(snapshot->dropped_share).text)
-                     .text);
+        list_add(&display, "; ", "%s dropped (%s)", format_count(snapshot->dropped_rows).text,
+                 format_share(snapshot->dropped_share).text);
     add_fact(&facts, "Display", display.text);
     add_readings(&facts, "Mean times", sensors, VALUE_GROUP_TIMES);
     add_readings(&facts, "Mean sensors", sensors, VALUE_GROUP_SENSORS);

@@ -134,8 +134,9 @@ void log_label(char *out, size_t size, const char *path, const struct strings *a
             text_append(label, sizeof label, "%.*s/", (int)(slash - rest), rest);
     if (label[0] != '\0' && is_alone_in_its_folder(path, all))
         label[strlen(label) - 1] = '\0';
+    else if (label[0] != '\0')
+        text_append(label, sizeof label, "%s", rest);
     else
-        text_append(label, sizeof label, "%s",
-                    label[0] != '\0' ? rest : MAX(rest, path + shared_start(path, all, "/_")));
+        text_append(label, sizeof label, "%s", MAX(rest, path + shared_start(path, all, "/_")));
     text_clean(out, size, span_of(label));
 }
