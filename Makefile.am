@@ -111,15 +111,14 @@ libframetail_a_SOURCES = \
 	src/output/calc/calc_report.c src/output/calc/calc_report.h src/output/calc/calc_tables.c \
 	src/output/calc/calc_tables.h \
 	src/output/chart/bars.c src/output/chart/bars.h src/output/chart/plot.c \
-	src/output/chart/plot.h src/output/chart/readings.c src/output/chart/readings.h \
-	src/output/chart/svg.c src/output/chart/svg.h src/output/chart/text.c \
-	src/output/chart/text.h src/output/chart/traces.c src/output/chart/traces.h \
+	src/output/chart/plot.h src/output/chart/svg.c src/output/chart/svg.h \
+	src/output/chart/text.c src/output/chart/text.h src/output/chart/traces.c \
+	src/output/chart/traces.h \
 	src/output/compare/report.c src/output/compare/report.h src/output/compare/wording.c \
 	src/output/compare/wording.h \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
-	src/output/export/json.h src/output/export/json_review.c src/output/export/json_review.h \
-	src/output/export/junit.c src/output/export/junit.h src/output/export/prometheus.c \
-	src/output/export/prometheus.h \
+	src/output/export/json.h src/output/export/junit.c src/output/export/junit.h \
+	src/output/export/prometheus.c src/output/export/prometheus.h \
 	src/output/run/cause_wording.c src/output/run/cause_wording.h \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
 	src/output/run/history_report.c src/output/run/history_report.h \

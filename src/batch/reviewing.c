@@ -11,7 +11,6 @@
 #include "output/compare/wording.h"
 #include "output/export/csv.h"
 #include "output/export/json.h"
-#include "output/export/json_review.h"
 #include "output/export/junit.h"
 #include "session/console.h"
 

@@ -75,7 +75,7 @@ static struct review_game new_game(const struct review *review, const char *name
 
         text_format(side->name, sizeof side->name, "%s",
                     review->is_lettered ? letter : review->names.items[i]);
-        side->typed = review->runs.count == 0 ? review->typed[i] : (struct sample){NAN, NAN, 0};
+        side->typed = review->runs.count == 0 ? review->typed[i] : NO_SAMPLE;
     }
     return game;
 }
@@ -90,14 +90,6 @@ static struct review_game *game_named(struct review *review, const char *name)
     return &review->games[review->game_count++];
 }
 
-static void side_add(struct side *side, const struct recorded_run *run)
-{
-    struct run_list *runs = &side->runs;
-
-    runs->items = memory_grow(runs->items, runs->count, &runs->capacity, sizeof *run);
-    runs->items[runs->count++] = *run;
-}
-
 static void fill_games(struct review *review)
 {
     for (size_t i = 0; i < review->game_count; i++)
@@ -106,7 +98,8 @@ static void fill_games(struct review *review)
     for (const struct recorded_run *run = review->runs.items;
          run < review->runs.items + review->runs.count; run++)
         if (!run->is_set_aside)
-            side_add(&game_named(review, run->game)->standings[run->configuration].side, run);
+            run_list_append(&game_named(review, run->game)->standings[run->configuration].side.runs,
+                            run);
 }
 
 /* The median length of the runs that stand beside the longest ones. */
@@ -195,7 +188,8 @@ static void share_game(struct review *review, struct review_game *game)
                      lacking);
     for (size_t i = 0; game->is_shared && i < review->names.count; i++)
         for (size_t k = 0; k < game->standings[i].side.runs.count; k++)
-            side_add(&review->overall.standings[i].side, &game->standings[i].side.runs.items[k]);
+            run_list_append(&review->overall.standings[i].side.runs,
+                            &game->standings[i].side.runs.items[k]);
 }
 
 /* Fill in the games and the sides of all standings, and warn of what is left out. */
@@ -237,28 +231,27 @@ static void add_warnings(struct review *review, const struct review_game *game,
 }
 
 /* Each comparison with the baseline is another chance of a false alarm, so a verdict needs the
- * corrected p. */
-static void correct(const struct review *review, struct review_game *game)
+ * corrected p. The baseline's test against itself is emptied. */
+static void correct(const struct review *review, struct review_game *game, size_t slot)
 {
+    struct welch_test *own = &game->standings[review->baseline].contrast.tests[slot];
     double *p = memory_new(review->names.count, sizeof *p);
+    size_t count = 0;
 
-    for (size_t slot = 0; slot < terms_slot_count(&review->terms); slot++) {
-        size_t count = 0;
+    *own = welch_test_of(NO_SAMPLE, own->b, own->lower_is_better, 0);
+    for (size_t i = 0; i < review->names.count; i++)
+        if (i != review->baseline && standing_has_runs(&game->standings[i]))
+            p[count++] = game->standings[i].contrast.tests[slot].p;
+    holm_correct(p, count);
+    count = 0;
+    for (size_t i = 0; i < review->names.count; i++) {
+        struct standing *standing = &game->standings[i];
+        struct welch_test *test = &standing->contrast.tests[slot];
 
-        for (size_t i = 0; i < review->names.count; i++)
-            if (i != review->baseline && standing_has_runs(&game->standings[i]))
-                p[count++] = game->standings[i].contrast.tests[slot].p;
-        holm_correct(p, count);
-        count = 0;
-        for (size_t i = 0; i < review->names.count; i++) {
-            struct standing *standing = &game->standings[i];
-            struct welch_test *test = &standing->contrast.tests[slot];
-
-            standing->corrected_p[slot] =
-                i != review->baseline && standing_has_runs(standing) ? p[count++] : NAN;
-            if (test->outcome != OUTCOME_SAME && !(standing->corrected_p[slot] < ALPHA))
-                test->outcome = OUTCOME_UNCLEAR;
-        }
+        standing->corrected_p[slot] =
+            i != review->baseline && standing_has_runs(standing) ? p[count++] : NAN;
+        if (test->outcome != OUTCOME_SAME && !(standing->corrected_p[slot] < ALPHA))
+            test->outcome = OUTCOME_UNCLEAR;
     }
     free(p);
 }
@@ -281,10 +274,9 @@ static void judge_over_games(struct review *review, size_t configuration, size_t
     const struct metric_info *info = metric_row(terms_metric(&review->terms, slot));
     struct contrast *overall = &review->overall.standings[configuration].contrast;
     struct sample *a = memory_new(2 * review->game_count, sizeof *a), *b = a + review->game_count;
-    const struct sample none = {NAN, NAN, 0};
     size_t count = 0;
 
-    overall->tests[slot] = welch_test_of(none, none, info->lower_is_better, 0);
+    overall->tests[slot] = welch_test_of(NO_SAMPLE, NO_SAMPLE, info->lower_is_better, 0);
     for (const struct review_game *game = review->games; game < review->games + review->game_count;
          game++) {
         const struct contrast *own = &game->standings[configuration].contrast;
@@ -350,16 +342,16 @@ void review_judge(struct review *review)
     sort_runs(review);
     for (size_t i = 0; i < review->game_count; i++)
         judge_game(review, &review->games[i]);
-    for (size_t i = 0; i < review->names.count; i++) {
-        for (size_t slot = 0; slot < terms_slot_count(&review->terms); slot++) {
+    for (size_t slot = 0; slot < terms_slot_count(&review->terms); slot++) {
+        for (size_t i = 0; i < review->names.count; i++) {
             judge_over_games(review, i, slot);
             if (i != review->baseline && review->terms.gates[slot])
                 judge_gate(review, i, slot);
         }
+        for (size_t i = 0; i < review->game_count; i++)
+            correct(review, &review->games[i], slot);
+        correct(review, &review->overall, slot);
     }
-    for (size_t i = 0; i < review->game_count; i++)
-        correct(review, &review->games[i]);
-    correct(review, &review->overall);
 }
 
 size_t *review_ranking(const struct review *review, const struct review_game *game, size_t slot,

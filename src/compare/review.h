@@ -8,7 +8,9 @@
 /* One configuration in one game, or in all of them together. */
 struct standing {
     struct side side;
-    struct contrast contrast;             /* against the baseline; a test's `b` is its own figure */
+    /* Against the baseline. A test's `b` is its own figure, and the baseline has no more than that.
+     */
+    struct contrast contrast;
     double corrected_p[METRIC_SLOTS_MAX]; /* by Holm, over the configurations */
 };
 

@@ -5,18 +5,21 @@
 
 #include "core/monitor.h"
 
+void run_list_append(struct run_list *runs, const struct recorded_run *run)
+{
+    runs->items = memory_grow(runs->items, runs->count, &runs->capacity, sizeof *run);
+    runs->items[runs->count++] = *run;
+}
+
 void run_list_add(struct run_list *runs, struct monitor *monitor)
 {
-    runs->items = memory_grow(runs->items, runs->count, &runs->capacity, sizeof *runs->items);
-    runs->items[runs->count++] = (struct recorded_run){.monitor = monitor};
+    run_list_append(runs, &(struct recorded_run){.monitor = monitor});
 }
 
 void run_list_move(struct run_list *runs, struct run_list *other)
 {
-    for (size_t i = 0; i < other->count; i++) {
-        run_list_add(runs, NULL);
-        runs->items[runs->count - 1] = other->items[i];
-    }
+    for (size_t i = 0; i < other->count; i++)
+        run_list_append(runs, &other->items[i]);
     free(other->items);
     *other = (struct run_list){0};
 }
@@ -96,7 +99,7 @@ struct evidence side_limit(const struct side *side, double *share)
 struct sample side_sample(const struct side *side, enum metric metric)
 {
     if (side->runs.count == 0)
-        return metric == METRIC_AVG_FPS ? side->typed : (struct sample){NAN, NAN, 0};
+        return metric == METRIC_AVG_FPS ? side->typed : NO_SAMPLE;
 
     double *values = memory_new(side->runs.count, sizeof *values);
     for (size_t i = 0; i < side->runs.count; i++)

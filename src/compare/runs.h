@@ -30,6 +30,8 @@ struct run_list {
     size_t count, capacity;
 };
 
+/* Add a copy, which shares the monitor. */
+void run_list_append(struct run_list *runs, const struct recorded_run *run);
 /* The list takes the monitor over. */
 void run_list_add(struct run_list *runs, struct monitor *monitor);
 /* Take over all the runs of another list, which is left empty. */

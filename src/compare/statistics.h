@@ -2,6 +2,8 @@
 #ifndef FRAMETAIL_COMPARE_STATISTICS_H
 #define FRAMETAIL_COMPARE_STATISTICS_H
 
+#include <math.h>
+
 #include "base/base.h"
 
 #define ALPHA 0.05
@@ -12,6 +14,8 @@ struct sample {
     double sd; /* NAN for one run */
     size_t runs;
 };
+
+#define NO_SAMPLE ((struct sample){NAN, NAN, 0})
 
 enum outcome { OUTCOME_UNCLEAR, OUTCOME_SAME, OUTCOME_BETTER, OUTCOME_WORSE, OUTCOME_COUNT };
 extern const char *const outcome_names[OUTCOME_COUNT];

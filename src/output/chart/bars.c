@@ -134,7 +134,7 @@ static void put_bar(const struct bars *bars, size_t configuration, size_t part, 
     svg_label(bars->page, bars->width - MARGIN - 62, y + 13,
               part == 0 ? "text-anchor=\"end\" class=\"bold\"" : "text-anchor=\"end\"",
               isnan(test->b.mean) ? UNKNOWN_TEXT : wording_metric(metric, test->b.mean).text);
-    if (!is_baseline && !isnan(test->change_pct))
+    if (!isnan(test->change_pct))
         svg_label(bars->page, bars->width - MARGIN, y + 13, "text-anchor=\"end\" class=\"small\"",
                   format_change(test->change_pct).text);
 }

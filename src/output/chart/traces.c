@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "output/chart/readings.h"
 #include "output/chart/svg.h"
 #include "output/format.h"
 
@@ -12,6 +11,12 @@
 #define CURVE_NINES 3.0
 #define BINS 92
 #define CLIP_LABEL_SPACING 56
+#define READINGS_HEIGHT 160
+#define READING_WIDTH 2
+#define READING_COLUMNS ((SVG_RIGHT - SVG_LEFT) / READING_WIDTH)
+#define LINES_MAX 3
+/* A line does not cross a longer time in which no frame ended. */
+#define BRIDGED_S 3.0
 
 /* A dash tells the second group from the first without colour. */
 static void open_path(FILE *out, const char *kind, unsigned group)
@@ -138,6 +143,131 @@ static void put_distribution(const struct page *page, const struct trace *traces
     fputs("</svg>\n", page->out);
 }
 
+/* The readings of one chart have one unit. */
+static const struct chart {
+    const char *title;
+    size_t count;
+    enum value_kind kinds[LINES_MAX];
+} charts[] = {
+    {.title = "Load", .count = 2, .kinds = {VALUE_GPU_LOAD_PCT, VALUE_CPU_LOAD_PCT}},
+    {.title = "Busy time", .count = 2, .kinds = {VALUE_GPU_BUSY_MS, VALUE_CPU_BUSY_MS}},
+    {.title = "Temperature", .count = 2, .kinds = {VALUE_GPU_TEMP_C, VALUE_CPU_TEMP_C}},
+    {.title = "Clock", .count = 2, .kinds = {VALUE_GPU_CLOCK_MHZ, VALUE_CPU_CLOCK_MHZ}},
+    {.title = "Memory clock", .count = 1, .kinds = {VALUE_VRAM_CLOCK_MHZ}},
+    {.title = "Power", .count = 2, .kinds = {VALUE_GPU_POWER_W, VALUE_CPU_POWER_W}},
+    {.title = "Memory",
+     .count = 3,
+     .kinds = {VALUE_VRAM_USED_GIB, VALUE_RAM_USED_GIB, VALUE_GAME_RAM_GIB}},
+    {.title = "Latency",
+     .count = 3,
+     .kinds = {VALUE_PC_LATENCY_MS, VALUE_DISPLAY_LATENCY_MS, VALUE_INPUT_LATENCY_MS}},
+    {.title = "The game's CPU use, of one core", .count = 1, .kinds = {VALUE_GAME_CPU_PCT}},
+    {.title = "Pressure",
+     .count = 3,
+     .kinds = {VALUE_IO_PRESSURE_PCT, VALUE_CPU_PRESSURE_PCT, VALUE_MEMORY_PRESSURE_PCT}},
+};
+
+/* The lines of a chart differ without colour too. */
+static const struct {
+    const char *classes, *sample;
+} strokes[LINES_MAX] = {{"c0", "━━"}, {"c1 dashed", "╍╍"}, {"c2 dotted", "┈┈"}};
+
+static bool has_reading(const struct snapshot *snapshot, enum value_kind kind)
+{
+    return snapshot->sensors->timeline->slices[kind] != NULL;
+}
+
+static bool has_lines(const struct snapshot *snapshot, const struct chart *chart)
+{
+    for (size_t i = 0; i < chart->count; i++)
+        if (has_reading(snapshot, chart->kinds[i]))
+            return true;
+    return false;
+}
+
+static void put_readings_legend(const struct page *page, const struct snapshot *snapshot,
+                                const struct chart *chart)
+{
+    page_enclose(page, "<p class=\"legend\"><span><strong>", chart->title, "</strong></span>");
+    for (size_t i = 0; i < chart->count; i++) {
+        const enum value_kind kind = chart->kinds[i];
+        const struct value_info *info = &value_info[kind];
+
+        if (!has_reading(snapshot, kind))
+            continue;
+        fprintf(page->out, "<span><b class=\"c%zu\">%s</b>", i, strokes[i].sample);
+        page_enclose(page, " ", info->label, ": ");
+        fprintf(page->out, "mean %s, highest %s</span>",
+                format_unit(sensors_mean(snapshot->sensors, kind), info->decimals, info->unit).text,
+                format_unit(sensors_max(snapshot->sensors, kind), info->decimals, info->unit).text);
+    }
+    fputs("</p>\n", page->out);
+}
+
+static void put_reading(const struct svg_area *area, const struct reading_column *columns,
+                        const char *classes)
+{
+    const double column_s = (area->to_x - area->from_x) / (SVG_RIGHT - SVG_LEFT) * READING_WIDTH;
+    int last = -1; /* the column that the line has come to, or -1 after a gap */
+
+    fprintf(area->out, "<path class=\"line reading %s\" d=\"", classes);
+    for (int i = 0; i < READING_COLUMNS; i++) {
+        const bool goes_on = last >= 0 && (i - last - 1) * column_s <= BRIDGED_S;
+
+        if (!columns[i].has_frames)
+            continue;
+        last = isnan(columns[i].mean) ? -1 : i;
+        /* A step of no length shows a reading that stands alone as a dot. */
+        if (last >= 0)
+            fprintf(area->out, "%s%d %.1f%s", goes_on ? "L" : "M", SVG_LEFT + i * READING_WIDTH + 1,
+                    svg_y(area, columns[i].mean), goes_on ? "" : "h0");
+    }
+    fputs("\"/>\n", area->out);
+}
+
+static void put_readings(const struct page *page, const struct snapshot *snapshot,
+                         const struct chart *chart)
+{
+    struct reading_column columns[LINES_MAX][READING_COLUMNS] = {0};
+    double top = 0;
+
+    for (size_t i = 0; i < chart->count; i++) {
+        reading_timeline_columns(snapshot->sensors->timeline, chart->kinds[i], snapshot->from_ns,
+                                 snapshot->to_ns, columns[i], READING_COLUMNS);
+        for (int column = 0; column < READING_COLUMNS; column++)
+            top = fmax(top, columns[i][column].mean);
+    }
+    put_readings_legend(page, snapshot, chart);
+
+    const struct svg_area area =
+        svg_open_time_area(page, READINGS_HEIGHT, chart->title, snapshot->from_ns, snapshot->to_ns,
+                           plot_round_top(fmax(top, 1)), value_info[chart->kinds[0]].unit);
+    for (size_t i = 0; i < chart->count; i++)
+        if (has_reading(snapshot, chart->kinds[i]))
+            put_reading(&area, columns[i], strokes[i].classes);
+    fputs("</svg>\n", page->out);
+}
+
+/* Nothing, unless readings were kept for the whole run. */
+static void put_all_readings(struct page *page, const struct snapshot *snapshot)
+{
+    bool has_heading = false;
+
+    if (snapshot->sensors == NULL || snapshot->sensors->timeline == NULL)
+        return;
+    for (const struct chart *chart = charts; chart < charts + COUNT_OF(charts); chart++) {
+        if (!has_lines(snapshot, chart))
+            continue;
+        if (!has_heading) {
+            page_heading(page, "Readings over time");
+            page_paragraph(page, "Each line is a reading's average. It has a gap where the log has "
+                                 "no reading.");
+        }
+        has_heading = true;
+        put_readings(page, snapshot, chart);
+    }
+}
+
 void chart_svg_traces(struct page *page, const struct trace *traces, size_t count)
 {
     double top_ms = 0, curve_top_ms = 0;
@@ -164,7 +294,7 @@ void chart_svg_traces(struct page *page, const struct trace *traces, size_t coun
         put_timeline(page, &traces[i], count > 1 ? 140 : 280, plot_round_top(top_ms));
     }
     if (count == 1)
-        chart_readings(page, traces[0].snapshot);
+        put_all_readings(page, traces[0].snapshot);
     page_heading(page, "Frame time by percentile");
     page_paragraph(page, "How long frames take, from the fastest to the slowest one in a thousand. "
                          "Flatter is smoother.");

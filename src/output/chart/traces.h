@@ -1,4 +1,4 @@
-/* Frame times as inline SVG. Nothing is written unless the page is HTML. */
+/* Frame times and readings as inline SVG. Nothing is written unless the page is HTML. */
 #ifndef FRAMETAIL_OUTPUT_CHART_TRACES_H
 #define FRAMETAIL_OUTPUT_CHART_TRACES_H
 

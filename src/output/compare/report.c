@@ -73,7 +73,7 @@ static void add_verdict(struct table *table, const struct page *page,
                                                      [OUTCOME_BETTER] = "*",
                                                      [OUTCOME_WORSE] = "*"};
     const struct welch_test *test = &standing->contrast.tests[METRIC_AVG_FPS];
-    const bool is_known = !is_baseline && !isnan(test->interval[0]);
+    const bool is_known = !isnan(test->interval[0]);
 
     table_add(table, is_known ? write_interval(page, test).text : "");
     if (page->format == PAGE_TEXT) {

@@ -140,17 +140,10 @@ static void put_standing(FILE *out, const struct review *review, const struct re
 {
     const struct standing *standing = &game->standings[configuration];
     const bool is_baseline = configuration == review->baseline;
-    const double keep = is_baseline ? NAN : 1;
 
     for (size_t slot = 0; standing_has_runs(standing) && slot < terms_slot_count(&review->terms);
          slot++) {
         const struct welch_test *test = &standing->contrast.tests[slot];
-        const double figures[] = {test->b.mean,
-                                  (double)test->b.runs,
-                                  keep * test->change_pct,
-                                  keep * test->interval_pct[0],
-                                  keep * test->interval_pct[1],
-                                  standing->corrected_p[slot]};
 
         if (!review_has_slot(review, game, slot))
             continue;
@@ -158,7 +151,9 @@ static void put_standing(FILE *out, const struct review *review, const struct re
         put_text(out, ",", review->names.items[configuration]);
         fprintf(out, ",%s,%s", is_baseline ? "true" : "false",
                 metric_key(terms_metric(&review->terms, slot)).text);
-        put_numbers(out, figures, COUNT_OF(figures));
+        put_numbers(out, (const double[]){test->b.mean, (double)test->b.runs, test->change_pct}, 3);
+        put_numbers(out, test->interval_pct, 2);
+        put_number(out, standing->corrected_p[slot]);
         fprintf(out, ",%s\n", is_baseline ? "" : outcome_names[test->outcome]);
     }
 }

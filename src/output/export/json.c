@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "core/series.h"
+#include "output/compare/wording.h"
 #include "output/run/cause_wording.h"
 #include "output/run/limit_wording.h"
 #include "output/wording.h"
@@ -345,6 +346,145 @@ json_t *to_json_live(const char *file, const struct snapshot *snapshot, enum liv
     json_object_update(line, log);
     json_decref(log);
     return line;
+}
+
+static json_t *interval_of(const double ends[2])
+{
+    return isnan(ends[0]) ? json_null()
+                          : json_pack("[oo]", to_json_number(ends[0]), to_json_number(ends[1]));
+}
+
+static json_t *sample_with_values(struct sample sample, const struct side *side, enum metric metric)
+{
+    json_t *values = json_array();
+
+    for (size_t i = 0; i < side->runs.count; i++)
+        json_array_append_new(values, to_json_number(run_value(&side->runs.items[i], metric)));
+    return json_pack("{so so sI so}", "mean", to_json_number(sample.mean), "sd",
+                     to_json_number(sample.sd), "runs", (json_int_t)sample.runs, "values", values);
+}
+
+static json_t *metric_of(const struct comparison *comparison, size_t slot)
+{
+    const enum metric metric = terms_metric(comparison->terms, slot);
+    const struct welch_test *test = &comparison->contrast.tests[slot];
+    json_t *object = json_object();
+
+    set(object, "a", sample_with_values(test->a, &comparison->sides[0], metric));
+    set(object, "b", sample_with_values(test->b, &comparison->sides[1], metric));
+    set(object, "difference", to_json_number(test->difference));
+    set(object, "change_pct", to_json_number(test->change_pct));
+    set(object, "frame_time_change_ms",
+        to_json_number(comparison_frame_time_change_ms(comparison, slot)));
+    set(object, "standard_error", to_json_number(test->standard_error));
+    set(object, "score", to_json_number(test->score));
+    set(object, "df", to_json_number(test->df));
+    set(object, "p", to_json_number(test->p));
+    set(object, "interval", interval_of(test->interval));
+    set(object, "interval_pct", interval_of(test->interval_pct));
+    set(object, "verdict", json_string(outcome_names[test->outcome]));
+    set(object, "runs_needed", to_json_whole(test->runs_needed));
+    set(object, "gate",
+        to_json_text(comparison->terms->gates[slot]
+                         ? wording_status(comparison->contrast.gate_statuses[slot])
+                         : NULL));
+    return object;
+}
+
+static json_t *side_of(const struct side *side)
+{
+    json_t *logs = json_array();
+    double share = 0;
+
+    for (size_t i = 0; i < side->runs.count; i++)
+        json_array_append_new(logs,
+                              to_json_log(side->runs.items[i].name, &side->runs.items[i].snapshot));
+    return json_pack("{so ss so}", "name", to_json_text(side->name), "bottleneck",
+                     verdict_info[side_verdict(side, &share)].key, "logs", logs);
+}
+
+static void add_two_sides(json_t *root, const struct review *review)
+{
+    const struct comparison two = review_two_sides(review, &review->overall);
+    json_t *metrics = json_object();
+
+    for (size_t slot = 0; slot < terms_slot_count(two.terms); slot++)
+        if (review_has_slot(review, &review->overall, slot))
+            set(metrics, metric_key(terms_metric(two.terms, slot)).text, metric_of(&two, slot));
+    set(root, "diagnosis", to_json_text(review_words_diagnosis(review).text));
+    set(root, "metrics", metrics);
+    set(root, "sides",
+        json_pack("{so so}", "a", side_of(&two.sides[0]), "b", side_of(&two.sides[1])));
+}
+
+static json_t *standing_of(const struct review *review, const struct review_game *game,
+                           size_t configuration, size_t slot)
+{
+    const struct standing *standing = &game->standings[configuration];
+    const struct welch_test *test = &standing->contrast.tests[slot];
+    const bool is_tested = configuration != review->baseline;
+    const bool is_gated = is_tested && game == &review->overall && review->terms.gates[slot];
+    json_t *object = json_object();
+
+    set(object, "mean", to_json_number(test->b.mean));
+    set(object, "runs", json_integer((json_int_t)test->b.runs));
+    set(object, "change_pct", to_json_number(test->change_pct));
+    set(object, "interval_pct", interval_of(test->interval_pct));
+    set(object, "p", to_json_number(standing->corrected_p[slot]));
+    set(object, "uncorrected_p", to_json_number(test->p));
+    set(object, "verdict", to_json_text(is_tested ? outcome_names[test->outcome] : NULL));
+    set(object, "gate",
+        to_json_text(is_gated ? wording_status(standing->contrast.gate_statuses[slot]) : NULL));
+    return object;
+}
+
+static json_t *configurations_of(const struct review *review, const struct review_game *game)
+{
+    json_t *array = json_array();
+
+    for (size_t i = 0; i < review->names.count; i++) {
+        const struct standing *standing = &game->standings[i];
+
+        if (game != &review->overall && !standing_has_runs(standing))
+            continue;
+
+        json_t *metrics = json_object(), *files = json_array();
+        for (size_t slot = 0; slot < terms_slot_count(&review->terms); slot++)
+            if (metric_row(terms_metric(&review->terms, slot))->is_compared)
+                set(metrics, metric_key(terms_metric(&review->terms, slot)).text,
+                    standing_of(review, game, i, slot));
+        for (size_t k = 0; k < standing->side.runs.count; k++)
+            json_array_append_new(files, to_json_text(standing->side.runs.items[k].name));
+        json_array_append_new(array,
+                              json_pack("{so sb so so}", "name",
+                                        to_json_text(review->names.items[i]), "baseline",
+                                        i == review->baseline, "metrics", metrics, "files", files));
+    }
+    return array;
+}
+
+json_t *to_json_review(const struct review *review)
+{
+    const bool has_gate = !isnan(review->terms.allowed_pct);
+    json_t *root = json_pack("{si}", "schema", JSON_SCHEMA), *games = json_array();
+    struct messages warnings = {0};
+
+    review_words_warnings(review, &warnings);
+    for (const struct review_game *game = review->games; game < review->games + review->game_count;
+         game++)
+        json_array_append_new(games, json_pack("{so sb so}", "name", to_json_text(game->name),
+                                               "shared", game->is_shared, "configurations",
+                                               configurations_of(review, game)));
+    set(root, "headline", to_json_text(review_words_headline(review).text));
+    set(root, "gate", to_json_text(has_gate ? wording_status(review->status) : NULL));
+    set(root, "latency_kind", to_json_text(value_key(review->latency_kind)));
+    set(root, "configurations", configurations_of(review, &review->overall));
+    set(root, "games", games);
+    set(root, "warnings", to_json_messages(&warnings));
+    if (review_is_two_sided(review))
+        add_two_sides(root, review);
+    messages_free(&warnings);
+    return root;
 }
 
 void json_print(FILE *out, json_t *value, enum json_layout layout)

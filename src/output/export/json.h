@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/lists.h"
+#include "compare/review.h"
 #include "core/gate/gate.h"
 #include "core/snapshot.h"
 
@@ -25,6 +26,7 @@ json_t *to_json_log(const char *file, const struct snapshot *snapshot);
 /* A LOG with what only a live view has. `age_s` is that of the last frame, or NAN. */
 json_t *to_json_live(const char *file, const struct snapshot *snapshot, enum live_state state,
                      double age_s);
+json_t *to_json_review(const struct review *review);
 
 /* Write a value and a line end, and let go of the value. */
 void json_print(FILE *out, json_t *value, enum json_layout layout);
