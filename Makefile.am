@@ -21,15 +21,12 @@ libframetail_a_SOURCES = \
 	sources/usual_folders.c sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
-	sources/decode/decoder_failures.c sources/decode/decoder_failures.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
 	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \
-	sources/decode/numbers.c sources/decode/numbers.h sources/decode/preamble.c \
-	sources/decode/preamble.h sources/decode/refusals.c sources/decode/refusals.h \
-	sources/decode/row.c sources/decode/row.h sources/decode/sensor_columns.c \
-	sources/decode/sensor_columns.h sources/decode/spellings.h sources/decode/titles.c \
-	sources/decode/titles.h \
-	sources/formats/capframex.c sources/formats/format.c sources/formats/format.h \
+	sources/decode/numbers.c sources/decode/numbers.h sources/decode/reader.c \
+	sources/decode/reader.h sources/decode/repeated_cells.c sources/decode/repeated_cells.h \
+	sources/decode/row.c sources/decode/row.h sources/decode/titles.c sources/decode/titles.h \
+	sources/formats/capframex.c sources/formats/formats.c sources/formats/formats.h \
 	sources/formats/fraps.c sources/formats/mangohud.c sources/formats/mesa.c \
 	sources/formats/plain.c sources/formats/presentmon.c sources/formats/presentmon_stream.c \
 	sources/formats/presentmon_stream.h sources/formats/presentmon_time.c \
@@ -134,10 +131,9 @@ libframetail_a_SOURCES = \
 	src/session/result.h src/session/sending.c src/session/sending.h src/session/sequence.c \
 	src/session/sequence.h src/session/session.c src/session/session.h \
 	src/session/source_input.c src/session/unwatched.c src/session/unwatched.h \
-	src/sinks/annotator.c src/sinks/annotator.h src/sinks/debug_sink.c src/sinks/debug_sink.h \
-	src/sinks/metrics_server.c src/sinks/metrics_server.h src/sinks/recorder.c \
-	src/sinks/recorder.h src/sinks/relay.c src/sinks/relay.h src/sinks/write_queue.c \
-	src/sinks/write_queue.h \
+	src/sinks/annotator.c src/sinks/annotator.h src/sinks/metrics_server.c \
+	src/sinks/metrics_server.h src/sinks/recorder.c src/sinks/recorder.h src/sinks/relay.c \
+	src/sinks/relay.h src/sinks/write_queue.c src/sinks/write_queue.h \
 	tui/canvas.c tui/canvas.h tui/dashboard.c tui/dashboard.h tui/digits.c tui/digits.h \
 	tui/escapes.c tui/escapes.h tui/keys.c tui/keys.h tui/layout.c tui/layout.h tui/render.c \
 	tui/render.h tui/request.h tui/terminal.h tui/view.c tui/view.h tui/view_options.h \

@@ -20,7 +20,7 @@ struct simulation {
     double cpu_share; /* of the time that its busiest thread works */
     bool is_capped;
     unsigned hitches;
-    struct cause_report hitch; /* of the latest frame; not sampled if that was no hitch */
+    struct cause_report hitch; /* of the latest frame; CAUSE_NOT_PROBED if that was no hitch */
 };
 
 /* Write the next frame's row, and return its length. */

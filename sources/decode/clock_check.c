@@ -98,10 +98,10 @@ static bool fits_unit(const struct clock_check *clock, double step, double ms_pe
 /* The unit in which this step fits, or 0. */
 static double find_unit(const struct clock_check *clock, double step)
 {
+    if (clock->kind == CLOCK_TICKS && fits_unit(clock, step, MS_PER_USUAL_TICK))
+        return MS_PER_USUAL_TICK;
     if (clock->kind == CLOCK_TICKS)
-        return fits_unit(clock, step, MS_PER_USUAL_TICK)
-                   ? MS_PER_USUAL_TICK
-                   : (clock->is_late ? clock->previous_ms : clock->covered_ms) / step;
+        return (clock->is_late ? clock->previous_ms : clock->covered_ms) / step;
     if (clock->kind == CLOCK_SECONDS_OR_MS && fits_unit(clock, step, MS_PER_SECOND))
         return MS_PER_SECOND;
     return fits_unit(clock, step, 1) ? 1 : 0;

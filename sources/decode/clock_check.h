@@ -1,8 +1,8 @@
 /* Holding one stream's intervals against the time column of its log. */
-#ifndef FRAMETAIL_FORMATS_CLOCK_CHECK_H
-#define FRAMETAIL_FORMATS_CLOCK_CHECK_H
+#ifndef FRAMETAIL_SOURCES_DECODE_CLOCK_CHECK_H
+#define FRAMETAIL_SOURCES_DECODE_CLOCK_CHECK_H
 
-#include "sources/formats/format.h"
+#include "sources/decode/reader.h"
 
 #define CLOCK_TOLERANCE_MS 1000
 

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #define WORDS_SIZE 96
-#define SPELLINGS_MAX 7
+#define UNIT_SPELLINGS_MAX 7
 
 static const struct {
     double ms;
-    const char *spellings[SPELLINGS_MAX]; /* the first is that of --unit */
+    const char *spellings[UNIT_SPELLINGS_MAX]; /* the first is that of --unit */
 } units[COLUMN_UNIT_COUNT] = {
     [COLUMN_UNSTATED] = {.ms = 1},
     [COLUMN_S] = {.ms = 1e3, .spellings = {"s", "sec", "secs", "second", "seconds"}},
@@ -135,7 +135,7 @@ enum column_unit column_unit_of(struct span name)
 static int find_named(const struct header *header, const char *name)
 {
     for (int column = 0; column < header->count; column++)
-        if (span_equals_ignoring_case(span_trim(row_cell(header->row, column)), name))
+        if (row_cell_is(header->row, column, name))
             return column;
     return header_key(span_of(name)) != 0 ? header_find(header, name) : NO_COLUMN;
 }

@@ -1,6 +1,6 @@
 /* Which column holds the frames, and in what unit: as the user says, or as its name does. */
-#ifndef FRAMETAIL_FORMATS_COLUMN_CHOICE_H
-#define FRAMETAIL_FORMATS_COLUMN_CHOICE_H
+#ifndef FRAMETAIL_SOURCES_DECODE_COLUMN_CHOICE_H
+#define FRAMETAIL_SOURCES_DECODE_COLUMN_CHOICE_H
 
 #include "sources/decode/header.h"
 

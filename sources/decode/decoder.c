@@ -1,20 +1,95 @@
 #include "sources/decode/decoder.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "sources/decode/decoder_failures.h"
+#include "sources/decode/encoding.h"
+#include "sources/decode/lines.h"
+#include "sources/decode/titles.h"
+#include "sources/formats/formats.h"
 
+#define PREAMBLE_MAX_BYTES (1 << 20)
 #define LEADING_NULS_MAX (256 << 20)
-#define GALLIUM_LOG_NAME "frametime_(ms)"
 #define DAMAGED_TO_DOUBT 5
 #define DAMAGED_BEFORE_ANY_FRAME_MAX 1000
+#define BINARY "a binary file, not a frame-time log"
 
-static const struct log_format *const formats[] = {
-    &log_format_recording, &log_format_unreal, &log_format_mangohud, &log_format_presentmon,
-    &log_format_mesa,      &log_format_fraps,  &log_format_plain,    &log_format_capframex,
+struct decoder {
+    struct encoding encoding;
+    struct lines lines;
+    struct reader reader;
+    const struct log_format *format;   /* NULL until a header is found */
+    const struct log_format *document; /* instead, when the input is one document */
+    bool is_datagrams;
+    bool has_text;
+    bool had_hole;
+    bool had_wide_line; /* one of more columns than are looked at */
+    bool failed;
+    char separator, decimal_separator;
+    size_t preamble_bytes;
+    const struct refusal *suspicion; /* what the input is, should no header follow */
+    struct seen_columns seen;
+    char *ending;
+    uint64_t skipped;
+    struct error first_skip;
+    struct error error;
+    struct row row;
 };
+
+PRINTF_LIKE(2, 3) static void fail(struct decoder *decoder, const char *format, ...)
+{
+    va_list arguments;
+
+    decoder->failed = true;
+    va_start(arguments, format);
+    vsnprintf(decoder->error.message, sizeof decoder->error.message, format, arguments);
+    va_end(arguments);
+}
+
+static void fail_at_line(struct decoder *decoder, const char *cause)
+{
+    fail(decoder, "line %" PRIu64 ": %s", decoder->lines.ended + 1, cause);
+}
+
+static void fail_without_frames(struct decoder *decoder)
+{
+    fail(decoder, "no usable row among %" PRIu64 "; %s", decoder->skipped,
+         decoder->first_skip.message);
+}
+
+static void fail_without_header(struct decoder *decoder)
+{
+    const char *column = decoder->reader.choice.name;
+    char name[NAME_SIZE];
+
+    text_clean(name, sizeof name, span_of(column != NULL ? column : ""));
+    if (column != NULL && decoder->has_text)
+        fail(decoder, "no such column: no header has the \"%s\" that --column names", name);
+    else if (decoder->suspicion != NULL)
+        fail(decoder, "%s", decoder->suspicion->message);
+    else if (decoder->had_wide_line)
+        fail(decoder, "too many columns: a line has over 1,024; remove those that are not needed");
+    else if (decoder->preamble_bytes > PREAMBLE_MAX_BYTES)
+        fail(decoder, "too much text: there is no header with a frame-time column in the first "
+                      "1 MiB; remove what stands above the header");
+    else if (!decoder->has_text)
+        fail(decoder, "%s",
+             decoder->had_hole || decoder->lines.nul_run > 0 ? BINARY
+                                                             : "empty: there is nothing in it");
+    else if (decoder->had_hole)
+        fail(decoder, "unrecognised: it is binary, or another program truncated it and the header "
+                      "is lost; log each run to a file of its own");
+    else if (decoder->reader.clues.titles == 0)
+        fail(decoder, "no frames: it ends before its header");
+    else
+        fail(decoder, "unrecognised format: no line is a header with a frame-time column, such as "
+                      "MsBetweenPresents; frametail-formats(5) lists what can be read");
+    if (decoder->suspicion == NULL || !decoder->suspicion->is_summary)
+        titles_list_columns(&decoder->seen, &decoder->reader.choice, &decoder->error);
+}
 
 SELDOM_CALLED static void skip(struct decoder *decoder, const char *cause)
 {
@@ -26,7 +101,7 @@ SELDOM_CALLED static void skip(struct decoder *decoder, const char *cause)
                (struct log_event){.kind = EVENT_SKIPPED, .text = cause, .line = line, .count = 1});
     if (decoder->reader.frames == 0 && decoder->skipped == DAMAGED_BEFORE_ANY_FRAME_MAX &&
         !decoder->is_datagrams)
-        decoder_fail_without_frames(decoder);
+        fail_without_frames(decoder);
 }
 
 static void start(struct decoder *decoder, const struct log_format *format,
@@ -47,9 +122,12 @@ static void start(struct decoder *decoder, const struct log_format *format,
     decoder->format = format;
     decoder->separator = separator;
     decoder->decimal_separator = SEPARATOR_UNKNOWN;
-    decoder->preamble = (struct preamble){0};
-    if (format != &log_format_plain && column_choice_is_given(&reader->choice))
-        decoder_fail_for_options(decoder, format == &log_format_recording ? "frametail" : name);
+    reader->clues.values_separator = '\0';
+    if (!format->takes_column_choice && column_choice_is_given(&reader->choice))
+        fail(decoder,
+             "a %s log, which states its own units; leave out --unit and --cumulative, or give "
+             "--column to read one column of it",
+             name);
 }
 
 static bool has_other_separator(struct span line, char own)
@@ -73,22 +151,17 @@ static bool take_header(struct decoder *decoder, struct span line)
             continue;
         decoder->had_wide_line |= decoder->row.count > ROW_MAX_CELLS;
         header_read(&header, &decoder->row);
-        for (size_t i = 0; i < COUNT_OF(formats); i++) {
-            if ((has_column && formats[i] != &log_format_plain) || formats[i]->recognises == NULL ||
-                !formats[i]->recognises(&header))
+        for (const struct log_format *const *format = log_formats; *format != NULL; format++) {
+            if ((has_column && !(*format)->takes_column_choice) || (*format)->recognises == NULL ||
+                !(*format)->recognises(&header))
                 continue;
             if (decoder->row.count > ROW_MAX_CELLS)
-                decoder_fail_at_line(decoder,
-                                     "too many columns: the header has over 1,024 columns");
-            start(decoder, formats[i], &header, *separator, false);
+                fail_at_line(decoder, "too many columns: the header has over 1,024 columns");
+            start(decoder, *format, &header, *separator, false);
             return true;
         }
-        const struct refusal *suspicion =
-            decoder->format == NULL && !has_column
-                ? refusal_for_text(line, &header, &decoder->reader.clues)
-                : NULL;
-        if (decoder->suspicion == NULL)
-            decoder->suspicion = suspicion;
+        if (decoder->suspicion == NULL && decoder->format == NULL && !has_column)
+            decoder->suspicion = formats_refusal(line, &header, &decoder->reader.clues);
     }
     return false;
 }
@@ -103,34 +176,33 @@ static bool imply_header(struct decoder *decoder, struct span line)
     for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
         row_split(&decoder->row, line, *separator);
         decoder->row.decimal_separator = SEPARATOR_UNKNOWN;
-        for (size_t i = 0; i < COUNT_OF(formats); i++) {
-            const char *names =
-                formats[i]->imply_header != NULL
-                    ? formats[i]->imply_header(&decoder->row, &decoder->reader.clues)
-                    : NULL;
+        for (const struct log_format *const *format = log_formats; *format != NULL; format++) {
+            const char *names = (*format)->imply_header != NULL
+                                    ? (*format)->imply_header(&decoder->row, &decoder->reader.clues)
+                                    : NULL;
             if (names == NULL)
                 continue;
             row_split(&decoder->row, span_of(names), ',');
             header_read(&header, &decoder->row);
-            start(decoder, formats[i], &header, *separator, true);
+            start(decoder, *format, &header, *separator, true);
             return true;
         }
     }
     return false;
 }
 
-/* The first row that proves a decimal mark settles it. A comma outweighs points, which can still be
- * read then. False if the row cannot be trusted. */
+/* The first row that proves a decimal separator settles it. A comma outweighs points, which can
+ * still be read then. False if the row cannot be trusted. */
 SELDOM_CALLED static bool learn_decimal_separator(struct decoder *decoder)
 {
     const struct row *row = &decoder->row;
     bool grouped = false;
 
     for (int column = 0; column < MIN(row->count, ROW_MAX_CELLS); column++) {
-        const char mark = number_proven_separator(row_cell(row, column));
+        const char proven = number_proven_separator(row_cell(row, column));
 
-        if (mark != SEPARATOR_UNKNOWN && decoder->decimal_separator != ',')
-            decoder->decimal_separator = mark;
+        if (proven != SEPARATOR_UNKNOWN && decoder->decimal_separator != ',')
+            decoder->decimal_separator = proven;
         grouped |= number_is_grouped(row_cell(row, column));
     }
     return decoder->decimal_separator != SEPARATOR_UNKNOWN || !grouped;
@@ -141,7 +213,8 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
     struct row *row = &decoder->row;
     struct reader *reader = &decoder->reader;
 
-    /* In a single column a comma is a decimal mark, but not in a directive or at the line's end. */
+    /* In a single column a comma is a decimal separator, but not in a directive or at the line's
+     * end. */
     const bool keeps_commas = reader->columns == 1 && decoder->separator == ',' &&
                               !span_ends_with(line, ",") && !span_starts_with(line, "#");
 
@@ -167,17 +240,17 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
 
 static void take_title(struct decoder *decoder, struct span line)
 {
-    if (decoder->is_datagrams) {
-        skip(decoder,
-             decoder->suspicion != NULL ? decoder->suspicion->message
-             : decoder->reader.choice.name != NULL
-                 ? "no header with the column that --column names has arrived from this sender"
-                 : "not a frame time, and no header has arrived from this sender");
-        return;
+    if (!decoder->is_datagrams) {
+        decoder->reader.clues.titles++;
+        titles_read_unit(&decoder->reader, line, &decoder->row);
+        titles_see_columns(&decoder->seen, line, &decoder->row);
+    } else if (decoder->suspicion != NULL) {
+        skip(decoder, decoder->suspicion->message);
+    } else if (decoder->reader.choice.name != NULL) {
+        skip(decoder, "no header with the column that --column names has arrived from this sender");
+    } else {
+        skip(decoder, "not a frame time, and no header has arrived from this sender");
     }
-    decoder->reader.clues.titles++;
-    titles_read_unit(&decoder->reader, line, &decoder->row);
-    titles_see_columns(&decoder->seen, line, &decoder->row);
 }
 
 /* A line that is no row: a header, a comment, or damage. */
@@ -187,8 +260,7 @@ SELDOM_CALLED static void take_other_line(struct decoder *decoder, struct span l
         line = span_of("fps");
     if (!span_starts_with(line, "//") && !span_starts_with(line, "#") && take_header(decoder, line))
         return;
-    enum row_result result =
-        preamble_read(&decoder->preamble, &decoder->reader, line, &decoder->row);
+    enum row_result result = formats_read_preamble(&decoder->reader, line, &decoder->row);
     /* The end of a row that was cut would pass for a log of bare frame times. */
     if (result == ROW_DAMAGED && decoder->format == NULL && decoder->reader.follows_hole &&
         !has_other_separator(line, '\0')) {
@@ -206,7 +278,7 @@ SELDOM_CALLED static void take_other_line(struct decoder *decoder, struct span l
         result = read_row(decoder, line);
     }
     if (result == ROW_REFUSED)
-        decoder_fail_at_line(decoder, decoder->reader.why.message);
+        fail_at_line(decoder, decoder->reader.why.message);
     else if (result == ROW_DAMAGED)
         skip(decoder, decoder->reader.why.message);
 }
@@ -221,6 +293,27 @@ SELDOM_CALLED static void take_hole(struct decoder *decoder, struct span cut_lin
                (struct log_event){.kind = EVENT_HOLE, .line = decoder->lines.ended + 1});
 }
 
+/* What kind of binary file a line is part of; NULL if it is text. */
+static const char *binary_kind_of(struct span line)
+{
+    static const char *const kinds[][2] = {
+        {"\x1F\x8B", "a binary file, compressed with gzip; pipe it through zcat"},
+        {"\x28\xB5\x2F\xFD", "a binary file, compressed with zstd; pipe it through zstdcat"},
+        {"PK\x03\x04",
+         "a binary file, a ZIP archive or a workbook; unpack it, or save the sheet as CSV"},
+    };
+    size_t controls = 0;
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (span_starts_with(line, kinds[i][0]))
+            return kinds[i][1];
+    for (size_t i = 0; i < line.length; i++) {
+        const unsigned char c = (unsigned char)line.text[i];
+        controls += (c < ' ' && c != '\t' && c != '\f' && c != '\x1B') || c == 0x7F;
+    }
+    return controls > 0 ? BINARY : NULL;
+}
+
 static void take_line(void *context, enum line_kind kind, struct span line)
 {
     struct decoder *decoder = context;
@@ -228,15 +321,15 @@ static void take_line(void *context, enum line_kind kind, struct span line)
     if (decoder->failed)
         return;
     if (decoder->format == NULL && !decoder->is_datagrams) {
-        const char *binary = refusal_for_binary(line);
+        const char *binary = binary_kind_of(line);
         decoder->preamble_bytes += line.length + 1;
         if (binary != NULL)
-            decoder_fail(decoder, binary);
+            fail(decoder, "%s", binary);
         else if (kind == LINE_TOO_LONG)
-            decoder_fail_at_line(
-                decoder, "too many columns or too much text: the line is longer than 64 KiB");
+            fail_at_line(decoder,
+                         "too many columns or too much text: the line is longer than 64 KiB");
         else if (decoder->preamble_bytes > PREAMBLE_MAX_BYTES)
-            decoder_fail_without_header(decoder);
+            fail_without_header(decoder);
         if (decoder->failed)
             return;
     }
@@ -246,10 +339,10 @@ static void take_line(void *context, enum line_kind kind, struct span line)
         skip(decoder, "longer than 64 KiB");
     } else if (line.length > 0) {
         const bool may_be_row =
-            decoder->format != NULL && decoder->preamble.system_separator == '\0';
+            decoder->format != NULL && decoder->reader.clues.values_separator == '\0';
         const enum row_result result = may_be_row ? read_row(decoder, line) : ROW_DAMAGED;
         if (result == ROW_REFUSED)
-            decoder_fail_at_line(decoder, decoder->reader.why.message);
+            fail_at_line(decoder, decoder->reader.why.message);
         else if (result == ROW_DAMAGED)
             take_other_line(decoder, line);
     }
@@ -258,15 +351,15 @@ static void take_line(void *context, enum line_kind kind, struct span line)
 /* Start on the document format that opens with this character, if there is one. */
 static void start_document(struct decoder *decoder, char opening)
 {
-    for (size_t i = 0; decoder->document == NULL && i < COUNT_OF(formats); i++) {
-        if (formats[i]->opening != opening)
+    for (const struct log_format *const *format = log_formats; *format != NULL; format++) {
+        if ((*format)->opening != opening)
             continue;
-        decoder->document = formats[i];
-        decoder->reader.state = memory_new(1, formats[i]->state_size);
+        decoder->document = *format;
+        decoder->reader.state = memory_new(1, (*format)->state_size);
         if (column_choice_is_given(&decoder->reader.choice))
-            decoder_fail(
-                decoder,
-                "JSON, to which --column, --unit and --cumulative do not apply; leave them out");
+            fail(decoder,
+                 "JSON, to which --column, --unit and --cumulative do not apply; leave them out");
+        return;
     }
 }
 
@@ -297,8 +390,8 @@ struct decoder *decoder_new(struct sink sink, struct decoder_options options)
     decoder->reader.sink = sink;
     decoder->is_datagrams = options.is_datagrams;
     decoder->reader.choice = options.column;
-    decoder->reader.clues.names_ms =
-        options.path != NULL && strcmp(text_base_name(options.path), GALLIUM_LOG_NAME) == 0;
+    if (options.path != NULL)
+        text_clean(decoder->reader.file_name, NAME_SIZE, span_of(text_base_name(options.path)));
     source->pid = PID_UNKNOWN;
     if (options.origin != NULL)
         text_clean(source->origin, sizeof source->origin, span_of(options.origin));
@@ -327,9 +420,9 @@ bool decoder_feed(struct decoder *decoder, struct span bytes, struct error *erro
     if (!decoder->failed)
         encoding_feed(&decoder->encoding, bytes);
     if (decoder->encoding.failure != NULL)
-        decoder_fail(decoder, decoder->encoding.failure);
+        fail(decoder, "%s", decoder->encoding.failure);
     if (!decoder->has_text && decoder->lines.nul_run > LEADING_NULS_MAX)
-        decoder_fail(decoder, REFUSAL_BINARY);
+        fail(decoder, BINARY);
     return outcome(decoder, error);
 }
 
@@ -357,16 +450,17 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
     if (decoder->document != NULL)
         decoder->failed = !decoder->document->finish(&decoder->reader, &decoder->error);
     else if (decoder->format == NULL)
-        decoder_fail_without_header(decoder);
+        fail_without_header(decoder);
     else if (decoder->format->needs_majority && decoder->skipped > decoder->reader.frames &&
              decoder->reader.frames > 0)
-        decoder_fail_for_minority(decoder);
+        fail(decoder, "unrecognised format: %smost of its lines are not frame times; %s",
+             decoder->reader.header_was_implied ? "it has no header, and " : "",
+             decoder->first_skip.message);
     else if (decoder->reader.frames == 0 && decoder->skipped > 0)
-        decoder_fail_without_frames(decoder);
+        fail_without_frames(decoder);
     else if (decoder->reader.frames == 0)
-        decoder_fail(decoder,
-                     "no frames: it has a header and no rows; check that the game was running "
-                     "while it was logged");
+        fail(decoder, "no frames: it has a header and no rows; check that the game was running "
+                      "while it was logged");
     return outcome(decoder, error);
 }
 
@@ -385,8 +479,7 @@ enum decoder_progress decoder_progress(const struct decoder *decoder)
 
 bool decoder_found_summary(const struct decoder *decoder)
 {
-    return decoder->format == NULL && decoder->suspicion != NULL &&
-           decoder->suspicion->kind == REFUSAL_SUMMARY;
+    return decoder->format == NULL && decoder->suspicion != NULL && decoder->suspicion->is_summary;
 }
 
 void decoder_free(struct decoder *decoder)

@@ -1,6 +1,6 @@
 /* Bytes of any supported format in, frames out. How the bytes are cut up changes nothing. */
-#ifndef FRAMETAIL_FORMATS_DECODER_H
-#define FRAMETAIL_FORMATS_DECODER_H
+#ifndef FRAMETAIL_SOURCES_DECODE_DECODER_H
+#define FRAMETAIL_SOURCES_DECODE_DECODER_H
 
 #include "base/text.h"
 #include "core/sink.h"

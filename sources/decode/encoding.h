@@ -1,6 +1,6 @@
 /* Takes a byte-order mark (BOM) off the input, and turns UTF-16 into UTF-8. */
-#ifndef FRAMETAIL_FORMATS_ENCODING_H
-#define FRAMETAIL_FORMATS_ENCODING_H
+#ifndef FRAMETAIL_SOURCES_DECODE_ENCODING_H
+#define FRAMETAIL_SOURCES_DECODE_ENCODING_H
 
 #include "base/text.h"
 

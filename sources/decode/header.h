@@ -1,6 +1,6 @@
 /* A line read as column names. Letter case, blanks and punctuation in a name do not count. */
-#ifndef FRAMETAIL_FORMATS_HEADER_H
-#define FRAMETAIL_FORMATS_HEADER_H
+#ifndef FRAMETAIL_SOURCES_DECODE_HEADER_H
+#define FRAMETAIL_SOURCES_DECODE_HEADER_H
 
 #include "core/frame.h"
 #include "sources/decode/row.h"

@@ -1,6 +1,6 @@
 /* Cuts text into lines at LF, CRLF or CR, and holds back one that is only half written. */
-#ifndef FRAMETAIL_FORMATS_LINES_H
-#define FRAMETAIL_FORMATS_LINES_H
+#ifndef FRAMETAIL_SOURCES_DECODE_LINES_H
+#define FRAMETAIL_SOURCES_DECODE_LINES_H
 
 #include "base/text.h"
 

@@ -1,3 +1,4 @@
+/* `point` is the decimal separator, which may be a comma. */
 #include "sources/decode/numbers.h"
 
 #include <math.h>
@@ -41,8 +42,8 @@ static uint64_t load_last_digits(const char *end, size_t count)
     return load_digits(end - 8) & ~UINT64_C(0) << 8 * (8 - count);
 }
 
-/* One to eight digits with at most one mark among them, loaded by load_last_digits; else NAN. */
-static inline double parse_short(const char *end, size_t length, char mark)
+/* One to eight digits with at most one point among them, loaded by load_last_digits; else NAN. */
+static inline double parse_short(const char *end, size_t length, char point)
 {
     uint64_t word = load_last_digits(end, length);
     const uint64_t other = other_than_digits(word);
@@ -50,24 +51,24 @@ static inline double parse_short(const char *end, size_t length, char mark)
     if (other == 0)
         return (double)(int64_t)value_of_digits(word);
 
-    const size_t mark_at = (size_t)__builtin_ctzll(other) / 8;
-    if ((other & (other - 1)) != 0 || (end - 8)[mark_at] != mark || mark_at == 7)
+    const size_t point_at = (size_t)__builtin_ctzll(other) / 8;
+    if ((other & (other - 1)) != 0 || (end - 8)[point_at] != point || point_at == 7)
         return NAN;
-    /* The digits before the mark move up into its place. */
+    /* The digits before the point move up into its place. */
     word = (word & (other - 1) >> 7) << 8 | (word & -(other << 1));
-    return (double)(int64_t)value_of_digits(word) / scales[7 - mark_at];
+    return (double)(int64_t)value_of_digits(word) / scales[7 - point_at];
 }
 
-/* Nine or more characters: up to 16 digits, or up to 7 before the mark and 16 after it; else NAN.
+/* Nine or more characters: up to 16 digits, or up to 7 before the point and 16 after it; else NAN.
  */
-static inline double parse_long(const char *text, size_t length, char mark)
+static inline double parse_long(const char *text, size_t length, char point)
 {
     const char *end = text + length;
     const uint64_t head = load_digits(text), other = other_than_digits(head);
     const size_t head_digits = other != 0 ? (size_t)__builtin_ctzll(other) / 8 : 8;
     const size_t rest = length - head_digits - (other != 0);
 
-    if (other != 0 && (head_digits == 0 || text[head_digits] != mark))
+    if (other != 0 && (head_digits == 0 || text[head_digits] != point))
         return NAN;
 
     const uint64_t whole = value_of_digits(head << 8 * (8 - head_digits));
@@ -75,7 +76,9 @@ static inline double parse_long(const char *text, size_t length, char mark)
         const uint64_t tail = load_last_digits(end, rest);
         const double digits = (double)(int64_t)(whole * powers[rest] + value_of_digits(tail));
 
-        return other_than_digits(tail) != 0 ? NAN : other != 0 ? digits / scales[rest] : digits;
+        if (other_than_digits(tail) != 0)
+            return NAN;
+        return other != 0 ? digits / scales[rest] : digits;
     }
 
     const uint64_t decimals = load_digits(end - rest);
@@ -87,7 +90,7 @@ static inline double parse_long(const char *text, size_t length, char mark)
 
 /* The form "-123.456", a character at a time; else NAN. Decimals past the eighth are only checked.
  */
-static double parse_plain(struct span text, char mark)
+static double parse_plain(struct span text, char point)
 {
     const char *end = text.text + text.length;
     const bool negative = text.text[0] == '-';
@@ -100,7 +103,7 @@ static double parse_plain(struct span text, char mark)
         whole = whole * 10 + (uint64_t)(*at - '0');
 
     const ptrdiff_t whole_digits = at - first;
-    if (whole_digits == 0 || whole_digits > 18 || (at < end && *at++ != mark) || end - at > 16)
+    if (whole_digits == 0 || whole_digits > 18 || (at < end && *at++ != point) || end - at > 16)
         return NAN;
     for (; at < end; at++) {
         if (!is_digit(*at))
@@ -131,12 +134,12 @@ static bool is_group_separator(uint32_t c)
 }
 
 /* Rewrite any other form as C spells it. strtod reads that, as LC_NUMERIC is never set. */
-static double parse_any(struct span text, char mark)
+static double parse_any(struct span text, char point)
 {
     char plain[80];
     size_t used = 0;
     size_t group = 0;
-    bool past_mark = false;
+    bool past_point = false;
 
     while (text.length > 0) {
         uint32_t c = text_next_or_byte(&text);
@@ -144,11 +147,11 @@ static double parse_any(struct span text, char mark)
             c -= 0xFEE0;
         if (c == 0x2212)
             c = '-';
-        if (c == (uint32_t)mark) {
+        if (c == (uint32_t)point) {
             c = '.';
-            past_mark = true;
+            past_point = true;
         } else if (is_group_separator(c)) {
-            if (past_mark || group == 0 || group > 3 || (used == 1 && plain[0] == '0') ||
+            if (past_point || group == 0 || group > 3 || (used == 1 && plain[0] == '0') ||
                 !is_group_of_three(text))
                 return NAN;
             group = 0;
@@ -166,7 +169,7 @@ static double parse_any(struct span text, char mark)
     return used > 0 && *end == '\0' && isfinite(value) ? value : NAN;
 }
 
-static char last_mark(struct span text)
+static char last_point_or_comma(struct span text)
 {
     for (size_t i = text.length; i-- > 0;)
         if (text.text[i] == '.' || text.text[i] == ',')
@@ -174,31 +177,31 @@ static char last_mark(struct span text)
     return '.';
 }
 
-static double parse_marked(struct span text, char mark)
+static double parse_trimmed(struct span text, char point)
 {
     text = span_trim(text);
     if (text.length == 0)
         return NAN;
-    if (mark == SEPARATOR_UNKNOWN)
-        mark = last_mark(text);
+    if (point == SEPARATOR_UNKNOWN)
+        point = last_point_or_comma(text);
 
-    const double plain = parse_plain(text, mark);
-    return isnan(plain) ? parse_any(text, mark) : plain;
+    const double plain = parse_plain(text, point);
+    return isnan(plain) ? parse_any(text, point) : plain;
 }
 
-SELDOM_CALLED static double parse_unusual(struct span text, char mark)
+SELDOM_CALLED static double parse_unusual(struct span text, char point)
 {
-    const double plain = parse_plain(text, mark);
-    const double value = isnan(plain) ? parse_marked(text, mark) : plain;
+    const double plain = parse_plain(text, point);
+    const double value = isnan(plain) ? parse_trimmed(text, point) : plain;
 
     /* A spreadsheet takes a column with "NA" in it for text, and leaves its decimal points. */
-    return isnan(value) && mark == ',' && memchr(text.text, ',', text.length) == NULL
-               ? parse_marked(text, '.')
+    return isnan(value) && point == ',' && memchr(text.text, ',', text.length) == NULL
+               ? parse_trimmed(text, '.')
                : value;
 }
 
 /* Apart, so that a short number costs no saved registers. */
-__attribute__((noinline)) static double parse_other(struct span text, char mark,
+__attribute__((noinline)) static double parse_other(struct span text, char point,
                                                     size_t readable_before)
 {
     const bool negative = text.text[0] == '-';
@@ -206,10 +209,12 @@ __attribute__((noinline)) static double parse_other(struct span text, char mark,
     double size = NAN;
 
     if (length > 8)
-        size = parse_long(text.text + negative, length, mark);
+        size = parse_long(text.text + negative, length, point);
     else if (negative && length > 0 && readable_before + text.length >= 8)
-        size = parse_short(text.text + text.length, length, mark);
-    return isnan(size) ? parse_unusual(text, mark) : negative ? 0 - size : size;
+        size = parse_short(text.text + text.length, length, point);
+    if (isnan(size))
+        return parse_unusual(text, point);
+    return negative ? 0 - size : size;
 }
 
 double number_parse_present(struct span text, char decimal_separator, size_t readable_before)
@@ -232,8 +237,8 @@ bool number_is_missing(struct span text)
 
 char number_proven_separator(struct span text)
 {
-    const bool as_point = !isnan(parse_marked(text, '.'));
-    const bool as_comma = !isnan(parse_marked(text, ','));
+    const bool as_point = !isnan(parse_trimmed(text, '.'));
+    const bool as_comma = !isnan(parse_trimmed(text, ','));
 
     if (as_point == as_comma || number_is_grouped(text))
         return SEPARATOR_UNKNOWN;
@@ -249,7 +254,7 @@ bool number_is_grouped(struct span text)
         commas += text.text[i] == ',';
     }
     return points + commas >= 2 && points * commas == 0 &&
-           !isnan(parse_marked(text, points > 0 ? ',' : '.'));
+           !isnan(parse_trimmed(text, points > 0 ? ',' : '.'));
 }
 
 bool number_parse_address(struct span text, uint64_t *address)

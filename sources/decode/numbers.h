@@ -1,18 +1,19 @@
 /* Numbers as logs and spreadsheets write them, read the same way in every locale. */
-#ifndef FRAMETAIL_FORMATS_NUMBERS_H
-#define FRAMETAIL_FORMATS_NUMBERS_H
+#ifndef FRAMETAIL_SOURCES_DECODE_NUMBERS_H
+#define FRAMETAIL_SOURCES_DECODE_NUMBERS_H
 
 #include "base/text.h"
 
-/* The decimal mark of a file that has not shown it yet: a lone point or comma is taken as one. */
+/* The decimal separator of a file that has not shown it yet: a lone point or comma is taken as one.
+ */
 #define SEPARATOR_UNKNOWN '\0'
 
 /* What number_parse_within does for a text that is not empty. */
 double number_parse_present(struct span text, char decimal_separator, size_t readable_before);
 
 /*
- * NAN for anything but a finite number. The mark that is not the decimal one may group thousands,
- * and so may blanks and apostrophes.
+ * NAN for anything but a finite number. A point or comma that is not the decimal separator may
+ * group thousands, and so may blanks and apostrophes.
  */
 static inline double number_parse_within(struct span text, char decimal_separator,
                                          size_t readable_before)
@@ -32,7 +33,7 @@ static inline double number_parse(struct span text, char decimal_separator)
 /* Whether a cell is one of the ways to say "no value". */
 bool number_is_missing(struct span text);
 
-/* The decimal mark that a cell proves. "16,811" proves none; "16,8" and "1.234,5" do. */
+/* The decimal separator that a cell proves. "16,811" proves none; "16,8" and "1.234,5" do. */
 char number_proven_separator(struct span text);
 
 /* Whether a cell has two or more groups of thousands, as "10.907.744" does. */

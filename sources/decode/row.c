@@ -141,6 +141,11 @@ void row_split(struct row *row, struct span line, char separator)
         split_quoted(row, line);
 }
 
+bool row_cell_is(const struct row *row, int column, const char *word)
+{
+    return span_equals_ignoring_case(span_trim(row_cell(row, column)), word);
+}
+
 void row_text(const struct row *row, int column, char *out, size_t size)
 {
     text_clean(out, size, span_trim(row_cell(row, column)));
@@ -158,6 +163,7 @@ int row_filled(const struct row *row)
 
 void row_join(struct row *row, int column, int more)
 {
+    ASSERT(column + more < row->count);
     memmove(&row->starts[column + 1], &row->starts[column + 1 + more],
             (size_t)(row->count - column - more) * sizeof row->starts[0]);
     row->count -= more;

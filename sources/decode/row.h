@@ -1,6 +1,6 @@
 /* One line cut into cells. */
-#ifndef FRAMETAIL_FORMATS_ROW_H
-#define FRAMETAIL_FORMATS_ROW_H
+#ifndef FRAMETAIL_SOURCES_DECODE_ROW_H
+#define FRAMETAIL_SOURCES_DECODE_ROW_H
 
 #include "sources/decode/numbers.h"
 
@@ -53,6 +53,9 @@ static inline double row_number(const struct row *row, int column)
         (struct span){row->text + start, row->starts[column + 1] - start - 1},
         row->decimal_separator, start);
 }
+
+/* Whether a cell is this word, whatever its case and the blanks around it. */
+bool row_cell_is(const struct row *row, int column, const char *word);
 
 /* A cell, trimmed and safe to show. */
 void row_text(const struct row *row, int column, char *out, size_t size);

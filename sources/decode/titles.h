@@ -1,8 +1,8 @@
 /* What the lines that are neither a known header nor a row say about the numbers under them. */
-#ifndef FRAMETAIL_FORMATS_TITLES_H
-#define FRAMETAIL_FORMATS_TITLES_H
+#ifndef FRAMETAIL_SOURCES_DECODE_TITLES_H
+#define FRAMETAIL_SOURCES_DECODE_TITLES_H
 
-#include "sources/formats/format.h"
+#include "sources/decode/reader.h"
 
 /* The line that most looks like a header, for a refusal to list. All zeros has seen none. */
 struct seen_columns {

@@ -1,4 +1,5 @@
-/* CapFrameX's JSON capture, which can only be read once it is whole. */
+/* CapFrameX's JSON capture, which can only be read once it is whole, and the lines that it
+ * puts above the header of a CSV file. */
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -6,6 +7,7 @@
 
 #include "os/allocation.h"
 #include "sources/decode/clock_check.h"
+#include "sources/formats/formats.h"
 
 #define CAPTURE_MAX_BYTES (128 << 20)
 #define NO_MEMORY \
@@ -60,7 +62,9 @@ static double number_at(const json_t *array, size_t index)
 
     if (json_is_string(item))
         return number_parse(span_of(json_string_value(item)), SEPARATOR_UNKNOWN);
-    return json_is_number(item) ? json_number_value(item) : json_is_true(item) ? 1 : NAN;
+    if (json_is_number(item))
+        return json_number_value(item);
+    return json_is_true(item) ? 1 : NAN;
 }
 
 static struct span string_at(const json_t *object, const char *key)
@@ -167,7 +171,8 @@ static void read_run(struct reader *reader, const json_t *object, bool is_first)
     struct clock_check clock = {.kind = CLOCK_SECONDS_OR_MS};
     size_t sensor_index = 0;
     /* MeasureTime runs on across runs, also when the earlier ones have been removed. */
-    double time_s = first_sample_s > (is_first ? 1 : 0) ? first_sample_s : 0;
+    const double least_s = is_first ? 1 : 0;
+    double time_s = first_sample_s > least_s ? first_sample_s : 0;
 
     for (size_t i = 0; i < json_array_size(run.presented); i++) {
         while (number_at(run.sensor_times, sensor_index + 1) <= time_s)
@@ -318,8 +323,33 @@ static void release(struct reader *reader)
     free(capture->text);
 }
 
+/* "//Key=Value", or without the sign a comment. */
+static enum row_result read_preamble(struct reader *reader, struct span text, struct span line,
+                                     struct row *row)
+{
+    const char *equals = memchr(text.text, '=', text.length);
+
+    (void)line, (void)row;
+    if (!span_starts_with(text, "//"))
+        return ROW_DAMAGED;
+    if (equals == NULL)
+        return ROW_TAKEN;
+
+    const struct span key = {text.text + 2, (size_t)(equals - text.text) - 2};
+    const struct span value = span_after(text, key.length + 3);
+    if (span_equals_ignoring_case(key, "GameName") ||
+        span_equals_ignoring_case(key, "ProcessName")) {
+        reader->clues.preamble_of = &log_format_capframex;
+        if (reader->source.process[0] == '\0' || span_ends_with(value, ".exe"))
+            text_clean(reader->source.process, sizeof reader->source.process, value);
+    }
+    reader_note(reader, key, value);
+    return ROW_TAKEN;
+}
+
 const struct log_format log_format_capframex = {
     .state_size = sizeof(struct capframex),
+    .read_preamble = read_preamble,
     .opening = '{',
     .feed = feed,
     .finish = finish,

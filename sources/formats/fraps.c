@@ -1,7 +1,7 @@
 /* Fraps's frametimes.csv, which despite its name holds the time at which each frame ended. */
 #include <math.h>
 
-#include "sources/formats/format.h"
+#include "sources/decode/reader.h"
 
 enum field { FRAME, TIME, FIELD_COUNT };
 

@@ -1,8 +1,9 @@
-/* MangoHud's log, from 0.6 on. The lines above its header are read in preamble.c. */
+/* MangoHud's log, from 0.6 on. */
 #include <math.h>
 
 #include "sources/decode/clock_check.h"
-#include "sources/decode/sensor_columns.h"
+#include "sources/decode/repeated_cells.h"
+#include "sources/formats/formats.h"
 
 enum field { FPS, FRAME_TIME, ELAPSED, FIELD_COUNT };
 
@@ -24,6 +25,55 @@ struct mangohud {
     double ms_per_unit; /* 0 until a row has shown it */
     struct clock_check clock;
 };
+
+/* MangoHud quotes nothing, and it is the GPU's name that has commas in it. */
+static void read_system(struct reader *reader, struct span line, struct row *row)
+{
+    static const char *const names[] = {"os",     "cpu",    "gpu",         "ram",
+                                        "kernel", "driver", "cpuscheduler"};
+    enum { GPU = 2, RAM = 3 };
+
+    row_split(row, line, reader->clues.values_separator);
+    reader->clues.values_separator = '\0';
+    for (int ram = RAM; ram < MIN(row->count, RAM + 4) && row->count <= ROW_MAX_CELLS; ram++) {
+        if (row_number(row, ram) > 1e5) {
+            row_join(row, GPU, ram - RAM);
+            break;
+        }
+    }
+    for (int i = 0; i < (int)COUNT_OF(names); i++) {
+        char size[32];
+        text_format(size, sizeof size, "%.1f GiB", row_number(row, i) / (1 << 20));
+        reader_note(reader, span_of(names[i]),
+                    i == RAM && row_number(row, i) > 0 ? span_of(size) : row_cell(row, i));
+    }
+}
+
+/* Its version, and the names of the system's parts with their values in the next line. */
+static enum row_result read_preamble(struct reader *reader, struct span text, struct span line,
+                                     struct row *row)
+{
+    if (reader->clues.values_separator != '\0') {
+        read_system(reader, line, row);
+        return ROW_TAKEN;
+    }
+    if (text.length >= 2 && text.length < 40 && text.text[0] == 'v' && is_digit(text.text[1])) {
+        if (text.length > 2)
+            reader_note(reader, span_of("MangoHud"), text);
+        return ROW_TAKEN;
+    }
+    for (const char *separator = SEPARATORS; *separator != '\0' && span_starts_with(text, "os");
+         separator++) {
+        row_split(row, line, *separator);
+        if (header_key(row_cell(row, 0)) == header_key(span_of("os")) &&
+            row_cell_is(row, 1, "cpu")) {
+            reader->clues.values_separator = *separator;
+            reader->clues.preamble_of = &log_format_mangohud;
+            return ROW_TAKEN;
+        }
+    }
+    return ROW_DAMAGED;
+}
 
 static bool recognises(const struct header *header)
 {
@@ -115,6 +165,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
 
 const struct log_format log_format_mangohud = {
     .state_size = sizeof(struct mangohud),
+    .read_preamble = read_preamble,
     .recognises = recognises,
     .imply_header = imply_header,
     .start = start,

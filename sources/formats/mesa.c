@@ -1,7 +1,7 @@
 /* The log of Mesa's Vulkan overlay layer. */
 #include <math.h>
 
-#include "sources/formats/format.h"
+#include "sources/formats/formats.h"
 
 /* fps times frame_timing is a million for one frame, and more for a sum of several. */
 #define SUMMED_ABOVE 1.5e6
@@ -26,7 +26,9 @@ static const char *imply_header(const struct row *row, const struct clues *clues
                          row_number(row, 1) == 0 &&
                          row_number(row, 2) * row_number(row, 3) > 0.95e6;
 
-    return is_mesa && !clues->from_mangohud ? "device,format,fps,frame_timing(us)" : NULL;
+    return is_mesa && clues->preamble_of != &log_format_mangohud
+               ? "device,format,fps,frame_timing(us)"
+               : NULL;
 }
 
 static const char *start(struct reader *reader, const struct header *header)

@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "core/unit_doubt.h"
-#include "sources/formats/format.h"
+#include "sources/decode/reader.h"
 
+#define GALLIUM_LOG_NAME "frametime_(ms)"
 #define TITLES_MAX 4
 #define WHOLE_NUMBERS_TO_DOUBT_A_COMMA 8
 #define STEPS_BACK_TO_REFUSE 3
@@ -67,7 +68,10 @@ static const char *start(struct reader *reader, const struct header *header)
     struct plain *state = reader->state;
 
     if (reader->header_was_implied) {
-        state->unit = reader->clues.names_ms ? COLUMN_MS : COLUMN_UNSTATED;
+        const bool is_ms =
+            reader->clues.names_ms || strcmp(reader->file_name, GALLIUM_LOG_NAME) == 0;
+
+        state->unit = is_ms ? COLUMN_MS : COLUMN_UNSTATED;
     } else {
         state->column = column_choice_find(&reader->choice, header);
         state->unit = column_unit_of(row_cell(header->row, state->column));
@@ -77,12 +81,6 @@ static const char *start(struct reader *reader, const struct header *header)
     return "frame times";
 }
 
-static enum row_result refuse(struct reader *reader, const char *cause)
-{
-    reader_damaged(reader, "%s", cause);
-    return ROW_REFUSED;
-}
-
 /* With no other field to count, the end of a number that was cut would pass for a frame. */
 static bool may_be_tail(struct span cell)
 {
@@ -90,7 +88,7 @@ static bool may_be_tail(struct span cell)
            (memchr(cell.text, '.', cell.length) == NULL && !has_comma(cell));
 }
 
-/* For a number in a file that has not shown its decimal mark. */
+/* For a number in a file that has not shown its decimal separator. */
 static bool is_ambiguous(const struct reader *reader, struct span cell)
 {
     struct plain *state = reader->state;
@@ -124,8 +122,9 @@ static enum row_result take_interval(struct reader *reader, struct span cell, do
     state->minutes_long += interval_ns >= FIVE_MINUTES_NS;
     if (unit == COLUMN_UNSTATED && !is_clock && state->minutes_long == MINUTES_LONG_TO_REFUSE &&
         state->minutes_long == state->signs.numbers)
-        return refuse(reader, "as milliseconds, every frame would last minutes; if the numbers "
-                              "are nanoseconds, give --unit ns");
+        return reader_refuse(reader,
+                             "as milliseconds, every frame would last minutes; if the numbers "
+                             "are nanoseconds, give --unit ns");
     /* A stated unit does not say that the numbers are intervals. */
     if (unit == COLUMN_UNSTATED || is_clock)
         frame.flags |= FRAME_UNIT_ASSUMED;
@@ -152,8 +151,9 @@ static enum row_result take_reading(struct reader *reader, struct span cell, dou
         return reader_damaged(reader, "the clock has not moved since the row before");
     state->reading = NAN;
     if (++state->steps_back >= STEPS_BACK_TO_REFUSE && state->steps_back * 10 > reader->frames)
-        return refuse(reader, "the numbers do not rise as a running clock would; if each is one "
-                              "frame's time, leave out --cumulative");
+        return reader_refuse(reader,
+                             "the numbers do not rise as a running clock would; if each is one "
+                             "frame's time, leave out --cumulative");
     return reader_damaged(reader, "the clock goes back");
 }
 
@@ -190,13 +190,15 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         return reader_damaged(reader, CUT_BY_TRUNCATION);
     }
     if (state->unit == COLUMN_FPS && reader->choice.unit != COLUMN_FPS)
-        return refuse(reader, "the column holds rates, not frame times; if each row is one "
-                              "frame's rate, give --unit fps");
+        return reader_refuse(reader, "the column holds rates, not frame times; if each row is one "
+                                     "frame's rate, give --unit fps");
     if (is_ms && state->unit != COLUMN_UNSTATED && state->unit != COLUMN_MS)
-        return refuse(reader, "the cell says ms, and --unit or the column's name another unit");
+        return reader_refuse(reader,
+                             "the cell says ms, and --unit or the column's name another unit");
     if (row->decimal_separator == SEPARATOR_UNKNOWN && is_ambiguous(reader, cell))
-        return refuse(reader, "ambiguous number: its comma could mark decimals or thousands; "
-                              "write it without one");
+        return reader_refuse(reader,
+                             "ambiguous number: its comma could separate decimals or thousands; "
+                             "write it without one");
 
     const enum column_unit unit = is_ms ? COLUMN_MS : state->unit;
     const enum row_result result = reader->choice.is_cumulative
@@ -213,4 +215,5 @@ const struct log_format log_format_plain = {
     .start = start,
     .read = read_row,
     .needs_majority = true,
+    .takes_column_choice = true,
 };

@@ -2,9 +2,8 @@
  * it. */
 #include <math.h>
 
-#include "sources/decode/sensor_columns.h"
-#include "sources/decode/spellings.h"
-#include "sources/formats/format.h"
+#include "sources/decode/repeated_cells.h"
+#include "sources/formats/formats.h"
 #include "sources/formats/presentmon_stream.h"
 #include "sources/formats/presentmon_time.h"
 
@@ -141,7 +140,7 @@ static const char *start(struct reader *reader, const struct header *header)
                                 field < HEAT_LIMITED ? FRAME_POWER_LIMITED : FRAME_HEAT_LIMITED);
     if (columns[FIRST_HARDWARE] > columns[PRESENTED] && columns[PRESENTED] != NO_COLUMN)
         state->short_columns = columns[FIRST_HARDWARE];
-    if (reader->clues.from_capframex)
+    if (reader->clues.preamble_of == &log_format_capframex)
         return "CapFrameX";
     if (header_has(header, "GPU0Util(%)"))
         return "FrameView";

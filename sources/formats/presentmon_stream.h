@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_FORMATS_PRESENTMON_STREAM_H
 #define FRAMETAIL_FORMATS_PRESENTMON_STREAM_H
 
-#include "sources/formats/format.h"
+#include "sources/decode/reader.h"
 
 enum presentmon_stream_field {
     STREAM_CELL_NAME,

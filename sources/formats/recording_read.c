@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/metadata.h"
-#include "sources/formats/format.h"
+#include "sources/decode/reader.h"
 #include "sources/formats/recording_write.h"
 
 #define COUNT_MAX 1e12
@@ -18,6 +18,28 @@ struct recording {
     uint64_t last_names;   /* a hash of the previous row's stream cells */
     uint16_t stream_flags; /* that every frame of the current stream has */
 };
+
+static enum row_result read_signature(struct reader *reader, struct span text, struct span line,
+                                      struct row *row)
+{
+    size_t at = strlen(RECORDING_SIGNATURE);
+    unsigned version = 0;
+
+    (void)line, (void)row;
+    if (!span_starts_with(text, RECORDING_SIGNATURE))
+        return ROW_DAMAGED;
+    while (at < text.length && !is_digit(text.text[at]))
+        at++;
+    for (; at < text.length && is_digit(text.text[at]) && version < 1000; at++)
+        version = version * 10 + (unsigned)(text.text[at] - '0');
+    if (version >= 1 && version <= RECORDING_VERSION)
+        return ROW_TAKEN;
+    reader_damaged(reader,
+                   "a recording of format version %u, where this frametail reads up to %d; use a "
+                   "newer frametail",
+                   version, RECORDING_VERSION);
+    return ROW_REFUSED;
+}
 
 static bool recognises(const struct header *header)
 {
@@ -77,11 +99,6 @@ static void read_stream(struct reader *reader, const struct row *row, const int 
     state->stream_flags = strcmp(id->format, "Unreal") == 0 ? FRAME_CPU_BUSY_IS_WORK : 0;
 }
 
-static bool cell_is(const struct row *row, int column, const char *word)
-{
-    return span_equals_ignoring_case(span_trim(row_cell(row, column)), word);
-}
-
 /* 0 for anything that is no number. */
 static int64_t read_whole(const struct row *row, int column, double most)
 {
@@ -105,7 +122,7 @@ static bool read_cause(const struct row *row, struct cause_report *report)
     *report = (struct cause_report){.frame_ns = read_whole(row, FRAME_US, most_us) * NS_PER_US,
                                     .ago_ns = read_whole(row, AGO_US, most_us) * NS_PER_US};
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
-        if (cell_is(row, KIND, cause_info[kind].key))
+        if (row_cell_is(row, KIND, cause_info[kind].key))
             report->cause.kind = kind;
     read_text(row, NAME, report->cause.name, sizeof report->cause.name);
     for (enum clue clue = 0; clue < CLUE_COUNT; clue++)
@@ -116,10 +133,10 @@ static bool read_cause(const struct row *row, struct cause_report *report)
 static struct task_load read_task(const struct row *row, int column)
 {
     /* A thread has one core at most, and a process many. */
-    const double most_pct = cell_is(row, column, "other") ? PCT_MOST : 100;
+    const double most_pct = row_cell_is(row, column, "other") ? PCT_MOST : 100;
     struct task_load task = {.run_pct = (uint16_t)read_whole(row, column + 2, most_pct),
                              .wait_pct = (uint16_t)read_whole(row, column + 3, 100),
-                             .presents = cell_is(row, column, "presenter")};
+                             .presents = row_cell_is(row, column, "presenter")};
 
     read_text(row, column + 1, task.name, sizeof task.name);
     return task;
@@ -133,19 +150,19 @@ static bool read_load(const struct row *row, struct load_report *report)
         (struct load_report){.software_pct = (uint16_t)read_whole(row, SOFTWARE_PCT, PCT_MOST),
                              .timer_pct = (uint16_t)read_whole(row, TIMER_PCT, 100)};
     while (report->state < GAME_STATE_COUNT &&
-           !cell_is(row, STATE, recording_game_states[report->state]))
+           !row_cell_is(row, STATE, recording_game_states[report->state]))
         report->state++;
     for (int column = FIRST_ITEM; column < MIN(row->count, ROW_MAX_CELLS);) {
-        if (cell_is(row, column, "other")) {
+        if (row_cell_is(row, column, "other")) {
             report->other = read_task(row, column);
             column += TASK_CELLS;
-        } else if (cell_is(row, column, "thread") || cell_is(row, column, "presenter")) {
+        } else if (row_cell_is(row, column, "thread") || row_cell_is(row, column, "presenter")) {
             if (report->thread_count < LOAD_THREADS_MAX)
                 report->threads[report->thread_count++] = read_task(row, column);
             column += TASK_CELLS;
         } else {
             for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
-                if (cell_is(row, column, value_info[kind].key))
+                if (row_cell_is(row, column, value_info[kind].key))
                     frame_set(&report->readings, kind, row_number(row, column + 1) / 1000);
             column += 2;
         }
@@ -210,14 +227,14 @@ static enum row_result read_directive(struct reader *reader, const struct row *r
 {
     static const int stream_columns[RECORDING_FIRST_INTERVAL] = {1, 2, 3, 4, 5};
 
-    if (cell_is(row, 0, STREAM_DIRECTIVE)) {
+    if (row_cell_is(row, 0, STREAM_DIRECTIVE)) {
         read_stream(reader, row, stream_columns);
         return ROW_TAKEN;
     }
     for (enum log_event_kind kind = 0; kind < EVENT_COUNT; kind++) {
         const char *name = recording_directives[kind].name;
 
-        if (name != NULL && cell_is(row, 0, name)) {
+        if (name != NULL && row_cell_is(row, 0, name)) {
             read_event(reader, row, kind);
             return ROW_TAKEN;
         }
@@ -280,6 +297,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
 
 const struct log_format log_format_recording = {
     .state_size = sizeof(struct recording),
+    .read_preamble = read_signature,
     .recognises = recognises,
     .start = start,
     .read = read_row,

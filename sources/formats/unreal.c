@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sources/formats/format.h"
+#include "sources/decode/reader.h"
 
 enum field { FRAME_TIME, GPU, GAME_THREAD, RENDER_THREAD, RHI_THREAD, FIELD_COUNT };
 

@@ -18,18 +18,17 @@ static bool take_field(struct span *rest, uint64_t *value)
          length < rest->length && length <= FIELD_DIGITS_MAX && is_digit(rest->text[length]);
          length++)
         *value = *value * 10 + (uint64_t)(rest->text[length] - '0');
-    *rest = (struct span){rest->text + length, rest->length - length};
+    *rest = span_after(*rest, length);
     return length > 1 && (rest->length == 0 || !is_digit(rest->text[0]));
 }
 
 enum envelope_kind envelope_open(struct span datagram, struct envelope *envelope)
 {
-    const size_t mark_length = strlen(DATAGRAM_SIGNATURE);
     uint64_t age_ms = 0;
 
     if (!span_starts_with(datagram, DATAGRAM_SIGNATURE))
         return ENVELOPE_NONE;
-    struct span rest = {datagram.text + mark_length, datagram.length - mark_length};
+    struct span rest = span_after(datagram, strlen(DATAGRAM_SIGNATURE));
     const char *line_end = memchr(rest.text, '\n', rest.length);
     if (line_end == NULL || !take_field(&rest, &envelope->version))
         return ENVELOPE_DAMAGED;

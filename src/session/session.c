@@ -13,7 +13,6 @@
 #include "session/progress.h"
 #include "session/result.h"
 #include "sinks/annotator.h"
-#include "sinks/debug_sink.h"
 #include "sinks/metrics_server.h"
 #include "sinks/recorder.h"
 #include "sources/loader.h"

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "os/clock.h"
+#include "os/debug_log.h"
 #include "os/events.h"
 #include "os/output.h"
 #include "sinks/write_queue.h"
@@ -15,6 +16,8 @@
 #define QUEUE_MAX_MIB 128
 #define OPEN_AGAIN_MS 20
 #define WRITE_AGAIN_NS (50 * NS_PER_MS) /* where the loop cannot wait for room */
+/* A log of damaged rows must not make a debug log of the same size. */
+#define DEBUG_EVENTS_MAX 1000
 
 struct recorder {
     struct event_base *base;
@@ -203,4 +206,28 @@ bool recorder_close(struct recorder *recorder, struct error *error)
     *error = recorder->failure;
     free(recorder);
     return !failed;
+}
+
+static void debug_frame(void *context, const struct stream_id *id, const struct frame *frame)
+{
+    struct debug_sink *state = context;
+
+    (void)frame;
+    if (state->frames++ == 0)
+        debug_log("input: first frame, of %s in the format %s", stream_id_name(id), id->format);
+}
+
+static void debug_event(void *context, const struct log_event *event)
+{
+    struct debug_sink *state = context;
+    char line[RECORDING_LINE_SIZE];
+
+    if (event->kind != EVENT_LOAD && event->kind != EVENT_FRONT &&
+        state->events++ < DEBUG_EVENTS_MAX)
+        debug_log("input: %.*s", (int)recording_write_event(line, event) - 1, line);
+}
+
+struct sink debug_sink_of(struct debug_sink *state)
+{
+    return (struct sink){state, debug_frame, debug_event};
 }

@@ -28,4 +28,12 @@ const char *recorder_failure(const struct recorder *recorder);
 /* It waits a few seconds at most for the reader. False if anything went wrong, at any time. */
 bool recorder_close(struct recorder *recorder, struct error *error);
 
+/* Writes the first frame, and the events as a recording has them, to the debug log. All zeros has
+ * seen nothing. */
+struct debug_sink {
+    uint64_t frames, events;
+};
+
+struct sink debug_sink_of(struct debug_sink *state);
+
 #endif

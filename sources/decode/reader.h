@@ -1,6 +1,6 @@
 /* What a format provides, and what the decoder gives it to work with. */
-#ifndef FRAMETAIL_FORMATS_FORMAT_H
-#define FRAMETAIL_FORMATS_FORMAT_H
+#ifndef FRAMETAIL_SOURCES_DECODE_READER_H
+#define FRAMETAIL_SOURCES_DECODE_READER_H
 
 #include "core/sink.h"
 #include "sources/decode/column_choice.h"
@@ -15,10 +15,10 @@ enum row_result {
 
 /* What the lines above a header have shown. */
 struct clues {
-    bool from_capframex;
-    bool from_mangohud;
+    const struct log_format *preamble_of; /* the format that knew some of them as its own */
+    char values_separator;  /* of the next line, if the last one named values that it holds */
     bool names_other_unit;  /* a title speaks of FPS, seconds or the like */
-    bool names_ms;          /* the last title, or the file's name, says milliseconds */
+    bool names_ms;          /* the last title says milliseconds */
     bool names_two_columns; /* so that a comma under the last title may separate them */
     unsigned titles;        /* lines that were not understood */
 };
@@ -29,8 +29,9 @@ struct reader {
     struct stream_id id;     /* of the row being read */
     struct clues clues;
     struct column_choice choice;
-    struct span ending; /* the last bytes of the file, where they could be read ahead */
-    int columns;        /* in the header */
+    char file_name[NAME_SIZE]; /* empty if the input is no file */
+    struct span ending;        /* the last bytes of the file, where they could be read ahead */
+    int columns;               /* in the header */
     bool header_was_implied;
     bool is_first_row; /* under this header */
     bool follows_hole;
@@ -46,6 +47,10 @@ struct log_format {
 
     /* Line by line. */
 
+    /* Read a line above the header; ROW_DAMAGED for one that is not this format's. `text` is the
+     * line without what a spreadsheet puts around it, and `row` is scratch space. Optional. */
+    enum row_result (*read_preamble)(struct reader *reader, struct span text, struct span line,
+                                     struct row *row);
     /* Whether this line is the format's header. */
     bool (*recognises)(const struct header *header);
     /* For a row that came without a header: the header that its shape implies, or NULL. Optional.
@@ -58,6 +63,7 @@ struct log_format {
     void (*flush)(struct reader *reader);
     /* Any text with a few numbers would match, so most lines must be frames. */
     bool needs_majority;
+    bool takes_column_choice; /* --column, --unit and --cumulative apply to it */
 
     /* As one document. */
 
@@ -71,13 +77,13 @@ struct log_format {
     void (*release)(struct reader *reader);
 };
 
-extern const struct log_format log_format_recording, log_format_mangohud, log_format_presentmon,
-    log_format_mesa, log_format_fraps, log_format_unreal, log_format_plain, log_format_capframex;
-
 /* Give a reason, and return ROW_DAMAGED. */
 enum row_result reader_damaged(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The same, for a cell that should have held a frame time. */
+/* Give a reason, and return ROW_REFUSED. */
+enum row_result reader_refuse(struct reader *reader, const char *cause);
+
+/* ROW_DAMAGED, for a cell that should have held a frame time. */
 enum row_result reader_bad_interval(struct reader *reader, struct span cell);
 
 /* Whether a row has the header's number of cells, spare separators aside. Gives the reason if not.

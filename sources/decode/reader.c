@@ -1,4 +1,4 @@
-#include "sources/formats/format.h"
+#include "sources/decode/reader.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -14,6 +14,12 @@ enum row_result reader_damaged(struct reader *reader, const char *format, ...)
     vsnprintf(reader->why.message, sizeof reader->why.message, format, arguments);
     va_end(arguments);
     return ROW_DAMAGED;
+}
+
+enum row_result reader_refuse(struct reader *reader, const char *cause)
+{
+    reader_damaged(reader, "%s", cause);
+    return ROW_REFUSED;
 }
 
 enum row_result reader_bad_interval(struct reader *reader, struct span cell)

@@ -1,9 +1,7 @@
-#include "sources/decode/sensor_columns.h"
+#include "sources/decode/repeated_cells.h"
 
 #include <math.h>
 #include <string.h>
-
-#include "base/base.h"
 
 static void include(struct sensor_columns *sensors, int column)
 {
@@ -33,8 +31,7 @@ static bool is_set(const struct row *row, int column)
 {
     const double value = row_number(row, column);
 
-    return isnan(value) ? span_equals_ignoring_case(span_trim(row_cell(row, column)), "true")
-                        : value != 0;
+    return isnan(value) ? row_cell_is(row, column, "true") : value != 0;
 }
 
 SELDOM_CALLED static void convert(struct sensor_columns *sensors, const struct row *row,

@@ -1,0 +1,106 @@
+#include "sources/formats/formats.h"
+
+const struct log_format *const log_formats[] = {
+    &log_format_recording,  &log_format_unreal,    &log_format_mangohud,
+    &log_format_presentmon, &log_format_mesa,      &log_format_fraps,
+    &log_format_plain,      &log_format_capframex, NULL,
+};
+
+/* Without the quotes and spare separators that a spreadsheet puts around a line of one cell. */
+static struct span bare(struct span line)
+{
+    if (span_starts_with(line, "\xEF\xBB\xBF"))
+        line = span_after(line, 3);
+    while (line.length > 0 && strchr(",;\t| \"", line.text[line.length - 1]) != NULL)
+        line.length--;
+    while (line.length > 0 && strchr(",;\t| \"", line.text[0]) != NULL)
+        line = span_after(line, 1);
+    return line;
+}
+
+enum row_result formats_read_preamble(struct reader *reader, struct span line, struct row *row)
+{
+    static const char *const ignored[] = {"#", "---", "```", "sep=", "[ETW Status]"};
+    const struct span text = bare(line);
+
+    if (text.length == 0)
+        return ROW_TAKEN;
+    for (const struct log_format *const *format = log_formats; *format != NULL; format++) {
+        if ((*format)->read_preamble == NULL)
+            continue;
+
+        const enum row_result result = (*format)->read_preamble(reader, text, line, row);
+        if (result != ROW_DAMAGED)
+            return result;
+    }
+    /* "#VALUE!" and "#N/A" are a spreadsheet's errors, and no comments. */
+    for (size_t i = 0; i < COUNT_OF(ignored); i++)
+        if (span_starts_with(text, ignored[i]) && !span_ends_with(text, "!") &&
+            !span_equals_ignoring_case(text, "#N/A"))
+            return ROW_TAKEN;
+    return ROW_DAMAGED;
+}
+
+#define SUMMARY_OF(tool, instead) \
+    .is_summary = true, .message = "a " tool " summary, not frame data; use " instead
+#define OLD_MANGOHUD \
+    "a log from MangoHud before 0.6, which has no frame times; update MangoHud and log again"
+
+/* A header with both names is that kind of file. The first match wins. */
+static const struct {
+    const char *names[2];
+    struct refusal refusal;
+} refused_headers[] = {
+    {.names = {"1% Min FPS", "Average FPS"},
+     .refusal = {SUMMARY_OF("MangoHud", "the log beside it, whose name lacks _summary")}},
+    {.names = {"Log Name", "Avg FPS"},
+     .refusal = {SUMMARY_OF("FrameView", "the FrameView_..._Log.csv file that it names")}},
+    {.names = {"Total Frames", "Average FPS"},
+     .refusal = {SUMMARY_OF("PresentMon", "the capture beside it, whose name lacks -stats")}},
+    {.names = {"File", "Average FPS (Application)"},
+     .refusal = {SUMMARY_OF("capture", "the OCAT-....csv file that it names")}},
+    {.names = {"Frames", "Avg"},
+     .refusal = {SUMMARY_OF("Fraps", "the frametimes.csv file of the same run")}},
+    {.names = {"Average FPS", "Average FPS"},
+     .refusal = {SUMMARY_OF("benchmark", "the log of single frames")}},
+    {.names = {"Avg FPS", "Avg FPS"},
+     .refusal = {SUMMARY_OF("benchmark", "the log of single frames")}},
+    {.names = {"MsBetweenAppPresents", "AppMissed"},
+     .refusal = {.message = "a VR compositor log; use the ordinary capture of the same run"}},
+    {.names = {"frametime", "frametime"},
+     .refusal = {.message = "its frametime column could be in milliseconds or microseconds, and no "
+                            "other column tells; keep the logger's other columns, or give "
+                            "--unit"}},
+    {.names = {"fps", "cpu_load"}, .refusal = {.message = OLD_MANGOHUD}},
+};
+
+const struct refusal *formats_refusal(struct span line, const struct header *header,
+                                      const struct clues *clues)
+{
+    static const struct refusal afterburner = {
+        .message = "an MSI Afterburner log, whose rows are polls and not frames; capture with "
+                   "PresentMon or CapFrameX instead"};
+    static const struct refusal gamescope = {
+        .message = "gamescope statistics, which have no frame times; log with MangoHud (gamescope "
+                   "--mangoapp) instead"};
+    static const struct refusal rates = {
+        .message =
+            "a list of rates, not frame times, so no low can be had from it; log the time of "
+            "every frame instead, or give --unit fps if each row is one frame's rate"};
+    static const struct refusal old_mangohud = {.message = OLD_MANGOHUD};
+
+    if (span_contains(line, "Hardware monitoring log"))
+        return &afterburner;
+    if (span_starts_with(line, "fps="))
+        return &gamescope;
+    for (size_t i = 0; i < COUNT_OF(refused_headers); i++)
+        if (header_has(header, refused_headers[i].names[0]) &&
+            header_has(header, refused_headers[i].names[1]))
+            return &refused_headers[i].refusal;
+    if (clues->preamble_of == &log_format_mangohud && header->count == 4 && is_digit(line.text[0]))
+        return &old_mangohud;
+    for (int column = 0; column < header->count; column++)
+        if (column_unit_of(row_cell(header->row, column)) == COLUMN_FPS)
+            return &rates;
+    return NULL;
+}

@@ -1,0 +1,26 @@
+/* The formats that are read, and the files that people mistake for them. */
+#ifndef FRAMETAIL_SOURCES_FORMATS_FORMATS_H
+#define FRAMETAIL_SOURCES_FORMATS_FORMATS_H
+
+#include "sources/decode/reader.h"
+
+/* In the order in which they are tried, with NULL after the last. */
+extern const struct log_format *const log_formats[];
+
+extern const struct log_format log_format_recording, log_format_mangohud, log_format_presentmon,
+    log_format_mesa, log_format_fraps, log_format_unreal, log_format_plain, log_format_capframex;
+
+/* Read a line that is no row and no header: a comment, or what a logger writes above its header.
+ * ROW_DAMAGED if it is neither. `row` is scratch space. */
+enum row_result formats_read_preamble(struct reader *reader, struct span line, struct row *row);
+
+struct refusal {
+    const char *message; /* what it is, and what to use instead */
+    bool is_summary;     /* a tool's summary of a run */
+};
+
+/* What a line of text that is no header shows the file to be; NULL if nothing. */
+const struct refusal *formats_refusal(struct span line, const struct header *header,
+                                      const struct clues *clues);
+
+#endif
