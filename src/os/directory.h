@@ -17,9 +17,9 @@ bool directory_is_readable(const char *path);
 
 /* Make one that only this user can read. */
 bool directory_make(const char *path);
-/* Mark it as in use, for as long as this process or any that it starts is alive. */
+/* Keep it in use, for as long as this process or any that it starts is alive. */
 bool directory_keep_in_use(const char *path);
-/* Whether a process that is alive has that mark on it. */
+/* Whether a process that is alive keeps it in use. */
 bool directory_is_in_use(const char *path);
 /* Remove one that is empty. */
 bool directory_remove(const char *path);

@@ -54,9 +54,8 @@ int file_create(const char *path, bool force, struct error *error)
     if (!file_may_create(path, force, error))
         return -1;
 
-    const int fd = file_open_to_write(path, is_stream(path) ? OPENING_EXISTING
-                                            : force         ? OPENING_REPLACING
-                                                            : OPENING_NEW);
+    const enum file_opening opening = force ? OPENING_REPLACING : OPENING_NEW;
+    const int fd = file_open_to_write(path, is_stream(path) ? OPENING_EXISTING : opening);
     if (fd < 0)
         error_set(error, "%s: cannot be written: %s", path, strerror(errno));
     return fd;

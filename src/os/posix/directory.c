@@ -86,9 +86,9 @@ bool directory_is_in_use(const char *path)
     if (fd < 0)
         return false;
 
-    const bool is_marked = flock(fd, LOCK_EX | LOCK_NB) != 0;
+    const bool is_locked = flock(fd, LOCK_EX | LOCK_NB) != 0;
     close(fd);
-    return is_marked;
+    return is_locked;
 }
 
 bool directory_remove(const char *path)

@@ -29,9 +29,10 @@ static void on_signal(evutil_socket_t number, short what, void *context)
     const struct stop_watch *watch = context;
 
     (void)what;
-    watch->on_stop(watch->context, number == SIGTERM  ? STOP_TERMINATED
-                                   : number == SIGHUP ? STOP_HUNG_UP
-                                                      : STOP_INTERRUPTED);
+    if (number == SIGHUP)
+        watch->on_stop(watch->context, STOP_HUNG_UP);
+    else
+        watch->on_stop(watch->context, number == SIGTERM ? STOP_TERMINATED : STOP_INTERRUPTED);
 }
 
 struct stop_watch *events_watch_stop(struct event_base *base,

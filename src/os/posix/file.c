@@ -16,16 +16,23 @@ static int64_t date_ns(struct timespec date)
     return MAX(MIN(date.tv_sec, INT64_MAX / NS_PER_S - 1), 0) * NS_PER_S + date.tv_nsec;
 }
 
+static enum file_kind kind_of(mode_t mode)
+{
+    if (S_ISREG(mode))
+        return FILE_REGULAR;
+    if (S_ISDIR(mode))
+        return FILE_FOLDER;
+    if (S_ISFIFO(mode))
+        return FILE_PIPE;
+    return S_ISCHR(mode) ? FILE_DEVICE : FILE_OTHER;
+}
+
 static bool convert(int result, const struct stat *raw, struct file_status *status)
 {
     if (result != 0)
         return false;
     *status = (struct file_status){
-        .kind = S_ISREG(raw->st_mode)    ? FILE_REGULAR
-                : S_ISDIR(raw->st_mode)  ? FILE_FOLDER
-                : S_ISFIFO(raw->st_mode) ? FILE_PIPE
-                : S_ISCHR(raw->st_mode)  ? FILE_DEVICE
-                                         : FILE_OTHER,
+        .kind = kind_of(raw->st_mode),
         .id = {raw->st_dev, raw->st_ino},
         .size_bytes = raw->st_size,
         .written_ns = date_ns(raw->st_mtim),
@@ -83,7 +90,9 @@ bool file_close(int fd)
 
 static int64_t count_or_failure(ssize_t count)
 {
-    return count >= 0 ? count : errno == EINTR || errno == EAGAIN ? FILE_NOT_READY : FILE_FAILED;
+    if (count >= 0)
+        return count;
+    return errno == EINTR || errno == EAGAIN ? FILE_NOT_READY : FILE_FAILED;
 }
 
 int64_t file_read(int fd, char *bytes, size_t size, int wait_ms)
@@ -103,9 +112,9 @@ enum pipe_state file_pipe_state(int fd)
     struct pollfd watched = {fd, POLLIN, 0};
 
     poll(&watched, 1, 0);
-    return watched.revents & POLLIN ? PIPE_HAS_BYTES
-           : watched.revents != 0   ? PIPE_CLOSED
-                                    : PIPE_EMPTY;
+    if (watched.revents & POLLIN)
+        return PIPE_HAS_BYTES;
+    return watched.revents != 0 ? PIPE_CLOSED : PIPE_EMPTY;
 }
 
 size_t file_enlarge_pipe(int fd)
@@ -127,12 +136,10 @@ bool file_has_access_to_write(const char *path)
 
 int file_open_to_write(const char *path, enum file_opening opening)
 {
-    return open(path,
-                O_WRONLY | O_CLOEXEC | O_NOCTTY |
-                    (opening == OPENING_NEW         ? O_CREAT | O_EXCL
-                     : opening == OPENING_REPLACING ? O_CREAT | O_TRUNC
-                                                    : 0),
-                0666);
+    static const int flags[] = {
+        [OPENING_NEW] = O_CREAT | O_EXCL, [OPENING_REPLACING] = O_CREAT | O_TRUNC};
+
+    return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | flags[opening], 0666);
 }
 
 int file_open_to_append(const char *path)

@@ -14,7 +14,9 @@ int output_open_pipe(const char *path)
 {
     const int fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
 
-    return fd >= 0 ? fd : errno == ENXIO ? FILE_NOT_READY : FILE_FAILED;
+    if (fd >= 0)
+        return fd;
+    return errno == ENXIO ? FILE_NOT_READY : FILE_FAILED;
 }
 
 size_t output_piece_bytes(int fd)

@@ -24,10 +24,10 @@ static char *put_word(char *out, const char *word, const char *specials)
     if (is_quoted)
         *out++ = '"';
     for (;; word++) {
-        const size_t escapes = *word == '"'                 ? backslashes + 1
-                               : *word == '\0' && is_quoted ? backslashes
-                                                            : 0;
+        size_t escapes = *word == '\0' && is_quoted ? backslashes : 0;
 
+        if (*word == '"')
+            escapes = backslashes + 1;
         memset(out, '\\', escapes);
         out += escapes;
         if (*word == '\0')
@@ -92,9 +92,10 @@ bool command_line_make(struct command_line *line, const char *program, char *con
         out = put_word(put_text(out, SHELL_START), program, SHELL_SPECIALS);
     for (size_t i = 0; arguments[i] != NULL; i++) {
         *out++ = ' ';
-        out = is_shell_command(program, arguments, i)
-                  ? put_text(put_text(put_text(out, "\""), arguments[i]), "\"")
-                  : put_word(out, arguments[i], is_batch ? SHELL_SPECIALS : BLANKS_AND_QUOTE);
+        if (is_shell_command(program, arguments, i))
+            out = put_text(put_text(put_text(out, "\""), arguments[i]), "\"");
+        else
+            out = put_word(out, arguments[i], is_batch ? SHELL_SPECIALS : BLANKS_AND_QUOTE);
     }
     put_text(out, is_batch ? "\"" : "");
     return true;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "os/file.h"
-#include "os/windows/conhost_input.h"
+#include "os/windows/win32.h"
 
 #define TEXT_COLOURS (FOREGROUND_RED | FOREGROUND_GREEN | FOREGROUND_BLUE | FOREGROUND_INTENSITY)
 #define BACKGROUND_SHIFT 4
@@ -15,7 +15,8 @@ static struct console {
     HANDLE keys, screen;
     DWORD mode_before;
     const char *rescue;
-    struct conhost_reader reader;
+    wchar_t high_surrogate; /* of the last key, if its character is not whole yet */
+    bool is_pressed;        /* the left button */
     /* Where cells are drawn: */
     CONSOLE_SCREEN_BUFFER_INFO before;
     CONSOLE_CURSOR_INFO cursor_before;
@@ -154,6 +155,58 @@ struct conhost_size conhost_measure(void)
     return (struct conhost_size){size.X, size.Y};
 }
 
+static bool read_key(const KEY_EVENT_RECORD *key, struct conhost_input *input)
+{
+    static const WORD named[] = {
+        [CONHOST_UP] = VK_UP,       [CONHOST_DOWN] = VK_DOWN,     [CONHOST_LEFT] = VK_LEFT,
+        [CONHOST_RIGHT] = VK_RIGHT, [CONHOST_PAGE_UP] = VK_PRIOR, [CONHOST_PAGE_DOWN] = VK_NEXT,
+        [CONHOST_HOME] = VK_HOME,   [CONHOST_END] = VK_END};
+    const wchar_t unit = key->wVirtualKeyCode == VK_ESCAPE ? L'\033' : key->uChar.UnicodeChar;
+    const wchar_t high = console.high_surrogate;
+
+    if (!key->bKeyDown)
+        return false;
+    for (input->kind = CONHOST_UP; unit == 0 && input->kind <= CONHOST_END; input->kind++)
+        if (named[input->kind] == key->wVirtualKeyCode)
+            return true;
+    console.high_surrogate = IS_HIGH_SURROGATE(unit) ? unit : 0;
+    input->kind = CONHOST_CHARACTER;
+    input->character =
+        IS_SURROGATE_PAIR(high, unit) ? 0x10000U + ((high & 0x3FFU) << 10) + (unit & 0x3FFU) : unit;
+    return unit != 0 && (input->character > 0xFFFF || (unit & 0xF800) != HIGH_SURROGATE_START);
+}
+
+static bool read_mouse(const MOUSE_EVENT_RECORD *mouse, struct conhost_input *input)
+{
+    const SMALL_RECT window = screen_now().srWindow;
+    const bool was_pressed = console.is_pressed;
+
+    input->x = mouse->dwMousePosition.X - window.Left;
+    input->y = mouse->dwMousePosition.Y - window.Top;
+    if ((mouse->dwEventFlags & (MOUSE_WHEELED | MOUSE_HWHEELED)) != 0) {
+        input->kind =
+            (SHORT)HIWORD(mouse->dwButtonState) > 0 ? CONHOST_WHEEL_UP : CONHOST_WHEEL_DOWN;
+        return (mouse->dwEventFlags & MOUSE_WHEELED) != 0;
+    }
+    console.is_pressed = (mouse->dwButtonState & FROM_LEFT_1ST_BUTTON_PRESSED) != 0;
+    if (!was_pressed)
+        input->kind = CONHOST_PRESS;
+    else
+        input->kind = console.is_pressed ? CONHOST_DRAG : CONHOST_RELEASE;
+    return was_pressed || console.is_pressed;
+}
+
+/* False for a record of no use. */
+static bool input_of(const INPUT_RECORD *record, struct conhost_input *input)
+{
+    *input = (struct conhost_input){.kind = CONHOST_RESIZED};
+    if (record->EventType == KEY_EVENT)
+        return read_key(&record->Event.KeyEvent, input);
+    if (record->EventType == MOUSE_EVENT)
+        return read_mouse(&record->Event.MouseEvent, input);
+    return record->EventType == WINDOW_BUFFER_SIZE_EVENT;
+}
+
 /* Under Wine, only peeking makes a key arrive. */
 bool conhost_next_input(struct conhost_input *input)
 {
@@ -162,15 +215,8 @@ bool conhost_next_input(struct conhost_input *input)
 
     while (PeekConsoleInputW(console.keys, &record, 1, &count) && count > 0 &&
            ReadConsoleInputW(console.keys, &record, 1, &count)) {
-        if (!conhost_input_of(&console.reader, &record, input))
-            continue;
-        if (record.EventType == MOUSE_EVENT) {
-            const SMALL_RECT window = screen_now().srWindow;
-
-            input->x -= window.Left;
-            input->y -= window.Top;
-        }
-        return true;
+        if (input_of(&record, input))
+            return true;
     }
     return false;
 }

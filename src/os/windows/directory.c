@@ -153,8 +153,8 @@ bool directory_make(const char *path)
     return win32_fail_with(file_is(path, FILE_FOLDER) ? ERROR_ALREADY_EXISTS : fault);
 }
 
-/* The mark is an event that is named after the folder. It goes with the last handle to it. */
-static bool name_mark(const char *path, char name[MAX_PATH])
+/* A folder in use has an event that is named after it, which goes with the last handle to it. */
+static bool name_event(const char *path, char name[MAX_PATH])
 {
     struct file_status status;
 
@@ -170,7 +170,7 @@ bool directory_keep_in_use(const char *path)
     SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
     char name[MAX_PATH];
 
-    return name_mark(path, name) &&
+    return name_event(path, name) &&
            (CreateEventA(&inherited, TRUE, FALSE, name) != NULL || win32_fail());
 }
 
@@ -178,11 +178,11 @@ bool directory_is_in_use(const char *path)
 {
     char name[MAX_PATH];
 
-    if (!name_mark(path, name))
+    if (!name_event(path, name))
         return false;
 
-    HANDLE mark = OpenEventA(SYNCHRONIZE, FALSE, name);
-    return mark != NULL ? CloseHandle(mark) : GetLastError() == ERROR_ACCESS_DENIED;
+    HANDLE event = OpenEventA(SYNCHRONIZE, FALSE, name);
+    return event != NULL ? CloseHandle(event) : GetLastError() == ERROR_ACCESS_DENIED;
 }
 
 bool directory_remove(const char *path)

@@ -30,10 +30,10 @@ struct event_base *events_new_base(void)
 static BOOL WINAPI on_control(DWORD kind)
 {
     const bool is_key = kind == CTRL_C_EVENT || kind == CTRL_BREAK_EVENT;
-    const char request = (char)(is_key                     ? STOP_INTERRUPTED
-                                : kind == CTRL_CLOSE_EVENT ? STOP_HUNG_UP
-                                                           : STOP_TERMINATED);
+    char request = is_key ? STOP_INTERRUPTED : STOP_TERMINATED;
 
+    if (kind == CTRL_CLOSE_EVENT)
+        request = STOP_HUNG_UP;
     AcquireSRWLockShared(&current_lock);
     const bool is_watched = current != NULL;
     if (is_watched)

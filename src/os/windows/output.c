@@ -11,7 +11,9 @@ int output_open_pipe(const char *path)
 {
     const int fd = file_open_to_write(path, OPENING_EXISTING);
 
-    return fd >= 0 ? fd : errno == ENOENT || errno == EBUSY ? FILE_NOT_READY : FILE_FAILED;
+    if (fd >= 0)
+        return fd;
+    return errno == ENOENT || errno == EBUSY ? FILE_NOT_READY : FILE_FAILED;
 }
 
 size_t output_piece_bytes(int fd)

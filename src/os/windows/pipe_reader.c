@@ -90,9 +90,9 @@ int64_t pipe_reader_take(struct pipe_reader *reader, char *bytes, size_t size, i
 enum pipe_state pipe_reader_state(struct pipe_reader *reader)
 {
     AcquireSRWLockExclusive(&reader->lock);
-    const enum pipe_state state = reader->count > 0   ? PIPE_HAS_BYTES
-                                  : reader->has_ended ? PIPE_CLOSED
-                                                      : PIPE_EMPTY;
+    enum pipe_state state = reader->has_ended ? PIPE_CLOSED : PIPE_EMPTY;
+    if (reader->count > 0)
+        state = PIPE_HAS_BYTES;
     ReleaseSRWLockExclusive(&reader->lock);
     return state;
 }

@@ -2,6 +2,7 @@
 #ifndef FRAMETAIL_OS_WINDOWS_SPAWN_H
 #define FRAMETAIL_OS_WINDOWS_SPAWN_H
 
+#include "base/lists.h"
 #include "os/windows/win32.h"
 
 struct spawn_plan {
@@ -25,5 +26,8 @@ void spawned_close(struct spawned *spawned);
 
 /* Put the system's last error in words. Always false. */
 bool spawn_explain_failure(struct error *error);
+
+/* Add the folders of the PATH. It is in process.c. */
+void search_path_folders(struct strings *folders);
 
 #endif

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "os/system.h"
 #include "os/windows/descriptor.h"
-#include "os/windows/search_path.h"
 #include "os/windows/spawn.h"
 
 #include <shellapi.h>
