@@ -74,11 +74,8 @@ libframetail_a_SOURCES = \
 	src/core/timeline.c src/core/timeline.h src/core/unit_doubt.c src/core/unit_doubt.h \
 	src/core/value.c src/core/value.h src/core/window.c src/core/window.h \
 	src/core/cause/cause.c src/core/cause/cause.h src/core/cause/cause_finder.c \
-	src/core/cause/cause_finder.h src/core/cause/cause_findings.c \
-	src/core/cause/cause_findings.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
-	src/core/cause/disturbance.c src/core/cause/disturbance.h src/core/cause/load.c \
-	src/core/cause/load.h src/core/cause/load_summary.c src/core/cause/load_summary.h \
-	src/core/cause/probe_sample.h src/core/cause/thread_names.c src/core/cause/thread_names.h \
+	src/core/cause/cause_finder.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
+	src/core/cause/load.c src/core/cause/load.h src/core/cause/probe_sample.h \
 	src/core/gate/gate.c src/core/gate/gate.h src/core/gate/gate_conclusion.c \
 	src/core/gate/gate_conclusion.h src/core/gate/gate_program.c src/core/gate/gate_program.h \
 	src/core/gate/gate_sink.c src/core/gate/gate_sink.h \

@@ -6,7 +6,7 @@
 
 #include "batch/bench_folder.h"
 #include "batch/log_reading.h"
-#include "core/cause/disturbance.h"
+#include "core/cause/load.h"
 #include "os/child.h"
 #include "os/clock.h"
 #include "os/process.h"
@@ -85,7 +85,11 @@ static enum attempt_end examine(struct attempt *attempt)
         return ATTEMPT_CRASHED;
     }
 
-    const char *culprit = disturbance_culprit(&runs.items[0].snapshot);
+    const struct snapshot *run = &runs.items[0].snapshot;
+    const char *culprit = NULL;
+    if (snapshot_has_intervals(run))
+        culprit = load_history_disturber(run->loads, &run->series->hitches.causes[CAUSE_STARVED],
+                                         run->duration_s);
     const enum attempt_end end = culprit != NULL ? ATTEMPT_DISTURBED : ATTEMPT_GOOD;
     text_format(attempt->trouble, sizeof attempt->trouble, "was disturbed by %s",
                 culprit != NULL ? culprit : "");

@@ -72,7 +72,7 @@ class Causes(Case):
     def test_a_report_sums_them_up_and_lists_them(self):
         text = " ".join(self.frametail("report", self.path, "--hitches").stdout.split())
         self.assertIn(f"5 hitches: 2 while shaders compiled, 1 starved by {SHOWN_RIVAL}", text)
-        self.assertIn("1 unclear, 1 not sampled", text)
+        self.assertIn("1 unclear, 1 not probed", text)
         self.assertIn("CPU-bound: RenderThread is 98% busy", text)
         self.assertIn("0:05.25 62 ms 1 unknown while shaders compiled (dxvk-shader-h)", text)
         self.assertNotIn("\x1b", text)
@@ -90,7 +90,7 @@ class Causes(Case):
         )
         self.assertEqual(log["sensors"]["game_cpu_pct"]["mean"], 104)
 
-    def test_a_log_that_was_not_sampled_has_no_causes_rather_than_none_of_each(self):
+    def test_a_log_that_was_not_probed_has_no_causes_rather_than_none_of_each(self):
         self.write("plain.csv", "10\n" * 200 + "90\n" + "10\n" * 9)
         log = self.report("plain.csv", "--hitches")
         self.assertEqual(

@@ -16,7 +16,7 @@ enum { PRESENTER, HELPER };
 
 static struct trial {
     struct cause_finder *finder;
-    int64_t frames_ns, sampled_ns;
+    int64_t frames_ns, probed_ns;
     struct {
         struct cause cause;
         int64_t start_ns, end_ns;
@@ -60,8 +60,8 @@ static void present(double ms)
 
 static void look(struct probe_sample sample)
 {
-    trial.sampled_ns += sample.span_ns;
-    sample.at_ns = CLOCK_START_NS + trial.sampled_ns;
+    trial.probed_ns += sample.span_ns;
+    sample.at_ns = CLOCK_START_NS + trial.probed_ns;
     cause_finder_add_sample(trial.finder, &sample);
 }
 
@@ -174,7 +174,7 @@ static void stored_hitches_of_one_thread_are_never_misnamed(void **state)
 /* Ordinary frames until the next sample is due, and then that sample. */
 static void play_until(struct probe_sample sample)
 {
-    while (trial.frames_ns + FRAME_MS * NS_PER_MS <= trial.sampled_ns + sample.span_ns)
+    while (trial.frames_ns + FRAME_MS * NS_PER_MS <= trial.probed_ns + sample.span_ns)
         present(FRAME_MS);
     look(sample);
 }

@@ -6,7 +6,7 @@
 
 /* Being busy at the same time is no proof, so the phrases say "while". */
 const struct cause_info cause_info[CAUSE_COUNT] = {
-    [CAUSE_NOT_PROBED] = {.label = "?", .phrase = "not sampled"},
+    [CAUSE_NOT_PROBED] = {.label = "?", .phrase = "not probed"},
     [CAUSE_GAME] = {.key = "game",
                     .label = "game",
                     .phrase = "while the game's own threads worked",
@@ -47,8 +47,9 @@ const struct cause_info cause_info[CAUSE_COUNT] = {
     [CAUSE_WAITING] = {.key = "waiting",
                        .label = "waiting",
                        .phrase = "while the game waited",
-                       .advice = "The game slept or waited for something that sampling cannot see, "
-                                 "such as the GPU, the compositor or the network."},
+                       .advice =
+                           "The game slept or waited for something that the probe cannot see, "
+                           "such as the GPU, the compositor or the network."},
     [CAUSE_UNCLEAR] = {.key = "unclear", .label = "unclear", .phrase = "unclear"},
 };
 

@@ -24,7 +24,7 @@ enum cause_kind {
 };
 
 struct cause_info {
-    const char *key;   /* in JSON, CSV, Prometheus and recordings; NULL for not sampled */
+    const char *key;   /* in JSON, CSV, Prometheus and recordings; NULL for not probed */
     const char *label; /* for a narrow list */
     /* They follow "12 hitches" or a length. The second is followed by a name, and may be NULL. */
     const char *phrase, *before_name, *after_name;

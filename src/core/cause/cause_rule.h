@@ -2,7 +2,17 @@
 #ifndef FRAMETAIL_CORE_CAUSE_CAUSE_RULE_H
 #define FRAMETAIL_CORE_CAUSE_CAUSE_RULE_H
 
-#include "core/cause/cause_findings.h"
+#include "core/cause/probe_sample.h"
+
+/* The samples around a hitch, oldest first. */
+struct hitch_samples {
+    const struct probe_sample *const *samples;
+    const int64_t *stalled_ns; /* for each sample, the time lost in it to other hitches */
+    size_t first, end; /* those from `first` on span the hitch; those before show what is usual */
+    int64_t start_ns, end_ns; /* of the hitch, on the samples' clock */
+    int64_t excess_ns;        /* its length over the usual */
+    int64_t usual_ns;         /* of a frame */
+};
 
 struct cause cause_judge(const struct hitch_samples *around);
 

@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
+/* What shows that another program got in the way of a run. */
+#define STARVED_SHARE 0.01 /* of the run, in hitches */
+#define WAITING_SHARE 0.15
+#define OTHER_SHARE 0.30
+
 const char *const silent_game_names[GAME_STATE_COUNT] = {
     [GAME_RUNNING] = "frozen", [GAME_SUSPENDED] = "suspended", [GAME_EXITED] = "exited"};
 
@@ -56,4 +63,84 @@ const struct load_report *load_history_at(const struct load_history *history, si
     if (history == NULL || age >= MIN(history->count, LOAD_REPORTS_KEPT))
         return NULL;
     return &history->reports[(history->count - 1 - age) % LOAD_REPORTS_KEPT];
+}
+
+static struct span without_number(const char *name)
+{
+    struct span span = span_of(name);
+
+    while (span.length > 0 && is_digit(name[span.length - 1]))
+        span.length--;
+    return span;
+}
+
+bool thread_name_compiles_shaders(const char *name)
+{
+    static const char *const prefixes[] = {"dxvk-shader", "dxvk-pcompiler", "PSOPrecompile"};
+    /* Mesa calls a queue's threads "PROGRAM:QUEUE0". */
+    static const char *const queues[] = {":sh", ":shlo", ":zcfq"};
+
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (span_starts_with(span_of(name), prefixes[i]))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(queues); i++)
+        if (span_ends_with(without_number(name), queues[i]))
+            return true;
+    return false;
+}
+
+bool thread_name_renders_in_software(const char *name)
+{
+    return span_starts_with(span_of(name), "llvmpipe") ||
+           span_starts_with(span_of(name), "SwiftShader");
+}
+
+bool thread_name_is_of_a_pool(const char *name)
+{
+    static const char *const words[] = {"job", "work", "pool", "task", "spin"};
+
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (span_contains(span_of(name), words[i]))
+            return true;
+    return false;
+}
+
+bool thread_names_are_alike(const char *left, const char *right)
+{
+    const size_t length = without_number(left).length;
+
+    return length == without_number(right).length && memcmp(left, right, length) == 0;
+}
+
+/* These work for the game, and would be there in any run. */
+static bool is_in_the_way(const char *name)
+{
+    static const char *const serving[] = {"Xorg",        "Xvfb", "Xwayland", "gamescope",
+                                          "gnome-shell", "kwin", "mangoapp", "frametail"};
+
+    for (size_t i = 0; name != NULL && i < COUNT_OF(serving); i++)
+        if (span_starts_with(span_of(name), serving[i]))
+            return false;
+    return name != NULL;
+}
+
+const char *load_history_disturber(const struct load_history *history,
+                                   const struct cause_tally *starved, double duration_s)
+{
+    uint64_t named = 0;
+
+    if (history == NULL || history->counted == 0)
+        return NULL;
+
+    const char *name = cause_tally_name(starved, &named);
+    if (is_in_the_way(name) && ns_to_s(starved->total_ns) >= STARVED_SHARE * duration_s)
+        return name;
+    if (load_history_share(history, history->threads[0].wait_pct) < WAITING_SHARE)
+        return NULL;
+    for (const struct task_total *other = history->others;
+         other < history->others + LOAD_NAMES_KEPT; other++)
+        if (load_history_share(history, other->run_pct) >= OTHER_SHARE &&
+            is_in_the_way(other->name))
+            return other->name;
+    return NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef FRAMETAIL_CORE_CAUSE_LOAD_H
 #define FRAMETAIL_CORE_CAUSE_LOAD_H
 
+#include "base/base.h"
 #include "core/cause/cause.h"
 #include "core/frame.h"
 
@@ -29,7 +30,8 @@ struct load_report {
     size_t thread_count;
     struct task_load other; /* the busiest other process; it has no name if there is none */
     uint16_t software_pct;  /* all threads of a software renderer together */
-    uint16_t timer_pct; /* of the looks at the presenting thread that found it asleep on a timer */
+    uint16_t
+        timer_pct; /* of the samples of the presenting thread that found it asleep on a timer */
     struct frame readings; /* only its values count; they stand in for those that a log lacks */
 };
 
@@ -59,5 +61,16 @@ static inline double load_history_share(const struct load_history *history, uint
 {
     return (double)summed_pct / 100 / (double)history->counted;
 }
+
+bool thread_name_compiles_shaders(const char *name);
+bool thread_name_renders_in_software(const char *name);
+/* The threads of a job system spin while they wait, so their load proves nothing. */
+bool thread_name_is_of_a_pool(const char *name);
+/* Whether two names differ at most in a number at the end. */
+bool thread_names_are_alike(const char *left, const char *right);
+
+/* The name of the program that got in the way of a run with these starved hitches, or NULL. */
+const char *load_history_disturber(const struct load_history *history,
+                                   const struct cause_tally *starved, double duration_s);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a game's threads and the machine did between two looks of the probe. */
+/* What a game's threads and the machine did since the probe's previous sample. */
 #ifndef FRAMETAIL_CORE_CAUSE_PROBE_SAMPLE_H
 #define FRAMETAIL_CORE_CAUSE_PROBE_SAMPLE_H
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cause/thread_names.h"
-
 /*
  * A frame is a hitch if it takes this many times as long as nine in ten do. The mean would not do
  * as the base: with 3x frame generation, every third present takes three times the mean.
