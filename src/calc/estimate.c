@@ -28,8 +28,9 @@ static double given_or(double value, double otherwise)
 static struct estimate_step *add_step(struct estimate *estimate, const char *what, double factor,
                                       double fps)
 {
-    struct estimate_step *step = &estimate->steps[estimate->step_count++];
+    ASSERT(estimate->step_count < COUNT_OF(estimate->steps));
 
+    struct estimate_step *step = &estimate->steps[estimate->step_count++];
     *step = (struct estimate_step){.factor = factor, .fps = fps};
     text_format(step->what, sizeof step->what, "%s", what);
     return step;
@@ -179,13 +180,17 @@ static void work_from_limit(struct estimate *estimate, const struct plan *plan,
         estimate->limit = VERDICT_CAPPED;
     }
     estimate->is_upper_bound = !knows_gpu || (!knows_cpu && plan->cpu_ceiling_fps == 0);
-    if (estimate->is_upper_bound)
-        messages_add(
-            &estimate->warnings, "upper-bound",
-            "The log never reached the %s, so that is unknown and the answer is an upper bound.",
-            knows_gpu   ? "CPU's ceiling"
-            : knows_cpu ? "GPU's ceiling"
-                        : "GPU's or the CPU's ceiling");
+    if (!estimate->is_upper_bound)
+        return;
+
+    const char *unknown = "CPU's";
+    if (!knows_gpu)
+        unknown = knows_cpu ? "GPU's" : "GPU's or the CPU's";
+    messages_add(
+        &estimate->warnings, "upper-bound",
+        "The log never reached the %s ceiling, so that is unknown and the answer is an upper "
+        "bound.",
+        unknown);
 }
 
 static enum prospect prospect_of(const struct estimate *estimate, double uncapped_fps,

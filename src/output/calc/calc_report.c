@@ -132,13 +132,14 @@ static struct short_text range_word(const struct estimate *estimate, double time
 
 static void add_check(struct table *facts, const struct estimate_check *check)
 {
+    struct short_text place = {"within"};
+
+    if (check->outside_pct != 0)
+        place = format_short("%.1f%% %s", fabs(check->outside_pct),
+                             check->outside_pct < 0 ? "below" : "above");
     table_add(facts, "Check");
     table_addf(facts, "the log's %s FPS (%s) is %s the %srange",
-               format_fps(check->measured_fps).text, check->frames,
-               check->outside_pct == 0 ? "within"
-                                       : format_short("%.1f%% %s", fabs(check->outside_pct),
-                                                      check->outside_pct < 0 ? "below" : "above")
-                                             .text,
+               format_fps(check->measured_fps).text, check->frames, place.text,
                check->against_displayed ? "displayed " : "");
     if (fabs(check->outside_pct) > CHECK_SUSPICIOUS_PCT) {
         table_add(facts, "Examine");
