@@ -76,16 +76,14 @@ libframetail_a_SOURCES = \
 	src/core/cause/cause.c src/core/cause/cause.h src/core/cause/cause_finder.c \
 	src/core/cause/cause_finder.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
 	src/core/cause/load.c src/core/cause/load.h src/core/cause/probe_sample.h \
-	src/core/gate/gate.c src/core/gate/gate.h src/core/gate/gate_conclusion.c \
-	src/core/gate/gate_conclusion.h src/core/gate/gate_program.c src/core/gate/gate_program.h \
-	src/core/gate/gate_sink.c src/core/gate/gate_sink.h \
+	src/core/gate/completeness.c src/core/gate/completeness.h src/core/gate/gate.c \
+	src/core/gate/gate.h \
 	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/stretch.c \
 	src/core/limit/stretch.h src/core/limit/verdict.c src/core/limit/verdict.h \
-	src/core/run/log_name.c src/core/run/log_name.h src/core/run/marks.c src/core/run/marks.h \
-	src/core/run/overlap.c src/core/run/overlap.h src/core/run/presence.h \
-	src/core/run/process_name.c src/core/run/process_name.h src/core/run/range_filter.c \
-	src/core/run/range_filter.h src/core/run/stream.c src/core/run/stream.h \
-	src/core/run/stream_table.c src/core/run/stream_table.h \
+	src/core/run/game.c src/core/run/game.h src/core/run/log_name.c src/core/run/log_name.h \
+	src/core/run/marks.c src/core/run/marks.h src/core/run/process_name.c \
+	src/core/run/process_name.h src/core/run/run.c src/core/run/run.h src/core/run/stream.c \
+	src/core/run/stream.h \
 	src/history/finder.c src/history/finder.h src/history/last_run.c src/history/last_run.h \
 	src/history/launches.c src/history/launches.h src/history/log_figures.c \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
@@ -198,10 +196,10 @@ unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc
 portable_unit_tests = \
 	tests/unit/test_bottleneck tests/unit/test_capture tests/unit/test_cause_rule \
 	tests/unit/test_cells tests/unit/test_config tests/unit/test_escapes \
-	tests/unit/test_figures tests/unit/test_gate tests/unit/test_gate_sink \
-	tests/unit/test_instrument tests/unit/test_limit tests/unit/test_options \
-	tests/unit/test_pacing tests/unit/test_properties tests/unit/test_reading_timeline \
-	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
+	tests/unit/test_figures tests/unit/test_gate tests/unit/test_instrument \
+	tests/unit/test_limit tests/unit/test_options tests/unit/test_pacing \
+	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
+	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
 	tests/unit/test_screen tests/unit/test_seeking tests/unit/test_streams \
 	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
 	tests/unit/test_unit_doubt tests/unit/test_welch
@@ -212,9 +210,10 @@ e2e_tests = \
 	tests/e2e/test_history.py tests/e2e/test_html_page.py tests/e2e/test_install.py \
 	tests/e2e/test_launches.py tests/e2e/test_link.py tests/e2e/test_mangohud.py \
 	tests/e2e/test_manual.py tests/e2e/test_many_logs.py tests/e2e/test_metrics.py \
-	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
-	tests/e2e/test_relay.py tests/e2e/test_replay.py tests/e2e/test_reports.py \
-	tests/e2e/test_review.py tests/e2e/test_run.py tests/e2e/test_sources.py
+	tests/e2e/test_one_run.py tests/e2e/test_outputs.py tests/e2e/test_pacing.py \
+	tests/e2e/test_probe.py tests/e2e/test_relay.py tests/e2e/test_replay.py \
+	tests/e2e/test_reports.py tests/e2e/test_review.py tests/e2e/test_run.py \
+	tests/e2e/test_sources.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/run/log_name.h"
-#include "core/run/presence.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "sources/loader.h"

@@ -36,20 +36,20 @@ static void thaw(struct dashboard *dashboard)
 /* Mark the last moment on the screen, which in a paused view lies some time back. */
 static void mark(const struct dashboard *dashboard)
 {
-    const struct monitor *monitor = dashboard->monitor;
-    const struct stream *shown = stream_table_followed(
-        &(dashboard->frozen != NULL ? dashboard->frozen : monitor)->stream_table);
+    const struct stream *shown = monitor_followed(shown_monitor(dashboard));
 
     if (shown == NULL)
         return;
 
-    const struct stream *live = stream_table_find(&monitor->stream_table, shown->id.key);
+    const struct stream *live =
+        streams_find_run(&dashboard->monitor->streams, stream_run_key(shown));
     struct log_event event = {
         .kind = EVENT_MARK, .text = shown->id.process, .origin = shown->id.origin};
     if (dashboard->frozen != NULL)
         monitor_event(dashboard->frozen, &event);
     if (live != NULL) {
-        event.count = (uint64_t)(MAX(live->axis.now_ns - shown->to_ns, 0) / NS_PER_MS);
+        event.origin = live->id.origin;
+        event.count = (uint64_t)(MAX(live->run->axis.now_ns - shown->run->to_ns, 0) / NS_PER_MS);
         sink_event(&dashboard->options.marks, event);
     }
 }
@@ -61,7 +61,7 @@ static void act(struct dashboard *dashboard, enum action action)
 
     if (frozen != NULL) {
         monitor_set_window(monitor, frozen->measure.window_ns);
-        monitor_pick(monitor, frozen->stream_table.picked_key);
+        monitor_pick(monitor, frozen->picked_key);
     }
     if (!goes_on)
         return;

@@ -19,8 +19,7 @@ static void gather_notices(struct render_context *context)
 
 static struct snapshot whole_of(const struct monitor *whole, const struct snapshot *now)
 {
-    return snapshot_take(whole, stream_table_find(&whole->stream_table, now->id->key),
-                         now->display);
+    return snapshot_of_run(whole, now->key, now->display);
 }
 
 void render_begin(struct render_context *context, const struct monitor *monitor,
@@ -28,21 +27,18 @@ void render_begin(struct render_context *context, const struct monitor *monitor,
 {
     const struct monitor *whole = input->playback != NULL ? input->playback->whole : NULL;
 
-    *context = (struct render_context){
-        .snapshot =
-            snapshot_take(monitor, stream_table_followed(&monitor->stream_table), view->display),
-        .loaded_rows = whole != NULL ? whole->stream_table.turns : 0,
-        .replay_marks = whole != NULL ? &whole->marks : NULL,
-        .input = input,
-        .view = view,
-        .is_frozen = is_frozen};
+    *context = (struct render_context){.snapshot = snapshot_of_followed(monitor, view->display),
+                                       .loaded_rows = whole != NULL ? monitor_rows(whole) : 0,
+                                       .replay_marks = whole != NULL ? &whole->marks : NULL,
+                                       .input = input,
+                                       .view = view,
+                                       .is_frozen = is_frozen};
     if (context->snapshot.has_frames)
         context->outline = snapshot_outline(&context->snapshot, whole);
     if (whole != NULL && input->playback->overlay != NULL) {
         const struct monitor *second = input->playback->overlay->monitor;
 
-        context->second =
-            snapshot_take(second, stream_table_followed(&second->stream_table), view->display);
+        context->second = snapshot_of_followed(second, view->display);
         context->whole = whole_of(whole, &context->snapshot);
         context->second_whole = whole_of(input->playback->overlay->whole, &context->second);
     }
@@ -51,9 +47,7 @@ void render_begin(struct render_context *context, const struct monitor *monitor,
         const struct display_options display = {context->snapshot.basis,
                                                 context->snapshot.display.lows};
 
-        context->range = snapshot_take(
-            range->monitor,
-            stream_table_find(&range->monitor->stream_table, context->snapshot.id->key), display);
+        context->range = snapshot_of_run(range->monitor, context->snapshot.key, display);
     }
     gather_notices(context);
 }
@@ -77,7 +71,7 @@ const struct hitch *render_selected_hitch(const struct render_context *context)
         return NULL;
     if (playback != NULL && playback->cursor != NULL)
         return hitches_at(&snapshot->series->hitches, playback->cursor_ns);
-    if (playback == NULL && context->view->hitch_stream == snapshot->id->key)
+    if (playback == NULL && context->view->hitch_run == snapshot->key)
         return hitches_at(&snapshot->series->hitches, context->view->hitch_ns);
     return NULL;
 }

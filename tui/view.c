@@ -25,8 +25,7 @@ static int64_t step_down(int64_t ns)
 
 static void next_series(struct view *view, const struct monitor *monitor)
 {
-    const struct snapshot snapshot =
-        snapshot_take(monitor, stream_table_followed(&monitor->stream_table), view->display);
+    const struct snapshot snapshot = snapshot_of_followed(monitor, view->display);
 
     for (int step = SERIES_COUNT - 1; snapshot.has_frames && step > 0; step--) {
         const enum series_kind kind =
@@ -40,15 +39,14 @@ static void next_series(struct view *view, const struct monitor *monitor)
 /* With none chosen, either way starts at the latest. Going on past the latest chooses none. */
 static void choose_hitch(struct view *view, const struct monitor *monitor, bool goes_back)
 {
-    const struct snapshot snapshot =
-        snapshot_take(monitor, stream_table_followed(&monitor->stream_table), view->display);
+    const struct snapshot snapshot = snapshot_of_followed(monitor, view->display);
 
     if (!snapshot_has_intervals(&snapshot))
         return;
 
     const struct hitches *hitches = &snapshot.series->hitches;
     const struct hitch *chosen =
-        view->hitch_stream == snapshot.id->key ? hitches_at(hitches, view->hitch_ns) : NULL;
+        view->hitch_run == snapshot.key ? hitches_at(hitches, view->hitch_ns) : NULL;
     size_t age = 0;
     while (chosen != NULL && hitches_recent(hitches, age) != chosen)
         age++;
@@ -57,23 +55,23 @@ static void choose_hitch(struct view *view, const struct monitor *monitor, bool 
     else if (chosen != NULL)
         age = age > 0 ? age - 1 : HITCHES_RECENT;
     chosen = hitches_recent(hitches, age);
-    view->hitch_stream = chosen != NULL ? snapshot.id->key : 0;
+    view->hitch_run = chosen != NULL ? snapshot.key : 0;
     view->hitch_ns = chosen != NULL ? chosen->first_end_ns : 0;
 }
 
 void view_choose_hitch(struct view *view, const struct monitor *monitor, int64_t first_end_ns)
 {
-    const struct stream *stream = stream_table_followed(&monitor->stream_table);
+    const struct stream *stream = monitor_followed(monitor);
 
-    view->hitch_stream = stream != NULL ? stream->id.key : 0;
+    view->hitch_run = stream != NULL ? stream_run_key(stream) : 0;
     view->hitch_ns = first_end_ns;
 }
 
 static bool is_probed(const struct monitor *monitor)
 {
-    const struct stream *stream = stream_table_followed(&monitor->stream_table);
+    const struct stream *stream = monitor_followed(monitor);
 
-    return stream != NULL && stream->loads != NULL;
+    return stream != NULL && stream->run->loads != NULL;
 }
 
 void view_act(struct view *view, struct monitor *monitor, enum action action)
@@ -112,7 +110,7 @@ void view_act(struct view *view, struct monitor *monitor, enum action action)
     case ACTION_BACK:
         view->alone = NULL;
         view->span_ns = 0;
-        view->hitch_stream = 0;
+        view->hitch_run = 0;
         break;
     case ACTION_HITCH_BACK:
     case ACTION_HITCH_ON:

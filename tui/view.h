@@ -47,7 +47,7 @@ struct view {
     struct view_options options; /* as given at the start, until keys change them */
     const struct pane *alone;    /* NULL for all of them */
     int64_t span_ns;             /* of the graph; 0 for the whole window */
-    uint64_t hitch_stream;       /* with hitch_ns, the hitch that was chosen live; 0 for none */
+    uint64_t hitch_run;          /* with hitch_ns, the hitch that was chosen live; 0 for none */
     int64_t hitch_ns;
     struct graph_data graph;
     struct time_scale track;            /* the whole run's line, and a replay's progress under it */

@@ -152,8 +152,9 @@ enum row_result presentmon_time_emit(struct presentmon_time *time, struct reader
     stream->reading = reading;
     stream->interval_ns = presented_ns;
     stream->is_generated = is_generated;
+    /* A row without an address stays in its place, since it may fill a hole in another stream. */
     if (interval_ms > CLOCK_TOLERANCE_MS && stream->clock.has_reading &&
-        clock_is_late(&stream->clock)) {
+        !stream_id_lacks_address(&reader->id) && clock_is_late(&stream->clock)) {
         presentmon_time_flush(time, reader);
         time->waiting = (struct waiting_row){stream, reader->id, *frame, reader->line};
         return ROW_TAKEN;

@@ -281,7 +281,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
             return reader_bad_interval(reader, cell);
     }
     frame.flags = read_flags(row_cell(row, columns[RECORDING_FLAGS]));
-    if ((frame.flags & ~(FRAME_UNIT_ASSUMED | FRAME_CPU_BUSY_IS_WORK)) == 0 &&
+    if ((frame.flags & ~(FRAME_UNIT_ASSUMED | FRAME_CPU_BUSY_IS_WORK | FRAME_OLD)) == 0 &&
         frame.interval_ns[SERIES_PRESENTED] + frame.interval_ns[SERIES_RENDERED] == 0)
         return reader_bad_interval(reader, span_of(""));
 

@@ -39,7 +39,7 @@ _Static_assert(CSV_CELL_SIZE(NAME_SIZE) + CSV_CELL_SIZE(ORIGIN_SIZE) + 220 +
                "a row must fit in a line");
 
 /* One letter for each frame_flag, from the lowest bit up; a blank for one that has a column. */
-#define RECORDING_FLAG_LETTERS "GSDBPT UW"
+#define RECORDING_FLAG_LETTERS "GSDBPT UWO"
 
 /* A cause and a load each take several cells, up to the line's end. */
 enum event_cell {

@@ -8,7 +8,7 @@ void replay_buffer_init(struct replay_buffer *buffer, struct measure_options mea
                         const char *process)
 {
     measure.window_ns = 0;
-    measure.keeps_hitches = true;
+    measure.keeps_hitches = measure.keeps_parts = true;
     *buffer =
         (struct replay_buffer){.whole = monitor_new(&measure, process), .start_ns = INT64_MAX};
 }
@@ -27,15 +27,15 @@ static uint32_t index_of(struct replay_buffer *buffer, const struct stream_id *i
 static void on_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
     struct replay_buffer *buffer = context;
-    const struct stream_table *table = &buffer->whole->stream_table;
-    const struct stream *stream = stream_table_find(table, id->key);
+    const struct streams *streams = &buffer->whole->streams;
+    const struct stream *stream = streams_find(streams, id->key);
     const uint64_t kept_before = stream != NULL ? stream->kept_rows : 0;
-    const int64_t before_ns = table->clock_ns;
+    const int64_t before_ns = streams->clock_ns;
 
     monitor_add(buffer->whole, id, frame);
-    stream = table->streams[table->latest];
+    stream = streams->items[buffer->whole->latest];
 
-    struct replay_frame item = {table->clock_ns, stream->axis.now_ns, index_of(buffer, id),
+    struct replay_frame item = {streams->clock_ns, stream->run->axis.now_ns, index_of(buffer, id),
                                 stream->kept_rows > kept_before, *frame};
     if (item.is_kept) {
         buffer->start_ns = MIN(buffer->start_ns, before_ns);
@@ -85,6 +85,18 @@ void replay_buffer_feed(const struct replay_buffer *buffer, struct replay_place 
         const struct replay_frame *item = store_read(&reader, place->frames++);
         sink_frame(&sink, &buffer->ids[item->stream], &item->frame);
     }
+}
+
+bool replay_buffer_is_in_run(const struct replay_buffer *buffer, const struct run *run,
+                             size_t index, struct replay_frame *item)
+{
+    const struct run_part *part = run_part_at(run, index + 1);
+
+    if (part == NULL || !item->is_kept || part->stream_key != buffer->ids[item->stream].key)
+        return false;
+    if (part->first_turn == index + 1)
+        frame_shorten(&item->frame, part->overlap_ns);
+    return true;
 }
 
 void replay_buffer_free(struct replay_buffer *buffer)

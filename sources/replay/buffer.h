@@ -36,6 +36,10 @@ struct sink replay_buffer_sink(struct replay_buffer *buffer);
 void replay_buffer_feed(const struct replay_buffer *buffer, struct replay_place *place,
                         size_t frames, struct sink sink);
 
+/* Whether the item at an index counts in a run of `whole`. If so, it is made as it counts there. */
+bool replay_buffer_is_in_run(const struct replay_buffer *buffer, const struct run *run,
+                             size_t index, struct replay_frame *item);
+
 void replay_buffer_free(struct replay_buffer *buffer);
 
 #endif

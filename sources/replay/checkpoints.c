@@ -9,11 +9,11 @@ static void follow_model(struct checkpoints *checkpoints, const struct replay_bu
 
     /* The pick decides which stream gets a cause or a mark. */
     if (scout != NULL && scout->measure.window_ns >= model->measure.window_ns &&
-        scout->stream_table.picked_key == model->stream_table.picked_key)
+        scout->picked_key == model->picked_key)
         return;
     checkpoints_free(checkpoints);
-    checkpoints->scout.monitor = monitor_new(&model->measure, model->stream_table.wanted);
-    monitor_pick(checkpoints->scout.monitor, model->stream_table.picked_key);
+    checkpoints->scout.monitor = monitor_new(&model->measure, model->wanted);
+    monitor_pick(checkpoints->scout.monitor, model->picked_key);
     checkpoints->items[checkpoints->count++].monitor = monitor_copy(checkpoints->scout.monitor);
     checkpoints->spacing_frames =
         MAX(buffer->frames.count / CHECKPOINTS_MAX + 1, LEAST_SPACING_FRAMES);

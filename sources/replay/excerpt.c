@@ -1,46 +1,42 @@
 #include "sources/replay/excerpt.h"
 
+#include <string.h>
+
 #define STEP_FRAMES 2048
 /* How far from a hitch the moment that its cause names may lie, and more. */
 #define CAUSE_SLACK_NS (10 * NS_PER_S)
 
 static bool is_before(const struct monitor *monitor, int64_t at_ns)
 {
-    const struct stream_table *table = &monitor->stream_table;
+    for (size_t i = 0; i < monitor->streams.count; i++) {
+        const struct run *run = monitor->streams.items[i]->run;
 
-    for (size_t i = 0; i < table->count; i++)
-        if (table->streams[i]->axis.now_ns >= at_ns)
-            return false;
-    return table->evicted_streams == 0;
-}
-
-/* Whether each stream has either ended, or come so far that no cause can reach back to the part. */
-static bool is_complete(const struct monitor *monitor, const struct replay_buffer *buffer)
-{
-    const struct stream_table *whole = &buffer->whole->stream_table;
-
-    for (size_t i = 0; i < whole->count; i++) {
-        const struct stream *stream =
-            stream_table_find(&monitor->stream_table, whole->streams[i]->id.key);
-
-        if (stream == NULL || (stream->rows < whole->streams[i]->rows &&
-                               stream->axis.now_ns - monitor->measure.until_ns - CAUSE_SLACK_NS <=
-                                   buffer->cause_delay_ns))
+        if (run != NULL && run->axis.now_ns >= at_ns)
             return false;
     }
-    return whole->evicted_streams == 0;
+    return true;
+}
+
+/* Whether the run has come so far that no cause can reach back to the part. */
+static bool is_complete(const struct monitor *monitor, const struct replay_buffer *buffer,
+                        uint64_t run_key)
+{
+    const struct stream *stream = streams_find_run(&monitor->streams, run_key);
+
+    return stream != NULL && stream->run->axis.now_ns - monitor->measure.until_ns - CAUSE_SLACK_NS >
+                                 buffer->cause_delay_ns;
 }
 
 struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct checkpoints *lead_ins,
-                                struct time_limits part)
+                                uint64_t run_key, struct time_limits part)
 {
     struct measure_options measure = buffer->whole->measure;
 
-    measure.keeps_hitches = false;
+    measure.keeps_hitches = measure.keeps_parts = false;
     measure.skip_ns = INT64_MAX;
     measure.until_ns = 0;
 
-    struct monitor *model = monitor_new(&measure, buffer->whole->stream_table.wanted);
+    struct monitor *model = monitor_new(&measure, buffer->whole->wanted);
     const struct checkpoint *start = checkpoints_reach(
         lead_ins, buffer, model, store_count_until(&buffer->frames, part.skip_ns));
     monitor_free(model);
@@ -55,8 +51,108 @@ struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct check
     do
         replay_buffer_feed(buffer, &place, MIN(place.frames + STEP_FRAMES, buffer->frames.count),
                            monitor_sink(monitor));
-    while (place.frames < buffer->frames.count && !is_complete(monitor, buffer));
-    if (place.frames < buffer->frames.count)
-        monitor_pass_over_rest(monitor, buffer->whole);
+    while (place.frames < buffer->frames.count && !is_complete(monitor, buffer, run_key));
     return monitor;
+}
+
+/* A sink that is fed a whole buffer, and passes on an excerpt of it. */
+struct cutter {
+    const struct replay_buffer *buffer;
+    const struct stream *stream;
+    struct time_limits part;
+    struct sink out;
+    struct store_reader reader;
+    size_t index;
+    int64_t now_ns; /* on the run's clock */
+    bool latest_was_passed, latest_began_part;
+    uint64_t passed_frames;
+    int64_t passed_from_ns, passed_to_ns;
+};
+
+static void cut_frame(void *context, const struct stream_id *id, const struct frame *frame)
+{
+    struct cutter *cutter = context;
+    const size_t index = cutter->index++;
+    const struct run_part *part = run_part_at(cutter->stream->run, index + 1);
+    struct replay_frame item = *store_read(&cutter->reader, index);
+    const int64_t start_ns = cutter->now_ns;
+
+    (void)frame;
+    cutter->latest_was_passed = false;
+    if (part == NULL || part->stream_key != id->key)
+        return;
+    cutter->now_ns = item.run_ns;
+    cutter->latest_began_part = part->first_turn == index + 1;
+    if (start_ns < cutter->part.skip_ns || start_ns >= cutter->part.until_ns ||
+        !replay_buffer_is_in_run(cutter->buffer, cutter->stream->run, index, &item))
+        return;
+    if (cutter->passed_frames++ == 0)
+        cutter->passed_from_ns = start_ns;
+    else if (cutter->latest_began_part)
+        item.frame.flags &= (uint16_t)~FRAME_HAS_ELAPSED; /* each log has a clock of its own */
+    cutter->passed_to_ns = item.run_ns;
+    cutter->latest_was_passed = true;
+    sink_frame(&cutter->out, &cutter->stream->id, &item.frame);
+}
+
+/* Causes and marks count back from the latest frame, which may lie past the last that was passed.
+ */
+static bool move_back(const struct cutter *cutter, int64_t *ago_ns)
+{
+    const int64_t at_ns = cutter->now_ns - *ago_ns;
+
+    *ago_ns = cutter->passed_to_ns - at_ns;
+    return cutter->passed_frames > 0 && at_ns > cutter->passed_from_ns && *ago_ns > -NS_PER_US;
+}
+
+/* Whether a log with this origin has rows in the run. */
+static bool is_of_run(const struct cutter *cutter, const char *origin)
+{
+    const struct streams *streams = &cutter->buffer->whole->streams;
+
+    for (size_t i = 0; i < streams->count; i++)
+        if (stream_is_in(streams->items[i], cutter->stream) &&
+            strcmp(streams->items[i]->id.origin, origin) == 0)
+            return true;
+    return false;
+}
+
+static void cut_event(void *context, const struct log_event *event)
+{
+    const struct cutter *cutter = context;
+    struct log_event moved = *event;
+    struct cause_report cause;
+    bool belongs = cutter->passed_frames > 0 && cutter->passed_to_ns == cutter->now_ns;
+
+    if (event->kind == EVENT_CAUSE) {
+        cause = *event->cause;
+        belongs = move_back(cutter, &cause.ago_ns);
+        cause.ago_ns = MAX(cause.ago_ns, 0);
+        moved.cause = &cause;
+    } else if (event->kind == EVENT_MARK) {
+        int64_t ago_ns = (int64_t)MIN(event->count, INT32_MAX) * NS_PER_MS;
+
+        belongs = move_back(cutter, &ago_ns);
+        moved.count = (uint64_t)(ago_ns / NS_PER_MS);
+    } else if (event->kind == EVENT_GAP) {
+        belongs = cutter->latest_was_passed && !cutter->latest_began_part;
+    }
+    if (event->kind != EVENT_NOTE && event->origin != NULL && is_of_run(cutter, event->origin))
+        moved.origin = cutter->stream->id.origin;
+    if (event->kind == EVENT_NOTE || (belongs && event->kind != EVENT_LIMITS))
+        sink_event(&cutter->out, moved);
+}
+
+uint64_t excerpt_send(const struct replay_buffer *buffer, const struct stream *stream,
+                      struct time_limits part, struct sink sink)
+{
+    struct cutter cutter = {.buffer = buffer,
+                            .stream = stream,
+                            .part = part,
+                            .out = sink,
+                            .reader.store = &buffer->frames};
+
+    replay_buffer_feed(buffer, &(struct replay_place){0}, buffer->frames.count,
+                       (struct sink){&cutter, cut_frame, cut_event});
+    return cutter.passed_frames;
 }

@@ -20,10 +20,10 @@ static size_t frames_due(const struct pacer *pacer)
 static void add_marks_except(struct marks *to, const struct marks *from, const struct marks *except)
 {
     for (const struct mark *mark = from->items; mark < from->items + from->count; mark++) {
-        const struct mark *same = marks_next(except, mark->stream_key, NULL);
+        const struct mark *same = marks_next(except, mark->run_key, NULL);
 
         while (same != NULL && same->at_ns != mark->at_ns)
-            same = marks_next(except, mark->stream_key, same);
+            same = marks_next(except, mark->run_key, same);
         if (same == NULL)
             marks_add(to, *mark);
     }

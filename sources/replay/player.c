@@ -13,7 +13,7 @@
 
 /* The frames that the cursor may rest on. */
 struct frame_filter {
-    uint64_t stream_key;
+    const struct run *run; /* in the monitor that has seen everything; NULL has no frames */
     enum series_kind series;
     bool hitches_only;
 };
@@ -37,28 +37,26 @@ static int by_first_end(const void *end_ns, const void *hitch)
     return (a > b) - (a < b);
 }
 
-static bool begins_hitch(const struct replay_buffer *buffer, struct frame_filter filter,
-                         const struct replay_frame *item)
+static bool begins_hitch(struct frame_filter filter, const struct replay_frame *item)
 {
-    const struct stream *stream =
-        stream_table_find(&buffer->whole->stream_table, filter.stream_key);
-    const struct series *series = stream != NULL ? stream->series[filter.series] : NULL;
+    const struct hitches *hitches = &filter.run->series[filter.series]->hitches;
 
-    return series != NULL && series->hitches.count > 0 &&
-           bsearch(&item->stream_ns, series->hitches.all, series->hitches.count,
-                   sizeof *series->hitches.all, by_first_end) != NULL;
+    return hitches->count > 0 && bsearch(&item->run_ns, hitches->all, hitches->count,
+                                         sizeof *hitches->all, by_first_end) != NULL;
 }
 
-/* The nearest such frame from this index on; NO_CURSOR if there is none. */
+/* The nearest such frame from this index on, which `item` is set to; NO_CURSOR if there is none. */
 static size_t find_with(struct store_reader *reader, const struct replay_buffer *buffer,
-                        struct frame_filter filter, size_t index, enum direction direction)
+                        struct frame_filter filter, size_t index, enum direction direction,
+                        struct replay_frame *item)
 {
+    if (filter.run == NULL || filter.run->series[filter.series] == NULL)
+        return NO_CURSOR;
     for (; index < buffer->frames.count; index += (size_t)direction) {
-        const struct replay_frame *item = store_read(reader, index);
-
-        if (item->is_kept && buffer->ids[item->stream].key == filter.stream_key &&
+        *item = *store_read(reader, index);
+        if (replay_buffer_is_in_run(buffer, filter.run, index, item) &&
             item->frame.interval_ns[filter.series] > 0 &&
-            (!filter.hitches_only || begins_hitch(buffer, filter, item)))
+            (!filter.hitches_only || begins_hitch(filter, item)))
             return index;
     }
     return NO_CURSOR;
@@ -68,8 +66,9 @@ static size_t find(const struct replay_buffer *buffer, struct frame_filter filte
                    enum direction direction)
 {
     struct store_reader reader = {.store = &buffer->frames};
+    struct replay_frame item;
 
-    return find_with(&reader, buffer, filter, index, direction);
+    return find_with(&reader, buffer, filter, index, direction, &item);
 }
 
 static struct replay_frame frame_at(const struct player *player, size_t index)
@@ -81,12 +80,18 @@ void player_publish(struct player *player)
 {
     const struct replay_frame *item = player->cursor != NO_CURSOR ? &player->under_cursor : NULL;
 
-    if (item != NULL)
+    if (item != NULL) {
+        const struct stream *stream = player_whole_stream(player);
+
         player->under_cursor = frame_at(player, player->cursor);
+        if (stream != NULL)
+            replay_buffer_is_in_run(&player->buffer, stream->run, player->cursor,
+                                    &player->under_cursor);
+    }
     player->playback.position_ns = player->pacer.position_ns - player->origin_ns;
     player->playback.length_ns = player->buffer.end_ns - player->origin_ns;
     player->playback.cursor = item != NULL ? &item->frame : NULL;
-    player->playback.cursor_ns = item != NULL ? item->stream_ns : 0;
+    player->playback.cursor_ns = item != NULL ? item->run_ns : 0;
 }
 
 void player_seek(struct player *player, int64_t position_ns)
@@ -105,26 +110,24 @@ static void load(struct player *player)
     loader_close(&player->loader);
     player->playback.is_loading = false;
 
-    const struct snapshot whole =
-        snapshot_take(player->buffer.whole, stream_table_main(&player->buffer.whole->stream_table),
-                      player->options.display);
+    const struct snapshot whole = snapshot_of_game(player->buffer.whole, player->options.display);
     player->has_failed =
         state != LOAD_DONE || !player->options.check(&whole, player->loader.path, &player->error);
     if (player->has_failed)
         return;
 
-    /* It stays with the stream that a report would give, so that it ends on the same figures. */
+    /* It stays with the run that a report would give, so that it ends on the same figures. */
+    const struct run *run = monitor_game(player->buffer.whole)->run;
     const size_t first =
-        find(&player->buffer, (struct frame_filter){whole.id->key, whole.basis, false}, 0, FORWARD);
-    monitor_pick(player->monitor, whole.id->key);
+        find(&player->buffer, (struct frame_filter){run, whole.basis, false}, 0, FORWARD);
+    monitor_pick(player->monitor, whole.key);
     player->pacer = pacer_start(&player->buffer, player->sink, player->playback.speed);
     player->pacer.checkpoints = &player->checkpoints;
     player->pacer.monitor = player->monitor;
     if (first != NO_CURSOR) {
         player->earliest_ns = frame_at(player, first).at_ns;
         player->origin_ns =
-            MIN(player->earliest_ns - frame_at(player, first).stream_ns,
-                stream_table_main(&player->buffer.whole->stream_table)->presence.offset_ns) +
+            MIN(player->earliest_ns - frame_at(player, first).run_ns, whole.activity.offset_ns) +
             whole.from_ns;
     }
     player_seek(player, 0);
@@ -144,28 +147,41 @@ void player_tick(struct player *player, int64_t now_ns)
         player_publish(player);
 }
 
+const struct stream *player_whole_stream(const struct player *player)
+{
+    const struct stream *followed = monitor_followed(player->monitor);
+
+    return followed != NULL
+               ? streams_find_run(&player->buffer.whole->streams, stream_run_key(followed))
+               : NULL;
+}
+
+static struct frame_filter followed_frames(const struct player *player,
+                                           struct display_options display)
+{
+    const struct snapshot snapshot = snapshot_of_followed(player->monitor, display);
+    const struct stream *stream = player_whole_stream(player);
+
+    return (struct frame_filter){stream != NULL ? stream->run : NULL, snapshot.basis, false};
+}
+
 /* The figures run up to the position, and the graph shows only the window before it. */
 void player_move_cursor(struct player *player, struct display_options display,
                         enum cursor_step step, enum direction direction)
 {
-    const struct snapshot snapshot = snapshot_take(
-        player->monitor, stream_table_followed(&player->monitor->stream_table), display);
-    const bool hitches_only = step == STEP_HITCH;
-    const size_t fed = player->pacer.fed.frames;
-    const size_t from = player->cursor != NO_CURSOR ? player->cursor + (size_t)direction
-                        : direction == FORWARD      ? fed
-                                                    : fed - 1;
+    struct frame_filter filter = followed_frames(player, display);
+    const bool hitches_only = filter.hitches_only = step == STEP_HITCH;
+    size_t from = player->cursor + (size_t)direction;
 
-    if (!snapshot.has_frames)
-        return;
+    if (player->cursor == NO_CURSOR)
+        from = player->pacer.fed.frames - (direction == BACKWARD);
 
-    const size_t found =
-        find(&player->buffer, (struct frame_filter){snapshot.id->key, snapshot.basis, hitches_only},
-             from, direction);
+    const size_t found = find(&player->buffer, filter, from, direction);
     if (found == NO_CURSOR) {
-        player->playback.feedback = !hitches_only          ? "no more frames"
-                                    : direction == FORWARD ? "no later hitch"
-                                                           : "no earlier hitch";
+        player->playback.feedback = "no more frames";
+        if (hitches_only)
+            player->playback.feedback =
+                direction == FORWARD ? "no later hitch" : "no earlier hitch";
         return;
     }
 
@@ -177,17 +193,8 @@ void player_move_cursor(struct player *player, struct display_options display,
     player->playback.is_paused = true;
 }
 
-const struct stream *player_whole_stream(const struct player *player)
-{
-    const struct stream *followed = stream_table_followed(&player->monitor->stream_table);
-
-    return followed != NULL
-               ? stream_table_find(&player->buffer.whole->stream_table, followed->id.key)
-               : NULL;
-}
-
-/* The first frame of a stream and series that ends at this moment of its own, or later. */
-static size_t find_from(const struct player *player, struct frame_filter filter, int64_t stream_ns)
+/* The first frame of a run and series that ends at this moment of its own, or later. */
+static size_t find_from(const struct player *player, struct frame_filter filter, int64_t run_ns)
 {
     size_t low = 0, high = player->buffer.frames.count;
 
@@ -195,7 +202,7 @@ static size_t find_from(const struct player *player, struct frame_filter filter,
         const size_t middle = low + (high - low) / 2;
         const size_t next = find(&player->buffer, filter, middle, FORWARD);
 
-        if (next != NO_CURSOR && frame_at(player, next).stream_ns < stream_ns)
+        if (next != NO_CURSOR && frame_at(player, next).run_ns < run_ns)
             low = next + 1;
         else
             high = middle;
@@ -203,20 +210,10 @@ static size_t find_from(const struct player *player, struct frame_filter filter,
     return find(&player->buffer, filter, low, FORWARD);
 }
 
-static struct frame_filter followed_frames(const struct player *player,
-                                           struct display_options display)
-{
-    const struct snapshot snapshot = snapshot_take(
-        player->monitor, stream_table_followed(&player->monitor->stream_table), display);
-
-    return (struct frame_filter){snapshot.id->key,
-                                 snapshot.has_frames ? snapshot.basis : SERIES_PRESENTED, false};
-}
-
-void player_go_to(struct player *player, int64_t stream_ns)
+void player_go_to(struct player *player, int64_t run_ns)
 {
     const size_t found =
-        find_from(player, followed_frames(player, player->options.display), stream_ns);
+        find_from(player, followed_frames(player, player->options.display), run_ns);
 
     player_seek(player, found != NO_CURSOR ? frame_at(player, found).at_ns : player->buffer.end_ns);
 }
@@ -227,15 +224,16 @@ void player_put_cursor(struct player *player, struct display_options display, in
     struct store_reader reader = {.store = &player->buffer.frames};
     const struct frame_filter filter = followed_frames(player, display);
     size_t longest = find_from(player, filter, from_ns);
+    struct replay_frame item;
     int64_t longest_ns = 0;
 
-    for (size_t i = longest; i != NO_CURSOR && store_read(&reader, i)->stream_ns <= to_ns;
-         i = find_with(&reader, &player->buffer, filter, i + 1, FORWARD)) {
-        const int64_t interval_ns = store_read(&reader, i)->frame.interval_ns[filter.series];
-
-        if (interval_ns > longest_ns) {
+    for (size_t i = longest;
+         (i = find_with(&reader, &player->buffer, filter, i, FORWARD, &item)) != NO_CURSOR &&
+         item.run_ns <= to_ns;
+         i++) {
+        if (item.frame.interval_ns[filter.series] > longest_ns) {
             longest = i;
-            longest_ns = interval_ns;
+            longest_ns = item.frame.interval_ns[filter.series];
         }
     }
     if (longest == NO_CURSOR)

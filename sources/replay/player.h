@@ -33,7 +33,7 @@ struct player {
     struct monitor *monitor;
     struct sink sink;
     int64_t ticked_ns;
-    int64_t origin_ns;   /* where the main stream starts, on the log's clock */
+    int64_t origin_ns;   /* where the game's run starts, on the log's clock */
     int64_t earliest_ns; /* the first position at which there are figures */
     size_t cursor;       /* an index into the buffer */
     struct replay_frame under_cursor;
@@ -52,13 +52,13 @@ void player_tick(struct player *player, int64_t now_ns);
 void player_seek(struct player *player, int64_t position_ns);
 void player_move_cursor(struct player *player, struct display_options display,
                         enum cursor_step step, enum direction direction);
-/* Pause with the cursor on the longest frame that ends between two moments of the followed stream,
+/* Pause with the cursor on the longest frame that ends between two moments of the followed run,
  * or on the next one. What lies a little later is played too, so that a hitch has its cause. */
 void player_put_cursor(struct player *player, struct display_options display, int64_t from_ns,
                        int64_t to_ns);
-/* Seek to a moment of the followed stream. */
-void player_go_to(struct player *player, int64_t stream_ns);
-/* All of the stream that is followed; NULL if there is none. */
+/* Seek to a moment of the followed run. */
+void player_go_to(struct player *player, int64_t run_ns);
+/* The stream that leads the followed run at the end of the log; NULL if there is none. */
 const struct stream *player_whole_stream(const struct player *player);
 /* Use a spare moment to make later seeks quick. */
 void player_prepare(struct player *player);

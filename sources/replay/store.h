@@ -8,10 +8,10 @@
 #define STORE_BLOCK_FRAMES 128
 
 struct replay_frame {
-    int64_t at_ns;     /* when it ends, on the log's clock; never less than the frame before */
-    int64_t stream_ns; /* the same on its stream's time axis */
-    uint32_t stream;   /* an index into the ids */
-    bool is_kept;      /* between --skip and --until */
+    int64_t at_ns;   /* when it ends, on the log's clock; never less than the frame before */
+    int64_t run_ns;  /* the same on its run's clock */
+    uint32_t stream; /* an index into the ids */
+    bool is_kept;    /* between --skip and --until */
     struct frame frame;
 };
 

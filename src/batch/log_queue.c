@@ -16,7 +16,6 @@ struct queued_log {
     enum load_state state;
     struct error error;
     struct run_list runs;
-    struct gate_sink *gate_sink;
 };
 
 struct log_queue {
@@ -26,7 +25,6 @@ struct log_queue {
     size_t thread_count;
     struct queued_log *places; /* a ring */
     size_t place_count;
-    struct gate_sink *gate_sink;
 
     struct mutex *mutex; /* for these, and for each place's is_read */
     size_t started, handed_over;
@@ -35,16 +33,11 @@ struct log_queue {
 
 static void read_log(const struct log_queue *queue, size_t index)
 {
-    const struct log_options *options = &queue->options.log;
     struct queued_log *log = &queue->places[index % queue->place_count];
-
-    log->gate_sink = gate_sink_new(options->measure, options->process, NULL);
-
-    const struct sink judged = gate_sink_input(log->gate_sink);
-    const struct log_request request = {.options = options,
+    const struct log_request request = {.options = &queue->options.log,
                                         .splitting = queue->options.splitting,
-                                        .also = queue->options.has_gate ? &judged : NULL,
                                         .demand = &log->demand};
+
     log->state = log_read(queue->paths->items[index], &request, &log->runs, &log->error);
 }
 
@@ -115,20 +108,12 @@ enum load_state log_queue_next(struct log_queue *queue, struct run_list *runs, s
     const enum load_state state = log->state;
     *error = log->error;
     run_list_move(runs, &log->runs);
-    gate_sink_free(queue->gate_sink);
-    queue->gate_sink = log->gate_sink;
-    log->gate_sink = NULL;
     log->is_read = false;
     log->demand = LOG_READ_AHEAD;
     queue->handed_over++;
     mutex_wake(queue->mutex);
     mutex_unlock(queue->mutex);
     return state;
-}
-
-struct gate_sink *log_queue_gate_sink(const struct log_queue *queue)
-{
-    return queue->gate_sink;
 }
 
 void log_queue_end(struct log_queue *queue)
@@ -141,11 +126,8 @@ void log_queue_end(struct log_queue *queue)
     mutex_unlock(queue->mutex);
     for (size_t i = 0; i < queue->thread_count; i++)
         thread_join(queue->threads[i]);
-    for (size_t i = 0; i < queue->place_count; i++) {
+    for (size_t i = 0; i < queue->place_count; i++)
         run_list_free(&queue->places[i].runs);
-        gate_sink_free(queue->places[i].gate_sink);
-    }
-    gate_sink_free(queue->gate_sink);
     mutex_free(queue->mutex);
     free(queue->places);
     free(queue);

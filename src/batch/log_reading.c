@@ -78,7 +78,7 @@ static void split_event(void *context, const struct log_event *event)
 
     if (event->kind != EVENT_RUN) {
         monitor_event(last, event);
-    } else if (last->stream_table.turns > 0) {
+    } else if (monitor_rows(last) > 0) {
         start_run(splitter);
 
         const struct sink next = monitor_sink(splitter->monitor);
@@ -90,30 +90,22 @@ enum load_state log_read(const char *path, const struct log_request *request, st
                          struct error *error)
 {
     const struct log_options *options = request->options;
-    const struct sink *also = request->also;
     const size_t first = runs->count;
     struct splitter splitter = {.options = options, .runs = runs};
 
     start_run(&splitter);
 
-    struct tee tee = {0};
-    tee_add(&tee, request->splitting == RUNS_APART
-                      ? (struct sink){&splitter, split_frame, split_event}
-                      : monitor_sink(splitter.monitor));
-    if (also != NULL)
-        tee_add(&tee, *also);
-
-    enum load_state state =
-        load(path, options->column, also != NULL ? tee_sink(&tee) : tee.sinks[0], request->demand,
-             error);
+    const struct sink sink = request->splitting == RUNS_APART
+                                 ? (struct sink){&splitter, split_frame, split_event}
+                                 : monitor_sink(splitter.monitor);
+    enum load_state state = load(path, options->column, sink, request->demand, error);
     for (size_t i = first; i < runs->count && state == LOAD_DONE; i++) {
         struct recorded_run *run = &runs->items[i];
 
         text_clean(run->name, sizeof run->name, span_of(path_label(path)));
         if (runs->count > first + 1)
             text_append(run->name, sizeof run->name, " #%zu", i - first + 1);
-        run->snapshot = snapshot_take(run->monitor, stream_table_main(&run->monitor->stream_table),
-                                      options->display);
+        run->snapshot = snapshot_of_game(run->monitor, options->display);
         if (!log_has_figures(&run->snapshot, run->name, error))
             state = LOAD_FAILED;
     }

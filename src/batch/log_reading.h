@@ -13,7 +13,6 @@ enum log_demand { LOG_READ_AHEAD, LOG_AWAITED, LOG_ABANDONED };
 struct log_request {
     const struct log_options *options;
     enum splitting splitting;
-    const struct sink *also;               /* gets the whole log too, unless it is NULL */
     const _Atomic enum log_demand *demand; /* NULL for a log that is awaited */
 };
 

@@ -52,9 +52,7 @@ bool reviewing_read(const struct log_options *options, struct review *review,
                     const struct review_logs *logs, struct error *error)
 {
     struct log_queue *queue = log_queue_start(
-        &logs->paths, (struct log_queue_options){.log = *options,
-                                                 .splitting = RUNS_APART,
-                                                 .has_gate = reviewing_has_gate(&review->terms)});
+        &logs->paths, (struct log_queue_options){.log = *options, .splitting = RUNS_APART});
     enum load_state state = LOAD_DONE;
 
     for (size_t i = 0; state != LOAD_FAILED && i < logs->paths.count; i++) {
@@ -66,11 +64,8 @@ bool reviewing_read(const struct log_options *options, struct review *review,
 
             run->configuration = logs->configurations[i];
             text_format(run->game, sizeof run->game, "%s", logs->games.items[i]);
+            comparison_check_run(run, &review->terms);
         }
-        /* A capture of several runs has one stream. */
-        if (reviewing_has_gate(&review->terms) && review->runs.count == first + 1)
-            comparison_check_run(&review->runs.items[first], &review->terms,
-                                 log_queue_gate_sink(queue));
         if (state == LOAD_FOUND_SUMMARY)
             complain("passed over %s", error->message);
     }

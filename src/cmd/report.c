@@ -4,7 +4,6 @@
 #include "batch/log_queue.h"
 #include "batch/logs.h"
 #include "cmd/commands.h"
-#include "core/gate/gate_conclusion.h"
 #include "output/chart/traces.h"
 #include "output/export/csv.h"
 #include "output/export/json.h"
@@ -49,11 +48,10 @@ static void note_lost_run(struct report *report, const char *path)
 }
 
 static void add_run(struct report *report, const char *path, struct recorded_run *run,
-                    struct gate_sink *test, bool is_alone)
+                    bool is_alone)
 {
     const bool lists_hitches = run->snapshot.measure.keeps_hitches;
-    const struct gate_result result = gate_conclude(
-        test, &report->common->session.gate, run->snapshot.display, &(struct test_course){0});
+    const struct gate_result result = gate_judge(&report->common->session.gate, &run->snapshot);
 
     if (!is_alone)
         log_label(run->name, sizeof run->name, path, report->paths);
@@ -86,7 +84,7 @@ static void read_all(struct report *report, const struct strings *paths)
 {
     const struct session_options *options = &report->common->session;
     struct run_list *runs = &report->first_runs;
-    struct log_queue_options reading = {.log = options->log, .has_gate = options->gate.count > 0};
+    struct log_queue_options reading = {.log = options->log};
     struct error error;
 
     reading.log.measure.keeps_readings = report->common->html_path != NULL;
@@ -97,8 +95,7 @@ static void read_all(struct report *report, const struct strings *paths)
         const enum load_state state = log_queue_next(queue, runs, &error);
 
         if (state == LOAD_DONE)
-            add_run(report, paths->items[i], &runs->items[runs->count - 1],
-                    log_queue_gate_sink(queue), paths->count == 1);
+            add_run(report, paths->items[i], &runs->items[runs->count - 1], paths->count == 1);
         else if (state == LOAD_FOUND_SUMMARY && paths->count > 1)
             complain("passed over %s", error.message);
         else

@@ -54,11 +54,7 @@ double comparison_frame_time_change_ms(const struct comparison *comparison, size
 /* Make the tests, and find the doubts that a gate would have. */
 void comparison_judge(struct comparison *comparison);
 
-/*
- * A run's figures are those of one stream. Give it a doubt unless the whole log, judged as a
- * requirement would judge it, is as good in each gated metric.
- */
-void comparison_check_run(struct recorded_run *run, const struct comparison_terms *terms,
-                          struct gate_sink *log);
+/* A run that could not pass a requirement by itself is no evidence here either: give it a doubt. */
+void comparison_check_run(struct recorded_run *run, const struct comparison_terms *terms);
 
 #endif

@@ -3,8 +3,9 @@
 #define FRAMETAIL_COMPARE_RUNS_H
 
 #include "compare/statistics.h"
-#include "core/gate/gate_sink.h"
+#include "core/gate/gate.h"
 #include "core/metric.h"
+#include "core/monitor.h"
 #include "core/snapshot.h"
 
 #define RUN_NAME_SIZE 320
@@ -15,7 +16,7 @@ struct recorded_run {
     struct monitor *monitor;
     struct snapshot snapshot;
 
-    char doubt[GATE_DOUBT_SIZE]; /* why its stream does not stand for the log in a gate, or empty */
+    char doubt[REASON_SIZE]; /* why it is no evidence in a gate, or empty */
 
     /* Its place in a review. */
     size_t configuration;

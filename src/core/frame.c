@@ -32,7 +32,19 @@ void stream_id_seal(struct stream_id *id)
 
 const char *stream_id_name(const struct stream_id *id)
 {
-    return id->process[0] != '\0' ? id->process : id->origin[0] != '\0' ? id->origin : "unnamed";
+    if (id->process[0] != '\0')
+        return id->process;
+    return id->origin[0] != '\0' ? id->origin : "unnamed";
+}
+
+void frame_shorten(struct frame *frame, int64_t by_ns)
+{
+    if (by_ns == 0)
+        return;
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        if (frame->interval_ns[kind] > by_ns)
+            frame->interval_ns[kind] = MAX(frame->interval_ns[kind] - by_ns, INTERVAL_MIN_NS);
+    frame->known &= ~(1U << VALUE_CPU_BUSY_MS | 1U << VALUE_GPU_BUSY_MS);
 }
 
 int64_t axis_advance(struct axis *axis, const struct frame *frame)

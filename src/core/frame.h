@@ -22,6 +22,7 @@ enum frame_flag {
     FRAME_HAS_ELAPSED = 1 << 6,
     FRAME_UNIT_ASSUMED = 1 << 7,     /* a bare number that was taken for milliseconds */
     FRAME_CPU_BUSY_IS_WORK = 1 << 8, /* VALUE_CPU_BUSY_MS is one thread's work, with no waiting */
+    FRAME_OLD = 1 << 9,              /* it was in its log before the watching began */
 };
 
 /* The numbers are CapFrameX's codes. */
@@ -61,6 +62,9 @@ _Static_assert(VALUE_COUNT <= 8 * sizeof((struct frame){0}.known),
 /* A frame that is this much longer than its whole log so far is the machine's uptime. */
 #define UPTIME_LEAST_MS 10000
 
+/* After this long without a frame a stream is no longer live. PresentMon sends a burst a second. */
+#define STALE_AFTER_NS (3 * NS_PER_S)
+
 #define PID_UNKNOWN (-1)
 #define STREAMS_MAX 64 /* that are followed at once */
 
@@ -79,6 +83,12 @@ void stream_id_seal(struct stream_id *id);
 
 /* The process name, or the best stand-in for it. */
 const char *stream_id_name(const struct stream_id *id);
+
+/* PresentMon logs a present under the address 0 when it has not seen the call that made it. */
+static inline bool stream_id_lacks_address(const struct stream_id *id)
+{
+    return id->has_swap_chain && id->swap_chain == 0;
+}
 
 /* An interval in nanoseconds, or 0 when it is outside the limits or not a number. */
 static inline int64_t interval_from_ms(double ms)
@@ -117,7 +127,10 @@ static inline void frame_set_elapsed(struct frame *frame, double elapsed_ns)
     }
 }
 
-/* A stream's time axis: the logger's clock where it has one, otherwise the sum of intervals. */
+/* Take time off the start of a frame. How that time was spent is then not known. */
+void frame_shorten(struct frame *frame, int64_t by_ns);
+
+/* A time axis: the logger's clock where it has one, otherwise the sum of intervals. */
 struct axis {
     int64_t now_ns;
     int64_t elapsed_ns;

@@ -4,7 +4,7 @@
 
 #include "core/snapshot.h"
 
-/* A part of a replay that the user has selected, in whole milliseconds of its stream's time. */
+/* A part of a replay that the user has selected, in whole milliseconds of its run's clock. */
 struct range {
     int64_t from_ns, to_ns;
     struct monitor *monitor; /* has measured only that part; NULL when there is no range */
@@ -27,7 +27,7 @@ struct playback {
     bool is_paused, loops;
     const struct monitor *whole;   /* has seen all of the log */
     const struct frame *cursor;    /* or NULL */
-    int64_t cursor_ns;             /* its end, on its stream's time axis */
+    int64_t cursor_ns;             /* its end, on its run's clock */
     const char *feedback;          /* on the last key, or NULL */
     const struct range *range;     /* or NULL */
     const struct overlay *overlay; /* or NULL */

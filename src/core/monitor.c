@@ -1,107 +1,224 @@
 #include "core/monitor.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "core/run/log_name.h"
+#include "core/run/process_name.h"
 
 #define WINDOW_CHECK_ROWS 4096
+
+_Static_assert(STREAMS_MAX > 3, "eviction spares up to three streams, and must find another");
 
 struct monitor *monitor_new(const struct measure_options *measure, const char *process)
 {
     struct monitor *monitor = memory_new(1, sizeof *monitor);
 
     monitor->measure = *measure;
-    monitor->stream_table.wanted = process;
+    monitor->wanted = process;
     return monitor;
 }
 
-/* Keep all windows together under the limit, at the cost of the fullest. */
-SELDOM_CALLED static void limit_windows(struct monitor *monitor)
+const struct stream *monitor_game(const struct monitor *monitor)
 {
-    struct stream *fullest = monitor->stream_table.streams[0];
+    return game_of(&monitor->streams);
+}
+
+const struct stream *monitor_followed(const struct monitor *monitor)
+{
+    const struct stream *stream = streams_find_run(&monitor->streams, monitor->picked_key);
+
+    if (stream == NULL)
+        stream = streams_find(&monitor->streams, monitor->following.run_key);
+    return stream != NULL ? stream : monitor_game(monitor);
+}
+
+void monitor_follow_game(struct monitor *monitor)
+{
+    const struct stream *game = monitor_game(monitor);
+
+    if (game != NULL && game->run_key != monitor->following.run_key) {
+        monitor->following.run_key = game->run_key;
+        monitor->revision++;
+    }
+}
+
+/* The stream that has been silent longest, sparing the game, the one on show and the busiest. */
+static size_t find_idlest(const struct monitor *monitor)
+{
+    struct stream *const *items = monitor->streams.items;
+    const struct stream *game = monitor_game(monitor), *followed = monitor_followed(monitor);
+    const struct stream *busiest = items[0];
+    size_t idlest = STREAMS_MAX;
+
+    for (size_t i = 0; i < STREAMS_MAX; i++)
+        if (items[i]->rows > busiest->rows)
+            busiest = items[i];
+    for (size_t i = 0; i < STREAMS_MAX; i++)
+        if (items[i] != game && items[i] != followed && items[i] != busiest &&
+            (idlest == STREAMS_MAX ||
+             items[i]->activity.last_turn < items[idlest]->activity.last_turn))
+            idlest = i;
+    ASSERT(idlest < STREAMS_MAX);
+    for (size_t i = 0; items[idlest]->leads && i < STREAMS_MAX; i++)
+        if (i != idlest && items[i]->run_key == items[idlest]->run_key)
+            return i;
+    return idlest;
+}
+
+static void evict(struct monitor *monitor)
+{
+    const size_t index = find_idlest(monitor);
+    const struct stream *stream = monitor->streams.items[index];
+
+    if (stream->leads || !stream_is_in(stream, streams_find(&monitor->streams, stream->run_key))) {
+        monitor->evictions.streams++;
+        monitor->evictions.rows += stream->leads ? stream->run->rows : stream->rows;
+        monitor->evictions.had_game |=
+            stream->leads && stream->is_wanted && !stream->is_background && game_could_be(stream);
+    }
+    streams_remove(&monitor->streams, index);
+}
+
+static bool is_wanted(const char *wanted, const struct stream_id *id)
+{
+    char pid[24];
+
+    if (wanted == NULL)
+        return true;
+    text_format(pid, sizeof pid, "%" PRId64, id->pid);
+    return process_name_is(id->process, wanted) ||
+           (id->pid != PID_UNKNOWN && strcmp(pid, wanted) == 0) ||
+           strcmp(id->origin, wanted) == 0 || log_name_is_origin(wanted, id->origin);
+}
+
+SELDOM_CALLED static void admit(struct monitor *monitor, const struct stream_id *id)
+{
+    if (monitor->streams.count == STREAMS_MAX)
+        evict(monitor);
+    monitor->latest = monitor->streams.count;
+
+    struct stream *stream = streams_append(&monitor->streams, id);
+    stream->is_wanted = is_wanted(monitor->wanted, id);
+    stream->is_background =
+        process_name_is_background(id->process) &&
+        (monitor->launched == NULL || strcmp(id->process, monitor->launched) != 0);
+}
+
+/* Keep all windows together under the limit, at the cost of the fullest. */
+SELDOM_CALLED static void limit_windows(const struct streams *streams)
+{
+    struct run *fullest = NULL;
     size_t frames = 0;
 
-    for (size_t i = 0; i < monitor->stream_table.count; i++) {
-        struct stream *stream = monitor->stream_table.streams[i];
-        frames += stream_window_frames(stream);
-        if (stream_window_frames(stream) > stream_window_frames(fullest))
-            fullest = stream;
+    for (size_t i = 0; i < streams->count; i++) {
+        struct run *run = streams->items[i]->run;
+
+        if (run == NULL)
+            continue;
+        frames += run_window_frames(run);
+        if (fullest == NULL || run_window_frames(run) > run_window_frames(fullest))
+            fullest = run;
     }
     if (frames + WINDOW_CHECK_ROWS > WINDOW_FRAMES_MAX)
-        stream_shorten_windows(fullest, frames + WINDOW_CHECK_ROWS - WINDOW_FRAMES_MAX);
+        run_shorten_windows(fullest, frames + WINDOW_CHECK_ROWS - WINDOW_FRAMES_MAX);
+}
+
+/* Once a second of the log's clock. */
+SELDOM_CALLED static void review(struct monitor *monitor)
+{
+    monitor->reviewed_ns = monitor->streams.clock_ns;
+    following_update(&monitor->following, &monitor->streams, monitor->now_ns);
+    streams_tidy(&monitor->streams);
 }
 
 void monitor_add(struct monitor *monitor, const struct stream_id *id, const struct frame *frame)
 {
-    struct stream *stream = stream_table_admit(&monitor->stream_table, id, &monitor->measure);
+    struct streams *streams = &monitor->streams;
 
-    stream_table_touch(&monitor->stream_table, stream, stream_add(stream, frame, &monitor->measure),
-                       monitor->now_ns);
+    if (monitor->latest >= streams->count || streams->items[monitor->latest]->id.key != id->key) {
+        monitor->latest = 0;
+        while (monitor->latest < streams->count &&
+               streams->items[monitor->latest]->id.key != id->key)
+            monitor->latest++;
+        if (monitor->latest == streams->count)
+            admit(monitor, id);
+    }
+    stream_add(streams, streams->items[monitor->latest], frame, monitor->now_ns, &monitor->measure);
     monitor->revision++;
-    if (monitor->stream_table.turns % WINDOW_CHECK_ROWS == 0)
-        limit_windows(monitor);
+    if (streams->clock_ns - monitor->reviewed_ns >= NS_PER_S)
+        review(monitor);
+    if (streams->turns % WINDOW_CHECK_ROWS == 0)
+        limit_windows(streams);
 }
 
-static bool is_named_by(const struct stream *stream, const struct log_event *mark)
+void monitor_tick(struct monitor *monitor)
 {
-    return stream != NULL && strcmp(stream->id.process, mark->text) == 0 &&
-           strcmp(stream->id.origin, mark->origin) == 0;
+    const struct streams *streams = &monitor->streams;
+    bool can_choose = monitor->following.run_key != 0;
+
+    /* Streams that start together in one log get their first second to show which is busiest. */
+    for (size_t i = 0; !can_choose && i < streams->count; i++) {
+        const char *origin = streams->items[i]->id.origin;
+
+        can_choose = streams->count == 1 ? origin[0] != '\0'
+                                         : strcmp(origin, streams->items[0]->id.origin) != 0;
+    }
+    if (can_choose)
+        following_update(&monitor->following, streams, monitor->now_ns);
 }
 
-/* Of a process's swap chains, the followed one is meant, or else the latest to present. */
-static const struct stream *marked_stream(const struct stream_table *table,
-                                          const struct log_event *mark)
+/* Of the streams in one log, an event is of the followed one, or else of the latest to present. */
+static const struct stream *stream_meant(const struct monitor *monitor, const char *origin,
+                                         const char *process)
 {
-    const struct stream *found = NULL;
+    const struct stream *followed = monitor_followed(monitor), *found = NULL;
 
-    if (is_named_by(stream_table_followed(table), mark))
-        return stream_table_followed(table);
-    for (size_t i = 0; i < table->count; i++)
-        if (is_named_by(table->streams[i], mark) &&
-            (found == NULL || table->streams[i]->presence.last_turn > found->presence.last_turn))
-            found = table->streams[i];
-    return found;
-}
+    for (size_t i = 0; i < monitor->streams.count; i++) {
+        const struct stream *stream = monitor->streams.items[i];
 
-static void add_mark(struct monitor *monitor, const struct log_event *mark)
-{
-    const struct stream *stream = marked_stream(&monitor->stream_table, mark);
-
-    if (stream != NULL && mark->count <= (uint64_t)(stream->axis.now_ns / NS_PER_MS))
-        marks_add(
-            &monitor->marks,
-            (struct mark){stream->id.key, stream->axis.now_ns - (int64_t)mark->count * NS_PER_MS});
-}
-
-/* Of the streams in one log, the probe speaks of the followed one, or else the latest to present.
- */
-static struct stream *probed_stream(const struct stream_table *table, const char *origin)
-{
-    const struct stream *followed = stream_table_followed(table);
-    struct stream *found = NULL;
-
-    for (size_t i = 0; i < table->count; i++) {
-        struct stream *stream = table->streams[i];
-
-        if (strcmp(stream->id.origin, origin) != 0)
+        if (stream->run == NULL || strcmp(stream->id.origin, origin) != 0 ||
+            (process != NULL && strcmp(stream->id.process, process) != 0))
             continue;
         if (stream == followed)
             return stream;
-        if (found == NULL || stream->presence.last_turn > found->presence.last_turn)
+        if (found == NULL || stream->activity.last_turn > found->activity.last_turn)
             found = stream;
     }
     return found;
 }
 
-static void add_probe_event(struct monitor *monitor, const struct log_event *event)
+static void add_mark(struct monitor *monitor, const struct log_event *event)
 {
-    struct stream *stream = probed_stream(&monitor->stream_table, event->origin);
+    const struct stream *stream = stream_meant(monitor, event->origin, event->text);
 
-    if (stream != NULL && event->kind == EVENT_CAUSE)
-        stream_add_cause(stream, event->cause);
-    else if (stream != NULL)
-        stream_add_load(stream, event->load, &monitor->measure);
+    if (stream != NULL && event->count <= (uint64_t)(stream->run->axis.now_ns / NS_PER_MS))
+        marks_add(&monitor->marks,
+                  (struct mark){stream->run_key,
+                                stream->run->axis.now_ns - (int64_t)event->count * NS_PER_MS});
+}
+
+/* A cause may come after another stream has carried its stream's run on. */
+static void add_cause(const struct monitor *monitor, const struct log_event *event)
+{
+    const struct stream *stream = stream_meant(monitor, event->origin, NULL);
+
+    for (size_t i = 0; stream != NULL && i < monitor->streams.count; i++) {
+        const struct stream *heir = monitor->streams.items[i];
+
+        if (heir->run != NULL && stream_is_in(stream, heir))
+            run_add_cause(heir->run, event->cause, stream->run->axis.now_ns);
+    }
+}
+
+static void add_load(const struct monitor *monitor, const struct log_event *event)
+{
+    const struct stream *stream = stream_meant(monitor, event->origin, NULL);
+
+    if (stream != NULL)
+        run_add_load(stream->run, event->load, &monitor->measure);
 }
 
 void monitor_event(struct monitor *monitor, const struct log_event *event)
@@ -125,9 +242,8 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
         damage->lost_datagrams += event->count;
         break;
     case EVENT_GAP:
-        if (monitor->stream_table.count > 0)
-            stream_add_gap(monitor->stream_table.streams[monitor->stream_table.latest],
-                           event->count);
+        if (monitor->streams.count > 0)
+            run_add_gap(monitor->streams.items[monitor->latest]->run, event->count);
         break;
     case EVENT_HOLE:
         damage->holes++;
@@ -139,14 +255,16 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
         add_mark(monitor, event);
         break;
     case EVENT_CAUSE:
+        add_cause(monitor, event);
+        break;
     case EVENT_LOAD:
-        add_probe_event(monitor, event);
+        add_load(monitor, event);
         break;
     case EVENT_LIMITS:
         monitor->recorded_limits = event->limits;
         break;
     case EVENT_FRONT:
-        monitor->stream_table.front_pid = (int64_t)event->count;
+        monitor->following.front_pid = (int64_t)event->count;
         break;
     case EVENT_RESTART:
     case EVENT_COUNT:
@@ -169,22 +287,21 @@ struct sink monitor_sink(struct monitor *monitor)
     return (struct sink){monitor, on_frame, on_event};
 }
 
-static void on_event_or_restart(void *monitor, const struct log_event *event)
+static void remove_streams(struct streams *streams)
 {
-    if (event->kind == EVENT_RESTART)
-        monitor_reset(monitor);
-    monitor_event(monitor, event);
-}
-
-struct sink monitor_restarting_sink(struct monitor *monitor)
-{
-    return (struct sink){monitor, monitor_sink(monitor).frame, on_event_or_restart};
+    while (streams->count > 0)
+        streams_remove(streams, streams->count - 1);
 }
 
 void monitor_reset(struct monitor *monitor)
 {
-    stream_table_clear(&monitor->stream_table);
+    remove_streams(&monitor->streams);
+    monitor->streams = (struct streams){0};
+    monitor->following = (struct following){.front_pid = monitor->following.front_pid,
+                                            .is_live = monitor->following.is_live};
+    monitor->evictions = (struct evictions){0};
     monitor->damage = (struct damage){0};
+    monitor->reviewed_ns = 0;
     monitor->further_runs = 0;
     monitor->revision++;
 }
@@ -192,118 +309,68 @@ void monitor_reset(struct monitor *monitor)
 void monitor_set_window(struct monitor *monitor, int64_t window_ns)
 {
     monitor->measure.window_ns = window_ns;
-    for (size_t i = 0; i < monitor->stream_table.count; i++)
-        stream_trim(monitor->stream_table.streams[i], window_ns);
+    for (size_t i = 0; i < monitor->streams.count; i++)
+        if (monitor->streams.items[i]->run != NULL)
+            run_trim(monitor->streams.items[i]->run, window_ns);
     monitor->revision++;
 }
 
 void monitor_pick(struct monitor *monitor, uint64_t key)
 {
-    monitor->stream_table.picked_key = key;
+    monitor->picked_key = key;
     monitor->revision++;
 }
 
 uint64_t monitor_rows(const struct monitor *monitor)
 {
-    return monitor->stream_table.turns;
+    return monitor->streams.turns;
 }
 
 struct monitor *monitor_copy(const struct monitor *monitor)
 {
-    struct monitor *copy = memory_new(1, sizeof *copy);
+    struct monitor *copy = memory_copy(monitor, 1, sizeof *monitor);
 
-    *copy = *monitor;
     copy->notes = metadata_copy(&monitor->notes);
-    for (size_t i = 0; i < monitor->stream_table.count; i++)
-        copy->stream_table.streams[i] = stream_copy(monitor->stream_table.streams[i]);
+    for (size_t i = 0; i < monitor->streams.count; i++)
+        copy->streams.items[i] = stream_copy(monitor->streams.items[i]);
     return copy;
-}
-
-static size_t histogram_bytes(const struct histogram *histogram)
-{
-    size_t pages = 0;
-
-    for (size_t i = 0; i < HISTOGRAM_PAGES; i++)
-        pages += histogram->pages[i] != NULL;
-    return pages * sizeof(struct histogram_page);
-}
-
-static size_t series_bytes(const struct series *series)
-{
-    return sizeof *series + histogram_bytes(&series->histogram) +
-           histogram_bytes(&series->window.histogram) +
-           series->window.capacity * sizeof *series->window.entries +
-           series->hitches.all_capacity * sizeof *series->hitches.all;
 }
 
 size_t monitor_bytes(const struct monitor *monitor)
 {
     size_t bytes = sizeof *monitor + monitor->notes.capacity * sizeof *monitor->notes.items;
 
-    for (size_t i = 0; i < monitor->stream_table.count; i++) {
-        const struct stream *stream = monitor->stream_table.streams[i];
-
-        bytes += sizeof *stream + (stream->loads != NULL ? sizeof *stream->loads : 0) +
-                 bottleneck_bytes(&stream->bottleneck);
-        for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-            bytes += stream->series[kind] != NULL ? series_bytes(stream->series[kind]) : 0;
-    }
+    for (size_t i = 0; i < monitor->streams.count; i++)
+        if (monitor->streams.items[i]->run != NULL)
+            bytes += run_bytes(monitor->streams.items[i]->run);
     return bytes;
-}
-
-/* All that is counted about the log as a whole. */
-static void take_log(struct monitor *monitor, const struct monitor *other)
-{
-    const struct sink sink = monitor_sink(monitor);
-
-    metadata_send(&other->notes, &sink);
-    monitor->marks = other->marks;
-    monitor->recorded_limits = other->recorded_limits;
-    monitor->damage = other->damage;
-    monitor->further_runs = other->further_runs;
 }
 
 void monitor_restore(struct monitor *monitor, const struct monitor *saved)
 {
-    struct stream_table *table = &monitor->stream_table;
-    const uint64_t picked_key = table->picked_key;
+    const struct monitor own = *monitor;
+    const struct sink sink = monitor_sink(monitor);
 
-    stream_table_clear(table);
-    *table = saved->stream_table;
-    table->picked_key = picked_key;
-    for (size_t i = 0; i < table->count; i++) {
-        table->streams[i] = stream_copy(table->streams[i]);
-        table->streams[i]->presence.arrived_ns = monitor->now_ns;
+    remove_streams(&monitor->streams);
+    *monitor = *saved;
+    monitor->measure = own.measure;
+    monitor->picked_key = own.picked_key;
+    monitor->notes = own.notes;
+    monitor->revision = own.revision;
+    monitor->now_ns = own.now_ns;
+    for (size_t i = 0; i < saved->streams.count; i++) {
+        monitor->streams.items[i] = stream_copy(saved->streams.items[i]);
+        monitor->streams.items[i]->activity.arrived_ns = own.now_ns;
     }
-    take_log(monitor, saved);
-    monitor_set_window(monitor, monitor->measure.window_ns);
-}
-
-void monitor_pass_over_rest(struct monitor *monitor, const struct monitor *whole)
-{
-    struct stream_table table = whole->stream_table;
-
-    for (size_t i = 0; i < table.count; i++) {
-        const struct stream *ended = table.streams[i];
-        struct stream *stream =
-            stream_table_admit(&monitor->stream_table, &ended->id, &monitor->measure);
-
-        stream->presence = ended->presence;
-        stream->axis = ended->axis;
-        stream->rows = ended->rows;
-        stream->unit_signs = ended->unit_signs;
-        table.streams[i] = stream;
-    }
-    monitor->stream_table = table;
-    take_log(monitor, whole);
-    monitor->revision++;
+    metadata_send(&saved->notes, &sink);
+    monitor_set_window(monitor, own.measure.window_ns);
 }
 
 void monitor_free(struct monitor *monitor)
 {
     if (monitor == NULL)
         return;
-    stream_table_clear(&monitor->stream_table);
+    remove_streams(&monitor->streams);
     metadata_free(&monitor->notes);
     free(monitor);
 }

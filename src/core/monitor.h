@@ -3,17 +3,30 @@
 #define FRAMETAIL_CORE_MONITOR_H
 
 #include "core/metadata.h"
+#include "core/run/game.h"
 #include "core/run/marks.h"
-#include "core/run/stream_table.h"
 #include "core/sink.h"
 
 #define WINDOW_MIN_NS NS_PER_S
 #define WINDOW_MAX_NS (600 * NS_PER_S)
 #define WINDOW_FRAMES_MAX 2000000
 
+/* The streams that had to give way to new ones, other than those whose rows are still counted. */
+struct evictions {
+    uint64_t streams, rows;
+    bool had_game; /* one of them could have been the game */
+};
+
 struct monitor {
     struct measure_options measure;
-    struct stream_table stream_table;
+    const char *wanted;   /* a name, PID, origin or file name from --process, or NULL */
+    const char *launched; /* a name that is surely a game's, or NULL */
+    struct streams streams;
+    size_t latest; /* the stream that had the last row */
+    struct evictions evictions;
+    struct following following;
+    int64_t reviewed_ns; /* when, on the log's clock, the choice of what to follow was last made */
+    uint64_t picked_key; /* the run that the user chose, or 0 */
     struct metadata notes;
     struct marks marks;
     struct time_limits recorded_limits; /* only to be mentioned */
@@ -28,12 +41,19 @@ struct monitor *monitor_new(const struct measure_options *measure, const char *p
 
 void monitor_add(struct monitor *monitor, const struct stream_id *id, const struct frame *frame);
 
-/* EVENT_RESTART is left to the caller: a live view resets, and a report keeps both logs. */
 void monitor_event(struct monitor *monitor, const struct log_event *event);
 
 struct sink monitor_sink(struct monitor *monitor);
-/* The same, but the figures start afresh with each log, as those on a screen do. */
-struct sink monitor_restarting_sink(struct monitor *monitor);
+
+/* Let time pass for a live input, in which a program may have stopped with no row to say so. */
+void monitor_tick(struct monitor *monitor);
+
+/* The stream that leads the game's run; NULL for none. */
+const struct stream *monitor_game(const struct monitor *monitor);
+/* The same for the run that the user has picked, or else the one that is presenting now. */
+const struct stream *monitor_followed(const struct monitor *monitor);
+/* No more rows will count, so follow the game, whichever program presented last. */
+void monitor_follow_game(struct monitor *monitor);
 
 /* Start the totals afresh. Notes and marks stay. */
 void monitor_reset(struct monitor *monitor);
@@ -41,7 +61,7 @@ void monitor_reset(struct monitor *monitor);
 /* Only the current window is kept, so a wider one fills as time passes. */
 void monitor_set_window(struct monitor *monitor, int64_t window_ns);
 
-/* Follow the stream with this key; 0 goes back to whichever is presenting. */
+/* Follow the run with this key; 0 goes back to whichever is presenting. */
 void monitor_pick(struct monitor *monitor, uint64_t key);
 
 /* The rows of all streams so far. */
@@ -55,10 +75,6 @@ size_t monitor_bytes(const struct monitor *monitor);
 /* Take on the figures and marks of a monitor whose window is at least as wide. The window, the
  * pick and the notes stay. */
 void monitor_restore(struct monitor *monitor, const struct monitor *saved);
-
-/* Take what the rest of a log adds when it all lies past --until, from a monitor that has seen it.
- * The two must have the same streams. */
-void monitor_pass_over_rest(struct monitor *monitor, const struct monitor *whole);
 
 void monitor_free(struct monitor *monitor);
 

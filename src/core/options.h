@@ -21,6 +21,7 @@ struct measure_options {
     double vram_gib;                /* likewise */
     bool keeps_hitches;             /* all of them, and not only the latest and the worst */
     bool keeps_readings;            /* over the whole run, and not only its last minutes */
+    bool keeps_parts;               /* which rows of the log a run is made of */
     struct percentiles percentiles; /* that are given beside the usual figures */
 };
 

@@ -137,6 +137,23 @@ struct series *series_copy(const struct series *series)
     return copy;
 }
 
+static size_t histogram_bytes(const struct histogram *histogram)
+{
+    size_t pages = 0;
+
+    for (size_t i = 0; i < HISTOGRAM_PAGES; i++)
+        pages += histogram->pages[i] != NULL;
+    return pages * sizeof(struct histogram_page);
+}
+
+size_t series_bytes(const struct series *series)
+{
+    return sizeof *series + histogram_bytes(&series->histogram) +
+           histogram_bytes(&series->window.histogram) +
+           series->window.capacity * sizeof *series->window.entries +
+           series->hitches.all_capacity * sizeof *series->hitches.all;
+}
+
 void series_free(struct series *series)
 {
     if (series == NULL)

@@ -66,7 +66,7 @@ double series_share_below(const struct series *series, double fps);
 
 /* A deep copy; NULL for NULL. */
 struct series *series_copy(const struct series *series);
-
+size_t series_bytes(const struct series *series);
 void series_free(struct series *series);
 
 /* Smoothness is the 1% low as a share of the average. */

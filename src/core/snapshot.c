@@ -12,29 +12,29 @@
 
 const char *const live_state_names[STATE_COUNT] = {"waiting", "live", "stale", "ended"};
 
-static enum series_kind natural_basis(const struct stream *stream)
+static enum series_kind natural_basis(const struct run *run)
 {
-    if (stream->series[SERIES_RENDERED] != NULL &&
-        (stream->generated_rows > 0 || stream->series[SERIES_PRESENTED] == NULL))
+    if (run->series[SERIES_RENDERED] != NULL &&
+        (run->generated_rows > 0 || run->series[SERIES_PRESENTED] == NULL))
         return SERIES_RENDERED;
-    return stream->series[SERIES_PRESENTED] != NULL ? SERIES_PRESENTED : SERIES_DISPLAYED;
+    return run->series[SERIES_PRESENTED] != NULL ? SERIES_PRESENTED : SERIES_DISPLAYED;
 }
 
-static bool has_uneven_presents(const struct stream *stream)
+static bool has_uneven_presents(const struct run *run)
 {
-    const struct series *presented = stream->series[SERIES_PRESENTED];
+    const struct series *presented = run->series[SERIES_PRESENTED];
 
     return presented != NULL &&
-           cadence_is_uneven(&stream->cadence, histogram_quantile_ms(&presented->histogram, 0.5));
+           cadence_is_uneven(&run->cadence, histogram_quantile_ms(&presented->histogram, 0.5));
 }
 
-static struct strain strain_since(const struct stream *stream, int64_t after_ns)
+static struct strain strain_since(const struct run *run, int64_t after_ns)
 {
     return (struct strain){
-        .power_limited = stream->power_limited_ns > after_ns,
-        .heat_limited = stream->heat_limited_ns > after_ns,
-        .clock_fell = stream->sensors.clock_fell_ns > after_ns,
-        .memory_pressed = stream->memory_pressed_ns > after_ns,
+        .power_limited = run->power_limited_ns > after_ns,
+        .heat_limited = run->heat_limited_ns > after_ns,
+        .clock_fell = run->sensors.clock_fell_ns > after_ns,
+        .memory_pressed = run->memory_pressed_ns > after_ns,
     };
 }
 
@@ -45,150 +45,203 @@ static void set_duration(struct figures *figures, double duration_s)
     figures->hitches_per_min = duration_s > 0 ? 60 * figures->hitches / duration_s : NAN;
 }
 
-static void take_totals(struct snapshot *snapshot, const struct stream *stream)
+static void take_totals(struct snapshot *snapshot, const struct run *run)
 {
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        if (stream->series[kind] != NULL)
-            snapshot->totals[kind] = series_total_figures(stream->series[kind]);
+        if (run->series[kind] != NULL)
+            snapshot->totals[kind] = series_total_figures(run->series[kind]);
     if (snapshot->sampled)
-        set_duration(&snapshot->totals[SERIES_PRESENTED],
-                     ns_to_s(stream->to_ns - stream->first_end_ns));
+        set_duration(&snapshot->totals[SERIES_PRESENTED], ns_to_s(run->to_ns - run->first_end_ns));
     if (snapshot->display_faulty)
         snapshot->totals[SERIES_DISPLAYED] =
-            figures_from_count(stream->shown_rows, ns_to_s(stream->to_ns - stream->from_ns));
+            figures_from_count(run->shown_rows, ns_to_s(run->to_ns - run->from_ns));
     snapshot->duration_s = snapshot_total(snapshot)->duration_s;
 }
 
 /* A window's frames of the last so long, by count alone. */
-static struct figures count_frames(const struct stream *stream, const struct window *window,
+static struct figures count_frames(const struct run *run, const struct window *window,
                                    int64_t span_ns)
 {
-    return figures_from_count(window->count - window_find(window, stream->to_ns - span_ns),
-                              ns_to_s(MIN(span_ns, stream->to_ns - stream->from_ns)));
+    return figures_from_count(window->count - window_find(window, run->to_ns - span_ns),
+                              ns_to_s(MIN(span_ns, run->to_ns - run->from_ns)));
 }
 
-static void take_window(struct snapshot *snapshot, const struct stream *stream, int64_t window_ns)
+static void take_window(struct snapshot *snapshot, const struct run *run, int64_t window_ns)
 {
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
-        if (stream->series[kind] == NULL)
+        if (run->series[kind] == NULL)
             continue;
         snapshot->current_fps[kind] =
             kind == SERIES_DISPLAYED && snapshot->display_faulty
-                ? count_frames(stream, &stream->series[kind]->window, NS_PER_S).avg_fps
-                : window_rate_fps(&stream->series[kind]->window, stream->to_ns - NS_PER_S);
+                ? count_frames(run, &run->series[kind]->window, NS_PER_S).avg_fps
+                : window_rate_fps(&run->series[kind]->window, run->to_ns - NS_PER_S);
     }
     if (snapshot->series == NULL || snapshot->series->window.count == 0)
         return;
 
     const struct window *window = &snapshot->series->window;
-    const int64_t held_ns = stream->to_ns - window_at(window, 0)->end_ns;
+    const int64_t held_ns = run->to_ns - window_at(window, 0)->end_ns;
     snapshot->window = snapshot_has_intervals(snapshot) ? series_window_figures(snapshot->series)
-                                                        : count_frames(stream, window, held_ns);
+                                                        : count_frames(run, window, held_ns);
     if (snapshot->sampled)
         set_duration(&snapshot->window, ns_to_s(held_ns));
-    snapshot->present = bottleneck_present(&stream->bottleneck);
-    snapshot->window_strain = strain_since(stream, MAX(stream->to_ns - window_ns, 0));
+    snapshot->present = bottleneck_present(&run->bottleneck);
+    snapshot->window_strain = strain_since(run, MAX(run->to_ns - window_ns, 0));
 }
 
-static void take_scaler(struct snapshot *snapshot, const struct stream *scaler)
-{
-    if (scaler == NULL)
-        return;
-    snapshot->scaler = &scaler->id;
-    snapshot->scaler_fps = (double)scaler->kept_rows / ns_to_s(scaler->to_ns - scaler->from_ns);
-}
-
-static void take_stream(struct snapshot *snapshot, const struct stream_table *table,
-                        const struct stream *stream)
+static void take_figures(struct snapshot *snapshot, const struct run *run)
 {
     const enum series_kind asked = snapshot->display.frames;
-    const bool has_asked = asked != SERIES_AUTOMATIC && stream->series[asked] != NULL;
-    const struct stream *rival = stream_table_rival(table, stream);
-    const uint64_t placed_rows = stream->shown_rows + stream->dropped_rows;
+    const bool has_asked = asked != SERIES_AUTOMATIC && run->series[asked] != NULL;
+    const uint64_t placed_rows = run->shown_rows + run->dropped_rows;
 
     snapshot->has_frames = true;
-    snapshot->id = &stream->id;
-    snapshot->warnings[WARNING_IMPOSSIBLE_FRAME] = stream->has_impossible_frame;
-    snapshot->gaps = stream->gaps;
-    snapshot->gap_s = stream->gap_s;
-    snapshot->unit_doubt = unit_doubt_of(&stream->unit_signs);
-    snapshot->rival = rival != NULL ? &rival->id : NULL;
-    snapshot->sensors = &stream->sensors;
-    snapshot->loads = stream->loads;
-    snapshot->from_ns = stream->from_ns;
-    snapshot->to_ns = stream->to_ns;
-    snapshot->generated_rows = stream->generated_rows;
-    snapshot->dropped_rows = stream->dropped_rows;
-    snapshot->latest_mode = stream->mode;
+    snapshot->warnings[WARNING_IMPOSSIBLE_FRAME] = run->has_impossible_frame;
+    snapshot->gaps = run->gaps;
+    snapshot->gap_s = run->gap_s;
+    snapshot->unit_doubt = unit_doubt_of(&run->unit_signs);
+    snapshot->sensors = &run->sensors;
+    snapshot->loads = run->loads;
+    snapshot->from_ns = run->from_ns;
+    snapshot->to_ns = run->to_ns;
+    snapshot->generated_rows = run->generated_rows;
+    snapshot->dropped_rows = run->dropped_rows;
+    snapshot->latest_mode = run->mode;
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        snapshot->has_series[kind] = stream->series[kind] != NULL;
-    snapshot->basis = has_asked ? asked : natural_basis(stream);
-    snapshot->series = stream->series[snapshot->basis];
-    snapshot->sampled = stream->consecutive_rows * 2 < stream->clocked_rows;
-    snapshot->generated = stream->generated_rows > 0;
-    snapshot->display_faulty = stream->series[SERIES_DISPLAYED] != NULL &&
-                               stream->dropped_yet_timed_rows * 100 > stream->dropped_rows;
-    snapshot->run = bottleneck_run_verdict(&stream->bottleneck);
-    snapshot->strain = strain_since(stream, 0);
+        snapshot->has_series[kind] = run->series[kind] != NULL;
+    snapshot->basis = has_asked ? asked : natural_basis(run);
+    snapshot->series = run->series[snapshot->basis];
+    snapshot->sampled = run_is_sampled(run);
+    snapshot->generated = run->generated_rows > 0;
+    snapshot->display_faulty = run->series[SERIES_DISPLAYED] != NULL &&
+                               run->dropped_yet_timed_rows * 100 > run->dropped_rows;
+    snapshot->run = bottleneck_run_verdict(&run->bottleneck);
+    snapshot->strain = strain_since(run, 0);
     snapshot->dropped_share =
-        stream->shown_rows > 0 ? (double)stream->dropped_rows / (double)placed_rows : NAN;
-    snapshot->coverage = stream_table_coverage(table, stream);
+        run->shown_rows > 0 ? (double)run->dropped_rows / (double)placed_rows : NAN;
     for (enum present_mode mode = 0; mode < MODE_COUNT; mode++)
-        if (stream->mode_rows[mode] > stream->mode_rows[snapshot->usual_mode])
+        if (run->mode_rows[mode] > run->mode_rows[snapshot->usual_mode])
             snapshot->usual_mode = mode;
-    take_totals(snapshot, stream);
-    take_scaler(snapshot, stream_table_scaler(table, stream));
+    take_totals(snapshot, run);
     if (snapshot->measure.window_ns > 0)
-        take_window(snapshot, stream, snapshot->measure.window_ns);
+        take_window(snapshot, run, snapshot->measure.window_ns);
 
     bool *warnings = snapshot->warnings;
     warnings[WARNING_SAMPLED] = snapshot->sampled;
     warnings[WARNING_SHORT] = snapshot_total(snapshot)->frames < SHORT_FRAMES;
     warnings[WARNING_UNEVEN_PRESENTS] =
-        !snapshot->generated && !snapshot->sampled && has_uneven_presents(stream);
-    warnings[WARNING_DISPLAY_TIMES] = snapshot->display_faulty || stream->bad_display_rows > 0;
-    warnings[WARNING_SEVERAL_PROGRAMS] = rival != NULL;
+        !snapshot->generated && !snapshot->sampled && has_uneven_presents(run);
+    warnings[WARNING_DISPLAY_TIMES] = snapshot->display_faulty || run->bad_display_rows > 0;
     warnings[WARNING_DOUBTFUL_UNIT] = snapshot->unit_doubt != UNIT_PLAUSIBLE;
     warnings[WARNING_GAPS] = snapshot->gaps > 0;
-    warnings[WARNING_PARTIAL] = snapshot->coverage < LEAST_COVERAGE;
     warnings[WARNING_NO_SUCH_SERIES] = asked != SERIES_AUTOMATIC && !has_asked;
 }
 
-static void take_log(struct log_summary *log, const struct monitor *monitor)
+static void take_run(struct snapshot *snapshot, const struct stream *stream)
 {
-    const struct stream_table *table = &monitor->stream_table;
-    const struct stream *main = stream_table_main(table), *followed = stream_table_followed(table);
-    const struct stream *sorted[STREAMS_MAX];
+    snapshot->key = stream_run_key(stream);
+    snapshot->mark_key = stream->run_key;
+    snapshot->id = &stream->id;
+    snapshot->stream_count = (size_t)__builtin_popcountll(stream->members);
+    snapshot->length_ns = stream->run->axis.now_ns;
+    snapshot->activity = stream->activity;
+    snapshot->is_game = !stream->is_background || snapshot->log.wanted != NULL;
+    if (stream->run->series[natural_basis(stream->run)] != NULL)
+        take_figures(snapshot, stream->run);
+}
 
-    stream_table_sorted(table, sorted);
-    for (size_t i = 0; i < table->count; i++)
-        log->streams[i] =
-            (struct stream_summary){&sorted[i]->id, sorted[i]->rows, sorted[i]->kept_rows};
-    log->stream_count = table->count;
-    log->picked_key = table->picked_key;
-    log->wanted = table->wanted;
+/* A stream beside it may have gone on for longer, and one of its own may lack the basis. */
+static double find_coverage(const struct snapshot *snapshot, const struct streams *streams)
+{
+    const double counted_s = ns_to_s(snapshot->to_ns - snapshot->from_ns) - snapshot->gap_s;
+    int64_t longest_ns = MAX(snapshot->length_ns, 1);
+
+    for (size_t i = 0; i < streams->count; i++)
+        if (streams->items[i]->run_key == snapshot->mark_key && !streams->items[i]->is_continued)
+            longest_ns = MAX(longest_ns, streams->items[i]->run->axis.now_ns);
+
+    const double coverage = (double)MAX(snapshot->length_ns, 1) / (double)longest_ns;
+    if (snapshot->stream_count == 1 || snapshot->sampled || counted_s <= 0)
+        return coverage;
+    return coverage * fmin(snapshot->duration_s / counted_s, 1);
+}
+
+/* What the other streams of the log mean for a run's figures. */
+static void take_neighbours(struct snapshot *snapshot, const struct monitor *monitor,
+                            const struct stream *stream)
+{
+    const struct streams *streams = &monitor->streams;
+    const struct stream *scaler = game_scaler(streams, stream);
+
+    if (scaler != NULL) {
+        snapshot->scaler = &scaler->id;
+        snapshot->scaler_fps =
+            (double)scaler->run->kept_rows / ns_to_s(scaler->run->to_ns - scaler->run->from_ns);
+    }
+    if (snapshot->is_game)
+        snapshot->rival_count =
+            game_rivals(streams, stream, monitor->following.is_live, snapshot->rivals);
+    for (size_t i = snapshot->rival_count; i-- > 0;)
+        if (snapshot->rivals[i].is_beside ||
+            !stream_is_of_program(snapshot->rivals[i].stream, stream))
+            snapshot->other_program = &snapshot->rivals[i].stream->id;
+    snapshot->coverage = find_coverage(snapshot, streams);
+    snapshot->warnings[WARNING_SEVERAL_PROGRAMS] = snapshot->other_program != NULL;
+    snapshot->warnings[WARNING_PARTIAL] = snapshot->coverage < LEAST_COVERAGE;
+}
+
+static void list_stream(struct log_summary *log, const struct stream *stream,
+                        const struct stream *shown)
+{
+    size_t place = log->stream_count++;
+
+    for (; place > 0 && log->streams[place - 1].rows < stream->rows; place--)
+        log->streams[place] = log->streams[place - 1];
+    log->streams[place] = (struct stream_summary){&stream->id, stream->rows, stream->kept_rows,
+                                                  shown != NULL && stream_is_in(stream, shown)};
+    if (stream->is_continued)
+        return;
+    for (place = log->choice_count++; place > 0 && log->choices[place - 1].rows < stream->run->rows;
+         place--)
+        log->choices[place] = log->choices[place - 1];
+    log->choices[place] =
+        (struct run_summary){stream_run_key(stream), &stream->id, stream->run->rows};
+}
+
+static void take_log(struct log_summary *log, const struct monitor *monitor,
+                     const struct stream *shown)
+{
+    const struct stream *game = monitor_game(monitor), *followed = monitor_followed(monitor);
+
+    for (size_t i = 0; i < monitor->streams.count; i++)
+        list_stream(log, monitor->streams.items[i], shown);
+    log->picked_key = monitor->picked_key;
+    log->wanted = monitor->wanted;
     log->rows = monitor_rows(monitor);
-    log->evicted_streams = table->evicted_streams;
-    log->evicted_rows = table->evicted_rows;
+    log->evicted_streams = monitor->evictions.streams;
+    log->evicted_rows = monitor->evictions.rows;
+    log->evicted_a_game = monitor->evictions.had_game;
     log->runs = monitor->further_runs + 1;
     log->damage = monitor->damage;
     log->notes = &monitor->notes;
     log->marks = &monitor->marks;
     log->recorded_limits = monitor->recorded_limits;
-    log->empty_reason = main != NULL && main->kept_rows == 0    ? EMPTY_OUT_OF_RANGE
-                        : main == NULL && table->wanted != NULL ? EMPTY_NO_SUCH_PROCESS
-                                                                : EMPTY_NO_FRAME_TIMES;
-    log->main_length_ns = main != NULL ? main->axis.now_ns : 0;
-    log->is_skipping = followed != NULL && followed->axis.now_ns <= monitor->measure.skip_ns;
+    log->empty_reason = EMPTY_NO_FRAME_TIMES;
+    if (game != NULL && game->run->kept_rows == 0)
+        log->empty_reason = EMPTY_OUT_OF_RANGE;
+    else if (game == NULL && monitor->wanted != NULL)
+        log->empty_reason = EMPTY_NO_SUCH_PROCESS;
+    log->game_length_ns = game != NULL ? game->run->axis.now_ns : 0;
+    log->is_skipping = followed != NULL && followed->run->axis.now_ns <= monitor->measure.skip_ns;
 }
 
-struct snapshot snapshot_take(const struct monitor *monitor, const struct stream *stream,
-                              struct display_options display)
+static struct snapshot snapshot_of_nothing(const struct measure_options *measure,
+                                           struct display_options display)
 {
     static const struct stream_id no_id = {.pid = PID_UNKNOWN};
     const struct figures none = figures_from_count(0, 0);
     struct snapshot snapshot = {
-        .measure = monitor->measure,
+        .measure = *measure,
         .id = &no_id,
         .display = display,
         .basis = display.frames != SERIES_AUTOMATIC ? display.frames : SERIES_PRESENTED,
@@ -205,29 +258,64 @@ struct snapshot snapshot_take(const struct monitor *monitor, const struct stream
 
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         snapshot.run.shares[verdict] = NAN;
-    take_log(&snapshot.log, monitor);
-    if (stream != NULL && stream->series[natural_basis(stream)] != NULL)
-        take_stream(&snapshot, &monitor->stream_table, stream);
+    return snapshot;
+}
+
+static struct snapshot snapshot_of(const struct monitor *monitor, const struct stream *stream,
+                                   struct display_options display)
+{
+    struct snapshot snapshot = snapshot_of_nothing(&monitor->measure, display);
+
+    take_log(&snapshot.log, monitor, stream);
+    if (stream != NULL)
+        take_run(&snapshot, stream);
+    if (snapshot.has_frames)
+        take_neighbours(&snapshot, monitor, stream);
     snapshot.warnings[WARNING_SKIPPED_ROWS] = monitor->damage.skipped_rows > 0;
     snapshot.warnings[WARNING_LOST_DATAGRAMS] = monitor->damage.lost_datagrams > 0;
     snapshot.warnings[WARNING_TRUNCATED] = monitor->damage.holes > 0;
-    snapshot.warnings[WARNING_STREAMS_DROPPED] = monitor->stream_table.evicted_streams > 0;
+    snapshot.warnings[WARNING_STREAMS_DROPPED] = monitor->evictions.streams > 0;
     snapshot.warnings[WARNING_SEVERAL_RUNS] = monitor->further_runs > 0;
     return snapshot;
+}
+
+struct snapshot snapshot_of_game(const struct monitor *monitor, struct display_options display)
+{
+    return snapshot_of(monitor, monitor_game(monitor), display);
+}
+
+struct snapshot snapshot_of_followed(const struct monitor *monitor, struct display_options display)
+{
+    return snapshot_of(monitor, monitor_followed(monitor), display);
+}
+
+struct snapshot snapshot_of_run(const struct monitor *monitor, uint64_t key,
+                                struct display_options display)
+{
+    return snapshot_of(monitor, streams_find_run(&monitor->streams, key), display);
+}
+
+struct snapshot snapshot_of_rival(const struct snapshot *snapshot, const struct rival *rival)
+{
+    struct snapshot other = snapshot_of_nothing(&snapshot->measure, snapshot->display);
+
+    other.log = snapshot->log;
+    take_run(&other, rival->stream);
+    return other;
 }
 
 struct run_outline snapshot_outline(const struct snapshot *snapshot, const struct monitor *whole)
 {
     const struct stream *stream =
-        whole != NULL ? stream_table_find(&whole->stream_table, snapshot->id->key) : NULL;
+        whole != NULL ? streams_find_run(&whole->streams, snapshot->key) : NULL;
+    const struct series *series = stream != NULL ? stream->run->series[snapshot->basis] : NULL;
 
     ASSERT(snapshot->has_frames);
-    if (stream == NULL || stream->series[snapshot->basis] == NULL)
+    if (series == NULL)
         return (struct run_outline){&snapshot->series->timeline, &snapshot->series->hitches,
                                     snapshot->from_ns, snapshot->to_ns};
-    return (struct run_outline){&stream->series[snapshot->basis]->timeline,
-                                &stream->series[snapshot->basis]->hitches, stream->from_ns,
-                                stream->to_ns};
+    return (struct run_outline){&series->timeline, &series->hitches, stream->run->from_ns,
+                                stream->run->to_ns};
 }
 
 double snapshot_smoothness_pct(const struct snapshot *snapshot, const struct figures *figures)

@@ -1,4 +1,4 @@
-/* The figures of one stream at one moment. All that needs hindsight is decided here. */
+/* The figures of one run at one moment. All that needs hindsight is decided here. */
 #ifndef FRAMETAIL_CORE_SNAPSHOT_H
 #define FRAMETAIL_CORE_SNAPSHOT_H
 
@@ -6,6 +6,7 @@
 #include "core/limit/bottleneck.h"
 #include "core/metadata.h"
 #include "core/options.h"
+#include "core/run/game.h"
 #include "core/run/marks.h"
 #include "core/sensors.h"
 #include "core/series.h"
@@ -13,7 +14,6 @@
 #include "core/unit_doubt.h"
 
 struct monitor;
-struct stream;
 
 /* In the order in which they are listed. */
 enum warning {
@@ -48,6 +48,14 @@ struct stream_summary {
     const struct stream_id *id;
     uint64_t rows;
     uint64_t kept_rows; /* those between --skip and --until */
+    bool is_counted;    /* its rows are in the snapshot's run */
+};
+
+/* A run that can be picked: a program's, or that of a stream beside the one that leads it. */
+struct run_summary {
+    uint64_t key;
+    const struct stream_id *id; /* of its latest stream */
+    uint64_t rows;
 };
 
 /* Why a log that has had rows may have no figures. */
@@ -57,37 +65,62 @@ enum empty_reason {
     EMPTY_NO_SUCH_PROCESS
 };
 
-/* The log as a whole, whichever of its streams is shown. */
+/* The log as a whole, whichever of its runs is shown. */
 struct log_summary {
     struct stream_summary streams[STREAMS_MAX]; /* most rows first */
     size_t stream_count;
-    uint64_t picked_key; /* the stream that the user chose, or 0 */
+    struct run_summary choices[STREAMS_MAX]; /* likewise */
+    size_t choice_count;
+    uint64_t picked_key; /* the run that the user chose, or 0 */
     const char *wanted;  /* from --process, or NULL */
     uint64_t rows;       /* of all streams */
     uint64_t evicted_streams, evicted_rows;
-    uint64_t runs; /* more than one in some captures */
+    bool evicted_a_game; /* or what could have been one */
+    uint64_t runs;       /* more than one in some captures */
     struct damage damage;
     const struct metadata *notes;
     const struct marks *marks;
     struct time_limits recorded_limits; /* in force when it was recorded, and not applied */
     enum empty_reason empty_reason;     /* for a snapshot without frames */
-    int64_t main_length_ns;             /* of the main stream, before --skip and --until */
-    bool is_skipping;                   /* the followed stream has not come past --skip */
+    int64_t game_length_ns;             /* before --skip and --until */
+    bool is_skipping;                   /* the followed run has not come past --skip */
+};
+
+/* How the watching of a run went, which no log shows. All zeros is a log that was read whole. */
+struct course {
+    int64_t duration_ns; /* that was asked for by the clock, or 0 */
+    bool is_live;        /* frames came as they were made, so the rest applies */
+    bool time_is_up;
+    bool ended_in_order;       /* and not because something hung */
+    int64_t ended_ns;          /* by the monitor's clock */
+    int64_t written_ns;        /* no frame is newer than this */
+    const char *doubt;         /* why the frames are not the whole run, or NULL */
+    const char *why_no_frames; /* or NULL */
 };
 
 /* It points into the monitor, and so holds only until the next frame. Unknown is NAN. */
 struct snapshot {
-
     struct log_summary log;
+    struct course course; /* whoever watched a live input fills it in */
     struct measure_options measure;
 
+    /* These hold for a run whose frames all lie outside --skip and --until too. */
+    uint64_t key;      /* by which the run is found again, in any monitor of the log; 0 for none */
+    uint64_t mark_key; /* under which its marks are kept */
+    const struct stream_id *id; /* of its latest stream; with no run, one with empty names */
+    size_t stream_count;
+    int64_t length_ns; /* before --skip and --until */
+    struct activity activity;
+    bool is_game; /* and not a compositor or the like, unless that was asked for */
+    struct rival rivals[STREAMS_MAX];
+    size_t rival_count;
+
     bool has_frames;
-    const struct stream_id *id;       /* without frames, one with empty names and the key 0 */
     const struct series *series;      /* the basis: histogram, window, timeline and hitches */
     const struct sensors *sensors;    /* this and `series` are NULL without frames */
     const struct load_history *loads; /* NULL when the game's threads were not probed */
     bool has_series[SERIES_COUNT];
-    int64_t from_ns, to_ns; /* what was counted, on the stream's time axis */
+    int64_t from_ns, to_ns; /* what was counted, on the run's clock */
     uint64_t generated_rows, dropped_rows;
     enum present_mode latest_mode;
     struct display_options display;
@@ -104,17 +137,22 @@ struct snapshot {
     struct strain strain, window_strain;
     double dropped_share;
     enum present_mode usual_mode;
-    double coverage;
+    double coverage; /* the share of its program's time that the basis has frames for */
     uint64_t gaps;
     double gap_s; /* by the log's clock, in all of them */
     enum unit_doubt unit_doubt;
-    const struct stream_id *rival; /* another program that could be the game, or NULL */
+    const struct stream_id *other_program; /* the first of another name among the rivals, or NULL */
     bool warnings[WARNING_COUNT];
 };
 
-/* `stream` is one of the monitor's, or NULL. */
-struct snapshot snapshot_take(const struct monitor *monitor, const struct stream *stream,
-                              struct display_options display);
+struct snapshot snapshot_of_game(const struct monitor *monitor, struct display_options display);
+/* Of the run that the user has picked, or else the one that is presenting now. */
+struct snapshot snapshot_of_followed(const struct monitor *monitor, struct display_options display);
+/* Of the run with another snapshot's key. It has no frames if there is none. */
+struct snapshot snapshot_of_run(const struct monitor *monitor, uint64_t key,
+                                struct display_options display);
+/* Of a rival in the same log. */
+struct snapshot snapshot_of_rival(const struct snapshot *snapshot, const struct rival *rival);
 
 /* A whole run, for drawing in one line. */
 struct run_outline {
@@ -168,11 +206,11 @@ const char *snapshot_note(const struct snapshot *snapshot, const char *key);
 /* Walk the notes that hold for its stream: the one after `note`, or the first for NULL. */
 const struct note *snapshot_next_note(const struct snapshot *snapshot, const struct note *note);
 
-/* Walk the marks of its stream in the same way. */
+/* Walk the marks of its run in the same way. */
 static inline const struct mark *snapshot_next_mark(const struct snapshot *snapshot,
                                                     const struct mark *mark)
 {
-    return marks_next(snapshot->log.marks, snapshot->id->key, mark);
+    return marks_next(snapshot->log.marks, snapshot->mark_key, mark);
 }
 
 #endif

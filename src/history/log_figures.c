@@ -32,7 +32,7 @@ enum load_state log_figures_step(struct log_figures *log, const char *path,
     const enum load_state state = loader_step(&log->loader, error);
     if (state != LOAD_DONE)
         return state;
-    *snapshot = snapshot_take(monitor, stream_table_main(&monitor->stream_table), options->display);
+    *snapshot = snapshot_of_game(monitor, options->display);
     return log_has_figures(snapshot, path, error) ? LOAD_DONE : LOAD_FAILED;
 }
 

@@ -21,6 +21,8 @@ struct sentence wording_subject(const struct snapshot *snapshot)
         SAY(sentence, "%s · ", stream_id_name(id));
     SAY(sentence, "%s · %s frames%s", id->format, series_names[snapshot->basis],
         snapshot->sampled ? ", sampled" : "");
+    if (snapshot->stream_count > 1)
+        SAY(sentence, " · %zu streams joined", snapshot->stream_count);
     return sentence;
 }
 
@@ -47,7 +49,7 @@ struct sentence wording_no_frames(const struct snapshot *snapshot)
     switch (log->empty_reason) {
     case EMPTY_OUT_OF_RANGE:
         SAY(sentence, "no frames are left after --skip and --until: the log holds %s",
-            format_duration(ns_to_s(log->main_length_ns)).text);
+            format_duration(ns_to_s(log->game_length_ns)).text);
         break;
     case EMPTY_NO_FRAME_TIMES:
         SAY(sentence, "no frames: no row has a usable frame time");
@@ -83,7 +85,7 @@ struct sentence wording_finding(const struct finding *finding)
         metric_key(requirement->metric).text,
         requirement->is_maximum ? "<=" : ">=", requirement->limit,
         format_number(finding->measured, decimals).text);
-    if (finding->reason != NULL)
+    if (finding->reason[0] != '\0')
         SAY(sentence, " (%s)", finding->reason);
     return sentence;
 }
@@ -94,13 +96,14 @@ struct sentence wording_coverage(const struct gate_result *result)
 
     if (!isnan(gate_coverage(result)))
         SAY(sentence, "judged: %s; coverage %s (%s of %s)", result->source,
-            format_share(gate_coverage(result)).text, format_duration(result->covered_s).text,
-            format_duration(result->asked_s).text);
-    if (result->exit_s > 0)
+            format_share(gate_coverage(result)).text,
+            format_duration(result->completeness.covered_s).text,
+            format_duration(result->completeness.asked_s).text);
+    if (result->completeness.exit_s > 0)
         SAY(sentence,
             "; the last %s had no frames, and are taken for a slow exit: give --duration if "
             "that could be a freeze",
-            format_duration(result->exit_s).text);
+            format_duration(result->completeness.exit_s).text);
     return sentence;
 }
 

@@ -14,7 +14,7 @@ struct input_wiring {
     const struct session_options *options;
     struct event_base *base;
     struct sink sink;
-    struct monitor *monitor; /* the sink leads to it */
+    struct monitor *monitor; /* the sink leads to it; only a replay, to seek, writes into it */
 };
 
 /* How an input stands. Its texts hold until the next call of a hook. Most may be NULL or false. */

@@ -25,6 +25,12 @@ struct session_options {
     struct view_options view;
 };
 
+/* Whether its exit status says anything of the frames. */
+static inline bool session_is_judged(const struct session_options *options)
+{
+    return options->gate.count > 0 || options->requires_whole_run;
+}
+
 /* Whether it is a test, whose game is to end however the session does. */
 static inline bool session_is_test(const struct session_options *options)
 {

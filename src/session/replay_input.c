@@ -104,8 +104,7 @@ static void move_range_end(struct replay_input *input, struct display_options di
 {
     struct player *player = &input->player;
     const struct frame *cursor = player->playback.cursor;
-    const struct snapshot snapshot = snapshot_take(
-        player->monitor, stream_table_followed(&player->monitor->stream_table), display);
+    const struct snapshot snapshot = snapshot_of_followed(player->monitor, display);
     const struct range range = input->range;
 
     if (!snapshot.has_frames)
@@ -195,9 +194,9 @@ static void move_mark(struct replay_input *input)
     monitor->marks = input->seeking.marks;
     finish_seeking(input);
 
-    const struct stream *stream = stream_table_followed(&monitor->stream_table);
+    const struct stream *stream = monitor_followed(monitor);
     if (stream != NULL)
-        marks_add(&monitor->marks, (struct mark){stream->id.key, stream->to_ns});
+        marks_add(&monitor->marks, (struct mark){stream->run_key, stream->run->to_ns});
 }
 
 static void act(void *self, enum action action, struct display_options display)

@@ -6,7 +6,7 @@ bool replay_overlay_open(struct replay_overlay *overlay, const char *path,
     overlay->monitor = monitor_new(&options.measure, options.process);
 
     const bool is_open = player_open(&overlay->player, path, options, overlay->monitor,
-                                     monitor_restarting_sink(overlay->monitor), error);
+                                     monitor_sink(overlay->monitor), error);
     overlay->shown = (struct overlay){
         .label = path, .monitor = overlay->monitor, .whole = overlay->player.buffer.whole};
     return is_open;

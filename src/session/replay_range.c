@@ -1,6 +1,5 @@
 #include "session/replay_range.h"
 
-#include "core/run/range_filter.h"
 #include "output/format.h"
 #include "sinks/recorder.h"
 #include "sources/replay/excerpt.h"
@@ -20,10 +19,10 @@ void replay_range_select(struct range *range, struct player *player, int64_t one
     if (stream == NULL)
         return;
 
-    const int64_t end_ns = measure.until_ns > 0 ? measure.until_ns : stream->to_ns + NS_PER_MS;
+    const int64_t end_ns = measure.until_ns > 0 ? measure.until_ns : stream->run->to_ns + NS_PER_MS;
     range->from_ns = whole_ms(MIN(MAX(MIN(one_ns, other_ns), measure.skip_ns), end_ns));
     range->to_ns = MAX(whole_ms(MIN(MAX(one_ns, other_ns), end_ns)), range->from_ns + NS_PER_MS);
-    range->monitor = excerpt_measure(&player->buffer, &player->lead_ins,
+    range->monitor = excerpt_measure(&player->buffer, &player->lead_ins, stream_run_key(stream),
                                      (struct time_limits){range->from_ns, range->to_ns});
 }
 
@@ -37,21 +36,18 @@ void replay_range_save(struct range *range, const struct player *player, struct 
         return;
 
     struct recorder *recorder = recorder_open(base, path, false, &error);
-    struct range_filter filter = {
-        .stream_key = stream->id.key, .from_ns = range->from_ns, .to_ns = range->to_ns};
-    if (recorder != NULL) {
-        filter.out = recorder_sink(recorder);
-        replay_buffer_feed(&player->buffer, &(struct replay_place){0}, player->buffer.frames.count,
-                           range_filter_sink(&filter));
-    }
+    uint64_t frames = 0;
+    if (recorder != NULL)
+        frames = excerpt_send(&player->buffer, stream,
+                              (struct time_limits){range->from_ns, range->to_ns},
+                              recorder_sink(recorder));
     if (recorder == NULL || !recorder_close(recorder, &error))
         text_format(range->outcome, sizeof range->outcome, "Not saved: %s", error.message);
-    else if (filter.passed_frames == 0)
+    else if (frames == 0)
         text_format(range->outcome, sizeof range->outcome, "Not saved: no frame starts in it");
     else
         text_format(range->outcome, sizeof range->outcome, "Saved %s frame%s in %s",
-                    format_count(filter.passed_frames).text, text_plural(filter.passed_frames),
-                    path);
+                    format_count(frames).text, text_plural(frames), path);
 }
 
 void replay_range_clear(struct range *range)

@@ -1,40 +1,16 @@
 #include "session/result.h"
 
-#include "core/gate/gate_conclusion.h"
 #include "output/export/json.h"
 #include "output/export/junit.h"
 #include "output/run/report.h"
 #include "output/wording.h"
 #include "session/console.h"
 
-static struct gate_result judge(const struct session_end *end, bool is_usable)
-{
-    if (end->test == NULL)
-        return (struct gate_result){0};
-    return gate_conclude(
-        end->test, &end->options->gate, end->snapshot.display,
-        &(struct test_course){
-            .duration_ns = end->options->duration_ns,
-            .is_live = end->input.is_live,
-            .time_is_up = end->time_is_up,
-            .ended_in_order = end->status.state == STATE_ENDED || end->input.ended_in_order,
-            .ended_ns = end->ended_ns,
-            .written_ns = end->input.written_ns,
-            .doubt = is_usable ? end->input.doubt : "the input was unusable",
-            .why_no_frames = end->input.why_no_frames,
-        });
-}
-
-const char *result_shortfall(const struct session_end *end)
-{
-    return end->input.is_live ? judge(end, true).shortfall : NULL;
-}
-
 /* Whether the input itself was at fault. With requirements, having no frames is their business. */
 static bool input_is_usable(const struct session_end *end, struct error *error)
 {
     const struct input_state *input = &end->input;
-    const bool has_gate = end->options->gate.count > 0;
+    const bool has_gate = session_is_judged(end->options);
 
     if (input->failure != NULL && !(has_gate && input->failed_for_no_frames)) {
         *error = *input->failure;
@@ -47,7 +23,8 @@ static bool input_is_usable(const struct session_end *end, struct error *error)
     if (input->advice != NULL)
         return error_set(error, "no frames came. %s", input->advice);
     /* Someone who stops waiting has made no mistake. */
-    return !end->time_is_up || error_set(error, "no frames came. %s", input->waiting);
+    return !end->snapshot.course.time_is_up ||
+           error_set(error, "no frames came. %s", input->waiting);
 }
 
 static void print_line(const struct session_end *end, struct sentence line)
@@ -79,18 +56,24 @@ static void print_last(const struct session_end *end, const struct gate_result *
         print_line(end, wording_finding(&result->findings[i]));
 }
 
-static enum status conclude(const struct session_end *end, struct junit *junit)
+static enum status conclude(struct session_end *end, struct junit *junit)
 {
     const struct snapshot *snapshot = &end->snapshot;
     struct error error;
     const bool is_usable = input_is_usable(end, &error);
-    const struct gate_result result = judge(end, is_usable);
 
+    if (!is_usable)
+        end->snapshot.course.doubt = "the input was unusable";
+
+    const struct gate_result result = gate_judge(&end->options->gate, snapshot);
+    const struct finding whole = gate_judge_whole(snapshot);
+    const enum status status =
+        status_graver(result.status, end->options->requires_whole_run ? whole.status : STATUS_OK);
     junit_add_gate(junit, "frametail", &result);
     if (!is_usable)
         junit_add(junit, "frametail", "input", STATUS_UNUSABLE, error.message);
     if (!end->can_print)
-        return is_usable ? result.status : STATUS_UNUSABLE;
+        return is_usable ? status : STATUS_UNUSABLE;
     print_last(end, &result);
     if (!is_usable)
         return complain_unusable(&error);
@@ -99,10 +82,12 @@ static enum status conclude(const struct session_end *end, struct junit *junit)
         complain("%s", error.message);
     else if (!snapshot->has_frames && end->input.advice != NULL)
         complain("no frames came. %s", end->input.advice);
-    return result.status;
+    else if (end->options->requires_whole_run && whole.status != STATUS_OK)
+        complain("the run is not whole: %s", whole.reason);
+    return status;
 }
 
-enum status result_conclude(const struct session_end *end)
+enum status result_conclude(struct session_end *end)
 {
     struct junit junit = {0};
     struct error error;

@@ -37,7 +37,8 @@ struct session {
     struct debug_sink debug;
     struct annotator annotator; /* leads to the recorder */
     struct monitor *monitor;
-    struct gate_sink *test; /* these four are NULL when not in use */
+    /* These four are NULL when not in use. The first goes on with a test whose picture is reset. */
+    struct monitor *unreset;
     struct recorder *recorder;
     struct metrics_server *metrics_server;
     struct dashboard *dashboard;
@@ -55,24 +56,31 @@ static bool time_is_up(const struct session *session)
            session->monitor->now_ns - session->started_ns >= session->options->duration_ns;
 }
 
-/* Whether no more frames can count. */
-static bool input_is_over(const struct session *session)
+/* The monitor that has had every frame that counts in the end. */
+static const struct monitor *whole_monitor(const struct session *session)
 {
-    const struct stream *main = session->test != NULL
-                                    ? gate_sink_furthest(session->test)
-                                    : stream_table_main(&session->monitor->stream_table);
-    const int64_t until_ns = session->options->log.measure.until_ns;
-    const struct input_state state = input_state(session);
-
-    return state.has_ended ||
-           (state.is_live && main != NULL && until_ns > 0 && main->axis.now_ns >= until_ns);
+    return session->unreset != NULL ? session->unreset : session->monitor;
 }
 
-/* How the frames of one of the monitor's streams, or of none, are coming in. */
+/* Whether no more frames can count. A test goes on waiting for a game beside a compositor. */
+static bool input_is_over(const struct session *session)
+{
+    const struct stream *game = monitor_game(whole_monitor(session));
+    const struct log_options *log = &session->options->log;
+    const struct input_state state = input_state(session);
+
+    if (state.has_ended)
+        return true;
+    return state.is_live && game != NULL && log->measure.until_ns > 0 &&
+           game->run->axis.now_ns >= log->measure.until_ns &&
+           (!game->is_background || log->process != NULL || !session_is_judged(session->options));
+}
+
+/* How the frames of a stream's run, or of none, are coming in. */
 static struct input_status status_of(const struct session *session, const struct stream *stream)
 {
     const struct input_state state = input_state(session);
-    const bool has_frames = stream != NULL && stream->kept_rows > 0;
+    const bool has_frames = stream != NULL && stream->run->kept_rows > 0;
     struct input_status status = {
         .state = has_frames ? STATE_LIVE : STATE_WAITING,
         .age_s = NAN,
@@ -87,7 +95,7 @@ static struct input_status status_of(const struct session *session, const struct
     status.is_recording = session->recorder != NULL && status.trouble == NULL;
     if (has_frames) {
         const int64_t age_ns =
-            MAX(session->monitor->now_ns - MIN(stream->presence.arrived_ns, state.written_ns), 0);
+            MAX(session->monitor->now_ns - MIN(stream->activity.arrived_ns, state.written_ns), 0);
 
         status.age_s = ns_to_s(age_ns);
         status.last_frame_date_s = clock_date_before(age_ns);
@@ -101,13 +109,12 @@ static struct input_status status_of(const struct session *session, const struct
 
 static struct input_status followed_status(const struct session *session)
 {
-    return status_of(session, stream_table_followed(&session->monitor->stream_table));
+    return status_of(session, monitor_followed(session->monitor));
 }
 
 static struct snapshot followed_snapshot(const struct session *session)
 {
-    return snapshot_take(session->monitor, stream_table_followed(&session->monitor->stream_table),
-                         session->options->log.display);
+    return snapshot_of_followed(session->monitor, session->options->log.display);
 }
 
 static void show(void *context)
@@ -118,6 +125,15 @@ static void show(void *context)
     dashboard_show(session->dashboard, &status);
 }
 
+static void reset_figures(struct session *session)
+{
+    if (session_is_judged(session->options) && session->unreset == NULL) {
+        session->unreset = monitor_copy(session->monitor);
+        tee_add(&session->tee, monitor_sink(session->unreset));
+    }
+    monitor_reset(session->monitor);
+}
+
 static void on_action(void *context, enum action action)
 {
     struct session *session = context;
@@ -125,6 +141,8 @@ static void on_action(void *context, enum action action)
     session->browser->was_quit |= action == ACTION_QUIT;
     if (action == ACTION_QUIT)
         loop_stop(&session->loop);
+    else if (action == ACTION_RESET && input_state(session).is_live)
+        reset_figures(session);
     else
         session->input.hooks->act(session->input.self, action,
                                   dashboard_display(session->dashboard));
@@ -152,14 +170,14 @@ static void write_metrics(void *context, FILE *out)
 static int64_t read_clock(struct session *session)
 {
     session->monitor->now_ns = clock_now_ns();
-    if (session->test != NULL)
-        gate_sink_set_time(session->test, session->monitor->now_ns);
+    if (session->unreset != NULL)
+        session->unreset->now_ns = session->monitor->now_ns;
     return session->monitor->now_ns;
 }
 
 static void read_last_run(const struct session *session, const struct input_state *state)
 {
-    const struct stream *followed = stream_table_followed(&session->monitor->stream_table);
+    const struct stream *followed = monitor_followed(session->monitor);
 
     if (state->is_live && !session->options->json && followed != NULL)
         last_run_read_on(session->last_run, state->label, followed->id.process);
@@ -173,6 +191,10 @@ static bool poll_input(struct session *session)
         recorder_flush(session->recorder);
 
     const struct input_state state = input_state(session);
+    if (state.is_live && input_is_over(session))
+        monitor_follow_game(session->monitor);
+    else if (state.is_live)
+        monitor_tick(session->monitor);
     read_last_run(session, &state);
     if (!state.ended_in_order && !input_is_over(session))
         session->ended_ns = 0;
@@ -182,7 +204,7 @@ static bool poll_input(struct session *session)
         return false;
     /* The last picture stays up, if there is one. */
     return !input_is_over(session) ||
-           (session->dashboard != NULL && session->monitor->stream_table.count > 0);
+           (session->dashboard != NULL && session->monitor->streams.count > 0);
 }
 
 static void print_progress(struct session *session, const struct input_status *status)
@@ -190,7 +212,7 @@ static void print_progress(struct session *session, const struct input_status *s
     const int64_t elapsed_ns = session->monitor->now_ns - session->started_ns;
 
     progress_print_news(&session->progress, status,
-                        session->monitor->stream_table.count == 0 &&
+                        session->monitor->streams.count == 0 &&
                             elapsed_ns >= input_state(session).quiet_start_ns);
     if (elapsed_ns >= session->progress.next_line_ns) {
         const struct snapshot snapshot = followed_snapshot(session);
@@ -300,18 +322,15 @@ static bool start(struct session *session, struct error *error)
 
     text_join_path(inside, sizeof inside, input->path, "log");
     log_name_program(inside, session->launched);
+    session->monitor->launched = session->launched[0] != '\0' ? session->launched : NULL;
     session->wiring = (struct input_wiring){session->options, session->loop.base,
                                             tee_sink(&session->tee), session->monitor};
-    tee_add(&session->tee, monitor_restarting_sink(session->monitor));
+    tee_add(&session->tee, monitor_sink(session->monitor));
     tee_add(&session->tee, debug_sink_of(&session->debug));
-    if (session->options->gate.count > 0) {
-        session->test = gate_sink_new(session->options->log.measure, session->options->log.process,
-                                      session->launched);
-        tee_add(&session->tee, gate_sink_input(session->test));
-    }
     if (!input->hooks->open(input->self, &session->wiring, error) ||
         !start_metrics_server(session, error) || !start_recorder(session, error))
         return false;
+    session->monitor->following.is_live = input_state(session).is_live;
     metadata_send(&session->options->notes, &session->wiring.sink);
     return (input->hooks->start == NULL || input->hooks->start(input->self, error)) &&
            start_dashboard(session, error);
@@ -320,20 +339,28 @@ static bool start(struct session *session, struct error *error)
 static struct session_end end_of(const struct session *session, struct display_options display,
                                  bool can_print)
 {
-    const struct stream *main = stream_table_main(&session->monitor->stream_table);
-
-    return (struct session_end){
+    const struct monitor *monitor = whole_monitor(session);
+    struct session_end end = {
         .options = session->options,
-        .snapshot = snapshot_take(session->monitor, main, display),
-        .test = session->test,
+        .snapshot = snapshot_of_game(monitor, display),
         .last_run = session->last_run,
-        .ended_ns = session->ended_ns > 0 && !time_is_up(session) ? session->ended_ns
-                                                                  : session->monitor->now_ns,
-        .status = status_of(session, main),
+        .status = status_of(session, monitor_game(monitor)),
         .input = input_state(session),
-        .time_is_up = time_is_up(session),
         .can_print = can_print,
     };
+
+    end.snapshot.course = (struct course){
+        .duration_ns = session->options->duration_ns,
+        .is_live = end.input.is_live,
+        .time_is_up = time_is_up(session),
+        .ended_in_order = end.status.state == STATE_ENDED || end.input.ended_in_order,
+        .ended_ns =
+            session->ended_ns > 0 && !time_is_up(session) ? session->ended_ns : monitor->now_ns,
+        .written_ns = end.input.written_ns,
+        .doubt = end.input.doubt,
+        .why_no_frames = end.input.why_no_frames,
+    };
+    return end;
 }
 
 /* A log does not show that its game hung or left early, so a later test of it needs a note. */
@@ -342,10 +369,10 @@ static void keep_shortfall(const struct session *session)
     const struct session_end end = end_of(session, session->options->log.display, false);
     const struct log_event note = {.kind = EVENT_NOTE,
                                    .key = INCOMPLETE_TEST_NOTE,
-                                   .text = result_shortfall(&end),
+                                   .text = completeness_of(&end.snapshot).shortfall,
                                    .origin = ORIGIN_ANY};
 
-    if (note.text == NULL)
+    if (note.text == NULL || !end.input.is_live || !session_is_judged(session->options))
         return;
     sink_event(&session->wiring.sink, note);
     if (session->input.hooks->keep_note != NULL)
@@ -363,24 +390,15 @@ struct conclusion {
 static void print_conclusion(void *context)
 {
     struct conclusion *conclusion = context;
-    const struct session_end end =
+    struct session_end end =
         end_of(conclusion->session, conclusion->display, conclusion->can_print);
 
     conclusion->status = result_conclude(&end);
 }
 
-/* Only a gate tells whether a run was whole, so it is given a requirement that any frames meet. */
-static struct session_options with_gate(struct session_options options)
-{
-    if (options.requires_whole_run && options.gate.count == 0)
-        options.gate = (struct gate){{{METRIC_AVG_FPS, false, 0}}, 1};
-    return options;
-}
-
-enum status session_run_one(const struct session_options *asked, struct input input,
+enum status session_run_one(const struct session_options *options, struct input input,
                             struct browser *browser)
 {
-    const struct session_options gated = with_gate(*asked), *options = &gated;
     struct session session = {.options = options,
                               .input = input,
                               .browser = browser,
@@ -422,7 +440,7 @@ enum status session_run_one(const struct session_options *asked, struct input in
     input.hooks->close(input.self, can_print);
     last_run_free(session.last_run);
     metrics_server_free(session.metrics_server);
-    gate_sink_free(session.test);
+    monitor_free(session.unreset);
     annotator_free(&session.annotator);
     monitor_free(session.monitor);
     loop_close(&session.loop);

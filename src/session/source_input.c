@@ -31,7 +31,7 @@ static bool passes_over_backlog(const struct source_input *input)
 static void on_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
     struct source_input *input = context;
-    struct stream_table *table = &input->wiring->monitor->stream_table;
+    struct frame passed = *frame;
 
     if (passes_over_backlog(input)) {
         input->passed_over_backlog = true;
@@ -39,9 +39,9 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
         return;
     }
     input->has_live_frames |= !input->source->in_backlog;
-    table->is_live = true;
-    table->takes_old_log = input->source->in_backlog && input->source->log_count > 0;
-    sink_frame(&input->wiring->sink, id, frame);
+    if (input->source->in_backlog && !input->wiring->options->from_start)
+        passed.flags |= FRAME_OLD;
+    sink_frame(&input->wiring->sink, id, &passed);
     journal_keeper_add_frame(input->keeper, input->source, id, frame);
     if (!input->source->in_backlog)
         probe_add_frame(input->probe, id, frame);
@@ -80,15 +80,15 @@ static void keep_mark(const struct source_input *input)
         return;
 
     const struct mark mark = monitor->marks.items[monitor->marks.count - 1];
-    const struct stream *stream = stream_table_find(&monitor->stream_table, mark.stream_key);
-    if (stream != NULL && stream->axis.now_ns >= mark.at_ns)
+    const struct stream *stream = streams_find(&monitor->streams, mark.run_key);
+    if (stream != NULL && stream->run->axis.now_ns >= mark.at_ns)
         journal_keeper_add_event(
             input->keeper,
-            &(struct log_event){.kind = EVENT_MARK,
-                                .text = stream->id.process,
-                                .origin = stream->id.origin,
-                                .count =
-                                    (uint64_t)((stream->axis.now_ns - mark.at_ns) / NS_PER_MS)});
+            &(struct log_event){
+                .kind = EVENT_MARK,
+                .text = stream->id.process,
+                .origin = stream->id.origin,
+                .count = (uint64_t)((stream->run->axis.now_ns - mark.at_ns) / NS_PER_MS)});
 }
 
 static bool open_input(void *self, const struct input_wiring *wiring, struct error *error)
@@ -121,10 +121,10 @@ static void tick(void *self, int64_t now_ns)
 {
     const struct source_input *input = self;
 
+    (void)now_ns;
     source_tick(input->source);
-    stream_table_tick(&input->wiring->monitor->stream_table, now_ns);
 
-    const struct stream *followed = stream_table_followed(&input->wiring->monitor->stream_table);
+    const struct stream *followed = monitor_followed(input->wiring->monitor);
     probe_tick(input->probe, input->source, followed != NULL ? &followed->id : NULL);
 }
 
@@ -140,18 +140,16 @@ static void act(void *self, enum action action, struct display_options display)
     const struct source_input *input = self;
 
     (void)display;
-    if (action == ACTION_RESET)
-        monitor_reset(input->wiring->monitor);
-    else if (action == ACTION_MARK)
+    if (action == ACTION_MARK)
         keep_mark(input);
 }
 
-/* In a folder, the log of the stream on show, which at the end is the main one; else NULL. */
+/* In a folder, the log that is on show; else NULL. */
 static const struct source_log *log_on_show(const struct source_input *input)
 {
-    const struct stream_table *table = &input->wiring->monitor->stream_table;
+    const struct monitor *monitor = input->wiring->monitor;
     const struct stream *stream =
-        input->has_finished ? stream_table_main(table) : stream_table_followed(table);
+        input->has_finished ? monitor_game(monitor) : monitor_followed(monitor);
 
     return stream != NULL ? source_find_log(input->source, stream->id.origin) : NULL;
 }

@@ -75,8 +75,7 @@ static void follow(const void *context, int64_t owner)
 
     const struct input *input = &unwatched.input;
     const struct input_wiring wiring = {unwatched.options, unwatched.loop.base,
-                                        monitor_restarting_sink(unwatched.monitor),
-                                        unwatched.monitor};
+                                        monitor_sink(unwatched.monitor), unwatched.monitor};
     if (input->hooks->open(input->self, &wiring, &error)) {
         loop_run(&unwatched.loop);
         input->hooks->finish(input->self);

@@ -100,7 +100,7 @@ class WholeTests(Case):
             self.append("logs/a.csv", "100\n" * 10)
             watcher.until_frames(10)
             self.write("new", "10\n" * 3000).rename(self.dir / ("logs/b.csv" if source == "logs" else source))
-            watcher.until_frames(3000)
+            watcher.until_frames(3010)
             gate = watcher.stop()["gate"]
             self.assertEqual((watcher.status, gate["requirements"][0]["measured"]), (1, 100))
             self.assertIn("2 streams", gate["source"])

@@ -349,7 +349,7 @@ class RegressionGate(Case):
 
 
 class WholeLogs(Case):
-    """A comparison takes one stream of each log, and its gate looks at the others too."""
+    """A comparison takes the game's run from each log, and its gate looks at the other programs too."""
 
     def gate(self, make_log, *options, status):
         for run in range(3):
@@ -367,13 +367,13 @@ class WholeLogs(Case):
         self.gate(beside, "--process", "Game", status=1)
         self.assertIn("not games", self.gate(lambda seed: rows(jittery(4000, 7, seed), "dwm.exe"), status=4))
 
-    def test_a_second_swap_chain_counts_only_if_it_is_slower(self):
+    def test_a_second_swap_chain_is_compared_too(self):
         def two_chains(later_ms):
             return lambda seed: rows(jittery(3000, 10, seed)) + rows(
                 jittery(20_000 // later_ms, later_ms, seed)
             ).replace("0x10", "0x20")
 
-        self.assertIn("as a whole is worse", self.gate(two_chains(50), status=4))
+        self.assertIn("B is 32.0% slower", self.gate(two_chains(50), status=1))
         self.gate(two_chains(10), status=0)
 
     def test_no_output_takes_the_place_of_a_log_or_of_another_output(self):

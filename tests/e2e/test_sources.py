@@ -32,9 +32,9 @@ class Files(Case):
         self.write("log.csv", HEADER + rows([10] * 50))
         self.assertEqual(watcher.until_frames(50)["state"], "live")
         self.write("log.csv", HEADER + rows([20] * 7))
-        watcher.until_frames(7)
-        self.write("new", "5\n" * 300).rename(self.dir / "log.csv")
-        self.assertEqual(watcher.until_frames(300)["window"]["avg_fps"], 200)
+        watcher.until_frames(57)
+        self.write("new", HEADER + rows([5] * 300)).rename(self.dir / "log.csv")
+        self.assertEqual(watcher.until_frames(357)["duration_s"], 2.14)
         self.assertEqual((watcher.stop()["state"], watcher.status), ("ended", 0))
 
     def test_waiting_says_what_for(self):
@@ -109,11 +109,12 @@ class Folders(Case):
         self.assertLess(len(held), 20)
 
     def test_a_newcomer_waits_until_the_game_stops(self):
-        self.write("logs/game.csv", "")
+        self.write("logs/game.csv", HEADER)
         watcher = self.watch("logs")
-        game = self.keep_doing(lambda: self.append("logs/game.csv", "20\n"))
+        game = self.keep_doing(lambda: self.append("logs/game.csv", rows([20])))
         watcher.until(lambda line: frames_of(line) > 5)
-        self.keep_doing(lambda: self.append("logs/fast.csv", "1\n" * 2000))
+        self.write("logs/fast.csv", HEADER)
+        self.keep_doing(lambda: self.append("logs/fast.csv", rows([1] * 2000, "Fast.exe", 8)))
         watcher.until(lambda line: rows_by_origin(line).get("fast.csv", 0) > 30000)
         self.assertEqual({line["file"] for line in watcher.lines if frames_of(line)}, {"logs/game.csv"})
         game.set()
@@ -175,7 +176,7 @@ class Folders(Case):
         self.write(f"home/{MANGOHUD_NAME}", "10\n" * 3)
         self.assertEqual(watcher.until_frames(3)["process"], "game")
         self.write(f"home/bench/{MANGOHUD_NAME}", "10\n" * 4)
-        watcher.until_frames(4)
+        watcher.until_frames(7)
 
     def test_a_tilde_in_a_flatpaks_settings_is_that_applications_home(self):
         home = "home/.var/app/org.example.Launcher"

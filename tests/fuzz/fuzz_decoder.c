@@ -34,8 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct monitor *whole = fuzz_monitor(), *pieces = fuzz_monitor();
 
     if (decode(whole, bytes, size) != decode(pieces, bytes, 1 + size % 61) ||
-        whole->revision != pieces->revision ||
-        whole->stream_table.clock_ns != pieces->stream_table.clock_ns)
+        whole->revision != pieces->revision || whole->streams.clock_ns != pieces->streams.clock_ns)
         abort();
     monitor_free(pieces);
     fuzz_outputs(whole);

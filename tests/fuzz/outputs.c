@@ -39,8 +39,7 @@ void fuzz_outputs(struct monitor *monitor)
 {
     const struct display_options display = {
         (enum series_kind)(monitor->revision % (SERIES_COUNT + 1)), LOW_PERCENTILE};
-    const struct snapshot snapshot =
-        snapshot_take(monitor, stream_table_main(&monitor->stream_table), display);
+    const struct snapshot snapshot = snapshot_of_game(monitor, display);
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);

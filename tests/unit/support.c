@@ -55,8 +55,7 @@ void add_frames(struct monitor *monitor, size_t count, double ms)
 
 struct snapshot main_snapshot(const struct monitor *monitor)
 {
-    return snapshot_take(monitor, stream_table_main(&monitor->stream_table),
-                         (struct display_options){SERIES_AUTOMATIC, LOW_PERCENTILE});
+    return snapshot_of_game(monitor, (struct display_options){SERIES_AUTOMATIC, LOW_PERCENTILE});
 }
 
 char *describe(const struct monitor *monitor)

@@ -15,9 +15,10 @@ static struct requirement at_most(enum metric metric, double limit)
 static struct finding judge(const struct monitor *monitor, struct requirement requirement,
                             const char *doubt)
 {
-    const struct snapshot snapshot = main_snapshot(monitor);
+    struct snapshot snapshot = main_snapshot(monitor);
 
-    return gate_judge(&(struct gate){{requirement}, 1}, &snapshot, doubt).findings[0];
+    snapshot.course.doubt = doubt;
+    return requirement_judge(requirement, &snapshot);
 }
 
 static enum status status_of(const struct monitor *monitor, struct requirement requirement)
@@ -28,7 +29,6 @@ static enum status status_of(const struct monitor *monitor, struct requirement r
 static void assert_inconclusive(struct finding finding, const char *reason)
 {
     assert_int_equal(finding.status, STATUS_INCONCLUSIVE);
-    assert_non_null(finding.reason);
     assert_string_equal(finding.reason, reason);
 }
 
@@ -56,7 +56,7 @@ static void minimum_and_maximum_pass_and_fail(void **state)
     (void)state;
     assert_int_equal(finding.status, STATUS_OK);
     assert_near(finding.measured, 500 / 5.09, 1e-9);
-    assert_null(finding.reason);
+    assert_string_equal(finding.reason, "");
     assert_int_equal(status_of(monitor, at_least(METRIC_AVG_FPS, 99)), STATUS_FAILED);
     assert_int_equal(status_of(monitor, at_most(METRIC_HITCHES, 1)), STATUS_OK);
     assert_int_equal(status_of(monitor, at_most(METRIC_HITCHES, 0)), STATUS_FAILED);
@@ -98,10 +98,9 @@ static void another_series_does_not_stand_in(void **state)
 {
     struct monitor *monitor = run_with_hitch(0);
     const struct snapshot snapshot =
-        snapshot_take(monitor, stream_table_main(&monitor->stream_table),
-                      (struct display_options){.frames = SERIES_DISPLAYED});
+        snapshot_of_game(monitor, (struct display_options){.frames = SERIES_DISPLAYED});
     const struct finding finding =
-        gate_judge(&(struct gate){{at_least(METRIC_AVG_FPS, 1)}, 1}, &snapshot, NULL).findings[0];
+        gate_judge(&(struct gate){{at_least(METRIC_AVG_FPS, 1)}, 1}, &snapshot).findings[0];
 
     (void)state;
     assert_inconclusive(finding, "the log lacks the series that --frames asks for");
@@ -167,7 +166,7 @@ static void the_gravest_finding_decides(void **state)
 
     (void)state;
     for (gate.count = 0; gate.count < COUNT_OF(expected); gate.count++)
-        assert_int_equal(gate_judge(&gate, &snapshot, NULL).status, expected[gate.count]);
+        assert_int_equal(gate_judge(&gate, &snapshot).status, expected[gate.count]);
     monitor_free(monitor);
 }
 

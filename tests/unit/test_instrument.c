@@ -1,8 +1,7 @@
-/* Mouse reports, typed times, ranges, and every screen of a replay under random input. */
+/* Mouse reports, typed times, and every screen of a replay under random input. */
 #include <string.h>
 
 #include "base/text.h"
-#include "core/run/range_filter.h"
 #include "tests/unit/support.h"
 #include "tui/screens/history.h"
 #include "tui/screens/stack.h"
@@ -43,34 +42,6 @@ static void times_are_read_as_reports_print_them(void **state)
     assert_near(clock_text_seconds("1:02:03"), 3723, 0);
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_true(isnan(clock_text_seconds(wrong[i])));
-}
-
-static void a_cause_that_comes_after_a_range_stays_with_its_hitch(void **state)
-{
-    const struct stream_id id = id_of("game.exe", 1);
-    struct monitor *monitor = new_monitor();
-    struct range_filter filter = {.out = monitor_sink(monitor),
-                                  .stream_key = id.key,
-                                  .from_ns = NS_PER_S,
-                                  .to_ns = 3 * NS_PER_S};
-    const struct sink sink = range_filter_sink(&filter);
-    const struct cause_report cause = {{.kind = CAUSE_DISK}, 50 * NS_PER_MS, 200 * NS_PER_MS};
-
-    (void)state;
-    /* The hitches end at 2.96 s and 3.26 s. */
-    for (int i = 0; i < 400; i++) {
-        const struct frame frame = frame_of(i == 291 || i == 317 ? 50 : 10, NAN);
-
-        sink_frame(&sink, &id, &frame);
-        if (i == 311 || i == 337)
-            sink_event(&sink,
-                       (struct log_event){.kind = EVENT_CAUSE, .origin = "", .cause = &cause});
-    }
-    const struct snapshot snapshot = main_snapshot(monitor);
-    assert_near(snapshot.duration_s, 2, 1e-6);
-    assert_int_equal(snapshot.series->hitches.count, 1);
-    assert_int_equal(snapshot.series->hitches.causes[CAUSE_DISK].count, 1);
-    monitor_free(monitor);
 }
 
 static void give_random_input(struct screen_stack *stack, struct monitor *monitor,
@@ -249,7 +220,6 @@ static void random_keys_and_clicks_reach_every_screen_at_any_size(void **state)
 
 RUN_TESTS(cmocka_unit_test(mouse_reports_are_read_and_damaged_ones_dropped),
           cmocka_unit_test(times_are_read_as_reports_print_them),
-          cmocka_unit_test(a_cause_that_comes_after_a_range_stays_with_its_hitch),
           cmocka_unit_test(the_history_fits_every_size),
           cmocka_unit_test(the_cursor_keeps_its_run_and_unknown_figures_sort_last),
           cmocka_unit_test(random_keys_and_clicks_reach_every_screen_at_any_size))

@@ -348,7 +348,7 @@ static void a_scaler_is_not_the_game(void **state)
         }
         const struct snapshot snapshot = main_snapshot(monitor);
         assert_string_equal(snapshot.id->process, "game.exe");
-        assert_string_equal(stream_table_followed(&monitor->stream_table)->id.process, "game.exe");
+        assert_string_equal(monitor_followed(monitor)->id.process, "game.exe");
         assert_non_null(strstr(wording_scaler(&snapshot).text, "presents 100.0 FPS"));
         monitor_free(monitor);
     }

@@ -288,7 +288,7 @@ static void actions_open_and_close_screens(void **state)
         assert_int_equal(stack.view.span_ns, 0);
     }
     assert_int_equal(stack.view.options.graph_unit, GRAPH_FPS);
-    assert_int_not_equal(monitor->stream_table.picked_key, 0);
+    assert_int_not_equal(monitor->picked_key, 0);
     monitor_free(monitor);
 }
 

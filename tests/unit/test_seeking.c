@@ -61,11 +61,11 @@ static void check_same(const struct monitor *a, const struct monitor *b)
     free(a_text);
     free(b_text);
     assert_int_equal(a->marks.count, b->marks.count);
-    assert_int_equal(a->stream_table.count, b->stream_table.count);
-    for (size_t i = 0; i < a->stream_table.count; i++) {
-        assert_int_equal(a->stream_table.streams[i]->rows, b->stream_table.streams[i]->rows);
-        check_same_series(a->stream_table.streams[i]->series[SERIES_PRESENTED],
-                          b->stream_table.streams[i]->series[SERIES_PRESENTED]);
+    assert_int_equal(a->streams.count, b->streams.count);
+    for (size_t i = 0; i < a->streams.count; i++) {
+        assert_int_equal(a->streams.items[i]->rows, b->streams.items[i]->rows);
+        check_same_series(a->streams.items[i]->run->series[SERIES_PRESENTED],
+                          b->streams.items[i]->run->series[SERIES_PRESENTED]);
     }
 }
 
@@ -121,7 +121,7 @@ static void seek_at_random(struct measure_options measure, uint64_t seed)
 
         struct monitor *played = monitor_new(&sought->measure, NULL);
         struct pacer player = pacer_start(&buffer, monitor_sink(played), 1);
-        monitor_pick(played, sought->stream_table.picked_key);
+        monitor_pick(played, sought->picked_key);
         pacer_seek(&player, position_ns);
         remove_mark(&sought->marks, users);
         check_same(sought, played);
@@ -159,10 +159,11 @@ static void an_excerpt_gives_what_skip_and_until_give(void **state)
             .skip_ns = from_ns, .until_ns = from_ns + NS_PER_S + MS_BELOW(&random, 40000)};
         struct monitor *report = monitor_new(&measure, NULL);
         struct monitor *excerpt =
-            excerpt_measure(&buffer, &lead_ins, (struct time_limits){from_ns, measure.until_ns});
+            excerpt_measure(&buffer, &lead_ins, main_snapshot(buffer.whole).key,
+                            (struct time_limits){from_ns, measure.until_ns});
 
         write_log(monitor_sink(report), 3);
-        check_same(excerpt, report);
+        check_same_series(main_snapshot(excerpt).series, main_snapshot(report).series);
 
         const struct hitches *hitches = &main_snapshot(excerpt).series->hitches;
         causes += hitches->count - hitches_not_probed(hitches);
@@ -171,6 +172,41 @@ static void an_excerpt_gives_what_skip_and_until_give(void **state)
     }
     assert_true(causes > 0);
     checkpoints_free(&lead_ins);
+    replay_buffer_free(&buffer);
+}
+
+static void a_saved_excerpt_has_the_frames_and_causes_of_its_run(void **state)
+{
+    const struct cause_report cause = {{.kind = CAUSE_DISK}, 50 * NS_PER_MS, 200 * NS_PER_MS};
+    struct stream_id ids[] = {id_of("game.exe", 1), id_of("game.exe", 2), id_of("dwm.exe", 3)};
+    struct monitor *saved = new_monitor();
+    struct replay_buffer buffer;
+
+    (void)state;
+    replay_buffer_init(&buffer, (struct measure_options){0}, NULL);
+
+    /* A second stream has the time from 0.5 s to 1.5 s. The hitches end at 2.96 s and 3.26 s. */
+    const struct sink sink = replay_buffer_sink(&buffer);
+    for (int i = 0; i < 400; i++) {
+        const double ms = i == 291 || i == 317 ? 50 : 10;
+        const struct frame frame = frame_of(i == 150 ? 1010 : ms, NAN), other = frame_of(ms, NAN);
+
+        sink_frame(&sink, &ids[2], &other);
+        sink_frame(&sink, &ids[i >= 50 && i < 150], &frame);
+        if (i == 311 || i == 337)
+            sink_event(&sink,
+                       (struct log_event){.kind = EVENT_CAUSE, .origin = "", .cause = &cause});
+    }
+    assert_int_equal(excerpt_send(&buffer, monitor_game(buffer.whole),
+                                  (struct time_limits){NS_PER_S, 3 * NS_PER_S},
+                                  monitor_sink(saved)),
+                     196);
+
+    const struct snapshot snapshot = main_snapshot(saved);
+    assert_near(snapshot.duration_s, 2, 1e-6);
+    assert_int_equal(snapshot.series->hitches.count, 1);
+    assert_int_equal(snapshot.series->hitches.causes[CAUSE_DISK].count, 1);
+    monitor_free(saved);
     replay_buffer_free(&buffer);
 }
 
@@ -231,5 +267,6 @@ static void stored_frames_come_back_bit_for_bit(void **state)
 
 RUN_TESTS(cmocka_unit_test(a_seek_from_a_checkpoint_gives_what_playing_gives),
           cmocka_unit_test(an_excerpt_gives_what_skip_and_until_give),
+          cmocka_unit_test(a_saved_excerpt_has_the_frames_and_causes_of_its_run),
           cmocka_unit_test(checkpoints_keep_to_their_memory),
           cmocka_unit_test(stored_frames_come_back_bit_for_bit))

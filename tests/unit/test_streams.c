@@ -1,4 +1,4 @@
-/* Which stream is shown, and what becomes of too many. */
+/* Which program is shown, and what becomes of too many streams. */
 #include "tests/unit/support.h"
 
 static void present(struct monitor *monitor, const char *process, int64_t pid, int frames,
@@ -17,9 +17,9 @@ static void a_game_goes_before_a_busier_compositor(void **state)
 
     (void)state;
     present(monitor, "dwm.exe", 1, 500, 4);
-    assert_string_equal(stream_table_main(&monitor->stream_table)->id.process, "dwm.exe");
+    assert_string_equal(monitor_game(monitor)->id.process, "dwm.exe");
     present(monitor, "game.exe", 2, 10, 16);
-    assert_string_equal(stream_table_main(&monitor->stream_table)->id.process, "game.exe");
+    assert_string_equal(monitor_game(monitor)->id.process, "game.exe");
     monitor_free(monitor);
 }
 
@@ -32,17 +32,17 @@ static void the_view_follows_who_presents_now_without_flapping(void **state)
     for (int second = 0; second < 10; second++) {
         present(monitor, "first.exe", 1, 100, 10);
         present(monitor, "second.exe", 2, 125, 8);
-        assert_string_equal(stream_table_followed(&monitor->stream_table)->id.process, "first.exe");
+        assert_string_equal(monitor_followed(monitor)->id.process, "first.exe");
     }
     present(monitor, "second.exe", 2, 750, 8);
-    assert_string_equal(stream_table_followed(&monitor->stream_table)->id.process, "second.exe");
-    assert_string_equal(stream_table_main(&monitor->stream_table)->id.process, "first.exe");
+    assert_string_equal(monitor_followed(monitor)->id.process, "second.exe");
+    assert_string_equal(monitor_game(monitor)->id.process, "first.exe");
     monitor_free(monitor);
 }
 
 static const char *followed(const struct monitor *monitor)
 {
-    return stream_table_followed(&monitor->stream_table)->id.process;
+    return monitor_followed(monitor)->id.process;
 }
 
 static void side_by_side(struct monitor *monitor, const char *other, int seconds, int other_fps)
@@ -91,17 +91,6 @@ static void a_faster_newcomer_takes_over_only_while_the_game_is_stopped(void **s
     monitor_free(monitor);
 }
 
-static void a_short_menu_with_more_rows_is_not_the_main_stream(void **state)
-{
-    struct monitor *monitor = new_monitor();
-
-    (void)state;
-    present(monitor, "game.exe", 1, 1500, 2);
-    present(monitor, "game.exe", 2, 1200, 50);
-    assert_int_equal(stream_table_main(&monitor->stream_table)->id.pid, 2);
-    monitor_free(monitor);
-}
-
 static void a_rival_is_another_program_that_presents_alongside(void **state)
 {
     static const struct {
@@ -115,14 +104,12 @@ static void a_rival_is_another_program_that_presents_alongside(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct monitor *monitor = monitor_new(&(struct measure_options){0}, cases[i].wanted);
-        const struct stream_table *table = &monitor->stream_table;
 
         present(monitor, cases[i].other, 2, cases[i].fps, 1000.0 / cases[i].fps);
         side_by_side(monitor, cases[i].other, cases[i].seconds, cases[i].fps);
         present(monitor, "game.exe", 1, 200, 100);
-        assert_int_equal(
-            stream_table_rival(table, stream_table_find(table, id_of("game.exe", 1).key)) != NULL,
-            cases[i].is_rival);
+        assert_int_equal(main_snapshot(monitor).warnings[WARNING_SEVERAL_PROGRAMS],
+                         cases[i].is_rival);
         monitor_free(monitor);
     }
 }
@@ -136,26 +123,14 @@ static void idle_streams_give_way_and_are_counted(void **state)
     present(monitor, "busiest.exe", 1, 100, 10);
     present(monitor, "Wanted.exe", 2, 5, 10);
     for (int64_t pid = 3; pid < 503; pid++)
-        present(monitor, "other.exe", pid, 2, 10);
-    for (size_t i = 0; i < monitor->stream_table.count; i++)
-        rows += monitor->stream_table.streams[i]->rows;
-    assert_int_equal(monitor->stream_table.count, STREAMS_MAX);
-    assert_int_equal(rows + monitor->stream_table.evicted_rows, 1105);
-    assert_int_equal(stream_table_main(&monitor->stream_table)->rows, 5);
-    assert_non_null(stream_table_find(&monitor->stream_table, id_of("busiest.exe", 1).key));
+        present(monitor, "<unknown>", pid, 2, 10);
+    for (size_t i = 0; i < monitor->streams.count; i++)
+        rows += monitor->streams.items[i]->rows;
+    assert_int_equal(monitor->streams.count, STREAMS_MAX);
+    assert_int_equal(rows + monitor->evictions.rows, 1105);
+    assert_int_equal(monitor_game(monitor)->rows, 5);
+    assert_non_null(streams_find(&monitor->streams, id_of("busiest.exe", 1).key));
     assert_true(main_snapshot(monitor).warnings[WARNING_STREAMS_DROPPED]);
-    monitor_free(monitor);
-}
-
-static void a_stream_that_covers_little_of_its_process_is_partial(void **state)
-{
-    struct monitor *monitor = new_monitor();
-
-    (void)state;
-    present(monitor, "game.exe", 1, 1000, 10);
-    assert_false(main_snapshot(monitor).warnings[WARNING_PARTIAL]);
-    present(monitor, "game.exe", 2, 500, 20);
-    assert_true(main_snapshot(monitor).warnings[WARNING_PARTIAL]);
     monitor_free(monitor);
 }
 
@@ -168,8 +143,7 @@ static void a_silence_is_explained_only_by_a_frame_that_long(void **state)
         add_frames(monitor, 10, 10);
         monitor->now_ns = 7 * NS_PER_S;
         add_frames(monitor, 1, is_stall ? 7000 : 10);
-        assert_int_equal(stream_table_main(&monitor->stream_table)->presence.unexplained_ns >
-                             STALE_AFTER_NS,
+        assert_int_equal(monitor_game(monitor)->activity.unexplained_ns > STALE_AFTER_NS,
                          !is_stall);
         monitor_free(monitor);
     }
@@ -179,8 +153,6 @@ RUN_TESTS(cmocka_unit_test(a_game_goes_before_a_busier_compositor),
           cmocka_unit_test(the_view_follows_who_presents_now_without_flapping),
           cmocka_unit_test(the_game_in_front_is_followed_but_no_other_window),
           cmocka_unit_test(a_faster_newcomer_takes_over_only_while_the_game_is_stopped),
-          cmocka_unit_test(a_short_menu_with_more_rows_is_not_the_main_stream),
           cmocka_unit_test(a_rival_is_another_program_that_presents_alongside),
           cmocka_unit_test(idle_streams_give_way_and_are_counted),
-          cmocka_unit_test(a_stream_that_covers_little_of_its_process_is_partial),
           cmocka_unit_test(a_silence_is_explained_only_by_a_frame_that_long))

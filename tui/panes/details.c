@@ -28,9 +28,9 @@ void paint_details(struct area area, const struct render_context *context)
         pane_row(inside, y++, "time below 60 FPS",
                  format_share(series_share_below(snapshot->series, 60)).text);
     }
-    if (snapshot->log.stream_count > 1)
+    if (snapshot->log.choice_count > 1)
         pane_row(inside, y++, "streams",
-                 format_short("%zu (p picks)", snapshot->log.stream_count).text);
+                 format_short("%zu (p picks)", snapshot->log.choice_count).text);
     for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;)
         pane_row(inside, y++, note->key, note->text);
     if (snapshot->id->pid != PID_UNKNOWN)

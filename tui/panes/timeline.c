@@ -98,7 +98,7 @@ void paint_timeline(struct area area, const struct render_context *context)
     const struct marks *const lists[] = {snapshot->log.marks, context->replay_marks};
     for (size_t i = 0; i < COUNT_OF(lists) && lists[i] != NULL; i++)
         for (const struct mark *mark = NULL;
-             (mark = marks_next(lists[i], snapshot->id->key, mark)) != NULL;)
+             (mark = marks_next(lists[i], snapshot->mark_key, mark)) != NULL;)
             if (mark->at_ns >= run->from_ns && mark->at_ns <= to_ns)
                 area_put(track, column_at(mark->at_ns, run->from_ns, to_ns, width), 0, STYLE_VALUE,
                          U'◆');

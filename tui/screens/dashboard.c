@@ -103,9 +103,7 @@ static struct request follow_button(struct drag *drag, struct mouse event)
 /* Live there is no cursor, so a click in the graph chooses the hitch that is there. */
 static void choose_hitch_within(struct screen_subject subject, const struct request *request)
 {
-    const struct snapshot snapshot =
-        snapshot_take(subject.monitor, stream_table_followed(&subject.monitor->stream_table),
-                      subject.view->display);
+    const struct snapshot snapshot = snapshot_of_followed(subject.monitor, subject.view->display);
     const int64_t slack_ns = request->to_ns - request->from_ns;
     const struct hitch *hitch = NULL;
 

@@ -85,9 +85,7 @@ static struct listing list_hitches(const struct snapshot *shown, const struct pl
 
 static struct listing list_subject(const struct screen *screen, struct screen_subject subject)
 {
-    const struct snapshot snapshot =
-        snapshot_take(subject.monitor, stream_table_followed(&subject.monitor->stream_table),
-                      subject.view->display);
+    const struct snapshot snapshot = snapshot_of_followed(subject.monitor, subject.view->display);
 
     return list_hitches(&snapshot, subject.playback, screen->order);
 }

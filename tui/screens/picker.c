@@ -1,26 +1,26 @@
-/* The choice of the stream to follow. */
+/* The choice of the run to follow. */
 #include <inttypes.h>
 
 #include "core/monitor.h"
 #include "output/wording.h"
 #include "tui/screens/screen.h"
 
-/* The lines are "whichever is presenting", and then the streams. */
+/* The lines are "whichever is presenting", and then the runs. */
 static int picked_line(const struct log_summary *log)
 {
-    for (int i = 0; i < (int)log->stream_count; i++)
-        if (log->streams[i].id->key == log->picked_key)
+    for (int i = 0; i < (int)log->choice_count; i++)
+        if (log->choices[i].key == log->picked_key)
             return i + 1;
     return 0;
 }
 
 static void move_pick(struct monitor *monitor, struct display_options display, int by)
 {
-    const struct snapshot snapshot = snapshot_take(monitor, NULL, display);
-    const int lines = (int)snapshot.log.stream_count + 1;
+    const struct snapshot snapshot = snapshot_of_followed(monitor, display);
+    const int lines = (int)snapshot.log.choice_count + 1;
     const int line = (picked_line(&snapshot.log) + by + lines) % lines;
 
-    monitor_pick(monitor, line > 0 ? snapshot.log.streams[line - 1].id->key : 0);
+    monitor_pick(monitor, line > 0 ? snapshot.log.choices[line - 1].key : 0);
 }
 
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
@@ -30,7 +30,17 @@ static void lay_out(struct screen *screen, struct area area, const struct render
 
     (void)view;
     screen->scroll = picked_line(log) + 1 - (area.rect.height - POPUP_BORDER_ROWS);
-    popup_place(screen, area, POPUP_TEXT_COLUMNS, (int)log->stream_count + 1);
+    popup_place(screen, area, POPUP_TEXT_COLUMNS, (int)log->choice_count + 1);
+}
+
+static struct sentence describe(const struct run_summary *run)
+{
+    struct sentence text =
+        wording_stream_summary(&(struct stream_summary){.id = run->id, .rows = run->rows});
+
+    if (run->id->has_swap_chain)
+        SAY(text, " 0x%" PRIX64, run->id->swap_chain);
+    return text;
 }
 
 static void paint(const struct screen *screen, struct area area,
@@ -44,10 +54,7 @@ static void paint(const struct screen *screen, struct area area,
         struct sentence text = {""};
 
         SAY(text, "%s %s", line == picked ? "▶" : " ",
-            line == 0 ? "whichever is presenting"
-                      : wording_stream_summary(&log->streams[line - 1]).text);
-        if (line > 0 && log->streams[line - 1].id->has_swap_chain)
-            SAY(text, " 0x%" PRIX64, log->streams[line - 1].id->swap_chain);
+            line == 0 ? "whichever is presenting" : describe(&log->choices[line - 1]).text);
         area_text(inside, 0, line - screen->scroll, line == picked ? STYLE_SELECTED : STYLE_PLAIN,
                   text.text);
     }
@@ -67,11 +74,11 @@ static struct screen_reply act(struct screen *screen, struct screen_subject subj
 static struct screen_reply mouse(struct screen *screen, struct screen_subject subject,
                                  struct mouse event)
 {
-    const struct snapshot snapshot = snapshot_take(subject.monitor, NULL, subject.view->display);
+    const struct snapshot snapshot = snapshot_of_followed(subject.monitor, subject.view->display);
     const int line = event.y - screen->rect.y - 1 + screen->scroll;
 
     if (event.kind == MOUSE_PRESS && rect_holds(screen->rect, event.x, event.y) && line >= 0 &&
-        line <= (int)snapshot.log.stream_count)
+        line <= (int)snapshot.log.choice_count)
         move_pick(subject.monitor, subject.view->display, line - picked_line(&snapshot.log));
     return popup_mouse(screen, subject, event);
 }

@@ -1,6 +1,9 @@
 #include "core/gate/gate.h"
 
+#include <inttypes.h>
 #include <math.h>
+
+#include "base/text.h"
 
 #include "base/base.h"
 
@@ -20,25 +23,6 @@ static const char *why_unknown(const struct snapshot *snapshot, enum metric metr
     return metric_row(metric)->why_unknown;
 }
 
-/* Why frames may be missing from this figure, or NULL. */
-static const char *why_incomplete(const struct snapshot *snapshot, enum metric metric,
-                                  const char *doubt)
-{
-    if (snapshot->sampled && metric_row(metric)->from_samples != SAMPLES_TELL_VALUE)
-        return "the log holds samples, not every frame; set log_interval=0";
-    if (snapshot->warnings[WARNING_LOST_DATAGRAMS])
-        return "datagrams were lost";
-    if (snapshot->log.damage.skipped_rows * 100 > snapshot->log.rows + 100)
-        return "over 1% of the rows were damaged";
-    if (snapshot->gap_s * 100 > snapshot->duration_s)
-        return "the log's clock shows time that no frame covers";
-    if (doubt != NULL)
-        return doubt;
-
-    const char *failure = snapshot_note(snapshot, GAME_FAILURE_NOTE);
-    return failure != NULL ? failure : snapshot_note(snapshot, INCOMPLETE_TEST_NOTE);
-}
-
 static bool is_met(struct requirement requirement, double measured)
 {
     /* Rounding in the last bits must not fail a run that is exactly at the limit. */
@@ -48,69 +32,133 @@ static bool is_met(struct requirement requirement, double measured)
                                   : measured >= requirement.limit - slack;
 }
 
-static struct finding judge(struct requirement requirement, const struct snapshot *snapshot,
-                            const char *doubt)
+static struct finding inconclusive(struct finding finding, const char *reason)
 {
-    const enum metric metric = requirement.metric;
-    struct finding finding = {requirement, metric_value(snapshot, metric), STATUS_INCONCLUSIVE,
-                              NULL};
-
-    finding.reason = why_unknown(snapshot, metric, finding.measured);
-    if (finding.reason != NULL) {
-        finding.measured = NAN;
-        if (!snapshot->has_frames && doubt != NULL)
-            finding.reason = doubt;
-        return finding;
-    }
-    const bool met = is_met(requirement, finding.measured);
-    /* No missing frame could take back one that was seen to be too long. */
-    const bool is_final =
-        !met && requirement.is_maximum && metric_row(metric)->only_grows &&
-        (!snapshot->sampled || metric_row(metric)->from_samples != SAMPLES_TELL_NOTHING);
-
-    finding.reason = is_final ? NULL : why_incomplete(snapshot, metric, doubt);
-    if (finding.reason == NULL)
-        finding.status = met ? STATUS_OK : STATUS_FAILED;
+    finding.status = STATUS_INCONCLUSIVE;
+    text_format(finding.reason, sizeof finding.reason, "%s", reason);
     return finding;
 }
 
-struct gate_result gate_judge(const struct gate *gate, const struct snapshot *snapshot,
-                              const char *doubt)
+/* `doubt` says why the frames may not be the whole run, or is NULL. */
+static struct finding judge_figure(struct requirement requirement, const struct snapshot *snapshot,
+                                   const char *doubt)
 {
-    struct gate_result result = {.count = gate->count,
-                                 .covered_s = known_or(snapshot->duration_s, 0)};
+    const struct metric_info *info = metric_row(requirement.metric);
+    struct finding finding = {requirement, metric_value(snapshot, requirement.metric), STATUS_OK,
+                              ""};
+    const char *unknown = why_unknown(snapshot, requirement.metric, finding.measured);
+
+    if (unknown != NULL) {
+        finding.measured = NAN;
+        return inconclusive(finding, !snapshot->has_frames && doubt != NULL ? doubt : unknown);
+    }
+    if (!is_met(requirement, finding.measured))
+        finding.status = STATUS_FAILED;
+    /* No missing frame could take back one that was seen to be too long. */
+    if (finding.status == STATUS_FAILED && requirement.is_maximum && info->only_grows &&
+        (!snapshot->sampled || info->from_samples != SAMPLES_TELL_NOTHING))
+        return finding;
+    if (snapshot->sampled && info->from_samples != SAMPLES_TELL_VALUE)
+        return inconclusive(finding, "the log holds samples, not every frame; set log_interval=0");
+    return doubt != NULL ? inconclusive(finding, doubt) : finding;
+}
+
+/* Add a stream's name to a reason, with what tells it from another of that name. */
+static void append_name(char reason[REASON_SIZE], const struct stream_id *id,
+                        const struct stream_id *other)
+{
+    text_append(reason, REASON_SIZE, "%s", stream_id_name(id));
+    if (strcmp(stream_id_name(id), stream_id_name(other)) != 0)
+        return;
+    if (id->pid != other->pid)
+        text_append(reason, REASON_SIZE, " (PID %" PRId64 ")", id->pid);
+    else if (id->origin[0] != '\0')
+        text_append(reason, REASON_SIZE, " (%s)", id->origin);
+}
+
+/* A rival that leaves it open which program the requirement is about, or NULL. */
+static const struct rival *find_rival(struct requirement requirement,
+                                      const struct snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->rival_count; i++) {
+        const struct rival *rival = &snapshot->rivals[i];
+
+        if (rival->is_beside)
+            return rival;
+
+        const struct snapshot other = snapshot_of_rival(snapshot, rival);
+        if (judge_figure(requirement, &other, NULL).status !=
+            judge_figure(requirement, snapshot, NULL).status)
+            return rival;
+    }
+    return NULL;
+}
+
+struct finding requirement_judge(struct requirement requirement, const struct snapshot *snapshot)
+{
+    const char *doubt = completeness_of(snapshot).doubt;
+    const struct rival *rival = find_rival(requirement, snapshot);
+    struct finding finding = judge_figure(requirement, snapshot, doubt);
+
+    if (snapshot->key != 0 && !snapshot->is_game) {
+        finding.measured = NAN;
+        if (doubt != NULL)
+            return inconclusive(finding, doubt);
+        finding = inconclusive(finding, "only programs that are not games presented, such as ");
+        text_append(finding.reason, sizeof finding.reason,
+                    "%s; to test one, name it with --process", stream_id_name(snapshot->id));
+    } else if (rival != NULL) {
+        /* Even a failure may be another program's. */
+        finding = inconclusive(finding, "either ");
+        append_name(finding.reason, snapshot->id, &rival->stream->id);
+        text_append(finding.reason, sizeof finding.reason, " or ");
+        append_name(finding.reason, &rival->stream->id, snapshot->id);
+        text_append(finding.reason, sizeof finding.reason,
+                    " could be the game; choose one with --process");
+    }
+    return finding;
+}
+
+struct finding gate_judge_whole(const struct snapshot *snapshot)
+{
+    return requirement_judge((struct requirement){METRIC_AVG_FPS, false, 0}, snapshot);
+}
+
+static void name_source(struct gate_result *result, const struct snapshot *snapshot)
+{
+    const struct stream_id *id = snapshot->id;
+
+    if (id->process[0] != '\0' || id->origin[0] != '\0')
+        text_format(result->source, sizeof result->source, "%s, ", stream_id_name(id));
+    text_append(result->source, sizeof result->source, "%s", id->format);
+    if (snapshot->stream_count > 1)
+        text_append(result->source, sizeof result->source, ", %zu streams", snapshot->stream_count);
+}
+
+struct gate_result gate_judge(const struct gate *gate, const struct snapshot *snapshot)
+{
+    struct gate_result result = {.count = gate->count};
 
     ASSERT(gate->count <= REQUIREMENTS_MAX);
     for (size_t i = 0; i < gate->count; i++) {
-        result.findings[i] = judge(gate->requirements[i], snapshot, doubt);
+        result.findings[i] = requirement_judge(gate->requirements[i], snapshot);
         result.status = status_graver(result.status, result.findings[i].status);
+    }
+    if (gate->count > 0 && snapshot->key != 0 && snapshot->is_game) {
+        name_source(&result, snapshot);
+        result.completeness = completeness_of(snapshot);
     }
     return result;
 }
 
-void gate_withdraw(struct gate_result *result, const char *reason)
-{
-    for (size_t i = 0; i < result->count; i++) {
-        result->findings[i].status = STATUS_INCONCLUSIVE;
-        result->findings[i].reason = reason;
-    }
-    result->status = STATUS_INCONCLUSIVE;
-}
-
-void finding_set_measured(struct finding *finding, double measured)
-{
-    finding->measured = measured;
-    if (finding->requirement.is_maximum && !is_met(finding->requirement, measured)) {
-        finding->status = STATUS_FAILED;
-        finding->reason = NULL;
-    }
-}
-
 double gate_coverage(const struct gate_result *result)
 {
+    const struct completeness *completeness = &result->completeness;
+
     if (result->source[0] == '\0')
         return NAN;
-    return result->covered_s > 0 ? fmin(result->covered_s / result->asked_s, 1) : 0;
+    return completeness->covered_s > 0 ? fmin(completeness->covered_s / completeness->asked_s, 1)
+                                       : 0;
 }
 
 enum status status_graver(enum status a, enum status b)

@@ -7,8 +7,8 @@
 #define MARKS_MAX 256
 
 struct mark {
-    uint64_t stream_key;
-    int64_t at_ns; /* on that stream's time axis */
+    uint64_t run_key;
+    int64_t at_ns; /* on that run's clock */
 };
 
 /* In the order in which they were set. All zeros is an empty list. */
@@ -20,8 +20,7 @@ struct marks {
 /* A mark that is there already is not added again. When the list is full, the oldest is dropped. */
 void marks_add(struct marks *marks, struct mark mark);
 
-/* Walk the marks of one stream: the one after `mark`, or the first for NULL. */
-const struct mark *marks_next(const struct marks *marks, uint64_t stream_key,
-                              const struct mark *mark);
+/* Walk the marks of one run: the one after `mark`, or the first for NULL. */
+const struct mark *marks_next(const struct marks *marks, uint64_t run_key, const struct mark *mark);
 
 #endif

@@ -15,6 +15,12 @@ bool process_name_is(const char *process, const char *name)
     return a.length == b.length;
 }
 
+bool process_name_is_unknown(const char *process)
+{
+    return process[0] == '\0' || strcmp(process, "<unknown>") == 0 ||
+           strcmp(process, "<error>") == 0;
+}
+
 bool process_name_is_scaler(const char *process)
 {
     static const char *const names[] = {

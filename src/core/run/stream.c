@@ -1,284 +1,372 @@
 #include "core/run/stream.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/base.h"
+#include "core/run/process_name.h"
 
-#define MEMORY_FULL_SHARE 0.95
-#define READINGS_HOLD_NS (3 * NS_PER_S)
+/* To take the lead a stream needs this fraction more rows, so that equals do not take turns. */
+#define LEAD_MARGIN 32
+/* A stream that waits for less has only varied beside the leader, and has not been absent. */
+#define JITTER_NS (250 * NS_PER_MS)
+#define FIRST_FRAMES_MAX 4096
 
-_Static_assert(sizeof(struct stream) < LARGE_BLOCK_BYTES &&
-                   sizeof(struct series) < LARGE_BLOCK_BYTES,
-               "a log of many short streams would spend its time in system calls");
+_Static_assert(STREAMS_MAX <= 64, "each stream has a bit in a uint64_t");
 
-SELDOM_CALLED struct stream *stream_new(const struct stream_id *id,
-                                        const struct measure_options *measure)
+struct stream *streams_find(const struct streams *streams, uint64_t key)
 {
-    struct stream *stream = memory_new(1, sizeof *stream);
-
-    stream->id = *id;
-    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
-        stream->unreadable |= (uint32_t)value_info[kind].is_zero_until_readable << kind;
-    if (measure->keeps_readings)
-        stream->sensors.timeline = memory_new(1, sizeof *stream->sensors.timeline);
-    bottleneck_init(&stream->bottleneck, measure->cap_fps, measure->window_ns > 0);
-    return stream;
+    for (size_t i = 0; i < streams->count; i++)
+        if (streams->items[i]->id.key == key ||
+            (streams->items[i]->leads && streams->items[i]->run_key == key))
+            return streams->items[i];
+    return NULL;
 }
 
-static uint32_t readable_values(struct stream *stream, const struct frame *frame)
+const struct stream *streams_find_run(const struct streams *streams, uint64_t key)
 {
-    for (uint32_t unsure = frame->known & stream->unreadable; unsure != 0; unsure &= unsure - 1)
-        if (frame->thousandths[__builtin_ctz(unsure)] != 0)
-            stream->unreadable &= ~(unsure & -unsure);
-    return frame->known & ~stream->unreadable;
+    const struct stream *stream = streams_find(streams, key);
+
+    return stream != NULL && stream->run == NULL ? streams_find(streams, stream->run_key) : stream;
 }
 
-static float known_value(const struct frame *frame, uint32_t known, enum value_kind kind)
+bool stream_is_of_program(const struct stream *stream, const struct stream *other)
 {
-    return known >> kind & 1 ? (float)frame->thousandths[kind] * 0.001F : NAN;
+    if (process_name_is_unknown(stream->id.process))
+        return stream->id.pid == other->id.pid && process_name_is_unknown(other->id.process);
+    return strcmp(stream->id.process, other->id.process) == 0;
 }
 
-/* The GPU runs behind the CPU, so its long frame can be logged two rows before the hitch. */
-static double busy_growth_ms(struct busy_history *history, float busy_ms, bool lags)
+static int64_t interval_of(const struct frame *frame)
 {
-    if (isnan(busy_ms))
-        return NAN;
-    const float earlier_ms = lags ? MAX(history->latest_ms[0], history->latest_ms[1]) : 0;
-    const float growth_ms = MAX(busy_ms, earlier_ms) - history->usual_ms;
+    const int64_t presented_ns = frame->interval_ns[SERIES_PRESENTED];
 
-    if (history->usual_ms == 0)
-        history->usual_ms = busy_ms;
-    history->usual_ms += (MIN(busy_ms, 2.5F * history->usual_ms) - history->usual_ms) / 16;
-    history->latest_ms[1] = history->latest_ms[0];
-    history->latest_ms[0] = busy_ms;
-    return growth_ms;
+    return presented_ns > 0 ? presented_ns : frame->interval_ns[SERIES_RENDERED];
 }
 
-static void count_flags(struct stream *stream, const struct frame *frame)
+static void forget_first_frames(struct stream *stream)
 {
-    const unsigned flags = frame->flags;
-
-    stream->generated_rows += (flags & FRAME_GENERATED) != 0;
-    stream->shown_rows += (flags & FRAME_SHOWN) != 0;
-    stream->dropped_rows += (flags & FRAME_DROPPED) != 0;
-    stream->dropped_yet_timed_rows +=
-        (flags & FRAME_DROPPED) != 0 && frame->interval_ns[SERIES_DISPLAYED] > 0;
-    stream->bad_display_rows += (flags & FRAME_BAD_DISPLAY_TIME) != 0;
-    if (flags & FRAME_POWER_LIMITED)
-        stream->power_limited_ns = stream->to_ns;
-    if (flags & FRAME_HEAT_LIMITED)
-        stream->heat_limited_ns = stream->to_ns;
-    ASSERT(frame->mode < MODE_COUNT);
-    stream->mode_rows[frame->mode]++;
-    stream->mode = frame->mode;
+    free(stream->first_frames);
+    stream->first_frames = NULL;
+    stream->first_frame_count = stream->first_frame_capacity = 0;
 }
 
-/* Returns whether the row is a hitch frame of the game's own making. */
-static bool add_intervals(struct stream *stream, const struct frame *frame,
-                          const struct busy_growth *growth, const struct measure_options *measure)
+/* Put a copy of another stream's run in place of its own, or an empty run for NULL. */
+static void take_run(struct stream *stream, const struct stream *from, struct run_part part,
+                     const struct measure_options *measure)
 {
-    bool hitched = false;
+    ASSERT(from == NULL || from->run != NULL);
+    run_free(stream->run);
+    stream->run = from != NULL ? run_copy(from->run) : run_new(measure);
+    stream->members = (from != NULL ? from->members : 0) | stream->bit;
+    stream->weight = stream->inherited_weight = from != NULL ? from->weight : 0;
+    stream->inherited_ns = stream->run->axis.now_ns;
+    run_begin_part(stream->run, part, measure);
+}
 
-#pragma GCC unroll 3
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
-        const bool is_display = kind == SERIES_DISPLAYED;
-        const int64_t interval_ns =
-            is_display && (frame->flags & FRAME_DROPPED) ? 0 : frame->interval_ns[kind];
-        enum hitch_step step = HITCH_NONE;
+static void hand_over(struct stream *leader, struct stream *stream)
+{
+    leader->leads = false;
+    leader->seen_ns = stream->run->axis.now_ns;
+    stream->leads = true;
+    stream->weight = MAX(stream->weight, leader->weight);
+}
 
-        if (interval_ns > 0) {
-            if (stream->series[kind] == NULL) {
-                stream->series[kind] = memory_new(1, sizeof *stream->series[kind]);
-                stream->series[kind]->hitches.keeps_all = measure->keeps_hitches;
-            }
-            if (kind == SERIES_PRESENTED)
-                cadence_add(&stream->cadence, interval_ns);
-            step = series_add(stream->series[kind], interval_ns, stream->to_ns, growth);
-            hitched |= step != HITCH_NONE && !is_display;
-        }
-        const bool belongs = interval_ns > 0 || (is_display && (frame->flags & FRAME_SHOWN));
-        if (measure->window_ns > 0 && belongs && stream->series[kind] != NULL)
-            window_push(&stream->series[kind]->window,
-                        (struct window_entry){stream->to_ns,
-                                              (uint64_t)interval_ns & (UINT64_MAX >> 2),
-                                              step != HITCH_NONE, step == HITCH_BEGINS});
+static void carry_on(const struct streams *streams, struct stream *stream, struct stream *leader,
+                     int64_t overlap_ns, const struct measure_options *measure)
+{
+    take_run(stream, leader, (struct run_part){stream->id.key, streams->turns, overlap_ns},
+             measure);
+    forget_first_frames(stream);
+    stream->activity = leader->activity;
+    leader->is_continued = true;
+    hand_over(leader, stream);
+}
+
+/* What was in a log before the watching began is no part of the run that is watched. */
+static struct stream *find_parent(const struct streams *streams, const struct stream *stream)
+{
+    for (size_t i = 0; i < streams->count; i++) {
+        struct stream *other = streams->items[i];
+
+        if (other->leads && other->is_wanted == stream->is_wanted &&
+            other->is_old == stream->is_old && stream_is_of_program(stream, other))
+            return other;
     }
-    return hitched;
+    return NULL;
 }
 
-static void add_to_bottleneck(struct stream *stream, const struct frame *frame, uint32_t known,
-                              int64_t step_ns)
+/* False if the row must not count. */
+SELDOM_CALLED static bool begin(const struct streams *streams, struct stream *stream,
+                                const struct frame *frame, const struct measure_options *measure)
 {
-    const int64_t interval_ns =
-        frame->interval_ns[stream->series[SERIES_RENDERED] != NULL ? SERIES_RENDERED
-                                                                   : SERIES_PRESENTED];
+    struct stream *parent = find_parent(streams, stream);
 
-    if (interval_ns == 0 || (frame->flags & FRAME_GENERATED))
-        return;
-    if (!(frame->flags & FRAME_HAS_ELAPSED))
-        step_ns = interval_ns;
-    bottleneck_add(&stream->bottleneck,
-                   (struct load_sample){
-                       .interval_ms = (float)interval_ns * 1e-6F,
-                       .step_ms = (float)step_ns * 1e-6F,
-                       .gpu_busy_ms = known_value(frame, known, VALUE_GPU_BUSY_MS),
-                       .gpu_load_pct = known_value(frame, known, VALUE_GPU_LOAD_PCT),
-                       .thread_work_ms = (frame->flags & FRAME_CPU_BUSY_IS_WORK)
-                                             ? known_value(frame, known, VALUE_CPU_BUSY_MS)
-                                             : NAN,
-                   },
-                   step_ns);
+    stream->first_turn = streams->turns;
+    stream->first_interval_ns = interval_of(frame);
+    if (parent == NULL) {
+        take_run(stream, NULL, (struct run_part){stream->id.key, streams->turns, 0}, measure);
+        stream->run_key = ~stream->id.key;
+        stream->leads = true;
+        return true;
+    }
+    carry_on(streams, stream, parent, 0, measure);
+    stream->run_key = parent->run_key;
+    stream->parent_key = parent->id.key;
+    if (parent->length_ns - parent->first_interval_ns <= STOPPED_AFTER_NS || stream_is_idle(parent))
+        stream->first_frames = memory_grow(NULL, 0, &stream->first_frame_capacity, sizeof *frame);
+    /* The row is timed from the last present without an address, which may lie anywhere. If the
+     * game did stall, the next row of its own swap chain says so. */
+    return !stream_id_lacks_address(&stream->id) || stream->id.pid != parent->id.pid ||
+           interval_of(frame) <= 2 * parent->last_interval_ns;
 }
 
-static bool is_memory_full(const struct frame *frame, const struct measure_options *measure)
-{
-    const double size_gib =
-        measure->vram_gib > 0 ? measure->vram_gib : frame_value(frame, VALUE_VRAM_SIZE_GIB);
-
-    return frame_value(frame, VALUE_VRAM_USED_GIB) > MEMORY_FULL_SHARE * size_gib;
-}
-
-/* The frame, or a copy with the probe's latest readings in place of those that it lacks. */
-static const struct frame *fill_in(const struct stream *stream, const struct frame *frame,
-                                   uint32_t *known, struct frame *filled)
-{
-    const struct frame *readings = &load_history_at(stream->loads, 0)->readings;
-
-    if (stream->to_ns - stream->loads->latest_ns > READINGS_HOLD_NS)
-        return frame;
-    *filled = *frame;
-    for (uint32_t lacking = readings->known & ~*known; lacking != 0; lacking &= lacking - 1)
-        filled->thousandths[__builtin_ctz(lacking)] = readings->thousandths[__builtin_ctz(lacking)];
-    filled->known = *known |= readings->known;
-    return filled;
-}
-
-int64_t stream_add(struct stream *stream, const struct frame *frame,
+/*
+ * A brief or idle stream has turned out to present beside one that carried on from it. It did not
+ * lead up to that one, so its rows are taken out of that one's run again.
+ */
+static void disown(const struct streams *streams, struct stream *child, const struct stream *parent,
                    const struct measure_options *measure)
 {
-    const int64_t start_ns = stream->axis.now_ns;
-    const bool clocked = stream->axis.has_elapsed;
-    const int64_t step_ns = axis_advance(&stream->axis, frame);
+    const struct stream *before = streams_find(streams, parent->parent_key);
+    const int64_t end_ns = child->run->axis.now_ns;
 
-    stream->rows++;
-    if (frame->flags & FRAME_UNIT_ASSUMED)
-        unit_signs_add(&stream->unit_signs, frame->interval_ns[SERIES_PRESENTED]);
-    if (start_ns < measure->skip_ns || (measure->until_ns > 0 && start_ns >= measure->until_ns))
-        return step_ns;
-    stream->to_ns = stream->axis.now_ns;
-    if (stream->kept_rows++ == 0) {
-        stream->from_ns = start_ns;
-        stream->first_end_ns = stream->to_ns;
+    if (parent->parent_key != 0 && (before == NULL || before->run == NULL || !before->is_continued))
+        return;
+    take_run(child, before, (struct run_part){child->id.key, child->first_turn, 0}, measure);
+    for (size_t i = 0; i < child->first_frame_count; i++)
+        run_add(child->run, &child->first_frames[i], measure);
+    child->parent_key = parent->parent_key;
+    child->kept_rows = child->run->kept_rows - (before != NULL ? before->run->kept_rows : 0);
+    child->weight += child->first_frame_count;
+    child->activity.offset_ns += end_ns - child->run->axis.now_ns;
+}
+
+/*
+ * Whether a stream that presents again had been absent while the leader went on, and not presenting
+ * beside it. `since_ns` is how far the leader has come since the stream's last row.
+ */
+static bool was_absent(const struct stream *stream, const struct stream *leader,
+                       int64_t interval_ns, int64_t since_ns)
+{
+    const int64_t usual_ns = stream->last_interval_ns, pace_ns = leader->last_interval_ns;
+    /* A first frame may have begun at any time, so it proves no time to have passed. */
+    const int64_t proven_ns = since_ns - leader->first_interval_ns;
+    /* PresentMon times a present from the last one at its address, however long ago that was. */
+    const bool spans = interval_ns > since_ns;
+    const bool has_grown = spans && interval_ns - usual_ns > MAX(since_ns, usual_ns) / 2;
+    const bool has_same_pace = interval_ns < 2 * pace_ns && pace_ns < 2 * interval_ns;
+
+    if (stream->run == NULL || proven_ns > interval_ns + STOPPED_AFTER_NS)
+        return true;
+    /* Rows without an address fill holes of any length. */
+    if (stream_id_lacks_address(&stream->id))
+        return has_grown || (spans && stream->is_continued && !has_same_pace) ||
+               (has_same_pace && since_ns > 2 * interval_ns);
+    if (stream_id_lacks_address(&leader->id) && stream->is_continued)
+        return has_grown || has_same_pace;
+    return has_grown && proven_ns > (stream->is_continued ? JITTER_NS : STALL_MAX_NS);
+}
+
+/* The leader has stopped, and a stream that was presenting beside it goes on. */
+static void displace(const struct streams *streams, struct stream *stream, struct stream *leader,
+                     const struct measure_options *measure)
+{
+    const int64_t shared_ns =
+        leader->run->axis.now_ns - MAX(leader->inherited_ns, stream->inherited_ns);
+
+    /* After a brief overlap its own run lacks less than the leader's does. */
+    if (shared_ns > STOPPED_AFTER_NS)
+        carry_on(streams, stream, leader, 0, measure);
+    else
+        hand_over(leader, stream);
+    leader->is_displaced = true;
+}
+
+/* Deal with the row of a stream that does not lead. Returns how much of it the run has already. */
+SELDOM_CALLED static int64_t meet_leader(const struct streams *streams, struct stream *stream,
+                                         struct stream *leader, int64_t interval_ns,
+                                         const struct measure_options *measure)
+{
+    const int64_t since_ns = leader->run->axis.now_ns - stream->seen_ns;
+    const int64_t silent_ns = streams->clock_ns - leader->activity.clock_at_last_ns;
+
+    if (stream->is_displaced && since_ns <= STALL_MAX_NS) {
+        hand_over(leader, stream);
+    } else if (stream->is_displaced || was_absent(stream, leader, interval_ns, since_ns)) {
+        const int64_t overlap_ns = interval_ns > since_ns ? MAX(since_ns, 0) : 0;
+
+        carry_on(streams, stream, leader, overlap_ns, measure);
+        return overlap_ns;
+    } else if (leader->first_frames != NULL && leader->parent_key == stream->id.key) {
+        disown(streams, leader, stream, measure);
+        forget_first_frames(leader);
+    } else if (silent_ns > leader->last_interval_ns + STOPPED_AFTER_NS && !stream_is_idle(stream)) {
+        displace(streams, stream, leader, measure);
     }
-    if (clocked) {
-        stream->clocked_rows++;
-        stream->has_impossible_frame |=
-            (frame->flags & FRAME_HAS_ELAPSED) &&
-            frame->interval_ns[SERIES_PRESENTED] > frame->elapsed_ns + UPTIME_LEAST_MS * NS_PER_MS;
-        stream->consecutive_rows += step_matches_interval(
-            ns_to_ms(step_ns), ns_to_ms(frame->interval_ns[SERIES_PRESENTED]));
+    return 0;
+}
+
+static bool is_busier(const struct stream *stream, const struct stream *leader)
+{
+    const uint64_t shared = MAX(stream->inherited_weight, leader->inherited_weight);
+
+    return stream->weight >
+           leader->weight + (leader->weight - MIN(shared, leader->weight)) / LEAD_MARGIN;
+}
+
+SELDOM_CALLED static void keep_first_frame(struct stream *stream, const struct frame *frame)
+{
+    if (stream->first_frame_count == FIRST_FRAMES_MAX || stream->length_ns > STALL_MAX_NS) {
+        forget_first_frames(stream);
+        return;
     }
-    uint32_t known = readable_values(stream, frame);
-    struct frame filled;
+    stream->first_frames = memory_grow(stream->first_frames, stream->first_frame_count,
+                                       &stream->first_frame_capacity, sizeof *frame);
+    stream->first_frames[stream->first_frame_count++] = *frame;
+}
 
-    if (stream->loads != NULL)
-        frame = fill_in(stream, frame, &known, &filled);
+/* A silence is explained by the frames that arrive right after it, if they took that long. */
+static void account_for_silence(struct activity *activity, int64_t step_ns, int64_t arrived_ns)
+{
+    if (arrived_ns - activity->arrived_ns > STALE_AFTER_NS) {
+        activity->unexplained_ns += arrived_ns - activity->arrived_ns;
+        activity->resumed_ns = arrived_ns;
+    }
+    if (activity->unexplained_ns > 0 && arrived_ns - activity->resumed_ns < NS_PER_S)
+        activity->unexplained_ns = MAX(activity->unexplained_ns - step_ns, 0);
+}
 
-    const struct busy_growth growth = {
-        .cpu_ms =
-            busy_growth_ms(&stream->cpu_busy, known_value(frame, known, VALUE_CPU_BUSY_MS), false),
-        .gpu_ms =
-            busy_growth_ms(&stream->gpu_busy, known_value(frame, known, VALUE_GPU_BUSY_MS), true),
-    };
-    count_flags(stream, frame);
-    if (add_intervals(stream, frame, &growth, measure) && is_memory_full(frame, measure))
-        stream->memory_pressed_ns = stream->to_ns;
-    add_to_bottleneck(stream, frame, known, step_ns);
-    sensors_add(&stream->sensors, frame, known, stream->to_ns, step_ns);
-    if (measure->window_ns > 0)
-        stream_trim(stream, measure->window_ns);
+/* Put a stream's latest row on the log's clock. */
+static void place(struct streams *streams, struct stream *stream, int64_t step_ns,
+                  int64_t arrived_ns)
+{
+    struct activity *activity = &stream->activity;
+    const int64_t now_ns = stream->run->axis.now_ns;
+    const bool is_first = activity->first_turn == 0;
+
+    /* A run that starts or comes back is taken to end its frame at the log's present. */
+    if (is_first || (stream->rows == 1 && step_ns > STALE_AFTER_NS) ||
+        activity->offset_ns + now_ns < streams->clock_ns - STALE_AFTER_NS)
+        activity->offset_ns = MAX(streams->clock_ns - now_ns, is_first ? 0 : INT64_MIN);
+    if (is_first) {
+        activity->first_ns = activity->offset_ns;
+        activity->first_turn = streams->turns;
+        activity->first_arrived_ns = arrived_ns;
+    }
+    /* The time between two streams is no silence of either. */
+    if (stream->run->rows > stream->run->rows_before_part + 1)
+        account_for_silence(activity, step_ns, arrived_ns);
+    activity->arrived_ns = arrived_ns;
+    activity->last_ns = activity->offset_ns + now_ns;
+    activity->last_turn = streams->turns;
+    activity->recent_rows++;
+    streams->clock_ns = MAX(streams->clock_ns, activity->last_ns);
+    activity->clock_at_last_ns = streams->clock_ns;
+}
+
+static int64_t count(struct stream *stream, const struct frame *frame,
+                     const struct measure_options *measure)
+{
+    const uint64_t kept_before = stream->run->kept_rows;
+    const int64_t step_ns = run_add(stream->run, frame, measure);
+
+    stream->kept_rows += stream->run->kept_rows - kept_before;
+    stream->weight++;
+    stream->length_ns += step_ns;
+    if (stream->first_frames != NULL)
+        keep_first_frame(stream, frame);
     return step_ns;
 }
 
-void stream_add_gap(struct stream *stream, uint64_t gap_ms)
+SELDOM_CALLED static void renew_log(const struct streams *streams, const char *origin)
 {
-    if (stream->kept_rows > 1 && stream->to_ns == stream->axis.now_ns) {
-        stream->gaps++;
-        stream->gap_s += (double)gap_ms / 1000;
+    for (size_t i = 0; i < streams->count; i++)
+        if (streams->items[i]->is_old && strcmp(streams->items[i]->id.origin, origin) == 0)
+            streams->items[i]->is_old = false;
+}
+
+void stream_add(struct streams *streams, struct stream *stream, const struct frame *frame,
+                int64_t arrived_ns, const struct measure_options *measure)
+{
+    const int64_t interval_ns = interval_of(frame);
+    struct stream *leader = stream;
+    struct frame shortened;
+    bool counts = true;
+
+    streams->turns++;
+    if (stream->is_old && !(frame->flags & FRAME_OLD))
+        renew_log(streams, stream->id.origin);
+    if (stream->rows++ == 0) {
+        counts = begin(streams, stream, frame, measure);
+    } else if (!stream->leads) {
+        leader = streams_find(streams, stream->run_key);
+        ASSERT(leader != NULL);
+        shortened = *frame;
+        frame_shorten(&shortened, meet_leader(streams, stream, leader, interval_ns, measure));
+        frame = &shortened;
+        stream->is_continued = stream->is_displaced = false;
+    }
+
+    const int64_t step_ns = counts ? count(stream, frame, measure) : 0;
+    if (interval_ns > 0)
+        stream->last_interval_ns = interval_ns;
+    place(streams, stream, step_ns, arrived_ns);
+    if (stream->leads)
+        return;
+    stream->beside_ns += step_ns;
+    stream->seen_ns = leader->run->axis.now_ns;
+    if (is_busier(stream, leader))
+        hand_over(leader, stream);
+}
+
+void streams_tidy(struct streams *streams)
+{
+    for (size_t i = 0; i < streams->count; i++) {
+        struct stream *stream = streams->items[i];
+
+        stream->activity.recent_rows /= 2;
+        if (!stream->is_continued || stream->is_displaced || stream->run == NULL)
+            continue;
+
+        const struct stream *leader = streams_find(streams, stream->run_key);
+        if (leader->run->axis.now_ns - stream->seen_ns > stream->last_interval_ns + STALL_MAX_NS) {
+            run_free(stream->run);
+            stream->run = NULL;
+            forget_first_frames(stream);
+        }
     }
 }
 
-void stream_add_cause(struct stream *stream, const struct cause_report *report)
+struct stream *streams_append(struct streams *streams, const struct stream_id *id)
 {
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        if (stream->series[kind] != NULL)
-            hitches_set_cause(&stream->series[kind]->hitches, &report->cause, report->frame_ns,
-                              stream->axis.now_ns - report->ago_ns);
+    struct stream *stream = memory_new(1, sizeof *stream);
+    uint64_t taken = 0;
+
+    ASSERT(streams->count < STREAMS_MAX);
+    for (size_t i = 0; i < streams->count; i++)
+        taken |= streams->items[i]->bit;
+    *stream = (struct stream){.id = *id, .bit = ~taken & (taken + 1), .is_old = true};
+    return streams->items[streams->count++] = stream;
 }
 
-void stream_add_load(struct stream *stream, const struct load_report *report,
-                     const struct measure_options *measure)
+void streams_remove(struct streams *streams, size_t index)
 {
-    const int64_t now_ns = stream->axis.now_ns;
+    struct stream *gone = streams->items[index];
 
-    if (stream->loads == NULL)
-        stream->loads = memory_new(1, sizeof *stream->loads);
-
-    /* It does not count while no frames come, or outside --skip and --until. */
-    const bool counts = now_ns > stream->loads->latest_ns && now_ns > measure->skip_ns &&
-                        (measure->until_ns == 0 || now_ns <= measure->until_ns);
-    load_history_add(stream->loads, report, now_ns, counts);
-    if (counts)
-        bottleneck_add_load(&stream->bottleneck, report);
-}
-
-void stream_trim(struct stream *stream, int64_t window_ns)
-{
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        if (stream->series[kind] != NULL)
-            window_trim(&stream->series[kind]->window, stream->to_ns - window_ns);
-}
-
-size_t stream_window_frames(const struct stream *stream)
-{
-    size_t frames = 0;
-
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        if (stream->series[kind] != NULL)
-            frames = MAX(frames, stream->series[kind]->window.count);
-    return frames;
-}
-
-void stream_shorten_windows(struct stream *stream, size_t frames)
-{
-    const size_t held = stream_window_frames(stream);
-
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        while (stream->series[kind] != NULL &&
-               stream->series[kind]->window.count > held - MIN(frames, held))
-            window_pop(&stream->series[kind]->window);
+    streams->items[index] = streams->items[--streams->count];
+    for (size_t i = 0; i < streams->count; i++)
+        streams->items[i]->members &= ~gone->bit;
+    run_free(gone->run);
+    free(gone->first_frames);
+    free(gone);
 }
 
 struct stream *stream_copy(const struct stream *stream)
 {
-    struct stream *copy = memory_new(1, sizeof *copy);
+    struct stream *copy = memory_copy(stream, 1, sizeof *stream);
 
-    *copy = *stream;
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        copy->series[kind] = series_copy(stream->series[kind]);
-    bottleneck_unshare(&copy->bottleneck);
-    copy->sensors.timeline = reading_timeline_copy(stream->sensors.timeline);
-    copy->loads = memory_copy(stream->loads, 1, sizeof *stream->loads);
+    copy->run = run_copy(stream->run);
+    copy->first_frames = memory_copy(stream->first_frames, stream->first_frame_capacity,
+                                     sizeof *stream->first_frames);
     return copy;
-}
-
-void stream_free(struct stream *stream)
-{
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        series_free(stream->series[kind]);
-    bottleneck_free(&stream->bottleneck);
-    reading_timeline_free(stream->sensors.timeline);
-    free(stream->loads);
-    free(stream);
 }

@@ -1,71 +1,116 @@
-/* Everything that is counted about the frames of one swap chain of one process. */
+/*
+ * The rows of one swap chain of one process in one log, and how a program's streams become one run.
+ *
+ * A new stream carries on from the stream that leads its program: it starts with a copy of that
+ * one's run. If both then go on presenting, each adds to its own copy, and the busier one leads. So
+ * no frame waits for a decision, and the leader's run is the program's at every moment.
+ */
 #ifndef FRAMETAIL_CORE_RUN_STREAM_H
 #define FRAMETAIL_CORE_RUN_STREAM_H
 
-#include "core/cadence.h"
-#include "core/cause/load.h"
-#include "core/limit/bottleneck.h"
-#include "core/options.h"
-#include "core/run/presence.h"
-#include "core/sensors.h"
-#include "core/series.h"
-#include "core/unit_doubt.h"
+#include "core/run/run.h"
 
-/* A processor's usual busy time, and its latest ones. */
-struct busy_history {
-    float usual_ms;
-    float latest_ms[2];
+/* A stream has stopped once others have gone on for this long. PresentMon's bursts are closer. */
+#define STOPPED_AFTER_NS (1500 * NS_PER_MS)
+/* One that comes back within this time had only stalled. */
+#define STALL_MAX_NS (10 * NS_PER_S)
+/* No game, but a window that is only repainted. In a real capture Visual Studio gave 2.3 FPS. */
+#define IDLE_BELOW_FPS 3
+
+/* When a run was presenting, among the others of its log. A stream takes it over with the run. */
+struct activity {
+    int64_t offset_ns;              /* from the run's clock to the log's */
+    int64_t first_ns, last_ns;      /* on the log's clock */
+    int64_t clock_at_last_ns;       /* how far the log had come after its last row */
+    uint64_t first_turn, last_turn; /* counting the rows of all streams */
+    uint64_t recent_rows;           /* halved once a second */
+    /* By the caller's clock: its first row, its last, and the end of its last silence. */
+    int64_t first_arrived_ns, arrived_ns, resumed_ns;
+    int64_t unexplained_ns; /* silence that no long frame accounts for */
 };
 
 struct stream {
     struct stream_id id;
-    struct presence presence;
-    struct axis axis;
-    uint64_t rows;      /* all of them */
-    uint64_t kept_rows; /* those between --skip and --until; the rest counts only these */
-    int64_t from_ns, first_end_ns, to_ns;
-    struct series *series[SERIES_COUNT]; /* NULL until it has a frame */
-    uint64_t generated_rows, shown_rows, dropped_rows;
-    uint64_t dropped_yet_timed_rows, bad_display_rows;
-    uint64_t clocked_rows, consecutive_rows; /* for telling samples from every frame */
-    bool has_impossible_frame; /* as in a recording made before readers skipped those */
-    uint64_t gaps;
-    double gap_s; /* in all of them */
-    struct unit_signs unit_signs;
-    uint64_t mode_rows[MODE_COUNT];
-    enum present_mode mode;
-    uint32_t unreadable; /* a bit for each zero-until-readable value that has only been 0 */
-    struct busy_history cpu_busy, gpu_busy;
-    int64_t power_limited_ns, heat_limited_ns, memory_pressed_ns; /* the last time; 0 for never */
-    struct cadence cadence;                                       /* of the presented series */
-    struct bottleneck bottleneck;
-    struct sensors sensors;
-    struct load_history *loads; /* NULL until the probe has reported */
+    uint64_t bit; /* its own, among those of a table */
+    bool is_background, is_wanted;
+    bool is_old; /* its log has not grown since the watching began */
+
+    /* Of its own rows alone. */
+    uint64_t rows, kept_rows;
+    int64_t length_ns, first_interval_ns, last_interval_ns;
+    int64_t beside_ns; /* the time for which it presented while another stream led */
+
+    uint64_t run_key;  /* the same for all streams of one run of a program */
+    bool leads;        /* true of one of them */
+    bool is_continued; /* another stream has taken a copy of its run since its last row */
+    bool is_displaced; /* and that one had presented beside it */
+    int64_t seen_ns;   /* the leader's clock after its last row */
+
+    struct run *run;  /* NULL once it has been continued for good */
+    uint64_t members; /* the bits of the streams that have rows in that run */
+    uint64_t weight;  /* the rows of that run; more if it leads one that has stopped */
+    uint64_t inherited_weight;
+    int64_t inherited_ns;
+    struct activity activity;
+
+    /* The stream that it first carried on from, and its first frames while it is not known
+     * whether that one had ended. */
+    uint64_t parent_key, first_turn;
+    struct frame *first_frames;
+    size_t first_frame_count, first_frame_capacity;
 };
 
-struct stream *stream_new(const struct stream_id *id, const struct measure_options *measure);
+/* The streams of a log. All zeros is an empty list. */
+struct streams {
+    struct stream *items[STREAMS_MAX];
+    size_t count;
+    uint64_t turns;   /* the rows of them all */
+    int64_t clock_ns; /* the log's own clock: the furthest that any has come */
+};
 
-/* Count a row, and return how far it moved the time axis. */
-int64_t stream_add(struct stream *stream, const struct frame *frame,
-                   const struct measure_options *measure);
+/*
+ * Count the log's latest row in its stream's run, and settle which stream leads. The row arrived at
+ * that time by the caller's clock.
+ */
+void stream_add(struct streams *streams, struct stream *stream, const struct frame *frame,
+                int64_t arrived_ns, const struct measure_options *measure);
 
-/* Note time that no frame covers, just before the latest row. */
-void stream_add_gap(struct stream *stream, uint64_t gap_ms);
-/* What the probe found. */
-void stream_add_cause(struct stream *stream, const struct cause_report *report);
-void stream_add_load(struct stream *stream, const struct load_report *report,
-                     const struct measure_options *measure);
-/* Forget what lies outside the rolling window. */
-void stream_trim(struct stream *stream, int64_t window_ns);
+/* The stream that leads the run with this key, or else the stream with this key; NULL for none. */
+struct stream *streams_find(const struct streams *streams, uint64_t key);
+/* The same, but for a stream that has given up its run, the leader. */
+const struct stream *streams_find_run(const struct streams *streams, uint64_t key);
 
-/* How many frames the longest of its rolling windows holds. */
-size_t stream_window_frames(const struct stream *stream);
+/* Once a second: age the recent rows, and free the runs that have been carried on for good. */
+void streams_tidy(struct streams *streams);
+/* Add one without rows. There must be room. */
+struct stream *streams_append(struct streams *streams, const struct stream_id *id);
+/* Take one out, and free it. The leader of a run must be the last of it to go. */
+void streams_remove(struct streams *streams, size_t index);
 
-/* Forget the oldest frames, until the longest window holds this many fewer. */
-void stream_shorten_windows(struct stream *stream, size_t frames);
+bool stream_is_of_program(const struct stream *stream, const struct stream *other);
+
+static inline bool is_idle_rate(uint64_t rows, int64_t length_ns)
+{
+    return (double)rows < IDLE_BELOW_FPS * ns_to_s(length_ns);
+}
+
+static inline bool stream_is_idle(const struct stream *stream)
+{
+    return is_idle_rate(stream->rows, stream->length_ns);
+}
+
+/* Whether the rows of a stream, or some of them, are in the run of another. */
+static inline bool stream_is_in(const struct stream *stream, const struct stream *leader)
+{
+    return (leader->members & stream->bit) != 0;
+}
+
+/* The key by which its run is found: one that outlasts a change of leader, if it leads. */
+static inline uint64_t stream_run_key(const struct stream *stream)
+{
+    return stream->leads ? stream->run_key : stream->id.key;
+}
 
 struct stream *stream_copy(const struct stream *stream);
-
-void stream_free(struct stream *stream);
 
 #endif

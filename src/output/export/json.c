@@ -236,7 +236,7 @@ static json_t *streams_of(const struct snapshot *snapshot)
                                             : NULL));
         set(object, "frames", json_integer((json_int_t)log->streams[i].kept_rows));
         set(object, "origin", to_json_text(id->origin));
-        set(object, "selected", json_boolean(id == snapshot->id));
+        set(object, "selected", json_boolean(log->streams[i].is_counted));
         json_array_append_new(array, object);
     }
     return array;

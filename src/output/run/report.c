@@ -105,11 +105,12 @@ static void put_context(struct page *page, const char *name, const struct snapsh
     add_fact(&facts, "Context", notes.text);
     add_recorded_limits(&facts, snapshot);
     add_marks(&facts, snapshot);
-    for (size_t i = 0, listed = 0; i < log->stream_count; i++)
-        if (log->streams[i].id != snapshot->id && listed++ < OTHER_STREAMS_LISTED)
+    size_t other_count = 0;
+    for (size_t i = 0; i < log->stream_count; i++)
+        if (!log->streams[i].is_counted && other_count++ < OTHER_STREAMS_LISTED)
             list_add(&others, ", ", "%s", wording_stream_summary(&log->streams[i]).text);
-    if (log->stream_count > OTHER_STREAMS_LISTED + 1)
-        list_add(&others, " ", "and %zu more", log->stream_count - OTHER_STREAMS_LISTED - 1);
+    if (other_count > OTHER_STREAMS_LISTED)
+        list_add(&others, " ", "and %zu more", other_count - OTHER_STREAMS_LISTED);
     add_fact(&facts, "Also in it", others.text);
     page_table(page, &facts);
 }

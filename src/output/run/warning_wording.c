@@ -64,9 +64,9 @@ static void say_display_times(struct sentence *sentence, const struct snapshot *
 static void say_several_programs(struct sentence *sentence, const struct snapshot *snapshot)
 {
     SAY(*sentence,
-        "These figures are of %s, but %s presented beside it and could be the game; choose with "
+        "These figures are of %s, but %s presented too and could be the game; choose with "
         "--process.",
-        stream_id_name(snapshot->id), stream_id_name(snapshot->rival));
+        stream_id_name(snapshot->id), stream_id_name(snapshot->other_program));
 }
 
 static void say_doubtful_unit(struct sentence *sentence, const struct snapshot *snapshot)
@@ -96,7 +96,7 @@ static void say_gaps(struct sentence *sentence, const struct snapshot *snapshot)
 
 static void say_partial(struct sentence *sentence, const struct snapshot *snapshot)
 {
-    SAY(*sentence, "This swap chain covers only %s of the time that its process was presenting.",
+    SAY(*sentence, "These figures cover only %s of the time that the program was presenting.",
         format_share(snapshot->coverage).text);
 }
 

@@ -1,0 +1,88 @@
+/* One program's frames on one clock, and all that is counted about them. */
+#ifndef FRAMETAIL_CORE_RUN_RUN_H
+#define FRAMETAIL_CORE_RUN_RUN_H
+
+#include "core/cadence.h"
+#include "core/cause/load.h"
+#include "core/limit/bottleneck.h"
+#include "core/options.h"
+#include "core/sensors.h"
+#include "core/series.h"
+#include "core/unit_doubt.h"
+
+/* A processor's usual busy time, and its latest ones. */
+struct busy_history {
+    float usual_ms;
+    float latest_ms[2];
+};
+
+/* From one row of the log on, a run's frames are those of this stream. */
+struct run_part {
+    uint64_t stream_key;
+    uint64_t first_turn; /* counting the rows of all streams, from 1 */
+    int64_t overlap_ns;  /* taken off its first frame, since the part before covers that time */
+};
+
+struct run {
+    struct run_part *parts; /* all of them, if the options keep parts */
+    size_t part_count, part_capacity;
+    uint64_t rows_before_part; /* of the latest part */
+    struct axis axis;
+    uint64_t rows;      /* all of them */
+    uint64_t kept_rows; /* those between --skip and --until; the rest counts only these */
+    int64_t from_ns, first_end_ns, to_ns;
+    struct series *series[SERIES_COUNT]; /* NULL until it has a frame */
+    uint64_t generated_rows, shown_rows, dropped_rows;
+    uint64_t dropped_yet_timed_rows, bad_display_rows;
+    uint64_t clocked_rows, consecutive_rows; /* of the latest part, to tell samples from frames */
+    bool has_sampled_part;
+    bool has_impossible_frame; /* as in a recording made before readers skipped those */
+    uint64_t gaps;
+    double gap_s; /* in all of them */
+    struct unit_signs unit_signs;
+    uint64_t mode_rows[MODE_COUNT];
+    enum present_mode mode;
+    uint32_t unreadable; /* a bit for each zero-until-readable value that has only been 0 */
+    struct busy_history cpu_busy, gpu_busy;
+    int64_t power_limited_ns, heat_limited_ns, memory_pressed_ns; /* the last time; 0 for never */
+    struct cadence cadence;                                       /* of the presented series */
+    struct bottleneck bottleneck;
+    struct sensors sensors;
+    struct load_history *loads; /* NULL until the probe has reported */
+};
+
+struct run *run_new(const struct measure_options *measure);
+
+/* The rows that follow are another stream's. A new run needs this too. */
+void run_begin_part(struct run *run, struct run_part part, const struct measure_options *measure);
+/* The part that a row of the log lies in, or NULL. The options must keep parts. */
+const struct run_part *run_part_at(const struct run *run, uint64_t turn);
+
+/* Count a row, and return how far it moved the time axis. */
+int64_t run_add(struct run *run, const struct frame *frame, const struct measure_options *measure);
+
+/* Note time that no frame covers, just before the latest row. */
+void run_add_gap(struct run *run, uint64_t gap_ms);
+/* What the probe found. A cause was reported at that moment of the run's clock. */
+void run_add_cause(struct run *run, const struct cause_report *report, int64_t reported_ns);
+void run_add_load(struct run *run, const struct load_report *report,
+                  const struct measure_options *measure);
+/* Forget what lies outside the rolling window. */
+void run_trim(struct run *run, int64_t window_ns);
+
+/* How many frames the longest of its rolling windows holds. */
+size_t run_window_frames(const struct run *run);
+
+/* Forget the oldest frames, until the longest window holds this many fewer. */
+void run_shorten_windows(struct run *run, size_t frames);
+
+/* Whether some of its rows are samples, and not every frame. */
+bool run_is_sampled(const struct run *run);
+
+/* NULL for NULL. */
+struct run *run_copy(const struct run *run);
+/* About how much memory a copy takes. */
+size_t run_bytes(const struct run *run);
+void run_free(struct run *run);
+
+#endif
