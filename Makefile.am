@@ -35,9 +35,8 @@ libframetail_a_SOURCES = \
 	sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \
 	sources/net/senders.c sources/net/senders.h sources/net/udp.c \
-	sources/probe/drm.c sources/probe/drm.h sources/probe/hwmon.c sources/probe/hwmon.h \
-	sources/probe/machine.c sources/probe/machine.h sources/probe/others.c \
-	sources/probe/others.h sources/probe/probe.c sources/probe/probe.h sources/probe/sampler.c \
+	sources/probe/drm.c sources/probe/drm.h sources/probe/machine.c sources/probe/machine.h \
+	sources/probe/probe.c sources/probe/probe.h sources/probe/sampler.c \
 	sources/probe/sampler.h sources/probe/threads.c sources/probe/threads.h \
 	sources/probe/writer.c sources/probe/writer.h \
 	sources/replay/buffer.c sources/replay/buffer.h sources/replay/checkpoints.c \
@@ -144,9 +143,9 @@ libframetail_a_SOURCES = \
 posix_sources = \
 	src/os/tty.h \
 	src/os/linux/process_table.c src/os/linux/socket.c \
-	src/os/posix/child.c src/os/posix/detach.h src/os/posix/directory.c src/os/posix/events.c \
-	src/os/posix/file.c src/os/posix/output.c src/os/posix/process.c \
-	src/os/posix/process_group.c src/os/posix/system.c src/os/posix/trace.c src/os/posix/tty.c \
+	src/os/posix/child.c src/os/posix/directory.c src/os/posix/events.c src/os/posix/file.c \
+	src/os/posix/output.c src/os/posix/process.c src/os/posix/process_group.c \
+	src/os/posix/system.c src/os/posix/trace.c src/os/posix/tty.c \
 	tui/terminal.c tui/tty_output.c tui/tty_output.h
 windows_sources = \
 	src/os/conhost.h \

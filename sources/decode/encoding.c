@@ -11,7 +11,7 @@ static void fail(struct encoding *encoding, const char *failure)
 static void convert_utf16(struct encoding *encoding, struct span bytes)
 {
     const bool is_big_endian = encoding->kind == ENCODING_UTF16_BE;
-    char in[UTF16_MAX_BYTES], out[UTF8_MAX_BYTES(UTF16_MAX_BYTES)];
+    char in[UTF16_MAX_BYTES], out[UTF8_MAX_BYTES];
 
     while (bytes.length > 0) {
         const size_t taken = MIN(bytes.length, sizeof in - encoding->held_count);

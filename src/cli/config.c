@@ -1,12 +1,14 @@
 #include "cli/config.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "os/file.h"
 #include "os/system.h"
 #include "sources/decode/encoding.h"
+#include "sources/decode/lines.h"
 
 #define MISTAKES_LISTED 5
 #define PIPE_WAIT_MS 1000
@@ -17,12 +19,14 @@ struct setting {
     char value[PATH_SIZE];
 };
 
-struct decoded {
-    char text[UTF8_MAX_BYTES(CONFIG_MAX_BYTES)];
-    size_t length;
+struct reading {
+    struct config *config;
+    struct invocation *invocation;
+    struct lines lines;
+    size_t mistakes;
 };
 
-/* How many bytes come before the first that is in the set, or a NUL. */
+/* How many bytes come before the first that is in the set. */
 static size_t length_before(struct span span, const char *set)
 {
     size_t length = 0;
@@ -66,8 +70,6 @@ static bool split_line(struct span line, struct setting *setting, struct error *
 {
     struct span value = {"", 0};
 
-    if (length_before(line, "") < line.length)
-        return error_set(error, "this is not text");
     if (span_starts_with(line, "["))
         return error_set(error, "the file has no sections; write one option a line");
     if (span_starts_with(line, "--"))
@@ -200,39 +202,24 @@ static bool apply_line(const struct config *config, struct span line, struct inv
         error);
 }
 
-static void apply_lines(struct config *config, struct span text, struct invocation *invocation)
+static void take_line(void *context, enum line_kind kind, struct span line)
 {
-    size_t wrong = 0;
+    struct reading *reading = context;
+    struct config *config = reading->config;
+    struct error cause = {"this is not text"};
 
-    for (size_t number = 1; text.length > 0; number++) {
-        struct error cause;
-        char message[MESSAGE_SIZE];
-        size_t length = 0;
-
-        while (length < text.length && text.text[length] != '\n' && text.text[length] != '\r')
-            length++;
-
-        const struct span line = span_trim((struct span){text.text, length});
-        text = span_after(text, length);
-        text = span_after(text, span_starts_with(text, "\r\n") ? 2 : text.length > 0);
-        if (line.length == 0 || starts_comment(line) ||
-            apply_line(config, line, invocation, &cause) || wrong++ >= MISTAKES_LISTED)
-            continue;
-        text_clean(message, sizeof message, span_of(cause.message));
-        messages_add(&config->mistakes, "config", "%s:%zu: %s", config->path, number, message);
-    }
-    if (wrong > MISTAKES_LISTED)
-        messages_add(&config->mistakes, "config", "%s: and %zu more", config->path,
-                     wrong - MISTAKES_LISTED);
+    line = span_trim(line);
+    if (kind == LINE_WHOLE && (line.length == 0 || starts_comment(line) ||
+                               apply_line(config, line, reading->invocation, &cause)))
+        return;
+    if (reading->mistakes++ < MISTAKES_LISTED)
+        messages_add(&config->mistakes, "config", "%s:%" PRIu64 ": %s", config->path,
+                     reading->lines.ended + 1, cause.message);
 }
 
-static void collect(void *context, struct span text)
+static void take_text(void *lines, struct span text)
 {
-    struct decoded *decoded = context;
-    const size_t length = MIN(text.length, sizeof decoded->text - decoded->length);
-
-    memcpy(decoded->text + decoded->length, text.text, length);
-    decoded->length += length;
+    lines_feed(lines, text);
 }
 
 void config_apply(struct config *config, struct span bytes, struct invocation *invocation)
@@ -243,16 +230,18 @@ void config_apply(struct config *config, struct span bytes, struct invocation *i
         return;
     }
 
-    struct decoded *decoded = memory_new(1, sizeof *decoded);
-    struct encoding encoding = {.deliver = collect, .context = decoded};
+    struct reading reading = {config, invocation, {.deliver = take_line, .context = &reading}, 0};
+    struct encoding encoding = {.deliver = take_text, .context = &reading.lines};
 
     encoding_feed(&encoding, bytes);
     encoding_finish(&encoding);
+    lines_flush(&reading.lines);
+    lines_free(&reading.lines);
     if (encoding.failure != NULL)
         messages_add(&config->mistakes, "config", "%s: %s", config->path, encoding.failure);
-    else
-        apply_lines(config, (struct span){decoded->text, decoded->length}, invocation);
-    free(decoded);
+    if (reading.mistakes > MISTAKES_LISTED)
+        messages_add(&config->mistakes, "config", "%s: and %zu more", config->path,
+                     reading.mistakes - MISTAKES_LISTED);
 }
 
 static void note_unreadable(struct config *config)

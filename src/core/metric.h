@@ -45,13 +45,13 @@ struct metric_info {
     const char *fact_name, *fact_unit; /* for a line in one run's report; NULL for none */
     const char *prometheus_name;       /* a counter's ends in "_total" */
     double prometheus_scale;           /* to the base unit */
-    enum metric_unit unit;
-    int decimals;       /* in a gate's finding */
-    int table_decimals; /* in tables and charts */
     double (*read)(const struct snapshot *snapshot);
     /* If one of several readings may stand for it: which does in this run, or VALUE_COUNT. */
     enum value_kind (*reading_kind)(const struct snapshot *snapshot);
     const char *why_unknown; /* when there are frames and yet no value */
+    enum metric_unit unit;
+    int decimals;       /* in a gate's finding */
+    int table_decimals; /* in tables and charts */
     enum from_samples from_samples;
     bool lower_is_better;
     bool is_compared;

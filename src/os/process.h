@@ -59,5 +59,8 @@ bool process_resolve_command(const char *command, char path[PATH_SIZE], struct e
 void process_run_apart(void (*work)(const void *context, int64_t owner), const void *context,
                        size_t context_size);
 bool process_is_alive(int64_t pid);
+/* In a POSIX copy of this process: close every descriptor but one, or all for -1, and leave the
+ * terminal's session. */
+void process_detach(int kept_fd);
 
 #endif

@@ -30,12 +30,11 @@ void system_kernel(char *out, size_t size);
 void system_cpu(char *out, size_t size);
 
 #define UTF16_MAX_BYTES 16384
-/* The most bytes of UTF-8 that so many bytes of UTF-16 can become. */
-#define UTF8_MAX_BYTES(utf16_bytes) ((utf16_bytes) / 2 * 3)
+#define UTF8_MAX_BYTES (UTF16_MAX_BYTES / 2 * 3) /* that so many can become */
 
 /* Convert whole units of UTF-16LE, and return the length; -1 if the system cannot. A surrogate
  * without its partner becomes U+FFFD. */
-int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES(UTF16_MAX_BYTES)]);
+int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES]);
 /* The columns that a character takes in a terminal; negative if that is not known. */
 int system_character_width(uint32_t character);
 

@@ -71,7 +71,8 @@ class Games(Case):
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
         self.assertRegex(
             " ".join(text.split()),
-            r"^Up Fast, with the highest average, is 9\d\.\d% faster than Native 4k \(95%: .*By average: Up Fast .*, Up Fine .*, Native 4k \(the baseline\)",
+            r"^Up Fast, with the highest average, is 9\d\.\d% faster than Native 4k \(95%: .*"
+            r"By average: Up Fast .*, Up Fine .*, Native 4k \(the baseline\)",
         )
         for words in (
             "Ridge is left out of the overall figures: it has no run of Up Fine",

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "os/directory.h"
 #include "os/file.h"
-#include "os/posix/detach.h"
 #include "os/system.h"
 
 const char *process_signal_name(int number)

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "os/clock.h"
-#include "os/posix/detach.h"
 #include "os/process.h"
 
 #define GRACE_NS (3 * NS_PER_S)

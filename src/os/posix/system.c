@@ -92,11 +92,11 @@ void system_kernel(char *out, size_t size)
     text_clean(out, size, span_of(uname(&names) == 0 ? names.release : ""));
 }
 
-int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES(UTF16_MAX_BYTES)])
+int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
 {
     iconv_t converter = iconv_open("UTF-8", "UTF-16LE");
     char *in = (char *)utf16.text, *end = out;
-    size_t room = UTF8_MAX_BYTES(utf16.length);
+    size_t room = UTF8_MAX_BYTES;
 
     ASSERT(utf16.length % 2 == 0 && utf16.length <= UTF16_MAX_BYTES);
     if ((intptr_t)converter == -1)

@@ -140,14 +140,14 @@ void system_cpu(char *out, size_t size)
                   size);
 }
 
-int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES(UTF16_MAX_BYTES)])
+int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
 {
     wchar_t units[UTF16_MAX_BYTES / 2];
 
     ASSERT(utf16.length % 2 == 0 && utf16.length <= sizeof units);
     memcpy(units, utf16.text, utf16.length);
-    return WideCharToMultiByte(CP_UTF8, 0, units, (int)utf16.length / 2, out,
-                               UTF8_MAX_BYTES(UTF16_MAX_BYTES), NULL, NULL);
+    return WideCharToMultiByte(CP_UTF8, 0, units, (int)utf16.length / 2, out, UTF8_MAX_BYTES, NULL,
+                               NULL);
 }
 
 /* Windows has no wcwidth. Its classes leave out Hangul, CJK punctuation, and emoji. */
