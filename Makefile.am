@@ -47,9 +47,9 @@ libframetail_a_SOURCES = \
 	src/base/random.h src/base/text.c src/base/text.h \
 	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_plan.c \
 	src/batch/bench_plan.h src/batch/bench_runs.c src/batch/bench_runs.h src/batch/exports.c \
-	src/batch/exports.h src/batch/log_queue.c src/batch/log_queue.h src/batch/log_reading.c \
-	src/batch/log_reading.h src/batch/logs.c src/batch/logs.h src/batch/review_grouping.c \
-	src/batch/review_grouping.h src/batch/reviewing.c src/batch/reviewing.h \
+	src/batch/exports.h src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c \
+	src/batch/logs.h src/batch/review_grouping.c src/batch/review_grouping.h \
+	src/batch/reviewing.c src/batch/reviewing.h \
 	src/calc/calc.c src/calc/calc.h src/calc/estimate.c src/calc/estimate.h src/calc/factors.c \
 	src/calc/factors.h \
 	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
@@ -120,10 +120,8 @@ libframetail_a_SOURCES = \
 	src/session/input.h src/session/launch_input.c src/session/launch_input.h \
 	src/session/launching.c src/session/launching.h src/session/loop.c src/session/loop.h \
 	src/session/options.h src/session/progress.c src/session/progress.h \
-	src/session/replay_input.c src/session/replay_overlay.c src/session/replay_overlay.h \
-	src/session/replay_range.c src/session/replay_range.h src/session/result.c \
-	src/session/result.h src/session/sending.c src/session/sending.h src/session/sequence.c \
-	src/session/sequence.h src/session/session.c src/session/session.h \
+	src/session/replay_input.c src/session/result.c src/session/result.h src/session/sending.c \
+	src/session/sending.h src/session/sequence.c src/session/session.c src/session/session.h \
 	src/session/source_input.c src/session/unwatched.c src/session/unwatched.h \
 	src/sinks/annotator.c src/sinks/annotator.h src/sinks/metrics_server.c \
 	src/sinks/metrics_server.h src/sinks/recorder.c src/sinks/recorder.h src/sinks/relay.c \

@@ -76,9 +76,7 @@ static enum attempt_end examine(struct attempt *attempt)
     struct run_list runs = {0};
     struct error error;
 
-    if (log_read(attempt->recording,
-                 &(struct log_request){.options = &attempt->bench->options->log}, &runs,
-                 &error) != LOAD_DONE) {
+    if (log_read(attempt->recording, &attempt->bench->options->log, &runs, &error) != LOAD_DONE) {
         text_format(attempt->trouble, sizeof attempt->trouble, "has no figures (%s)",
                     error.message);
         run_list_free(&runs);

@@ -1,13 +1,20 @@
 #include "batch/log_reading.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "core/sink.h"
 #include "os/clock.h"
+#include "os/system.h"
+#include "os/thread.h"
 #include "output/format.h"
 
 #define PROGRESS_EVERY_NS (200 * NS_PER_MS)
+/* Enough to keep a thread busy beside a longer log, and few enough to bound the memory. */
+#define PLACES_PER_THREAD 8
+
+/* What is wanted of a log. Only an awaited one shows its progress. */
+enum log_demand { LOG_READ_AHEAD, LOG_AWAITED, LOG_ABANDONED };
 
 static enum load_state load(const char *path, struct column_choice column, struct sink sink,
                             const _Atomic enum log_demand *demand, struct error *error)
@@ -86,19 +93,20 @@ static void split_event(void *context, const struct log_event *event)
     }
 }
 
-enum load_state log_read(const char *path, const struct log_request *request, struct run_list *runs,
-                         struct error *error)
+/* LOAD_GOING if the log was abandoned. */
+static enum load_state read_runs(const char *path, const struct log_options *options,
+                                 enum splitting splitting, const _Atomic enum log_demand *demand,
+                                 struct run_list *runs, struct error *error)
 {
-    const struct log_options *options = request->options;
     const size_t first = runs->count;
     struct splitter splitter = {.options = options, .runs = runs};
 
     start_run(&splitter);
 
-    const struct sink sink = request->splitting == RUNS_APART
+    const struct sink sink = splitting == RUNS_APART
                                  ? (struct sink){&splitter, split_frame, split_event}
                                  : monitor_sink(splitter.monitor);
-    enum load_state state = load(path, options->column, sink, request->demand, error);
+    enum load_state state = load(path, options->column, sink, demand, error);
     for (size_t i = first; i < runs->count && state == LOAD_DONE; i++) {
         struct recorded_run *run = &runs->items[i];
 
@@ -112,4 +120,134 @@ enum load_state log_read(const char *path, const struct log_request *request, st
     if (state != LOAD_DONE)
         run_list_truncate(runs, first);
     return state;
+}
+
+enum load_state log_read(const char *path, const struct log_options *options, struct run_list *runs,
+                         struct error *error)
+{
+    return read_runs(path, options, RUNS_JOINED, NULL, runs, error);
+}
+
+struct queued_log {
+    _Atomic enum log_demand demand;
+    bool is_read;
+    enum load_state state;
+    struct error error;
+    struct run_list runs;
+};
+
+struct log_queue {
+    const struct strings *paths;
+    struct log_options options;
+    enum splitting splitting;
+    struct thread *threads[THREADS_MAX];
+    size_t thread_count;
+    struct queued_log *places; /* a ring */
+    size_t place_count;
+
+    struct mutex *mutex; /* for these, and for each place's is_read */
+    size_t started, handed_over;
+    bool is_ending;
+};
+
+static void read_log(const struct log_queue *queue, size_t index)
+{
+    struct queued_log *log = &queue->places[index % queue->place_count];
+
+    log->state = read_runs(queue->paths->items[index], &queue->options, queue->splitting,
+                           &log->demand, &log->runs, &log->error);
+}
+
+static void read_ahead(void *context)
+{
+    struct log_queue *queue = context;
+
+    mutex_lock(queue->mutex);
+    while (!queue->is_ending && queue->started < queue->paths->count) {
+        if (queue->started == queue->handed_over + queue->place_count) {
+            mutex_wait(queue->mutex);
+            continue;
+        }
+
+        const size_t index = queue->started++;
+        mutex_unlock(queue->mutex);
+        read_log(queue, index);
+        mutex_lock(queue->mutex);
+        queue->places[index % queue->place_count].is_read = true;
+        mutex_wake(queue->mutex);
+    }
+    mutex_unlock(queue->mutex);
+}
+
+/* A pipe is read only when its turn has come: what is taken from it cannot be put back. */
+static bool has_pipe(const struct strings *paths)
+{
+    struct file_status status;
+
+    for (size_t i = 0; i < paths->count; i++)
+        if (strcmp(paths->items[i], "-") == 0 ||
+            (file_status_of(paths->items[i], &status) && status.kind != FILE_REGULAR &&
+             status.kind != FILE_FOLDER))
+            return true;
+    return false;
+}
+
+struct log_queue *log_queue_start(const struct strings *paths, const struct log_options *options,
+                                  enum splitting splitting)
+{
+    struct log_queue *queue = memory_new(1, sizeof *queue);
+    const size_t cores = system_cores();
+    const size_t useful = has_pipe(paths) ? 1 : MIN(MIN(cores, paths->count), THREADS_MAX);
+
+    *queue = (struct log_queue){.paths = paths,
+                                .options = *options,
+                                .splitting = splitting,
+                                .place_count = MAX(useful, 1) * PLACES_PER_THREAD,
+                                .mutex = mutex_new()};
+    queue->places = memory_new(queue->place_count, sizeof *queue->places);
+    for (size_t i = 0; useful > 1 && i < useful; i++) {
+        queue->threads[queue->thread_count] = thread_start(read_ahead, queue);
+        queue->thread_count += queue->threads[queue->thread_count] != NULL;
+    }
+    return queue;
+}
+
+enum load_state log_queue_next(struct log_queue *queue, struct run_list *runs, struct error *error)
+{
+    struct queued_log *log = &queue->places[queue->handed_over % queue->place_count];
+
+    ASSERT(queue->handed_over < queue->paths->count);
+    log->demand = LOG_AWAITED;
+    if (queue->thread_count == 0)
+        read_log(queue, queue->handed_over);
+    mutex_lock(queue->mutex);
+    while (queue->thread_count > 0 && !log->is_read)
+        mutex_wait(queue->mutex);
+
+    const enum load_state state = log->state;
+    *error = log->error;
+    run_list_move(runs, &log->runs);
+    log->is_read = false;
+    log->demand = LOG_READ_AHEAD;
+    queue->handed_over++;
+    mutex_wake(queue->mutex);
+    mutex_unlock(queue->mutex);
+    return state;
+}
+
+void log_queue_end(struct log_queue *queue)
+{
+    mutex_lock(queue->mutex);
+    queue->is_ending = true;
+    for (size_t i = 0; i < queue->place_count; i++)
+        queue->places[i].demand = LOG_ABANDONED;
+    mutex_wake(queue->mutex);
+    mutex_unlock(queue->mutex);
+    for (size_t i = 0; i < queue->thread_count; i++)
+        thread_join(queue->threads[i]);
+    for (size_t i = 0; i < queue->place_count; i++)
+        run_list_free(&queue->places[i].runs);
+    mutex_free(queue->mutex);
+    free(queue->places);
+    free(queue);
 }

@@ -1,4 +1,4 @@
-/* Reading a recorded log whole, with its progress on a terminal. */
+/* Reading recorded logs whole, on all cores, with their progress on a terminal. */
 #ifndef FRAMETAIL_BATCH_LOG_READING_H
 #define FRAMETAIL_BATCH_LOG_READING_H
 
@@ -7,21 +7,23 @@
 
 enum splitting { RUNS_JOINED, RUNS_APART };
 
-/* What another thread wants of a log. Only an awaited one shows its progress. */
-enum log_demand { LOG_READ_AHEAD, LOG_AWAITED, LOG_ABANDONED };
-
-struct log_request {
-    const struct log_options *options;
-    enum splitting splitting;
-    const _Atomic enum log_demand *demand; /* NULL for a log that is awaited */
-};
-
 /* Send all of a log to a sink. Never LOAD_GOING. */
 enum load_state log_load(const char *path, struct column_choice column, struct sink sink,
                          struct error *error);
 
-/* Add a log's runs to a list: none unless all have figures. LOAD_GOING if it was abandoned. */
-enum load_state log_read(const char *path, const struct log_request *request, struct run_list *runs,
+/* Add a log's runs to a list: none unless all have figures. */
+enum load_state log_read(const char *path, const struct log_options *options, struct run_list *runs,
                          struct error *error);
+
+/* Reads many logs ahead, and hands them over in their order. */
+struct log_queue;
+
+/* The paths must outlive it. */
+struct log_queue *log_queue_start(const struct strings *paths, const struct log_options *options,
+                                  enum splitting splitting);
+/* As log_read, for the next of the paths. */
+enum load_state log_queue_next(struct log_queue *queue, struct run_list *runs, struct error *error);
+/* Logs that have not been asked for are abandoned. */
+void log_queue_end(struct log_queue *queue);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "batch/log_queue.h"
+#include "batch/log_reading.h"
 #include "compare/review.h"
 #include "output/chart/bars.h"
 #include "output/compare/report.h"
@@ -51,8 +51,7 @@ void review_logs_free(struct review_logs *logs)
 bool reviewing_read(const struct log_options *options, struct review *review,
                     const struct review_logs *logs, struct error *error)
 {
-    struct log_queue *queue = log_queue_start(
-        &logs->paths, (struct log_queue_options){.log = *options, .splitting = RUNS_APART});
+    struct log_queue *queue = log_queue_start(&logs->paths, options, RUNS_APART);
     enum load_state state = LOAD_DONE;
 
     for (size_t i = 0; state != LOAD_FAILED && i < logs->paths.count; i++) {

@@ -284,8 +284,7 @@ static bool read_log(const struct common_options *common, const char *name, stru
     char path[PATH_SIZE];
 
     return name == NULL || (launches_resolve(name, path, error) &&
-                            log_read(path, &(struct log_request){.options = &common->session.log},
-                                     runs, error) == LOAD_DONE);
+                            log_read(path, &common->session.log, runs, error) == LOAD_DONE);
 }
 
 static enum status run(const struct common_options *common, void *own_options)

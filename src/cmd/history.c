@@ -3,7 +3,7 @@
 #include "os/directory.h"
 #include "output/export/json.h"
 #include "output/run/history_report.h"
-#include "session/sequence.h"
+#include "session/session.h"
 #include "tui/terminal.h"
 
 static void print_list(const struct common_options *common, const char *folder)
@@ -48,7 +48,7 @@ static enum status run(const struct common_options *common, void *own)
     if (folder != NULL && !check_folder(folder, &error))
         return complain_unusable(&error);
     if (!common->session.json && terminal_can_draw())
-        return sequence_browse(&common->session, folder);
+        return session_browse(&common->session, folder);
     print_list(common, folder);
     return STATUS_OK;
 }

@@ -1,7 +1,7 @@
 /* frametail report: figures for recorded logs. */
 #include <string.h>
 
-#include "batch/log_queue.h"
+#include "batch/log_reading.h"
 #include "batch/logs.h"
 #include "cmd/commands.h"
 #include "output/chart/traces.h"
@@ -84,13 +84,13 @@ static void read_all(struct report *report, const struct strings *paths)
 {
     const struct session_options *options = &report->common->session;
     struct run_list *runs = &report->first_runs;
-    struct log_queue_options reading = {.log = options->log};
+    struct log_options reading = options->log;
     struct error error;
 
-    reading.log.measure.keeps_readings = report->common->html_path != NULL;
+    reading.measure.keeps_readings = report->common->html_path != NULL;
     report->paths = paths;
 
-    struct log_queue *queue = log_queue_start(paths, reading);
+    struct log_queue *queue = log_queue_start(paths, &reading, RUNS_JOINED);
     for (size_t i = 0; i < paths->count; i++) {
         const enum load_state state = log_queue_next(queue, runs, &error);
 

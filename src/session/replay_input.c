@@ -2,9 +2,10 @@
 #include <stdlib.h>
 
 #include "os/clock.h"
+#include "output/format.h"
 #include "session/input.h"
-#include "session/replay_overlay.h"
-#include "session/replay_range.h"
+#include "sinks/recorder.h"
+#include "sources/replay/excerpt.h"
 #include "sources/replay/player.h"
 
 #define SHORT_SEEK_NS (5 * NS_PER_S)
@@ -17,6 +18,13 @@ struct seeking {
     struct marks marks; /* as they were when it began to wait */
 };
 
+/* The second log, which keeps in step with the first. All zeros is none. */
+struct replay_overlay {
+    struct overlay shown;
+    struct player player;
+    struct monitor *monitor;
+};
+
 struct replay_input {
     const char *path, *second_path;
     struct event_base *base;
@@ -25,6 +33,100 @@ struct replay_input {
     struct range range;
     struct replay_overlay overlay;
 };
+
+static bool open_overlay(struct replay_overlay *overlay, const char *path,
+                         struct player_options options, struct error *error)
+{
+    overlay->monitor = monitor_new(&options.measure, options.process);
+
+    const bool is_open = player_open(&overlay->player, path, options, overlay->monitor,
+                                     monitor_sink(overlay->monitor), error);
+    overlay->shown = (struct overlay){
+        .label = path, .monitor = overlay->monitor, .whole = overlay->player.buffer.whole};
+    return is_open;
+}
+
+/* Load some more, or go to where the first log is. */
+static void follow_overlay(struct replay_overlay *overlay, const struct player *first)
+{
+    struct player *player = &overlay->player;
+    const int64_t window_ns = first->monitor->measure.window_ns;
+
+    if (overlay->monitor == NULL)
+        return;
+    if (player->playback.is_loading)
+        player_tick(player, 0);
+    if (player->playback.is_loading || player->has_failed || first->playback.is_loading)
+        return;
+    if (overlay->monitor->measure.window_ns != window_ns) {
+        const bool is_wider = window_ns > overlay->monitor->measure.window_ns;
+
+        monitor_set_window(overlay->monitor, window_ns);
+        if (is_wider)
+            pacer_refeed(&player->pacer);
+    }
+    player_seek(player, player->origin_ns + first->playback.position_ns - overlay->shown.shift_ns);
+}
+
+static void close_overlay(struct replay_overlay *overlay)
+{
+    if (overlay->monitor != NULL)
+        player_close(&overlay->player);
+    monitor_free(overlay->monitor);
+}
+
+static void clear_range(struct range *range)
+{
+    monitor_free(range->monitor);
+    *range = (struct range){0};
+}
+
+static int64_t whole_ms(int64_t ns)
+{
+    return ns / NS_PER_MS * NS_PER_MS;
+}
+
+/* The two moments may come in either order. They are held to the followed run. */
+static void select_range(struct range *range, struct player *player, int64_t one_ns,
+                         int64_t other_ns)
+{
+    const struct stream *stream = player_whole_stream(player);
+    const struct measure_options measure = player->options.measure;
+
+    clear_range(range);
+    if (stream == NULL)
+        return;
+
+    const int64_t end_ns = measure.until_ns > 0 ? measure.until_ns : stream->run->to_ns + NS_PER_MS;
+    range->from_ns = whole_ms(MIN(MAX(MIN(one_ns, other_ns), measure.skip_ns), end_ns));
+    range->to_ns = MAX(whole_ms(MIN(MAX(one_ns, other_ns), end_ns)), range->from_ns + NS_PER_MS);
+    range->monitor = excerpt_measure(&player->buffer, &player->lead_ins, stream_run_key(stream),
+                                     (struct time_limits){range->from_ns, range->to_ns});
+}
+
+static void save_range(struct range *range, const struct player *player, struct event_base *base,
+                       const char *path)
+{
+    const struct stream *stream = player_whole_stream(player);
+    struct error error;
+
+    if (range->monitor == NULL || stream == NULL)
+        return;
+
+    struct recorder *recorder = recorder_open(base, path, false, &error);
+    uint64_t frames = 0;
+    if (recorder != NULL)
+        frames = excerpt_send(&player->buffer, stream,
+                              (struct time_limits){range->from_ns, range->to_ns},
+                              recorder_sink(recorder));
+    if (recorder == NULL || !recorder_close(recorder, &error))
+        text_format(range->outcome, sizeof range->outcome, "Not saved: %s", error.message);
+    else if (frames == 0)
+        text_format(range->outcome, sizeof range->outcome, "Not saved: no frame starts in it");
+    else
+        text_format(range->outcome, sizeof range->outcome, "Saved %s frame%s in %s",
+                    format_count(frames).text, text_plural(frames), path);
+}
 
 static bool open_input(void *self, const struct input_wiring *wiring, struct error *error)
 {
@@ -41,7 +143,7 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
     return player_open(&input->player, input->path, playing, wiring->monitor, wiring->sink,
                        error) &&
            (input->second_path == NULL ||
-            replay_overlay_open(&input->overlay, input->second_path, playing, error));
+            open_overlay(&input->overlay, input->second_path, playing, error));
 }
 
 static bool is_loading(const struct replay_input *input)
@@ -55,7 +157,7 @@ static void publish(struct replay_input *input)
 
     if (!playback->is_loading && !input->player.has_failed)
         player_publish(&input->player);
-    replay_overlay_follow(&input->overlay, &input->player);
+    follow_overlay(&input->overlay, &input->player);
     playback->range = input->range.monitor != NULL ? &input->range : NULL;
     playback->overlay =
         input->second_path != NULL && !is_loading(input) ? &input->overlay.shown : NULL;
@@ -110,13 +212,16 @@ static void move_range_end(struct replay_input *input, struct display_options di
     if (!snapshot.has_frames)
         return;
 
-    const int64_t at_ns = cursor == NULL ? snapshot.to_ns
-                                         : player->playback.cursor_ns -
-                                               (is_start ? cursor->interval_ns[snapshot.basis] : 0);
-    const int64_t other_ns =
-        is_start ? (range.monitor != NULL && range.to_ns > at_ns ? range.to_ns : INT64_MAX)
-                 : (range.monitor != NULL && range.from_ns < at_ns ? range.from_ns : 0);
-    replay_range_select(&input->range, player, at_ns, other_ns);
+    int64_t at_ns = cursor != NULL ? player->playback.cursor_ns : snapshot.to_ns;
+    int64_t other_ns = is_start ? INT64_MAX : 0;
+
+    if (cursor != NULL && is_start)
+        at_ns -= cursor->interval_ns[snapshot.basis];
+    if (range.monitor != NULL && is_start && range.to_ns > at_ns)
+        other_ns = range.to_ns;
+    else if (range.monitor != NULL && !is_start && range.from_ns < at_ns)
+        other_ns = range.from_ns;
+    select_range(&input->range, player, at_ns, other_ns);
 }
 
 static void obey(void *self, const struct request *request, struct display_options display)
@@ -133,10 +238,10 @@ static void obey(void *self, const struct request *request, struct display_optio
         player_put_cursor(&input->player, display, request->from_ns, request->to_ns);
         break;
     case REQUEST_RANGE:
-        replay_range_select(&input->range, &input->player, request->from_ns, request->to_ns);
+        select_range(&input->range, &input->player, request->from_ns, request->to_ns);
         break;
     case REQUEST_SAVE:
-        replay_range_save(&input->range, &input->player, input->base, request->text);
+        save_range(&input->range, &input->player, input->base, request->text);
         break;
     case REQUEST_SHIFT:
         input->overlay.shown.shift_ns += request->from_ns;
@@ -242,7 +347,7 @@ static void act(void *self, enum action action, struct display_options display)
         break;
     case ACTION_PICK:
     case ACTION_BACK:
-        replay_range_clear(&input->range);
+        clear_range(&input->range);
         player->cursor = NO_CURSOR;
         break;
     case ACTION_SERIES:
@@ -259,13 +364,12 @@ static struct input_state state(const void *self)
 {
     const struct replay_input *input = self;
     const struct player *player = &input->player;
+    const struct player *failed = player->has_failed ? player : &input->overlay.player;
 
     return (struct input_state){
         .label = input->path,
         .waiting = "",
-        .failure = player->has_failed                 ? &player->error
-                   : input->overlay.player.has_failed ? &input->overlay.player.error
-                                                      : NULL,
+        .failure = failed->has_failed ? &failed->error : NULL,
         .has_ended = player_is_over(player),
         .is_busy = is_loading(input),
         .written_ns = INT64_MAX,
@@ -278,8 +382,8 @@ static void close_input(void *self, bool can_print)
     struct replay_input *input = self;
 
     (void)can_print;
-    replay_overlay_close(&input->overlay);
-    replay_range_clear(&input->range);
+    close_overlay(&input->overlay);
+    clear_range(&input->range);
     player_close(&input->player);
     free(input);
 }

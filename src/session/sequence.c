@@ -1,5 +1,4 @@
-#include "session/sequence.h"
-
+/* One session after another, as the user goes from the history to a replay and back. */
 #include <string.h>
 
 #include "session/session.h"
@@ -87,7 +86,7 @@ static enum status browse(const struct session_options *options, struct browser 
     return status;
 }
 
-enum status sequence_browse(const struct session_options *options, const char *folder)
+enum status session_browse(const struct session_options *options, const char *folder)
 {
     struct browser browser = {
         .folder = folder, .options = &options->log, .chosen = {NO_ROW, NO_ROW}};

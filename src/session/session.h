@@ -8,6 +8,9 @@
 /* The session, and then any that the user starts from its history. It closes the input. */
 enum status session_run(const struct session_options *options, struct input input);
 
+/* Start with the list of the runs under a folder, or for NULL of the launches of `run`. */
+enum status session_browse(const struct session_options *options, const char *folder);
+
 /* A single session, whose dashboard leads to this browser. It closes the input. */
 enum status session_run_one(const struct session_options *asked, struct input input,
                             struct browser *browser);
