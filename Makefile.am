@@ -136,7 +136,7 @@ libframetail_a_SOURCES = \
 	tui/panes/table.h tui/panes/threads.c tui/panes/timeline.c tui/panes/trends.c \
 	tui/screens/dashboard.c tui/screens/help.c tui/screens/history.c tui/screens/history.h \
 	tui/screens/hitch_list.c tui/screens/picker.c tui/screens/prompt.c tui/screens/screen.c \
-	tui/screens/screen.h tui/screens/stack.c tui/screens/stack.h tui/screens/warnings.c
+	tui/screens/screen.h tui/screens/warnings.c
 
 posix_sources = \
 	src/os/tty.h \

@@ -6,7 +6,7 @@
 #include "core/monitor.h"
 #include "os/clock.h"
 #include "tui/screens/history.h"
-#include "tui/screens/stack.h"
+#include "tui/screens/screen.h"
 #include "tui/terminal.h"
 
 #define LOW_BANDWIDTH_SPACING_NS (480 * NS_PER_MS)
@@ -22,21 +22,17 @@ struct dashboard {
     bool is_urgent; /* the user is waiting for the next picture */
 };
 
-static struct monitor *shown_monitor(const struct dashboard *dashboard)
-{
-    return dashboard->frozen != NULL ? dashboard->frozen : dashboard->monitor;
-}
-
 static void thaw(struct dashboard *dashboard)
 {
     monitor_free(dashboard->frozen);
     dashboard->frozen = NULL;
+    dashboard->stack.monitor = dashboard->monitor;
 }
 
 /* Mark the last moment on the screen, which in a paused view lies some time back. */
 static void mark(const struct dashboard *dashboard)
 {
-    const struct stream *shown = monitor_followed(shown_monitor(dashboard));
+    const struct stream *shown = monitor_followed(dashboard->stack.monitor);
 
     if (shown == NULL)
         return;
@@ -57,7 +53,7 @@ static void mark(const struct dashboard *dashboard)
 static void act(struct dashboard *dashboard, enum action action)
 {
     struct monitor *monitor = dashboard->monitor, *frozen = dashboard->frozen;
-    const bool goes_on = screen_stack_act(&dashboard->stack, shown_monitor(dashboard), action);
+    const bool goes_on = screen_stack_act(&dashboard->stack, action);
 
     if (frozen != NULL) {
         monitor_set_window(monitor, frozen->measure.window_ns);
@@ -72,7 +68,7 @@ static void act(struct dashboard *dashboard, enum action action)
     if (frozen != NULL && (action == ACTION_PAUSE || action == ACTION_RESET))
         thaw(dashboard);
     else if (action == ACTION_PAUSE && dashboard->options.playback == NULL)
-        dashboard->frozen = monitor_copy(monitor);
+        dashboard->stack.monitor = dashboard->frozen = monitor_copy(monitor);
     else if (action == ACTION_MOUSE)
         terminal_toggle_mouse(dashboard->terminal);
     else if (action == ACTION_REDRAW)
@@ -85,18 +81,17 @@ static void send_request(struct dashboard *dashboard)
     const struct request request = dashboard->stack.request;
 
     dashboard->stack.request = (struct request){0};
-    if (request_is_made(&request))
+    if (request.kind != REQUEST_NONE || request.task != TASK_NONE)
         dashboard->options.request(dashboard->options.context, &request);
 }
 
 static void on_key(void *context, int key)
 {
     struct dashboard *dashboard = context;
-    enum action action = ACTION_NONE;
 
     send_request(dashboard);
-    if (screen_stack_key(&dashboard->stack, shown_monitor(dashboard), key, &action))
-        act(dashboard, action);
+    if (screen_stack_key(&dashboard->stack, key))
+        act(dashboard, keys_action(key, keys_scope(dashboard->stack.playback)));
     send_request(dashboard);
     dashboard->is_urgent = true;
 }
@@ -105,11 +100,12 @@ static void on_key(void *context, int key)
 static void on_mouse(void *context, struct mouse mouse)
 {
     struct dashboard *dashboard = context;
-    enum action action = ACTION_NONE;
 
     if (mouse.kind != MOUSE_DRAG && mouse.kind != MOUSE_RELEASE)
         send_request(dashboard);
-    if (screen_stack_mouse(&dashboard->stack, shown_monitor(dashboard), mouse, &action))
+
+    const enum action action = screen_stack_mouse(&dashboard->stack, mouse);
+    if (action != ACTION_NONE)
         act(dashboard, action);
     dashboard->is_urgent = true;
 }
@@ -150,7 +146,7 @@ struct dashboard *dashboard_open(struct event_base *base, struct monitor *monito
                                          .context = dashboard};
 
     *dashboard = (struct dashboard){.options = options, .monitor = monitor, .is_urgent = true};
-    screen_stack_start(&dashboard->stack, options.display);
+    screen_stack_start(&dashboard->stack, monitor, options.display);
     dashboard->stack.playback = options.playback;
     dashboard->stack.view.options = options.view;
     dashboard->stack.view.history = options.history;
@@ -187,7 +183,7 @@ static uint64_t digest_of(const struct monitor *monitor, const struct input_stat
 
 void dashboard_show(struct dashboard *dashboard, const struct input_status *input)
 {
-    const struct monitor *monitor = shown_monitor(dashboard);
+    const struct monitor *monitor = dashboard->stack.monitor;
     const struct history_list *history = dashboard->options.history;
     const uint64_t digest = history->is_open ? history->revision : digest_of(monitor, input);
     const int64_t now_ns = clock_now_ns();
@@ -199,7 +195,7 @@ void dashboard_show(struct dashboard *dashboard, const struct input_status *inpu
     struct canvas *canvas = terminal_begin(dashboard->terminal);
     if (canvas == NULL)
         return;
-    screen_stack_draw(&dashboard->stack, canvas, monitor, input, dashboard->frozen != NULL);
+    screen_stack_draw(&dashboard->stack, canvas, input, dashboard->frozen != NULL);
     terminal_show(dashboard->terminal);
     dashboard->shown_digest = digest;
     dashboard->shown_ns = now_ns;

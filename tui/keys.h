@@ -116,15 +116,12 @@ struct mouse_reader {
 /* Take the next byte of a report. The kind is MOUSE_NONE until a report of use is whole. */
 struct mouse mouse_read(struct mouse_reader *reader, int byte);
 
-static inline bool mouse_is_wheel(struct mouse mouse)
-{
-    return mouse.kind == MOUSE_WHEEL_UP || mouse.kind == MOUSE_WHEEL_DOWN;
-}
-
-/* The wheel does what the Up and Down keys do. */
+/* The wheel does what the Up and Down keys do. ACTION_NONE for the button. */
 static inline enum action mouse_wheel_action(struct mouse mouse)
 {
-    return mouse.kind == MOUSE_WHEEL_UP ? ACTION_ZOOM_IN : ACTION_ZOOM_OUT;
+    if (mouse.kind == MOUSE_WHEEL_UP)
+        return ACTION_ZOOM_IN;
+    return mouse.kind == MOUSE_WHEEL_DOWN ? ACTION_ZOOM_OUT : ACTION_NONE;
 }
 
 #endif

@@ -29,9 +29,4 @@ struct request {
     size_t rows[2];
 };
 
-static inline bool request_is_made(const struct request *request)
-{
-    return request->kind != REQUEST_NONE || request->task != TASK_NONE;
-}
-
 #endif

@@ -7,7 +7,7 @@
 #include "output/export/json.h"
 #include "output/export/prometheus.h"
 #include "output/run/report.h"
-#include "tui/screens/stack.h"
+#include "tui/screens/screen.h"
 
 struct monitor *fuzz_monitor(void)
 {
@@ -20,15 +20,15 @@ static void check_character(uint32_t character)
         abort();
 }
 
-static void paint(const struct monitor *monitor, struct display_options display)
+static void paint(struct monitor *monitor, struct display_options display)
 {
     const struct input_status input = {.state = STATE_LIVE, .label = "", .waiting = ""};
     struct screen_stack stack;
     struct canvas canvas = {.has_unicode = true};
 
     canvas_reset(&canvas, 80, 24);
-    screen_stack_start(&stack, display);
-    screen_stack_draw(&stack, &canvas, monitor, &input, false);
+    screen_stack_start(&stack, monitor, display);
+    screen_stack_draw(&stack, &canvas, &input, false);
     for (int i = 0; i < canvas.columns * canvas.rows; i++)
         if (canvas.cells[i].character != CELL_COVERED)
             check_character(canvas.cells[i].character);

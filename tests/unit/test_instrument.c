@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "tests/unit/support.h"
 #include "tui/screens/history.h"
-#include "tui/screens/stack.h"
+#include "tui/screens/screen.h"
 
 static struct mouse read_report(const char *text)
 {
@@ -44,8 +44,8 @@ static void times_are_read_as_reports_print_them(void **state)
         assert_true(isnan(clock_text_seconds(wrong[i])));
 }
 
-static void give_random_input(struct screen_stack *stack, struct monitor *monitor,
-                              const struct canvas *canvas, struct random *random, bool types)
+static void give_random_input(struct screen_stack *stack, const struct canvas *canvas,
+                              struct random *random, bool types)
 {
     static const char typed[] = "HHHdddyyy /rhttttss\n\n\n\n\n\033\033\033?pwzg-<11111\177\303q";
     const uint64_t dice = random_next(random);
@@ -54,11 +54,11 @@ static void give_random_input(struct screen_stack *stack, struct monitor *monito
     const struct mouse mouse = {(enum mouse_kind)(1 + dice % 5),
                                 (int)(random_next(random) % (uint64_t)(canvas->columns + 3)) - 1,
                                 (int)(random_next(random) % (uint64_t)(canvas->rows + 3)) - 1};
-    enum action action = ACTION_NONE;
+    const enum action action =
+        types ? keys_action(key, keys_scope(stack->playback)) : screen_stack_mouse(stack, mouse);
 
-    if (types ? screen_stack_key(stack, monitor, key, &action)
-              : screen_stack_mouse(stack, monitor, mouse, &action))
-        screen_stack_act(stack, monitor, action);
+    if (types ? screen_stack_key(stack, key) : action != ACTION_NONE)
+        screen_stack_act(stack, action);
 }
 
 /* Launches and loose logs in every state, with names that are unsafe to show. */
@@ -178,7 +178,7 @@ static void random_keys_and_clicks_reach_every_screen_at_any_size(void **state)
     unsigned seen = 0, requested = 0, tasks = 0;
 
     (void)state;
-    screen_stack_start(&stack, (struct display_options){SERIES_AUTOMATIC, LOW_PERCENTILE});
+    screen_stack_start(&stack, monitor, (struct display_options){SERIES_AUTOMATIC, LOW_PERCENTILE});
     history_list_reset(&list, &history);
     stack.view.history = &list;
     for (int i = 0; i < 8000; i++) {
@@ -191,11 +191,11 @@ static void random_keys_and_clicks_reach_every_screen_at_any_size(void **state)
         playback.range = i / 100 % 2 ? &range : NULL;
         playback.overlay = i / 500 % 4 == 3 ? &overlay : NULL;
         canvas_reset(&canvas, 1 + i * 7 % 131, 1 + i % 41);
-        screen_stack_draw(&stack, &canvas, monitor, &input, false);
+        screen_stack_draw(&stack, &canvas, &input, false);
         for (int cell = 0; cell < canvas.columns * canvas.rows; cell++)
             assert_in_range(canvas.cells[cell].character, ' ', '~');
         for (int step = 0; step < 3; step++) {
-            give_random_input(&stack, monitor, &canvas, &random, i / 10 % 2 == 0);
+            give_random_input(&stack, &canvas, &random, i / 10 % 2 == 0);
             requested |= 1U << stack.request.kind;
             tasks |= 1U << stack.request.task;
             if (stack.request.task == TASK_DELETE)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tests/unit/support.h"
-#include "tui/screens/stack.h"
+#include "tui/screens/screen.h"
 
 static const struct pane *named(const char *name)
 {
@@ -101,16 +101,15 @@ static const struct input_status input = {
     .state = STATE_LIVE, .label = "test", .waiting = "Waiting."};
 
 /* The picture as text. It lasts until the next call. */
-static const char *paint_input(const struct monitor *monitor, const struct input_status *status,
-                               struct screen_stack *stack, enum glyphs glyphs, int columns,
-                               int rows)
+static const char *paint_input(const struct input_status *status, struct screen_stack *stack,
+                               enum glyphs glyphs, int columns, int rows)
 {
     static char text[4 * 301 * 100];
     struct canvas canvas = {.glyphs = glyphs, .has_unicode = glyphs != GLYPHS_ASCII};
     size_t used = 0;
 
     canvas_reset(&canvas, columns, rows);
-    screen_stack_draw(stack, &canvas, monitor, status, false);
+    screen_stack_draw(stack, &canvas, status, false);
     for (int i = 0; i < columns * rows; i++) {
         used += text_encode(text + used, canvas.cells[i].character);
         if (i % columns == columns - 1)
@@ -121,32 +120,30 @@ static const char *paint_input(const struct monitor *monitor, const struct input
     return text;
 }
 
-static const char *paint(const struct monitor *monitor, struct screen_stack *stack,
-                         enum glyphs glyphs, int columns, int rows)
+static const char *paint(struct screen_stack *stack, enum glyphs glyphs, int columns, int rows)
 {
-    return paint_input(monitor, &input, stack, glyphs, columns, rows);
+    return paint_input(&input, stack, glyphs, columns, rows);
 }
 
-static struct screen_stack usual_stack(void)
+static struct screen_stack usual_stack(struct monitor *monitor)
 {
     struct screen_stack stack;
 
-    screen_stack_start(&stack, (struct display_options){SERIES_AUTOMATIC, LOW_PERCENTILE});
+    screen_stack_start(&stack, monitor, (struct display_options){SERIES_AUTOMATIC, LOW_PERCENTILE});
     return stack;
 }
 
 static void every_size_shows_low_and_limit(void **state)
 {
     struct monitor *monitor = new_monitor();
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
 
     (void)state;
     for (int i = 0; i < 2000; i++)
         add_frame(monitor, frame_of(i % 20 == 0 ? 13 : 8, 8.2));
     for (int columns = 20; columns <= 300; columns += 1 + columns / 30) {
         for (int rows = 5; rows <= 100; rows += 1 + rows / 12) {
-            const char *text =
-                paint(monitor, &stack, (enum glyphs)((columns + rows) % 3), columns, rows);
+            const char *text = paint(&stack, (enum glyphs)((columns + rows) % 3), columns, rows);
 
             assert_true(strstr(text, " 76.9") != NULL || strstr(text, " 77") != NULL);
             assert_non_null(strstr(text, "GPU-bound"));
@@ -162,13 +159,12 @@ static void any_view_of_any_size_stays_in_ascii_when_it_must(void **state)
     const struct stream_id id = id_of("游戏.exe", 1);
     const struct frame frame = frame_of(4000, 10);
     struct random random = {9};
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
 
     (void)state;
     for (int i = 0; i < 3000; i++) {
-        screen_stack_act(&stack, monitor, (enum action)(random_next(&random) % ACTION_REDRAW));
-        for (const char *c = paint(monitor, &stack, GLYPHS_ASCII, 1 + i % 101, 1 + i % 31);
-             *c != '\0'; c++)
+        screen_stack_act(&stack, (enum action)(random_next(&random) % ACTION_REDRAW));
+        for (const char *c = paint(&stack, GLYPHS_ASCII, 1 + i % 101, 1 + i % 31); *c != '\0'; c++)
             assert_true(*c == '\n' || (*c >= ' ' && *c < 0x7F));
         if (i % 100 == 99)
             monitor_add(monitor, &id, &frame);
@@ -179,14 +175,14 @@ static void any_view_of_any_size_stays_in_ascii_when_it_must(void **state)
 static void one_huge_frame_is_marked_and_flattens_nothing(void **state)
 {
     struct monitor *monitor = new_monitor();
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
 
     (void)state;
     add_frames(monitor, 2000, 10);
     add_frames(monitor, 1, 84);
     add_frames(monitor, 1200, 10);
     stack.view.alone = named("graph");
-    assert_string_equal(paint(monitor, &stack, GLYPHS_ASCII, 37, 9),
+    assert_string_equal(paint(&stack, GLYPHS_ASCII, 37, 9),
                         " game.exe - presented         * live \n"
                         "+ Frame time, ms -------- last 30 s +\n"
                         "|  30+                 ^84          |\n"
@@ -202,7 +198,7 @@ static void one_huge_frame_is_marked_and_flattens_nothing(void **state)
 static void a_trend_without_data_is_left_out(void **state)
 {
     struct monitor *monitor = new_monitor();
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
     struct frame frame = frame_of(10, NAN);
 
     (void)state;
@@ -213,7 +209,7 @@ static void a_trend_without_data_is_left_out(void **state)
         add_frame(monitor, frame);
     stack.view.alone = named("trends");
 
-    const char *text = paint(monitor, &stack, GLYPHS_BRAILLE, 80, 24);
+    const char *text = paint(&stack, GLYPHS_BRAILLE, 80, 24);
     assert_non_null(strstr(text, "61 °C"));
     assert_null(strstr(text, "GPU"));
     monitor_free(monitor);
@@ -226,12 +222,12 @@ static void an_unknown_low_of_an_overlay_is_not_called_approximate(void **state)
     const struct playback playback = {.speed = 1, .whole = monitor, .overlay = &overlay};
     const struct input_status replay = {
         .state = STATE_LIVE, .label = "first", .playback = &playback};
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
 
     (void)state;
     decode(monitor_sink(monitor), read_fixture("mangohud-sampled.csv"), 0);
 
-    const char *text = paint_input(monitor, &replay, &stack, GLYPHS_ASCII, 80, 24);
+    const char *text = paint_input(&replay, &stack, GLYPHS_ASCII, 80, 24);
     assert_non_null(strstr(text, "83.3  unknown"));
     monitor_free(monitor);
 }
@@ -277,12 +273,12 @@ static void actions_open_and_close_screens(void **state)
         {&dashboard_screen, ACTION_UNIT, true},
     };
     struct monitor *monitor = new_monitor();
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
 
     (void)state;
     add_frames(monitor, 200, 10);
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        assert_int_equal(screen_stack_act(&stack, monitor, steps[i].action), steps[i].goes_on);
+        assert_int_equal(screen_stack_act(&stack, steps[i].action), steps[i].goes_on);
         assert_int_equal(stack.count, steps[i].top == &dashboard_screen ? 1 : 2);
         assert_ptr_equal(stack.screens[stack.count - 1].type, steps[i].top);
         assert_int_equal(stack.view.span_ns, 0);
@@ -295,18 +291,18 @@ static void actions_open_and_close_screens(void **state)
 static void a_popup_is_drawn_over_its_screen_and_a_full_screen_hides_both(void **state)
 {
     struct monitor *monitor = new_monitor();
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
 
     (void)state;
     add_frames(monitor, 200, 10);
     screen_stack_push(&stack, &help_screen);
 
-    const char *text = paint(monitor, &stack, GLYPHS_ASCII, 120, 40);
+    const char *text = paint(&stack, GLYPHS_ASCII, 120, 40);
     assert_non_null(strstr(text, "this help"));
     assert_non_null(strstr(text, "Lows"));
     screen_stack_push(&stack, &dashboard_screen);
-    assert_null(strstr(paint(monitor, &stack, GLYPHS_ASCII, 120, 40), "this help"));
-    assert_true(screen_stack_act(&stack, monitor, ACTION_UNIT));
+    assert_null(strstr(paint(&stack, GLYPHS_ASCII, 120, 40), "this help"));
+    assert_true(screen_stack_act(&stack, ACTION_UNIT));
     assert_int_equal(stack.count, 3);
     assert_int_equal(stack.view.options.graph_unit, GRAPH_FPS);
     monitor_free(monitor);
@@ -315,22 +311,22 @@ static void a_popup_is_drawn_over_its_screen_and_a_full_screen_hides_both(void *
 static void a_popup_scrolls_no_further_than_its_text(void **state)
 {
     struct monitor *monitor = new_monitor();
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
 
     (void)state;
-    screen_stack_act(&stack, monitor, ACTION_HELP);
+    screen_stack_act(&stack, ACTION_HELP);
     for (int i = 0; i < 100; i++)
-        screen_stack_act(&stack, monitor, ACTION_ZOOM_OUT);
-    assert_non_null(strstr(paint(monitor, &stack, GLYPHS_ASCII, 40, 8), "Ctrl-L"));
-    screen_stack_act(&stack, monitor, ACTION_ZOOM_IN);
-    assert_null(strstr(paint(monitor, &stack, GLYPHS_ASCII, 40, 8), "Ctrl-L"));
+        screen_stack_act(&stack, ACTION_ZOOM_OUT);
+    assert_non_null(strstr(paint(&stack, GLYPHS_ASCII, 40, 8), "Ctrl-L"));
+    screen_stack_act(&stack, ACTION_ZOOM_IN);
+    assert_null(strstr(paint(&stack, GLYPHS_ASCII, 40, 8), "Ctrl-L"));
     monitor_free(monitor);
 }
 
 static void laying_out_draws_nothing_and_painting_changes_nothing(void **state)
 {
     struct monitor *monitor = new_monitor();
-    struct screen_stack stack = usual_stack();
+    struct screen_stack stack = usual_stack(monitor);
     struct canvas canvas = {.has_unicode = true};
     struct random random = {4};
 
@@ -338,7 +334,7 @@ static void laying_out_draws_nothing_and_painting_changes_nothing(void **state)
     for (int i = 0; i < 500; i++) {
         struct render_context context;
 
-        screen_stack_act(&stack, monitor, (enum action)(random_next(&random) % ACTION_REDRAW));
+        screen_stack_act(&stack, (enum action)(random_next(&random) % ACTION_REDRAW));
         canvas_reset(&canvas, 1 + i % 101, 1 + i % 31);
         render_begin(&context, monitor, &input, &stack.view, false);
         screen_stack_lay_out(&stack, &canvas, &context);

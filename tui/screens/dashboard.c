@@ -20,7 +20,6 @@ static unsigned conditions_of(const struct render_context *context)
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
                     struct view *view)
 {
-    screen->rect = area.rect;
     screen->layout = layout_plan((struct layout_request){.columns = area.rect.width,
                                                          .rows = area.rect.height,
                                                          .conditions = conditions_of(context),
@@ -49,28 +48,31 @@ static void paint(const struct screen *screen, struct area area,
     }
 }
 
-static struct screen_reply act(struct screen *screen, struct screen_subject subject,
-                               enum action action)
+static bool act(struct screen_stack *stack, struct screen *screen, enum action action)
 {
-    const struct playback *playback = subject.playback;
+    static const struct screen_type *const types[] = {
+        &help_screen,    &picker_screen,      &warnings_screen,   &hitch_list_screen,
+        &history_screen, &time_prompt_screen, &save_prompt_screen};
+    struct view *view = &stack->view;
     const int64_t shift_ns =
-        view_span_ns(subject.view, subject.monitor->measure.window_ns) / SHIFTS_PER_SPAN;
-    struct screen_reply reply = {.opens = screen_opened_by(action)};
+        view_span_ns(view, stack->monitor->measure.window_ns) / SHIFTS_PER_SPAN;
 
     (void)screen;
-    if ((action == ACTION_HISTORY && subject.view->history == NULL) ||
-        (action == ACTION_SAVE && (playback == NULL || playback->range == NULL))) {
-        reply.opens = NULL;
-    } else if (action == ACTION_HISTORY) {
-        subject.view->history->is_open = true;
-        reply.request.task = TASK_LIST;
+    if ((action == ACTION_HISTORY && view->history == NULL) ||
+        (action == ACTION_SAVE && (stack->playback == NULL || stack->playback->range == NULL)))
+        return false;
+    if (action == ACTION_HISTORY) {
+        view->history->is_open = true;
+        stack->request = (struct request){.task = TASK_LIST};
     } else if (action == ACTION_SHIFT_BACK || action == ACTION_SHIFT_ON) {
-        reply.request.kind = REQUEST_SHIFT;
-        reply.request.from_ns = action == ACTION_SHIFT_ON ? shift_ns : -shift_ns;
-    } else {
-        view_act(subject.view, subject.monitor, action);
+        stack->request = (struct request){
+            REQUEST_SHIFT, .from_ns = action == ACTION_SHIFT_ON ? shift_ns : -shift_ns};
     }
-    return reply;
+    view_act(view, stack->monitor, action);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i]->opener == action)
+            screen_stack_push(stack, types[i]);
+    return false;
 }
 
 static void press(struct view *view, struct mouse event)
@@ -101,9 +103,9 @@ static struct request follow_button(struct drag *drag, struct mouse event)
 }
 
 /* Live there is no cursor, so a click in the graph chooses the hitch that is there. */
-static void choose_hitch_within(struct screen_subject subject, const struct request *request)
+static void choose_hitch_within(struct screen_stack *stack, const struct request *request)
 {
-    const struct snapshot snapshot = snapshot_of_followed(subject.monitor, subject.view->display);
+    const struct snapshot snapshot = snapshot_of_followed(stack->monitor, stack->view.display);
     const int64_t slack_ns = request->to_ns - request->from_ns;
     const struct hitch *hitch = NULL;
 
@@ -112,33 +114,34 @@ static void choose_hitch_within(struct screen_subject subject, const struct requ
          age++)
         if (hitch->end_ns > request->from_ns - slack_ns &&
             hitch->start_ns < request->to_ns + slack_ns)
-            view_choose_hitch(subject.view, subject.monitor, hitch->first_end_ns);
+            view_choose_hitch(&stack->view, stack->monitor, hitch->first_end_ns);
 }
 
-static struct screen_reply mouse(struct screen *screen, struct screen_subject subject,
-                                 struct mouse event)
+static enum action mouse(struct screen_stack *stack, struct screen *screen, struct mouse event)
 {
-    struct view *view = subject.view;
-    struct screen_reply reply = {0};
+    struct view *view = &stack->view;
+    struct request request = {0};
 
     (void)screen;
-    if (mouse_is_wheel(event)) {
-        reply.action = mouse_wheel_action(event);
-    } else if (event.kind == MOUSE_PRESS && rect_holds(view->hitch_list, event.x, event.y)) {
+    if (mouse_wheel_action(event) != ACTION_NONE)
+        return mouse_wheel_action(event);
+    if (event.kind == MOUSE_PRESS && rect_holds(view->hitch_list, event.x, event.y)) {
         const int64_t end_ns = view->listed_ns[event.y - view->hitch_list.y];
 
         if (end_ns == 0)
-            reply.opens = &hitch_list_screen;
+            screen_stack_push(stack, &hitch_list_screen);
         else
-            reply.request = (struct request){REQUEST_CURSOR, .from_ns = end_ns, .to_ns = end_ns};
+            request = (struct request){REQUEST_CURSOR, .from_ns = end_ns, .to_ns = end_ns};
     } else if (event.kind == MOUSE_PRESS) {
         press(view, event);
     } else if (view->drag.is_held) {
-        reply.request = follow_button(&view->drag, event);
+        request = follow_button(&view->drag, event);
     }
-    if (subject.playback == NULL && reply.request.kind == REQUEST_CURSOR)
-        choose_hitch_within(subject, &reply.request);
-    return reply;
+    if (stack->playback == NULL && request.kind == REQUEST_CURSOR)
+        choose_hitch_within(stack, &request);
+    if (request.kind != REQUEST_NONE)
+        stack->request = request;
+    return ACTION_NONE;
 }
 
 const struct screen_type dashboard_screen = {

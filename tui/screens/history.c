@@ -38,7 +38,7 @@ void history_list_arrange(struct history_list *list)
         list->scroll += line - list->line;
         list->line = line;
     }
-    list->line = MAX(MIN(list->line, list->count - 1), 0);
+    list->line = clamp_int(list->line, 0, list->count - 1);
     list->scroll = list_scroll(list->scroll, list->line, list->count, MAX(list->lines_in_sight, 1));
 }
 
@@ -389,8 +389,7 @@ void history_paint(struct area area, const struct history_list *list)
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
                     struct view *view)
 {
-    (void)context;
-    screen->rect = area.rect;
+    (void)screen, (void)context;
     view->history->lines_in_sight = MAX(area.rect.height - LIST_OTHER_ROWS, 0);
     history_list_arrange(view->history);
 }
@@ -439,13 +438,13 @@ static struct request replay_request(const struct history_list *list)
         .rows = {is_pair ? list->selected[0] : list->chosen, list->selected[1]}};
 }
 
-static struct request ask_for_replay(struct history_list *list)
+static void ask_for_replay(struct screen_stack *stack, struct history_list *list)
 {
     history_list_choose(list, list->line);
 
     const struct request request = replay_request(list);
     if (request.rows[0] == NO_ROW)
-        return (struct request){0};
+        return;
     for (size_t i = 0; i < COUNT_OF(request.rows) && request.rows[i] != NO_ROW; i++) {
         const struct history_row *row = &list->history->rows[request.rows[i]];
 
@@ -453,14 +452,17 @@ static struct request ask_for_replay(struct history_list *list)
             text_format(list->notice, sizeof list->notice, "%s: %s", text_base_name(row->name),
                         row->reason);
     }
-    if (list->notice[0] == '\0' && list->refusal != NULL)
+    if (list->notice[0] != '\0')
+        return;
+    if (list->refusal != NULL)
         text_format(list->notice, sizeof list->notice,
                     "A replay would end this session, which %s. Run \"frametail history\" in "
                     "another terminal.",
                     list->refusal);
-    if (list->notice[0] == '\0' && list->asks_before_replay)
+    else if (list->asks_before_replay)
         list->mode = HISTORY_ASKS_LEAVE;
-    return list->notice[0] == '\0' && !list->asks_before_replay ? request : (struct request){0};
+    else
+        stack->request = request;
 }
 
 static void ask_to_delete(struct history_list *list)
@@ -475,16 +477,13 @@ static void ask_to_delete(struct history_list *list)
                     "Only launches of \"frametail run\" can be deleted here.");
 }
 
-static struct request answer(struct history_list *list, bool is_yes)
+static void answer(struct screen_stack *stack, struct history_list *list, bool is_yes)
 {
-    const enum history_mode question = list->mode;
-
+    if (is_yes && list->mode == HISTORY_ASKS_LEAVE)
+        stack->request = replay_request(list);
+    else if (is_yes)
+        stack->request = (struct request){.task = TASK_DELETE, .rows = {list->chosen, NO_ROW}};
     list->mode = HISTORY_CHOOSING;
-    if (!is_yes)
-        return (struct request){0};
-    if (question == HISTORY_ASKS_LEAVE)
-        return replay_request(list);
-    return (struct request){.task = TASK_DELETE, .rows = {list->chosen, NO_ROW}};
 }
 
 static void type_filter(struct history_list *list, int pressed)
@@ -512,16 +511,15 @@ static bool take_back(struct history_list *list)
     return had_selection;
 }
 
-static struct screen_reply key(struct screen *screen, struct screen_subject subject, int pressed)
+static bool key(struct screen_stack *stack, struct screen *screen, int pressed)
 {
-    struct history_list *list = subject.view->history;
+    struct history_list *list = stack->view.history;
     const int moved = list_move(list->line, list->count, MAX(list->lines_in_sight, 1), pressed);
     const bool had_notice = list->notice[0] != '\0';
-    struct screen_reply reply = {.is_used_up = true};
 
     list->notice[0] = '\0';
     if (list->mode >= HISTORY_ASKS_DELETE)
-        reply.request = answer(list, pressed == 'y');
+        answer(stack, list, pressed == 'y');
     else if (list->mode == HISTORY_FILTERING && pressed <= UINT8_MAX)
         type_filter(list, pressed);
     else if (moved >= 0)
@@ -537,31 +535,29 @@ static struct screen_reply key(struct screen *screen, struct screen_subject subj
     else if (pressed == 'd')
         ask_to_delete(list);
     else if (pressed == INPUT_ENTER && !had_notice)
-        reply.request = ask_for_replay(list);
+        ask_for_replay(stack, list);
     else if (pressed != INPUT_ENTER)
-        reply.is_used_up = pressed == INPUT_ESCAPE && (had_notice || take_back(list));
-    return reply;
+        return pressed == INPUT_ESCAPE && (had_notice || take_back(list));
+    return true;
 }
 
-static struct screen_reply act(struct screen *screen, struct screen_subject subject,
-                               enum action action)
+static bool act(struct screen_stack *stack, struct screen *screen, enum action action)
 {
-    struct history_list *list = subject.view->history;
+    struct history_list *list = stack->view.history;
     const bool closes = !list->is_alone && (action == ACTION_QUIT || action == ACTION_BACK ||
                                             action == ACTION_HISTORY);
 
-    (void)screen;
     list->is_open = !closes;
-    return (struct screen_reply){.is_used_up = action != ACTION_REDRAW && action != ACTION_MOUSE &&
-                                               (action != ACTION_QUIT || closes),
-                                 .closes = closes};
+    if (closes)
+        screen_stack_close(stack, screen);
+    return action != ACTION_REDRAW && action != ACTION_MOUSE && (action != ACTION_QUIT || closes);
 }
 
 /* A click on a heading sorts. One on a line chooses it, and replays it if it was chosen already;
  * in the margin, it selects the line. */
-static struct request click(const struct screen *screen, struct history_list *list,
-                            struct mouse event)
+static void click(struct screen_stack *stack, const struct screen *screen, struct mouse event)
 {
+    struct history_list *list = stack->view.history;
     const struct history_plan plan = history_plan(list->history, screen->rect.width);
     const int y = event.y - LIST_FIRST_ROW, line = list->scroll + y;
 
@@ -570,31 +566,29 @@ static struct request click(const struct screen *screen, struct history_list *li
             event.x < plan.columns[column].x + plan.columns[column].width)
             sort_by(list, column);
     if (y < 0 || y >= list->lines_in_sight || line >= list->count)
-        return (struct request){0};
+        return;
     if (event.x < HISTORY_MARGIN)
         history_list_toggle(list, list->lines[line]);
     else if (line == list->line)
-        return ask_for_replay(list);
+        ask_for_replay(stack, list);
     history_list_choose(list, line);
-    return (struct request){0};
 }
 
-static struct screen_reply mouse(struct screen *screen, struct screen_subject subject,
-                                 struct mouse event)
+static enum action mouse(struct screen_stack *stack, struct screen *screen, struct mouse event)
 {
-    struct history_list *list = subject.view->history;
+    struct history_list *list = stack->view.history;
     const bool is_covered = list->mode >= HISTORY_ASKS_DELETE || list->notice[0] != '\0';
-    struct screen_reply reply = {0};
+    const int moved = list_wheel(list->line, list->count, event);
 
     if (event.kind == MOUSE_PRESS) {
         list->mode = HISTORY_CHOOSING;
         list->notice[0] = '\0';
     }
-    if (!is_covered && mouse_is_wheel(event))
-        history_list_choose(list, list_wheel(list->line, list->count, event));
+    if (!is_covered && moved >= 0)
+        history_list_choose(list, moved);
     else if (!is_covered && event.kind == MOUSE_PRESS)
-        reply.request = click(screen, list, event);
-    return reply;
+        click(stack, screen, event);
+    return ACTION_NONE;
 }
 
 const struct screen_type history_screen = {.opener = ACTION_HISTORY,

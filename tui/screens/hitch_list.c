@@ -12,9 +12,9 @@
 
 enum order { BY_TIME, BY_LENGTH, BY_CAUSE, ORDER_COUNT };
 
-/* A copy, which is freed. Live, only the latest hitches are kept. */
+/* Live, only the latest hitches are kept. */
 struct listing {
-    struct hitch *items;
+    const struct hitch *items; /* in any order */
     int count;
     uint64_t total;
 };
@@ -63,31 +63,36 @@ static const struct {
     [BY_CAUSE] = {"cause", by_cause, FRAMES_END + 2, FRAMES_END + 2 + CAUSE_COLUMNS},
 };
 
-static struct listing list_hitches(const struct snapshot *shown, const struct playback *playback,
-                                   int order)
+static struct listing list_hitches(const struct snapshot *shown, const struct playback *playback)
 {
-    struct listing listing = {0};
-
     if (!snapshot_has_intervals(shown))
-        return listing;
+        return (struct listing){0};
 
     const struct hitches *hitches =
         snapshot_outline(shown, playback != NULL ? playback->whole : NULL).hitches;
-    if (hitches->count == 0)
-        return listing;
-    listing.total = hitches->count;
-    listing.count = (int)MIN(hitches->count, hitches->keeps_all ? INT32_MAX / 2 : HITCHES_RECENT);
-    listing.items = memory_copy(hitches->keeps_all ? hitches->all : hitches->recent,
-                                (size_t)listing.count, sizeof *listing.items);
-    qsort(listing.items, (size_t)listing.count, sizeof *listing.items, orders[order].compare);
-    return listing;
+    if (hitches->keeps_all)
+        return (struct listing){hitches->all, (int)MIN(hitches->count, INT32_MAX / 2),
+                                hitches->count};
+    return (struct listing){hitches->recent, (int)MIN(hitches->count, HITCHES_RECENT),
+                            hitches->count};
 }
 
-static struct listing list_subject(const struct screen *screen, struct screen_subject subject)
+static struct listing list_shown(const struct screen_stack *stack)
 {
-    const struct snapshot snapshot = snapshot_of_followed(subject.monitor, subject.view->display);
+    const struct snapshot snapshot = snapshot_of_followed(stack->monitor, stack->view.display);
 
-    return list_hitches(&snapshot, subject.playback, screen->order);
+    return list_hitches(&snapshot, stack->playback);
+}
+
+/* A copy, which the caller frees. */
+static struct hitch *sorted_copy(struct listing listing, int order)
+{
+    struct hitch *items = memory_new((size_t)listing.count, sizeof *items);
+
+    for (int i = 0; i < listing.count; i++)
+        items[i] = listing.items[i];
+    qsort(items, (size_t)listing.count, sizeof *items, orders[order].compare);
+    return items;
 }
 
 static int rows_of(const struct screen *screen)
@@ -98,14 +103,11 @@ static int rows_of(const struct screen *screen)
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
                     struct view *view)
 {
-    const struct listing listing =
-        list_hitches(&context->snapshot, context->input->playback, BY_TIME);
+    const int count = list_hitches(&context->snapshot, context->input->playback).count;
 
-    (void)view;
-    screen->rect = area.rect;
-    screen->chosen = MAX(MIN(screen->chosen, listing.count - 1), 0);
-    screen->scroll = list_scroll(screen->scroll, screen->chosen, listing.count, rows_of(screen));
-    free(listing.items);
+    (void)area, (void)view;
+    screen->chosen = clamp_int(screen->chosen, 0, count - 1);
+    screen->scroll = list_scroll(screen->scroll, screen->chosen, count, rows_of(screen));
 }
 
 static void put_hitch(struct area line, const struct hitch *hitch, bool is_chosen)
@@ -148,17 +150,16 @@ static void paint(const struct screen *screen, struct area area,
                   const struct render_context *context)
 {
     const struct area hints = area_line(area, area.rect.height - 1);
-    const struct listing listing =
-        list_hitches(&context->snapshot, context->input->playback, screen->order);
+    const struct listing listing = list_hitches(&context->snapshot, context->input->playback);
+    struct hitch *items = sorted_copy(listing, screen->order);
     const struct short_text title =
         listing.total > (uint64_t)listing.count
             ? format_short("The latest %d of %s hitches", listing.count,
                            format_count(listing.total).text)
             : format_short("Every hitch (%s)", format_count(listing.total).text);
     const struct short_text place = format_short("%d of %d", screen->chosen + 1, listing.count);
-    const struct sentence clues = listing.count > 0
-                                      ? wording_clues(&listing.items[screen->chosen].cause)
-                                      : (struct sentence){""};
+    const struct sentence clues =
+        listing.count > 0 ? wording_clues(&items[screen->chosen].cause) : (struct sentence){""};
     const struct area inside =
         area_box(area_cut(area, 0, 0, area.rect.width, area.rect.height - 1),
                  (struct captions){title.text, context->snapshot.id->process, clues.text,
@@ -167,29 +168,26 @@ static void paint(const struct screen *screen, struct area area,
     put_headings(inside, screen->order);
     if (listing.count == 0)
         area_centre(inside, inside.rect.height / 2, STYLE_LABEL, "none");
-    for (int line = screen->scroll;
-         listing.items != NULL && line < MIN(listing.count, screen->scroll + rows_of(screen));
+    for (int line = screen->scroll; line < MIN(listing.count, screen->scroll + rows_of(screen));
          line++)
-        put_hitch(area_line(inside, line - screen->scroll + 1), &listing.items[line],
+        put_hitch(area_line(inside, line - screen->scroll + 1), &items[line],
                   line == screen->chosen);
     int x = area_hint(hints, 1, "Enter", "go there");
     x = area_hint(hints, x, "s", "sort");
     x = area_hint(hints, x, "Up/Down", "choose");
     area_hint(hints, x, "q", "back");
-    free(listing.items);
+    free(items);
 }
 
-static struct screen_reply go_to_chosen(const struct screen *screen, struct screen_subject subject,
-                                        const struct listing *listing)
+static void go_to_chosen(struct screen_stack *stack, const struct screen *screen)
 {
-    if (listing->items == NULL || screen->chosen >= listing->count)
-        return (struct screen_reply){.is_used_up = true};
+    struct hitch *items = sorted_copy(list_shown(stack), screen->order);
+    const int64_t end_ns = items[screen->chosen].first_end_ns;
 
-    const int64_t end_ns = listing->items[screen->chosen].first_end_ns;
-    view_choose_hitch(subject.view, subject.monitor, end_ns);
-    return (struct screen_reply){.is_used_up = true,
-                                 .closes = true,
-                                 .request = {REQUEST_CURSOR, .from_ns = end_ns, .to_ns = end_ns}};
+    free(items);
+    view_choose_hitch(&stack->view, stack->monitor, end_ns);
+    stack->request = (struct request){REQUEST_CURSOR, .from_ns = end_ns, .to_ns = end_ns};
+    screen_stack_close(stack, screen);
 }
 
 static void sort_by(struct screen *screen, int order)
@@ -198,54 +196,47 @@ static void sort_by(struct screen *screen, int order)
     screen->chosen = 0;
 }
 
-static struct screen_reply key(struct screen *screen, struct screen_subject subject, int pressed)
+static bool key(struct screen_stack *stack, struct screen *screen, int pressed)
 {
-    const struct listing listing = list_subject(screen, subject);
-    const int moved = list_move(screen->chosen, listing.count, rows_of(screen), pressed);
-    struct screen_reply reply = {.is_used_up = true};
+    const int count = list_shown(stack).count;
+    const int moved = list_move(screen->chosen, count, rows_of(screen), pressed);
 
     if (moved >= 0)
         screen->chosen = moved;
     else if (pressed == 's')
         sort_by(screen, (screen->order + 1) % ORDER_COUNT);
-    else if (pressed == INPUT_ENTER)
-        reply = go_to_chosen(screen, subject, &listing);
+    else if (pressed == INPUT_ENTER && screen->chosen < count)
+        go_to_chosen(stack, screen);
     else
-        reply.is_used_up = false;
-    free(listing.items);
-    return reply;
+        return pressed == INPUT_ENTER;
+    return true;
 }
 
-static struct screen_reply act(struct screen *screen, struct screen_subject subject,
-                               enum action action)
+static bool act(struct screen_stack *stack, struct screen *screen, enum action action)
 {
-    (void)screen, (void)subject;
-    return (struct screen_reply){.is_used_up = action != ACTION_REDRAW && action != ACTION_MOUSE,
-                                 .closes = action == ACTION_QUIT || action == ACTION_BACK ||
-                                           action == ACTION_HITCH_LIST};
+    if (action == ACTION_QUIT || action == ACTION_BACK || action == ACTION_HITCH_LIST)
+        screen_stack_close(stack, screen);
+    return action != ACTION_REDRAW && action != ACTION_MOUSE;
 }
 
 /* A click on a heading sorts, one on a line chooses it, and one on the chosen line goes there. */
-static struct screen_reply mouse(struct screen *screen, struct screen_subject subject,
-                                 struct mouse event)
+static enum action mouse(struct screen_stack *stack, struct screen *screen, struct mouse event)
 {
-    const struct listing listing = list_subject(screen, subject);
+    const int count = list_shown(stack).count, moved = list_wheel(screen->chosen, count, event);
     const int row = event.y - LIST_FIRST_ROW, line = screen->scroll + row;
     const bool is_on_line =
-        event.kind == MOUSE_PRESS && row >= 0 && row < rows_of(screen) && line < listing.count;
-    struct screen_reply reply = {0};
+        event.kind == MOUSE_PRESS && row >= 0 && row < rows_of(screen) && line < count;
 
-    if (mouse_is_wheel(event))
-        screen->chosen = list_wheel(screen->chosen, listing.count, event);
+    if (moved >= 0)
+        screen->chosen = moved;
     else if (is_on_line && line == screen->chosen)
-        reply = go_to_chosen(screen, subject, &listing);
+        go_to_chosen(stack, screen);
     else if (is_on_line)
         screen->chosen = line;
     for (int order = 0; event.kind == MOUSE_PRESS && row == -1 && order < ORDER_COUNT; order++)
         if (event.x - MARGIN >= orders[order].x && event.x - MARGIN < orders[order].end)
             sort_by(screen, order);
-    free(listing.items);
-    return reply;
+    return ACTION_NONE;
 }
 
 const struct screen_type hitch_list_screen = {.opener = ACTION_HITCH_LIST,

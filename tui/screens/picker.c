@@ -14,13 +14,9 @@ static int picked_line(const struct log_summary *log)
     return 0;
 }
 
-static void move_pick(struct monitor *monitor, struct display_options display, int by)
+static void pick_line(struct monitor *monitor, const struct log_summary *log, int line)
 {
-    const struct snapshot snapshot = snapshot_of_followed(monitor, display);
-    const int lines = (int)snapshot.log.choice_count + 1;
-    const int line = (picked_line(&snapshot.log) + by + lines) % lines;
-
-    monitor_pick(monitor, line > 0 ? snapshot.log.choices[line - 1].key : 0);
+    monitor_pick(monitor, line > 0 ? log->choices[line - 1].key : 0);
 }
 
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
@@ -60,27 +56,27 @@ static void paint(const struct screen *screen, struct area area,
     }
 }
 
-static struct screen_reply act(struct screen *screen, struct screen_subject subject,
-                               enum action action)
+static bool act(struct screen_stack *stack, struct screen *screen, enum action action)
 {
+    const struct log_summary log = snapshot_of_followed(stack->monitor, stack->view.display).log;
     const int step = action == ACTION_PICK ? 1 : popup_step(action);
+    const int lines = (int)log.choice_count + 1;
 
     if (step == 0)
-        return popup_act(screen, subject, action);
-    move_pick(subject.monitor, subject.view->display, step);
-    return (struct screen_reply){.is_used_up = true};
+        return popup_act(stack, screen, action);
+    pick_line(stack->monitor, &log, (picked_line(&log) + step + lines) % lines);
+    return true;
 }
 
-static struct screen_reply mouse(struct screen *screen, struct screen_subject subject,
-                                 struct mouse event)
+static enum action mouse(struct screen_stack *stack, struct screen *screen, struct mouse event)
 {
-    const struct snapshot snapshot = snapshot_of_followed(subject.monitor, subject.view->display);
+    const struct log_summary log = snapshot_of_followed(stack->monitor, stack->view.display).log;
     const int line = event.y - screen->rect.y - 1 + screen->scroll;
 
     if (event.kind == MOUSE_PRESS && rect_holds(screen->rect, event.x, event.y) && line >= 0 &&
-        line <= (int)snapshot.log.choice_count)
-        move_pick(subject.monitor, subject.view->display, line - picked_line(&snapshot.log));
-    return popup_mouse(screen, subject, event);
+        line <= (int)log.choice_count)
+        pick_line(stack->monitor, &log, line);
+    return popup_mouse(stack, screen, event);
 }
 
 const struct screen_type picker_screen = {.opener = ACTION_PICK,

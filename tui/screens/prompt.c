@@ -27,30 +27,23 @@ static void paint(const struct screen *screen, struct area area,
                         : "Type the name of a new file, then Enter.");
 }
 
-static struct request request_of(const struct screen *screen)
+static bool key(struct screen_stack *stack, struct screen *screen, int pressed)
 {
     const double seconds = clock_text_seconds(screen->typed);
+    const bool asks_time = screen->type == &time_prompt_screen;
+    const bool is_usable = asks_time ? !isnan(seconds) : screen->typed[0] != '\0';
+    const bool is_answered = pressed == INPUT_ENTER && is_usable;
 
-    if (screen->type == &save_prompt_screen)
-        return (struct request){screen->typed[0] != '\0' ? REQUEST_SAVE : REQUEST_NONE,
-                                .text = screen->typed};
-    return isnan(seconds)
-               ? (struct request){0}
-               : (struct request){REQUEST_GO_TO, .from_ns = round_to_int64(seconds * NS_PER_S)};
-}
-
-static struct screen_reply key(struct screen *screen, struct screen_subject subject, int pressed)
-{
-    struct screen_reply reply = {.is_used_up = true, .closes = pressed == INPUT_ESCAPE};
-
-    (void)subject;
     typing_key(screen->typed, sizeof screen->typed, pressed);
-    if (pressed == INPUT_ENTER) {
-        reply.request = request_of(screen);
-        reply.closes = reply.request.kind != REQUEST_NONE;
-    }
     screen->is_refused = pressed == INPUT_ENTER;
-    return reply;
+    if (is_answered && asks_time)
+        stack->request =
+            (struct request){REQUEST_GO_TO, .from_ns = round_to_int64(seconds * NS_PER_S)};
+    else if (is_answered)
+        stack->request = (struct request){REQUEST_SAVE, .text = screen->typed};
+    if (is_answered || pressed == INPUT_ESCAPE)
+        screen_stack_close(stack, screen);
+    return true;
 }
 
 const struct screen_type time_prompt_screen = {.opener = ACTION_GO_TO,

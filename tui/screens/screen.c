@@ -5,16 +5,97 @@
 #define WHEEL_LINES 3
 #define SHOWN_SIZE 1024
 
-const struct screen_type *screen_opened_by(enum action action)
+void screen_stack_start(struct screen_stack *stack, struct monitor *monitor,
+                        struct display_options display)
 {
-    static const struct screen_type *const types[] = {
-        &help_screen,    &picker_screen,      &warnings_screen,   &hitch_list_screen,
-        &history_screen, &time_prompt_screen, &save_prompt_screen};
+    *stack = (struct screen_stack){.view = {.display = display}, .monitor = monitor};
+    screen_stack_push(stack, &dashboard_screen);
+}
 
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (types[i]->opener == action)
-            return types[i];
-    return NULL;
+void screen_stack_push(struct screen_stack *stack, const struct screen_type *type)
+{
+    ASSERT(stack->count < SCREENS_MAX);
+    ASSERT(stack->count > 0 || !type->is_popup);
+    stack->screens[stack->count++] = (struct screen){.type = type};
+}
+
+void screen_stack_close(struct screen_stack *stack, const struct screen *screen)
+{
+    ASSERT(screen > stack->screens && screen < stack->screens + stack->count);
+    stack->count = (size_t)(screen - stack->screens);
+}
+
+/* The index of the topmost screen that is not a popup. It hides those under it. */
+static size_t lowest_shown(const struct screen_stack *stack)
+{
+    size_t i = stack->count - 1;
+
+    while (stack->screens[i].type->is_popup)
+        i--;
+    return i;
+}
+
+bool screen_stack_act(struct screen_stack *stack, enum action action)
+{
+    const size_t lowest = lowest_shown(stack);
+
+    for (size_t i = stack->count; i-- > lowest;)
+        if (stack->screens[i].type->act(stack, &stack->screens[i], action))
+            return false;
+    return true;
+}
+
+bool screen_stack_key(struct screen_stack *stack, int key)
+{
+    struct screen *top = &stack->screens[stack->count - 1];
+
+    return top->type->key == NULL || !top->type->key(stack, top, key);
+}
+
+enum action screen_stack_mouse(struct screen_stack *stack, struct mouse mouse)
+{
+    struct screen *top = &stack->screens[stack->count - 1];
+
+    return top->type->mouse(stack, top, mouse);
+}
+
+static struct area whole_area(struct canvas *canvas)
+{
+    return (struct area){.canvas = canvas, .rect = {0, 0, canvas->columns, canvas->rows}};
+}
+
+void screen_stack_lay_out(struct screen_stack *stack, struct canvas *canvas,
+                          const struct render_context *context)
+{
+    ASSERT(context->view == &stack->view);
+    stack->playback = context->input->playback;
+    for (size_t i = lowest_shown(stack); i < stack->count; i++) {
+        struct screen *screen = &stack->screens[i];
+
+        screen->rect = whole_area(canvas).rect;
+        screen->type->lay_out(screen, whole_area(canvas), context, &stack->view);
+    }
+}
+
+void screen_stack_paint(const struct screen_stack *stack, struct canvas *canvas,
+                        const struct render_context *context)
+{
+    for (size_t i = lowest_shown(stack); i < stack->count; i++) {
+        const struct screen *screen = &stack->screens[i];
+
+        screen->type->paint(screen, area_part(whole_area(canvas), screen->rect), context);
+    }
+}
+
+void screen_stack_draw(struct screen_stack *stack, struct canvas *canvas,
+                       const struct input_status *input, bool is_frozen)
+{
+    struct render_context context;
+
+    render_begin(&context, stack->monitor, input, &stack->view, is_frozen);
+    screen_stack_lay_out(stack, canvas, &context);
+    screen_stack_paint(stack, canvas, &context);
+    render_end(&context);
 }
 
 int popup_lines(struct area area, int columns, const char *text)
@@ -55,25 +136,21 @@ int popup_step(enum action action)
     return action == ACTION_ZOOM_IN ? -1 : action == ACTION_ZOOM_OUT;
 }
 
-struct screen_reply popup_act(struct screen *screen, struct screen_subject subject,
-                              enum action action)
+bool popup_act(struct screen_stack *stack, struct screen *screen, enum action action)
 {
     const int step = popup_step(action);
 
-    (void)subject;
     screen->scroll += step;
-    return (struct screen_reply){.is_used_up = step != 0 || action == ACTION_BACK ||
-                                               action == screen->type->opener,
-                                 .closes = step == 0 && action != ACTION_REDRAW};
+    if (step == 0 && action != ACTION_REDRAW)
+        screen_stack_close(stack, screen);
+    return step != 0 || action == ACTION_BACK || action == screen->type->opener;
 }
 
-struct screen_reply popup_mouse(struct screen *screen, struct screen_subject subject,
-                                struct mouse mouse)
+enum action popup_mouse(struct screen_stack *stack, struct screen *screen, struct mouse mouse)
 {
-    (void)screen, (void)subject;
-    return (struct screen_reply){.closes = mouse.kind == MOUSE_PRESS,
-                                 .action = mouse_is_wheel(mouse) ? mouse_wheel_action(mouse)
-                                                                 : ACTION_NONE};
+    if (mouse.kind == MOUSE_PRESS)
+        screen_stack_close(stack, screen);
+    return mouse_wheel_action(mouse);
 }
 
 int list_move(int chosen, int lines, int rows, int key)
@@ -89,20 +166,20 @@ int list_move(int chosen, int lines, int rows, int key)
 
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         if (steps[i][0] == key)
-            return MAX(MIN(chosen + steps[i][1], lines - 1), 0);
+            return clamp_int(chosen + steps[i][1], 0, lines - 1);
     return -1;
 }
 
 int list_wheel(int chosen, int lines, struct mouse mouse)
 {
-    ASSERT(mouse_is_wheel(mouse));
-    return list_move(chosen, lines, WHEEL_LINES,
-                     mouse.kind == MOUSE_WHEEL_UP ? INPUT_PAGE_UP : INPUT_PAGE_DOWN);
+    const int step = popup_step(mouse_wheel_action(mouse));
+
+    return step != 0 ? clamp_int(chosen + step * WHEEL_LINES, 0, lines - 1) : -1;
 }
 
 int list_scroll(int scroll, int chosen, int lines, int rows)
 {
-    return MAX(MIN(MIN(MAX(scroll, chosen + 1 - rows), chosen), lines - rows), 0);
+    return clamp_int(MAX(scroll, chosen + 1 - rows), 0, MIN(chosen, lines - rows));
 }
 
 bool typing_key(char *text, size_t size, int key)
