@@ -144,7 +144,7 @@ posix_sources = \
 	src/os/posix/child.c src/os/posix/directory.c src/os/posix/events.c src/os/posix/file.c \
 	src/os/posix/output.c src/os/posix/process.c src/os/posix/process_group.c \
 	src/os/posix/system.c src/os/posix/trace.c src/os/posix/tty.c \
-	tui/terminal.c tui/tty_output.c tui/tty_output.h
+	tui/terminal.c
 windows_sources = \
 	src/os/conhost.h \
 	src/os/windows/child.c src/os/windows/command_line.c src/os/windows/command_line.h \

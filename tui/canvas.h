@@ -68,7 +68,6 @@ struct area {
     struct canvas *canvas;
     struct rect rect;
     bool is_dimmed;
-    const char *title; /* of the pane that draws in it, or NULL */
 };
 
 /* What is written into a box's border. Any may be NULL. */
@@ -107,7 +106,7 @@ int area_hint(struct area line, int x, const char *key, const char *text);
 /* One height a column, standing on the area's bottom edge. */
 void area_columns(struct area area, const double *heights, enum style style);
 
-static inline bool rect_holds(struct rect rect, int x, int y)
+static inline bool rect_contains(struct rect rect, int x, int y)
 {
     return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 }

@@ -24,10 +24,10 @@ static struct rect take_bottom(struct rect *rest, int height)
 static int wished_size(const struct pane *pane, enum pane_place place, int screen,
                        const struct layout_request *request)
 {
-    if (pane->place != place || !conditions_hold(pane->when, request->conditions))
+    if (pane->place != place || !conditions_met(pane->when, request->conditions))
         return 0;
     for (const struct wish *wish = pane->wishes; wish < pane->wishes + WISHES_MAX; wish++) {
-        if (screen < wish->from || !conditions_hold(wish->when, request->conditions))
+        if (screen < wish->from || !conditions_met(wish->when, request->conditions))
             continue;
         if (pane->lists_notices)
             return MIN(wish->size, request->notices);
@@ -68,7 +68,7 @@ static bool refill_lower_row(struct layout *layout, struct rect row,
             continue;
         layout->rects[i] = (struct rect){0};
         if ((request->hidden_panes & pane_bit(&panes[i])) == 0 && panes[i].least_columns <= spare &&
-            conditions_hold(panes[i].when, request->conditions)) {
+            conditions_met(panes[i].when, request->conditions)) {
             shown[count++] = i;
             spare -= panes[i].least_columns;
         }
@@ -98,7 +98,7 @@ static void plan_body(struct layout *layout, struct rect body, struct layout_req
     if (body.width < BOXES_LEAST_COLUMNS || body.height < BOXES_LEAST_ROWS) {
         upper = take_top(&body, body.width < 60 ? 2 : 1);
         request.conditions |= IF_LINE;
-    } else if (conditions_hold(IF_OVERLAY, request.conditions)) {
+    } else if (conditions_met(IF_OVERLAY, request.conditions)) {
         upper = take_top(&body, body.height >= 12 ? 7 : 5);
         request.conditions |= IF_PAIR;
     } else {
@@ -122,9 +122,9 @@ struct layout layout_plan(struct layout_request request)
     struct layout layout = {0};
 
     ASSERT(request.conditions < IF_UNPROBED);
-    if (!conditions_hold(IF_FRAMES, request.conditions))
+    if (!conditions_met(IF_FRAMES, request.conditions))
         request.alone = &panes[PANE_WAITING];
-    if (!conditions_hold(IF_PROBED, request.conditions))
+    if (!conditions_met(IF_PROBED, request.conditions))
         request.conditions |= IF_UNPROBED;
     if (request.alone != &panes[PANE_GLANCE])
         request.conditions |= IF_NO_GLANCE;

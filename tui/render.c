@@ -17,9 +17,36 @@ static void gather_notices(struct render_context *context)
         messages_add(&context->notices, "probe", "%s", context->input->probe_notice);
 }
 
-static struct snapshot whole_of(const struct monitor *whole, const struct snapshot *now)
+static const struct hitch *selected_hitch(const struct render_context *context)
 {
-    return snapshot_of_run(whole, now->key, now->display);
+    const struct playback *playback = context->input->playback;
+    const struct snapshot *snapshot = &context->snapshot;
+
+    if (!snapshot_has_intervals(snapshot))
+        return NULL;
+    if (context->cursor != NULL)
+        return hitches_at(&snapshot->series->hitches, playback->cursor_ns);
+    if (playback == NULL && context->view->hitch_run == snapshot->key)
+        return hitches_at(&snapshot->series->hitches, context->view->hitch_ns);
+    return NULL;
+}
+
+static void take_replay(struct render_context *context, const struct playback *playback)
+{
+    const struct snapshot *now = &context->snapshot, *second = &context->second;
+
+    context->cursor = playback->cursor;
+    if (playback->cursor != NULL)
+        context->end_ns = MIN(now->to_ns, playback->cursor_ns + context->span_ns / 2);
+    if (playback->whole != NULL && playback->overlay != NULL) {
+        context->second = snapshot_of_followed(playback->overlay->monitor, context->view->display);
+        context->whole = snapshot_of_run(playback->whole, now->key, now->display);
+        context->second_whole =
+            snapshot_of_run(playback->overlay->whole, second->key, second->display);
+    }
+    if (playback->range != NULL)
+        context->range = snapshot_of_run(playback->range->monitor, now->key,
+                                         (struct display_options){now->basis, now->display.lows});
 }
 
 void render_begin(struct render_context *context, const struct monitor *monitor,
@@ -33,47 +60,14 @@ void render_begin(struct render_context *context, const struct monitor *monitor,
                                        .input = input,
                                        .view = view,
                                        .is_frozen = is_frozen};
+    context->span_ns = view_span_ns(view, context->snapshot.measure.window_ns);
+    context->end_ns = context->snapshot.to_ns;
     if (context->snapshot.has_frames)
         context->outline = snapshot_outline(&context->snapshot, whole);
-    if (whole != NULL && input->playback->overlay != NULL) {
-        const struct monitor *second = input->playback->overlay->monitor;
-
-        context->second = snapshot_of_followed(second, view->display);
-        context->whole = whole_of(whole, &context->snapshot);
-        context->second_whole = whole_of(input->playback->overlay->whole, &context->second);
-    }
-    if (input->playback != NULL && input->playback->range != NULL) {
-        const struct range *range = input->playback->range;
-        const struct display_options display = {context->snapshot.basis,
-                                                context->snapshot.display.lows};
-
-        context->range = snapshot_of_run(range->monitor, context->snapshot.key, display);
-    }
+    if (input->playback != NULL)
+        take_replay(context, input->playback);
+    context->hitch = selected_hitch(context);
     gather_notices(context);
-}
-
-int64_t render_graph_end_ns(const struct render_context *context)
-{
-    const struct playback *playback = context->input->playback;
-    const int64_t span_ns = view_span_ns(context->view, context->snapshot.measure.window_ns);
-
-    return playback != NULL && playback->cursor != NULL
-               ? MIN(context->snapshot.to_ns, playback->cursor_ns + span_ns / 2)
-               : context->snapshot.to_ns;
-}
-
-const struct hitch *render_selected_hitch(const struct render_context *context)
-{
-    const struct playback *playback = context->input->playback;
-    const struct snapshot *snapshot = &context->snapshot;
-
-    if (!snapshot_has_intervals(snapshot))
-        return NULL;
-    if (playback != NULL && playback->cursor != NULL)
-        return hitches_at(&snapshot->series->hitches, playback->cursor_ns);
-    if (playback == NULL && context->view->hitch_run == snapshot->key)
-        return hitches_at(&snapshot->series->hitches, context->view->hitch_ns);
-    return NULL;
 }
 
 void render_end(struct render_context *context)

@@ -14,19 +14,18 @@ struct render_context {
     const struct marks *replay_marks;    /* of all of a replay, or NULL */
     struct run_outline outline; /* of all of a replay, or of a live run so far; needs frames */
     uint64_t loaded_rows;       /* of a replay */
+    int64_t span_ns, end_ns;    /* the time that the graph and the trends show */
+    const struct frame *cursor; /* of a replay, or NULL */
+    const struct hitch *hitch;  /* the one under the cursor, or that was chosen live; or NULL */
     const struct input_status *input;
     const struct view *view;
     struct messages notices;
     bool is_frozen;
 };
 
-/* Take a snapshot of the stream that a monitor follows. It holds until the next frame. */
+/* Take a snapshot of the stream that a monitor follows. It is valid until the next frame. */
 void render_begin(struct render_context *context, const struct monitor *monitor,
                   const struct input_status *input, const struct view *view, bool is_frozen);
-/* The last moment that the graph and the trends show. */
-int64_t render_graph_end_ns(const struct render_context *context);
-/* The hitch under a replay's cursor, or the one that was chosen live; NULL for none. */
-const struct hitch *render_selected_hitch(const struct render_context *context);
 void render_end(struct render_context *context);
 
 #endif

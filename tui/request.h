@@ -24,7 +24,7 @@ enum history_task {
 struct request {
     enum request_kind kind;
     int64_t from_ns, to_ns;
-    const char *text; /* holds until the next key */
+    const char *text; /* valid until the next key */
     enum history_task task;
     size_t rows[2];
 };

@@ -1,3 +1,7 @@
+/*
+ * The terminal with curses. Pictures are sent no faster than it shows them, and without ever
+ * blocking, so a terminal that stops reading makes it skip redraws; frames are still counted.
+ */
 #define NCURSES_WIDECHAR 1
 #include "tui/terminal.h"
 
@@ -6,18 +10,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/clock.h"
 #include "os/system.h"
-#include "tui/canvas.h"
-#include "tui/keys.h"
-#include "tui/tty_output.h"
+#include "os/tty.h"
 
 #define KEY_ANSWER (KEY_MAX + 500)
 #define KEY_MOUSE_REPORT (KEY_MAX + 501)
 #define ESCAPE_WAIT_MS 25
+#define QUESTION "\033[5n"
+#define ANSWER "\033[0n"
+#define UNANSWERED_MAX 2
+#define QUESTIONS_TO_A_MUTE_MAX 30
+#define ANSWER_LOST_NS (10 * NS_PER_S)
+#define QUICK_ANSWER_NS (10 * NS_PER_MS)
+#define PICTURES_AFTER_QUICK_ANSWER 4
+#define RELEASE_WAIT_NS NS_PER_S
+#define FIRST_ANSWER_WAIT_NS (150 * NS_PER_MS)
 
 struct terminal {
     struct terminal_hooks hooks;
-    struct tty_output output;
+    struct tty *tty;
+    char rescue[TTY_RESCUE_SIZE]; /* what puts the screen right when there is no time for curses */
     FILE *in, *out;
     SCREEN *screen;
     WINDOW *key_pad; /* reading keys from stdscr would refresh it */
@@ -26,6 +39,11 @@ struct terminal {
     struct canvas next, shown;
     struct mouse_reader mouse_reader;
     bool has_mouse, ignores_mouse;
+    /* Pictures ask for a status report. The answers show how far behind the terminal is. */
+    int unanswered;
+    int free_pictures; /* that need not ask, after a quick answer */
+    bool has_answered;
+    int64_t heard_ns;
 };
 
 bool terminal_can_draw(void)
@@ -85,18 +103,12 @@ static void set_up_keys(struct terminal *terminal)
         const char *sequence;
         int key;
     } forms[] = {
-        {TTY_STATUS_ANSWER, KEY_ANSWER},
-        {MOUSE_REPORT_START, KEY_MOUSE_REPORT},
-        {"\033[A", KEY_UP},
-        {"\033[B", KEY_DOWN},
-        {"\033[C", KEY_RIGHT},
-        {"\033[D", KEY_LEFT},
-        {"\033[H", KEY_HOME},
-        {"\033[F", KEY_END},
-        {"\033OH", KEY_HOME},
-        {"\033OF", KEY_END},
-        {"\033[1~", KEY_HOME},
-        {"\033[4~", KEY_END},
+        {ANSWER, KEY_ANSWER},  {MOUSE_REPORT_START, KEY_MOUSE_REPORT},
+        {"\033[A", KEY_UP},    {"\033[B", KEY_DOWN},
+        {"\033[C", KEY_RIGHT}, {"\033[D", KEY_LEFT},
+        {"\033[H", KEY_HOME},  {"\033[F", KEY_END},
+        {"\033OH", KEY_HOME},  {"\033OF", KEY_END},
+        {"\033[1~", KEY_HOME}, {"\033[4~", KEY_END},
     };
 
     terminal->key_pad = newpad(1, 1);
@@ -114,18 +126,19 @@ static void set_up_keys(struct terminal *terminal)
         define_key(forms[i].sequence, forms[i].key);
 }
 
-static void set_up_rescue(struct tty_output *output, bool has_mouse)
+static void set_up_rescue(struct terminal *terminal)
 {
     static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
 
     /* CAN ends any sequence that was cut short. */
-    text_format(output->rescue, sizeof output->rescue, "\030%s", has_mouse ? MOUSE_OFF : "");
+    text_format(terminal->rescue, sizeof terminal->rescue, "\030%s",
+                terminal->has_mouse ? MOUSE_OFF : "");
     for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
         const char *sequence = tigetstr(capabilities[i]);
 
         if (sequence != NULL)
-            text_append(output->rescue, sizeof output->rescue, "%.*s", (int)strcspn(sequence, "$"),
-                        sequence);
+            text_append(terminal->rescue, sizeof terminal->rescue, "%.*s",
+                        (int)strcspn(sequence, "$"), sequence);
     }
 }
 
@@ -135,10 +148,91 @@ static void free_terminal(struct terminal *terminal)
         fclose(terminal->in);
     if (terminal->out != NULL)
         fclose(terminal->out);
-    tty_close(terminal->output.tty);
+    tty_close(terminal->tty);
     canvas_free(&terminal->next);
     canvas_free(&terminal->shown);
     free(terminal);
+}
+
+static void ask_for_mouse(const struct terminal *terminal, bool is_on)
+{
+    if (terminal->has_mouse) {
+        fputs(is_on ? MOUSE_ON : MOUSE_OFF, terminal->out);
+        fflush(terminal->out);
+    }
+}
+
+/* Set the terminal to give keys at once. It is set back even if the program crashes. */
+static void enter(struct terminal *terminal)
+{
+    tty_make_raw(terminal->tty, terminal->rescue);
+    terminal->unanswered = 0;
+}
+
+/* An answer that came after the program had gone would be typed into the shell. */
+static void swallow_answers(struct terminal *terminal)
+{
+    const int64_t deadline_ns =
+        clock_now_ns() + (terminal->has_answered ? 2 * RELEASE_WAIT_NS : FIRST_ANSWER_WAIT_NS);
+    char byte = 0;
+
+    while (terminal->unanswered > 0 && tty_read_byte(terminal->tty, deadline_ns, &byte))
+        terminal->unanswered -= byte == 'n';
+}
+
+/* Send what is spooled, waiting only briefly, and set the terminal back. False if it is stalled. */
+static bool leave(struct terminal *terminal)
+{
+    ask_for_mouse(terminal, false);
+    endwin();
+    fflush(terminal->out);
+    tty_queue_spool(terminal->tty);
+    bool is_flowing = tty_drain(terminal->tty, clock_now_ns() + RELEASE_WAIT_NS);
+
+    if (is_flowing) {
+        swallow_answers(terminal);
+    } else {
+        /* Make room by dropping the pictures that the system still holds. */
+        tty_discard(terminal->tty);
+        tty_queue(terminal->tty, terminal->rescue);
+        is_flowing = tty_drain(terminal->tty, 0);
+    }
+    tty_restore(terminal->tty);
+    return is_flowing && !tty_has_hung_up(terminal->tty);
+}
+
+/* Whether another picture would arrive soon enough to be worth drawing. */
+static bool is_ready(struct terminal *terminal)
+{
+    if (terminal->has_answered && terminal->unanswered >= UNANSWERED_MAX &&
+        clock_now_ns() - terminal->heard_ns > ANSWER_LOST_NS)
+        terminal->unanswered--;
+    return tty_is_idle(terminal->tty) &&
+           (!terminal->has_answered || terminal->unanswered < UNANSWERED_MAX);
+}
+
+/* Send what curses has spooled. */
+static void send_picture(struct terminal *terminal)
+{
+    tty_queue_spool(terminal->tty);
+    if (terminal->free_pictures > 0) {
+        terminal->free_pictures--;
+    } else if (terminal->unanswered < QUESTIONS_TO_A_MUTE_MAX) {
+        tty_queue(terminal->tty, QUESTION);
+        terminal->unanswered++;
+    }
+    terminal->heard_ns = clock_now_ns();
+    tty_send(terminal->tty);
+}
+
+static void note_answer(struct terminal *terminal)
+{
+    terminal->has_answered = true;
+    terminal->unanswered = MAX(terminal->unanswered - 1, 0);
+    /* Each answer costs a wake-up, and a terminal that keeps up need not be asked so often. */
+    if (terminal->unanswered == 0 && clock_now_ns() - terminal->heard_ns < QUICK_ANSWER_NS)
+        terminal->free_pictures = PICTURES_AFTER_QUICK_ANSWER;
+    terminal->heard_ns = clock_now_ns();
 }
 
 static int named_key(int key)
@@ -163,7 +257,7 @@ static void read_input(struct terminal *terminal)
 
     for (int key; (key = wgetch(terminal->key_pad)) != ERR;) {
         if (key == KEY_ANSWER) {
-            tty_output_note_answer(&terminal->output);
+            note_answer(terminal);
         } else if (key == KEY_MOUSE_REPORT) {
             terminal->mouse_reader = (struct mouse_reader){.is_reading = true};
         } else if (terminal->mouse_reader.is_reading) {
@@ -175,22 +269,6 @@ static void read_input(struct terminal *terminal)
             hooks->key(hooks->context, named_key(key));
         }
     }
-}
-
-static void ask_for_mouse(const struct terminal *terminal, bool is_on)
-{
-    if (terminal->has_mouse) {
-        fputs(is_on ? MOUSE_ON : MOUSE_OFF, terminal->out);
-        fflush(terminal->out);
-    }
-}
-
-static bool leave(struct terminal *terminal)
-{
-    ask_for_mouse(terminal, false);
-    endwin();
-    fflush(terminal->out);
-    return tty_output_release(&terminal->output);
 }
 
 static void on_event(void *context, enum tty_event event)
@@ -209,10 +287,10 @@ static void on_event(void *context, enum tty_event event)
     case TTY_SUSPEND_ASKED:
         leave(terminal);
         tty_suspend();
-        tty_output_take(&terminal->output);
+        enter(terminal);
         break;
     case TTY_CONTINUED:
-        tty_output_take(&terminal->output);
+        enter(terminal);
         break;
     case TTY_RESIZED:
         break;
@@ -230,15 +308,15 @@ struct terminal *terminal_open(struct event_base *base, enum glyphs glyphs,
 
     terminal->hooks = hooks;
     /* This comes before newterm, which sets its own handlers for signals that have none. */
-    terminal->output.tty = tty_open(base, on_event, terminal, error);
-    if (terminal->output.tty == NULL) {
+    terminal->tty = tty_open(base, on_event, terminal, error);
+    if (terminal->tty == NULL) {
         free(terminal);
         return NULL;
     }
     terminal->next.glyphs = choose_glyphs(glyphs);
     terminal->next.has_unicode = tty_locale_is_utf8();
-    terminal->in = tty_open_input(terminal->output.tty);
-    terminal->out = tty_open_spool(terminal->output.tty);
+    terminal->in = tty_open_input(terminal->tty);
+    terminal->out = tty_open_spool(terminal->tty);
     for (size_t i = 0; i < COUNT_OF(names) && terminal->screen == NULL && terminal->in != NULL &&
                        terminal->out != NULL;
          i++)
@@ -252,10 +330,10 @@ struct terminal *terminal_open(struct event_base *base, enum glyphs glyphs,
     }
     set_up_styles(terminal);
     set_up_keys(terminal);
-    set_up_rescue(&terminal->output, terminal->has_mouse);
+    set_up_rescue(terminal);
     curs_set(0);
     leaveok(stdscr, TRUE);
-    tty_output_take(&terminal->output);
+    enter(terminal);
     return terminal;
 }
 
@@ -271,10 +349,10 @@ bool terminal_close(struct terminal *terminal)
 
 struct canvas *terminal_begin(struct terminal *terminal)
 {
-    if (!tty_output_is_ready(&terminal->output))
+    if (!is_ready(terminal))
         return NULL;
 
-    const struct tty_size size = tty_measure(terminal->output.tty);
+    const struct tty_size size = tty_measure(terminal->tty);
     canvas_reset(&terminal->next, size.columns > 0 ? size.columns : COLS,
                  size.rows > 0 ? size.rows : LINES);
     return &terminal->next;
@@ -313,6 +391,6 @@ void terminal_show(struct terminal *terminal)
     }
     if (has_changed) {
         refresh();
-        tty_output_send_picture(&terminal->output);
+        send_picture(terminal);
     }
 }

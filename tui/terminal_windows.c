@@ -11,7 +11,7 @@
 #include "tui/escapes.h"
 #include "tui/keys.h"
 
-#define LOOK_EVERY_NS (30 * NS_PER_MS) /* the event loop cannot wait on a console */
+#define POLL_EVERY_NS (30 * NS_PER_MS) /* the event loop cannot wait on a console */
 
 struct terminal {
     struct terminal_hooks hooks;
@@ -115,7 +115,7 @@ static void on_timer(evutil_socket_t unused, short what, void *context)
         hooks->picture_lost(hooks->context);
     }
     hooks->input_read(hooks->context);
-    events_set_timer(terminal->timer, LOOK_EVERY_NS);
+    events_set_timer(terminal->timer, POLL_EVERY_NS);
 }
 
 struct terminal *terminal_open(struct event_base *base, enum glyphs glyphs,
@@ -137,7 +137,7 @@ struct terminal *terminal_open(struct event_base *base, enum glyphs glyphs,
     if (uses_escapes)
         write_queue_add(&terminal->queue, span_of(ESCAPES_ENTER));
     send_queue(terminal);
-    events_set_timer(terminal->timer, LOOK_EVERY_NS);
+    events_set_timer(terminal->timer, POLL_EVERY_NS);
     return terminal;
 }
 

@@ -29,7 +29,7 @@ static inline int64_t time_scale_at(const struct time_scale *scale, int x)
 
 /* The left button, while it is held. */
 struct drag {
-    bool is_held, has_moved, is_on_graph;
+    bool is_pressed, has_moved, is_on_graph;
     struct time_scale scale; /* where it was pressed, as that was then */
     int from_x;
 };

@@ -48,7 +48,7 @@ static bool refuse_pane(struct error *error)
     struct sentence names = {""};
 
     for (size_t i = 0; i < pane_count; i++)
-        if (panes[i].can_hide)
+        if (panes[i].place == PLACE_LOWER)
             SAY(names, "%s, ", panes[i].name);
     return error_set(error, "give any of %sor none", names.text);
 }
@@ -64,7 +64,7 @@ static bool parse_hidden(const struct argument *argument, struct error *error)
         const struct span name = {rest, strcspn(rest, ", ")};
         const struct pane *pane = pane_named(name);
 
-        if (pane == NULL || !pane->can_hide)
+        if (pane == NULL || pane->place != PLACE_LOWER)
             return refuse_pane(error);
         *hidden |= pane_bit(pane);
         rest += name.length;

@@ -139,16 +139,6 @@ uint64_t hitches_not_probed(const struct hitches *hitches)
     return count;
 }
 
-enum cause_kind hitches_usual_cause(const struct hitches *hitches)
-{
-    enum cause_kind usual = CAUSE_NOT_PROBED;
-
-    for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
-        if (hitches->causes[kind].count > hitches->causes[usual].count)
-            usual = kind;
-    return usual;
-}
-
 void hitches_restart(struct hitches *hitches, int64_t opening_ns)
 {
     *hitches = (struct hitches){.opening_ns = opening_ns,

@@ -56,8 +56,6 @@ void hitches_set_cause(struct hitches *hitches, const struct cause *cause, int64
                        int64_t end_ns);
 /* The hitches that have no cause. */
 uint64_t hitches_not_probed(const struct hitches *hitches);
-/* The kind with most hitches; CAUSE_NOT_PROBED if none has a cause. */
-enum cause_kind hitches_usual_cause(const struct hitches *hitches);
 /* The recent hitch that a moment lies in, or NULL. */
 const struct hitch *hitches_at(const struct hitches *hitches, int64_t at_ns);
 /* Forget all frames. */

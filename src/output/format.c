@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "os/clock.h"
 #include "os/system.h"
 
 struct short_text format_short(const char *format, ...)
@@ -132,6 +133,19 @@ struct short_text format_duration(double seconds)
     if (seconds > 0 && seconds < 0.1)
         return format_unit(1000 * seconds, 0, "ms");
     return format_unit(seconds, seconds == floor(seconds) ? 0 : 1, "s");
+}
+
+struct short_text format_date(int64_t date_s, const char *format)
+{
+    struct short_text date = {""};
+    struct tm local;
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+    if (clock_local_date((time_t)date_s, &local))
+        strftime(date.text, sizeof date.text, format, &local);
+#pragma GCC diagnostic pop
+    return date;
 }
 
 int character_width(uint32_t character)

@@ -40,6 +40,8 @@ struct short_text format_share(double share);
 struct short_text format_clock(double seconds, int decimals);
 /* A length of time: 0.5 s, 30 s, 2 min, 1:30, 3 days. */
 struct short_text format_duration(double seconds);
+/* Seconds since 1970 in the local time zone, in a format of strftime; empty if it cannot be had. */
+struct short_text format_date(int64_t date_s, const char *format);
 
 /* Text measured, wrapped and shortened in terminal cells. */
 

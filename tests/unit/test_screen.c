@@ -73,7 +73,7 @@ static void the_other_panes_take_the_room_of_hidden_ones(void **state)
 
     (void)state;
     for (size_t i = 0; i < pane_count; i++)
-        if (panes[i].can_hide)
+        if (panes[i].place == PLACE_LOWER)
             all |= pane_bit(&panes[i]);
     assert_int_not_equal(all, 0);
     for (unsigned hidden = all; hidden != 0; hidden = (hidden - 1) & all)
@@ -172,7 +172,7 @@ static void any_view_of_any_size_stays_in_ascii_when_it_must(void **state)
     monitor_free(monitor);
 }
 
-static void one_huge_frame_is_marked_and_flattens_nothing(void **state)
+static void one_huge_frame_is_flagged_and_flattens_nothing(void **state)
 {
     struct monitor *monitor = new_monitor();
     struct screen_stack stack = usual_stack(monitor);
@@ -242,7 +242,6 @@ static void every_pane_has_a_row_and_zoom_visits_those_that_allow_it(void **stat
         assert_ptr_equal(named(pane->name), pane);
         assert_true(pane->paint != NULL);
         assert_int_equal(pane->place == PLACE_LOWER, pane->least_columns > 0);
-        assert_true(pane->place == PLACE_LOWER || !pane->can_hide);
         for (const struct pane *other = panes; other < pane; other++)
             assert_true(pane->zoom_rank == 0 || pane->zoom_rank != other->zoom_rank);
     }
@@ -363,5 +362,5 @@ RUN_TESTS(cmocka_unit_test(every_pane_has_a_row_and_zoom_visits_those_that_allow
           cmocka_unit_test(the_usual_terminal_has_every_pane),
           cmocka_unit_test(every_size_shows_low_and_limit),
           cmocka_unit_test(any_view_of_any_size_stays_in_ascii_when_it_must),
-          cmocka_unit_test(one_huge_frame_is_marked_and_flattens_nothing),
+          cmocka_unit_test(one_huge_frame_is_flagged_and_flattens_nothing),
           cmocka_unit_test(a_trend_without_data_is_left_out))

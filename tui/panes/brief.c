@@ -7,15 +7,14 @@ pane_painter paint_brief, paint_summary;
 void paint_brief(struct area area, const struct render_context *context)
 {
     const struct figures *window = &context->snapshot.window;
-    const struct short_text title =
-        format_short("%s %s", area.title, pane_window_name(context).text);
+    const struct short_text title = format_short("Last %s", pane_window_name(context).text);
     struct area inside =
         area_box(area, (struct captions){title.text, low_kind_names[context->snapshot.display.lows],
                                          NULL, NULL});
     const bool is_tall = inside.rect.height >= 5;
     const int last = is_tall ? 4 : 2;
     const int x = area_text(inside, 0, last, pane_verdict_style(context),
-                            pane_verdict(context, inside.rect.width).text);
+                            wording_verdict_within(&context->snapshot.present, inside.rect.width));
     const char *advice = wording_advice(&context->snapshot.present);
 
     if (x + 2 + text_width(advice) <= inside.rect.width)
@@ -41,7 +40,7 @@ void paint_summary(struct area area, const struct render_context *context)
     x = area_text(area, x, 0, STYLE_VALUE, low_fps > 0 ? low.text : "?  ");
     x = y > 0 ? 1 : x + 2;
     x = area_text(area, x, y, pane_verdict_style(context),
-                  pane_verdict(context, MIN(area.rect.width - x, 16)).text);
+                  wording_verdict_within(&context->snapshot.present, MIN(area.rect.width - x, 16)));
 
     const struct short_text worst = format_short("worst %s", format_length(window->max_ms).text);
     if (x + 3 + text_width(worst.text) <= area.rect.width)

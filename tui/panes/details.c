@@ -9,7 +9,7 @@ pane_painter paint_details;
 void paint_details(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
-    struct area inside = area_box(area, (struct captions){.title = area.title});
+    struct area inside = area_box(area, (struct captions){.title = "Details"});
     char file[MESSAGE_SIZE];
     int y = 0;
 

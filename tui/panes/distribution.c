@@ -31,8 +31,8 @@ void paint_distribution(struct area area, const struct render_context *context)
         snapshot_has_intervals(&context->snapshot) && histogram->total.count > 0;
     const struct short_text median =
         format_short("median %s ms", format_ms(histogram_quantile_ms(histogram, 0.5)).text);
-    const struct area inside =
-        area_box(area, (struct captions){area.title, has_frames ? median.text : NULL, NULL, NULL});
+    const struct area inside = area_box(
+        area, (struct captions){"Distribution", has_frames ? median.text : NULL, NULL, NULL});
     const int width = inside.rect.width;
     double bins[CANVAS_COLUMNS_MAX];
 

@@ -1,5 +1,5 @@
 /* Rate, 1% low and limit, as large as the terminal allows. */
-
+#include "output/run/limit_wording.h"
 #include "tui/digits.h"
 #include "tui/panes/panes.h"
 
@@ -22,14 +22,15 @@ void paint_glance(struct area area, const struct render_context *context)
     const struct short_text rate_label =
         format_short("FPS %s", snapshot->generated ? series_names[snapshot->basis] : "");
     const char *low_label = snapshot->sampled ? "~1% low" : "1% low";
-    const struct short_text verdict = pane_verdict(context, height >= 18 ? width / 2 : width);
+    const char *verdict =
+        wording_verdict_within(&snapshot->present, height >= 18 ? width / 2 : width);
 
     if (height < 18) {
         put_figure(area_cut(area, 0, 0, width * 11 / 20, height - 1), rate_label.text, STYLE_VALUE,
                    pane_current_fps(context));
         put_figure(area_cut(area, width * 11 / 20, 0, width, height - 1), low_label, STYLE_ACCENT,
                    low_fps);
-        area_centre(area, height - 1, pane_verdict_style(context), verdict.text);
+        area_centre(area, height - 1, pane_verdict_style(context), verdict);
         return;
     }
 
@@ -44,5 +45,5 @@ void paint_glance(struct area area, const struct render_context *context)
     put_figure(left, low_label, STYLE_ACCENT, low_fps);
     digits_draw_word(area_cut(right, 1, top, right.rect.width - 2, rows),
                      pane_verdict_style(context), verdict_info[snapshot->present.verdict].banner);
-    area_centre(right, top + rows, pane_verdict_style(context), verdict.text);
+    area_centre(right, top + rows, pane_verdict_style(context), verdict);
 }

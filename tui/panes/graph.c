@@ -14,11 +14,10 @@ pane_painter paint_graph;
 struct graph {
     struct area inside; /* of the box */
     struct area area;   /* right of the axis */
-    int64_t span_ns, end_ns;
-    int across; /* dots in a cell */
+    int across;         /* dots in a cell */
     int64_t dot_ns;
     int64_t first_cell; /* counted from the start of the stream */
-    bool is_boxed, has_cursor, sweeps, shows_fps;
+    bool sweeps, shows_fps;
     bool warns;                 /* what is over the line is coloured as too slow */
     int cursor_from, cursor_to; /* the cells of the frame under the cursor */
     double top;
@@ -180,7 +179,7 @@ static const struct hitch *explained_hitch(const struct graph *graph, const stru
     return longest;
 }
 
-/* A frame that the scale cuts off is marked, and so is a hitch with a cause. Both are named where
+/* A frame that the scale cuts off is flagged, and so is a hitch with a cause. Both are named where
  * there is room. */
 static void flag_long_frames(const struct graph *graph, const struct snapshot *snapshot)
 {
@@ -356,18 +355,13 @@ static void put_marks(const struct graph *graph, const struct render_context *co
 
 static struct graph place_graph(struct area area, const struct render_context *context)
 {
-    const struct snapshot *snapshot = &context->snapshot;
     const struct view *view = context->view;
-    const struct playback *playback = context->input->playback;
     const int border = area.rect.height >= BOXED_ROWS;
     struct graph graph = {
         .inside = area_cut(area, border, border, area.rect.width - 2 * border,
                            area.rect.height - 2 * border),
-        .span_ns = view_span_ns(view, snapshot->measure.window_ns),
-        .end_ns = render_graph_end_ns(context),
         .across = plot_dots_across(area.canvas->glyphs),
-        .is_boxed = border > 0,
-        .has_cursor = playback != NULL && playback->cursor != NULL,
+        .sweeps = view->options.low_bandwidth && context->cursor == NULL,
         .shows_fps = view->options.graph_unit == GRAPH_FPS,
         .top = view->graph.top,
         .worst_ms = view->graph.worst_ms,
@@ -375,11 +369,9 @@ static struct graph place_graph(struct area area, const struct render_context *c
 
     graph.area =
         area_cut(graph.inside, AXIS_COLUMNS, 0, CANVAS_COLUMNS_MAX, graph.inside.rect.height);
-    graph.sweeps = view->options.low_bandwidth && !graph.has_cursor;
-
-    graph.dot_ns = MAX(graph.span_ns / MAX(graph.area.rect.width * graph.across, 1), 1);
+    graph.dot_ns = MAX(context->span_ns / MAX(graph.area.rect.width * graph.across, 1), 1);
     graph.first_cell =
-        (graph.end_ns - 1) / (graph.dot_ns * graph.across) + 1 - graph.area.rect.width;
+        (context->end_ns - 1) / (graph.dot_ns * graph.across) + 1 - graph.area.rect.width;
     return graph;
 }
 
@@ -414,7 +406,6 @@ void paint_graph(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
     const struct measure_options *measure = &snapshot->measure;
-    const struct playback *playback = context->input->playback;
     struct graph graph = place_graph(area, context);
     const struct area inside = graph.inside;
 
@@ -426,7 +417,7 @@ void paint_graph(struct area area, const struct render_context *context)
     const double budget = shown_value(&graph, 1000 / line_fps);
     graph.warns =
         !graph.shows_fps && !context->second.has_frames && (measure->cap_fps > 0 || line_fps <= 60);
-    if (graph.is_boxed)
+    if (area.rect.height >= BOXED_ROWS)
         put_box(area, context, &graph,
                 budget <= graph.top && inside.rect.height >= 3 ? line_fps : NAN);
     if (!snapshot_has_intervals(snapshot)) {
@@ -435,12 +426,14 @@ void paint_graph(struct area area, const struct render_context *context)
         return;
     }
     put_axis(&graph, inside, budget);
-    graph.cursor_to = graph.has_cursor ? cell_at(&graph, playback->cursor_ns) : -1;
-    if (graph.has_cursor)
-        graph.cursor_from = MIN(
-            cell_at(&graph, playback->cursor_ns - playback->cursor->interval_ns[snapshot->basis]) +
-                1,
-            graph.cursor_to);
+    graph.cursor_to = -1;
+    if (context->cursor != NULL) {
+        const int64_t end_ns = context->input->playback->cursor_ns;
+        const int64_t start_ns = end_ns - context->cursor->interval_ns[snapshot->basis];
+
+        graph.cursor_to = cell_at(&graph, end_ns);
+        graph.cursor_from = MIN(cell_at(&graph, start_ns) + 1, graph.cursor_to);
+    }
     put_cells(&graph, budget);
     if (snapshot_has_intervals(&context->second))
         put_second_log(&graph, context->view->graph.second_ms);

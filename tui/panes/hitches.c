@@ -38,8 +38,7 @@ static void put_hitch(struct area area, int y, const struct render_context *cont
               end = when_end + (has_causes ? 7 : 8) + spare / 2;
     const int cause_x = end + 1 + spare - spare / 2, rest_x = has_causes ? 62 : 29;
 
-    area_right(area, when_end, y,
-               hitch == render_selected_hitch(context) ? STYLE_SELECTED : STYLE_PLAIN,
+    area_right(area, when_end, y, hitch == context->hitch ? STYLE_SELECTED : STYLE_PLAIN,
                is_tight ? when.text : when_in_full.text);
     area_right(area, end, y, ago_s < FRESH_S && !is_over ? STYLE_BAD : STYLE_VALUE,
                format_length(ns_to_ms(hitch->length_ns)).text);
@@ -73,11 +72,21 @@ void prepare_hitches(struct area area, const struct render_context *context, str
 
     const struct hitches *hitches = &context->snapshot.series->hitches;
     const int rows = MAX(area.rect.height - 2, 0);
-    const size_t first = first_shown(hitches, render_selected_hitch(context), rows);
+    const size_t first = first_shown(hitches, context->hitch, rows);
     const struct hitch *hitch = NULL;
 
     for (int y = 0; y < rows && (hitch = hitches_recent(hitches, first + (size_t)y)) != NULL; y++)
         view->listed_ns[y + 1] = hitch->first_end_ns;
+}
+
+static struct short_text cause_or_rate(const struct snapshot *snapshot)
+{
+    const struct hitches *hitches = &snapshot->series->hitches;
+
+    for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
+        if (2 * hitches->causes[kind].count > hitches->count)
+            return format_short("mostly %s", cause_info[kind].label);
+    return format_short("%.1f/min", snapshot_total(snapshot)->hitches_per_min);
 }
 
 void paint_hitches(struct area area, const struct render_context *context)
@@ -86,19 +95,14 @@ void paint_hitches(struct area area, const struct render_context *context)
     const struct hitches *hitches = &snapshot->series->hitches;
     const bool is_known = snapshot_has_intervals(snapshot);
     const double period_s = is_known ? hitches_period_s(hitches) : NAN;
-    const struct short_text title =
-        is_known ? format_short("%s (%s)", area.title, format_count(hitches->count).text)
-                 : format_short("%s", area.title);
-    const enum cause_kind usual = hitches_usual_cause(hitches);
-    const struct short_text rate =
-        2 * hitches->causes[usual].count > hitches->count
-            ? format_short("mostly %s", cause_info[usual].label)
-            : format_short("%.1f/min", snapshot_total(snapshot)->hitches_per_min);
+    const struct short_text title = format_short("Hitches (%s)", format_count(hitches->count).text);
+    const struct short_text rate = cause_or_rate(snapshot);
     const struct short_text period = format_short("recur every %.1f s", period_s);
-    const struct area inside = area_box(
-        area, (struct captions){title.text, is_known && hitches->count > 0 ? rate.text : NULL,
-                                isnan(period_s) ? NULL : period.text, NULL});
-    const size_t first = first_shown(hitches, render_selected_hitch(context), inside.rect.height);
+    const struct area inside =
+        area_box(area, (struct captions){is_known ? title.text : "Hitches",
+                                         is_known && hitches->count > 0 ? rate.text : NULL,
+                                         isnan(period_s) ? NULL : period.text, NULL});
+    const size_t first = first_shown(hitches, context->hitch, inside.rect.height);
     const struct hitch *hitch = NULL;
 
     if (!is_known)

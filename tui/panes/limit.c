@@ -33,7 +33,7 @@ void paint_limit(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
     const struct evidence *evidence = &snapshot->present;
-    const struct area inside = area_box(area, (struct captions){.title = area.title});
+    const struct area inside = area_box(area, (struct captions){.title = "Limit"});
     const bool is_tall = inside.rect.height >= 7;
     const struct thread_shares *threads = &evidence->threads;
     const bool is_software = evidence->reason == REASON_SOFTWARE;
@@ -43,7 +43,7 @@ void paint_limit(struct area area, const struct render_context *context)
     int y = 0;
 
     area_text(inside, 0, y++, pane_verdict_style(context),
-              pane_verdict(context, inside.rect.width).text);
+              wording_verdict_within(evidence, inside.rect.width));
     if (is_tall)
         area_text(inside, 0, y++, STYLE_PLAIN, wording_advice(evidence));
     if (has_thread)
@@ -74,8 +74,7 @@ void paint_limit(struct area area, const struct render_context *context)
         area_right(inside, inside.rect.width, y++, STYLE_PLAIN,
                    wording_shares(&snapshot->run, " ", inside.rect.width - x).text);
     } else {
-        const struct area rest =
-            area_part(inside, (struct rect){0, y + 1, inside.rect.width, inside.rect.height});
+        const struct area rest = area_cut(inside, 0, y + 1, inside.rect.width, inside.rect.height);
 
         area_text(inside, 0, y, STYLE_LABEL, "share of the run so far");
         area_wrap(rest, 0, STYLE_PLAIN,

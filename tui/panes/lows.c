@@ -18,7 +18,7 @@ static void put_figures(struct area area, int end, const struct render_context *
 void paint_lows(struct area area, const struct render_context *context)
 {
     const struct short_text title =
-        format_short("%s (%s)", area.title, low_kind_names[context->snapshot.display.lows]);
+        format_short("Lows (%s)", low_kind_names[context->snapshot.display.lows]);
     const struct area inside = area_box(area, (struct captions){.title = title.text});
     const int column = clamp_int((inside.rect.width - 7) / 2, 8, 14);
 

@@ -49,8 +49,7 @@ static void put_changes(struct area area, int column, enum low_kind lows, const 
 
     for (int i = 0; i < 2; i++)
         if (isfinite(ratios[i]))
-            put_cell(area, column + i, 4, STYLE_PLAIN,
-                     format_short("%s%%", format_signed(100 * (ratios[i] - 1), 1).text).text);
+            put_cell(area, column + i, 4, STYLE_PLAIN, format_change(100 * (ratios[i] - 1)).text);
 }
 
 /* A path from the word at which it starts to differ from the other. */

@@ -1,7 +1,5 @@
 #include "tui/panes/panes.h"
 
-#include "output/run/limit_wording.h"
-
 const char *const figure_labels[FIGURE_COUNT] = {"average", "1% low", "0.1% low", "worst",
                                                  "hitches", "smooth", "frame",    "frames"};
 
@@ -22,11 +20,6 @@ struct short_text pane_figure(const struct snapshot *snapshot, const struct figu
     return texts[figure];
 }
 
-struct short_text pane_verdict(const struct render_context *context, int width)
-{
-    return format_short("%s", wording_verdict_within(&context->snapshot.present, width));
-}
-
 enum style pane_verdict_style(const struct render_context *context)
 {
     static const enum style styles[TONE_COUNT] = {[TONE_MUTED] = STYLE_LABEL,
@@ -40,13 +33,11 @@ enum style pane_verdict_style(const struct render_context *context)
 
 struct short_text pane_span_name(const struct render_context *context)
 {
-    const int64_t end_ns = render_graph_end_ns(context);
-    const struct short_text span =
-        format_duration(ns_to_s(view_span_ns(context->view, context->snapshot.measure.window_ns)));
+    const struct short_text span = format_duration(ns_to_s(context->span_ns));
 
-    return end_ns < context->snapshot.to_ns
-               ? format_short("%s up to %s", span.text, format_clock(ns_to_s(end_ns), 2).text)
-               : format_short("last %s", span.text);
+    if (context->end_ns == context->snapshot.to_ns)
+        return format_short("last %s", span.text);
+    return format_short("%s up to %s", span.text, format_clock(ns_to_s(context->end_ns), 2).text);
 }
 
 enum style pane_value_style(const char *value)

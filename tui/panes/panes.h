@@ -23,8 +23,7 @@ extern const char *const figure_labels[FIGURE_COUNT];
 /* A low is of the chosen kind, and says so when it is only approximate. */
 struct short_text pane_figure(const struct snapshot *snapshot, const struct figures *figures,
                               enum figure figure);
-/* The present verdict, in the longest form that fits. */
-struct short_text pane_verdict(const struct render_context *context, int width);
+/* Of the present verdict. */
 enum style pane_verdict_style(const struct render_context *context);
 /* "last 30 s", or "2 s up to 1:11.80": what the graph and the trends show. */
 struct short_text pane_span_name(const struct render_context *context);

@@ -22,14 +22,13 @@ void paint_rate(struct area area, const struct render_context *context)
         snapshot_may_have_generated(snapshot) && !isnan(snapshot->current_fps[other]);
     const struct short_text beside =
         format_short("%s %.0f", series_names[other], snapshot->current_fps[other]);
-    const struct short_text title =
-        format_short("%s %s", area.title, series_names[snapshot->basis]);
+    const struct short_text title = format_short("FPS %s", series_names[snapshot->basis]);
     const double smooth_pct = snapshot_smoothness_pct(snapshot, &snapshot->window);
     const struct smoothness_band *band = snapshot_smoothness(snapshot, &snapshot->window);
     const struct short_text frame_time =
         format_short("%s ms", format_ms(1000 / pane_current_fps(context)).text);
     const struct area inside =
-        area_box(area, (struct captions){shows_other ? title.text : area.title,
+        area_box(area, (struct captions){shows_other ? title.text : "FPS",
                                          isnan(pane_current_fps(context)) ? NULL : frame_time.text,
                                          shows_other ? beside.text : NULL, NULL});
     /* ASCII figures need all of five rows. */

@@ -21,11 +21,10 @@ static void put_item(struct pen *pen, const char *label, const char *value)
 
 static void put_frame(struct area area, const struct render_context *context)
 {
-    const struct playback *playback = context->input->playback;
-    const struct frame *frame = playback->cursor;
+    const struct frame *frame = context->cursor;
     struct pen pen = {area, 1, 0};
 
-    put_item(&pen, "frame at", format_clock(ns_to_s(playback->cursor_ns), 3).text);
+    put_item(&pen, "frame at", format_clock(ns_to_s(context->input->playback->cursor_ns), 3).text);
     for (unsigned step = 0; step < SERIES_COUNT; step++) {
         const unsigned kind = (context->snapshot.basis + step) % SERIES_COUNT;
 
@@ -62,7 +61,7 @@ static void put_hitch(struct area area, const struct hitch *hitch)
 
 void paint_readout(struct area area, const struct render_context *context)
 {
-    const struct hitch *hitch = render_selected_hitch(context);
+    const struct hitch *hitch = context->hitch;
 
     if (hitch != NULL &&
         (context->input->playback == NULL || hitch->cause.kind != CAUSE_NOT_PROBED))

@@ -1,7 +1,6 @@
 /* The top line: what is being watched, and how it is going. */
 #include <math.h>
 
-#include "os/clock.h"
 #include "tui/panes/panes.h"
 
 #define DATED_AFTER_S 60
@@ -13,14 +12,12 @@ static struct short_text stale_word(const struct input_status *input, const char
 {
     const struct short_text age = format_short("○ %s %s", silence != NULL ? silence : "stale",
                                                format_duration(floor(input->age_s)).text);
-    char date[32] = "";
-    struct tm local;
 
-    if (input->age_s < DATED_AFTER_S || width < 60 ||
-        !clock_local_date((time_t)input->last_frame_date_s, &local))
+    if (input->age_s < DATED_AFTER_S || width < 60)
         return age;
-    strftime(date, sizeof date, "%Y-%m-%d %H:%M", &local);
-    return format_short("%s, since %s", age.text, date);
+
+    const struct short_text date = format_date(input->last_frame_date_s, "%Y-%m-%d %H:%M");
+    return date.text[0] != '\0' ? format_short("%s, since %s", age.text, date.text) : age;
 }
 
 static struct short_text state_word(const struct render_context *context, int width,

@@ -18,7 +18,7 @@ enum pane_place {
     PLACE_HEAD,   /* lines at the top of the screen */
     PLACE_UPPER,  /* side by side, over the graph */
     PLACE_MIDDLE, /* the graph, which takes what is left */
-    PLACE_LOWER,  /* side by side, under the graph */
+    PLACE_LOWER,  /* side by side, under the graph; only these can be left out with --hide */
     PLACE_FOOT,   /* lines at the bottom of the screen */
 };
 
@@ -55,14 +55,12 @@ typedef void pane_painter(struct area area, const struct render_context *context
 
 struct pane {
     const char *name;
-    const char *title;      /* of its box, if that has fixed words */
     pane_preparer *prepare; /* updates what it keeps in the view, and draws nothing; or NULL */
     pane_painter *paint;
     enum pane_place place;
     unsigned when;                  /* it is wanted if all of these conditions hold */
     struct wish wishes[WISHES_MAX]; /* the first that applies counts; with none, it is left out */
     bool lists_notices;             /* it takes no more rows than there are notices */
-    bool can_hide;                  /* with --hide; only for a lower pane */
     int least_columns;              /* of a lower pane, when it gets the room of hidden ones */
     int zoom_rank;                  /* from 1, its turn with the zoom key */
     bool stays_bright;              /* it is not dimmed when frames stop coming */
@@ -81,7 +79,7 @@ static inline unsigned pane_bit(const struct pane *pane)
     return 1U << (pane - panes);
 }
 
-static inline bool conditions_hold(unsigned needed, unsigned conditions)
+static inline bool conditions_met(unsigned needed, unsigned conditions)
 {
     return (needed & ~conditions) == 0;
 }

@@ -5,7 +5,7 @@
 #include "tui/panes/panes.h"
 
 #define NAME_COLUMNS 15
-#define OTHER_MARK "other: "
+#define OTHER_PREFIX "other: "
 #define SHARE_COLUMNS 5
 #define REPORTS_PER_CELL 2
 #define NOTABLE_WAIT_PCT 10
@@ -50,7 +50,7 @@ static void put_row(struct area line, const struct load_history *loads, size_t p
             share_at(loads, place, newest + (size_t)(plot.rect.width - 1 - x) * REPORTS_PER_CELL);
     area_columns(plot, heights, is_other ? STYLE_BORDER : STYLE_GRAPH + 1);
     area_text(area_cut(line, 0, 0, name_columns + 1, 1), 0, 0, is_other ? STYLE_LABEL : STYLE_PLAIN,
-              format_short("%s%s", is_other ? OTHER_MARK : "", task->name).text);
+              format_short("%s%s", is_other ? OTHER_PREFIX : "", task->name).text);
     area_right(line, width, 0, task->wait_pct >= NOTABLE_WAIT_PCT ? STYLE_WARN : STYLE_VALUE,
                format_short("%u%%", task->run_pct).text);
     if (shows_wait && task->wait_pct >= NOTABLE_WAIT_PCT)
@@ -75,7 +75,7 @@ void paint_threads(struct area area, const struct render_context *context)
     const unsigned wait_pct = has_threads ? latest->threads[0].wait_pct : 0;
     const struct short_text wait = format_short("%u%% without a core", wait_pct);
     const struct area inside =
-        area_box(area, (struct captions){area.title, "% of a core",
+        area_box(area, (struct captions){"Threads", "% of a core",
                                          wait_pct >= NOTABLE_WAIT_PCT ? wait.text : NULL, NULL});
 
     if (!has_threads) {

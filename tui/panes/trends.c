@@ -32,11 +32,10 @@ static double cell_value(const struct render_context *context, const struct tren
                          int x)
 {
     const struct sensors *sensors = context->snapshot.sensors;
-    const int64_t cell_ns =
-        MAX(view_span_ns(context->view, context->snapshot.measure.window_ns) / cells, 1);
+    const int64_t cell_ns = MAX(context->span_ns / cells, 1);
     const int64_t closed_ns =
         sensors->open_until_ns - NS_PER_S; /* the end of the last whole second */
-    const int64_t end_ns = MIN(render_graph_end_ns(context), closed_ns);
+    const int64_t end_ns = MIN(context->end_ns, closed_ns);
     const int64_t to_ns =
         (cell_ns > NS_PER_S ? end_ns / cell_ns * cell_ns : end_ns) - (cells - 1 - x) * cell_ns;
     double sum = 0;
@@ -126,7 +125,7 @@ static void put_trend(struct area area, const struct render_context *context,
         most = fmax(most, heights[x]);
         latest = known_or(heights[x], latest);
     }
-    if (render_graph_end_ns(context) == context->snapshot.to_ns)
+    if (context->end_ns == context->snapshot.to_ns)
         latest = known_or(value_at(context->snapshot.sensors, trend, 0), latest);
     /* The floor is well below the least, so that noise does not look like a trend. */
     const bool is_percentage = trend->unit[0] == '%' && most <= 110;
@@ -158,7 +157,7 @@ void paint_trends(struct area area, const struct render_context *context)
     const struct short_text more = format_short("%d more: z", count - down * columns);
     const struct short_text when = pane_span_name(context);
     const struct area inside =
-        area_box(area, (struct captions){area.title, when.text, NULL,
+        area_box(area, (struct captions){"Trends", when.text, NULL,
                                          count > down * columns ? more.text : NULL});
 
     for (int i = 0; i < MIN(count, down * columns); i++)

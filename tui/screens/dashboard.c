@@ -8,10 +8,9 @@
 static unsigned conditions_of(const struct render_context *context)
 {
     const struct playback *playback = context->input->playback;
-    const bool has_cursor = playback != NULL && playback->cursor != NULL;
 
     return (context->snapshot.has_frames ? IF_FRAMES : 0) | (playback != NULL ? IF_REPLAY : 0) |
-           (has_cursor || render_selected_hitch(context) != NULL ? IF_CURSOR : 0) |
+           (context->cursor != NULL || context->hitch != NULL ? IF_CURSOR : 0) |
            (playback != NULL && playback->range != NULL ? IF_RANGE : 0) |
            (context->second.has_frames ? IF_OVERLAY : 0) |
            (context->snapshot.loads != NULL ? IF_PROBED : 0);
@@ -42,7 +41,6 @@ static void paint(const struct screen *screen, struct area area,
         struct area part = area_part(area, screen->layout.rects[i]);
 
         part.is_dimmed = is_stale && !panes[i].stays_bright;
-        part.title = panes[i].title;
         if (part.rect.height > 0)
             panes[i].paint(part, context);
     }
@@ -77,13 +75,13 @@ static bool act(struct screen_stack *stack, struct screen *screen, enum action a
 
 static void press(struct view *view, struct mouse event)
 {
-    const bool is_on_graph = rect_holds(view->graph.scale.rect, event.x, event.y);
+    const bool is_on_graph = rect_contains(view->graph.scale.rect, event.x, event.y);
 
-    view->drag =
-        (struct drag){.is_held = is_on_graph || rect_holds(view->track.rect, event.x, event.y),
-                      .is_on_graph = is_on_graph,
-                      .scale = is_on_graph ? view->graph.scale : view->track,
-                      .from_x = event.x};
+    view->drag = (struct drag){.is_pressed =
+                                   is_on_graph || rect_contains(view->track.rect, event.x, event.y),
+                               .is_on_graph = is_on_graph,
+                               .scale = is_on_graph ? view->graph.scale : view->track,
+                               .from_x = event.x};
 }
 
 /* A drag selects a range. A click puts the cursor in the graph, and seeks in the whole run. */
@@ -94,8 +92,8 @@ static struct request follow_button(struct drag *drag, struct mouse event)
     const enum request_kind click = drag->is_on_graph ? REQUEST_CURSOR : REQUEST_GO_TO;
 
     drag->has_moved |= x != drag->from_x;
-    drag->is_held = event.kind == MOUSE_DRAG;
-    if (!drag->has_moved && drag->is_held)
+    drag->is_pressed = event.kind == MOUSE_DRAG;
+    if (!drag->has_moved && drag->is_pressed)
         return (struct request){0};
     return (struct request){.kind = drag->has_moved ? REQUEST_RANGE : click,
                             .from_ns = time_scale_at(&drag->scale, MIN(x, drag->from_x)),
@@ -125,7 +123,7 @@ static enum action mouse(struct screen_stack *stack, struct screen *screen, stru
     (void)screen;
     if (mouse_wheel_action(event) != ACTION_NONE)
         return mouse_wheel_action(event);
-    if (event.kind == MOUSE_PRESS && rect_holds(view->hitch_list, event.x, event.y)) {
+    if (event.kind == MOUSE_PRESS && rect_contains(view->hitch_list, event.x, event.y)) {
         const int64_t end_ns = view->listed_ns[event.y - view->hitch_list.y];
 
         if (end_ns == 0)
@@ -134,7 +132,7 @@ static enum action mouse(struct screen_stack *stack, struct screen *screen, stru
             request = (struct request){REQUEST_CURSOR, .from_ns = end_ns, .to_ns = end_ns};
     } else if (event.kind == MOUSE_PRESS) {
         press(view, event);
-    } else if (view->drag.is_held) {
+    } else if (view->drag.is_pressed) {
         request = follow_button(&view->drag, event);
     }
     if (stack->playback == NULL && request.kind == REQUEST_CURSOR)

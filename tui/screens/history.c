@@ -239,7 +239,7 @@ static void put_row(struct area line, const struct history_plan *plan,
         if (is_chosen && plan->columns[column].x < bar_end)
             style = STYLE_SELECTED;
         if (column == HISTORY_DATE && !plan->has_full_dates)
-            space = history_date(row->date_s, is_recent ? "%b %d %H:%M" : "%b %d  %Y");
+            space = format_date(row->date_s, is_recent ? "%b %d %H:%M" : "%b %d  %Y");
         if (history_columns[column].is_figure && row->state != HISTORY_READ)
             continue;
         if (column == HISTORY_WORST)
@@ -324,7 +324,7 @@ static void put_question(struct area area, const struct history_list *list)
 
         const struct history_row *row = &list->history->rows[list->chosen];
         text_format(text, sizeof text, "The logs of %s from %s will be gone for good.",
-                    history_row_game(row), history_date(row->date_s, "%Y-%m-%d %H:%M:%S").text);
+                    history_row_game(row), format_date(row->date_s, "%Y-%m-%d %H:%M:%S").text);
         put_message(area, "Delete this launch?", text, "y deletes, any other key keeps it");
     } else if (list->mode == HISTORY_ASKS_LEAVE) {
         put_message(area, "Stop watching?",

@@ -73,7 +73,7 @@ static enum action mouse(struct screen_stack *stack, struct screen *screen, stru
     const struct log_summary log = snapshot_of_followed(stack->monitor, stack->view.display).log;
     const int line = event.y - screen->rect.y - 1 + screen->scroll;
 
-    if (event.kind == MOUSE_PRESS && rect_holds(screen->rect, event.x, event.y) && line >= 0 &&
+    if (event.kind == MOUSE_PRESS && rect_contains(screen->rect, event.x, event.y) && line >= 0 &&
         line <= (int)log.choice_count)
         pick_line(stack->monitor, &log, line);
     return popup_mouse(stack, screen, event);

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/clock.h"
-
 #define WORD_SIZE 256
 
 static double number_of(const struct history_row *row)
@@ -60,7 +58,7 @@ static struct short_text write_number(double number)
 
 static struct short_text write_date(double date_s)
 {
-    return history_date((int64_t)date_s, "%Y-%m-%d %H:%M");
+    return format_date((int64_t)date_s, "%Y-%m-%d %H:%M");
 }
 
 static struct short_text write_length(double seconds)
@@ -117,19 +115,6 @@ const struct history_column_info history_columns[HISTORY_COLUMN_COUNT] = {
     [HISTORY_NAME] = {.heading = "log", .text = name_of, .is_left_aligned = true},
 };
 
-struct short_text history_date(int64_t date_s, const char *format)
-{
-    struct short_text date = {""};
-    struct tm local;
-
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral"
-    if (clock_local_date((time_t)date_s, &local))
-        strftime(date.text, sizeof date.text, format, &local);
-#pragma GCC diagnostic pop
-    return date;
-}
-
 const char *history_cell(const struct history_row *row, enum history_column column,
                          struct short_text *space)
 {
@@ -156,7 +141,7 @@ static bool has_word(const struct history_row *row, const char *word)
         if (cell != NULL && span_contains(span_of(cell), word))
             return true;
     }
-    return span_contains(span_of(history_date(row->date_s, "%b %d").text), word);
+    return span_contains(span_of(format_date(row->date_s, "%b %d").text), word);
 }
 
 static bool passes(const struct history_row *row, const char *filter)

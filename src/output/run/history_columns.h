@@ -46,8 +46,6 @@ struct history_order {
 /* A cell's text, which may lie in `space`. NULL when it is unknown. */
 const char *history_cell(const struct history_row *row, enum history_column column,
                          struct short_text *space);
-/* A row's date in the local time zone, in a format of strftime; empty if it has none. */
-struct short_text history_date(int64_t date_s, const char *format);
 /*
  * The places of the rows that have every word of the filter in their game, name, date or limit.
  * Unknown values come last, and equal ones newest first. The caller frees the result.

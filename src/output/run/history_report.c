@@ -57,11 +57,11 @@ void history_put_table(struct page *page, const struct history *history)
 /* RFC 3339, whose offset has a colon in it. */
 static json_t *date_as_json(int64_t date_s)
 {
-    const struct short_text offset = history_date(date_s, "%z");
+    const struct short_text offset = format_date(date_s, "%z");
 
     return strlen(offset.text) < 3
                ? json_null()
-               : json_sprintf("%s%.3s:%s", history_date(date_s, "%Y-%m-%dT%H:%M:%S").text,
+               : json_sprintf("%s%.3s:%s", format_date(date_s, "%Y-%m-%dT%H:%M:%S").text,
                               offset.text, offset.text + 3);
 }
 
