@@ -50,12 +50,11 @@ libframetail_a_SOURCES = \
 	src/batch/exports.h src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c \
 	src/batch/logs.h src/batch/review_grouping.c src/batch/review_grouping.h \
 	src/batch/reviewing.c src/batch/reviewing.h \
-	src/calc/calc.c src/calc/calc.h src/calc/estimate.c src/calc/estimate.h src/calc/factors.c \
-	src/calc/factors.h \
+	src/calc/calc.c src/calc/calc.h src/calc/estimate.c src/calc/estimate.h \
 	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
-	src/cli/config.c src/cli/config.h src/cli/estimate_options.c src/cli/estimate_options.h \
-	src/cli/option.h src/cli/option_parser.c src/cli/option_parser.h src/cli/option_values.c \
-	src/cli/option_values.h src/cli/options_view.c src/cli/review_options.c \
+	src/cli/config.c src/cli/config.h src/cli/option.h src/cli/option_parser.c \
+	src/cli/option_parser.h src/cli/option_values.c src/cli/option_values.h \
+	src/cli/options_view.c src/cli/review_options.c \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/history.c src/cmd/replay.c \
 	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
@@ -99,12 +98,10 @@ libframetail_a_SOURCES = \
 	src/os/thread.h src/os/trace.h \
 	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
 	src/output/wording.c src/output/wording.h \
-	src/output/calc/calc_report.c src/output/calc/calc_report.h src/output/calc/calc_tables.c \
-	src/output/calc/calc_tables.h \
+	src/output/calc/calc_report.c src/output/calc/calc_report.h \
 	src/output/chart/bars.c src/output/chart/bars.h src/output/chart/plot.c \
-	src/output/chart/plot.h src/output/chart/svg.c src/output/chart/svg.h \
-	src/output/chart/text.c src/output/chart/text.h src/output/chart/traces.c \
-	src/output/chart/traces.h \
+	src/output/chart/plot.h src/output/chart/text.c src/output/chart/text.h \
+	src/output/chart/traces.c src/output/chart/traces.h \
 	src/output/compare/report.c src/output/compare/report.h src/output/compare/wording.c \
 	src/output/compare/wording.h \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
@@ -112,7 +109,6 @@ libframetail_a_SOURCES = \
 	src/output/export/prometheus.c src/output/export/prometheus.h \
 	src/output/run/cause_wording.c src/output/run/cause_wording.h \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
-	src/output/run/history_report.c src/output/run/history_report.h \
 	src/output/run/limit_wording.c src/output/run/limit_wording.h src/output/run/report.c \
 	src/output/run/report.h src/output/run/table.c src/output/run/table.h \
 	src/output/run/warning_wording.c \

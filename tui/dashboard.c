@@ -1,6 +1,5 @@
 #include "tui/dashboard.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/monitor.h"

@@ -7,9 +7,7 @@
 #include "os/events.h"
 #include "os/file.h"
 #include "os/system.h"
-#include "tui/canvas.h"
 #include "tui/escapes.h"
-#include "tui/keys.h"
 
 #define POLL_EVERY_NS (30 * NS_PER_MS) /* the event loop cannot wait on a console */
 

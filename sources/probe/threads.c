@@ -323,7 +323,6 @@ static void fill_sample(struct threads *threads, struct probe_sample *sample, bo
         struct thread_sample own = {.id = thread->id,
                                     .run_ns = thread->change.run_ns,
                                     .wait_ns = thread->change.wait_ns,
-                                    .times_scheduled = (uint32_t)thread->change.times_scheduled,
                                     .presents = presents && thread->id == threads->presenter};
 
         memcpy(own.name, thread->name, sizeof own.name);

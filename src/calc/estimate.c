@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "calc/factors.h"
 
+#define PIXELS_1080P (1920.0 * 1080)
+#define PIXELS_1440P (2560.0 * 1440)
+#define PIXELS_4K (3840.0 * 2160)
 #define RATIO_LEAST 0.25
 #define RATIO_MOST 4
 #define MARGIN 0.13
@@ -19,6 +21,91 @@ struct shortage {
 };
 static const struct shortage video_shortage = {"video memory", 0.055, 0.68, 0.018};
 static const struct shortage system_shortage = {"system memory", 0.025, 0.72, 0.012};
+
+/* These are planning assumptions, and none is a measurement. */
+static const struct factor factors[] = {
+    {FACTOR_RESOLUTION, "1080p", 1, PIXELS_1080P},
+    {FACTOR_RESOLUTION, "1440p", 0.76, PIXELS_1440P},
+    {FACTOR_RESOLUTION, "4k", 0.44, PIXELS_4K},
+    {FACTOR_QUALITY, "low", 1.34, 0},
+    {FACTOR_QUALITY, "medium", 1.16, 0},
+    {FACTOR_QUALITY, "high", 1, 0},
+    {FACTOR_QUALITY, "ultra", 0.88, 0},
+    {FACTOR_QUALITY, "rt", 0.68, 0},
+    {FACTOR_QUALITY, "rt-ultra", 0.56, 0},
+    {FACTOR_QUALITY, "rt-extreme", 0.46, 0},
+    {FACTOR_UPSCALING, "quality", 1.18, 0},
+    {FACTOR_UPSCALING, "balanced", 1.28, 0},
+    {FACTOR_UPSCALING, "performance", 1.42, 0},
+    {FACTOR_AA, "off", 1.03, 0},
+    {FACTOR_AA, "fxaa", 1, 0},
+    {FACTOR_AA, "smaa", 0.98, 0},
+    {FACTOR_AA, "taa", 0.96, 0},
+    {FACTOR_AA, "msaa2", 0.94, 0},
+    {FACTOR_AA, "msaa4", 0.88, 0},
+    {FACTOR_AA, "msaa8", 0.78, 0},
+    {FACTOR_MEMORY_SPEED, NULL, 0.97, 2666},
+    {FACTOR_MEMORY_SPEED, NULL, 1.03, 6000},
+    {FACTOR_STORAGE, "nvme", 1, 0},
+    {FACTOR_STORAGE, "ssd", 0.995, 0},
+    {FACTOR_STORAGE, "hdd", 0.98, 0},
+    /* The CPU's weight, and how it fades as the resolution rises. */
+    {FACTOR_PROFILE, "competitive", 0.55, 0},
+    {FACTOR_PROFILE, "balanced", 0.40, 0},
+    {FACTOR_PROFILE, "graphical", 0.25, 0},
+    {FACTOR_WEIGHT_SCALE, NULL, 1, PIXELS_1080P},
+    {FACTOR_WEIGHT_SCALE, NULL, 0.78, PIXELS_1440P},
+    {FACTOR_WEIGHT_SCALE, NULL, 0.55, PIXELS_4K},
+};
+
+const struct factor *factor_next(enum factor_group group, const struct factor *factor)
+{
+    for (factor = factor == NULL ? factors : factor + 1; factor < factors + COUNT_OF(factors);
+         factor++)
+        if (factor->group == group)
+            return factor;
+    return NULL;
+}
+
+const struct factor *factor_find(enum factor_group group, const char *name)
+{
+    const struct factor *factor = factor_next(group, NULL);
+
+    while (factor != NULL &&
+           (factor->name == NULL || !span_equals_ignoring_case(span_of(name), factor->name)))
+        factor = factor_next(group, factor);
+    return factor;
+}
+
+/* The first of the two neighbouring points that lie around `at`, or nearest to it. */
+static const struct factor *segment(enum factor_group group, double at)
+{
+    size_t low = 0;
+
+    while (low + 2 < COUNT_OF(factors) &&
+           (factors[low].group != group ||
+            (factors[low + 2].group == group && factors[low + 1].at < at)))
+        low++;
+    return &factors[low];
+}
+
+double factor_between(enum factor_group group, double at)
+{
+    const struct factor *ends = segment(group, at);
+    const double along = (at - ends[0].at) / (ends[1].at - ends[0].at);
+
+    return ends[0].value + (ends[1].value - ends[0].value) * fmin(fmax(along, 0), 1);
+}
+
+double factor_for_pixels(double pixels)
+{
+    const struct factor *ends = segment(FACTOR_RESOLUTION, pixels);
+    const double power = log(ends[1].value / ends[0].value) / log(ends[1].at / ends[0].at);
+
+    if (pixels >= ends[0].at && pixels <= ends[1].at)
+        return factor_between(FACTOR_RESOLUTION, pixels);
+    return ends[0].value * pow(pixels / ends[0].at, power);
+}
 
 static double given_or(double value, double otherwise)
 {
@@ -51,7 +138,7 @@ static void scale_by_choice(struct estimate *estimate, const char *what, struct 
         scale(estimate, what, choice.text, choice.value);
 }
 
-static double held_ratio(struct estimate *estimate, const char *option, double given)
+static double clamped_ratio(struct estimate *estimate, const char *option, double given)
 {
     const double ratio = fmin(fmax(given_or(given, 1), RATIO_LEAST), RATIO_MOST);
 
@@ -126,8 +213,8 @@ static double scale_by_memory(struct estimate *estimate, const struct plan *plan
     return fmax(low_share, PLANNING_LOW_LEAST_SHARE);
 }
 
-static void hold_under(struct estimate *estimate, const char *what, enum verdict limit,
-                       double ceiling_fps)
+static void apply_ceiling(struct estimate *estimate, const char *what, enum verdict limit,
+                          double ceiling_fps)
 {
     if (!(ceiling_fps > 0))
         return;
@@ -173,7 +260,7 @@ static void work_from_limit(struct estimate *estimate, const struct plan *plan,
     if (knows_cpu && !knows_gpu)
         estimate->midpoint_fps = NAN;
     if (knows_cpu)
-        hold_under(estimate, "CPU ceiling: the log's rate x --cpu", VERDICT_CPU, rate_fps * cpu);
+        apply_ceiling(estimate, "CPU ceiling: the log's rate x --cpu", VERDICT_CPU, rate_fps * cpu);
     /* Without the GPU's figure, the log's cap is all that there is to go by. */
     if (!knows_gpu && !knows_cpu) {
         estimate->midpoint_fps = given_or(plan->cap_fps, evidence->rate_fps);
@@ -223,8 +310,8 @@ void estimate_work(struct estimate *estimate, const struct plan *plan, const str
         .starts_generated = from != NULL && from->warnings[WARNING_UNEVEN_PRESENTS],
         .target_fps = given_or(plan->target_fps, NAN),
     };
-    const double cpu = held_ratio(estimate, "--cpu", plan->cpu_ratio);
-    const double gpu = held_ratio(estimate, "--gpu", plan->gpu_ratio);
+    const double cpu = clamped_ratio(estimate, "--cpu", plan->cpu_ratio);
+    const double gpu = clamped_ratio(estimate, "--gpu", plan->gpu_ratio);
 
     if (!isnan(start_fps))
         add_step(estimate, from != NULL ? "measured in the log" : "reference", NAN, start_fps);
@@ -243,11 +330,11 @@ void estimate_work(struct estimate *estimate, const struct plan *plan, const str
     const double low_share =
         isnan(start_fps) ? PLANNING_LOW_SHARE : scale_by_memory(estimate, plan);
 
-    hold_under(estimate, "CPU ceiling", VERDICT_CPU, plan->cpu_ceiling_fps);
-    hold_under(estimate, "GPU ceiling", VERDICT_GPU, plan->gpu_ceiling_fps);
+    apply_ceiling(estimate, "CPU ceiling", VERDICT_CPU, plan->cpu_ceiling_fps);
+    apply_ceiling(estimate, "GPU ceiling", VERDICT_GPU, plan->gpu_ceiling_fps);
     estimate->prospect = prospect_of(estimate, known_or(estimate->midpoint_fps, cap_fps), cap_fps);
-    hold_under(estimate, plan->cap_fps > 0 ? "frame cap" : "frame cap in the log", VERDICT_CAPPED,
-               cap_fps);
+    apply_ceiling(estimate, plan->cap_fps > 0 ? "frame cap" : "frame cap in the log",
+                  VERDICT_CAPPED, cap_fps);
     estimate->range_fps[0] = estimate->midpoint_fps * (1 - estimate->margin);
     estimate->range_fps[1] = fmin(estimate->midpoint_fps * (1 + estimate->margin), cap_fps);
     estimate->planning_low_fps = estimate->midpoint_fps * low_share;
@@ -270,11 +357,10 @@ struct estimate_check estimate_check(struct estimate *estimate, const struct sna
                      "Only the %s seems to include frame generation, so the two rates may not be "
                      "comparable.",
                      counts_generated ? "--check log" : "estimate");
-    for (size_t end = 0; end < 2; end++)
-        check.range_fps[end] =
-            estimate->range_fps[end] * (check.against_displayed ? estimate->framegen : 1);
-    const double nearest_fps =
-        fmin(fmax(check.measured_fps, check.range_fps[0]), check.range_fps[1]);
+
+    const double times = check.against_displayed ? estimate->framegen : 1;
+    const double nearest_fps = fmin(fmax(check.measured_fps, estimate->range_fps[0] * times),
+                                    estimate->range_fps[1] * times);
     check.outside_pct = 100 * (check.measured_fps / nearest_fps - 1);
     /* A limiter's average lands a hair to either side of its cap. */
     if (estimate->limit == VERDICT_CAPPED && check.outside_pct > 0 && check.outside_pct < 0.5)

@@ -5,7 +5,6 @@
 #include "cli/option_values.h"
 #include "cmd/commands.h"
 #include "output/calc/calc_report.h"
-#include "output/calc/calc_tables.h"
 #include "output/export/json.h"
 #include "output/format.h"
 
@@ -167,14 +166,14 @@ static enum status run(const struct common_options *common, void *own_options)
     if (!own->wants_tables && !check_input(own, &error))
         return command_misused(&command_calc, "%s", error.message);
 
-    if (common->session.json)
-        json_print(stdout,
-                   own->wants_tables ? calc_tables_json()
-                   : rates == 2      ? calc_report_two_rates_json(rates_fps[0], rates_fps[1])
-                                     : calc_report_run_json(&own->input),
-                   JSON_INDENTED);
+    if (common->session.json && own->wants_tables)
+        json_print(stdout, calc_report_tables_json(), JSON_INDENTED);
+    else if (common->session.json && rates == 2)
+        json_print(stdout, calc_report_two_rates_json(rates_fps[0], rates_fps[1]), JSON_INDENTED);
+    else if (common->session.json)
+        json_print(stdout, calc_report_run_json(&own->input), JSON_INDENTED);
     else if (own->wants_tables)
-        calc_tables_page(&page, own->precision);
+        calc_report_tables(&page, own->precision);
     else if (rates == 2)
         calc_report_two_rates(&page, rates_fps[0], rates_fps[1], own->precision);
     else

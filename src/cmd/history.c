@@ -2,7 +2,7 @@
 #include "cmd/commands.h"
 #include "os/directory.h"
 #include "output/export/json.h"
-#include "output/run/history_report.h"
+#include "output/run/history_columns.h"
 #include "session/session.h"
 #include "tui/terminal.h"
 

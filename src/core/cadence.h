@@ -1,4 +1,4 @@
-/* The rhythm of presents, which can betray generated frames that a log does not mark. */
+/* The rhythm of presents, which can betray generated frames that a log does not flag. */
 #ifndef FRAMETAIL_CORE_CADENCE_H
 #define FRAMETAIL_CORE_CADENCE_H
 

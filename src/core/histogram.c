@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/base.h"
-
 const char *const low_kind_names[LOW_KIND_COUNT] = {"percentile", "average", "time"};
 
 static size_t index_of(int64_t interval_ns)

@@ -8,7 +8,7 @@
 
 enum history_state { HISTORY_UNREAD, HISTORY_READING, HISTORY_READ, HISTORY_UNREADABLE };
 
-/* The figures hold once it is read. Unknown is NAN. */
+/* The figures are valid once it is read. Unknown is NAN. */
 struct history_row {
     char *path;
     char *name;      /* the path under the listed folder, made safe to show */
@@ -37,7 +37,7 @@ struct history {
     int64_t listed_s; /* when that began, since 1970 */
 };
 
-/* Add an unread row. The pointer holds until the next is added. */
+/* Add an unread row. The pointer is valid until the next is added. */
 struct history_row *history_add(struct history *history, const char *path, const char *name);
 /* The snapshot must have frames. */
 void history_row_measure(struct history_row *row, const struct snapshot *snapshot);

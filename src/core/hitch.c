@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/base.h"
-
 #define BASELINE_LEAST_FRAMES 8
 #define OPENING_LEAST_FRAMES 3
 #define BURST_MOST_FRAMES 7
@@ -11,6 +9,9 @@
 #define LEAST_EXCESS_NS (4 * NS_PER_MS)
 #define PERIOD_LEAST_GAPS 4
 #define PERIOD_MOST_GAPS 12
+
+const char *const processor_names[] = {[PROCESSOR_CPU] = "CPU", [PROCESSOR_GPU] = "GPU"};
+const char *const processor_keys[] = {[PROCESSOR_CPU] = "cpu", [PROCESSOR_GPU] = "gpu"};
 
 /* CPU busy time includes waiting for the GPU, so the GPU is asked first. */
 static enum processor slow_processor_of(const struct busy_growth *growth, double excess_ms)
@@ -212,14 +213,4 @@ double hitches_period_s(const struct hitches *hitches)
     for (size_t i = 0; i < count; i++)
         regular += fabs(gaps_s[i] - period_s) <= 0.1 * period_s;
     return regular >= PERIOD_LEAST_GAPS && regular * 4 >= count * 3 ? period_s : NAN;
-}
-
-const char *processor_name(enum processor processor)
-{
-    return processor == PROCESSOR_CPU ? "CPU" : processor == PROCESSOR_GPU ? "GPU" : NULL;
-}
-
-const char *processor_key(enum processor processor)
-{
-    return processor == PROCESSOR_CPU ? "cpu" : processor == PROCESSOR_GPU ? "gpu" : NULL;
 }

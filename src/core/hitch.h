@@ -3,13 +3,15 @@
 #define FRAMETAIL_CORE_HITCH_H
 
 #include "core/cause/cause.h"
-#include "core/frame.h"
 
 #define HITCH_BASELINE_FRAMES 32
 #define HITCHES_RECENT 100
 #define HITCHES_WORST 10
 
 enum processor { PROCESSOR_UNKNOWN, PROCESSOR_CPU, PROCESSOR_GPU };
+
+/* In capitals for people, and in lower case for JSON and CSV. NULL for unknown. */
+extern const char *const processor_names[], *const processor_keys[];
 
 struct hitch {
     int64_t start_ns, end_ns; /* on the stream's time axis */
@@ -68,10 +70,5 @@ const struct hitch *hitches_recent(const struct hitches *hitches, size_t age);
 
 /* The period at which the latest hitches recur; NAN when they keep none. */
 double hitches_period_s(const struct hitches *hitches);
-
-/* "CPU", "GPU", or NULL. */
-const char *processor_name(enum processor processor);
-/* "cpu", "gpu", or NULL. */
-const char *processor_key(enum processor processor);
 
 #endif

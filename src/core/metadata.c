@@ -46,11 +46,6 @@ const struct note *metadata_find(const struct metadata *notes, const char *origi
     return note != NULL ? note : find_exactly(notes, origin, key);
 }
 
-bool metadata_applies(const struct metadata *notes, const char *origin, const struct note *note)
-{
-    return metadata_find(notes, origin, note->key) == note;
-}
-
 void metadata_send(const struct metadata *notes, const struct sink *sink)
 {
     for (size_t i = 0; i < notes->count; i++) {

@@ -25,9 +25,6 @@ void metadata_set(struct metadata *notes, const struct log_event *event);
 /* The note with this key for a stream's origin, or NULL. The user's word beats the log's. */
 const struct note *metadata_find(const struct metadata *notes, const char *origin, const char *key);
 
-/* Whether metadata_find would give this note, for walking through those that apply. */
-bool metadata_applies(const struct metadata *notes, const char *origin, const struct note *note);
-
 /* Pass every note on, as an EVENT_NOTE. */
 void metadata_send(const struct metadata *notes, const struct sink *sink);
 

@@ -6,36 +6,6 @@
 
 #define PER_PERCENT 1000
 
-static double read_avg_fps(const struct snapshot *snapshot)
-{
-    return snapshot_total(snapshot)->avg_fps;
-}
-
-static double read_low_1(const struct snapshot *snapshot)
-{
-    return snapshot_total(snapshot)->low_fps[LOW_1][snapshot->display.lows];
-}
-
-static double read_low_01(const struct snapshot *snapshot)
-{
-    return snapshot_total(snapshot)->low_fps[LOW_01][snapshot->display.lows];
-}
-
-static double read_hitches_per_min(const struct snapshot *snapshot)
-{
-    return snapshot_total(snapshot)->hitches_per_min;
-}
-
-static double read_max_ms(const struct snapshot *snapshot)
-{
-    return snapshot_total(snapshot)->max_ms;
-}
-
-static double read_hitches(const struct snapshot *snapshot)
-{
-    return snapshot_total(snapshot)->hitches;
-}
-
 static double read_mean(const struct snapshot *snapshot, enum value_kind kind)
 {
     return snapshot->sensors != NULL && kind != VALUE_COUNT ? sensors_mean(snapshot->sensors, kind)
@@ -53,26 +23,6 @@ enum value_kind metric_latency_kind(const struct snapshot *snapshot)
     return VALUE_COUNT;
 }
 
-static double read_latency_ms(const struct snapshot *snapshot)
-{
-    return read_mean(snapshot, metric_latency_kind(snapshot));
-}
-
-static double read_gpu_power_w(const struct snapshot *snapshot)
-{
-    return read_mean(snapshot, VALUE_GPU_POWER_W);
-}
-
-static double read_cpu_power_w(const struct snapshot *snapshot)
-{
-    return read_mean(snapshot, VALUE_CPU_POWER_W);
-}
-
-static double read_frames_per_joule(const struct snapshot *snapshot)
-{
-    return read_avg_fps(snapshot) / read_gpu_power_w(snapshot);
-}
-
 /* clang-format off */
 const struct metric_info metric_info[METRIC_COUNT + 1] = {
     [METRIC_AVG_FPS] = {
@@ -80,7 +30,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .chart_title = "Average FPS",
         .prometheus_name = "run_average_fps", .prometheus_scale = 1,
         .unit = METRIC_UNIT_FPS, .decimals = 2, .table_decimals = 1,
-        .read = read_avg_fps, .why_unknown = "too few frames",
+        .why_unknown = "too few frames",
         .from_samples = SAMPLES_TELL_VALUE, .is_compared = true,
     },
     [METRIC_LOW_1] = {
@@ -88,7 +38,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .chart_title = "1% low, FPS",
         .prometheus_name = "run_low_1_fps", .prometheus_scale = 1,
         .unit = METRIC_UNIT_FPS, .decimals = 2, .table_decimals = 1,
-        .read = read_low_1, .why_unknown = "the 1% low needs 100 frames",
+        .why_unknown = "the 1% low needs 100 frames",
         .is_compared = true,
     },
     [METRIC_LOW_01] = {
@@ -96,7 +46,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .chart_title = "0.1% low, FPS",
         .prometheus_name = "run_low_01_fps", .prometheus_scale = 1,
         .unit = METRIC_UNIT_FPS, .decimals = 2, .table_decimals = 1,
-        .read = read_low_01, .why_unknown = "the 0.1% low needs 1,000 frames",
+        .why_unknown = "the 0.1% low needs 1,000 frames",
         .is_compared = true,
     },
     [METRIC_HITCHES_PER_MIN] = {
@@ -104,7 +54,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .chart_title = "Hitches a minute (lower is better)",
         .prometheus_name = "run_hitches_per_second", .prometheus_scale = 1.0 / 60,
         .unit = METRIC_UNIT_NONE, .decimals = 2, .table_decimals = 1,
-        .read = read_hitches_per_min, .why_unknown = "too few frames",
+        .why_unknown = "too few frames",
         .lower_is_better = true, .is_compared = true, .can_be_zero = true,
     },
     [METRIC_MAX_MS] = {
@@ -112,7 +62,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .chart_title = "Longest frame, ms (lower is better)",
         .prometheus_name = "run_max_frame_time_seconds", .prometheus_scale = 1e-3,
         .unit = METRIC_UNIT_MS, .decimals = 2, .table_decimals = 1,
-        .read = read_max_ms, .why_unknown = "too few frames",
+        .why_unknown = "too few frames",
         .from_samples = SAMPLES_TELL_AT_LEAST, .lower_is_better = true, .only_grows = true,
     },
     [METRIC_HITCHES] = {
@@ -120,16 +70,15 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .chart_title = "Hitches (lower is better)",
         .prometheus_name = "hitches_total", .prometheus_scale = 1,
         .unit = METRIC_UNIT_NONE, .decimals = 0, .table_decimals = 1,
-        .read = read_hitches, .why_unknown = "too few frames",
-        .lower_is_better = true, .adds_up = true, .only_grows = true,
+        .why_unknown = "too few frames",
+        .lower_is_better = true, .only_grows = true,
     },
     [METRIC_LATENCY_MS] = {
         .key = "latency_ms", .label = "latency ms", .phrase = "latency",
         .chart_title = "Latency, ms (lower is better)", .is_charted = true,
         .prometheus_name = "run_latency_seconds", .prometheus_scale = 1e-3,
         .unit = METRIC_UNIT_MS, .decimals = 1, .table_decimals = 1,
-        .read = read_latency_ms, .reading_kind = metric_latency_kind,
-        .why_unknown = "the log has no latency",
+        .reading_kind = metric_latency_kind, .why_unknown = "the log has no latency",
         .from_samples = SAMPLES_TELL_VALUE, .lower_is_better = true, .is_compared = true,
         .needs_readings = true,
     },
@@ -138,7 +87,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .chart_title = "GPU power, W (lower is better)",
         .prometheus_name = "run_gpu_power_watts", .prometheus_scale = 1,
         .unit = METRIC_UNIT_WATTS, .decimals = 1, .table_decimals = 1,
-        .read = read_gpu_power_w, .why_unknown = "the log has no GPU power",
+        .why_unknown = "the log has no GPU power",
         .from_samples = SAMPLES_TELL_VALUE, .lower_is_better = true, .is_compared = true,
         .needs_readings = true,
     },
@@ -147,7 +96,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .chart_title = "CPU power, W (lower is better)",
         .prometheus_name = "run_cpu_power_watts", .prometheus_scale = 1,
         .unit = METRIC_UNIT_WATTS, .decimals = 1, .table_decimals = 1,
-        .read = read_cpu_power_w, .why_unknown = "the log has no CPU power",
+        .why_unknown = "the log has no CPU power",
         .from_samples = SAMPLES_TELL_VALUE, .lower_is_better = true, .is_compared = true,
         .needs_readings = true,
     },
@@ -157,7 +106,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .fact_name = "Efficiency", .fact_unit = "frames per joule of GPU energy",
         .prometheus_name = "run_frames_per_joule", .prometheus_scale = 1,
         .unit = METRIC_UNIT_NONE, .decimals = 3, .table_decimals = 3,
-        .read = read_frames_per_joule, .why_unknown = "the log has no GPU power",
+        .why_unknown = "the log has no GPU power",
         .from_samples = SAMPLES_TELL_VALUE, .is_compared = true, .needs_readings = true,
     },
     [METRIC_PERCENTILE] = {
@@ -209,22 +158,39 @@ bool metric_of_key(struct span key, enum metric *metric)
            span_equals_ignoring_case(key, metric_key(*metric).text);
 }
 
-/* A percentile is known once a whole frame lies beyond it. */
-static double read_percentile_ms(const struct snapshot *snapshot, double percent)
-{
-    if (!snapshot_has_intervals(snapshot))
-        return NAN;
-
-    const struct histogram *histogram = &snapshot->series->histogram;
-    return (double)histogram->total.count * (100 - percent) >= 100 - 1e-6
-               ? histogram_quantile_ms(histogram, percent / 100)
-               : NAN;
-}
-
 double metric_value(const struct snapshot *snapshot, enum metric metric)
 {
-    return metric < METRIC_COUNT ? metric_info[metric].read(snapshot)
-                                 : read_percentile_ms(snapshot, percent_of(metric));
+    const struct figures *total = snapshot_total(snapshot);
+
+    /* With no default, the compiler names a metric that has no case. */
+    switch (metric) {
+    case METRIC_AVG_FPS:
+        return total->avg_fps;
+    case METRIC_LOW_1:
+        return total->low_fps[LOW_1][snapshot->display.lows];
+    case METRIC_LOW_01:
+        return total->low_fps[LOW_01][snapshot->display.lows];
+    case METRIC_HITCHES_PER_MIN:
+        return total->hitches_per_min;
+    case METRIC_MAX_MS:
+        return total->max_ms;
+    case METRIC_HITCHES:
+        return total->hitches;
+    case METRIC_LATENCY_MS:
+        return read_mean(snapshot, metric_latency_kind(snapshot));
+    case METRIC_GPU_POWER_W:
+        return read_mean(snapshot, VALUE_GPU_POWER_W);
+    case METRIC_CPU_POWER_W:
+        return read_mean(snapshot, VALUE_CPU_POWER_W);
+    case METRIC_FRAMES_PER_JOULE:
+        return total->avg_fps / read_mean(snapshot, VALUE_GPU_POWER_W);
+    case METRIC_PERCENTILE:
+    case METRIC_LAST_PERCENTILE:
+        break;
+    }
+    return snapshot_has_intervals(snapshot)
+               ? series_percentile_ms(snapshot->series, percent_of(metric))
+               : NAN;
 }
 
 enum metric metric_in_slot(const struct percentiles *chosen, size_t slot)

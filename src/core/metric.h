@@ -45,7 +45,6 @@ struct metric_info {
     const char *fact_name, *fact_unit; /* for a line in one run's report; NULL for none */
     const char *prometheus_name;       /* a counter's ends in "_total" */
     double prometheus_scale;           /* to the base unit */
-    double (*read)(const struct snapshot *snapshot);
     /* If one of several readings may stand for it: which does in this run, or VALUE_COUNT. */
     enum value_kind (*reading_kind)(const struct snapshot *snapshot);
     const char *why_unknown; /* when there are frames and yet no value */
@@ -58,7 +57,6 @@ struct metric_info {
     bool is_charted;     /* in a ranking, beside the average; two sides have all charted */
     bool needs_readings; /* most logs lack it, so tables leave it out when it is unknown */
     bool can_be_zero;    /* so it has no geometric mean */
-    bool adds_up;        /* over the parts of a run */
     bool only_grows;     /* so exceeding a maximum is final, even with frames missing */
 };
 

@@ -48,7 +48,7 @@ static struct trend_point point_of(const struct open_second *second)
     return point;
 }
 
-/* Hold the latest seconds of full load against the first ones. */
+/* Compare the latest seconds of full load with the first ones. */
 static void watch_clock(struct sensors *sensors, const struct trend_point *point, int64_t end_ns)
 {
     const double clock_mhz = point->values[VALUE_GPU_CLOCK_MHZ];

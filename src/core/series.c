@@ -105,7 +105,7 @@ const double usual_percentiles[PERCENTILE_COUNT] = {50, 75, 90, 95, 99, 99.9};
 double series_percentile_ms(const struct series *series, double percentile)
 {
     const bool has_enough =
-        (double)series->histogram.total.count >= round(100 / (100 - percentile));
+        (double)series->histogram.total.count * (100 - percentile) >= 100 - 1e-6;
 
     return has_enough ? histogram_quantile_ms(&series->histogram, percentile / 100) : NAN;
 }

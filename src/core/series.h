@@ -2,7 +2,6 @@
 #ifndef FRAMETAIL_CORE_SERIES_H
 #define FRAMETAIL_CORE_SERIES_H
 
-#include "base/base.h"
 #include "core/frame.h"
 #include "core/hitch.h"
 #include "core/timeline.h"

@@ -358,7 +358,7 @@ const struct note *snapshot_next_note(const struct snapshot *snapshot, const str
     const struct metadata *notes = snapshot->log.notes;
 
     for (size_t i = note == NULL ? 0 : (size_t)(note - notes->items) + 1; i < notes->count; i++)
-        if (metadata_applies(notes, snapshot->id->origin, &notes->items[i]))
+        if (metadata_find(notes, snapshot->id->origin, notes->items[i].key) == &notes->items[i])
             return &notes->items[i];
     return NULL;
 }

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/base.h"
-
 #define FIRST_SLICE_BITS 20 /* about a millisecond */
 
 static void merge(struct slice *slice, const struct slice *more)

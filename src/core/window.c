@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/base.h"
-
 static void grow(struct window *window)
 {
     const size_t old = window->capacity;

@@ -27,7 +27,7 @@ static inline const struct window_entry *window_at(const struct window *window, 
 
 void window_push(struct window *window, struct window_entry entry);
 
-/* Correct the judgement of the frame that ended then, if it is still held. */
+/* Correct the judgement of the frame that ended then, if it is still in the window. */
 void window_set_hitch(struct window *window, int64_t end_ns, bool is_hitch, bool begins_hitch);
 /* Forget the oldest frame. */
 void window_pop(struct window *window);

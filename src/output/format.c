@@ -57,9 +57,10 @@ struct short_text format_change(double change_pct)
 
 struct short_text format_unit(double value, int decimals, const char *unit)
 {
-    return isfinite(value) ? format_short("%s%s%s", format_number(value, decimals).text,
-                                          unit[0] == '%' ? "" : " ", unit)
-                           : (struct short_text){UNKNOWN_TEXT};
+    if (!isfinite(value))
+        return (struct short_text){UNKNOWN_TEXT};
+    return format_short("%s%s%s", format_number(value, decimals).text, unit[0] == '%' ? "" : " ",
+                        unit);
 }
 
 struct short_text format_count(uint64_t count)

@@ -2,7 +2,6 @@
 #ifndef FRAMETAIL_OUTPUT_FORMAT_H
 #define FRAMETAIL_OUTPUT_FORMAT_H
 
-#include "base/base.h"
 #include "base/lists.h"
 #include "base/text.h"
 

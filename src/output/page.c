@@ -1,7 +1,6 @@
 #include "output/page.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "output/format.h"
@@ -65,8 +64,7 @@ static const char stylesheet[] =
 
 void table_add(struct table *table, const char *text)
 {
-    table->cells = memory_grow(table->cells, table->count, &table->capacity, sizeof *table->cells);
-    table->cells[table->count++] = text_copy(text);
+    strings_add(&table->cells, text);
 }
 
 void table_addf(struct table *table, const char *format, ...)
@@ -82,7 +80,7 @@ void table_addf(struct table *table, const char *format, ...)
 
 void table_add_column(struct table *table, const char *name)
 {
-    ASSERT(table->count == table->columns);
+    ASSERT(table->cells.count == table->columns);
     table_add(table, name);
     table->columns++;
 }
@@ -97,16 +95,8 @@ struct table table_with_header(const char *names)
         table_addf(&table, "%.*s", (int)length, names);
         names += length;
     } while (*names++ != '\0');
-    table.columns = table.count;
+    table.columns = table.cells.count;
     return table;
-}
-
-void table_free(struct table *table)
-{
-    for (size_t i = 0; i < table->count; i++)
-        free(table->cells[i]);
-    free(table->cells);
-    *table = (struct table){0};
 }
 
 static const char *escape_of(enum page_format format, uint32_t character)
@@ -150,16 +140,18 @@ static void put_span(const struct page *page, struct span text)
     }
 }
 
-void page_escape(const struct page *page, const char *text)
-{
-    put_span(page, span_of(text));
-}
-
 void page_enclose(const struct page *page, const char *before, const char *text, const char *after)
 {
     fputs(before, page->out);
-    page_escape(page, text);
+    put_span(page, span_of(text));
     fputs(after, page->out);
+}
+
+void svg_label(const struct page *page, double x, double y, const char *attributes,
+               const char *text)
+{
+    fprintf(page->out, "<text x=\"%.1f\" y=\"%.1f\" %s", x, y, attributes);
+    page_enclose(page, ">", text, "</text>\n");
 }
 
 enum wrapping { BETWEEN_WORDS, BETWEEN_ITEMS };
@@ -267,8 +259,9 @@ static void measure(const struct table *table, int widths[TABLE_COLUMNS_MAX])
 {
     int total = GUTTER * ((int)table->columns - 1);
 
-    for (size_t i = 0; i < table->count; i++)
-        widths[i % table->columns] = MAX(widths[i % table->columns], text_width(table->cells[i]));
+    for (size_t i = 0; i < table->cells.count; i++)
+        widths[i % table->columns] =
+            MAX(widths[i % table->columns], text_width(table->cells.items[i]));
     if (table->is_unbounded)
         return;
     for (size_t column = 0; column < table->columns; column++)
@@ -298,7 +291,7 @@ static void put_text_row(const struct page *page, const struct table *table, cha
         blanks += is_left(table, column) ? 0 : spare;
         if (text[0] != '\0') {
             fprintf(page->out, "%*s", blanks, "");
-            page_escape(page, text);
+            put_span(page, span_of(text));
             blanks = 0;
         }
         blanks += GUTTER + (is_left(table, column) ? spare : 0);
@@ -331,7 +324,7 @@ static void put_html_row(const struct page *page, const struct table *table, cha
         const char *tag = is_header || column == 0 ? "th" : "td";
 
         fprintf(page->out, "<%s%s>", tag, is_left(table, column) ? "" : " class=\"number\"");
-        page_escape(page, cells[column]);
+        put_span(page, span_of(cells[column]));
         fprintf(page->out, "</%s>", tag);
     }
     fputs("</tr>\n", page->out);
@@ -342,21 +335,21 @@ void page_table_kept(struct page *page, const struct table *table)
     int widths[TABLE_COLUMNS_MAX] = {0};
 
     ASSERT(table->columns > 0 && table->columns <= TABLE_COLUMNS_MAX);
-    ASSERT(table->count % table->columns == 0);
+    ASSERT(table->cells.count % table->columns == 0);
     measure(table, widths);
     start_block(page);
     if (page->format == PAGE_HTML)
         fprintf(page->out, "<div class=\"scrolls\"><table%s>\n",
                 table->is_list ? " class=\"facts\"" : "");
-    for (size_t first = 0; first < table->count; first += table->columns) {
+    for (size_t first = 0; first < table->cells.count; first += table->columns) {
         const bool is_header = first == 0 && !table->is_list;
 
         if (page->format == PAGE_TEXT)
-            put_text_row(page, table, table->cells + first, widths);
+            put_text_row(page, table, table->cells.items + first, widths);
         else if (page->format == PAGE_MARKDOWN)
-            put_markdown_row(page, table, table->cells + first, is_header);
+            put_markdown_row(page, table, table->cells.items + first, is_header);
         else
-            put_html_row(page, table, table->cells + first, is_header);
+            put_html_row(page, table, table->cells.items + first, is_header);
     }
     if (page->format == PAGE_HTML)
         fputs("</table></div>\n", page->out);
@@ -365,9 +358,9 @@ void page_table_kept(struct page *page, const struct table *table)
 
 void page_table(struct page *page, struct table *table)
 {
-    if (table->count > 0)
+    if (table->cells.count > 0)
         page_table_kept(page, table);
-    table_free(table);
+    strings_free(&table->cells);
 }
 
 void page_messages(struct page *page, const char *label, const struct messages *messages)

@@ -27,8 +27,7 @@ struct table {
     bool is_list;          /* two columns and no header: a name, and text that wraps */
     bool is_unbounded;     /* text keeps each row on one line, however long */
     size_t spare_column;   /* one that text leaves out when it is too wide; 0 for none */
-    char **cells;
-    size_t count, capacity;
+    struct strings cells;
 };
 
 void table_add(struct table *table, const char *text);
@@ -37,7 +36,6 @@ void table_addf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_add_column(struct table *table, const char *name);
 /* Add each of a header's names, which are separated by "|". */
 struct table table_with_header(const char *names);
-void table_free(struct table *table);
 static inline struct table table_of_facts(void)
 {
     return (struct table){.columns = 2, .left_columns = 2, .is_list = true};
@@ -60,8 +58,10 @@ void page_table_kept(struct page *page, const struct table *table);
 void page_messages(struct page *page, const char *label, const struct messages *messages);
 /* Lines drawn in characters. HTML leaves them out, having charts. */
 void page_drawing(struct page *page, const char *lines);
-void page_escape(const struct page *page, const char *text);
-/* The same between two pieces of markup. */
+/* Text between two pieces of markup. */
 void page_enclose(const struct page *page, const char *before, const char *text, const char *after);
+/* A text element in an SVG chart. */
+void svg_label(const struct page *page, double x, double y, const char *attributes,
+               const char *text);
 
 #endif

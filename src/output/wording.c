@@ -68,7 +68,9 @@ struct sentence wording_no_frames(const struct snapshot *snapshot)
 
 const char *wording_status(enum status status)
 {
-    return status == STATUS_OK ? "pass" : status == STATUS_FAILED ? "fail" : "inconclusive";
+    if (status == STATUS_OK)
+        return "pass";
+    return status == STATUS_FAILED ? "fail" : "inconclusive";
 }
 
 struct sentence wording_finding(const struct finding *finding)

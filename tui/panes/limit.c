@@ -1,7 +1,6 @@
 /* The bottleneck hint, with its evidence. */
 #include <math.h>
 
-#include "base/text.h"
 #include "output/run/limit_wording.h"
 #include "tui/panes/panes.h"
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/monitor.h"
 #include "output/run/cause_wording.h"
 #include "tui/screens/screen.h"
 
@@ -124,7 +123,7 @@ static void put_hitch(struct area line, const struct hitch *hitch, bool is_chose
     area_text(line, orders[BY_CAUSE].x, 0, is_probed ? plain : dim,
               is_probed || hitch->slow_processor == PROCESSOR_UNKNOWN
                   ? wording_cause(&hitch->cause).text
-                  : format_short("on the %s's side", processor_name(hitch->slow_processor)).text);
+                  : format_short("on the %s's side", processor_names[hitch->slow_processor]).text);
     if (line.rect.width >= orders[BY_CAUSE].end + 20)
         area_text(line, orders[BY_CAUSE].end + 2, 0, dim, wording_clues(&hitch->cause).text);
 }

@@ -2,7 +2,6 @@
 #ifndef FRAMETAIL_CORE_CAUSE_LOAD_H
 #define FRAMETAIL_CORE_CAUSE_LOAD_H
 
-#include "base/base.h"
 #include "core/cause/cause.h"
 #include "core/frame.h"
 

@@ -14,7 +14,6 @@ struct thread_sample {
     int32_t id;
     char name[TASK_NAME_SIZE];
     int64_t run_ns, wait_ns;
-    uint32_t times_scheduled;
     /* These three are read only for some threads, and always for the one that presents. */
     uint32_t read_kib, major_faults;
     enum thread_rest rest; /* at the moment of the sample */

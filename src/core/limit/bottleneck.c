@@ -29,7 +29,7 @@ static double mean_value(struct mean mean)
     return mean.count > 0 ? mean.sum / (double)mean.count : NAN;
 }
 
-/* The tally of this cap. With none free, the least held cap is replaced. */
+/* The tally of this cap. With none free, the one with the fewest stretches is replaced. */
 static struct reason_tally *cap_tally(struct reason_tally *caps, const struct evidence *evidence)
 {
     struct reason_tally *least = caps;

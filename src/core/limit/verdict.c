@@ -173,7 +173,7 @@ static bool runs_at(const struct stretch *stretch, double fps)
 }
 
 /* The mean rate of the stretches within a share of this one, if most are and the own runs at it. */
-static double held_rate(const struct neighbourhood *around, double fps, double share)
+static double majority_rate(const struct neighbourhood *around, double fps, double share)
 {
     double sum_fps = 0;
     size_t count = 0;
@@ -212,15 +212,16 @@ static double exact_rate(const struct neighbourhood *around)
     if (around->count < 4)
         return NAN;
     for (size_t i = 0; i < around->count && isnan(fps); i++)
-        fps = held_rate(around, around->stretches[i].rate_fps, EXACT_SHARE);
+        fps = majority_rate(around, around->stretches[i].rate_fps, EXACT_SHARE);
     return fps;
 }
 
 static double usual_rate(const struct neighbourhood *around, double share)
 {
-    const double fps = held_rate(around, usual_cap(around, around->own->rate_fps), share);
+    const double fps = majority_rate(around, usual_cap(around, around->own->rate_fps), share);
 
-    return isnan(fps) ? held_rate(around, usual_cap(around, around->own->median_fps), share) : fps;
+    return isnan(fps) ? majority_rate(around, usual_cap(around, around->own->median_fps), share)
+                      : fps;
 }
 
 static bool is_even_at_whole_rate(const struct stretch *stretch)

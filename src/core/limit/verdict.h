@@ -76,7 +76,7 @@ struct evidence {
     double thread_share;    /* of the busiest CPU thread, as logged */
     struct thread_shares threads;
     double spread;   /* interquartile range over median */
-    double rate_fps; /* the held one if capped, else that without the hitches */
+    double rate_fps; /* the cap's if capped, else that without the hitches */
 };
 
 /* How many stretches in a row are weighed together for a cap. */

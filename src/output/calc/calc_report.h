@@ -15,6 +15,9 @@ void calc_report_run(struct page *page, const struct calc_input *input, int prec
 json_t *calc_report_run_json(const struct calc_input *input);
 void calc_report_two_rates(struct page *page, double from_fps, double to_fps, int precision);
 json_t *calc_report_two_rates_json(double from_fps, double to_fps);
+/* The reference tables, computed. */
+void calc_report_tables(struct page *page, int precision);
+json_t *calc_report_tables_json(void);
 
 /* The check may be NULL. */
 void calc_report_estimate(struct page *page, const struct estimate *estimate,

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "output/chart/svg.h"
 #include "output/compare/wording.h"
 
 #define CELL_WIDTH 8 /* generous for a character of a label, whose font is not known */

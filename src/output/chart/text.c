@@ -14,14 +14,12 @@ struct drawing {
     char text[4096];
 };
 
-#define DRAW(drawing, ...) text_append((drawing)->text, sizeof(drawing)->text, __VA_ARGS__)
-
 static void draw_character(struct drawing *drawing, uint32_t character)
 {
     char bytes[5] = "";
 
     text_encode(bytes, character);
-    DRAW(drawing, "%s", bytes);
+    SAY(*drawing, "%s", bytes);
 }
 
 static void start_line(struct drawing *drawing, const char *label)
@@ -29,8 +27,8 @@ static void start_line(struct drawing *drawing, const char *label)
     char shown[NAME_SIZE];
 
     text_shorten(shown, sizeof shown, label, LABEL_COLUMNS - 2);
-    DRAW(drawing, "%s%s%*s", drawing->text[0] != '\0' ? "\n" : "", shown,
-         LABEL_COLUMNS - text_width(shown), "");
+    SAY(*drawing, "%s%s%*s", drawing->text[0] != '\0' ? "\n" : "", shown,
+        LABEL_COLUMNS - text_width(shown), "");
 }
 
 static int column_of(double value, double from, double to)
@@ -52,7 +50,7 @@ static void draw_axis(struct drawing *drawing, const char *label, double from, d
         const int column = MIN(column_of(value, from, to), PLOT_COLUMNS - length);
 
         if (i == 0 || column > used) {
-            DRAW(drawing, "%*s%s", column - used, "", word.text);
+            SAY(*drawing, "%*s%s", column - used, "", word.text);
             used = column + length;
         }
     }
@@ -81,8 +79,8 @@ static void draw_timeline(struct drawing *drawing, enum glyphs glyphs,
     const int spare =
         PLOT_COLUMNS - (int)(strlen(start.text) + strlen(range.text) + strlen(end.text));
     start_line(drawing, "");
-    DRAW(drawing, "%s%*s%s%*s%s", start.text, spare / 2, "", range.text, spare - spare / 2, "",
-         end.text);
+    SAY(*drawing, "%s%*s%s%*s%s", start.text, spare / 2, "", range.text, spare - spare / 2, "",
+        end.text);
 }
 
 static void draw_histogram(struct drawing *drawing, enum glyphs glyphs, const struct series *series)

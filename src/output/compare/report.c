@@ -340,7 +340,7 @@ static void add_frame_time(struct table *table, const struct comparison *pair)
     table_add(table, format_number(1000 / average->a.mean, 2).text);
     table_add(table, format_number(1000 / average->b.mean, 2).text);
     table_add(table, format_signed(comparison_frame_time_change_ms(pair, METRIC_AVG_FPS), 2).text);
-    while (table->count % table->columns != 0)
+    while (table->cells.count % table->columns != 0)
         table_add(table, "");
 }
 

@@ -81,7 +81,7 @@ static void say_of_runs(struct sentence *line, const struct comparison *pair)
             format_change(average->change_pct).text);
 }
 
-/* That the best beats the second best is not tested, so it is held only against the baseline. */
+/* That the best beats the second best is not tested, so it is compared only with the baseline. */
 static void say_of_best(struct sentence *line, const struct review *review,
                         const struct comparison *pair)
 {

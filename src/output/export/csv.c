@@ -102,7 +102,7 @@ void csv_hitch_rows(FILE *out, const char *file, const struct snapshot *snapshot
         put_number(out, ns_to_s(hitch->start_ns));
         put_number(out, ns_to_ms(hitch->length_ns));
         put_number(out, hitch->frames);
-        put_text(out, ",", processor_key(hitch->slow_processor));
+        put_text(out, ",", processor_keys[hitch->slow_processor]);
         put_text(out, ",", cause_info[hitch->cause.kind].key);
         put_text(out, ",", hitch->cause.name);
         put_text(out, ",", wording_clues(&hitch->cause).text);

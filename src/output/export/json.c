@@ -2,11 +2,13 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "core/series.h"
 #include "output/compare/wording.h"
 #include "output/run/cause_wording.h"
+#include "output/run/history_columns.h"
 #include "output/run/limit_wording.h"
 #include "output/wording.h"
 
@@ -27,7 +29,7 @@ json_t *to_json_text(const char *text)
     return json_string(clean);
 }
 
-json_t *to_json_whole(double value)
+static json_t *whole_of(double value)
 {
     return isfinite(value) ? json_integer((json_int_t)value) : json_null();
 }
@@ -92,7 +94,7 @@ static json_t *figures_of(const struct snapshot *snapshot, const struct figures 
     set(object, "avg_fps", to_json_number(figures->avg_fps));
     set(object, "avg_ms", to_json_number(figures->avg_ms));
     set(object, "max_ms", to_json_number(figures->max_ms));
-    set(object, "hitches", to_json_whole(figures->hitches));
+    set(object, "hitches", whole_of(figures->hitches));
     set(object, "hitches_per_min", to_json_number(figures->hitches_per_min));
     set(object, "low_1", lows_of(figures->low_fps[LOW_1]));
     set(object, "low_01", lows_of(figures->low_fps[LOW_01]));
@@ -122,7 +124,7 @@ static json_t *hitches_of(const struct hitch *hitches, size_t count)
             array,
             json_pack("{sf sf sI ss? so}", "at_s", ns_to_s(hitch->start_ns), "length_ms",
                       ns_to_ms(hitch->length_ns), "frames", (json_int_t)hitch->frames, "side",
-                      processor_key(hitch->slow_processor), "cause", cause_of(&hitch->cause)));
+                      processor_keys[hitch->slow_processor], "cause", cause_of(&hitch->cause)));
     }
     return array;
 }
@@ -162,6 +164,12 @@ static json_t *pacing_of(const struct snapshot *snapshot)
     return object;
 }
 
+static json_t *thread_of(const char *name, double run_share, double wait_share)
+{
+    return json_pack("{so so so}", "name", to_json_text(name), "busy_share",
+                     to_json_number(run_share), "waiting_share", to_json_number(wait_share));
+}
+
 /* The mean loads over the run; null if the game was not probed. */
 static json_t *threads_of(const struct snapshot *snapshot)
 {
@@ -173,24 +181,15 @@ static json_t *threads_of(const struct snapshot *snapshot)
     json_t *array = json_array();
     for (const struct task_total *total = loads->threads;
          total < loads->threads + LOAD_NAMES_KEPT && total->run_pct > 0; total++)
-        json_array_append_new(
-            array, json_pack("{so sf sf}", "name", to_json_text(total->name), "busy_share",
-                             load_history_share(loads, total->run_pct), "waiting_share",
-                             load_history_share(loads, total->wait_pct)));
+        json_array_append_new(array,
+                              thread_of(total->name, load_history_share(loads, total->run_pct),
+                                        load_history_share(loads, total->wait_pct)));
     return array;
-}
-
-static json_t *limiting_thread_of(const struct thread_shares *threads)
-{
-    if (threads->name[0] == '\0')
-        return json_null();
-    return json_pack("{so so so}", "name", to_json_text(threads->name), "busy_share",
-                     to_json_number(threads->run_share), "waiting_share",
-                     to_json_number(threads->wait_share));
 }
 
 static json_t *evidence_of(const struct evidence *evidence)
 {
+    const struct thread_shares *threads = &evidence->threads;
     const char *share_from = evidence->gpu_from_busy_time ? "busy-time" : "load";
     json_t *object = json_object();
 
@@ -200,8 +199,10 @@ static json_t *evidence_of(const struct evidence *evidence)
     set(object, "gpu_ceiling_fps", to_json_number(evidence->gpu_ceiling_fps));
     set(object, "spread", to_json_number(evidence->spread));
     set(object, "advice", json_string(wording_advice(evidence)));
-    set(object, "measured", json_boolean(evidence->threads.is_probed));
-    set(object, "thread", limiting_thread_of(&evidence->threads));
+    set(object, "measured", json_boolean(threads->is_probed));
+    set(object, "thread",
+        threads->name[0] != '\0' ? thread_of(threads->name, threads->run_share, threads->wait_share)
+                                 : json_null());
     return object;
 }
 
@@ -383,7 +384,7 @@ static json_t *metric_of(const struct comparison *comparison, size_t slot)
     set(object, "interval", interval_of(test->interval));
     set(object, "interval_pct", interval_of(test->interval_pct));
     set(object, "verdict", json_string(outcome_names[test->outcome]));
-    set(object, "runs_needed", to_json_whole(test->runs_needed));
+    set(object, "runs_needed", whole_of(test->runs_needed));
     set(object, "gate",
         to_json_text(comparison->terms->gates[slot]
                          ? wording_status(comparison->contrast.gate_statuses[slot])
@@ -485,6 +486,44 @@ json_t *to_json_review(const struct review *review)
         add_two_sides(root, review);
     messages_free(&warnings);
     return root;
+}
+
+/* RFC 3339, whose offset has a colon in it. */
+static json_t *date_as_json(int64_t date_s)
+{
+    const struct short_text offset = format_date(date_s, "%z");
+
+    return strlen(offset.text) < 3
+               ? json_null()
+               : json_sprintf("%s%.3s:%s", format_date(date_s, "%Y-%m-%dT%H:%M:%S").text,
+                              offset.text, offset.text + 3);
+}
+
+static json_t *row_as_json(const struct history_row *row)
+{
+    struct short_text space;
+
+    return json_pack("{s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s?, s:b, s:o}", "id",
+                     to_json_text(history_cell(row, HISTORY_NUMBER, &space)), "path",
+                     to_json_text(row->path), "started", date_as_json(row->date_s), "started_from",
+                     row->is_date_of_file ? "file" : "name", "process", to_json_text(row->process),
+                     "duration_s", to_json_number(row->duration_s), "avg_fps",
+                     to_json_number(row->avg_fps), "low_1", to_json_number(row->low_1_fps),
+                     "hitches", whole_of(row->hitches), "limit",
+                     row->state == HISTORY_READ ? verdict_info[row->limit].key : NULL, "sampled",
+                     row->is_sampled, "error", to_json_text(row->reason));
+}
+
+json_t *to_json_history(const struct history *history)
+{
+    size_t count = 0;
+    size_t *places = history_arrange(history, HISTORY_NEWEST_FIRST, "", &count);
+    json_t *runs = json_array();
+
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(runs, row_as_json(&history->rows[places[i]]));
+    free(places);
+    return json_pack("{s:i, s:o}", "schema", JSON_SCHEMA, "runs", runs);
 }
 
 void json_print(FILE *out, json_t *value, enum json_layout layout)

@@ -8,14 +8,13 @@
 #include "base/lists.h"
 #include "compare/review.h"
 #include "core/gate/gate.h"
-#include "core/snapshot.h"
+#include "core/history.h"
 
 #define JSON_SCHEMA 1
 
 enum json_layout { JSON_ONE_LINE, JSON_INDENTED };
 
 json_t *to_json_number(double value);
-json_t *to_json_whole(double value);
 /* Null for NULL and for an empty text. */
 json_t *to_json_text(const char *text);
 json_t *to_json_messages(const struct messages *messages);
@@ -27,6 +26,8 @@ json_t *to_json_log(const char *file, const struct snapshot *snapshot);
 json_t *to_json_live(const char *file, const struct snapshot *snapshot, enum live_state state,
                      double age_s);
 json_t *to_json_review(const struct review *review);
+/* Newest first. */
+json_t *to_json_history(const struct history *history);
 
 /* Write a value and a line end, and let go of the value. */
 void json_print(FILE *out, json_t *value, enum json_layout layout);

@@ -23,7 +23,7 @@ struct short_text wording_cause_label(const struct hitch *hitch)
     const struct cause *cause = &hitch->cause;
 
     if (cause->kind == CAUSE_NOT_PROBED && hitch->slow_processor != PROCESSOR_UNKNOWN)
-        return format_short("%s", processor_name(hitch->slow_processor));
+        return format_short("%s", processor_names[hitch->slow_processor]);
     return format_short("%s%s%s", cause_info[cause->kind].label, cause->name[0] != '\0' ? ": " : "",
                         cause->name);
 }

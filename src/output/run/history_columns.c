@@ -6,39 +6,20 @@
 
 #define WORD_SIZE 256
 
-static double number_of(const struct history_row *row)
+/* What a column that has no text sorts by; NAN when unknown. */
+static double value_of(const struct history_row *row, enum history_column column)
 {
-    return row->number > 0 ? (double)row->number : NAN;
-}
+    const double values[HISTORY_COLUMN_COUNT] = {
+        [HISTORY_NUMBER] = row->number > 0 ? (double)row->number : NAN,
+        [HISTORY_DATE] = (double)row->date_s,
+        [HISTORY_LENGTH] = row->duration_s,
+        [HISTORY_AVERAGE] = row->avg_fps,
+        [HISTORY_LOW] = row->low_1_fps,
+        [HISTORY_HITCHES] = row->hitches,
+        [HISTORY_WORST] = row->max_ms,
+    };
 
-static double date_of(const struct history_row *row)
-{
-    return (double)row->date_s;
-}
-
-static double length_of(const struct history_row *row)
-{
-    return row->duration_s;
-}
-
-static double average_of(const struct history_row *row)
-{
-    return row->avg_fps;
-}
-
-static double low_of(const struct history_row *row)
-{
-    return row->low_1_fps;
-}
-
-static double hitches_of(const struct history_row *row)
-{
-    return row->hitches;
-}
-
-static double worst_of(const struct history_row *row)
-{
-    return row->max_ms;
+    return values[column];
 }
 
 static const char *limit_of(const struct history_row *row)
@@ -72,33 +53,25 @@ static struct short_text write_count(double count)
 }
 
 const struct history_column_info history_columns[HISTORY_COLUMN_COUNT] = {
-    [HISTORY_NUMBER] = {.heading = "id",
-                        .value = number_of,
-                        .format = write_number,
-                        .is_left_aligned = true},
+    [HISTORY_NUMBER] = {.heading = "id", .format = write_number, .is_left_aligned = true},
     [HISTORY_DATE] = {.heading = "date",
-                      .value = date_of,
                       .format = write_date,
                       .starts_descending = true,
                       .is_left_aligned = true},
     [HISTORY_GAME] = {.heading = "game", .text = history_row_game, .is_left_aligned = true},
     [HISTORY_LENGTH] = {.heading = "length",
-                        .value = length_of,
                         .format = write_length,
                         .starts_descending = true,
                         .is_figure = true},
     [HISTORY_AVERAGE] = {.heading = "average",
-                         .value = average_of,
                          .format = format_fps,
                          .starts_descending = true,
                          .is_figure = true},
     [HISTORY_LOW] = {.heading = "1% low",
-                     .value = low_of,
                      .format = format_fps,
                      .starts_descending = true,
                      .is_figure = true},
     [HISTORY_HITCHES] = {.heading = "hitches",
-                         .value = hitches_of,
                          .format = write_count,
                          .starts_descending = true,
                          .is_figure = true},
@@ -107,7 +80,6 @@ const struct history_column_info history_columns[HISTORY_COLUMN_COUNT] = {
                        .is_left_aligned = true,
                        .is_figure = true},
     [HISTORY_WORST] = {.heading = "worst",
-                       .value = worst_of,
                        .format = format_length,
                        .starts_descending = true,
                        .is_left_aligned = true,
@@ -122,10 +94,12 @@ const char *history_cell(const struct history_row *row, enum history_column colu
 
     if (info->text != NULL)
         return info->text(row);
-    if (isnan(info->value(row)))
+
+    const double value = value_of(row, column);
+    if (isnan(value))
         return NULL;
     *space = format_short("%s%s", column == HISTORY_LOW && row->is_sampled ? "~" : "",
-                          info->format(info->value(row)).text);
+                          info->format(value).text);
     return space->text;
 }
 
@@ -204,7 +178,7 @@ size_t *history_arrange(const struct history *history, struct history_order orde
     for (size_t i = 0; i < history->count; i++) {
         const struct history_row *row = &history->rows[i];
         const char *text = info->text != NULL ? info->text(row) : NULL;
-        const double value = info->value != NULL ? info->value(row) : NAN;
+        const double value = info->text == NULL ? value_of(row, order.column) : NAN;
 
         if (!row->is_removed && passes(row, filter))
             keys[(*count)++] = (struct sort_key){row, text, value, text == NULL && isnan(value),
@@ -215,4 +189,52 @@ size_t *history_arrange(const struct history *history, struct history_order orde
         places[i] = (size_t)(keys[i].row - history->rows);
     free(keys);
     return places;
+}
+
+/* Launches go by their numbers, and what is under a folder by its name. */
+static bool is_shown(const struct history *history, enum history_column column)
+{
+    return column != HISTORY_WORST &&
+           column != (history->folder != NULL ? HISTORY_NUMBER : HISTORY_NAME);
+}
+
+static const char *cell_of(const struct history_row *row, enum history_column column,
+                           struct short_text *space)
+{
+    const char *cell = history_cell(row, column, space);
+
+    return cell != NULL ? cell : UNKNOWN_TEXT;
+}
+
+/* A run stays on one line however long that is, so that lines can be searched. */
+void history_put_table(struct page *page, const struct history *history)
+{
+    size_t count = 0;
+    size_t *places = history_arrange(history, HISTORY_NEWEST_FIRST, "", &count);
+    struct table table = {.is_unbounded = true};
+    struct messages reasons = {0};
+    struct short_text space;
+
+    for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++) {
+        if (!is_shown(history, column))
+            continue;
+        table.left_columns |= (unsigned)history_columns[column].is_left_aligned << table.columns;
+        table_add_column(&table, history_columns[column].heading);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct history_row *row = &history->rows[places[i]];
+
+        for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++)
+            if (is_shown(history, column))
+                table_add(&table, cell_of(row, column, &space));
+        if (row->state == HISTORY_UNREADABLE)
+            messages_add(
+                &reasons, "unreadable", "%s: %s",
+                cell_of(row, history->folder != NULL ? HISTORY_NAME : HISTORY_NUMBER, &space),
+                row->reason);
+    }
+    page_table(page, &table);
+    page_messages(page, "Unreadable", &reasons);
+    messages_free(&reasons);
+    free(places);
 }

@@ -1,9 +1,10 @@
-/* The columns of a list of past runs: what each says, and how it sorts. */
+/* The columns of a list of past runs: what each says, how it sorts, and the table of them. */
 #ifndef FRAMETAIL_OUTPUT_RUN_HISTORY_COLUMNS_H
 #define FRAMETAIL_OUTPUT_RUN_HISTORY_COLUMNS_H
 
 #include "core/history.h"
 #include "output/format.h"
+#include "output/page.h"
 
 #define HISTORY_EMPTY_ADVICE                                                                    \
     "Start a game with \"frametail run -- COMMAND\", or put \"frametail run -- %command%\" in " \
@@ -25,8 +26,7 @@ enum history_column {
 
 struct history_column_info {
     const char *heading;
-    /* What it sorts by: a number, which is NAN when unknown, or else a text. */
-    double (*value)(const struct history_row *row);
+    /* It has either a text, which is NULL when unknown, or a number in a format. */
     const char *(*text)(const struct history_row *row);
     struct short_text (*format)(double value);
     bool starts_descending;
@@ -52,5 +52,7 @@ const char *history_cell(const struct history_row *row, enum history_column colu
  */
 size_t *history_arrange(const struct history *history, struct history_order order,
                         const char *filter, size_t *count);
+/* All of it, newest first. */
+void history_put_table(struct page *page, const struct history *history);
 
 #endif

@@ -221,8 +221,7 @@ static void add_limit(struct table *facts, const struct snapshot *snapshot)
 
     if (advice.text[0] == '\0')
         SAY(advice, "%s.", wording_advice(evidence));
-    if (snapshot->scaler != NULL)
-        add_fact(facts, "Scaler", wording_scaler(snapshot).text);
+    add_fact(facts, "Scaler", wording_scaler(snapshot).text);
     if (evidence_shows_software(evidence))
         add_fact(facts, "Renderer", WORDING_SOFTWARE);
     table_add(facts, "Limit");
@@ -238,10 +237,14 @@ static void add_derived(struct table *facts, const struct snapshot *snapshot)
     const struct percentiles *chosen = &snapshot->measure.percentiles;
     struct listing list = {""};
 
-    for (const struct metric_info *info = metric_info; info < metric_info + METRIC_COUNT; info++)
-        if (info->fact_name != NULL && !isnan(info->read(snapshot)))
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const struct metric_info *info = metric_row(metric);
+        const double value = metric_value(snapshot, metric);
+
+        if (info->fact_name != NULL && !isnan(value))
             add_fact(facts, info->fact_name,
-                     format_unit(info->read(snapshot), info->decimals, info->fact_unit).text);
+                     format_unit(value, info->decimals, info->fact_unit).text);
+    }
     for (size_t slot = METRIC_COUNT; slot < metric_slot_count(chosen); slot++) {
         const enum metric metric = metric_in_slot(chosen, slot);
 
@@ -368,7 +371,7 @@ void hitch_table_put(struct page *page, const char *name, const struct snapshot 
         table_add(&table, format_length(ns_to_ms(hitch->length_ns)).text);
         table_add(&table, format_count(hitch->frames).text);
         table_add(&table, hitch->slow_processor != PROCESSOR_UNKNOWN
-                              ? processor_name(hitch->slow_processor)
+                              ? processor_names[hitch->slow_processor]
                               : UNKNOWN_TEXT);
         table_add(&table, wording_cause(&hitch->cause).text);
         if (has_clues)

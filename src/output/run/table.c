@@ -47,7 +47,7 @@ void run_table_add(struct run_table *runs, const char *label, const struct snaps
     const struct percentiles *chosen = &snapshot->measure.percentiles;
     struct table *table = &runs->table;
 
-    if (table->count == 0)
+    if (table->cells.count == 0)
         start_tables(runs, snapshot);
     if (!span_equals_ignoring_case(span_of(runs->process), snapshot->id->process))
         runs->process[0] = '\0';
@@ -80,8 +80,8 @@ void report_table(struct page *page, const struct run_table *runs)
 
 void run_table_free(struct run_table *runs)
 {
-    table_free(&runs->table);
-    table_free(&runs->more);
+    strings_free(&runs->table.cells);
+    strings_free(&runs->more.cells);
 }
 
 /* How much of the start all paths share, up to and with one of these characters. */

@@ -72,7 +72,7 @@ static void say_several_programs(struct sentence *sentence, const struct snapsho
 static void say_doubtful_unit(struct sentence *sentence, const struct snapshot *snapshot)
 {
     static const struct {
-        const char *look, *option;
+        const char *unit, *option;
     } doubts[UNIT_DOUBT_COUNT] = {
         [UNIT_SECONDS] = {"seconds", "--unit s"},
         [UNIT_MICROSECONDS] = {"microseconds", "--unit us"},
@@ -82,7 +82,7 @@ static void say_doubtful_unit(struct sentence *sentence, const struct snapshot *
     SAY(*sentence,
         "The numbers were read as milliseconds, but look like %s. If so, every figure is wrong: "
         "give %s. If not, give --unit ms.",
-        doubts[snapshot->unit_doubt].look, doubts[snapshot->unit_doubt].option);
+        doubts[snapshot->unit_doubt].unit, doubts[snapshot->unit_doubt].option);
 }
 
 static void say_gaps(struct sentence *sentence, const struct snapshot *snapshot)
@@ -159,24 +159,24 @@ void wording_run_warnings(const struct snapshot *snapshot, const char *name,
 void wording_strain(const struct strain *strain, struct messages *messages)
 {
     const struct {
-        bool holds;
+        bool is_seen;
         const char *code, *text;
     } signs[] = {
-        {.holds = strain->heat_limited,
+        {.is_seen = strain->heat_limited,
          .code = "heat-limit",
          .text = "Throttling: the GPU reports its temperature limit."},
-        {.holds = strain->power_limited,
+        {.is_seen = strain->power_limited,
          .code = "power-limit",
          .text = "Throttling: the GPU reports its power limit."},
-        {.holds = strain->clock_fell,
+        {.is_seen = strain->clock_fell,
          .code = "clock-fell",
          .text = "Throttling: under full load the GPU's clock fell as it got hotter."},
-        {.holds = strain->memory_pressed,
+        {.is_seen = strain->memory_pressed,
          .code = "memory-pressure",
          .text = "Memory pressure: hitches with video memory over 95% full. Lower the textures."},
     };
 
     for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (signs[i].holds)
+        if (signs[i].is_seen)
             messages_add(messages, signs[i].code, "%s", signs[i].text);
 }
