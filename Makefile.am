@@ -143,11 +143,9 @@ posix_sources = \
 	tui/terminal.c
 windows_sources = \
 	src/os/conhost.h \
-	src/os/windows/child.c src/os/windows/command_line.c src/os/windows/command_line.h \
-	src/os/windows/conhost.c src/os/windows/descriptor.c src/os/windows/descriptor.h \
-	src/os/windows/directory.c src/os/windows/events.c src/os/windows/file.c \
-	src/os/windows/output.c src/os/windows/pipe_reader.c src/os/windows/pipe_reader.h \
-	src/os/windows/pipe_writer.c src/os/windows/pipe_writer.h src/os/windows/process.c \
+	src/os/windows/child.c src/os/windows/conhost.c src/os/windows/descriptor.c \
+	src/os/windows/descriptor.h src/os/windows/directory.c src/os/windows/events.c \
+	src/os/windows/file.c src/os/windows/output.c src/os/windows/process.c \
 	src/os/windows/process_group.c src/os/windows/process_table.c src/os/windows/socket.c \
 	src/os/windows/spawn.c src/os/windows/spawn.h src/os/windows/system.c \
 	src/os/windows/trace.c src/os/windows/win32.c src/os/windows/win32.h \

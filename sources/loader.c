@@ -113,8 +113,7 @@ static void close_log(struct loader *loader)
 {
     decoder_free(loader->decoder);
     loader->decoder = NULL;
-    if (loader->fd >= 0)
-        file_close(loader->fd);
+    file_close(loader->fd);
     loader->fd = -1;
 }
 
@@ -233,8 +232,7 @@ enum sniff loader_sniff(const char *path, struct column_choice column, struct er
 
     if (got < 0)
         path_error(error, path);
-    if (fd >= 0)
-        file_close(fd);
+    file_close(fd);
     if (got < 0)
         return SNIFF_NOT_A_LOG;
     const struct span text = {start, (size_t)got};

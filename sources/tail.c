@@ -54,8 +54,7 @@ static bool open_file(struct tail *tail, struct source *source, int64_t old_byte
 
     if (fd < 0)
         return path_error(&source->error, tail->path);
-    if (tail->fd >= 0)
-        file_close(tail->fd);
+    file_close(tail->fd);
     tail->fd = fd;
     if (!file_status_of_open(fd, &tail->seen))
         return path_error(&source->error, tail->path);
@@ -240,8 +239,7 @@ static bool judge_start(struct tail *tail, struct source *source)
 
 void tail_rest(struct tail *tail)
 {
-    if (tail->fd >= 0)
-        file_close(tail->fd);
+    file_close(tail->fd);
     tail->fd = -1;
 }
 

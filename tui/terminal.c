@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "os/clock.h"
+#include "os/file.h"
 #include "os/system.h"
 #include "os/tty.h"
 
@@ -50,7 +51,7 @@ bool terminal_can_draw(void)
 {
     const char *name = system_variable("TERM");
 
-    return tty_is_standard_output() && name[0] != '\0' && strcmp(name, "dumb") != 0;
+    return file_is_terminal(STANDARD_OUTPUT) && name[0] != '\0' && strcmp(name, "dumb") != 0;
 }
 
 enum glyphs terminal_text_glyphs(void)

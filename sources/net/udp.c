@@ -138,7 +138,7 @@ static void udp_close(struct source *source)
 
     for (size_t i = 0; i < SOURCE_SOCKETS; i++)
         if (source->fds[i] != NO_SOCKET)
-            socket_close(source->fds[i]);
+            evutil_closesocket(source->fds[i]);
     senders_free(&udp->senders);
     free(udp);
 }

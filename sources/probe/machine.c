@@ -133,7 +133,7 @@ static void add_sensor(struct hwmon *hwmon, const char *folder, const struct sen
                                                                .scale = sensor->scale,
                                                                .is_counter = sensor->is_counter,
                                                                .count = -1};
-        else if (fd >= 0)
+        else
             file_close(fd);
     }
     strings_free(&paths);
@@ -337,8 +337,7 @@ void machine_close(struct machine *machine)
     if (machine == NULL)
         return;
     for (size_t i = 0; i < FILE_COUNT; i++)
-        if (machine->fds[i] >= 0)
-            file_close(machine->fds[i]);
+        file_close(machine->fds[i]);
     drm_close(machine->drm);
     hwmon_close(&machine->cpu_sensors);
     hwmon_close(&machine->gpu_sensors);

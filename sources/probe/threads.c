@@ -373,8 +373,7 @@ void threads_close(struct threads *threads)
         return;
     for (size_t i = 0; i < threads->count; i++)
         close_files(threads, &threads->items[i], SCHEDSTAT);
-    if (threads->leader_fd >= 0)
-        file_close(threads->leader_fd);
+    file_close(threads->leader_fd);
     free(threads->items);
     free(threads);
 }

@@ -13,6 +13,15 @@ bool file_is(const char *path, enum file_kind kind)
     return file_status_of(path, &status) && status.kind == kind;
 }
 
+FILE *file_stream(int fd, const char *mode)
+{
+    FILE *stream = fd >= 0 ? fdopen(fd, mode) : NULL;
+
+    if (fd >= 0 && stream == NULL)
+        file_close(fd);
+    return stream;
+}
+
 /* Writing to a device or a FIFO overwrites nothing. */
 static bool is_stream(const char *path)
 {

@@ -48,6 +48,7 @@ int file_open(const char *path);
 int file_duplicate(int fd);
 /* Put the null device in the place of standard input. */
 bool file_drop_standard_input(void);
+/* -1 does nothing, and leaves errno as it is. */
 bool file_close(int fd);
 
 /* What reading and writing return in place of a count. */

@@ -55,8 +55,7 @@ struct span proc_read_path(struct proc_text *text, const char *format, ...)
     va_end(arguments);
 
     const struct span bytes = proc_read(text, fd);
-    if (fd >= 0)
-        file_close(fd);
+    file_close(fd);
     return bytes;
 }
 

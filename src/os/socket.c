@@ -118,7 +118,7 @@ evutil_socket_t socket_listen_for_datagrams(const struct endpoint *endpoint, siz
     getsockopt(fd, SOL_SOCKET, SO_RCVBUF, (char *)&bytes, &length);
     if (bind(fd, &address.any, address_length) != 0) {
         note_failure(error);
-        socket_close(fd);
+        evutil_closesocket(fd);
         return NO_SOCKET;
     }
     *buffer_bytes = (size_t)bytes;
@@ -145,11 +145,6 @@ bool socket_send(evutil_socket_t socket, const struct endpoint *to, struct span 
         if (EVUTIL_SOCKET_ERROR() != EINTR)
             return note_failure(error);
     return true;
-}
-
-void socket_close(evutil_socket_t socket)
-{
-    evutil_closesocket(socket);
 }
 
 struct evconnlistener *socket_listen_for_connections(struct event_base *base,

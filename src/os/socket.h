@@ -44,7 +44,6 @@ bool socket_count_dropped(evutil_socket_t socket, uint32_t *datagrams);
 evutil_socket_t socket_open_to_send(const struct endpoint *to, struct error *error);
 bool socket_send(evutil_socket_t socket, const struct endpoint *to, struct span datagram,
                  struct error *error);
-void socket_close(evutil_socket_t socket);
 
 /* A TCP listener that has no callback yet; NULL on failure. */
 struct evconnlistener *socket_listen_for_connections(struct event_base *base,

@@ -2,6 +2,8 @@
 #ifndef FRAMETAIL_OS_SYSTEM_H
 #define FRAMETAIL_OS_SYSTEM_H
 
+#include <stdlib.h>
+
 #include "base/lists.h"
 #include "base/text.h"
 
@@ -13,8 +15,15 @@ void system_keep_window_open(void);
 void system_take_path(char *path);
 /* Add the paths that an operand's wildcards stand for, where the shell has not done that. */
 void system_expand_wildcards(const char *operand, struct strings *paths);
+
 /* An environment variable; empty when it is not set. */
-const char *system_variable(const char *name);
+static inline const char *system_variable(const char *name)
+{
+    const char *value = getenv(name);
+
+    return value != NULL ? value : "";
+}
+
 /* NULL removes it. */
 void system_set_variable(const char *name, const char *value);
 /* The folder in which programs keep what they have logged for this user. */

@@ -26,7 +26,6 @@ struct tty_size {
 
 typedef void tty_listener(void *context, enum tty_event event);
 
-bool tty_is_standard_output(void);
 bool tty_locale_is_utf8(void);
 
 /* Open the terminal afresh, so that only this program sees it as non-blocking. */

@@ -46,7 +46,7 @@ static void hang_up(struct connection *connection)
     const evutil_socket_t socket = bufferevent_getfd(connection->socket);
     bufferevent_disable(connection->socket, EV_READ | EV_WRITE);
     bufferevent_free(connection->socket);
-    socket_close(socket);
+    evutil_closesocket(socket);
     event_free(connection->deadline);
     *connection = (struct connection){0};
 }
@@ -173,7 +173,7 @@ static void on_accept(struct evconnlistener *listener, evutil_socket_t fd, struc
     evconnlistener_disable(listener);
     events_set_timer(server->resume, 0);
     if (socket == NULL) {
-        socket_close(fd);
+        evutil_closesocket(fd);
         return;
     }
     *connection = (struct connection){

@@ -166,7 +166,7 @@ bool relay_close(struct relay *relay, struct error *error)
     const bool all_sent = relay->unsent == 0;
     error_set(error, "%" PRIu64 " datagram%s could not be sent: %s", relay->unsent,
               text_plural(relay->unsent), relay->unsent_cause.message);
-    socket_close(relay->socket);
+    evutil_closesocket(relay->socket);
     metadata_free(&relay->notes);
     free(relay);
     return all_sent;

@@ -156,7 +156,7 @@ static bool is_known(const struct launch *launch, const char *name)
 static void hang_up(struct control *control)
 {
     if (control->connection != NO_SOCKET)
-        socket_close(control->connection);
+        evutil_closesocket(control->connection);
     control->connection = NO_SOCKET;
 }
 

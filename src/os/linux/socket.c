@@ -32,7 +32,7 @@ evutil_socket_t socket_send_locally(const char *name, struct span text)
     if (connect(fd, (const struct sockaddr *)&address, length) == 0 &&
         send(fd, text.text, text.length, MSG_NOSIGNAL) > 0)
         return fd;
-    socket_close(fd);
+    evutil_closesocket(fd);
     return NO_SOCKET;
 }
 

@@ -85,7 +85,7 @@ bool file_drop_standard_input(void)
 
 bool file_close(int fd)
 {
-    return close(fd) == 0;
+    return fd >= 0 && close(fd) == 0;
 }
 
 static int64_t count_or_failure(ssize_t count)
@@ -165,15 +165,6 @@ bool file_write(int fd, const char *bytes, size_t size)
 bool file_reader_has_left(int fd)
 {
     return poll(&(struct pollfd){fd, 0, 0}, 1, 0) > 0;
-}
-
-FILE *file_stream(int fd, const char *mode)
-{
-    FILE *stream = fd >= 0 ? fdopen(fd, mode) : NULL;
-
-    if (fd >= 0 && stream == NULL)
-        close(fd);
-    return stream;
 }
 
 char *file_capture(void (*print)(void *context, FILE *out), void *context, size_t *length)

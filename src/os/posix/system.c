@@ -43,13 +43,6 @@ void system_expand_wildcards(const char *operand, struct strings *paths)
     (void)operand, (void)paths;
 }
 
-const char *system_variable(const char *name)
-{
-    const char *value = getenv(name);
-
-    return value != NULL ? value : "";
-}
-
 void system_set_variable(const char *name, const char *value)
 {
     if (value != NULL)

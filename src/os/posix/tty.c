@@ -128,11 +128,6 @@ static void on_signal(evutil_socket_t number, short what, void *context)
             tty->listener(tty->context, screen_signals[i].event);
 }
 
-bool tty_is_standard_output(void)
-{
-    return isatty(STDOUT_FILENO);
-}
-
 bool tty_locale_is_utf8(void)
 {
     /* musl takes every locale but C for UTF-8, even one whose name says ".ISO-8859-1". */
@@ -140,17 +135,6 @@ bool tty_locale_is_utf8(void)
 
     return strcmp(nl_langinfo(CODESET), "UTF-8") == 0 &&
            (named == NULL || strncasecmp(named, ".UTF", strlen(".UTF")) == 0);
-}
-
-static int open_spool(void)
-{
-#ifdef MFD_CLOEXEC
-    return memfd_create("frametail", MFD_CLOEXEC);
-#else
-    FILE *file = tmpfile();
-
-    return file != NULL ? fileno(file) : -1;
-#endif
 }
 
 static int open_terminal(void)
@@ -173,7 +157,7 @@ struct tty *tty_open(struct event_base *base, tty_listener *listener, void *cont
         error_set(error, "cannot open the terminal: %s", strerror(errno));
         return NULL;
     }
-    const int spool_fd = open_spool();
+    const int spool_fd = memfd_create("frametail", MFD_CLOEXEC);
     if (spool_fd < 0) {
         error_set(error, "cannot make a buffer for the terminal: %s", strerror(errno));
         close(fd);

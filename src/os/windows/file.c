@@ -144,9 +144,8 @@ static int64_t read_from_disk(int fd, char *bytes, size_t size, OVERLAPPED *plac
 
 int64_t file_read(int fd, char *bytes, size_t size, int wait_ms)
 {
-    return fd < 0 || descriptor_is_on_disk(fd)
-               ? read_from_disk(fd, bytes, size, NULL)
-               : pipe_reader_take(descriptor_reader(fd), bytes, size, wait_ms);
+    return fd < 0 || descriptor_is_on_disk(fd) ? read_from_disk(fd, bytes, size, NULL)
+                                               : descriptor_read_pipe(fd, bytes, size, wait_ms);
 }
 
 /* Unlike pread, ReadFile moves the file's position, so that is put back. */
@@ -171,7 +170,7 @@ enum pipe_state file_pipe_state(int fd)
 {
     if (descriptor_is_on_disk(fd))
         return PIPE_HAS_BYTES;
-    return file_is_terminal(fd) ? PIPE_EMPTY : pipe_reader_state(descriptor_reader(fd));
+    return file_is_terminal(fd) ? PIPE_EMPTY : descriptor_pipe_state(fd);
 }
 
 size_t file_enlarge_pipe(int fd)
@@ -230,15 +229,6 @@ bool file_reader_has_left(int fd)
 {
     (void)fd;
     return false;
-}
-
-FILE *file_stream(int fd, const char *mode)
-{
-    FILE *stream = fd >= 0 ? _fdopen(fd, mode) : NULL;
-
-    if (fd >= 0 && stream == NULL)
-        file_close(fd);
-    return stream;
 }
 
 /* The C library has no stream in memory. A file that is opened as temporary stays in the cache. */

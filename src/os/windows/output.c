@@ -24,7 +24,7 @@ size_t output_piece_bytes(int fd)
 int64_t output_write(int fd, const char *bytes, size_t size, int wait_ms)
 {
     if (!descriptor_is_on_disk(fd))
-        return pipe_writer_write(descriptor_writer(fd), bytes, size, wait_ms);
+        return descriptor_write_pipe(fd, bytes, size, wait_ms);
     return file_write(fd, bytes, size) ? (int64_t)size : FILE_FAILED;
 }
 
@@ -50,8 +50,7 @@ void output_limit_waits(int wait_ms)
 
 void output_give_up(void)
 {
-    if (descriptor_is_on_disk(STANDARD_OUTPUT) ||
-        !pipe_writer_is_waiting(descriptor_writer(STANDARD_OUTPUT)))
+    if (!descriptor_is_writing(STANDARD_OUTPUT))
         return;
 
     const int nothing = file_open_to_write("NUL", OPENING_EXISTING);

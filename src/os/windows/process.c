@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "os/system.h"
-#include "os/windows/command_line.h"
 #include "os/windows/spawn.h"
 
 /* What stands for a signal here is the status with which the system ended a process. */
@@ -43,7 +42,7 @@ void process_shell_arguments(const char *command, struct strings *arguments)
 {
     char shell[PATH_SIZE];
 
-    command_line_shell(shell);
+    spawn_shell_path(shell);
     strings_add(arguments, shell);
     strings_add(arguments, "/d");
     strings_add(arguments, "/s");

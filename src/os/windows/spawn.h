@@ -24,6 +24,9 @@ bool spawn(const struct spawn_plan *plan, struct spawned *spawned, struct error 
 bool spawned_wait(const struct spawned *spawned, DWORD wait_ms, DWORD *status);
 void spawned_close(struct spawned *spawned);
 
+/* The path of the system's cmd.exe. */
+void spawn_shell_path(char path[PATH_SIZE]);
+
 /* Put the system's last error in words. Always false. */
 bool spawn_explain_failure(struct error *error);
 

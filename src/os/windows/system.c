@@ -66,13 +66,6 @@ void system_keep_window_open(void)
         Sleep(KEY_POLL_MS);
 }
 
-const char *system_variable(const char *name)
-{
-    const char *value = getenv(name);
-
-    return value != NULL ? value : "";
-}
-
 void system_set_variable(const char *name, const char *value)
 {
     _putenv_s(name, value != NULL ? value : "");
