@@ -24,13 +24,10 @@ libframetail_a_SOURCES = \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
 	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \
 	sources/decode/numbers.c sources/decode/numbers.h sources/decode/reader.c \
-	sources/decode/reader.h sources/decode/repeated_cells.c sources/decode/repeated_cells.h \
-	sources/decode/row.c sources/decode/row.h sources/decode/titles.c sources/decode/titles.h \
+	sources/decode/reader.h sources/decode/row.c sources/decode/row.h \
 	sources/formats/capframex.c sources/formats/formats.c sources/formats/formats.h \
 	sources/formats/fraps.c sources/formats/mangohud.c sources/formats/mesa.c \
-	sources/formats/plain.c sources/formats/presentmon.c sources/formats/presentmon_stream.c \
-	sources/formats/presentmon_stream.h sources/formats/presentmon_time.c \
-	sources/formats/presentmon_time.h sources/formats/recording_read.c \
+	sources/formats/plain.c sources/formats/presentmon.c sources/formats/recording_read.c \
 	sources/formats/recording_write.c sources/formats/recording_write.h \
 	sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \

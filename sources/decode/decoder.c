@@ -1,6 +1,7 @@
 #include "sources/decode/decoder.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,14 +9,22 @@
 
 #include "sources/decode/encoding.h"
 #include "sources/decode/lines.h"
-#include "sources/decode/titles.h"
 #include "sources/formats/formats.h"
 
 #define PREAMBLE_MAX_BYTES (1 << 20)
 #define LEADING_NULS_MAX (256 << 20)
 #define DAMAGED_TO_DOUBT 5
 #define DAMAGED_BEFORE_ANY_FRAME_MAX 1000
+#define NAME_SHOWN_SIZE 48
+#define ROOM_FOR_THE_REST 24
 #define BINARY "a binary file, not a frame-time log"
+
+/* The line that most looks like a header, for a refusal to list. All zeros has seen none. */
+struct seen_columns {
+    int count;
+    bool has_rows; /* a line with a number has followed it */
+    char names[480];
+};
 
 struct decoder {
     struct encoding encoding;
@@ -60,6 +69,20 @@ static void fail_without_frames(struct decoder *decoder)
          decoder->first_skip.message);
 }
 
+/* Add the columns to a refusal, with the options that would read one. */
+static void list_columns(const struct seen_columns *seen, const struct column_choice *choice,
+                         struct error *error)
+{
+    if (seen->count == 0 || (seen->count == 1 && !seen->has_rows))
+        return;
+    text_append(error->message, sizeof error->message, ". Its column%s %s",
+                seen->count > 1 ? "s are" : " is", seen->names);
+    if (choice->name == NULL)
+        text_append(error->message, sizeof error->message,
+                    "; if one has a row for each frame, give --column and --unit, with "
+                    "--cumulative for a running clock");
+}
+
 static void fail_without_header(struct decoder *decoder)
 {
     const char *column = decoder->reader.choice.name;
@@ -88,7 +111,7 @@ static void fail_without_header(struct decoder *decoder)
         fail(decoder, "unrecognised format: no line is a header with a frame-time column, such as "
                       "MsBetweenPresents; frametail-formats(5) lists what can be read");
     if (decoder->suspicion == NULL || !decoder->suspicion->is_summary)
-        titles_list_columns(&decoder->seen, &decoder->reader.choice, &decoder->error);
+        list_columns(&decoder->seen, &decoder->reader.choice, &decoder->error);
 }
 
 SELDOM_CALLED static void skip(struct decoder *decoder, const char *cause)
@@ -97,8 +120,7 @@ SELDOM_CALLED static void skip(struct decoder *decoder, const char *cause)
 
     if (decoder->skipped++ == 0)
         error_set(&decoder->first_skip, "line %" PRIu64 ": %s", line, cause);
-    sink_event(&decoder->reader.sink,
-               (struct log_event){.kind = EVENT_SKIPPED, .text = cause, .line = line, .count = 1});
+    reader_skip(&decoder->reader, line, cause);
     if (decoder->reader.frames == 0 && decoder->skipped == DAMAGED_BEFORE_ANY_FRAME_MAX &&
         !decoder->is_datagrams)
         fail_without_frames(decoder);
@@ -115,9 +137,11 @@ static void start(struct decoder *decoder, const struct log_format *format,
     reader->columns = header->count;
     reader->header_was_implied = implied;
     reader->is_first_row = true;
-    const char *name = format->start(reader, header);
     reader->id = reader->source;
-    text_format(reader->id.format, sizeof reader->id.format, "%s", name);
+    text_format(reader->id.format, sizeof reader->id.format, "%s", format->name);
+    header_map(header, format->column_names, format->column_name_count, reader->column_of);
+    if (format->start != NULL)
+        format->start(reader, header);
     stream_id_seal(&reader->id);
     decoder->format = format;
     decoder->separator = separator;
@@ -127,7 +151,7 @@ static void start(struct decoder *decoder, const struct log_format *format,
         fail(decoder,
              "a %s log, which states its own units; leave out --unit and --cumulative, or give "
              "--column to read one column of it",
-             name);
+             reader->id.format);
 }
 
 static bool has_other_separator(struct span line, char own)
@@ -238,12 +262,90 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
     return result;
 }
 
+static void split_widest(struct row *row, struct span line)
+{
+    char widest = SEPARATORS[0];
+    int most = 0;
+
+    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
+        row_split(row, line, *separator);
+        if (row->count > most) {
+            most = row->count;
+            widest = *separator;
+        }
+    }
+    row_split(row, line, widest);
+}
+
+static void see_columns(struct seen_columns *seen, struct span line, struct row *row)
+{
+    split_widest(row, line);
+    const int count = MIN(row_filled(row), ROW_MAX_CELLS);
+
+    for (int column = 0; column < count; column++) {
+        if (!isnan(number_parse(row_cell(row, column), SEPARATOR_UNKNOWN))) {
+            seen->has_rows = true;
+            return;
+        }
+    }
+    if (count < seen->count || (count == seen->count && seen->has_rows))
+        return;
+    *seen = (struct seen_columns){.count = count};
+    for (int column = 0; column < count; column++) {
+        char name[NAME_SHOWN_SIZE];
+
+        if (strlen(seen->names) + sizeof name + ROOM_FOR_THE_REST > sizeof seen->names) {
+            text_append(seen->names, sizeof seen->names, " and %d more", count - column);
+            break;
+        }
+        row_text(row, column, name, sizeof name);
+        text_append(seen->names, sizeof seen->names, "%s\"%s\"", column > 0 ? ", " : "", name);
+    }
+}
+
+static bool has_digit(struct span line)
+{
+    for (size_t i = 0; i < line.length; i++)
+        if (is_digit(line.text[i]))
+            return true;
+    return false;
+}
+
+/* A title with a figure in it, such as "capped at 60 FPS", describes the run and not the numbers.
+ */
+static bool names_other_unit(struct span line)
+{
+    static const char *const signs[] = {"fps", "framerate", "frame rate", "stamp", "elapsed"};
+    const enum column_unit unit = column_unit_of(line);
+
+    if (unit == COLUMN_MS || has_digit(line))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (span_contains(line, signs[i]))
+            return true;
+    return unit != COLUMN_UNSTATED || span_equals_ignoring_case(span_trim(line), "frame");
+}
+
+static void read_title_unit(struct reader *reader, struct span line, struct row *row)
+{
+    struct clues *clues = &reader->clues;
+
+    row_split(row, line, ',');
+    if (!isnan(number_parse(span_trim(line), SEPARATOR_UNKNOWN)) ||
+        !isnan(number_parse(row_cell(row, 0), SEPARATOR_UNKNOWN)))
+        return;
+    clues->names_two_columns = row_filled(row) == 2;
+    clues->names_ms = column_unit_of(line) == COLUMN_MS;
+    clues->names_other_unit = names_other_unit(line) && !column_choice_is_given(&reader->choice);
+}
+
+/* A line that is neither a known header nor a row may tell of the numbers under it. */
 static void take_title(struct decoder *decoder, struct span line)
 {
     if (!decoder->is_datagrams) {
         decoder->reader.clues.titles++;
-        titles_read_unit(&decoder->reader, line, &decoder->row);
-        titles_see_columns(&decoder->seen, line, &decoder->row);
+        read_title_unit(&decoder->reader, line, &decoder->row);
+        see_columns(&decoder->seen, line, &decoder->row);
     } else if (decoder->suspicion != NULL) {
         skip(decoder, decoder->suspicion->message);
     } else if (decoder->reader.choice.name != NULL) {
@@ -256,7 +358,9 @@ static void take_title(struct decoder *decoder, struct span line)
 /* A line that is no row: a header, a comment, or damage. */
 SELDOM_CALLED static void take_other_line(struct decoder *decoder, struct span line)
 {
-    if (decoder->format == NULL && titles_is_comment_on_rates(line))
+    /* "# fps" is how NumPy writes a header. */
+    if (decoder->format == NULL && span_starts_with(line, "#") &&
+        header_key(line) == header_key(span_of("#fps")))
         line = span_of("fps");
     if (!span_starts_with(line, "//") && !span_starts_with(line, "#") && take_header(decoder, line))
         return;
@@ -403,8 +507,7 @@ struct decoder *decoder_new(struct sink sink, struct decoder_options options)
 void decoder_preview_ending(struct decoder *decoder, struct span bytes)
 {
     free(decoder->ending);
-    decoder->ending = memory_new(bytes.length + 1, 1);
-    memcpy(decoder->ending, bytes.text, bytes.length);
+    decoder->ending = memory_copy(bytes.text, bytes.length, 1);
     decoder->reader.ending = (struct span){decoder->ending, bytes.length};
 }
 

@@ -2,12 +2,6 @@
 
 #include "os/system.h"
 
-static void fail(struct encoding *encoding, const char *failure)
-{
-    encoding->kind = ENCODING_UNREADABLE;
-    encoding->failure = failure;
-}
-
 static void convert_utf16(struct encoding *encoding, struct span bytes)
 {
     const bool is_big_endian = encoding->kind == ENCODING_UTF16_BE;
@@ -31,8 +25,8 @@ static void convert_utf16(struct encoding *encoding, struct span bytes)
 
         const int64_t length = system_utf16_to_utf8((struct span){in, whole}, out);
         if (length < 0) {
-            fail(encoding,
-                 "the text is in UTF-16, which this system cannot convert; save it as UTF-8");
+            encoding->failure =
+                "the text is in UTF-16, which this system cannot convert; save it as UTF-8";
             return;
         }
         encoding->deliver(encoding->context, (struct span){out, (size_t)length});
@@ -43,7 +37,7 @@ static void convert(struct encoding *encoding, struct span bytes)
 {
     if (encoding->kind == ENCODING_BYTES)
         encoding->deliver(encoding->context, bytes);
-    else if (encoding->kind != ENCODING_UNREADABLE)
+    else if (encoding->failure == NULL)
         convert_utf16(encoding, bytes);
 }
 
@@ -70,7 +64,7 @@ static void decide(struct encoding *encoding)
     const bool whole = encoding->held_count == sizeof encoding->held;
 
     if (begins(encoding, "\xFF\xFE\0\0", 4) || begins(encoding, "\0\0\xFE\xFF", 4))
-        fail(encoding, "the text is in UTF-32; save it as UTF-8");
+        encoding->failure = "the text is in UTF-32; save it as UTF-8";
     else if (begins(encoding, "\xEF\xBB\xBF", 3))
         settle(encoding, ENCODING_BYTES, 3);
     else if (begins(encoding, "\xFF\xFE", 2))
@@ -90,8 +84,9 @@ static bool is_ascii(unsigned char byte)
 
 void encoding_feed(struct encoding *encoding, struct span bytes)
 {
-    for (; encoding->kind == ENCODING_UNDECIDED && bytes.length > 0; bytes.text++, bytes.length--) {
+    while (encoding->kind == ENCODING_UNDECIDED && encoding->failure == NULL && bytes.length > 0) {
         encoding->held[encoding->held_count++] = (unsigned char)bytes.text[0];
+        bytes = span_after(bytes, 1);
         if (encoding->held_count == sizeof encoding->held ||
             (encoding->held_count == 2 && is_ascii(encoding->held[0]) &&
              is_ascii(encoding->held[1])))

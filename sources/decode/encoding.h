@@ -4,13 +4,7 @@
 
 #include "base/text.h"
 
-enum encoding_kind {
-    ENCODING_UNDECIDED,
-    ENCODING_BYTES,
-    ENCODING_UTF16_LE,
-    ENCODING_UTF16_BE,
-    ENCODING_UNREADABLE
-};
+enum encoding_kind { ENCODING_UNDECIDED, ENCODING_BYTES, ENCODING_UTF16_LE, ENCODING_UTF16_BE };
 
 struct encoding {
     void (*deliver)(void *context, struct span text);

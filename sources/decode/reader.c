@@ -54,6 +54,12 @@ enum row_result reader_emit(struct reader *reader, const struct frame *frame)
     return ROW_TAKEN;
 }
 
+void reader_skip(struct reader *reader, uint64_t line, const char *why)
+{
+    sink_event(&reader->sink,
+               (struct log_event){.kind = EVENT_SKIPPED, .text = why, .line = line, .count = 1});
+}
+
 void reader_note_as(struct reader *reader, const char *key, struct span text)
 {
     char clean[NOTE_TEXT_SIZE];

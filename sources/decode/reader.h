@@ -32,6 +32,7 @@ struct reader {
     char file_name[NAME_SIZE]; /* empty if the input is no file */
     struct span ending;        /* the last bytes of the file, where they could be read ahead */
     int columns;               /* in the header */
+    int column_of[FIELDS_MAX]; /* each of the format's fields, or NO_COLUMN */
     bool header_was_implied;
     bool is_first_row; /* under this header */
     bool follows_hole;
@@ -43,10 +44,13 @@ struct reader {
 
 /* A format is read either line by line or as one document, and fills in that part. */
 struct log_format {
+    const char *name;
     size_t state_size;
 
     /* Line by line. */
 
+    const struct column_name *column_names; /* optional */
+    size_t column_name_count;
     /* Read a line above the header; ROW_DAMAGED for one that is not this format's. `text` is the
      * line without what a spreadsheet puts around it, and `row` is scratch space. Optional. */
     enum row_result (*read_preamble)(struct reader *reader, struct span text, struct span line,
@@ -56,8 +60,8 @@ struct log_format {
     /* For a row that came without a header: the header that its shape implies, or NULL. Optional.
      */
     const char *(*imply_header)(const struct row *row, const struct clues *clues);
-    /* Map the columns, and return the format's name. */
-    const char *(*start)(struct reader *reader, const struct header *header);
+    /* Set the state up, once column_of is filled in. It may rename id.format. Optional. */
+    void (*start)(struct reader *reader, const struct header *header);
     enum row_result (*read)(struct reader *reader, struct row *row);
     /* Pass on a row that waits for the next one. Optional. */
     void (*flush)(struct reader *reader);
@@ -92,6 +96,9 @@ bool reader_fits(struct reader *reader, const struct row *row);
 
 /* Pass on a frame of the stream in `id`, and return ROW_TAKEN. */
 enum row_result reader_emit(struct reader *reader, const struct frame *frame);
+
+/* Tell the sink of a row that is left out. `line` is 0 where there are no lines. */
+void reader_skip(struct reader *reader, uint64_t line, const char *why);
 
 /* Pass on a note, unless it is empty. */
 void reader_note_as(struct reader *reader, const char *key, struct span text);

@@ -158,11 +158,6 @@ static bool is_contradicted(const struct clock_check *clock, const json_t *times
                        : next >= now && clock_contradicts_by_next(clock, next, interval_ms);
 }
 
-static void skip_entry(struct reader *reader, const char *why)
-{
-    sink_event(&reader->sink, (struct log_event){.kind = EVENT_SKIPPED, .text = why, .count = 1});
-}
-
 static void read_run(struct reader *reader, const json_t *object, bool is_first)
 {
     const struct arrays run = find_arrays(object);
@@ -182,10 +177,10 @@ static void read_run(struct reader *reader, const json_t *object, bool is_first)
             frame.interval_ns[SERIES_PRESENTED] + frame.interval_ns[SERIES_RENDERED];
         const double interval_ms = ns_to_ms(interval_ns);
         if (interval_ns == 0 && !(frame.flags & FRAME_GENERATED)) {
-            skip_entry(reader, "an entry of MsBetweenPresents is no frame time");
+            reader_skip(reader, 0, "an entry of MsBetweenPresents is no frame time");
         } else if (is_contradicted(&clock, run.times, i, interval_ms)) {
             clock_damaged(reader, interval_ms);
-            skip_entry(reader, reader->why.message);
+            reader_skip(reader, 0, reader->why.message);
         } else {
             const double gap_ms = clock_follow(&clock, number_at(run.times, i), interval_ms);
             time_s += ns_to_s(interval_ns) + gap_ms / 1000;
@@ -207,7 +202,7 @@ static bool read_capture(struct reader *reader, const json_t *root, struct error
     reader->id = reader->source;
     text_clean(reader->id.process, sizeof reader->id.process,
                span_trim(string_at(info, "ProcessName")));
-    text_format(reader->id.format, sizeof reader->id.format, "CapFrameX");
+    text_format(reader->id.format, sizeof reader->id.format, "%s", log_format_capframex.name);
     stream_id_seal(&reader->id);
     json_object_foreach (info, key, value) {
         reader_note(reader, span_of(key), string_at(info, key));
@@ -348,6 +343,7 @@ static enum row_result read_preamble(struct reader *reader, struct span text, st
 }
 
 const struct log_format log_format_capframex = {
+    .name = "CapFrameX",
     .state_size = sizeof(struct capframex),
     .read_preamble = read_preamble,
     .opening = '{',

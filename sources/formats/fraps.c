@@ -3,12 +3,11 @@
 
 #include "sources/decode/reader.h"
 
-enum field { FRAME, TIME, FIELD_COUNT };
+enum field { FRAME, TIME };
 
 static const struct column_name column_names[] = {{"Frame", FRAME}, {"Time (ms)", TIME}};
 
 struct fraps {
-    int columns[FIELD_COUNT];
     double last_frame, last_ms;
     uint64_t steps_back;
 };
@@ -18,14 +17,6 @@ static bool recognises(const struct header *header)
     return header_has(header, "Frame") && header_has(header, "Time (ms)");
 }
 
-static const char *start(struct reader *reader, const struct header *header)
-{
-    struct fraps *state = reader->state;
-
-    header_map(header, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
-    return "Fraps";
-}
-
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct fraps *state = reader->state;
@@ -33,10 +24,10 @@ static enum row_result read_row(struct reader *reader, struct row *row)
 
     if (!reader_fits(reader, row))
         return ROW_DAMAGED;
-    const double number = row_number(row, state->columns[FRAME]);
-    const double time_ms = row_number(row, state->columns[TIME]);
+    const double number = row_number(row, reader->column_of[FRAME]);
+    const double time_ms = row_number(row, reader->column_of[TIME]);
     if (isnan(time_ms))
-        return reader_bad_interval(reader, row_cell(row, state->columns[TIME]));
+        return reader_bad_interval(reader, row_cell(row, reader->column_of[TIME]));
     const bool is_next = number == state->last_frame + 1;
     const double interval_ms = time_ms - state->last_ms;
     state->last_frame = number;
@@ -57,8 +48,10 @@ static enum row_result read_row(struct reader *reader, struct row *row)
 }
 
 const struct log_format log_format_fraps = {
+    .name = "Fraps",
     .state_size = sizeof(struct fraps),
+    .column_names = column_names,
+    .column_name_count = COUNT_OF(column_names),
     .recognises = recognises,
-    .start = start,
     .read = read_row,
 };

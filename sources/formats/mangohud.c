@@ -2,10 +2,9 @@
 #include <math.h>
 
 #include "sources/decode/clock_check.h"
-#include "sources/decode/repeated_cells.h"
 #include "sources/formats/formats.h"
 
-enum field { FPS, FRAME_TIME, ELAPSED, FIELD_COUNT };
+enum field { FPS, FRAME_TIME, ELAPSED };
 
 static const struct column_name column_names[] = {
     {"fps", FPS}, {"frametime", FRAME_TIME}, {"elapsed", ELAPSED}};
@@ -20,7 +19,6 @@ static const struct value_name sensor_names[] = {
 };
 
 struct mangohud {
-    int columns[FIELD_COUNT];
     struct sensor_columns sensors;
     double ms_per_unit; /* 0 until a row has shown it */
     struct clock_check clock;
@@ -105,22 +103,22 @@ static const char *imply_header(const struct row *row, const struct clues *clues
                : NULL;
 }
 
-static const char *start(struct reader *reader, const struct header *header)
+static void start(struct reader *reader, const struct header *header)
 {
     struct mangohud *state = reader->state;
 
-    header_map(header, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
     sensor_columns_start(&state->sensors, header, sensor_names, COUNT_OF(sensor_names));
     state->clock.kind = CLOCK_MS_SAMPLED;
-    return "MangoHud";
 }
 
 /* 0.6.8 writes microseconds and 0.6.9 milliseconds, under one header. The fps column tells. */
-static double ms_per_unit(struct mangohud *state, const struct row *row, double frame_time)
+static double ms_per_unit(struct reader *reader, const struct row *row, double frame_time)
 {
+    struct mangohud *state = reader->state;
+
     if (state->ms_per_unit > 0)
         return state->ms_per_unit;
-    const double product = row_number(row, state->columns[FPS]) * frame_time;
+    const double product = row_number(row, reader->column_of[FPS]) * frame_time;
     if (product > 3e4)
         state->ms_per_unit = 0.001;
     else if (is_near(product, 1e3))
@@ -142,16 +140,16 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         return ROW_DAMAGED;
     }
     struct frame frame = *sensor_columns_read(&state->sensors, row);
-    const double frame_time = row_number(row, state->columns[FRAME_TIME]);
-    const double elapsed_ns = row_number(row, state->columns[ELAPSED]);
-    const double frame_ms = frame_time * ms_per_unit(state, row, frame_time);
+    const double frame_time = row_number(row, reader->column_of[FRAME_TIME]);
+    const double elapsed_ns = row_number(row, reader->column_of[ELAPSED]);
+    const double frame_ms = frame_time * ms_per_unit(reader, row, frame_time);
 
     /* The first frame of all is measured from zero, which makes it the machine's uptime. */
     if (reader->is_first_row && frame_ms > known_or(elapsed_ns / NS_PER_MS + 1000, UPTIME_LEAST_MS))
         return ROW_TAKEN;
     frame.interval_ns[SERIES_PRESENTED] = interval_from_ms(frame_ms);
     if (frame.interval_ns[SERIES_PRESENTED] == 0)
-        return reader_bad_interval(reader, row_cell(row, state->columns[FRAME_TIME]));
+        return reader_bad_interval(reader, row_cell(row, reader->column_of[FRAME_TIME]));
     const double elapsed_ms = elapsed_ns / NS_PER_MS;
     if (reader->follows_hole)
         clock_interrupt(&state->clock);
@@ -164,7 +162,10 @@ static enum row_result read_row(struct reader *reader, struct row *row)
 }
 
 const struct log_format log_format_mangohud = {
+    .name = "MangoHud",
     .state_size = sizeof(struct mangohud),
+    .column_names = column_names,
+    .column_name_count = COUNT_OF(column_names),
     .read_preamble = read_preamble,
     .recognises = recognises,
     .imply_header = imply_header,

@@ -6,13 +6,9 @@
 /* fps times frame_timing is a million for one frame, and more for a sum of several. */
 #define SUMMED_ABOVE 1.5e6
 
-enum field { FPS, FRAME_TIMING, FIELD_COUNT };
+enum field { FPS, FRAME_TIMING };
 
 static const struct column_name column_names[] = {{"fps", FPS}, {"frame_timing(us)", FRAME_TIMING}};
-
-struct mesa {
-    int columns[FIELD_COUNT];
-};
 
 static bool recognises(const struct header *header)
 {
@@ -31,23 +27,14 @@ static const char *imply_header(const struct row *row, const struct clues *clues
                : NULL;
 }
 
-static const char *start(struct reader *reader, const struct header *header)
-{
-    struct mesa *state = reader->state;
-
-    header_map(header, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
-    return "Mesa overlay";
-}
-
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
-    const struct mesa *state = reader->state;
     struct frame frame = {0};
 
     if (!reader_fits(reader, row))
         return ROW_DAMAGED;
-    const double timing_us = row_number(row, state->columns[FRAME_TIMING]);
-    if (row_number(row, state->columns[FPS]) * timing_us > SUMMED_ABOVE) {
+    const double timing_us = row_number(row, reader->column_of[FRAME_TIMING]);
+    if (row_number(row, reader->column_of[FPS]) * timing_us > SUMMED_ABOVE) {
         reader_damaged(reader, "each row of this Mesa overlay log is a sum of many frames; log "
                                "with fps_sampling_period=0");
         return reader->frames == 0 ? ROW_REFUSED : ROW_DAMAGED;
@@ -58,14 +45,15 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         return ROW_TAKEN;
     frame.interval_ns[SERIES_PRESENTED] = interval_from_ms(timing_us / 1000);
     if (frame.interval_ns[SERIES_PRESENTED] == 0)
-        return reader_bad_interval(reader, row_cell(row, state->columns[FRAME_TIMING]));
+        return reader_bad_interval(reader, row_cell(row, reader->column_of[FRAME_TIMING]));
     return reader_emit(reader, &frame);
 }
 
 const struct log_format log_format_mesa = {
-    .state_size = sizeof(struct mesa),
+    .name = "Mesa overlay",
+    .column_names = column_names,
+    .column_name_count = COUNT_OF(column_names),
     .recognises = recognises,
     .imply_header = imply_header,
-    .start = start,
     .read = read_row,
 };

@@ -63,7 +63,7 @@ static const char *imply_header(const struct row *row, const struct clues *clues
     return is_plain ? "number" : NULL;
 }
 
-static const char *start(struct reader *reader, const struct header *header)
+static void start(struct reader *reader, const struct header *header)
 {
     struct plain *state = reader->state;
 
@@ -78,7 +78,6 @@ static const char *start(struct reader *reader, const struct header *header)
     }
     if (reader->choice.unit != COLUMN_UNSTATED)
         state->unit = reader->choice.unit;
-    return "frame times";
 }
 
 /* With no other field to count, the end of a number that was cut would pass for a frame. */
@@ -209,6 +208,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
 }
 
 const struct log_format log_format_plain = {
+    .name = "frame times",
     .state_size = sizeof(struct plain),
     .recognises = recognises,
     .imply_header = imply_header,

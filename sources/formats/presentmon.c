@@ -1,15 +1,24 @@
 /* PresentMon's CSV in all its dialects, and OCAT's, FrameView's and CapFrameX's, which grew from
  * it. */
 #include <math.h>
+#include <string.h>
 
-#include "sources/decode/repeated_cells.h"
+#include "sources/decode/clock_check.h"
 #include "sources/formats/formats.h"
-#include "sources/formats/presentmon_stream.h"
-#include "sources/formats/presentmon_time.h"
 
 #define GIB_PER_BYTE 0x1p-30
+#define NAME_COMMAS_MAX 8
+#define KNOWN_STREAMS_MAX 16
+#define SPELLINGS_MAX 8
+#define SUMMER_TIME_MS 3.6e6
+#define WAIT_LINES_MAX 32 /* of other streams, before a frame is passed on unconfirmed */
+
+_Static_assert(WAIT_LINES_MAX < STREAMS_MAX - 1, "a stream that waits could lose its place");
 
 enum field {
+    APPLICATION,
+    PROCESS_ID,
+    SWAP_CHAIN,
     PRESENTED,
     RENDERED,
     DISPLAYED,
@@ -27,10 +36,15 @@ enum field {
     FIRST_HARDWARE,
     WIDTH,
     HEIGHT,
-    FIELD_COUNT
 };
 
+/* The first fields say which stream a row belongs to. */
+#define STREAM_FIELDS (SWAP_CHAIN + 1)
+
 static const struct column_name column_names[] = {
+    {"Application", APPLICATION},
+    {"ProcessID", PROCESS_ID},
+    {"SwapChainAddress", SWAP_CHAIN},
     {"MsBetweenPresents", PRESENTED},
     {"MsBetweenAppStart", RENDERED},
     {"FrameTime", RENDERED},
@@ -97,15 +111,80 @@ static const char *const note_names[] = {
     "GPU", "CPU",        "Processor",           "Resolution",     "Motherboard",
     "OS",  "System RAM", "Base Driver Version", "Driver Package", "Comment"};
 
+/* The first that a header has is used. */
+static const struct time_column {
+    const char *name;
+    enum clock_kind kind;
+    bool is_frame_start;
+    bool counts_from_start; /* of the trace, so no interval is longer than the reading */
+} time_columns[] = {
+    {.name = "TimeInMs", .kind = CLOCK_MS, .counts_from_start = true},
+    {.name = "TimeInQPC", .kind = CLOCK_TICKS},
+    {.name = "TimeInSeconds", .kind = CLOCK_SECONDS_OR_MS},
+    {.name = "TimeInDateTime", .kind = CLOCK_MS},
+    {.name = "QPCTime", .kind = CLOCK_TICKS},
+    {.name = "CPUStartTime", .kind = CLOCK_SECONDS_OR_MS, .is_frame_start = true},
+    {.name = "CPUStartTimeInMs", .kind = CLOCK_MS, .is_frame_start = true},
+    {.name = "CPUStartQPC", .kind = CLOCK_TICKS, .is_frame_start = true},
+    {.name = "CPUStartQPCTime", .kind = CLOCK_MS, .is_frame_start = true},
+    {.name = "CPUStartQPCTimeInMs", .kind = CLOCK_MS, .is_frame_start = true},
+    {.name = "CPUStartDateTime", .kind = CLOCK_MS, .is_frame_start = true},
+    {.name = "CPUFrameQPC", .kind = CLOCK_TICKS, .is_frame_start = true},
+    {.name = "Time", .kind = CLOCK_SECONDS_OR_MS, .is_frame_start = true},
+};
+
+/* Rows of a few streams take turns, and each one's id is worked out once. */
+struct known_stream {
+    size_t lengths[STREAM_FIELDS];
+    char cells[STREAM_FIELDS][NAME_SIZE];
+    struct stream_id id;
+};
+
+/* The few texts that a column has, each with its meaning. All zeros has seen none. When it is full,
+ * it starts again. */
+struct spellings {
+    size_t count;
+    struct spelling {
+        char text[48];
+        size_t length;
+        int meaning;
+    } items[SPELLINGS_MAX];
+};
+
+/* What a row's time says: a repeated Present, an impossible interval, or a gap. */
+struct timing {
+    int column;
+    bool is_late, counts_from_start;
+    enum clock_kind kind;
+    enum series_kind series; /* whose intervals the column follows */
+    size_t count, latest;
+    uint64_t rows;
+    struct timed_stream {
+        uint64_t key, last_row;
+        struct clock_check clock;
+        /* The previous row, to see whether the next is the same Present. */
+        double reading;
+        int64_t interval_ns;
+        bool is_generated;
+    } streams[STREAMS_MAX];
+    /* A long frame on a clock that is read at its start waits for its stream's next row. */
+    struct waiting_row {
+        struct timed_stream *stream; /* NULL when none waits */
+        struct stream_id id;
+        struct frame frame;
+        uint64_t line;
+    } waiting;
+};
+
 struct presentmon {
-    int columns[FIELD_COUNT];
     int note_columns[COUNT_OF(note_names)];
     int short_columns; /* OCAT's rows after the first end before its hardware columns; else 0 */
     struct value_columns times;
     struct sensor_columns sensors;
-    struct presentmon_stream stream;
+    struct known_stream known[KNOWN_STREAMS_MAX];
+    size_t known_count;
     struct spellings modes, frame_types;
-    struct presentmon_time time;
+    struct timing time;
 };
 
 static bool recognises(const struct header *header)
@@ -123,16 +202,40 @@ static bool recognises(const struct header *header)
            (header_has(header, "MsCPUBusy") && header_has(header, "MsCPUWait"));
 }
 
-static const char *start(struct reader *reader, const struct header *header)
+static const char *tool_of(const struct reader *reader, const struct header *header)
+{
+    if (reader->clues.preamble_of == &log_format_capframex)
+        return "CapFrameX";
+    if (header_has(header, "GPU0Util(%)"))
+        return "FrameView";
+    return reader->column_of[FIRST_HARDWARE] != NO_COLUMN ? "OCAT" : "PresentMon";
+}
+
+static void start_timing(struct timing *time, const struct header *header)
+{
+    const bool has_presents = header_has(header, "MsBetweenPresents");
+    const bool has_starts = header_has(header, "MsBetweenAppStart");
+
+    time->column = NO_COLUMN;
+    for (size_t i = 0; i < COUNT_OF(time_columns) && time->column == NO_COLUMN; i++) {
+        const struct time_column *column = &time_columns[i];
+        time->column = header_find(header, column->name);
+        time->kind = column->kind;
+        time->is_late = column->is_frame_start || !has_presents;
+        time->counts_from_start = column->counts_from_start && has_presents;
+        time->series = !has_presents || (column->is_frame_start && has_starts) ? SERIES_RENDERED
+                                                                               : SERIES_PRESENTED;
+    }
+}
+
+static void start(struct reader *reader, const struct header *header)
 {
     struct presentmon *state = reader->state;
-    const int *columns = state->columns;
+    const int *columns = reader->column_of;
 
-    header_map(header, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
     header_map_values(header, time_names, COUNT_OF(time_names), &state->times);
     sensor_columns_start(&state->sensors, header, sensor_names, COUNT_OF(sensor_names));
-    presentmon_stream_start(&state->stream, header);
-    presentmon_time_start(&state->time, header);
+    start_timing(&state->time, header);
     for (size_t i = 0; i < COUNT_OF(note_names); i++)
         state->note_columns[i] = header_find(header, note_names[i]);
     for (enum field field = POWER_LIMITED; field <= MEMORY_HEAT_LIMITED; field++)
@@ -140,11 +243,105 @@ static const char *start(struct reader *reader, const struct header *header)
                                 field < HEAT_LIMITED ? FRAME_POWER_LIMITED : FRAME_HEAT_LIMITED);
     if (columns[FIRST_HARDWARE] > columns[PRESENTED] && columns[PRESENTED] != NO_COLUMN)
         state->short_columns = columns[FIRST_HARDWARE];
-    if (reader->clues.preamble_of == &log_format_capframex)
-        return "CapFrameX";
-    if (header_has(header, "GPU0Util(%)"))
-        return "FrameView";
-    return columns[FIRST_HARDWARE] != NO_COLUMN ? "OCAT" : "PresentMon";
+    text_format(reader->id.format, sizeof reader->id.format, "%s", tool_of(reader, header));
+}
+
+/* Whether the row reads right with this many cells more in the name. */
+static bool lines_up(const struct reader *reader, const struct row *row, int more)
+{
+    const int name = reader->column_of[APPLICATION];
+    const int swap_chain = reader->column_of[SWAP_CHAIN];
+
+    if (swap_chain > name)
+        return span_starts_with(span_trim(row_cell(row, swap_chain + more)), "0x");
+    return row->count - more == reader->columns &&
+           span_ends_with(row_cell(row, name + more), ".exe");
+}
+
+/* PresentMon quotes nothing. Put back together a program name that its commas have split. */
+static void mend_name(const struct reader *reader, struct row *row)
+{
+    const int name = reader->column_of[APPLICATION];
+
+    for (int more = 0; name != NO_COLUMN && more <= NAME_COMMAS_MAX && name + more < row->count;
+         more++) {
+        if (lines_up(reader, row, more)) {
+            row_join(row, name, more);
+            return;
+        }
+        /* A name that has ended and is followed by another is two rows spliced together. */
+        if (span_contains(row_cell(row, name + more), ".exe"))
+            return;
+    }
+}
+
+/* The swap chain differs most often, and is looked at first. */
+static bool is_known_as(const struct known_stream *known, const struct span *cells)
+{
+#pragma GCC unroll 3
+    for (int field = STREAM_FIELDS - 1; field >= 0; field--)
+        if (!span_equals(cells[field], (struct span){known->cells[field], known->lengths[field]}))
+            return false;
+    return true;
+}
+
+SELDOM_CALLED static bool read_id(struct reader *reader, const struct row *row)
+{
+    const struct span swap_chain = row_cell(row, reader->column_of[SWAP_CHAIN]);
+    const double pid = row_number(row, reader->column_of[PROCESS_ID]);
+    const bool has_pid = pid >= 0 && pid <= UINT32_MAX;
+    struct stream_id *id = &reader->id;
+
+    id->key = 0;
+    id->has_swap_chain = number_parse_address(swap_chain, &id->swap_chain);
+    if ((!has_pid && !number_is_missing(row_cell(row, reader->column_of[PROCESS_ID]))) ||
+        (!id->has_swap_chain && !number_is_missing(swap_chain))) {
+        reader_damaged(reader, "the process ID or the swap chain is not a number");
+        return false;
+    }
+    id->pid = has_pid ? (int64_t)pid : PID_UNKNOWN;
+    if (reader->column_of[APPLICATION] != NO_COLUMN)
+        row_text(row, reader->column_of[APPLICATION], id->process, sizeof id->process);
+    stream_id_seal(id);
+    return true;
+}
+
+/* With no room left, all are forgotten. */
+static void remember(struct presentmon *state, const struct span *cells, const struct stream_id *id)
+{
+    for (int field = 0; field < STREAM_FIELDS; field++)
+        if (cells[field].length > NAME_SIZE)
+            return;
+    state->known_count %= KNOWN_STREAMS_MAX;
+
+    struct known_stream *known = &state->known[state->known_count++];
+    known->id = *id;
+    for (int field = 0; field < STREAM_FIELDS; field++) {
+        known->lengths[field] = cells[field].length;
+        memcpy(known->cells[field], cells[field].text, cells[field].length);
+    }
+}
+
+/* Set the reader's id from a row. False, with the reason, if the cells make no sense. */
+static bool read_stream(struct presentmon *state, struct reader *reader, const struct row *row)
+{
+    struct span cells[STREAM_FIELDS];
+
+#pragma GCC unroll 3
+    for (int field = 0; field < STREAM_FIELDS; field++)
+        cells[field] = row_cell(row, reader->column_of[field]);
+    for (const struct known_stream *known = state->known; known < state->known + state->known_count;
+         known++) {
+        if (!is_known_as(known, cells))
+            continue;
+        if (reader->id.key != known->id.key)
+            reader->id = known->id;
+        return true;
+    }
+    if (!read_id(reader, row))
+        return false;
+    remember(state, cells, &reader->id);
+    return true;
 }
 
 static bool fits(struct reader *reader, const struct presentmon *state, const struct row *row)
@@ -159,8 +356,8 @@ static bool fits(struct reader *reader, const struct presentmon *state, const st
 SELDOM_CALLED static void read_notes(struct reader *reader, const struct presentmon *state,
                                      const struct row *row)
 {
-    const double width = row_number(row, state->columns[WIDTH]);
-    const double height = row_number(row, state->columns[HEIGHT]);
+    const double width = row_number(row, reader->column_of[WIDTH]);
+    const double height = row_number(row, reader->column_of[HEIGHT]);
     char size[32];
 
     for (size_t i = 0; i < COUNT_OF(note_names); i++)
@@ -168,6 +365,24 @@ SELDOM_CALLED static void read_notes(struct reader *reader, const struct present
     text_format(size, sizeof size, "%.0fx%.0f", width, height);
     if (width > 0 && height > 0)
         reader_note(reader, span_of("Resolution"), span_of(size));
+}
+
+/* What `interpret` gives for the text. */
+static inline int spellings_read(struct spellings *spellings, struct span text,
+                                 int (*interpret)(struct span text))
+{
+    struct spelling *item = spellings->items;
+
+    for (; item < spellings->items + spellings->count; item++)
+        if (span_equals(text, (struct span){item->text, item->length}))
+            return item->meaning;
+    if (text.length > sizeof item->text)
+        return interpret(text);
+    spellings->count %= SPELLINGS_MAX;
+    item = &spellings->items[spellings->count++];
+    *item = (struct spelling){.length = text.length, .meaning = interpret(text)};
+    memcpy(item->text, text.text, text.length);
+    return item->meaning;
 }
 
 static int is_generated(struct span type)
@@ -229,13 +444,137 @@ static void read_display(const int *columns, const struct row *row, double cpu_b
     frame_set(frame, VALUE_DISPLAY_LATENCY_MS, latency_ms);
 }
 
+/* With no room left, a new stream takes the place of the one that has been silent longest. */
+static struct timed_stream *find_stream(struct timing *time, uint64_t key)
+{
+    if (time->count > 0 && time->streams[time->latest].key == key)
+        return &time->streams[time->latest];
+    time->streams[time->latest].last_row = ++time->rows;
+    for (time->latest = 0; time->latest < time->count; time->latest++)
+        if (time->streams[time->latest].key == key)
+            return &time->streams[time->latest];
+    if (time->count < STREAMS_MAX) {
+        time->count++;
+    } else {
+        time->latest = 0;
+        for (size_t i = 1; i < STREAMS_MAX; i++)
+            if (time->streams[i].last_row < time->streams[time->latest].last_row)
+                time->latest = i;
+    }
+    time->streams[time->latest] = (struct timed_stream){
+        .key = key, .reading = NAN, .clock = {.kind = time->kind, .is_late = time->is_late}};
+    return &time->streams[time->latest];
+}
+
+/* Dates are in local time, which skips an hour in spring. */
+SELDOM_CALLED static double read_date(struct timed_stream *stream, struct span cell,
+                                      double interval_ms)
+{
+    const double reading = clock_read_date(cell);
+
+    if (fabs(reading - stream->reading - interval_ms - SUMMER_TIME_MS) < CLOCK_TOLERANCE_MS)
+        clock_interrupt(&stream->clock);
+    return reading;
+}
+
+static double followed_ms(const struct timing *time, const struct frame *frame)
+{
+    return ns_to_ms(frame->interval_ns[time->series]);
+}
+
+/* Pass on the frame that waits, if there is one. */
+SELDOM_CALLED static void flush(struct reader *reader)
+{
+    struct timing *time = &((struct presentmon *)reader->state)->time;
+    struct timed_stream *stream = time->waiting.stream;
+    const struct frame *frame = &time->waiting.frame;
+
+    if (stream == NULL)
+        return;
+    const struct stream_id current = reader->id;
+    time->waiting.stream = NULL;
+    reader->id = time->waiting.id;
+    clock_emit(reader, frame,
+               clock_follow(&stream->clock, stream->reading, followed_ms(time, frame)));
+    reader->id = current;
+}
+
+/* Skip the frame that waits, pass it on, or let it wait on, by a later row of any stream. */
+SELDOM_CALLED static void judge_waiting(struct timing *time, struct reader *reader,
+                                        const struct timed_stream *stream, double reading)
+{
+    struct waiting_row *waiting = &time->waiting;
+    const double interval_ms = followed_ms(time, &waiting->frame);
+
+    if (stream == waiting->stream && reading > stream->reading &&
+        clock_contradicts_by_next(&stream->clock, reading, interval_ms)) {
+        waiting->stream = NULL;
+        clock_damaged(reader, interval_ms);
+        reader_skip(reader, waiting->line, reader->why.message);
+    } else if (stream == waiting->stream || reader->line - waiting->line >= WAIT_LINES_MAX) {
+        flush(reader);
+    }
+}
+
+/* Pass on the row's frame, unless the clock contradicts it. */
+static enum row_result emit(struct timing *time, struct reader *reader, const struct row *row,
+                            struct frame *frame)
+{
+    if (time->column == NO_COLUMN)
+        return reader_emit(reader, frame);
+    for (size_t i = 0; reader->follows_hole && i < time->count; i++)
+        clock_interrupt(&time->streams[i].clock);
+
+    struct timed_stream *stream = find_stream(time, reader->id.key);
+    const int64_t presented_ns = frame->interval_ns[SERIES_PRESENTED];
+    const bool generated = (frame->flags & FRAME_GENERATED) != 0;
+    double reading = row_number(row, time->column);
+
+    if (isnan(reading))
+        reading = read_date(stream, row_cell(row, time->column), ns_to_ms(presented_ns));
+    /* One Present can put several images on the screen, and then has a row for each. */
+    if ((generated || stream->is_generated) && reading == stream->reading &&
+        presented_ns == stream->interval_ns)
+        frame->interval_ns[SERIES_PRESENTED] = 0;
+
+    /* A generated image's time need not be the end of the frame before it. */
+    if (time->waiting.stream != NULL)
+        judge_waiting(time, reader, stream, generated ? NAN : reading);
+
+    const double interval_ms = followed_ms(time, frame);
+    if (interval_ms > CLOCK_TOLERANCE_MS &&
+        (clock_contradicts(&stream->clock, reading, interval_ms) ||
+         (time->counts_from_start && isnan(stream->reading) && reading > 0 &&
+          interval_ms > reading + CLOCK_TOLERANCE_MS)))
+        return clock_damaged(reader, interval_ms);
+    stream->reading = reading;
+    stream->interval_ns = presented_ns;
+    stream->is_generated = generated;
+    /* A row without an address stays in its place, since it may fill a hole in another stream. */
+    if (interval_ms > CLOCK_TOLERANCE_MS && stream->clock.has_reading &&
+        !stream_id_lacks_address(&reader->id) && clock_is_late(&stream->clock)) {
+        flush(reader);
+        time->waiting = (struct waiting_row){stream, reader->id, *frame, reader->line};
+        return ROW_TAKEN;
+    }
+    return clock_emit(reader, frame, clock_follow(&stream->clock, reading, interval_ms));
+}
+
+/* Where the frame time stands, or the first part of it. */
+static int interval_column(const int *columns)
+{
+    if (columns[PRESENTED] != NO_COLUMN)
+        return columns[PRESENTED];
+    return columns[RENDERED] != NO_COLUMN ? columns[RENDERED] : columns[CPU_BUSY];
+}
+
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct presentmon *state = reader->state;
-    const int *columns = state->columns;
+    const int *columns = reader->column_of;
 
     if (row->count > reader->columns || state->short_columns > 0)
-        presentmon_stream_mend_name(&state->stream, row, reader->columns);
+        mend_name(reader, row);
     if (!fits(reader, state, row))
         return ROW_DAMAGED;
 
@@ -254,12 +593,8 @@ static enum row_result read_row(struct reader *reader, struct row *row)
          row_number(row, columns[DISPLAYED]) > 0);
     frame.interval_ns[SERIES_RENDERED] = generated ? 0 : interval_from_ms(rendered_ms);
     if (!generated && (!has_time || (!has_presents && frame.interval_ns[SERIES_RENDERED] == 0)))
-        return reader_bad_interval(
-            reader,
-            row_cell(row, has_presents
-                              ? columns[PRESENTED]
-                              : columns[columns[RENDERED] != NO_COLUMN ? RENDERED : CPU_BUSY]));
-    if (!presentmon_stream_read(&state->stream, reader, row))
+        return reader_bad_interval(reader, row_cell(row, interval_column(columns)));
+    if (!read_stream(state, reader, row))
         return ROW_DAMAGED;
 
     value_columns_read(&state->times, row, &frame);
@@ -274,18 +609,14 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         (uint8_t)spellings_read(&state->modes, row_cell(row, columns[PRESENT_MODE]), mode_named);
     if (reader->is_first_row)
         read_notes(reader, state, row);
-    return presentmon_time_emit(&state->time, reader, row, &frame);
-}
-
-static void flush(struct reader *reader)
-{
-    struct presentmon *state = reader->state;
-
-    presentmon_time_flush(&state->time, reader);
+    return emit(&state->time, reader, row, &frame);
 }
 
 const struct log_format log_format_presentmon = {
+    .name = "PresentMon",
     .state_size = sizeof(struct presentmon),
+    .column_names = column_names,
+    .column_name_count = COUNT_OF(column_names),
     .recognises = recognises,
     .start = start,
     .read = read_row,

@@ -47,7 +47,7 @@ static bool recognises(const struct header *header)
            header_has(header, recording_column_name(RECORDING_FIRST_INTERVAL + SERIES_RENDERED));
 }
 
-static const char *start(struct reader *reader, const struct header *header)
+static void start(struct reader *reader, const struct header *header)
 {
     struct recording *state = reader->state;
 
@@ -59,7 +59,6 @@ static const char *start(struct reader *reader, const struct header *header)
             state->values.items[state->values.count++] =
                 (struct value_column){state->columns[column], column - RECORDING_FIRST_VALUE, 1};
     }
-    return "frametail";
 }
 
 static void read_text(const struct row *row, int column, char *out, size_t size)
@@ -296,6 +295,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
 }
 
 const struct log_format log_format_recording = {
+    .name = "frametail",
     .state_size = sizeof(struct recording),
     .read_preamble = read_signature,
     .recognises = recognises,

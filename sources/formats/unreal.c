@@ -7,7 +7,7 @@
 
 #include "sources/decode/reader.h"
 
-enum field { FRAME_TIME, GPU, GAME_THREAD, RENDER_THREAD, RHI_THREAD, FIELD_COUNT };
+enum field { FRAME_TIME, GPU, GAME_THREAD, RENDER_THREAD, RHI_THREAD };
 
 static const struct column_name column_names[] = {
     {"FrameTime", FRAME_TIME},
@@ -16,10 +16,6 @@ static const struct column_name column_names[] = {
     {"GameThreadTime", GAME_THREAD},
     {"RenderThreadTime", RENDER_THREAD},
     {"RHIThreadTime", RHI_THREAD},
-};
-
-struct unreal {
-    int columns[FIELD_COUNT];
 };
 
 static bool recognises(const struct header *header)
@@ -32,7 +28,6 @@ static bool recognises(const struct header *header)
 /* Map the columns again by each line of the file's end that repeats the header and adds to it. */
 static void map_late_columns(struct reader *reader, const struct header *first)
 {
-    struct unreal *state = reader->state;
     struct row row = {0};
     struct header last;
 
@@ -46,21 +41,17 @@ static void map_late_columns(struct reader *reader, const struct header *first)
         header_read(&last, &row);
         if (last.count > first->count &&
             memcmp(last.keys, first->keys, (size_t)first->count * sizeof last.keys[0]) == 0)
-            header_map(&last, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
+            header_map(&last, column_names, COUNT_OF(column_names), reader->column_of);
         rest = (struct span){rest.text + length + 1, rest.length - length - 1};
     }
     row_free(&row);
 }
 
-static const char *start(struct reader *reader, const struct header *header)
+static void start(struct reader *reader, const struct header *header)
 {
-    struct unreal *state = reader->state;
-
-    header_map(header, column_names, COUNT_OF(column_names), state->columns, FIELD_COUNT);
     /* The end of a file of several captures describes only the last. */
     if (reader->frames == 0)
         map_late_columns(reader, header);
-    return "Unreal";
 }
 
 static bool is_key(struct span cell)
@@ -102,7 +93,6 @@ static void read_metadata(struct reader *reader, const struct row *row)
 
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
-    const struct unreal *state = reader->state;
     struct frame frame = {.flags = FRAME_CPU_BUSY_IS_WORK};
     double cpu_ms = NAN;
 
@@ -113,22 +103,24 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     if (row->count < reader->columns && !reader_fits(reader, row))
         return ROW_DAMAGED;
     frame.interval_ns[SERIES_PRESENTED] =
-        interval_from_ms(row_number(row, state->columns[FRAME_TIME]));
+        interval_from_ms(row_number(row, reader->column_of[FRAME_TIME]));
     if (frame.interval_ns[SERIES_PRESENTED] == 0)
-        return reader_bad_interval(reader, row_cell(row, state->columns[FRAME_TIME]));
+        return reader_bad_interval(reader, row_cell(row, reader->column_of[FRAME_TIME]));
     for (enum field thread = GAME_THREAD; thread <= RHI_THREAD; thread++)
-        cpu_ms = fmax(cpu_ms, row_number(row, state->columns[thread]));
+        cpu_ms = fmax(cpu_ms, row_number(row, reader->column_of[thread]));
     /* The profiler writes 0 for a statistic that a frame does not have. */
     if (cpu_ms > 0)
         frame_set(&frame, VALUE_CPU_BUSY_MS, cpu_ms);
-    const double gpu_ms = row_number(row, state->columns[GPU]);
+    const double gpu_ms = row_number(row, reader->column_of[GPU]);
     if (gpu_ms > 0)
         frame_set(&frame, VALUE_GPU_BUSY_MS, gpu_ms);
     return reader_emit(reader, &frame);
 }
 
 const struct log_format log_format_unreal = {
-    .state_size = sizeof(struct unreal),
+    .name = "Unreal",
+    .column_names = column_names,
+    .column_name_count = COUNT_OF(column_names),
     .recognises = recognises,
     .start = start,
     .read = read_row,
