@@ -13,12 +13,11 @@ frametail_LDFLAGS = $(HARDENING_LDFLAGS)
 # All but main(), for the program and its tests to share.
 noinst_LIBRARIES = libframetail.a
 libframetail_a_SOURCES = \
-	sources/automatic.c sources/demo.c sources/file.c sources/folder.c sources/folder.h \
-	sources/journal.c sources/journal.h sources/journal_keeper.c sources/journal_keeper.h \
+	sources/demo.c sources/demo.h sources/file.c sources/folder.c sources/journal.c \
+	sources/journal.h sources/journal_keeper.c sources/journal_keeper.h \
 	sources/launch_folder.c sources/launch_folder.h sources/loader.c sources/loader.h \
-	sources/log_index.c sources/log_index.h sources/pipe.c sources/simulation.c \
-	sources/simulation.h sources/source.c sources/source.h sources/tail.c sources/tail.h \
-	sources/usual_folders.c sources/usual_folders.h \
+	sources/log_index.c sources/log_index.h sources/pipe.c sources/source.c sources/source.h \
+	sources/tail.c sources/tail.h sources/usual_folders.c sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \

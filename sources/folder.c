@@ -1,5 +1,4 @@
-#include "sources/folder.h"
-
+/* The transports that follow every log that is being written in a folder, or in the usual ones. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +7,9 @@
 #include "os/directory.h"
 #include "sources/launch_folder.h"
 #include "sources/loader.h"
+#include "sources/log_index.h"
 #include "sources/tail.h"
+#include "sources/usual_folders.h"
 
 #define OPEN_TAILS_MAX 16
 #define IDLE_AFTER_NS (5 * NS_PER_S)
@@ -29,16 +30,12 @@ struct folder {
     char waiting[400];
 };
 
-void folder_start(struct source *source, const struct log_index *logs, const char *waiting)
+/* Start to follow the roots that the index has been given. */
+static void start_following(struct folder *folder, struct source *source)
 {
-    struct folder *folder = memory_new(1, sizeof *folder);
-
-    folder->logs = *logs;
-    text_format(folder->waiting, sizeof folder->waiting, "%s", waiting);
-    text_format(source->waiting, sizeof source->waiting, "%s", waiting);
+    text_format(source->waiting, sizeof source->waiting, "%s", folder->waiting);
     log_index_update(&folder->logs, false);
     folder->has_news = true;
-    source->state = folder;
 }
 
 static bool is_own_output(const struct source *source, const char *path)
@@ -249,7 +246,7 @@ static struct read_progress read_logs(struct source *source, bool is_urgent)
     return progress;
 }
 
-struct read_progress folder_read(struct source *source)
+static struct read_progress folder_read(struct source *source)
 {
     const struct read_progress progress = read_logs(source, source->looks_everywhere);
 
@@ -257,7 +254,7 @@ struct read_progress folder_read(struct source *source)
     return progress;
 }
 
-void folder_finish(struct source *source)
+static void folder_finish(struct source *source)
 {
     const struct folder *folder = source->state;
     const int64_t deadline_ns = clock_now_ns() + SOURCE_FINISHING_NS;
@@ -269,7 +266,7 @@ void folder_finish(struct source *source)
             pass_over(folder, source);
 }
 
-void folder_close(struct source *source)
+static void folder_close(struct source *source)
 {
     struct folder *folder = source->state;
 
@@ -287,19 +284,17 @@ static bool folder_matches(const char *name)
 
 static bool folder_open(struct source *source, const char *name)
 {
-    struct log_index logs = {.was_scanned = source->came_late};
-    char waiting[400];
-
     if (!directory_is_readable(name))
         return path_error(&source->error, name);
-    log_index_add_root(&logs, name, false);
-    text_format(waiting, sizeof waiting,
+
+    struct folder *folder = source->state = memory_new(1, sizeof *folder);
+    folder->logs.was_scanned = source->came_late;
+    log_index_add_root(&folder->logs, name, false);
+    text_format(folder->waiting, sizeof folder->waiting,
                 "Waiting for a log in %s. Start the game with logging on; in MangoHud, Shift+F2 "
                 "starts a log. If none comes, try \"frametail doctor\".",
                 name);
-    folder_start(source, &logs, waiting);
-
-    struct folder *folder = source->state;
+    start_following(folder, source);
     folder->is_launch = launch_folder_is(name) && launch_folder_bytes(name) > 0;
     return true;
 }
@@ -310,5 +305,82 @@ const struct transport transport_folder = {
     .open = folder_open,
     .read = folder_read,
     .finish = folder_finish,
+    .close = folder_close,
+};
+
+static bool automatic_matches(const char *name)
+{
+    return name == NULL;
+}
+
+static bool automatic_open(struct source *source, const char *name)
+{
+    struct folder *folder = source->state = memory_new(1, sizeof *folder);
+    struct strings roots = {0};
+
+    (void)name;
+    usual_folders(source->options.run_folder, &roots);
+    for (size_t i = 0; i < roots.count; i++)
+        log_index_add_root(&folder->logs, roots.items[i], i > 0);
+    strings_free(&roots);
+    text_format(source->label, sizeof source->label, "standard input");
+    text_format(source->waiting, sizeof source->waiting,
+                "Waiting for frames on standard input, or for a game's log in the usual folders.");
+    return true;
+}
+
+/* Yesterday's log must not stand in for a pipe that is slow to start. */
+static bool has_live_log(struct log_index *logs, const struct source *source)
+{
+    const bool was_rescanned = log_index_update(logs, false);
+
+    if (!log_index_refresh_newest(logs) && !was_rescanned)
+        return false;
+    for (const struct log_index_entry *entry = logs->entries;
+         logs->count > 0 && entry < logs->entries + logs->count; entry++)
+        if (!entry->is_run_folder && entry->size_bytes != entry->first_bytes &&
+            (entry->first_bytes > 0 || !tail_date_is_old(source, entry->written_ns)))
+            return true;
+    return false;
+}
+
+/* The index stays, since it knows what was there at the start. */
+static void choose_usual_folders(struct folder *folder, struct source *source)
+{
+    source->transport = &transport_folder;
+    text_format(source->label, sizeof source->label, "the usual log folders");
+    debug_log("source: following %s", source->label);
+    text_format(folder->waiting, sizeof folder->waiting, "%s",
+                "Waiting for a game's log. Start a game with \"frametail run -- GAME\". In Steam, "
+                "set the launch option \"frametail run -- %command%\". MangoHud's own logs are "
+                "found too; if none comes, try \"frametail doctor\". To look around, try "
+                "\"frametail demo\".");
+    start_following(folder, source);
+}
+
+/* With no source named, it is a piped standard input or else the usual folders. */
+static struct read_progress automatic_read(struct source *source)
+{
+    struct folder *folder = source->state;
+    const enum pipe_state input = file_pipe_state(STANDARD_INPUT);
+    struct file_status status;
+    const bool is_piped =
+        file_status_of_open(STANDARD_INPUT, &status) && status.kind != FILE_DEVICE;
+
+    if (!is_piped || (input != PIPE_HAS_BYTES && has_live_log(&folder->logs, source)))
+        choose_usual_folders(folder, source);
+    else if (input != PIPE_EMPTY)
+        source_become(source, &transport_pipe, "-");
+    else
+        return (struct read_progress){0};
+    return source->status == SOURCE_OPEN ? source->transport->read(source)
+                                         : (struct read_progress){0};
+}
+
+const struct transport transport_automatic = {
+    .name = "a pipe or the usual folders",
+    .matches = automatic_matches,
+    .open = automatic_open,
+    .read = automatic_read,
     .close = folder_close,
 };

@@ -54,44 +54,46 @@ void loader_preview_ending(struct decoder *decoder, int fd, int64_t size_bytes)
     free(ending);
 }
 
-/* The logs of a launch are read one after another, each as a stream of its own. */
-struct launch_reading {
-    struct strings logs;
-    size_t opened; /* of those */
-    struct column_choice column;
-    struct sink sink;
-    struct journal_reader *journal; /* for the log that is being read */
-    bool has_frames;
-};
-
 static void on_launch_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
-    const struct launch_reading *launch = context;
+    const struct loader *loader = context;
 
-    sink_frame(&launch->sink, id, frame);
-    journal_reader_add(launch->journal, id, frame, &launch->sink);
+    sink_frame(&loader->sink, id, frame);
+    journal_reader_add(loader->journal, id, frame, &loader->sink);
 }
 
 static void on_launch_event(void *context, const struct log_event *event)
 {
-    const struct launch_reading *launch = context;
+    const struct loader *loader = context;
 
-    sink_event(&launch->sink, *event);
+    sink_event(&loader->sink, *event);
 }
 
 static const char *log_path(const struct loader *loader)
 {
-    return loader->launch != NULL ? loader->launch->logs.items[loader->launch->opened - 1]
-                                  : loader->path;
+    return loader->logs.items[loader->opened - 1];
 }
 
-static bool open_log(struct loader *loader, const char *origin, struct column_choice column,
-                     struct sink sink, struct error *error)
+static void close_log(struct loader *loader)
 {
-    const char *path = log_path(loader);
+    decoder_free(loader->decoder);
+    loader->decoder = NULL;
+    journal_reader_close(loader->journal);
+    loader->journal = NULL;
+    file_close(loader->fd);
+    loader->fd = -1;
+}
+
+/* The logs of a launch are read one after another, each as a stream of its own. */
+static bool open_next_log(struct loader *loader, struct error *error)
+{
+    const char *path = loader->logs.items[loader->opened++];
+    const char *origin = loader->logs.count > 1 ? text_base_name(path) : NULL;
+    struct sink sink = loader->sink;
     char program[NAME_SIZE];
     struct file_status status;
 
+    close_log(loader);
     loader->fd = file_open(path);
     if (loader->fd < 0)
         return path_error(error, path);
@@ -99,56 +101,36 @@ static bool open_log(struct loader *loader, const char *origin, struct column_ch
         return error_set(error, "%s: a folder, not a log or a launch; name a file in it", path);
 
     const int64_t size_bytes = status.kind == FILE_REGULAR ? status.size_bytes : 0;
-    if (loader->launch == NULL)
+    if (loader->is_launch) {
+        loader->journal = journal_reader_open(loader->path, text_base_name(path));
+        sink = (struct sink){loader, on_launch_frame, on_launch_event};
+    } else {
         loader->size_bytes = (uint64_t)size_bytes;
+    }
     log_name_program(path, program);
     loader->decoder = decoder_new(
         sink, (struct decoder_options){
-                  .origin = origin, .process = program, .path = path, .column = column});
+                  .origin = origin, .process = program, .path = path, .column = loader->column});
     loader_preview_ending(loader->decoder, loader->fd, size_bytes);
     return true;
-}
-
-static void close_log(struct loader *loader)
-{
-    decoder_free(loader->decoder);
-    loader->decoder = NULL;
-    file_close(loader->fd);
-    loader->fd = -1;
-}
-
-static bool open_next_log(struct loader *loader, struct error *error)
-{
-    struct launch_reading *launch = loader->launch;
-    const char *name = text_base_name(launch->logs.items[launch->opened++]);
-
-    close_log(loader);
-    journal_reader_close(launch->journal);
-    launch->journal = journal_reader_open(loader->path, name);
-    return open_log(loader, launch->logs.count > 1 ? name : NULL, launch->column,
-                    (struct sink){launch, on_launch_frame, on_launch_event}, error);
-}
-
-static bool open_launch(struct loader *loader, struct column_choice column, struct sink sink,
-                        struct error *error)
-{
-    struct launch_reading *launch = memory_new(1, sizeof *launch);
-
-    *launch = (struct launch_reading){.column = column, .sink = sink};
-    loader->launch = launch;
-    loader->size_bytes = launch_folder_logs(loader->path, &launch->logs);
-    if (launch->logs.count == 0)
-        return error_set(error, "%s: the launch has no logs in it: the game logged no frames",
-                         loader->path);
-    return open_next_log(loader, error);
 }
 
 bool loader_open(struct loader *loader, const char *path, struct column_choice column,
                  struct sink sink, struct error *error)
 {
-    *loader = (struct loader){.path = path, .fd = -1};
-    if (launch_folder_is(path) ? open_launch(loader, column, sink, error)
-                               : open_log(loader, NULL, column, sink, error))
+    *loader = (struct loader){.path = path,
+                              .column = column,
+                              .sink = sink,
+                              .is_launch = launch_folder_is(path),
+                              .fd = -1};
+    if (loader->is_launch)
+        loader->size_bytes = launch_folder_logs(path, &loader->logs);
+    else
+        strings_add(&loader->logs, path);
+    if (loader->logs.count == 0)
+        return error_set(error, "%s: the launch has no logs in it: the game logged no frames",
+                         path);
+    if (open_next_log(loader, error))
         return true;
     loader_close(loader);
     return false;
@@ -163,22 +145,18 @@ static enum load_state refuse(const struct loader *loader, struct error *error)
 /* A launcher may leave a log without frames, which is no fault while another log has some. */
 static enum load_state end_log(struct loader *loader, bool is_usable, struct error *error)
 {
-    struct launch_reading *launch = loader->launch;
-
-    if (launch == NULL)
-        return is_usable ? LOAD_DONE : refuse(loader, error);
     if (!is_usable && decoder_progress(loader->decoder) == DECODER_READING)
         return refuse(loader, error);
-    launch->has_frames |= is_usable;
-    if (launch->opened < launch->logs.count)
+    loader->has_frames |= is_usable;
+    if (loader->opened < loader->logs.count)
         return open_next_log(loader, error) ? LOAD_GOING : LOAD_FAILED;
-    return launch->has_frames ? LOAD_DONE : refuse(loader, error);
+    return loader->has_frames ? LOAD_DONE : refuse(loader, error);
 }
 
-static enum load_state read_step(struct loader *loader, char buffer[READ_BYTES],
-                                 struct error *error)
+enum load_state loader_step(struct loader *loader, struct error *error)
 {
     const uint64_t step_bytes = loader->step_bytes > 0 ? loader->step_bytes : STEP_BYTES;
+    char buffer[READ_BYTES];
 
     for (const uint64_t goal = loader->read_bytes + step_bytes; loader->read_bytes < goal;) {
         const int64_t got = file_read(loader->fd, buffer, READ_BYTES, PIPE_WAIT_MS);
@@ -198,15 +176,6 @@ static enum load_state read_step(struct loader *loader, char buffer[READ_BYTES],
     return LOAD_GOING;
 }
 
-enum load_state loader_step(struct loader *loader, struct error *error)
-{
-    char *buffer = memory_resize(NULL, READ_BYTES, 1);
-    const enum load_state state = read_step(loader, buffer, error);
-
-    free(buffer);
-    return state;
-}
-
 double loader_progress(const struct loader *loader)
 {
     return loader->size_bytes > 0 ? fmin((double)loader->read_bytes / (double)loader->size_bytes, 1)
@@ -216,12 +185,7 @@ double loader_progress(const struct loader *loader)
 void loader_close(struct loader *loader)
 {
     close_log(loader);
-    if (loader->launch != NULL) {
-        strings_free(&loader->launch->logs);
-        journal_reader_close(loader->launch->journal);
-    }
-    free(loader->launch);
-    loader->launch = NULL;
+    strings_free(&loader->logs);
 }
 
 enum sniff loader_sniff(const char *path, struct column_choice column, struct error *error)

@@ -7,16 +7,20 @@
 
 enum load_state { LOAD_GOING, LOAD_DONE, LOAD_FAILED, LOAD_FOUND_SUMMARY };
 
-struct launch_reading;
-
+/* It must not be moved while it is open. */
 struct loader {
     const char *path; /* "-" for standard input */
+    struct column_choice column;
+    struct sink sink;
+    struct strings logs; /* the path itself, unless it is a launch */
+    size_t opened;       /* of those */
+    bool is_launch, has_frames;
     int fd;
     struct decoder *decoder;
-    uint64_t size_bytes; /* 0 for a pipe */
+    struct journal_reader *journal; /* of a launch, for the log that is being read */
+    uint64_t size_bytes;            /* 0 for a pipe */
     uint64_t read_bytes;
-    uint64_t step_bytes;           /* 0 for a few megabytes; it may be set after opening */
-    struct launch_reading *launch; /* NULL for a single log */
+    uint64_t step_bytes; /* 0 for a few megabytes; it may be set after opening */
 };
 
 /* The path may be a launch's folder. Errors name the file.

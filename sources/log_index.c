@@ -26,7 +26,8 @@ void log_index_add_root(struct log_index *logs, const char *path, bool mangohud_
             (struct log_index_root){text_copy(path), mangohud_names_only, 0};
 }
 
-bool log_index_refresh(struct log_index_entry *entry)
+/* Read an entry's size and date again. False if it is gone. */
+static bool refresh(struct log_index_entry *entry)
 {
     struct file_status status;
 
@@ -49,8 +50,9 @@ static int newest_first(const void *left, const void *right)
 {
     const struct log_index_entry *a = left, *b = right;
 
-    return a->written_ns != b->written_ns ? (a->written_ns < b->written_ns ? 1 : -1)
-                                          : strcmp(b->path, a->path);
+    if (a->written_ns != b->written_ns)
+        return a->written_ns < b->written_ns ? 1 : -1;
+    return strcmp(b->path, a->path);
 }
 
 static void sort(struct log_index *logs, int (*order)(const void *, const void *))
@@ -87,19 +89,13 @@ static void add_entry(void *context, const char *name, uint64_t number)
     if (known != NULL)
         entry = *known;
     entry.path = path;
-    if ((known == NULL || scan->wants_dates) && !log_index_refresh(&entry))
+    if ((known == NULL || scan->wants_dates) && !refresh(&entry))
         return;
     if (known == NULL && !old->was_scanned)
         entry.first_bytes = entry.handled_bytes = entry.size_bytes;
     entry.path = text_copy(path);
     logs->entries = memory_grow(logs->entries, logs->count, &logs->capacity, sizeof entry);
     logs->entries[logs->count++] = entry;
-}
-
-static void scan_root(struct log_index *logs, const struct log_index_root *root,
-                      const struct log_index *old, bool wants_dates)
-{
-    directory_visit(root->path, add_entry, &(struct scan){logs, old, root, wants_dates});
 }
 
 static void free_entries(struct log_index *logs)
@@ -135,7 +131,8 @@ static void scan(struct log_index *logs, bool wants_dates)
     while (logs->root_count > logs->own_roots)
         free(logs->roots[--logs->root_count].path);
     for (size_t i = 0; i < logs->own_roots; i++)
-        scan_root(logs, &logs->roots[i], &old, wants_dates);
+        directory_visit(logs->roots[i].path, add_entry,
+                        &(struct scan){logs, &old, &logs->roots[i], wants_dates});
     sort(logs, newest_first);
     for (size_t i = 0;
          i < logs->count && logs->root_count < logs->own_roots + LOG_INDEX_RUN_FOLDERS; i++)
@@ -145,7 +142,8 @@ static void scan(struct log_index *logs, bool wants_dates)
         struct file_status status;
         if (file_status_of(logs->roots[i].path, &status))
             logs->roots[i].changed_ns = status.changed_ns;
-        scan_root(logs, &logs->roots[i], &old, wants_dates);
+        directory_visit(logs->roots[i].path, add_entry,
+                        &(struct scan){logs, &old, &logs->roots[i], wants_dates});
     }
     sort(logs, newest_first);
     free_entries(&old);
@@ -182,7 +180,7 @@ bool log_index_refresh_newest(struct log_index *logs)
         if (entry->is_run_folder)
             continue;
         size_t *refreshed = tail_date_is_ahead(entry->written_ns) ? &ahead : &past;
-        if ((*refreshed)++ < NEWEST_REFRESHED && log_index_refresh(entry))
+        if ((*refreshed)++ < NEWEST_REFRESHED && refresh(entry))
             has_news |= entry->size_bytes != entry->handled_bytes;
     }
     return has_news;

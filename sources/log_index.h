@@ -49,9 +49,6 @@ bool log_index_update(struct log_index *logs, bool is_urgent);
  */
 bool log_index_refresh_newest(struct log_index *logs);
 
-/* Read an entry's size and date again. False if it is gone. */
-bool log_index_refresh(struct log_index_entry *entry);
-
 void log_index_free(struct log_index *logs);
 
 #endif

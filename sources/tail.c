@@ -202,14 +202,9 @@ static bool read_new_bytes(struct tail *tail, struct source *source, struct read
     return true;
 }
 
-static enum decoder_progress progress_of(const struct tail *tail)
-{
-    return tail->decoder != NULL ? decoder_progress(tail->decoder) : DECODER_EMPTY;
-}
-
 bool tail_finish(struct tail *tail, struct source *source)
 {
-    const enum decoder_progress progress = progress_of(tail);
+    const enum decoder_progress progress = decoder_progress(tail->decoder);
 
     decoder_flush(tail->decoder);
     if (progress != DECODER_DOUBTFUL && progress != DECODER_UNFINISHED)
@@ -221,7 +216,7 @@ bool tail_finish(struct tail *tail, struct source *source)
 /* A file has no end to wait for: one that makes no sense is given up once it stops growing. */
 static bool judge_start(struct tail *tail, struct source *source)
 {
-    const enum decoder_progress progress = progress_of(tail);
+    const enum decoder_progress progress = decoder_progress(tail->decoder);
 
     if (progress == DECODER_READING) {
         text_format(source->waiting, sizeof source->waiting, "Waiting for new frames in %s.",
@@ -266,8 +261,6 @@ bool tail_read(struct tail *tail, struct source *source, struct read_progress *p
 
 void tail_close(struct tail *tail)
 {
-    if (tail == NULL)
-        return;
     decoder_free(tail->decoder);
     tail_rest(tail);
     free(tail);

@@ -569,6 +569,8 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
 
 enum decoder_progress decoder_progress(const struct decoder *decoder)
 {
+    if (decoder == NULL)
+        return DECODER_EMPTY;
     if (decoder->reader.frames > 0)
         return DECODER_READING;
     if (decoder->format != NULL)

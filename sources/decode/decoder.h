@@ -45,6 +45,7 @@ bool decoder_end_line(struct decoder *decoder, struct error *error);
 /* The input has ended. False if it was unusable, or held no frame. */
 bool decoder_finish(struct decoder *decoder, struct error *error);
 
+/* NULL is DECODER_EMPTY. */
 enum decoder_progress decoder_progress(const struct decoder *decoder);
 
 /* Whether it failed on a tool's summary of a run, which a wildcard sweeps in with the logs. */

@@ -15,8 +15,7 @@ struct sender {
     uint64_t identity; /* a relay's session, or else the port */
     uint64_t last_turn;
     char origin[ORIGIN_SIZE];
-    struct sink sink;
-    struct column_choice column;
+    const struct senders *senders;
     struct decoder *decoder;
     struct reorder_buffer reorder;
 };
@@ -32,13 +31,13 @@ static void deliver(void *context, struct span body)
     struct error error;
 
     if (sender->decoder == NULL)
-        sender->decoder =
-            decoder_new(sender->sink, (struct decoder_options){.origin = sender->origin,
-                                                               .column = sender->column,
+        sender->decoder = decoder_new(sender->senders->sink,
+                                      (struct decoder_options){.origin = sender->origin,
+                                                               .column = sender->senders->column,
                                                                .is_datagrams = true});
     if (decoder_feed(sender->decoder, body, &error) && decoder_end_line(sender->decoder, &error))
         return;
-    count_skipped(&sender->sink, error.message);
+    count_skipped(&sender->senders->sink, error.message);
     decoder_free(sender->decoder);
     sender->decoder = NULL;
 }
@@ -47,7 +46,7 @@ static void lose(void *context, uint64_t datagrams)
 {
     const struct sender *sender = context;
 
-    sink_event(&sender->sink, (struct log_event){.kind = EVENT_LOST, .count = datagrams});
+    sink_event(&sender->senders->sink, (struct log_event){.kind = EVENT_LOST, .count = datagrams});
 }
 
 static void sender_free(struct sender *sender)
@@ -81,11 +80,8 @@ static struct sender *find(struct senders *senders, struct ip_address host, bool
     if (senders->count == SENDERS_MAX)
         evict(senders);
     struct sender *sender = memory_new(1, sizeof *sender);
-    *sender = (struct sender){.host = host,
-                              .is_relay = is_relay,
-                              .identity = identity,
-                              .sink = senders->sink,
-                              .column = senders->column};
+    *sender = (struct sender){
+        .host = host, .is_relay = is_relay, .identity = identity, .senders = senders};
     sender->reorder = (struct reorder_buffer){.deliver = deliver, .lose = lose, .context = sender};
     socket_name_host(host, sender->origin, sizeof sender->origin);
     text_append(sender->origin, sizeof sender->origin, "%c%" PRIu64, is_relay ? '/' : ':',

@@ -42,11 +42,16 @@ struct cpu_ticks {
     int64_t idle, all; /* 0 when unknown */
 };
 
+struct sensor {
+    const char *pattern;
+    double scale;
+    enum value_kind kind;
+    bool is_counter; /* its rise in a second is the reading */
+};
+
 struct hwmon_file {
     int fd;
-    enum value_kind kind;
-    double scale;
-    bool is_counter; /* its rise in a second is the reading */
+    const struct sensor *sensor;
     int64_t count, read_ns;
 };
 
@@ -68,13 +73,6 @@ struct machine {
     struct frame readings;
     int64_t read_ns;
     bool has_readings;
-};
-
-struct sensor {
-    const char *pattern;
-    double scale;
-    enum value_kind kind;
-    bool is_counter;
 };
 
 /* Best first. */
@@ -120,7 +118,7 @@ static void add_sensor(struct hwmon *hwmon, const char *folder, const struct sen
     struct strings paths = {0};
 
     for (size_t i = 0; i < hwmon->count; i++)
-        if (hwmon->files[i].kind == sensor->kind)
+        if (hwmon->files[i].sensor->kind == sensor->kind)
             return;
     text_join_path(pattern, sizeof pattern, folder, sensor->pattern);
     directory_match(pattern, &paths);
@@ -128,11 +126,8 @@ static void add_sensor(struct hwmon *hwmon, const char *folder, const struct sen
         const int fd = file_open(paths.items[i]);
 
         if (read_number(fd) >= 0)
-            hwmon->files[hwmon->count++] = (struct hwmon_file){.fd = fd,
-                                                               .kind = sensor->kind,
-                                                               .scale = sensor->scale,
-                                                               .is_counter = sensor->is_counter,
-                                                               .count = -1};
+            hwmon->files[hwmon->count++] =
+                (struct hwmon_file){.fd = fd, .sensor = sensor, .count = -1};
         else
             file_close(fd);
     }
@@ -171,22 +166,24 @@ static void hwmon_open_gpu(struct hwmon *hwmon, const char *root, const char *de
 static double read_file(struct hwmon_file *file, int64_t now_ns)
 {
     const struct hwmon_file before = *file;
+    const struct sensor *sensor = file->sensor;
 
     file->count = read_number(file->fd);
     file->read_ns = now_ns;
-    if (file->count < 0 || (file->is_counter && (before.count < 0 || now_ns <= before.read_ns)))
+    if (file->count < 0 || (sensor->is_counter && (before.count < 0 || now_ns <= before.read_ns)))
         return NAN;
-    if (!file->is_counter)
-        return file->scale * (double)file->count;
-    return file->scale * ((double)(file->count - before.count) / ns_to_s(now_ns - before.read_ns));
+    if (!sensor->is_counter)
+        return sensor->scale * (double)file->count;
+    return sensor->scale *
+           ((double)(file->count - before.count) / ns_to_s(now_ns - before.read_ns));
 }
 
 /* Of several files of one kind, such as the cores' clocks, the highest reading counts. */
 static void hwmon_read(struct hwmon *hwmon, int64_t now_ns, struct frame *readings)
 {
     for (struct hwmon_file *file = hwmon->files; file < hwmon->files + hwmon->count; file++)
-        frame_set(readings, file->kind,
-                  fmax(read_file(file, now_ns), frame_value(readings, file->kind)));
+        frame_set(readings, file->sensor->kind,
+                  fmax(read_file(file, now_ns), frame_value(readings, file->sensor->kind)));
 }
 
 static void hwmon_close(struct hwmon *hwmon)
@@ -334,8 +331,6 @@ void machine_sample(struct machine *machine, struct probe_sample *sample)
 
 void machine_close(struct machine *machine)
 {
-    if (machine == NULL)
-        return;
     for (size_t i = 0; i < FILE_COUNT; i++)
         file_close(machine->fds[i]);
     drm_close(machine->drm);

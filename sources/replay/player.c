@@ -73,7 +73,9 @@ static size_t find(const struct replay_buffer *buffer, struct frame_filter filte
 
 static struct replay_frame frame_at(const struct player *player, size_t index)
 {
-    return store_at(&player->buffer.frames, index);
+    struct store_reader reader = {.store = &player->buffer.frames};
+
+    return *store_read(&reader, index);
 }
 
 void player_publish(struct player *player)

@@ -101,13 +101,6 @@ const struct replay_frame *store_read(struct store_reader *reader, size_t index)
     return &reader->frames[index % STORE_BLOCK_FRAMES];
 }
 
-struct replay_frame store_at(const struct store *store, size_t index)
-{
-    struct store_reader reader = {.store = store};
-
-    return *store_read(&reader, index);
-}
-
 size_t store_count_until(const struct store *store, int64_t at_ns)
 {
     struct store_reader reader = {.store = store};

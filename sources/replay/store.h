@@ -40,8 +40,6 @@ void store_add(struct store *store, const struct replay_frame *item);
 
 /* The frame holds until the reader's next use. */
 const struct replay_frame *store_read(struct store_reader *reader, size_t index);
-/* For a single frame. */
-struct replay_frame store_at(const struct store *store, size_t index);
 
 /* How many frames have ended by this time. */
 size_t store_count_until(const struct store *store, int64_t at_ns);

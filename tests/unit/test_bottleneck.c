@@ -1,6 +1,6 @@
 /* The bottleneck hint and the notes beside it, on simulated games. */
 #include "sources/decode/decoder.h"
-#include "sources/simulation.h"
+#include "sources/demo.h"
 #include "tests/unit/support.h"
 
 static void play(struct monitor *monitor, double seconds, double fps, double jitter,

@@ -1,6 +1,6 @@
 /* A made-up game, as PresentMon's capture application would log it. */
-#ifndef FRAMETAIL_SOURCES_SIMULATION_H
-#define FRAMETAIL_SOURCES_SIMULATION_H
+#ifndef FRAMETAIL_SOURCES_DEMO_H
+#define FRAMETAIL_SOURCES_DEMO_H
 
 #include "base/random.h"
 #include "core/cause/load.h"
@@ -25,7 +25,5 @@ struct simulation {
 
 /* Write the next frame's row, and return its length. */
 size_t simulation_next(struct simulation *game, char line[SIMULATION_LINE_SIZE]);
-/* What a probe would report of it now. */
-struct load_report simulation_load(const struct simulation *game);
 
 #endif
