@@ -13,11 +13,11 @@ frametail_LDFLAGS = $(HARDENING_LDFLAGS)
 # All but main(), for the program and its tests to share.
 noinst_LIBRARIES = libframetail.a
 libframetail_a_SOURCES = \
-	sources/demo.c sources/demo.h sources/file.c sources/folder.c sources/journal.c \
-	sources/journal.h sources/journal_keeper.c sources/journal_keeper.h \
-	sources/launch_folder.c sources/launch_folder.h sources/loader.c sources/loader.h \
-	sources/log_index.c sources/log_index.h sources/pipe.c sources/source.c sources/source.h \
-	sources/tail.c sources/tail.h sources/usual_folders.c sources/usual_folders.h \
+	sources/demo.c sources/demo.h sources/folder.c sources/journal.c sources/journal.h \
+	sources/journal_keeper.c sources/journal_keeper.h sources/launch_folder.c \
+	sources/launch_folder.h sources/loader.c sources/loader.h sources/log_index.c \
+	sources/log_index.h sources/pipe.c sources/source.c sources/source.h sources/tail.c \
+	sources/tail.h sources/usual_folders.c sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
@@ -38,7 +38,7 @@ libframetail_a_SOURCES = \
 	sources/replay/buffer.c sources/replay/buffer.h sources/replay/checkpoints.c \
 	sources/replay/checkpoints.h sources/replay/excerpt.c sources/replay/excerpt.h \
 	sources/replay/pacer.c sources/replay/pacer.h sources/replay/player.c \
-	sources/replay/player.h sources/replay/store.c sources/replay/store.h \
+	sources/replay/player.h \
 	src/base/base.c src/base/base.h src/base/lists.c src/base/lists.h src/base/random.c \
 	src/base/random.h src/base/text.c src/base/text.h \
 	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_plan.c \

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/run/log_name.h"
@@ -42,16 +41,18 @@ bool path_error(struct error *error, const char *path)
     return error_set(error, "%s: cannot be read: %s", path_label(path), strerror(errno));
 }
 
-void loader_preview_ending(struct decoder *decoder, int fd, int64_t size_bytes)
+void loader_preview_ending(struct decoder *decoder, int fd)
 {
-    char *ending = memory_resize(NULL, ENDING_BYTES, 1);
-    const int64_t got =
-        size_bytes > 0 ? file_read_at(fd, ending, ENDING_BYTES, MAX(size_bytes - ENDING_BYTES, 0))
-                       : 0;
+    char ending[ENDING_BYTES];
+    struct file_status status;
 
+    if (!file_status_of_open(fd, &status) || status.kind != FILE_REGULAR)
+        return;
+
+    const int64_t got =
+        file_read_at(fd, ending, sizeof ending, MAX(status.size_bytes - ENDING_BYTES, 0));
     if (got > 0)
         decoder_preview_ending(decoder, (struct span){ending, (size_t)got});
-    free(ending);
 }
 
 static void on_launch_frame(void *context, const struct stream_id *id, const struct frame *frame)
@@ -99,19 +100,17 @@ static bool open_next_log(struct loader *loader, struct error *error)
         return path_error(error, path);
     if (!file_status_of_open(loader->fd, &status) || status.kind == FILE_FOLDER)
         return error_set(error, "%s: a folder, not a log or a launch; name a file in it", path);
-
-    const int64_t size_bytes = status.kind == FILE_REGULAR ? status.size_bytes : 0;
     if (loader->is_launch) {
         loader->journal = journal_reader_open(loader->path, text_base_name(path));
         sink = (struct sink){loader, on_launch_frame, on_launch_event};
-    } else {
-        loader->size_bytes = (uint64_t)size_bytes;
+    } else if (status.kind == FILE_REGULAR) {
+        loader->size_bytes = (uint64_t)status.size_bytes;
     }
     log_name_program(path, program);
     loader->decoder = decoder_new(
         sink, (struct decoder_options){
                   .origin = origin, .process = program, .path = path, .column = loader->column});
-    loader_preview_ending(loader->decoder, loader->fd, size_bytes);
+    loader_preview_ending(loader->decoder, loader->fd);
     return true;
 }
 

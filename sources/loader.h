@@ -37,7 +37,7 @@ double loader_progress(const struct loader *loader);
 void loader_close(struct loader *loader);
 
 /* Show a decoder the end of the file that it is about to read. */
-void loader_preview_ending(struct decoder *decoder, int fd, int64_t size_bytes);
+void loader_preview_ending(struct decoder *decoder, int fd);
 
 enum sniff { SNIFF_LOG, SNIFF_TOO_EARLY, SNIFF_NOT_A_LOG };
 

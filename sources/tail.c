@@ -1,5 +1,6 @@
 #include "sources/tail.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,7 +132,6 @@ static bool was_rewritten(struct tail *tail, struct column_choice column)
 static struct decoder *start_log(struct tail *tail, struct source *source)
 {
     char program[NAME_SIZE];
-    struct file_status status;
     struct decoder *decoder = NULL;
 
     log_name_program(tail->path, program);
@@ -145,8 +145,7 @@ static struct decoder *start_log(struct tail *tail, struct source *source)
                                                        .path = tail->path,
                                                        .column = source->options.column});
     }
-    if (file_status_of_open(tail->fd, &status))
-        loader_preview_ending(decoder, tail->fd, status.size_bytes);
+    loader_preview_ending(decoder, tail->fd);
     return decoder;
 }
 
@@ -265,3 +264,70 @@ void tail_close(struct tail *tail)
     tail_rest(tail);
     free(tail);
 }
+
+static bool tailed_open(struct source *source, const char *name)
+{
+    source->state = tail_open(source, name, source->came_late ? 0 : INT64_MAX, TAIL_ALONE);
+    return source->state != NULL;
+}
+
+static struct read_progress tailed_read(struct source *source)
+{
+    struct read_progress progress = {0};
+
+    if (!tail_read(source->state, source, &progress))
+        source->status = SOURCE_FAILED;
+    return progress;
+}
+
+static void tailed_finish(struct source *source)
+{
+    if (!tail_finish(source->state, source))
+        source->status = SOURCE_FAILED;
+}
+
+static void tailed_close(struct source *source)
+{
+    tail_close(source->state);
+}
+
+const struct transport transport_file = {
+    .name = "a file",
+    .open = tailed_open,
+    .read = tailed_read,
+    .finish = tailed_finish,
+    .close = tailed_close,
+};
+
+static bool missing_matches(const char *name)
+{
+    struct file_status status;
+
+    return strcmp(name, "-") != 0 && !file_status_of(name, &status) && errno == ENOENT;
+}
+
+static bool missing_open(struct source *source, const char *name)
+{
+    text_format(source->waiting, sizeof source->waiting,
+                "%s is missing; waiting for it to appear. Start the game with logging on.", name);
+    return true;
+}
+
+static struct read_progress missing_read(struct source *source)
+{
+    char name[sizeof source->label];
+
+    if (missing_matches(source->label))
+        return (struct read_progress){0};
+    memcpy(name, source->label, sizeof name);
+    source->came_late = true;
+    source_become(source, NULL, name);
+    return (struct read_progress){.has_more = true};
+}
+
+const struct transport transport_missing = {
+    .name = "a missing file",
+    .matches = missing_matches,
+    .open = missing_open,
+    .read = missing_read,
+};

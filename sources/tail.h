@@ -1,4 +1,4 @@
-/* Following one file as it grows, is truncated, or is replaced. */
+/* Following one file as it appears, grows, is truncated, or is replaced. */
 #ifndef FRAMETAIL_SOURCES_TAIL_H
 #define FRAMETAIL_SOURCES_TAIL_H
 

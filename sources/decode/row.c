@@ -3,18 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if defined(__SSE2__) && !defined(FRAMETAIL_PORTABLE)
-#define USES_SSE2
-#include <emmintrin.h>
-#endif
-
 /*
  * Every byte of a log passes through here, so separators are found a block at a time.
  * scan_block gives a bit for each separator in a block, and notes any quote.
  */
 #define BLOCK_BYTES 64
 
-#ifdef USES_SSE2
+#if defined(__SSE2__) && !defined(FRAMETAIL_PORTABLE)
+#include <emmintrin.h>
 
 static uint64_t scan_block(const char *block, char separator, bool *has_quotes)
 {

@@ -31,6 +31,9 @@ static void map_late_columns(struct reader *reader, const struct header *first)
     struct row row = {0};
     struct header last;
 
+    /* The end of a file of several captures describes only the last. */
+    if (reader->frames > 0)
+        return;
     for (struct span rest = reader->ending; rest.length > 0;) {
         size_t length = 0;
         while (length < rest.length && rest.text[length] != '\n' && rest.text[length] != '\r')
@@ -45,13 +48,6 @@ static void map_late_columns(struct reader *reader, const struct header *first)
         rest = (struct span){rest.text + length + 1, rest.length - length - 1};
     }
     row_free(&row);
-}
-
-static void start(struct reader *reader, const struct header *header)
-{
-    /* The end of a file of several captures describes only the last. */
-    if (reader->frames == 0)
-        map_late_columns(reader, header);
 }
 
 static bool is_key(struct span cell)
@@ -122,6 +118,6 @@ const struct log_format log_format_unreal = {
     .column_names = column_names,
     .column_name_count = COUNT_OF(column_names),
     .recognises = recognises,
-    .start = start,
+    .start = map_late_columns,
     .read = read_row,
 };

@@ -153,16 +153,6 @@ static void hwmon_open_cpu(struct hwmon *hwmon, const char *root)
     add_sensor(hwmon, path, &cpu_clock);
 }
 
-/* `device` is a PCI address. */
-static void hwmon_open_gpu(struct hwmon *hwmon, const char *root, const char *device)
-{
-    char folder[PATH_SIZE];
-
-    text_format(folder, sizeof folder, "%s/sys/bus/pci/devices/%s", root, device);
-    for (size_t i = 0; i < COUNT_OF(gpu_sensors); i++)
-        add_sensor(hwmon, folder, &gpu_sensors[i]);
-}
-
 static double read_file(struct hwmon_file *file, int64_t now_ns)
 {
     const struct hwmon_file before = *file;
@@ -286,15 +276,19 @@ static void renew_readings(struct machine *machine, const struct drm_sample *gpu
     machine->has_readings = true;
 }
 
+/* `device` is a PCI address, or empty. */
 static void follow_gpu(struct machine *machine, const char device[DRM_DEVICE_SIZE])
 {
+    char folder[PATH_SIZE];
+
     if (strcmp(device, machine->gpu_device) == 0)
         return;
     memcpy(machine->gpu_device, device, sizeof machine->gpu_device);
     machine->gpu_busy = (struct share){0};
     hwmon_close(&machine->gpu_sensors);
-    if (device[0] != '\0')
-        hwmon_open_gpu(&machine->gpu_sensors, machine->root, device);
+    text_format(folder, sizeof folder, "%s/sys/bus/pci/devices/%s", machine->root, device);
+    for (size_t i = 0; device[0] != '\0' && i < COUNT_OF(gpu_sensors); i++)
+        add_sensor(&machine->gpu_sensors, folder, &gpu_sensors[i]);
 }
 
 struct machine *machine_open(const char *root, int32_t game_pid)

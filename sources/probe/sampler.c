@@ -181,7 +181,7 @@ static int busiest_first(const void *left, const void *right)
     return (a->run_ns < b->run_ns) - (a->run_ns > b->run_ns);
 }
 
-static bool wait_has_jumped(struct others *others, const struct probe_sample *sample)
+static bool is_newly_starved(struct others *others, const struct probe_sample *sample)
 {
     const int64_t usual_ns = others->usual_wait_ns;
     int64_t wait_ns = 0;
@@ -189,17 +189,17 @@ static bool wait_has_jumped(struct others *others, const struct probe_sample *sa
     for (size_t i = 0; i < sample->thread_count; i++)
         wait_ns = MAX(wait_ns, sample->threads[i].wait_ns);
     others->usual_wait_ns += (wait_ns - usual_ns) / 4;
-    return 2 * wait_ns > 3 * usual_ns;
+    return wait_ns >= STARVED_LEAST_NS && 2 * wait_ns > 3 * usual_ns;
 }
 
-/* Those that were busy lately are read. All are read once a second, and when the game `is_starved`
+/* Those that were busy lately are read. All are read once a second, and when the game is starved
  * more than it has been. */
 static void sample_others(struct others *others, const int32_t game_pids[PROCESS_COUNT],
-                          bool is_starved, struct probe_sample *sample)
+                          struct probe_sample *sample)
 {
     const int64_t now_ns = sample->at_ns;
-    const bool sweeps = (wait_has_jumped(others, sample) && is_starved) ||
-                        now_ns - others->sweep_ns >= SWEEP_EVERY_NS;
+    const bool sweeps =
+        is_newly_starved(others, sample) || now_ns - others->sweep_ns >= SWEEP_EVERY_NS;
     struct process_sample busy[NAMES_MAX], own;
     size_t count = 0;
 
@@ -232,15 +232,11 @@ static void sample_others(struct others *others, const int32_t game_pids[PROCESS
 
 void sampler_take(struct sampler *sampler, int64_t now_ns, struct probe_sample *sample)
 {
-    bool is_starved = false;
-
     *sample = (struct probe_sample){.at_ns = now_ns, .span_ns = now_ns - sampler->last_sample_ns};
     sampler->last_sample_ns = now_ns;
     sample->state = threads_sample(sampler->threads[GAME], sample, true);
     sample_wineserver(sampler, sample);
-    for (size_t i = 0; i < sample->thread_count; i++)
-        is_starved |= sample->threads[i].wait_ns >= STARVED_LEAST_NS;
-    sample_others(&sampler->others, sampler->pids, is_starved, sample);
+    sample_others(&sampler->others, sampler->pids, sample);
     machine_sample(sampler->machine, sample);
 }
 

@@ -3,7 +3,38 @@
 #define FRAMETAIL_SOURCES_REPLAY_BUFFER_H
 
 #include "core/monitor.h"
-#include "sources/replay/store.h"
+
+#define STORE_BLOCK_FRAMES 128
+
+struct replay_frame {
+    int64_t at_ns;   /* when it ends, on the log's clock; never less than the frame before */
+    int64_t run_ns;  /* the same on its run's clock */
+    uint32_t stream; /* an index into the ids */
+    bool is_kept;    /* between --skip and --until */
+    struct frame frame;
+};
+
+struct store_block {
+    int64_t last_ns; /* the at_ns of its last frame */
+    uint8_t *bytes;
+};
+
+/* Frames packed in blocks. Each takes room only for what differs from the one before it, and comes
+ * back bit for bit. All zeros is an empty store. */
+struct store {
+    size_t count;
+    struct store_block *blocks; /* the full ones */
+    size_t block_capacity;
+    struct replay_frame open[STORE_BLOCK_FRAMES]; /* the frames after those */
+};
+
+/* It holds one block unpacked, so reading near the last frame is cheap in both directions. Set
+ * `store`, and leave the rest zero. */
+struct store_reader {
+    const struct store *store;
+    size_t end; /* the index after the frames that it holds */
+    struct replay_frame frames[STORE_BLOCK_FRAMES];
+};
 
 struct replay_event {
     size_t before_frame;
@@ -25,6 +56,16 @@ struct replay_buffer {
 struct replay_place {
     size_t frames, events;
 };
+
+void store_add(struct store *store, const struct replay_frame *item);
+
+/* The frame holds until the reader's next use. */
+const struct replay_frame *store_read(struct store_reader *reader, size_t index);
+
+/* How many frames have ended by this time. */
+size_t store_count_until(const struct store *store, int64_t at_ns);
+
+void store_free(struct store *store);
 
 void replay_buffer_init(struct replay_buffer *buffer, struct measure_options measure,
                         const char *process);

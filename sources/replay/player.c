@@ -167,7 +167,19 @@ static struct frame_filter followed_frames(const struct player *player,
     return (struct frame_filter){stream != NULL ? stream->run : NULL, snapshot.basis, false};
 }
 
-/* The figures run up to the position, and the graph shows only the window before it. */
+/* Pause on a frame, with so much after it played. The figures run up to the position, and the graph
+ * shows only the window before it. */
+static void rest_cursor(struct player *player, size_t index, int64_t after_ns, bool always_seeks)
+{
+    const int64_t at_ns = frame_at(player, index).at_ns;
+
+    if (always_seeks || at_ns + after_ns > player->pacer.position_ns ||
+        at_ns <= player->pacer.position_ns - player->monitor->measure.window_ns)
+        player_seek(player, at_ns + after_ns);
+    player->cursor = index;
+    player->playback.is_paused = true;
+}
+
 void player_move_cursor(struct player *player, struct display_options display,
                         enum cursor_step step, enum direction direction)
 {
@@ -186,13 +198,7 @@ void player_move_cursor(struct player *player, struct display_options display,
                 direction == FORWARD ? "no later hitch" : "no earlier hitch";
         return;
     }
-
-    const int64_t at_ns = frame_at(player, found).at_ns;
-    if (hitches_only || at_ns > player->pacer.position_ns ||
-        at_ns <= player->pacer.position_ns - player->monitor->measure.window_ns)
-        player_seek(player, at_ns + (hitches_only ? AFTER_HITCH_NS : 0));
-    player->cursor = found;
-    player->playback.is_paused = true;
+    rest_cursor(player, found, hitches_only ? AFTER_HITCH_NS : 0, hitches_only);
 }
 
 /* The first frame of a run and series that ends at this moment of its own, or later. */
@@ -238,15 +244,8 @@ void player_put_cursor(struct player *player, struct display_options display, in
             longest_ns = item.frame.interval_ns[filter.series];
         }
     }
-    if (longest == NO_CURSOR)
-        return;
-
-    const int64_t at_ns = frame_at(player, longest).at_ns;
-    if (at_ns + AFTER_HITCH_NS > player->pacer.position_ns ||
-        at_ns <= player->pacer.position_ns - player->monitor->measure.window_ns)
-        player_seek(player, at_ns + AFTER_HITCH_NS);
-    player->cursor = longest;
-    player->playback.is_paused = true;
+    if (longest != NO_CURSOR)
+        rest_cursor(player, longest, AFTER_HITCH_NS, false);
 }
 
 void player_prepare(struct player *player)

@@ -6,7 +6,7 @@
 
 #include "launch/log_dir.h"
 #include "os/clock.h"
-#include "os/directory.h"
+#include "os/file.h"
 #include "os/system.h"
 #include "sources/loader.h"
 
@@ -50,7 +50,7 @@ static void name_new_folder(char folder[PATH_SIZE])
 
     if (clock_local_date(clock_date_before(0), &local))
         strftime(date, sizeof date, "%Y-%m-%d_%H-%M-%S", &local);
-    system_state_folder(folder);
+    system_user_folder(USER_STATE, folder);
     text_append(folder, PATH_SIZE, "/frametail/bench/%s", date);
     while (file_is(folder, FILE_FOLDER))
         text_append(folder, PATH_SIZE, "+");
@@ -75,7 +75,7 @@ static bool claim(const char *folder, const struct bench_plan *plan, const char 
             return error_set(
                 error, "%s: it exists, and is not from a bench; give --out a new folder", path);
     }
-    return directory_replace_file(plan_path, text, length) || path_error(error, plan_path);
+    return file_replace(plan_path, text, length) || path_error(error, plan_path);
 }
 
 bool bench_folder_open(char folder[PATH_SIZE], const char *name, const struct bench_plan *plan,

@@ -255,7 +255,7 @@ void config_load(struct config *config, struct invocation *invocation)
     char folder[PATH_SIZE];
     struct file_status status;
 
-    system_settings_folder(folder);
+    system_user_folder(USER_SETTINGS, folder);
     text_join_path(config->path, sizeof config->path, folder, "frametail/config");
     if (!file_status_of(config->path, &status))
         return;

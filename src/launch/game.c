@@ -1,6 +1,7 @@
 #include "launch/game.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "launch/log_dir.h"
@@ -114,7 +115,7 @@ static bool only_services_remain(struct game *game, int64_t now_ns)
         cpu_ns += table.rows[i].cpu_ns;
         is_idle = is_idle && !log_dir_is_logged_to_by(game->folder, table.rows[i].pid);
     }
-    process_table_free(&table);
+    free(table.rows);
     is_idle = is_idle && cpu_ns - game->looked_cpu_ns < IDLE_CPU_NS;
     game->looked_ns = now_ns;
     game->looked_cpu_ns = cpu_ns;

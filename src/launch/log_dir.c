@@ -1,6 +1,7 @@
 #include "launch/log_dir.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -13,7 +14,7 @@
 
 void log_dir_path(char path[PATH_SIZE])
 {
-    system_state_folder(path);
+    system_user_folder(USER_STATE, path);
     text_append(path, PATH_SIZE, "/frametail/logs");
 }
 
@@ -153,6 +154,6 @@ bool log_dir_has_processes(const char *folder)
     for (size_t i = 0; i < table.count && !has_any; i++)
         has_any = log_dir_has_started(folder, table.rows[i].pid) ||
                   log_dir_is_logged_to_by(folder, table.rows[i].pid);
-    process_table_free(&table);
+    free(table.rows);
     return has_any;
 }

@@ -23,7 +23,5 @@ bool directory_keep_in_use(const char *path);
 bool directory_is_in_use(const char *path);
 /* Remove one that is empty. */
 bool directory_remove(const char *path);
-/* Give a file in a folder this text in one step, so that no reader sees a part of it. */
-bool directory_replace_file(const char *path, const char *text, size_t length);
 
 #endif

@@ -69,3 +69,21 @@ int file_create(const char *path, bool force, struct error *error)
         error_set(error, "%s: cannot be written: %s", path, strerror(errno));
     return fd;
 }
+
+bool file_replace(const char *path, const char *text, size_t length)
+{
+    char draft[PATH_SIZE];
+    const int fd = file_open_draft(path, draft);
+
+    if (fd < 0)
+        return false;
+
+    const bool is_written = file_write(fd, text, length);
+    if (file_close(fd) && is_written && file_rename(draft, path))
+        return true;
+
+    const int fault = errno;
+    file_remove(draft);
+    errno = fault;
+    return false;
+}

@@ -81,6 +81,10 @@ int file_open_to_write(const char *path, enum file_opening opening);
 bool file_may_create(const char *path, bool force, struct error *error);
 /* Open a file to write a result into. An existing one is only replaced with `force`. */
 int file_create(const char *path, bool force, struct error *error);
+/* Make a file beside a path, under a name that no other writer has. -1 on failure. */
+int file_open_draft(const char *path, char draft[PATH_SIZE]);
+/* Give a file this text in one step, so that no reader sees a part of it. */
+bool file_replace(const char *path, const char *text, size_t length);
 int file_open_to_append(const char *path);
 /* Write all of it, waiting as long as that takes. */
 bool file_write(int fd, const char *bytes, size_t size);

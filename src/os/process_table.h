@@ -2,8 +2,6 @@
 #ifndef FRAMETAIL_OS_PROCESS_TABLE_H
 #define FRAMETAIL_OS_PROCESS_TABLE_H
 
-#include <stdlib.h>
-
 #include "base/lists.h"
 
 struct process_row {
@@ -12,17 +10,13 @@ struct process_row {
     char name[16];
 };
 
+/* The caller frees the rows. */
 struct process_table {
     struct process_row *rows;
     size_t count;
 };
 
 struct process_table process_table_of_all(void);
-
-static inline void process_table_free(struct process_table *table)
-{
-    free(table->rows);
-}
 
 /* The file that a process runs; empty if that is not known. */
 void process_executable(int64_t pid, char path[PATH_SIZE]);

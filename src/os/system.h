@@ -26,10 +26,11 @@ static inline const char *system_variable(const char *name)
 
 /* NULL removes it. */
 void system_set_variable(const char *name, const char *value);
-/* The folder in which programs keep what they have logged for this user. */
-void system_state_folder(char path[PATH_SIZE]);
-/* The folder in which programs keep this user's settings. */
-void system_settings_folder(char path[PATH_SIZE]);
+
+/* Where programs keep what they have logged for this user, and this user's settings. */
+enum user_folder { USER_STATE, USER_SETTINGS };
+
+void system_user_folder(enum user_folder folder, char path[PATH_SIZE]);
 
 /* How many cores this program may run on; at least 1. */
 size_t system_cores(void);

@@ -220,7 +220,7 @@ static bool is_under_gamescope(void)
     for (size_t i = 0; i < table.count && !is_found; i++)
         is_found =
             strcmp(table.rows[i].name, "mangoapp") == 0 && shares_our_home(table.rows[i].pid);
-    process_table_free(&table);
+    free(table.rows);
     return is_found;
 }
 

@@ -9,7 +9,6 @@
 #include "launch/log_dir.h"
 #include "launch/loggers/mangohud_settings.h"
 #include "os/clock.h"
-#include "os/directory.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "os/process_table.h"
@@ -94,7 +93,7 @@ static bool update_file(struct launch *launch)
 
         char *text = join("# Your MangoHud settings, and then frametail's.", &settings, 0, '\n');
         text_join_path(path, sizeof path, launch->folder, MANGOHUD_SETTINGS_NAME);
-        is_written = directory_replace_file(path, text, strlen(text));
+        is_written = file_replace(path, text, strlen(text));
         launch->settings_hash = hash;
         free(text);
     }

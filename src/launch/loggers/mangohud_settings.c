@@ -26,7 +26,7 @@ struct mangohud_program mangohud_program_of(const char *executable, char *const 
 
 void mangohud_settings_folder(char path[PATH_SIZE])
 {
-    system_settings_folder(path);
+    system_user_folder(USER_SETTINGS, path);
     text_append(path, PATH_SIZE, "/MangoHud");
 }
 

@@ -1,7 +1,6 @@
 #include "os/directory.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
@@ -11,7 +10,6 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "os/file.h"
 
 #define FOLDER_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW)
 
@@ -94,24 +92,4 @@ bool directory_is_in_use(const char *path)
 bool directory_remove(const char *path)
 {
     return rmdir(path) == 0;
-}
-
-bool directory_replace_file(const char *path, const char *text, size_t length)
-{
-    char draft[PATH_SIZE];
-
-    text_format(draft, sizeof draft, "%s.XXXXXX", path);
-
-    const int fd = mkostemp(draft, O_CLOEXEC);
-    if (fd < 0)
-        return false;
-
-    const bool is_written = file_write(fd, text, length);
-    if (close(fd) == 0 && is_written && rename(draft, path) == 0)
-        return true;
-
-    const int fault = errno;
-    unlink(draft);
-    errno = fault;
-    return false;
 }

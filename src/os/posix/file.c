@@ -3,10 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/text.h"
 
 #define USUAL_PIPE_BYTES (64 << 10)
 #define WANTED_PIPE_BYTES (1 << 20)
@@ -140,6 +143,12 @@ int file_open_to_write(const char *path, enum file_opening opening)
         [OPENING_NEW] = O_CREAT | O_EXCL, [OPENING_REPLACING] = O_CREAT | O_TRUNC};
 
     return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | flags[opening], 0666);
+}
+
+int file_open_draft(const char *path, char draft[PATH_SIZE])
+{
+    text_format(draft, PATH_SIZE, "%s.XXXXXX", path);
+    return mkostemp(draft, O_CLOEXEC);
 }
 
 int file_open_to_append(const char *path)

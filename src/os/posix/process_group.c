@@ -108,7 +108,7 @@ static void signal_descendants(int number)
         kill((pid_t)table.rows[i].pid, number);
         kill((pid_t)table.rows[i].pid, SIGCONT);
     }
-    process_table_free(&table);
+    free(table.rows);
 }
 
 /* Force is repeated, since a process may start another just before it is killed. */

@@ -51,24 +51,16 @@ void system_set_variable(const char *name, const char *value)
         unsetenv(name);
 }
 
-static void user_folder(char path[PATH_SIZE], const char *variable, const char *in_home)
+void system_user_folder(enum user_folder folder, char path[PATH_SIZE])
 {
-    const char *chosen = system_variable(variable);
+    const bool is_state = folder == USER_STATE;
+    const char *chosen = system_variable(is_state ? "XDG_STATE_HOME" : "XDG_CONFIG_HOME");
 
     if (chosen[0] == '/')
         text_format(path, PATH_SIZE, "%s", chosen);
     else
-        text_format(path, PATH_SIZE, "%s/%s", system_variable("HOME"), in_home);
-}
-
-void system_state_folder(char path[PATH_SIZE])
-{
-    user_folder(path, "XDG_STATE_HOME", ".local/state");
-}
-
-void system_settings_folder(char path[PATH_SIZE])
-{
-    user_folder(path, "XDG_CONFIG_HOME", ".config");
+        text_format(path, PATH_SIZE, "%s/%s", system_variable("HOME"),
+                    is_state ? ".local/state" : ".config");
 }
 
 size_t system_cores(void)

@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <io.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define DESCRIPTORS_MAX 2048 /* the C library's limit */
+#define THREAD_STACK_BYTES (256 << 10)
 #define READ_BYTES (64 << 10)
 #define CANCEL_AGAIN_MS 10
 #define CANCEL_TRIES 20
@@ -85,6 +87,19 @@ bool descriptor_is_on_disk(int fd)
     return descriptor_type(fd) == FILE_TYPE_DISK;
 }
 
+/* It ends the program if there can be none. The caller closes the handle. */
+static HANDLE start_thread(LPTHREAD_START_ROUTINE work, void *context)
+{
+    HANDLE thread = CreateThread(NULL, THREAD_STACK_BYTES, work, context,
+                                 STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+
+    if (thread == NULL) {
+        fputs("frametail: cannot start a thread; memory may have run out\n", stderr);
+        exit(STATUS_UNUSABLE);
+    }
+    return thread;
+}
+
 /* Under Wine, a pipe of the host's ends with an empty read. On Windows, that is an empty write. */
 static bool is_open_after_empty_read(HANDLE pipe)
 {
@@ -134,7 +149,7 @@ static struct pipe_reader *reader_of(int fd)
     reader->pipe = win32_duplicate(win32_handle_of(fd));
     InitializeSRWLock(&reader->lock);
     InitializeConditionVariable(&reader->changed);
-    reader->thread = win32_start_thread(fill, reader);
+    reader->thread = start_thread(fill, reader);
     return reader;
 }
 
@@ -223,7 +238,7 @@ static struct pipe_writer *writer_of(int fd)
     writer->pipe = win32_duplicate(win32_handle_of(fd));
     writer->asked = CreateEventA(NULL, FALSE, FALSE, NULL);
     writer->done = CreateEventA(NULL, FALSE, FALSE, NULL);
-    writer->thread = win32_start_thread(write_when_asked, writer);
+    writer->thread = start_thread(write_when_asked, writer);
     return writer;
 }
 

@@ -1,6 +1,5 @@
 #include "os/directory.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -188,25 +187,4 @@ bool directory_is_in_use(const char *path)
 bool directory_remove(const char *path)
 {
     return RemoveDirectoryA(path) || win32_fail();
-}
-
-bool directory_replace_file(const char *path, const char *text, size_t length)
-{
-    char draft[PATH_SIZE];
-    struct error error;
-
-    text_format(draft, sizeof draft, "%s.%lu", path, GetCurrentThreadId());
-
-    const int fd = file_create(draft, true, &error);
-    if (fd < 0)
-        return false;
-
-    const bool is_written = file_write(fd, text, length);
-    if (file_close(fd) && is_written && file_rename(draft, path))
-        return true;
-
-    const int fault = errno;
-    file_remove(draft);
-    errno = fault;
-    return false;
 }

@@ -205,6 +205,12 @@ int file_open_to_write(const char *path, enum file_opening opening)
     return descriptor_open(path, GENERIC_WRITE | FILE_READ_ATTRIBUTES, dispositions[opening]);
 }
 
+int file_open_draft(const char *path, char draft[PATH_SIZE])
+{
+    text_format(draft, PATH_SIZE, "%s.%lu", path, GetCurrentThreadId());
+    return file_open_to_write(draft, OPENING_REPLACING);
+}
+
 /* Locking needs the right to read. */
 int file_open_to_append(const char *path)
 {

@@ -86,20 +86,11 @@ void system_expand_wildcards(const char *operand, struct strings *paths)
         directory_match(operand, paths);
 }
 
-static void user_folder(char path[PATH_SIZE], const char *variable)
+void system_user_folder(enum user_folder folder, char path[PATH_SIZE])
 {
-    text_format(path, PATH_SIZE, "%s", system_variable(variable));
+    text_format(path, PATH_SIZE, "%s",
+                system_variable(folder == USER_STATE ? "LOCALAPPDATA" : "APPDATA"));
     system_take_path(path);
-}
-
-void system_state_folder(char path[PATH_SIZE])
-{
-    user_folder(path, "LOCALAPPDATA");
-}
-
-void system_settings_folder(char path[PATH_SIZE])
-{
-    user_folder(path, "APPDATA");
 }
 
 size_t system_cores(void)

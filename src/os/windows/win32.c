@@ -2,10 +2,6 @@
 
 #include <errno.h>
 #include <io.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#define THREAD_STACK_BYTES (256 << 10)
 
 static const struct {
     DWORD code;
@@ -66,16 +62,4 @@ HANDLE win32_duplicate(HANDLE handle)
     DuplicateHandle(GetCurrentProcess(), handle, GetCurrentProcess(), &copy, 0, FALSE,
                     DUPLICATE_SAME_ACCESS);
     return copy;
-}
-
-HANDLE win32_start_thread(LPTHREAD_START_ROUTINE work, void *context)
-{
-    HANDLE thread = CreateThread(NULL, THREAD_STACK_BYTES, work, context,
-                                 STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
-
-    if (thread == NULL) {
-        fputs("frametail: cannot start a thread; memory may have run out\n", stderr);
-        exit(STATUS_UNUSABLE);
-    }
-    return thread;
 }

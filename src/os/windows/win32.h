@@ -16,7 +16,5 @@ bool win32_fail(void);
 HANDLE win32_handle_of(int fd);
 /* A second handle that no child inherits. */
 HANDLE win32_duplicate(HANDLE handle);
-/* Start a thread, or end the program if there can be none. The caller closes the handle. */
-HANDLE win32_start_thread(LPTHREAD_START_ROUTINE work, void *context);
 
 #endif
