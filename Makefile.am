@@ -200,7 +200,7 @@ e2e_tests = \
 	tests/e2e/test_one_run.py tests/e2e/test_outputs.py tests/e2e/test_pacing.py \
 	tests/e2e/test_probe.py tests/e2e/test_relay.py tests/e2e/test_replay.py \
 	tests/e2e/test_reports.py tests/e2e/test_review.py tests/e2e/test_run.py \
-	tests/e2e/test_sources.py
+	tests/e2e/test_sources.py tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 
@@ -227,7 +227,7 @@ PY_LOG_COMPILER = python3 -B $(srcdir)/tests/e2e/tap.py
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 	FRAMETAIL='$(abs_builddir)/frametail$(EXEEXT)' FIXTURES='$(abs_srcdir)/tests/fixtures';
 
-# These need clang: configure with CC=clang CFLAGS='-g -O1 -fsanitize=fuzzer-no-link,address,undefined'.
+# "make fuzz" needs clang: configure with CC=clang CFLAGS='-g -O1 -fsanitize=fuzzer-no-link,address,undefined'.
 fuzzers = tests/fuzz/fuzz_config tests/fuzz/fuzz_datagrams tests/fuzz/fuzz_decoder \
 	tests/fuzz/fuzz_layout tests/fuzz/fuzz_proc
 src_packaging_completions_LDADD = $(program_libraries)
@@ -252,8 +252,15 @@ tests_bench_rows_LDADD = $(program_libraries)
 tests_bench_samples_LDADD = $(program_libraries)
 tests_bench_fake_game_LDADD = $(program_libraries)
 
-.PHONY: fuzzers bench
-fuzzers: $(fuzzers)
+.PHONY: fuzz bench
+fuzz: $(fuzzers)
+	@for fuzzer in $(fuzzers); do \
+		case $$fuzzer in *_decoder) runs=2000 ;; *_datagrams) runs=3000 ;; *) runs=30000 ;; esac; \
+		rm -rf fuzzed && mkdir fuzzed && \
+		$$fuzzer -seed=1 -runs=$$runs -max_len=6000 fuzzed $(srcdir)/tests/fixtures \
+			$(srcdir)/tests/fuzz/seeds 2>fuzz.log || { tail -n 60 fuzz.log; exit 1; }; \
+		rm -r fuzzed fuzz.log; echo "PASS: $${fuzzer##*/}"; \
+	done
 bench: frametail$(EXEEXT) tests/bench/rows$(EXEEXT) tests/bench/fake_game$(EXEEXT)
 	python3 -B $(srcdir)/tests/bench/bench.py ./frametail$(EXEEXT) tests/bench/rows$(EXEEXT) \
 		tests/bench/fake_game$(EXEEXT) $(BENCH)
@@ -271,7 +278,7 @@ package_tests = \
 	tests/wine/wine.py
 
 CLEANFILES = resources.o $(completions) $(EXTRA_PROGRAMS)
-EXTRA_DIST = .gitignore README.md LICENSE bootstrap man/demo.png tests/fixtures tests/fuzz/seeds \
+EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png tests/fixtures tests/fuzz/seeds \
 	$(e2e_tests) $(e2e_helpers) $(packaging) $(package_tests) \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
 	tests/bench/impact.py tests/bench/live.py tests/bench/reading.py

@@ -5,7 +5,8 @@ packaging=$(cd "$(dirname "$0")" && pwd)
 root=${packaging%/src/packaging}
 packages=$root/build/packages
 work=$packages/work/$(basename "$0" .sh)
-prefix=$work/prefix
+libraries=${LIBRARY_CACHE:-$packages/work}
+prefix=$libraries/$(basename "$0" .sh)/prefix
 # shellcheck disable=SC2034 # the recipes use it
 version=$("$root/configure" --version | sed -n '1s/.* //p')
 MAKEFLAGS=-j$(getconf _NPROCESSORS_ONLN)
@@ -34,20 +35,20 @@ logged() {
 # library NAME: build a Debian source package into $prefix, unless the same recipe has done so.
 # The recipe runs in the unpacked source, and reads $prefix, $host, $system, $CC and $CFLAGS.
 library() {
-    case $root in
-    *[[:space:]]*) fail "the libraries cannot be built in a path with a space: $root" ;;
+    case $root$prefix in
+    *[[:space:]]*) fail "the libraries cannot be built in a path with a space: $root, $prefix" ;;
     esac
     recipe=$packaging/libraries/$1.sh
     wanted="$(cksum <"$recipe") $prefix $CC $CFLAGS"
-    [ "$(cat "$work/$1.built" 2>/dev/null)" != "$wanted" ] || return 0
+    [ "$(cat "$prefix/$1.built" 2>/dev/null)" != "$wanted" ] || return 0
 
     say "building $1"
-    rm -rf "${work:?}/$1" "$work/$1.built" "$work/program"
+    rm -rf "${work:?}/$1" "$prefix/$1.built" "$work/program"
     mkdir -p "$prefix/licences"
-    logged "$1" "$work" "$packaging/fetch-source.sh" "$1" "$packages/work/sources" "$work/$1"
+    logged "$1" "$work" "$packaging/fetch-source.sh" "$1" "$libraries/sources" "$work/$1"
     logged "$1" "$work/$1" sh -eu "$recipe"
     rm -rf "${work:?}/$1"
-    echo "$wanted" >"$work/$1.built"
+    echo "$wanted" >"$prefix/$1.built"
 }
 
 # program TARGET [OPTION]...: configure against the libraries in $prefix, and make in $work/program.
@@ -67,10 +68,10 @@ program() {
     logged make "$work/program" make "$target"
 }
 
-# gather FOLDER PROGRAM STRIP: a new folder with the program, the README and the licence notices.
+# gather FOLDER PROGRAM STRIP: a new folder with the program, its documents and the licence notices.
 gather() {
     rm -rf "$1"
     mkdir -p "$1"
     "$3" -o "$1/$2" "$work/program/$2"
-    cp -R "$root/README.md" "$root/LICENSE" "$prefix/licences" "$1"
+    cp -R "$root/README.md" "$root/CHANGELOG.md" "$root/LICENSE" "$prefix/licences" "$1"
 }

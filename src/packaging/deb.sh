@@ -23,7 +23,7 @@ write_changelog >"$work/debian/changelog"
 logged install "$root/build" make install DESTDIR="$tree" prefix=/usr \
     zshcompletiondir=/usr/share/zsh/vendor-completions
 strip --remove-section=.comment --remove-section=.note "$tree/usr/bin/frametail"
-install -m 644 "$root/README.md" "$work/debian/changelog" "$documents"
+install -m 644 "$root/README.md" "$root/CHANGELOG.md" "$work/debian/changelog" "$documents"
 install -m 644 "$root/LICENSE" "$documents/copyright"
 gzip -9n "$documents/changelog" "$tree"/usr/share/man/man?/*
 (cd "$tree" && find usr -type f | LC_ALL=C sort | xargs md5sum >DEBIAN/md5sums)

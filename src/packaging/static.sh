@@ -6,17 +6,17 @@ set -eu
 
 machine=$(uname -m)
 export host="$machine-linux-musl" system=Linux
-export CC="$work/cc" CFLAGS="-O1 -fstack-protector-strong"
+export CC="$prefix/cc" CFLAGS="-O1 -fstack-protector-strong"
 
 # musl-gcc, changed to link statically and still load at a random address.
-mkdir -p "$work/kernel"
+mkdir -p "$prefix/kernel"
 sed 's/Scrt1/rcrt1/; s/-dynamic-linker [^ ]*/-static --no-dynamic-linker -z text/' \
-    "/usr/lib/$host/musl-gcc.specs" >"$work/specs"
-printf '#!/bin/sh\nexec gcc -specs "%s" -idirafter "%s" "$@"\n' "$work/specs" "$work/kernel" >"$CC"
+    "/usr/lib/$host/musl-gcc.specs" >"$prefix/specs"
+printf '#!/bin/sh\nexec gcc -specs "%s" -idirafter "%s" "$@"\n' "$prefix/specs" "$prefix/kernel" >"$CC"
 chmod +x "$CC"
 # musl has no copy of the kernel's headers, and these share a folder with glibc's.
 ln -sf /usr/include/linux /usr/include/asm-generic "/usr/include/$(gcc -print-multiarch)/asm" \
-    "$work/kernel"
+    "$prefix/kernel"
 
 library libevent
 library jansson

@@ -63,7 +63,8 @@ def bench_live(bench: Bench) -> None:
     for name, peer in peers.items():
         say(
             f"against {name}",
-            f"{pipe.cpu_pct / peer.cpu_pct:.2f} x its CPU ({peer.cpu_pct:.2f}%); it has {peer.resident_mib:.1f} MiB and {peer.kb_per_s:.1f} kB/s",
+            f"{pipe.cpu_pct / peer.cpu_pct:.2f} x its CPU ({peer.cpu_pct:.2f}%); "
+            f"it has {peer.resident_mib:.1f} MiB and {peer.kb_per_s:.1f} kB/s",
         )
     if not shutil.which("btop"):
         say("against btop", "not measured: btop is not on the PATH")
@@ -185,7 +186,8 @@ def bench_replay(bench: Bench) -> None:
             wide_mib = peak_resident_mib(screen.process.pid)
         say(
             f"{title}: a seek",
-            f"{statistics.median(seeks_s) / pass_s:.3f} of a full pass, at most {max(seeks_s) / pass_s:.3f} (of {pass_s:.2f} s)",
+            f"{statistics.median(seeks_s) / pass_s:.3f} of a full pass, "
+            f"at most {max(seeks_s) / pass_s:.3f} (of {pass_s:.2f} s)",
             "0.1",
         )
         say(f"{title}: 30 x Left", f"{lefts_s / pass_s:.3f} of a full pass")
@@ -206,7 +208,8 @@ def score_causes(bench: Bench, title: str, seconds: int, options: list[str], hog
     table, scores = play(bench.frametail, bench.game, bench.folder, seconds, options, hogs)
     say(
         f"causes, {title}",
-        f"{scores['right'] / scores.total():.0%} of {scores.total()} right, {scores['unclear']} unclear, {scores['wrong']} wrong",
+        f"{scores['right'] / scores.total():.0%} of {scores.total()} right, "
+        f"{scores['unclear']} unclear, {scores['wrong']} wrong",
         target,
     )
     print_table(table)

@@ -58,5 +58,6 @@ def bench_impact(bench: Bench) -> None:
         low_pct, high_pct = result["interval_pct"]
         say(
             f"a watched game: {key}",
-            f"{result['change_pct']:+.1f}% (95%: {low_pct:+.1f}% to {high_pct:+.1f}%) of {alone['metrics'][key]['mean']:.0f} FPS",
+            f"{result['change_pct']:+.1f}% (95%: {low_pct:+.1f}% to {high_pct:+.1f}%) "
+            f"of {alone['metrics'][key]['mean']:.0f} FPS",
         )

@@ -125,7 +125,9 @@ class StandIn(Case):
             "noisy",
             test_run.MESA_GAME
             + f"""echo x >>order; rm "$log"
-{{ printf '#frametail-recording,1\\npresented_ms\\n'; yes 10 | head -n 300; [ -e once ] || printf '{load}'; }} >part; mv part "$log"; touch once""",
+{{ printf '#frametail-recording,1\\npresented_ms\\n'; yes 10 | head -n 300
+[ -e once ] || printf '{load}'; }} >part
+mv part "$log"; touch once""",
         )
         self.assertIn(
             "run 1 was disturbed by rival; repeating it",

@@ -81,7 +81,8 @@ class Install(Case):
     def test_from_a_clone_by_the_readmes_commands(self):
         origin = self.copy_working_tree()
         self.shell(
-            "chmod -R u+w .; git init -q; git add -A; git -c user.name=test -c user.email=test@localhost commit -qm test",
+            "chmod -R u+w .; git init -q; git add -A; "
+            "git -c user.name=test -c user.email=test@localhost commit -qm test",
             origin,
         )
         self.shell(f"git clone -q file://{origin} clone", self.dir)

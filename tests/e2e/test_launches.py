@@ -99,7 +99,8 @@ class LastRun(Launches):
         self.assertNotIn("last run", self.play("other", 5000))
         self.assertRegex(
             self.play("quarry", 12500),
-            r"last run of quarry .*average 100.0 to 80.0 FPS \(-20.0%\), 1% low 100.0 to 80.0 FPS \(-20.0%\).*one run each",
+            r"last run of quarry .*average 100.0 to 80.0 FPS \(-20.0%\), "
+            r"1% low 100.0 to 80.0 FPS \(-20.0%\).*one run each",
         )
         self.assertIn("average 80.0 to 100.0 FPS (+25.0%)", self.play("quarry", 10000))
         self.assertNotIn("last run", self.play("quarry", 10000, "--json"))

@@ -72,13 +72,15 @@ class Examples(Case):
         # As on a real rig, the command starts in the home folder, and -n gives it a pipe that is closed.
         self.script(
             "bin/ssh",
-            'flag=$1; shift 2; cd; export SSH_CONNECTION=stand-in; [ "$flag" = -n ] || exec "$@"; trap : TERM; : | "$@"\n',
+            "flag=$1; shift 2; cd; export SSH_CONNECTION=stand-in; "
+            '[ "$flag" = -n ] || exec "$@"; trap : TERM; : | "$@"\n',
         )
         self.script("bin/mangohud", '[ "$1" = --version ] && echo v0.8.2 && exit\nexec "$@"\n')
         for game in ("bin/vkcube", "game"):
             self.script(
                 game,
-                'folder=${PRESSURE_VESSEL_FILESYSTEMS_RW##*:}\ncp mangohud.csv "$folder/game_2025-01-01_12-00-00.csv"\n',
+                "folder=${PRESSURE_VESSEL_FILESYSTEMS_RW##*:}\n"
+                'cp mangohud.csv "$folder/game_2025-01-01_12-00-00.csv"\n',
             )
         self.script(
             "bin/frametail",

@@ -207,7 +207,8 @@ class Comparisons(Case):
         for b_fps, b_sd, status in ((99, 0.5, 0), (94, 0.5, 1), (97.2, 0.5, 4), (94, 20, 4)):
             self.frametail(
                 "compare",
-                *f"--a-fps 100 --a-sd 0.5 --a-runs 5 --b-fps {b_fps} --b-sd {b_sd} --b-runs 5 --fail-if-worse 3%".split(),
+                *f"--a-fps 100 --a-sd 0.5 --a-runs 5 --b-fps {b_fps} --b-sd {b_sd} --b-runs 5".split(),
+                *("--fail-if-worse", "3%"),
                 status=status,
             )
 

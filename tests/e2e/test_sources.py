@@ -62,7 +62,8 @@ class Files(Case):
         self.frametail(self.write("log.csv", "10\njunk\n10\n"), "--duration", "0.1")
         self.assertRegex(
             (self.dir / "debug.txt").read_text(),
-            r"(?s)\Aearlier\n.*argument: --duration.*opening .*log.csv as a file.*first frame.*#skipped.*junk.*exit status 0\n\Z",
+            r"(?s)\Aearlier\n.*argument: --duration.*opening .*log.csv as a file"
+            r".*first frame.*#skipped.*junk.*exit status 0\n\Z",
         )
         self.env["FRAMETAIL_DEBUG"] = "nowhere/debug.txt"
         self.assertIn("FRAMETAIL_DEBUG: nowhere/debug.txt: cannot be written", self.frametail("calc", "60fps").stderr)

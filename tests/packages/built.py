@@ -30,7 +30,8 @@ class PackageCase(Case):
     def check_contents(self, folder, program, notices):
         """An unpacked archive has the program, our documents, and each notice with its copyright holder."""
         self.assertEqual(
-            files_under(folder), {program.name, "README.md", "LICENSE", *(f"licences/{name}" for name in notices)}
+            files_under(folder),
+            {program.name, "README.md", "CHANGELOG.md", "LICENSE", *(f"licences/{name}" for name in notices)},
         )
         self.assertTrue((folder / program.name).read_bytes() == program.read_bytes(), "the archive has another program")
         for name, holder in notices.items():

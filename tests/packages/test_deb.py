@@ -11,7 +11,7 @@ INSTALLED = {
     "share/bash-completion/completions/frametail",
     "share/fish/vendor_completions.d/frametail.fish",
     "share/zsh/vendor-completions/_frametail",
-    *(f"share/doc/frametail/{name}" for name in ("README.md", "changelog.gz", "copyright")),
+    *(f"share/doc/frametail/{name}" for name in ("README.md", "CHANGELOG.md", "changelog.gz", "copyright")),
     *(f"share/man/man{page.suffix[1:]}/{page.name}.gz" for page in ROOT.glob("man/*.[157]")),
 }
 

@@ -1,14 +1,17 @@
 """The static Linux program: its archive, a root with nothing else in it, and the Steam Deck recipe."""
 
 import json
+import os
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 from built import LIBRARY_NOTICES, PACKAGES, PackageCase
 from harness import HEADER, ROOT, frames_of, needs, rows
 from screens import Tmux
 
+LIBRARIES = Path(os.environ.get("LIBRARY_CACHE", PACKAGES / "work"))
 STATIC = PACKAGES / "static" / "frametail"
 BRAILLE = "[\u2801-\u28ff]"
 
@@ -28,7 +31,7 @@ class Archive(PackageCase):
 
     def test_a_second_run_builds_no_library(self):
         def build_times():
-            return {path.name: path.stat().st_mtime_ns for path in PACKAGES.glob("work/static/prefix/lib/*.a")}
+            return {path.name: path.stat().st_mtime_ns for path in LIBRARIES.glob("static/prefix/lib/*.a")}
 
         before = build_times()
         self.assertIn("libncursesw.a", before)
@@ -83,7 +86,8 @@ class SteamDeck(PackageCase):
         )
         self.script(
             "bin/mangohudctl",
-            "printf 'os,cpu,gpu,ram,kernel,driver,cpuscheduler\\n,,,,,,\\nfps,frametime,gpu_load\\n' >mangoapp_2026-01-01_12-00-00.csv",
+            "printf 'os,cpu,gpu,ram,kernel,driver,cpuscheduler\\n,,,,,,\\nfps,frametime,gpu_load\\n'"
+            " >mangoapp_2026-01-01_12-00-00.csv",
         )
         self.script("bin/frametail", f"exec {STATIC}")
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"

@@ -1,0 +1,33 @@
+"""What version 1.1.0 stored opens whole. The figures are those that it gave for these fixtures."""
+
+import shutil
+
+from harness import FIXTURES, Case, frames_of
+
+STORED = FIXTURES / "stored-1.1.0"
+LAUNCH = "vkcube_2026-12-31_07-07-52.run"
+
+
+class Stored(Case):
+    def check(self, log):
+        self.assertEqual((frames_of(log), log["series"]["presented"]["avg_fps"]), (399, 137.093285624))
+        self.assertEqual(log["pacing"]["causes"]["starved"], {"count": 1, "total_ms": 21.529})
+        self.assertEqual((log["notes"]["preset"], log["threads"][0]["name"]), ("Low", "llvmpipe-0"))
+        self.assertEqual(log["gate"]["result"], "pass")
+
+    def test_a_launch_with_its_journal(self):
+        shutil.copytree(STORED / LAUNCH, self.store / LAUNCH)
+        self.check(self.report("@1", "--min", "avg_fps=100"))
+
+    def test_a_recording_with_causes(self):
+        self.check(self.report(STORED / "recording.csv", "--skip", "0", "--min", "avg_fps=100"))
+
+    def test_a_bench_folder(self):
+        average = self.json("compare", STORED / "bench", "--by", "Configuration")["metrics"]["avg_fps"]
+        self.assertEqual((average["a"]["mean"], average["b"]["mean"]), (140.928885706, 102.096445503))
+
+    def test_a_configuration_file(self):
+        self.write("home/.config/frametail/config", (STORED / "config").read_text())
+        done = self.frametail("report", STORED / "recording.csv")
+        self.assertEqual(done.stderr, "")
+        self.assertIn("average (above)", done.stdout)
