@@ -17,14 +17,19 @@ static bool is_before(const struct monitor *monitor, int64_t at_ns)
     return true;
 }
 
-/* Whether the run has come so far that no cause can reach back to the part. */
+/* Whether the run is the one that leads in the end, and has come so far that no cause can reach
+ * back to the part. */
 static bool is_complete(const struct monitor *monitor, const struct replay_buffer *buffer,
                         uint64_t run_key)
 {
     const struct stream *stream = streams_find_run(&monitor->streams, run_key);
+    const struct stream *whole = streams_find_run(&buffer->whole->streams, run_key);
+    const struct run_part *part =
+        whole != NULL ? run_part_at(whole->run, monitor_rows(monitor)) : NULL;
 
-    return stream != NULL && stream->run->axis.now_ns - monitor->measure.until_ns - CAUSE_SLACK_NS >
-                                 buffer->cause_delay_ns;
+    return stream != NULL && part != NULL && part->first_turn == stream->inherited_turn &&
+           stream->run->axis.now_ns - monitor->measure.until_ns - CAUSE_SLACK_NS >
+               buffer->cause_delay_ns;
 }
 
 struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct checkpoints *lead_ins,

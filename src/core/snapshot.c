@@ -156,9 +156,12 @@ static double find_coverage(const struct snapshot *snapshot, const struct stream
     const double counted_s = ns_to_s(snapshot->to_ns - snapshot->from_ns) - snapshot->gap_s;
     int64_t longest_ns = MAX(snapshot->length_ns, 1);
 
-    for (size_t i = 0; i < streams->count; i++)
-        if (streams->items[i]->run_key == snapshot->mark_key && !streams->items[i]->is_continued)
-            longest_ns = MAX(longest_ns, streams->items[i]->run->axis.now_ns);
+    for (size_t i = 0; i < streams->count; i++) {
+        const struct stream *other = streams->items[i];
+
+        if (other->run_key == snapshot->mark_key && !other->is_continued && !stream_is_idle(other))
+            longest_ns = MAX(longest_ns, other->run->axis.now_ns);
+    }
 
     const double coverage = (double)MAX(snapshot->length_ns, 1) / (double)longest_ns;
     if (snapshot->stream_count == 1 || snapshot->sampled || counted_s <= 0)

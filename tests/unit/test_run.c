@@ -260,11 +260,68 @@ static void a_slower_stream_takes_over_from_one_that_it_overlapped(void **state)
     play(test, 5, chain(2, 50));
     assert_run(test, 5000 + 20 + 1 + 100, 16.3, 300);
 
-    /* After a long overlap the busier one stands for that time. */
+    /* One that was beside the busier for most of its time is no successor. */
     test = new_test(NULL);
     play_interleaved(test, 20, chain(1, 10), chain(2, 50));
     play(test, 10, chain(2, 50));
-    assert_in_range(main_snapshot(test).totals[SERIES_PRESENTED].frames, 2160, 2200);
+    assert_true(main_snapshot(test).warnings[WARNING_PARTIAL]);
+    assert_run(test, 2000, 20, 10);
+
+    /* A successor loses no frame, though it stalls as soon as it is alone. */
+    test = new_test(NULL);
+    play(test, 17, chain(1, 5));
+    play_interleaved(test, 3, chain(2, 40), chain(1, 5));
+    present(test, chain(2, 2000));
+    play(test, 10, chain(2, 40));
+    assert_run(test, 3400 + 75 + 1 + 250, 32, 2000);
+}
+
+static void a_brief_fast_window_takes_no_frame_from_the_game(void **state)
+{
+    (void)state;
+    for (int after_s = 0; after_s <= 30; after_s += 30) {
+        struct monitor *test = new_test(NULL);
+
+        play(test, 40, chain(1, 25));
+        play_interleaved(test, 5, chain(2, 4), chain(1, 25));
+        present(test, chain(1, 300));
+        play(test, after_s, chain(1, 25));
+        assert_run(test, 1801 + 40 * after_s, 45.3 + after_s, 300);
+    }
+}
+
+static void a_long_freeze_counts_whole_beside_a_window_that_goes_on(void **state)
+{
+    struct monitor *test = new_test(NULL);
+
+    (void)state;
+    play_interleaved(test, 20, chain(1, 10), chain(2, 40));
+    play(test, 12, chain(2, 40));
+    present(test, chain(1, 12000));
+    assert_run(test, 2001, 32, 12000);
+}
+
+/* As PresentMon gives them: the first present at an address has no row. */
+static void holes_bring_no_hitch_though_their_first_present_is_missing(void **state)
+{
+    struct monitor *test = new_test(NULL);
+    struct random random = {1};
+    double now_ms = 0, last_ms[2] = {NAN, 0};
+
+    (void)state;
+    for (int i = 1; i <= 3600; i++) {
+        const bool has_address = i < 300 || i % 300 >= 12;
+
+        now_ms += 15 + (double)(random_next(&random) % 300) / 100;
+        if (!isnan(last_ms[has_address]))
+            present(test, chain(has_address, now_ms - last_ms[has_address]));
+        last_ms[has_address] = now_ms;
+    }
+
+    const struct snapshot snapshot = main_snapshot(test);
+    assert_int_equal(snapshot_total(&snapshot)->frames, 3599);
+    assert_near(snapshot.duration_s, now_ms / 1000, 0.02);
+    assert_true(snapshot_total(&snapshot)->max_ms < 37);
     monitor_free(test);
 }
 
@@ -279,6 +336,8 @@ static void the_game_is_the_program_that_presented_longest(void **state)
         {3, 0, 10, 50, "game"},     /* one that lingers */
         {1000, 500, 30, 0, "game"}, /* an idle window */
         {100, 10, 60, 0, "game"},   /* a slower program beside it */
+        {1000, 100, 0, 60, "game"}, /* one that was there before */
+        {200, 100, 30, 0, "game"},  /* a slower one that the game started beside */
         {10, 70, 0, 60, "other"},
     };
 
@@ -567,6 +626,9 @@ RUN_TESTS(cmocka_unit_test(successive_swap_chains_are_one_run_on_one_clock),
           cmocka_unit_test(an_idle_window_that_opens_first_is_no_part_of_the_run),
           cmocka_unit_test(a_stream_beside_the_game_does_not_hide_its_stall),
           cmocka_unit_test(a_slower_stream_takes_over_from_one_that_it_overlapped),
+          cmocka_unit_test(a_brief_fast_window_takes_no_frame_from_the_game),
+          cmocka_unit_test(a_long_freeze_counts_whole_beside_a_window_that_goes_on),
+          cmocka_unit_test(holes_bring_no_hitch_though_their_first_present_is_missing),
           cmocka_unit_test(the_game_is_the_program_that_presented_longest),
           cmocka_unit_test(a_log_from_before_the_watching_joins_only_if_it_grows),
           cmocka_unit_test(a_late_cause_and_a_mark_outlive_their_stream),

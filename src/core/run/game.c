@@ -51,13 +51,17 @@ static int64_t shared_ns(const struct stream *a, const struct stream *b)
 
 static bool is_likelier(const struct stream *a, const struct stream *b)
 {
+    const struct stream *later = a->activity.first_turn > b->activity.first_turn ? a : b;
+    const bool are_side_by_side = 2 * shared_ns(a, b) > length_ns(later);
+
     if (standing(a) != standing(b))
         return standing(a) > standing(b);
-    if (is_idle(a) != is_idle(b) && 2 * shared_ns(a, b) > MIN(length_ns(a), length_ns(b)))
-        return is_idle(b);
-    if (2 * shared_ns(a, b) > MAX(length_ns(a), length_ns(b)))
-        return a->run->rows > b->run->rows;
-    return length_ns(a) > length_ns(b);
+    /* Only what comes after a launcher may be a game that is as slow as that. */
+    if (is_idle(a) != is_idle(b) && !is_idle(later))
+        return a == later;
+    if (is_idle(a) != is_idle(b) && (are_side_by_side || later->run->rows < GAME_LEAST_ROWS))
+        return a != later;
+    return are_side_by_side ? a->run->rows > b->run->rows : length_ns(a) > length_ns(b);
 }
 
 const struct stream *game_of(const struct streams *streams)

@@ -7,8 +7,9 @@
 /*
  * Each function here speaks of a program by the stream that leads its run, and gives NULL for none.
  *
- * The game is the wanted program that presented longest. Of two that presented side by side it is
- * the busier. Compositors, launchers and the like come after all others, and old logs last.
+ * The game is the wanted program that presented longest. If one presented mostly beside another
+ * that began before it, it is the busier. Compositors, launchers and the like come after all
+ * others, and old logs last.
  */
 const struct stream *game_of(const struct streams *streams);
 

@@ -5,9 +5,10 @@
 
 #include "core/run/process_name.h"
 
-/* To take the lead a stream needs this fraction more rows, so that equals do not take turns. */
+/* To take the lead a stream needs this fraction more rows, or a second or two of them, so that
+ * equals do not take turns. */
 #define LEAD_MARGIN 32
-/* A stream that waits for less has only varied beside the leader, and has not been absent. */
+/* A shorter wait or overlap is only the order in which the rows of two streams came. */
 #define JITTER_NS (250 * NS_PER_MS)
 #define FIRST_FRAMES_MAX 4096
 
@@ -58,7 +59,9 @@ static void take_run(struct stream *stream, const struct stream *from, struct ru
     run_free(stream->run);
     stream->run = from != NULL ? run_copy(from->run) : run_new(measure);
     stream->members = (from != NULL ? from->members : 0) | stream->bit;
-    stream->weight = stream->inherited_weight = from != NULL ? from->weight : 0;
+    stream->weight = from != NULL ? from->weight : 0;
+    stream->lent.rows = 0;
+    stream->inherited_turn = part.first_turn;
     stream->inherited_ns = stream->run->axis.now_ns;
     run_begin_part(stream->run, part, measure);
 }
@@ -79,6 +82,9 @@ static void carry_on(const struct streams *streams, struct stream *stream, struc
     forget_first_frames(stream);
     stream->activity = leader->activity;
     leader->is_continued = true;
+    leader->lent.rows = leader->rows;
+    leader->lent.turn = leader->activity.last_turn;
+    leader->lent.clock_ns = leader->run->axis.now_ns;
     hand_over(leader, stream);
 }
 
@@ -141,6 +147,26 @@ static void disown(const struct streams *streams, struct stream *child, const st
     child->activity.offset_ns += end_ns - child->run->axis.now_ns;
 }
 
+/* Whether an interval reaches back over that time. PresentMon times a present from the last one at
+ * its address, however long ago that was, and gives no row for the very first. */
+static bool spans(int64_t interval_ns, int64_t since_ns, const struct stream *leader)
+{
+    return interval_ns > since_ns - since_ns / 8 - leader->last_interval_ns;
+}
+
+/* How much of a returning stream's interval the leader's run has already. */
+static int64_t covered_ns(int64_t interval_ns, int64_t since_ns, const struct stream *leader)
+{
+    const int64_t pace_ns = leader->last_interval_ns;
+
+    if (interval_ns - since_ns >= pace_ns / 2)
+        return MAX(since_ns, 0);
+    /* It is taken to be at the leader's pace. The next spanning interval makes up for the error. */
+    if (interval_ns > 2 * pace_ns && spans(interval_ns, since_ns, leader))
+        return interval_ns - pace_ns;
+    return 0;
+}
+
 /*
  * Whether a stream that presents again had been absent while the leader went on, and not presenting
  * beside it. `since_ns` is how far the leader has come since the stream's last row.
@@ -151,35 +177,44 @@ static bool was_absent(const struct stream *stream, const struct stream *leader,
     const int64_t usual_ns = stream->last_interval_ns, pace_ns = leader->last_interval_ns;
     /* A first frame may have begun at any time, so it proves no time to have passed. */
     const int64_t proven_ns = since_ns - leader->first_interval_ns;
-    /* PresentMon times a present from the last one at its address, however long ago that was. */
-    const bool spans = interval_ns > since_ns;
-    const bool has_grown = spans && interval_ns - usual_ns > MAX(since_ns, usual_ns) / 2;
+    const bool is_spanning = spans(interval_ns, since_ns, leader);
+    const bool has_grown = is_spanning && interval_ns - usual_ns > MAX(since_ns, usual_ns) / 2;
     const bool has_same_pace = interval_ns < 2 * pace_ns && pace_ns < 2 * interval_ns;
 
     if (stream->run == NULL || proven_ns > interval_ns + STOPPED_AFTER_NS)
         return true;
     /* Rows without an address fill holes of any length. */
     if (stream_id_lacks_address(&stream->id))
-        return has_grown || (spans && stream->is_continued && !has_same_pace) ||
+        return has_grown || (is_spanning && stream->is_continued && !has_same_pace) ||
                (has_same_pace && since_ns > 2 * interval_ns);
     if (stream_id_lacks_address(&leader->id) && stream->is_continued)
         return has_grown || has_same_pace;
     return has_grown && proven_ns > (stream->is_continued ? JITTER_NS : STALL_MAX_NS);
 }
 
-/* The leader has stopped, and a stream that was presenting beside it goes on. */
-static void displace(const struct streams *streams, struct stream *stream, struct stream *leader,
-                     const struct measure_options *measure)
+/* A stream that others carried on from has gone on beside them, so its rows do not weigh for them.
+ */
+static void take_weight_back(const struct streams *streams, struct stream *stream)
 {
-    const int64_t shared_ns =
-        leader->run->axis.now_ns - MAX(leader->inherited_ns, stream->inherited_ns);
+    for (size_t i = 0; i < streams->count; i++) {
+        struct stream *other = streams->items[i];
 
-    /* After a brief overlap its own run lacks less than the leader's does. */
-    if (shared_ns > STOPPED_AFTER_NS)
-        carry_on(streams, stream, leader, 0, measure);
-    else
-        hand_over(leader, stream);
-    leader->is_displaced = true;
+        if (other != stream && stream_is_in(stream, other) &&
+            other->inherited_turn > stream->lent.turn)
+            other->weight -= MIN(stream->lent.rows, other->weight);
+    }
+    stream->lent.rows = 0;
+}
+
+/* Whether the leader has stopped, and the two overlapped for under half of the time of each. */
+static bool has_outlived(const struct streams *streams, const struct stream *stream,
+                         const struct stream *leader)
+{
+    const int64_t alone_ns = streams->clock_ns - leader->activity.clock_at_last_ns;
+    const int64_t overlap_ns = stream->run->axis.now_ns - stream->inherited_ns - alone_ns;
+
+    return alone_ns > MAX(overlap_ns, leader->last_interval_ns + STOPPED_AFTER_NS) &&
+           2 * overlap_ns < leader->run->axis.now_ns && !stream_is_idle(stream);
 }
 
 /* Deal with the row of a stream that does not lead. Returns how much of it the run has already. */
@@ -188,30 +223,35 @@ SELDOM_CALLED static int64_t meet_leader(const struct streams *streams, struct s
                                          const struct measure_options *measure)
 {
     const int64_t since_ns = leader->run->axis.now_ns - stream->seen_ns;
-    const int64_t silent_ns = streams->clock_ns - leader->activity.clock_at_last_ns;
 
     if (stream->is_displaced && since_ns <= STALL_MAX_NS) {
         hand_over(leader, stream);
-    } else if (stream->is_displaced || was_absent(stream, leader, interval_ns, since_ns)) {
-        const int64_t overlap_ns = interval_ns > since_ns ? MAX(since_ns, 0) : 0;
+        return 0;
+    }
+    if (stream->is_displaced || was_absent(stream, leader, interval_ns, since_ns)) {
+        const int64_t overlap_ns = covered_ns(interval_ns, since_ns, leader);
 
         carry_on(streams, stream, leader, overlap_ns, measure);
         return overlap_ns;
-    } else if (leader->first_frames != NULL && leader->parent_key == stream->id.key) {
+    }
+    if (stream->lent.rows > 0 &&
+        stream->run->axis.now_ns + interval_ns - stream->lent.clock_ns > JITTER_NS)
+        take_weight_back(streams, stream);
+    if (leader->first_frames != NULL && leader->parent_key == stream->id.key) {
         disown(streams, leader, stream, measure);
         forget_first_frames(leader);
-    } else if (silent_ns > leader->last_interval_ns + STOPPED_AFTER_NS && !stream_is_idle(stream)) {
-        displace(streams, stream, leader, measure);
+        stream->lent.rows = 0;
+    } else if (has_outlived(streams, stream, leader)) {
+        hand_over(leader, stream);
+        leader->is_displaced = true;
     }
     return 0;
 }
 
 static bool is_busier(const struct stream *stream, const struct stream *leader)
 {
-    const uint64_t shared = MAX(stream->inherited_weight, leader->inherited_weight);
-
     return stream->weight >
-           leader->weight + (leader->weight - MIN(shared, leader->weight)) / LEAD_MARGIN;
+           leader->weight + MIN(leader->weight / LEAD_MARGIN, leader->activity.recent_rows);
 }
 
 SELDOM_CALLED static void keep_first_frame(struct stream *stream, const struct frame *frame)

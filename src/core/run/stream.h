@@ -2,8 +2,8 @@
  * The rows of one swap chain of one process in one log, and how a program's streams become one run.
  *
  * A new stream carries on from the stream that leads its program: it starts with a copy of that
- * one's run. If both then go on presenting, each adds to its own copy, and the busier one leads. So
- * no frame waits for a decision, and the leader's run is the program's at every moment.
+ * one's run. If both then go on presenting, each adds to its own copy, and the one with more rows
+ * leads. So no frame waits for a decision, and no frame is missing from any stream's run.
  */
 #ifndef FRAMETAIL_CORE_RUN_STREAM_H
 #define FRAMETAIL_CORE_RUN_STREAM_H
@@ -43,14 +43,18 @@ struct stream {
     uint64_t run_key;  /* the same for all streams of one run of a program */
     bool leads;        /* true of one of them */
     bool is_continued; /* another stream has taken a copy of its run since its last row */
-    bool is_displaced; /* and that one had presented beside it */
+    bool is_displaced; /* or has outlived it, after presenting beside it */
     int64_t seen_ns;   /* the leader's clock after its last row */
 
-    struct run *run;  /* NULL once it has been continued for good */
-    uint64_t members; /* the bits of the streams that have rows in that run */
-    uint64_t weight;  /* the rows of that run; more if it leads one that has stopped */
-    uint64_t inherited_weight;
-    int64_t inherited_ns;
+    struct run *run;         /* NULL once it has been continued for good */
+    uint64_t members;        /* the bits of the streams that have rows in that run */
+    uint64_t weight;         /* its own rows, and those of the streams that ended before it began */
+    int64_t inherited_ns;    /* how long that run was when it took it over */
+    uint64_t inherited_turn; /* and when that was */
+    struct {
+        uint64_t rows, turn;
+        int64_t clock_ns;
+    } lent; /* how it stood when another carried on from it; zeros once it has taken that back */
     struct activity activity;
 
     /* The stream that it first carried on from, and its first frames while it is not known
