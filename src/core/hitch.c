@@ -1,6 +1,7 @@
 #include "core/hitch.h"
 
 #include <math.h>
+#include <string.h>
 
 #define BASELINE_LEAST_FRAMES 8
 #define OPENING_LEAST_FRAMES 3
@@ -140,12 +141,19 @@ uint64_t hitches_not_probed(const struct hitches *hitches)
     return count;
 }
 
-void hitches_restart(struct hitches *hitches, int64_t opening_ns)
+void hitches_restart(struct hitches *hitches, const struct hitches *before, int64_t opening_ns)
 {
-    *hitches = (struct hitches){.opening_ns = opening_ns,
-                                .keeps_all = hitches->keeps_all,
-                                .all = hitches->all,
-                                .all_capacity = hitches->all_capacity};
+    struct hitches restarted = before != NULL ? *before : (struct hitches){0};
+
+    memset(restarted.baseline_ns, 0, sizeof restarted.baseline_ns);
+    restarted.baseline_sum_ns = restarted.carried_ns = 0;
+    restarted.seen = 0;
+    restarted.open = false;
+    restarted.opening_ns = opening_ns;
+    restarted.keeps_all = hitches->keeps_all;
+    restarted.all = hitches->all;
+    restarted.all_capacity = hitches->all_capacity;
+    *hitches = restarted;
 }
 
 /* Add each burst of tiny intervals to the long one after it. False if they make no such pattern. */

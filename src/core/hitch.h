@@ -60,8 +60,8 @@ void hitches_set_cause(struct hitches *hitches, const struct cause *cause, int64
 uint64_t hitches_not_probed(const struct hitches *hitches);
 /* The recent hitch that a moment lies in, or NULL. */
 const struct hitch *hitches_at(const struct hitches *hitches, int64_t at_ns);
-/* Forget all frames. */
-void hitches_restart(struct hitches *hitches, int64_t opening_ns);
+/* Go back to an earlier copy, or for NULL to no hitches, and forget the baseline. */
+void hitches_restart(struct hitches *hitches, const struct hitches *before, int64_t opening_ns);
 /* The usual length among a log's first frames, to judge those that have too few before them. */
 int64_t hitches_opening_ns(const int64_t *intervals_ns, size_t count);
 

@@ -2,23 +2,24 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 SELDOM_CALLED static enum hitch_step judge_opening(struct series *series, int64_t interval_ns,
                                                    int64_t end_ns, const struct busy_growth *growth)
 {
-    const size_t last = series->histogram.total.count;
+    const size_t last = series->opening.count++;
     struct opening *opening = &series->opening;
     struct hitches *hitches = &series->hitches;
 
     opening->intervals_ns[last] = interval_ns;
     opening->ends_ns[last] = end_ns;
     opening->growths[last] = *growth;
-    struct hitch before[HITCH_BASELINE_FRAMES];
-    const size_t before_count = hitches->count;
 
-    memcpy(before, hitches->recent, before_count * sizeof *before);
-    hitches_restart(hitches, hitches_opening_ns(opening->intervals_ns, last + 1));
+    struct hitch latest[HITCH_BASELINE_FRAMES]; /* for their causes */
+    size_t latest_count = 0;
+
+    for (; latest_count < COUNT_OF(latest) && latest_count < hitches->count; latest_count++)
+        latest[latest_count] = *hitches_recent(hitches, latest_count);
+    hitches_restart(hitches, opening->before, hitches_opening_ns(opening->intervals_ns, last + 1));
     for (size_t i = 0; i <= last; i++) {
         const enum hitch_step step = hitches_add(hitches, opening->intervals_ns[i],
                                                  opening->ends_ns[i], &opening->growths[i]);
@@ -31,15 +32,22 @@ SELDOM_CALLED static enum hitch_step judge_opening(struct series *series, int64_
         }
         opening->steps[i] = step;
     }
-    for (size_t i = 0; i < before_count; i++)
-        hitches_set_cause(hitches, &before[i].cause, 0, before[i].first_end_ns);
+    for (size_t i = 0; i < latest_count; i++)
+        hitches_set_cause(hitches, &latest[i].cause, 0, latest[i].first_end_ns);
     return opening->steps[last];
+}
+
+void series_reopen(struct series *series)
+{
+    free(series->opening.before);
+    series->opening.before = memory_copy(&series->hitches, 1, sizeof series->hitches);
+    series->opening.count = 0;
 }
 
 enum hitch_step series_add(struct series *series, int64_t interval_ns, int64_t end_ns,
                            const struct busy_growth *growth)
 {
-    const enum hitch_step step = series->histogram.total.count < HITCH_BASELINE_FRAMES
+    const enum hitch_step step = series->opening.count < HITCH_BASELINE_FRAMES
                                      ? judge_opening(series, interval_ns, end_ns, growth)
                                      : hitches_add(&series->hitches, interval_ns, end_ns, growth);
 
@@ -131,6 +139,7 @@ struct series *series_copy(const struct series *series)
     if (copy != NULL) {
         histogram_unshare(&copy->histogram);
         window_unshare(&copy->window);
+        copy->opening.before = memory_copy(series->opening.before, 1, sizeof series->hitches);
         copy->hitches.all = memory_copy(series->hitches.all, series->hitches.all_capacity,
                                         sizeof *series->hitches.all);
     }
@@ -161,6 +170,7 @@ void series_free(struct series *series)
     histogram_free(&series->histogram);
     window_free(&series->window);
     free(series->hitches.all);
+    free(series->opening.before);
     free(series);
 }
 

@@ -28,6 +28,8 @@ struct opening {
     int64_t intervals_ns[HITCH_BASELINE_FRAMES], ends_ns[HITCH_BASELINE_FRAMES];
     struct busy_growth growths[HITCH_BASELINE_FRAMES];
     enum hitch_step steps[HITCH_BASELINE_FRAMES];
+    size_t count;
+    struct hitches *before; /* as they were at the start of a later stream; else NULL */
 };
 
 /* All zeros is an empty series. */
@@ -42,6 +44,8 @@ struct series {
     struct timeline timeline;
 };
 
+/* Judge the next frames by themselves, as those of a new scene or resolution must be. */
+void series_reopen(struct series *series);
 /* Count an interval in the totals. */
 enum hitch_step series_add(struct series *series, int64_t interval_ns, int64_t end_ns,
                            const struct busy_growth *growth);

@@ -1,6 +1,7 @@
 #include "core/snapshot.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/base.h"
 #include "core/monitor.h"
@@ -89,6 +90,15 @@ static void take_window(struct snapshot *snapshot, const struct run *run, int64_
     snapshot->window_strain = strain_since(run, MAX(run->to_ns - window_ns, 0));
 }
 
+/* A logger may give the load of a GPU that draws nothing, beside the renderer's name. */
+static void doubt_gpu(const struct snapshot *snapshot, struct evidence *evidence)
+{
+    const char *gpu = snapshot_note(snapshot, "GPU");
+
+    if (evidence->reason == REASON_THREAD && gpu != NULL && strstr(gpu, "llvmpipe") != NULL)
+        evidence->reason = REASON_THREAD_GPU_UNKNOWN;
+}
+
 static void take_figures(struct snapshot *snapshot, const struct run *run)
 {
     const enum series_kind asked = snapshot->display.frames;
@@ -125,6 +135,8 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     take_totals(snapshot, run);
     if (snapshot->measure.window_ns > 0)
         take_window(snapshot, run, snapshot->measure.window_ns);
+    doubt_gpu(snapshot, &snapshot->run.evidence);
+    doubt_gpu(snapshot, &snapshot->present);
 
     bool *warnings = snapshot->warnings;
     warnings[WARNING_SAMPLED] = snapshot->sampled;

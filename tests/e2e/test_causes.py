@@ -64,6 +64,17 @@ def findings(log):
     return log["pacing"]["causes"], log["pacing"]["worst_hitches"], log["threads"], log["bottleneck"]
 
 
+class SoftwareRenderer(Case):
+    def test_the_load_of_a_gpu_that_draws_nothing_proves_nothing(self):
+        second = "".join(f"{ms:.3f},14\n" for ms in jittery(43, 23)) + "#load,,running,0,0,presenter,game,98,1\n"
+        slower = "".join(f"{ms:.3f},14\n" for ms in jittery(37, 27)) + "#load,,running,0,0,presenter,game,98,1\n"
+        for gpu, advice in (("Radeon", "A faster GPU would not help"), ("llvmpipe (LLVM 15)", "Check that it uses")):
+            head = f"#frametail-recording,1\npresented_ms,gpu_load_pct\n#note,GPU,{gpu},*\n"
+            self.assertIn(
+                advice, self.report(self.write("run.csv", head + (second + slower) * 2))["bottleneck"]["advice"]
+            )
+
+
 class Causes(Case):
     def setUp(self):
         super().setUp()

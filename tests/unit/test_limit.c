@@ -177,6 +177,33 @@ static void a_limiter_of_whole_milliseconds_shows_within_seconds(void **state)
     }
 }
 
+/* It waits for a clock of whole milliseconds, so a late frame is made up for in the next. */
+static void whole_milliseconds_are_a_cap_at_any_rate_unless_the_gpu_is_full(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 8; i++) {
+        static const int frames_ms[] = {8, 13, 17, 20};
+        const struct stream_id id = id_of("game", 1);
+        const double period_ms = frames_ms[i / 2], gpu_share = i % 2 == 0 ? 0.5 : 0.93;
+        struct monitor *monitor = new_monitor();
+        struct random random = {9};
+        double drift_ms = 0;
+
+        for (int time_ms = 0; time_ms < 20000; time_ms += frames_ms[i / 2]) {
+            const double late_ms = random_normal(&random, 0, 0.3);
+            const double wander = 1 + 0.001 * sin(time_ms / 1500.0);
+            const struct frame frame =
+                frame_of(period_ms * wander + late_ms - drift_ms, period_ms * gpu_share);
+
+            monitor_add(monitor, &id, &frame);
+            drift_ms = late_ms;
+        }
+        assert_int_equal(main_snapshot(monitor).run.evidence.verdict,
+                         i % 2 == 0 ? VERDICT_CAPPED : VERDICT_GPU);
+        monitor_free(monitor);
+    }
+}
+
 static void a_limiter_that_oversleeps_is_a_cap_unless_the_gpu_is_saturated(void **state)
 {
     static const struct {
@@ -361,6 +388,7 @@ RUN_TESTS(cmocka_unit_test(a_held_rate_is_a_cap_whole_or_not),
           cmocka_unit_test(a_limiter_that_overshoots_is_a_cap_while_it_holds),
           cmocka_unit_test(a_cap_shows_through_bursts_of_generated_frames),
           cmocka_unit_test(a_limiter_of_whole_milliseconds_shows_within_seconds),
+          cmocka_unit_test(whole_milliseconds_are_a_cap_at_any_rate_unless_the_gpu_is_full),
           cmocka_unit_test(a_limiter_that_oversleeps_is_a_cap_unless_the_gpu_is_saturated),
           cmocka_unit_test(a_gap_in_the_log_adds_to_no_verdict),
           cmocka_unit_test(samples_show_a_given_cap),

@@ -276,6 +276,24 @@ static void a_slower_stream_takes_over_from_one_that_it_overlapped(void **state)
     assert_run(test, 3400 + 75 + 1 + 250, 32, 2000);
 }
 
+static void a_new_stream_has_hitches_by_its_own_pace(void **state)
+{
+    struct monitor *test = new_test(NULL);
+
+    (void)state;
+    play(test, 2, chain(1, 4));
+    present(test, chain(1, 30));
+    play(test, 2, chain(2, 50));
+    assert_int_equal(main_snapshot(test).series->hitches.count, 1);
+    present(test, chain(3, 45));
+    play(test, 2, chain(3, 4));
+    assert_int_equal(main_snapshot(test).series->hitches.total_ns, 75 * NS_PER_MS);
+
+    /* A window that was repainted once long ago, and once more at the end. */
+    present(test, chain(4, 28000));
+    assert_run(test, 1042, 6.075, 50);
+}
+
 static void a_brief_fast_window_takes_no_frame_from_the_game(void **state)
 {
     (void)state;
@@ -427,11 +445,9 @@ static void a_run_of_more_streams_than_are_kept_is_whole(void **state)
 static void a_failure_outlives_a_new_log_and_a_restart(void **state)
 {
     struct monitor *test = new_test(NULL);
-    const struct sink sink = monitor_sink(test);
 
     (void)state;
     play(test, 1, (struct presenter){"game", "first", 0, 100});
-    sink_event(&sink, (struct log_event){.kind = EVENT_RESTART});
     play(test, 30, (struct presenter){"game", "second", 0, 10});
     assert_string_equal(expect(test, &no_long_frame, &whole_log, STATUS_FAILED, "").source,
                         "game, test, 2 streams");
@@ -626,6 +642,7 @@ RUN_TESTS(cmocka_unit_test(successive_swap_chains_are_one_run_on_one_clock),
           cmocka_unit_test(an_idle_window_that_opens_first_is_no_part_of_the_run),
           cmocka_unit_test(a_stream_beside_the_game_does_not_hide_its_stall),
           cmocka_unit_test(a_slower_stream_takes_over_from_one_that_it_overlapped),
+          cmocka_unit_test(a_new_stream_has_hitches_by_its_own_pace),
           cmocka_unit_test(a_brief_fast_window_takes_no_frame_from_the_game),
           cmocka_unit_test(a_long_freeze_counts_whole_beside_a_window_that_goes_on),
           cmocka_unit_test(holes_bring_no_hitch_though_their_first_present_is_missing),

@@ -26,7 +26,8 @@
 /* The FrameView runs at 30 FPS still load the GPU by 37%, and a 2021 one of a light game by 26%. */
 #define LEAST_LOAD_SHARE 0.10
 
-/* A limiter that counts whole milliseconds makes 62.5 of 60. Its 30.3 and 90.9 are near enough. */
+/* A limiter of whole milliseconds makes 62.5 of 60. Each further rate would take in some uncapped
+ * runs: with 50, Naraka at 49.8 FPS on a full GPU reads as capped. */
 static const double usual_caps_fps[] = {30, 40, 60, 62.5, 90, 120, 144, 165, 240};
 
 const struct verdict_info verdict_info[VERDICT_COUNT] = {
@@ -224,13 +225,17 @@ static double usual_rate(const struct neighbourhood *around, double share)
                       : fps;
 }
 
+static double whole_ms_rate(double fps)
+{
+    return 1000 / round(1000 / fps);
+}
+
 static bool is_even_at_whole_rate(const struct stretch *stretch)
 {
     const double fps = stretch->median_fps;
 
-    return stretch->spread <= EVEN_SPREAD &&
-           (is_within(fps, round(fps), RIGHT_ON_SHARE) ||
-            is_within(fps, 1000 / round(1000 / fps), RIGHT_ON_SHARE));
+    return stretch->spread <= EVEN_SPREAD && (is_within(fps, round(fps), RIGHT_ON_SHARE) ||
+                                              is_within(fps, whole_ms_rate(fps), RIGHT_ON_SHARE));
 }
 
 /* This sign needs only one stretch, so it finds a cap that holds for seconds at a time. */
@@ -266,6 +271,10 @@ static double find_cap(const struct neighbourhood *around, const struct evidence
 
     if (isnan(fps))
         fps = usual_rate(around, may_be_work ? RIGHT_ON_SHARE : near_share(around->own));
+    /* Starfield stands at 19 ms on a full GPU, so a log that tells nothing else is not enough. */
+    if (isnan(fps) && (evidence->gpu_share < FULL_SHARE ||
+                       (isnan(evidence->gpu_share) && evidence->threads.is_probed)))
+        fps = majority_rate(around, whole_ms_rate(around->own->rate_fps), RIGHT_ON_SHARE);
     /* A GPU that is the limit makes even frames too, and on a still scene an exact rate. */
     if (isnan(fps) && !(evidence->gpu_share >= SPARE_SHARE))
         fps = even_rate(around);

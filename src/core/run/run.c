@@ -39,6 +39,9 @@ SELDOM_CALLED void run_begin_part(struct run *run, struct run_part part,
     run->axis = (struct axis){.now_ns = run->axis.now_ns};
     for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
         run->unreadable |= (uint32_t)value_info[kind].is_zero_until_readable << kind;
+    for (enum series_kind kind = 0; kind < SERIES_COUNT && !part.is_same_picture; kind++)
+        if (run->series[kind] != NULL)
+            series_reopen(run->series[kind]);
     if (measure->keeps_parts) {
         run->parts = memory_grow(run->parts, run->part_count, &run->part_capacity, sizeof part);
         run->parts[run->part_count++] = part;

@@ -19,8 +19,9 @@ struct busy_history {
 /* From one row of the log on, a run's frames are those of this stream. */
 struct run_part {
     uint64_t stream_key;
-    uint64_t first_turn; /* counting the rows of all streams, from 1 */
-    int64_t overlap_ns;  /* taken off its first frame, since the part before covers that time */
+    uint64_t first_turn;  /* counting the rows of all streams, from 1 */
+    bool is_same_picture; /* it fills a hole in the part before, or goes on after one */
+    int64_t overlap_ns;   /* taken off its first frame, since the part before covers that time */
 };
 
 struct run {

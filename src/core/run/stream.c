@@ -77,8 +77,11 @@ static void hand_over(struct stream *leader, struct stream *stream)
 static void carry_on(const struct streams *streams, struct stream *stream, struct stream *leader,
                      int64_t overlap_ns, const struct measure_options *measure)
 {
-    take_run(stream, leader, (struct run_part){stream->id.key, streams->turns, overlap_ns},
-             measure);
+    const bool has_hole =
+        stream_id_lacks_address(&stream->id) || stream_id_lacks_address(&leader->id);
+
+    take_run(stream, leader,
+             (struct run_part){stream->id.key, streams->turns, has_hole, overlap_ns}, measure);
     forget_first_frames(stream);
     stream->activity = leader->activity;
     leader->is_continued = true;
@@ -110,7 +113,8 @@ SELDOM_CALLED static bool begin(const struct streams *streams, struct stream *st
     stream->first_turn = streams->turns;
     stream->first_interval_ns = interval_of(frame);
     if (parent == NULL) {
-        take_run(stream, NULL, (struct run_part){stream->id.key, streams->turns, 0}, measure);
+        take_run(stream, NULL, (struct run_part){stream->id.key, streams->turns, false, 0},
+                 measure);
         stream->run_key = ~stream->id.key;
         stream->leads = true;
         return true;
@@ -120,10 +124,12 @@ SELDOM_CALLED static bool begin(const struct streams *streams, struct stream *st
     stream->parent_key = parent->id.key;
     if (parent->length_ns - parent->first_interval_ns <= STOPPED_AFTER_NS || stream_is_idle(parent))
         stream->first_frames = memory_grow(NULL, 0, &stream->first_frame_capacity, sizeof *frame);
-    /* The row is timed from the last present without an address, which may lie anywhere. If the
-     * game did stall, the next row of its own swap chain says so. */
-    return !stream_id_lacks_address(&stream->id) || stream->id.pid != parent->id.pid ||
-           interval_of(frame) <= 2 * parent->last_interval_ns;
+    /* The row is timed from a present that gave no row, which may lie anywhere in the parent's
+     * time. If the game stalled before a hole, the next row of its own swap chain says so. */
+    if (!stream->id.has_swap_chain || stream->id.pid != parent->id.pid)
+        return true;
+    return interval_of(frame) <=
+           (stream_id_lacks_address(&stream->id) ? 2 * parent->last_interval_ns : STALL_MAX_NS);
 }
 
 /*
@@ -138,7 +144,7 @@ static void disown(const struct streams *streams, struct stream *child, const st
 
     if (parent->parent_key != 0 && (before == NULL || before->run == NULL || !before->is_continued))
         return;
-    take_run(child, before, (struct run_part){child->id.key, child->first_turn, 0}, measure);
+    take_run(child, before, (struct run_part){child->id.key, child->first_turn, false, 0}, measure);
     for (size_t i = 0; i < child->first_frame_count; i++)
         run_add(child->run, &child->first_frames[i], measure);
     child->parent_key = parent->parent_key;
@@ -321,8 +327,7 @@ static int64_t count(struct stream *stream, const struct frame *frame,
 SELDOM_CALLED static void renew_log(const struct streams *streams, const char *origin)
 {
     for (size_t i = 0; i < streams->count; i++)
-        if (streams->items[i]->is_old && strcmp(streams->items[i]->id.origin, origin) == 0)
-            streams->items[i]->is_old = false;
+        streams->items[i]->is_old &= strcmp(streams->items[i]->id.origin, origin) != 0;
 }
 
 void stream_add(struct streams *streams, struct stream *stream, const struct frame *frame,
