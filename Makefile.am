@@ -26,8 +26,8 @@ libframetail_a_SOURCES = \
 	sources/decode/reader.h sources/decode/row.c sources/decode/row.h \
 	sources/formats/capframex.c sources/formats/formats.c sources/formats/formats.h \
 	sources/formats/fraps.c sources/formats/mangohud.c sources/formats/mesa.c \
-	sources/formats/plain.c sources/formats/presentmon.c sources/formats/recording_read.c \
-	sources/formats/recording_write.c sources/formats/recording_write.h \
+	sources/formats/plain.c sources/formats/presentmon.c sources/formats/recording.h \
+	sources/formats/recording_read.c sources/formats/recording_write.c \
 	sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \
 	sources/net/senders.c sources/net/senders.h sources/net/udp.c \
@@ -39,8 +39,8 @@ libframetail_a_SOURCES = \
 	sources/replay/checkpoints.h sources/replay/excerpt.c sources/replay/excerpt.h \
 	sources/replay/pacer.c sources/replay/pacer.h sources/replay/player.c \
 	sources/replay/player.h \
-	src/base/base.c src/base/base.h src/base/lists.c src/base/lists.h src/base/random.c \
-	src/base/random.h src/base/text.c src/base/text.h \
+	src/base/base.c src/base/base.h src/base/lists.c src/base/lists.h src/base/text.c \
+	src/base/text.h \
 	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_plan.c \
 	src/batch/bench_plan.h src/batch/bench_runs.c src/batch/bench_runs.h src/batch/exports.c \
 	src/batch/exports.h src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c \
@@ -57,7 +57,7 @@ libframetail_a_SOURCES = \
 	src/compare/comparison.c src/compare/comparison.h src/compare/layout_pattern.c \
 	src/compare/layout_pattern.h src/compare/review.c src/compare/review.h src/compare/runs.c \
 	src/compare/runs.h src/compare/statistics.c src/compare/statistics.h \
-	src/compare/warnings.c src/compare/warnings.h \
+	src/compare/warnings.c \
 	src/core/cadence.c src/core/cadence.h src/core/frame.c src/core/frame.h \
 	src/core/histogram.c src/core/histogram.h src/core/history.c src/core/history.h \
 	src/core/hitch.c src/core/hitch.h src/core/input_status.h src/core/metadata.c \
@@ -109,12 +109,12 @@ libframetail_a_SOURCES = \
 	src/output/run/report.h src/output/run/table.c src/output/run/table.h \
 	src/output/run/warning_wording.c \
 	src/session/browser.c src/session/browser.h src/session/console.c src/session/console.h \
-	src/session/input.h src/session/launch_input.c src/session/launch_input.h \
-	src/session/launching.c src/session/launching.h src/session/loop.c src/session/loop.h \
-	src/session/options.h src/session/progress.c src/session/progress.h \
-	src/session/replay_input.c src/session/result.c src/session/result.h src/session/sending.c \
-	src/session/sending.h src/session/sequence.c src/session/session.c src/session/session.h \
-	src/session/source_input.c src/session/unwatched.c src/session/unwatched.h \
+	src/session/input.h src/session/launch_input.c src/session/launching.c \
+	src/session/launching.h src/session/loop.c src/session/loop.h src/session/options.h \
+	src/session/progress.c src/session/progress.h src/session/replay_input.c \
+	src/session/result.c src/session/result.h src/session/sending.c src/session/sending.h \
+	src/session/sequence.c src/session/session.c src/session/session.h \
+	src/session/source_input.c src/session/unwatched.c \
 	src/sinks/annotator.c src/sinks/annotator.h src/sinks/metrics_server.c \
 	src/sinks/metrics_server.h src/sinks/recorder.c src/sinks/recorder.h src/sinks/relay.c \
 	src/sinks/relay.h src/sinks/write_queue.c src/sinks/write_queue.h \

@@ -2,7 +2,6 @@
 #ifndef FRAMETAIL_SOURCES_DEMO_H
 #define FRAMETAIL_SOURCES_DEMO_H
 
-#include "base/random.h"
 #include "core/cause/load.h"
 
 #define SIMULATION_LINE_SIZE 400

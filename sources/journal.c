@@ -6,7 +6,7 @@
 
 #include "os/file.h"
 #include "sources/decode/decoder.h"
-#include "sources/formats/recording_write.h"
+#include "sources/formats/recording.h"
 #include "sources/launch_folder.h"
 
 #define JOURNAL_SIGNATURE "#frametail-journal,1\n"

@@ -168,10 +168,8 @@ struct decoder *source_start_log(struct source *source, const char *process, con
 {
     char origin[ORIGIN_SIZE] = "";
 
-    if (source->logs_started++ > 0) {
+    if (source->logs_started++ > 0)
         text_format(origin, sizeof origin, "log %u", source->logs_started);
-        sink_event(&source->options.sink, (struct log_event){.kind = EVENT_RESTART});
-    }
     return decoder_new(
         source->options.sink,
         (struct decoder_options){

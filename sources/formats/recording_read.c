@@ -4,7 +4,7 @@
 
 #include "core/metadata.h"
 #include "sources/decode/reader.h"
-#include "sources/formats/recording_write.h"
+#include "sources/formats/recording.h"
 
 #define COUNT_MAX 1e12
 #define PCT_MOST 60000

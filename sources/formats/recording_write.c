@@ -1,4 +1,4 @@
-#include "sources/formats/recording_write.h"
+#include "sources/formats/recording.h"
 
 #include <string.h>
 
@@ -14,7 +14,6 @@ const struct directive recording_directives[EVENT_COUNT] = {
     [EVENT_GAP] = {"#gap", {CELL_COUNT}},
     [EVENT_HOLE] = {"#truncated", {CELL_NONE}},
     [EVENT_RUN] = {"#run", {CELL_NONE}},
-    [EVENT_RESTART] = {"#restart", {CELL_NONE}},
     [EVENT_MARK] = {"#mark", {CELL_TEXT, CELL_ORIGIN, CELL_COUNT}},
     [EVENT_LIMITS] = {"#limits", {CELL_SKIP_MS, CELL_UNTIL_MS}},
     [EVENT_CAUSE] = {"#cause", {CELL_ORIGIN, CELL_CAUSE}},

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sources/formats/recording_write.h"
+#include "sources/formats/recording.h"
 
 #define FIELD_DIGITS_MAX 12
 

@@ -314,7 +314,7 @@ void machine_sample(struct machine *machine, struct probe_sample *sample)
     const struct drm_sample gpu = drm_sample(machine->drm, sample->at_ns);
 
     sample->memory_stall_ns = read_stall_ns(machine, MEMORY_PRESSURE, sample->span_ns);
-    sample->io_stall_ns = read_stall_ns(machine, IO_PRESSURE, sample->span_ns);
+    read_stall_ns(machine, IO_PRESSURE, sample->span_ns);
     sample->gpu_busy_ns = gpu.busy_ns;
     follow_gpu(machine, gpu.device);
     share_add(&machine->gpu_busy, gpu.busy_ns, sample->span_ns);

@@ -153,17 +153,10 @@ void probe_add_frame(struct probe *probe, const struct stream_id *id, const stru
 
 void probe_add_event(struct probe *probe, const struct log_event *event)
 {
-    if (probe == NULL)
+    if (probe == NULL || (event->kind != EVENT_CAUSE && event->kind != EVENT_LOAD))
         return;
-    if (event->kind == EVENT_CAUSE || event->kind == EVENT_LOAD) {
-        probe->has_diagnosed_origin = true;
-        text_format(probe->diagnosed_origin, sizeof probe->diagnosed_origin, "%s",
-                    event->origin != NULL ? event->origin : "");
-    } else if (event->kind == EVENT_RESTART) {
-        probe->has_diagnosed_origin = false;
-        cause_finder_free(probe->cause_finder);
-        probe->cause_finder = NULL;
-    }
+    probe->has_diagnosed_origin = true;
+    text_format(probe->diagnosed_origin, sizeof probe->diagnosed_origin, "%s", event->origin);
 }
 
 /* In a folder, the other logs may still need the probe. */

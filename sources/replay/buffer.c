@@ -173,8 +173,6 @@ static void on_event(void *context, const struct log_event *event)
     struct replay_event item = {buffer->frames.count, *event};
 
     monitor_event(buffer->whole, event);
-    if (event->kind == EVENT_RESTART)
-        return;
     if (event->kind == EVENT_CAUSE)
         buffer->cause_delay_ns =
             MAX(buffer->cause_delay_ns, event->cause->ago_ns + event->cause->frame_ns);

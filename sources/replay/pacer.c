@@ -42,17 +42,15 @@ static void restore(struct pacer *pacer, const struct checkpoint *checkpoint)
 /* Go to the best place from which to feed up to so many frames. */
 static void jump(struct pacer *pacer, size_t due, bool starts_afresh)
 {
-    if (pacer->checkpoints != NULL &&
-        (starts_afresh || due - pacer->fed.frames > SHORT_FEED_FRAMES)) {
-        const struct checkpoint *nearest =
-            checkpoints_reach(pacer->checkpoints, pacer->buffer, pacer->monitor, due);
+    ASSERT(pacer->checkpoints != NULL || !starts_afresh);
+    if (pacer->checkpoints == NULL ||
+        (!starts_afresh && due - pacer->fed.frames <= SHORT_FEED_FRAMES))
+        return;
 
-        if (starts_afresh || nearest->place.frames > pacer->fed.frames)
-            restore(pacer, nearest);
-    } else if (starts_afresh) {
-        pacer->fed = (struct replay_place){0};
-        sink_event(&pacer->sink, (struct log_event){.kind = EVENT_RESTART});
-    }
+    const struct checkpoint *nearest =
+        checkpoints_reach(pacer->checkpoints, pacer->buffer, pacer->monitor, due);
+    if (starts_afresh || nearest->place.frames > pacer->fed.frames)
+        restore(pacer, nearest);
 }
 
 static void feed(struct pacer *pacer, bool starts_afresh)

@@ -94,4 +94,16 @@ double median_of(double *values, size_t count);
 
 _Noreturn void assert_failed(const char *condition, const char *file, int line);
 
+/* Seeded random numbers (SplitMix64), the same on every machine. */
+struct random {
+    uint64_t state;
+};
+
+uint64_t random_next(struct random *random);
+
+/* Uniform in [0, 1). */
+double random_uniform(struct random *random);
+
+double random_normal(struct random *random, double mean, double deviation);
+
 #endif

@@ -147,11 +147,6 @@ bool bench_plan_make(struct bench_plan *plan, char *const *commands, const char 
     return true;
 }
 
-size_t bench_plan_turn(const struct bench_plan *plan, size_t round, size_t place)
-{
-    return (round + place) % plan->names.count;
-}
-
 void bench_plan_free(struct bench_plan *plan)
 {
     strings_free(&plan->names);

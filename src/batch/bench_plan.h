@@ -17,8 +17,6 @@ bool bench_plan_check_variation(const char *text, struct error *error);
 /* Free the plan whatever the result. */
 bool bench_plan_make(struct bench_plan *plan, char *const *commands, const char *preparation,
                      const struct strings *variations, struct error *error);
-/* The configuration at a place in a round. Each round starts one further on. */
-size_t bench_plan_turn(const struct bench_plan *plan, size_t round, size_t place);
 void bench_plan_free(struct bench_plan *plan);
 
 #endif

@@ -1,7 +1,6 @@
 #include "batch/bench_runs.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "batch/bench_folder.h"
@@ -222,7 +221,8 @@ enum status bench_make_runs(struct bench *bench)
         if (missing_runs(bench, turn % count) > 0)
             status = warm_up(bench, turn % count, turn / count + 1);
     for (size_t turn = 0; status == STATUS_OK && turn < bench->runs * count; turn++) {
-        const size_t configuration = bench_plan_turn(&bench->plan, turn / count, turn % count);
+        /* Each round starts one configuration further on. */
+        const size_t configuration = (turn / count + turn) % count;
 
         if (is_missing(bench, configuration, turn / count + 1, path))
             status = make_run(bench, configuration, turn / count + 1, path);

@@ -1,6 +1,5 @@
 /* frametail bench: run each command repeatedly, and compare them. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "batch/bench_folder.h"
 #include "batch/bench_runs.h"

@@ -1,6 +1,6 @@
 /* frametail report: figures for recorded logs. */
-#include <string.h>
 
+#include "output/run/report.h"
 #include "batch/log_reading.h"
 #include "batch/logs.h"
 #include "cmd/commands.h"
@@ -8,7 +8,6 @@
 #include "output/export/csv.h"
 #include "output/export/json.h"
 #include "output/export/junit.h"
-#include "output/run/report.h"
 #include "output/run/table.h"
 #include "output/wording.h"
 

@@ -54,6 +54,9 @@ double comparison_frame_time_change_ms(const struct comparison *comparison, size
 /* Make the tests, and find the doubts that a gate would have. */
 void comparison_judge(struct comparison *comparison);
 
+/* What makes it less than fair, or less than it seems. */
+void comparison_find_warnings(const struct comparison *pair, struct messages *warnings);
+
 /* A run that could not pass a requirement by itself is no evidence here either: give it a doubt. */
 void comparison_check_run(struct recorded_run *run, const struct comparison_terms *terms);
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/warnings.h"
-
 #define ABORTED_SHARE 0.5       /* of the usual length, and of the longest that was made alike */
 #define ABORTED_ALONE_SHARE 0.2 /* of the usual length, whatever else was made alike */
 

@@ -1,9 +1,7 @@
-#include "compare/warnings.h"
-
+/* What makes a comparison less than fair, or less than it seems. */
 #include <math.h>
-#include <string.h>
 
-#include "base/text.h"
+#include "compare/comparison.h"
 
 #define ADVISED_RUNS 3
 #define ADVISED_LENGTH_S 59.5 /* a capture timed at 60 s ends a frame or two early */

@@ -266,7 +266,6 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
     case EVENT_FRONT:
         monitor->following.front_pid = (int64_t)event->count;
         break;
-    case EVENT_RESTART:
     case EVENT_COUNT:
         break;
     }

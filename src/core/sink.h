@@ -12,7 +12,6 @@ enum log_event_kind {
     EVENT_GAP,     /* by the log's clock, no frame covers count ms before the frame just sent */
     EVENT_HOLE,    /* another program truncated the log here */
     EVENT_RUN,     /* a further run starts inside one capture */
-    EVENT_RESTART, /* a new log takes the place of the last one */
     EVENT_MARK,    /* the user marked process text of origin, count ms before its latest frame */
     EVENT_LIMITS,  /* limits: those in force while a recording was made */
     EVENT_CAUSE,   /* cause: of a recent hitch in a stream of origin */

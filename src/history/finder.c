@@ -112,12 +112,10 @@ static void visit(struct history_finder *finder, const char *path)
 
     if (!is_root && text_base_name(path)[0] == '.')
         return;
-    if (!is_root && !(file_status_of_entry(path, &status) && status.kind == FILE_FOLDER)) {
-        if (is_listed(path, finder->column))
-            add_found(finder, path);
-    } else {
+    if (is_root || (file_status_of_entry(path, &status) && status.kind == FILE_FOLDER))
         visit_folder(finder, path);
-    }
+    else if (is_listed(path, finder->column))
+        add_found(finder, path);
 }
 
 void history_finder_open(struct history_finder *finder, struct history *history, const char *folder,

@@ -52,7 +52,6 @@ struct evconnlistener *socket_listen_for_connections(struct event_base *base,
 
 /* Send text to the program on this machine that listens under a name. Returns the connection. */
 evutil_socket_t socket_send_locally(const char *name, struct span text);
-/* Wait so long for an answer on it. NO_SOCKET only waits. */
-bool socket_wait_for_answer(evutil_socket_t socket, int wait_ms);
+bool socket_has_answer(evutil_socket_t socket);
 
 #endif

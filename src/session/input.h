@@ -5,6 +5,7 @@
 #include <event2/event.h>
 
 #include "core/input_status.h"
+#include "launch/loggers/logger.h"
 #include "session/options.h"
 #include "tui/keys.h"
 #include "tui/request.h"
@@ -70,6 +71,15 @@ struct input input_of_source(const char *name);
 struct input input_of_demo(void);
 /* The folder of a launch, where each log is followed for as long as it grows. */
 struct input input_of_launch_folder(const char *folder);
+/* A launch that starts its game, and a logger that traces. All of it outlives the input. */
+struct launch_plan {
+    char *const *command; /* empty to trace whichever game is in front */
+    const char *folder; /* where the logs go; it is removed if it gets neither a game nor frames */
+    const struct metadata *notes; /* its date, command and logger, and the user's own */
+    const struct logger_install *install;
+};
+
+struct input input_of_launch(struct launch_plan plan);
 /* The second log is played beside the first, and may be NULL. */
 struct input input_of_replay(const char *path, const char *second_path);
 

@@ -1,9 +1,7 @@
-#include "session/launch_input.h"
-
+/* The input that follows a new launch's folder. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/gate/gate.h"
 #include "history/launches.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
@@ -11,6 +9,7 @@
 #include "os/file.h"
 #include "os/trace.h"
 #include "session/console.h"
+#include "session/input.h"
 #include "sources/journal.h"
 #include "sources/launch_folder.h"
 

@@ -9,9 +9,7 @@
 #include "os/clock.h"
 #include "os/system.h"
 #include "session/console.h"
-#include "session/launch_input.h"
 #include "session/session.h"
-#include "session/unwatched.h"
 #include "sources/journal.h"
 
 void launching_append_quoted(char *out, size_t size, const char *word)

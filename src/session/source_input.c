@@ -51,7 +51,7 @@ static void pass_on_event(void *context, const struct log_event *event)
 {
     const struct source_input *input = context;
 
-    if (event->kind == EVENT_NOTE || event->kind == EVENT_RESTART || !passes_over_backlog(input))
+    if (event->kind == EVENT_NOTE || !passes_over_backlog(input))
         sink_event(&input->wiring->sink, *event);
 }
 

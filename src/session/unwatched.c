@@ -1,5 +1,4 @@
-#include "session/unwatched.h"
-
+/* Keeping the causes and loads of a launch that nobody watches. */
 #include "launch/log_dir.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
@@ -7,6 +6,7 @@
 #include "os/process.h"
 #include "os/system.h"
 #include "session/input.h"
+#include "session/launching.h"
 #include "session/loop.h"
 #include "sources/journal.h"
 

@@ -10,7 +10,7 @@
 #include "os/events.h"
 #include "os/output.h"
 #include "sinks/write_queue.h"
-#include "sources/formats/recording_write.h"
+#include "sources/formats/recording.h"
 
 #define FLUSH_EVERY_BYTES (32 << 10)
 #define QUEUE_MAX_MIB 128

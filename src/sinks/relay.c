@@ -3,11 +3,10 @@
 #include <event2/util.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/metadata.h"
 #include "os/clock.h"
-#include "sources/formats/recording_write.h"
+#include "sources/formats/recording.h"
 #include "sources/net/address.h"
 
 /* 12,500 datagrams a second, in bursts that a default socket buffer holds several times over. */
@@ -130,10 +129,7 @@ static void on_event(void *context, const struct log_event *event)
 
     if (event->kind == EVENT_NOTE)
         metadata_set(&relay->notes, event);
-    /* A new log is a new stream already. Passing the restart on would wipe other senders' totals.
-     */
-    if (event->kind != EVENT_RESTART)
-        add_event(relay, event);
+    add_event(relay, event);
 }
 
 struct sink relay_sink(struct relay *relay)

@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/random.h"
+#include "base/base.h"
 
 #define ASSET_BYTES (16 << 20)
 #define READ_BYTES (64 << 10)

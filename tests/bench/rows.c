@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/base.h"
-#include "base/random.h"
 
 #define FIRST_TICK 2466961626795.0
 

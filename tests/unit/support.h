@@ -10,7 +10,6 @@
 
 #include <cmocka.h>
 
-#include "base/random.h"
 #include "base/text.h"
 #include "core/monitor.h"
 #include "core/snapshot.h"

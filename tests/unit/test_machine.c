@@ -115,7 +115,7 @@ static void the_machine_is_read_once_a_second(void **state)
     put("proc/pressure/io", "some avg10=0.00 total=20000\nfull avg10=0.00 total=5\n");
     put("proc/pressure/memory", "some avg10=0.00 total=50000\n");
     look(100);
-    assert_int_equal(sample.io_stall_ns, 20 * NS_PER_MS);
+    assert_int_equal(sample.memory_stall_ns, 50 * NS_PER_MS);
     assert_true(isnan(frame_value(&sample.readings, VALUE_CPU_LOAD_PCT)));
     look(900);
     assert_reading(VALUE_CPU_LOAD_PCT, 75);
@@ -144,7 +144,7 @@ static void missing_and_garbled_files_give_nothing(void **state)
         put_client(5, CARD, 2, "drm-cycles-rcs:\t", i * 100);
         look(1000);
         assert_true(sample.readings.known == 0 && sample.gpu_busy_ns == -1 &&
-                    sample.io_stall_ns == -1);
+                    sample.memory_stall_ns == -1);
     }
 }
 

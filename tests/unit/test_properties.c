@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sources/formats/recording_write.h"
+#include "sources/formats/recording.h"
 #include "sources/replay/pacer.h"
 #include "tests/unit/support.h"
 
@@ -169,13 +169,6 @@ static void a_frame_survives_a_recording_bit_for_bit(void **state)
     }
 }
 
-static void reset_on_restart(void *monitor, const struct log_event *event)
-{
-    if (event->kind == EVENT_RESTART)
-        monitor_reset(monitor);
-    monitor_event(monitor, event);
-}
-
 static void check_same(const struct monitor *a, const struct monitor *b)
 {
     char *a_text = describe(a), *b_text = describe(b);
@@ -202,8 +195,10 @@ static void a_seek_gives_what_playing_up_to_there_gives(void **state)
         monitor_add(whole, &ids[i % 4 == 0], &frame);
     }
 
-    struct pacer seeker = pacer_start(
-        &buffer, (struct sink){sought, monitor_sink(sought).frame, reset_on_restart}, 1);
+    struct checkpoints checkpoints = {0};
+    struct pacer seeker = pacer_start(&buffer, monitor_sink(sought), 1);
+    seeker.checkpoints = &checkpoints;
+    seeker.monitor = sought;
     for (int i = 0; i < 12; i++) {
         const int64_t ticks = 1 + (int64_t)(random_next(&random) % 700);
         struct monitor *played = new_monitor();
@@ -217,6 +212,7 @@ static void a_seek_gives_what_playing_up_to_there_gives(void **state)
     }
     pacer_seek(&seeker, INT64_MAX);
     check_same(sought, whole);
+    checkpoints_free(&checkpoints);
     monitor_free(sought);
     monitor_free(whole);
     replay_buffer_free(&buffer);

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/random.h"
 #include "os/events.h"
 #include "sources/tail.h"
 #include "tests/unit/support.h"
@@ -93,7 +92,7 @@ static void a_rewritten_file_is_a_new_log(void **state)
 
     lseek(log->fd, 0, SEEK_SET);
     add(log, "7.5\n7.5\n7.5\n");
-    assert_int_equal(log->events[EVENT_RESTART], 1);
+    assert_int_equal(log->source->logs_started, 2);
     assert_int_equal(log->frames, 5);
 }
 
@@ -104,7 +103,7 @@ static void a_file_that_another_program_truncated_is_the_same_log(void **state)
     assert_int_equal(ftruncate(log->fd, 0), 0);
     source_tick(log->source);
     add(log, "20.5\n");
-    assert_int_equal(log->events[EVENT_RESTART], 0);
+    assert_int_equal(log->source->logs_started, 1);
     assert_int_equal(log->frames, 3);
 }
 
@@ -150,7 +149,7 @@ static void no_order_of_truncating_writing_and_reading_starts_a_new_log(void **s
                 source_tick(log.source);
                 readable += unread;
                 unread = 0;
-                assert_int_equal(log.events[EVENT_RESTART], 0);
+                assert_int_equal(log.source->logs_started, 1);
                 assert_int_equal(log.frames, readable);
             }
         }
@@ -174,7 +173,7 @@ static void a_replaced_file_is_read_to_its_end_first(void **state)
     source_tick(log->source);
     assert_true(file_remove(aside));
     assert_near(log->last_ms, 40.5, 0);
-    assert_int_equal(log->events[EVENT_RESTART], 1);
+    assert_int_equal(log->source->logs_started, 2);
 }
 
 #define TAIL_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

@@ -36,9 +36,9 @@ struct probe_sample {
     size_t thread_count;
     struct process_sample others[SAMPLE_OTHERS_MAX]; /* busiest first */
     size_t other_count;
-    int64_t memory_stall_ns, io_stall_ns; /* of the whole system; -1 when unknown */
-    int64_t gpu_busy_ns;                  /* the game's own; -1 when unknown */
-    struct frame readings;                /* the latest of the sensors; only its values count */
+    int64_t memory_stall_ns; /* of the whole system; -1 when unknown */
+    int64_t gpu_busy_ns;     /* the game's own; -1 when unknown */
+    struct frame readings;   /* the latest of the sensors; only its values count */
 };
 
 #endif

@@ -5,8 +5,6 @@
 
 #include "base/text.h"
 
-#include "base/base.h"
-
 /* Why this figure cannot be had from these frames, or NULL. */
 static const char *why_unknown(const struct snapshot *snapshot, enum metric metric, double measured)
 {

@@ -215,7 +215,7 @@ static void start_if_drawing(struct launch *launch, struct control *control)
     static const char command[] = ":logging=1;";
     char greeting[512];
 
-    if (control->connection == NO_SOCKET || !socket_wait_for_answer(control->connection, 0))
+    if (control->connection == NO_SOCKET || !socket_has_answer(control->connection))
         return;
     if (file_read(control->connection, greeting, sizeof greeting, 0) > 0) {
         if (launch->uses_file && !has_drawn_before(launch, control))

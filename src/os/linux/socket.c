@@ -36,7 +36,7 @@ evutil_socket_t socket_send_locally(const char *name, struct span text)
     return NO_SOCKET;
 }
 
-bool socket_wait_for_answer(evutil_socket_t socket, int wait_ms)
+bool socket_has_answer(evutil_socket_t socket)
 {
-    return poll(&(struct pollfd){socket, POLLIN, 0}, 1, wait_ms) > 0;
+    return poll(&(struct pollfd){socket, POLLIN, 0}, 1, 0) > 0;
 }

@@ -17,10 +17,7 @@ evutil_socket_t socket_send_locally(const char *name, struct span text)
     return NO_SOCKET;
 }
 
-bool socket_wait_for_answer(evutil_socket_t socket, int wait_ms)
+bool socket_has_answer(evutil_socket_t socket)
 {
-    if (socket != NO_SOCKET)
-        return WSAPoll(&(WSAPOLLFD){.fd = (SOCKET)socket, .events = POLLRDNORM}, 1, wait_ms) > 0;
-    Sleep((DWORD)wait_ms);
-    return false;
+    return WSAPoll(&(WSAPOLLFD){.fd = (SOCKET)socket, .events = POLLRDNORM}, 1, 0) > 0;
 }

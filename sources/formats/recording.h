@@ -1,6 +1,6 @@
-/* Writing frametail's own rows, for recordings and datagrams. recording_read.c reads them back. */
-#ifndef FRAMETAIL_SOURCES_FORMATS_RECORDING_WRITE_H
-#define FRAMETAIL_SOURCES_FORMATS_RECORDING_WRITE_H
+/* frametail's own rows, in recordings and datagrams. */
+#ifndef FRAMETAIL_SOURCES_FORMATS_RECORDING_H
+#define FRAMETAIL_SOURCES_FORMATS_RECORDING_H
 
 #include "base/text.h"
 #include "core/sink.h"
