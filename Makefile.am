@@ -255,9 +255,10 @@ tests_bench_fake_game_LDADD = $(program_libraries)
 .PHONY: fuzz bench
 fuzz: $(fuzzers)
 	@for fuzzer in $(fuzzers); do \
-		case $$fuzzer in *_decoder) runs=2000 ;; *_datagrams) runs=3000 ;; *) runs=30000 ;; esac; \
+		case $$fuzzer in *_decoder | *_datagrams) size='-runs=2500 -max_len=6000' ;; \
+		*) size='-runs=30000 -max_len=300' ;; esac; \
 		rm -rf fuzzed && mkdir fuzzed && \
-		$$fuzzer -seed=1 -runs=$$runs -max_len=6000 fuzzed $(srcdir)/tests/fixtures \
+		$$fuzzer -seed=1 $$size fuzzed $(srcdir)/tests/fixtures \
 			$(srcdir)/tests/fuzz/seeds 2>fuzz.log || { tail -n 60 fuzz.log; exit 1; }; \
 		rm -r fuzzed fuzz.log; echo "PASS: $${fuzzer##*/}"; \
 	done

@@ -111,9 +111,9 @@ struct snapshot {
     size_t stream_count;
     int64_t length_ns; /* before --skip and --until */
     struct activity activity;
-    bool is_game; /* and not a compositor or the like, unless that was asked for */
     struct rival rivals[STREAMS_MAX];
     size_t rival_count;
+    bool is_game; /* and not a compositor or the like, unless that was asked for */
 
     bool has_frames;
     const struct series *series;      /* the basis: histogram, window, timeline and hitches */

@@ -12,7 +12,7 @@ enum status session_run(const struct session_options *options, struct input inpu
 enum status session_browse(const struct session_options *options, const char *folder);
 
 /* A single session, whose dashboard leads to this browser. It closes the input. */
-enum status session_run_one(const struct session_options *asked, struct input input,
+enum status session_run_one(const struct session_options *options, struct input input,
                             struct browser *browser);
 
 #endif

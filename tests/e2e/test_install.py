@@ -1,4 +1,4 @@
-"""Installing from the tarball and from a clone, each into a fresh prefix."""
+"""Installing from a clone into a fresh prefix. "make distcheck" does the same from the tarball."""
 
 import json
 import os
@@ -59,21 +59,15 @@ class Install(Case):
                 shutil.copy(ROOT / name, origin / name)
         return origin
 
-    def test_from_the_tarball_without_cmocka(self):
+    def test_the_tarball_configures_without_cmocka(self):
         self.shell(
             f"make dist distdir=frametail-{os.getpid()}; mv frametail-{os.getpid()}.tar.gz {self.dir}/dist.tar.gz",
             Path(FRAMETAIL).parent,
         )
         self.shell("mkdir source build; tar -xzf dist.tar.gz -C source --strip-components=1", self.dir)
         build = self.dir / "build"
-        self.shell(
-            "../source/configure --prefix=/opt/ft --disable-tests CFLAGS=-O0; make -j2 install DESTDIR=$PWD/../stage",
-            build,
-        )
+        self.shell("../source/configure --disable-tests; make -n install", build)
         self.assertNotIn("cmocka", (build / "config.log").read_text())
-        self.check_installed(self.dir / "stage/opt/ft")
-        self.shell("make uninstall DESTDIR=$PWD/../stage", build)
-        self.assertEqual(files_under(self.dir / "stage"), [])
         errors = self.shell("PKG_CONFIG_LIBDIR=/nowhere ../source/configure", build, status=1).stderr
         self.assertRegex(errors, "(?s)libncurses-dev.*libevent-dev.*libjansson-dev")
 
@@ -88,6 +82,11 @@ class Install(Case):
         self.shell(f"git clone -q file://{origin} clone", self.dir)
         self.assertIn("144.00 FPS", self.shell("CFLAGS=-O0 ./bootstrap run calc 144fps", self.dir / "clone").stdout)
         self.assertEqual(self.shell("git status --porcelain", self.dir / "clone").stdout, "")
+        staged = f"prefix=/opt/ft DESTDIR={self.dir}/stage"
+        self.shell(f"make -C build install {staged}", self.dir / "clone")
+        self.check_installed(self.dir / "stage/opt/ft")
+        self.shell(f"make -C build uninstall {staged}", self.dir / "clone")
+        self.assertEqual(files_under(self.dir / "stage"), [])
         self.shell(f"make -C build install prefix={self.dir}/prefix", self.dir / "clone")
         shutil.rmtree(self.dir / "clone")
         self.check_installed(self.dir / "prefix")

@@ -35,7 +35,8 @@ class Archive(PackageCase):
 
         before = build_times()
         self.assertIn("libncursesw.a", before)
-        self.output(ROOT / "bootstrap", "package", "static")
+        environment = {**self.env, "LIBRARY_CACHE": str(LIBRARIES)}
+        self.output(ROOT / "bootstrap", "package", "static", env=environment)
         self.assertEqual(build_times(), before)
 
 

@@ -184,7 +184,8 @@ static void whole_milliseconds_are_a_cap_at_any_rate_unless_the_gpu_is_full(void
     for (int i = 0; i < 8; i++) {
         static const int frames_ms[] = {8, 13, 17, 20};
         const struct stream_id id = id_of("game", 1);
-        const double period_ms = frames_ms[i / 2], gpu_share = i % 2 == 0 ? 0.5 : 0.93;
+        const int period_ms = frames_ms[i / 2];
+        const double gpu_share = i % 2 == 0 ? 0.5 : 0.93;
         struct monitor *monitor = new_monitor();
         struct random random = {9};
         double drift_ms = 0;

@@ -63,7 +63,7 @@ static void play_interleaved(struct monitor *test, int seconds, struct presenter
 
 static void play(struct monitor *test, int seconds, struct presenter who)
 {
-    play_beside(test, seconds, who, (struct presenter){0});
+    play_beside(test, seconds, who, chain(0, 0));
 }
 
 static struct monitor *new_test(const char *process)

@@ -191,9 +191,11 @@ static struct task_load load_of(const struct task_sum *sum, int64_t span_ns)
     return load;
 }
 
-/* Sum samples up as one report. There is at least one, and the oldest is first. */
+/* Sum samples up as one report. The oldest is first. */
 static struct load_report load_summary(const struct probe_sample *const *samples, size_t count)
 {
+    ASSERT(count > 0);
+
     struct load_report report = {.state = samples[count - 1]->state,
                                  .readings = samples[count - 1]->readings};
     struct task_sums threads = {0}, others = {0};

@@ -208,6 +208,7 @@ static void findings_gather(struct findings *findings, const struct hitch_sample
     findings->needed_ms = fmax(findings->excess_ms / 2 + findings->others_ms, LEAST_EVIDENCE_MS);
     findings->suspects[findings->count++] = suspect_of(findings, &nobody);
     findings->presenter = &findings->suspects[0];
+    ASSERT(findings->presenter->thread == &nobody);
     for (size_t i = around->end; i-- > around->first;) {
         const struct probe_sample *sample = around->samples[i];
 

@@ -374,7 +374,7 @@ void streams_tidy(struct streams *streams)
             continue;
 
         const struct stream *leader = streams_find(streams, stream->run_key);
-        ASSERT(leader != NULL);
+        ASSERT(leader != NULL && leader->run != NULL);
         if (leader->run->axis.now_ns - stream->seen_ns > stream->last_interval_ns + STALL_MAX_NS) {
             run_free(stream->run);
             stream->run = NULL;

@@ -80,13 +80,12 @@ void system_kernel(char *out, size_t size)
 int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
 {
     iconv_t converter = iconv_open("UTF-8", "UTF-16LE");
+    const bool can_convert = (intptr_t)converter != -1;
     char *in = (char *)utf16.text, *end = out;
     size_t room = UTF8_MAX_BYTES;
 
     ASSERT(utf16.length % 2 == 0 && utf16.length <= UTF16_MAX_BYTES);
-    if ((intptr_t)converter == -1)
-        return -1;
-    while (iconv(converter, &in, &utf16.length, &end, &room) == (size_t)-1) {
+    while (can_convert && iconv(converter, &in, &utf16.length, &end, &room) == (size_t)-1) {
         const size_t length = text_encode(end, REPLACEMENT_CHARACTER);
 
         end += length;
@@ -95,7 +94,7 @@ int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
         utf16.length -= 2;
     }
     iconv_close(converter);
-    return end - out;
+    return can_convert ? end - out : -1;
 }
 
 int system_character_width(uint32_t character)
