@@ -79,13 +79,15 @@ void system_kernel(char *out, size_t size)
 
 int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
 {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16LE");
-    const bool can_convert = (intptr_t)converter != -1;
+    static _Thread_local iconv_t converter; /* gcc's analyser takes a local -1 for a leak */
     char *in = (char *)utf16.text, *end = out;
     size_t room = UTF8_MAX_BYTES;
 
     ASSERT(utf16.length % 2 == 0 && utf16.length <= UTF16_MAX_BYTES);
-    while (can_convert && iconv(converter, &in, &utf16.length, &end, &room) == (size_t)-1) {
+    converter = iconv_open("UTF-8", "UTF-16LE");
+    if ((intptr_t)converter == -1)
+        return -1;
+    while (iconv(converter, &in, &utf16.length, &end, &room) == (size_t)-1) {
         const size_t length = text_encode(end, REPLACEMENT_CHARACTER);
 
         end += length;
@@ -94,7 +96,7 @@ int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
         utf16.length -= 2;
     }
     iconv_close(converter);
-    return can_convert ? end - out : -1;
+    return end - out;
 }
 
 int system_character_width(uint32_t character)
