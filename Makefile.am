@@ -15,9 +15,10 @@ noinst_LIBRARIES = libframetail.a
 libframetail_a_SOURCES = \
 	sources/demo.c sources/demo.h sources/folder.c sources/journal.c sources/journal.h \
 	sources/journal_keeper.c sources/journal_keeper.h sources/launch_folder.c \
-	sources/launch_folder.h sources/loader.c sources/loader.h sources/log_index.c \
-	sources/log_index.h sources/pipe.c sources/source.c sources/source.h sources/tail.c \
-	sources/tail.h sources/usual_folders.c sources/usual_folders.h \
+	sources/launch_folder.h sources/launch_record.c sources/launch_record.h sources/loader.c \
+	sources/loader.h sources/log_index.c sources/log_index.h sources/pipe.c sources/source.c \
+	sources/source.h sources/tail.c sources/tail.h sources/usual_folders.c \
+	sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
@@ -74,15 +75,16 @@ libframetail_a_SOURCES = \
 	src/core/gate/gate.h \
 	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/stretch.c \
 	src/core/limit/stretch.h src/core/limit/verdict.c src/core/limit/verdict.h \
-	src/core/run/game.c src/core/run/game.h src/core/run/log_name.c src/core/run/log_name.h \
-	src/core/run/marks.c src/core/run/marks.h src/core/run/process_name.c \
-	src/core/run/process_name.h src/core/run/run.c src/core/run/run.h src/core/run/stream.c \
-	src/core/run/stream.h \
+	src/core/run/command_note.c src/core/run/command_note.h src/core/run/game.c \
+	src/core/run/game.h src/core/run/log_name.c src/core/run/log_name.h src/core/run/marks.c \
+	src/core/run/marks.h src/core/run/process_name.c src/core/run/process_name.h \
+	src/core/run/run.c src/core/run/run.h src/core/run/stream.c src/core/run/stream.h \
 	src/history/finder.c src/history/finder.h src/history/last_run.c src/history/last_run.h \
 	src/history/launches.c src/history/launches.h src/history/log_figures.c \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
-	src/launch/diagnosis.c src/launch/diagnosis.h src/launch/game.c src/launch/game.h \
-	src/launch/log_dir.c src/launch/log_dir.h \
+	src/launch/command_digest.c src/launch/command_digest.h src/launch/diagnosis.c \
+	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/log_dir.c \
+	src/launch/log_dir.h \
 	src/launch/loggers/logger.c src/launch/loggers/logger.h src/launch/loggers/mangohud.c \
 	src/launch/loggers/mangohud_launch.c src/launch/loggers/mangohud_launch.h \
 	src/launch/loggers/mangohud_settings.c src/launch/loggers/mangohud_settings.h \
@@ -182,12 +184,12 @@ $(completions): src/packaging/completions$(EXEEXT)
 unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc
 portable_unit_tests = \
 	tests/unit/test_bottleneck tests/unit/test_capture tests/unit/test_cause_rule \
-	tests/unit/test_cells tests/unit/test_config tests/unit/test_escapes \
-	tests/unit/test_figures tests/unit/test_gate tests/unit/test_instrument \
-	tests/unit/test_limit tests/unit/test_options tests/unit/test_pacing \
-	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
-	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
-	tests/unit/test_screen tests/unit/test_seeking tests/unit/test_streams \
+	tests/unit/test_cells tests/unit/test_command_note tests/unit/test_config \
+	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_gate \
+	tests/unit/test_instrument tests/unit/test_limit tests/unit/test_options \
+	tests/unit/test_pacing tests/unit/test_properties tests/unit/test_reading_timeline \
+	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
+	tests/unit/test_run tests/unit/test_screen tests/unit/test_seeking tests/unit/test_streams \
 	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
 	tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
@@ -195,12 +197,12 @@ e2e_tests = \
 	tests/e2e/test_clock.py tests/e2e/test_columns.py tests/e2e/test_config.py \
 	tests/e2e/test_dashboard.py tests/e2e/test_formats.py tests/e2e/test_gates.py \
 	tests/e2e/test_history.py tests/e2e/test_html_page.py tests/e2e/test_install.py \
-	tests/e2e/test_launches.py tests/e2e/test_link.py tests/e2e/test_mangohud.py \
-	tests/e2e/test_manual.py tests/e2e/test_many_logs.py tests/e2e/test_metrics.py \
-	tests/e2e/test_one_run.py tests/e2e/test_outputs.py tests/e2e/test_pacing.py \
-	tests/e2e/test_probe.py tests/e2e/test_relay.py tests/e2e/test_replay.py \
-	tests/e2e/test_reports.py tests/e2e/test_review.py tests/e2e/test_run.py \
-	tests/e2e/test_sources.py tests/e2e/test_stored.py
+	tests/e2e/test_keeping.py tests/e2e/test_launches.py tests/e2e/test_link.py \
+	tests/e2e/test_mangohud.py tests/e2e/test_manual.py tests/e2e/test_many_logs.py \
+	tests/e2e/test_metrics.py tests/e2e/test_one_run.py tests/e2e/test_outputs.py \
+	tests/e2e/test_pacing.py tests/e2e/test_probe.py tests/e2e/test_relay.py \
+	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
+	tests/e2e/test_run.py tests/e2e/test_sources.py tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

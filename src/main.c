@@ -81,6 +81,27 @@ static bool take_preferences(struct invocation *invocation)
     return !stops;
 }
 
+/* A game's arguments may be secret. A shell command can have them in its options' values too. */
+static void log_arguments(const struct invocation *invocation, char *const *arguments)
+{
+    const struct command *command = invocation->command;
+    size_t count = 0;
+
+    while (arguments[count] != NULL)
+        count++;
+    if (command->operands_are == OPERANDS_COMMAND)
+        count -= invocation->common.operand_count;
+    debug_log("argument: %s", command->name);
+    for (size_t i = 0; i < count; i++) {
+        const struct option *option = option_find(command, arguments[i], NULL);
+
+        if (command->operands_are != OPERANDS_SHELL_COMMANDS)
+            debug_log("argument: %s", arguments[i]);
+        else if (option != NULL)
+            debug_log("argument: --%s", option->name);
+    }
+}
+
 /* `named` is NULL when no command was. */
 static enum status run(struct invocation *invocation, const struct command *named, char **arguments)
 {
@@ -101,6 +122,7 @@ static enum status run(struct invocation *invocation, const struct command *name
     if (named == NULL && invocation->common.operand_count > 1)
         return command_misused(NULL, "\"%s\" is not a command, and watch takes one source",
                                invocation->common.operands[0]);
+    log_arguments(invocation, arguments);
     if (!invocation->common.ignores_config && !take_preferences(invocation))
         return STATUS_USAGE;
     return command->run(&invocation->common, invocation->own);
@@ -118,7 +140,7 @@ static enum status dispatch(char **arguments)
     return status;
 }
 
-static void start_debug_log(char *const *arguments)
+static void start_debug_log(void)
 {
     const char *path = system_variable("FRAMETAIL_DEBUG");
     struct error error;
@@ -127,8 +149,6 @@ static void start_debug_log(char *const *arguments)
         complain("FRAMETAIL_DEBUG: %s", error.message);
     debug_log("frametail %s; TERM is \"%s\", and the locale %s", PACKAGE_VERSION,
               system_variable("TERM"), setlocale(LC_CTYPE, NULL));
-    for (; *arguments != NULL; arguments++)
-        debug_log("argument: %s", *arguments);
 }
 
 int main(int argc, char **argv)
@@ -138,7 +158,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     /* Before any thread runs. With this, the reader of JSON captures survives a lack of memory. */
     json_set_alloc_funcs(allocation_or_leave, free);
-    start_debug_log(argv + (argc > 0));
+    start_debug_log();
 
     enum status status = dispatch(argv + (argc > 0));
     if (!console_flush())

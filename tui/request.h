@@ -15,9 +15,10 @@ enum request_kind {
 
 enum history_task {
     TASK_NONE,
-    TASK_LIST,   /* look for the runs again */
-    TASK_REPLAY, /* rows[0], with rows[1] over it unless that is NO_ROW */
-    TASK_DELETE, /* rows[0] */
+    TASK_LIST,    /* look for the runs again */
+    TASK_REPLAY,  /* rows[0], with rows[1] over it unless that is NO_ROW */
+    TASK_PROTECT, /* rows[0], or lift its protection */
+    TASK_DELETE,  /* rows[0] */
 };
 
 /* Moments are on the time axis of the stream that is shown. */

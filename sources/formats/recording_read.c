@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/metadata.h"
+#include "core/run/command_note.h"
 #include "sources/decode/reader.h"
 #include "sources/formats/recording.h"
 
@@ -186,6 +186,8 @@ static void read_event(struct reader *reader, const struct row *row, enum log_ev
             break;
         case CELL_TEXT:
             read_text(row, column, text, sizeof text);
+            if (event.key != NULL && span_equals_ignoring_case(span_of(key), COMMAND_NOTE))
+                command_note_cut(text);
             event.text = text;
             break;
         case CELL_ORIGIN:

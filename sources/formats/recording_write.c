@@ -201,8 +201,11 @@ static char *add_load(char *out, const struct load_report *report)
     for (size_t i = 0; i < report->thread_count && at - out < LOAD_LINE_BYTES / 2; i++)
         at =
             add_task(at, report->threads[i].presents ? "presenter" : "thread", &report->threads[i]);
-    if (report->other.name[0] != '\0')
-        at = add_task(at, "other", &report->other);
+    if (report->other.name[0] != '\0') {
+        const struct task_load other = load_without_name(&report->other);
+
+        at = add_task(at, "other", &other);
+    }
     for (enum value_kind kind = 0; kind < VALUE_COUNT && at - out < LOAD_LINE_BYTES; kind++)
         if (frame_has(&report->readings, kind))
             at = add_number(add_name(at, value_info[kind].key), report->readings.thousandths[kind]);

@@ -287,7 +287,7 @@ bool config_mistakes_stop(const struct invocation *invocation)
 {
     const struct option *option = NULL;
 
-    if (invocation->is_scripted || invocation->command->operands_are == OPERANDS_COMMAND)
+    if (invocation->is_scripted || invocation->command->survives_config_mistakes)
         return false;
     for (size_t i = 0; (option = command_option(invocation->command, i, NULL)) != NULL; i++)
         if (option_is_preference(option))

@@ -158,6 +158,8 @@ bool parse_bytes(const struct argument *argument, struct error *error)
 
     if (!read_any_size(argument->text, units, ZERO_ALLOWED, &bytes, error))
         return false;
+    if (bytes > 0 && strpbrk(argument->text, "bBkKmMgG") == NULL)
+        return error_set(error, "a size needs a unit, such as M or G");
     *(uint64_t *)argument->target = (uint64_t)fmin(bytes, 0x1p62);
     return true;
 }

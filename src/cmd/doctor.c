@@ -98,6 +98,7 @@ const struct command command_doctor = {
     .name = "doctor",
     .synopsis = "",
     .summary = "say what can log frames here, and what is in the way",
+    .survives_config_mistakes = true,
     .common_options = {options_json, options_presentmon},
     .run = run,
 };

@@ -5,7 +5,9 @@
 
 #include "cli/option_values.h"
 #include "cmd/commands.h"
+#include "core/run/command_note.h"
 #include "launch/log_dir.h"
+#include "os/process.h"
 #include "os/trace.h"
 #include "session/launching.h"
 
@@ -37,7 +39,7 @@ static void print_quoted(const char *word)
     const size_t size = strlen(word) * strlen("'\\''") + sizeof "''";
     char *quoted = memory_new(size, 1);
 
-    launching_append_quoted(quoted, size, word);
+    command_append_quoted(quoted, size, word);
     printf("%s ", quoted);
     free(quoted);
 }
@@ -81,15 +83,34 @@ static enum status print_config(unsigned logger)
     return is_set_up ? STATUS_OK : complain_unusable(&error);
 }
 
-/* Steam puts its own wrappers first; the game is the last program that is named. */
+static bool is_windows_program(const char *word)
+{
+    return span_ends_with(span_of(word), ".exe");
+}
+
+static bool is_program(const char *word)
+{
+    char path[PATH_SIZE];
+    struct error error;
+
+    return (is_windows_program(word) && file_is(word, FILE_REGULAR)) ||
+           process_resolve_command(word, path, &error);
+}
+
+/*
+ * Steam puts its own wrappers first; the game is the last program that is named. Its name is
+ * stored, so a word that names no program is never taken: it may be a secret.
+ */
 static const char *game_in(char *const *command)
 {
     const char *name = command[0];
 
-    for (size_t i = 1; command[i] != NULL; i++)
-        if (span_ends_with(span_of(command[i]), ".exe") ||
-            (strcmp(command[i - 1], "--") == 0 && !span_ends_with(span_of(name), ".exe")))
+    for (size_t i = 1; command[i] != NULL; i++) {
+        const bool follows_wrapper = strcmp(command[i - 1], "--") == 0 && !is_windows_program(name);
+
+        if ((follows_wrapper || is_windows_program(command[i])) && is_program(command[i]))
             name = command[i];
+    }
     return name;
 }
 
@@ -115,6 +136,7 @@ const struct command command_run = {
     .synopsis = "-- COMMAND...",
     .summary = "start a game with per-frame logging set up, and watch it",
     .operands_are = OPERANDS_COMMAND,
+    .survives_config_mistakes = true,
     .own_options = options,
     .own_defaults = &defaults,
     .own_size = sizeof defaults,

@@ -151,6 +151,7 @@ static void check_trait(const struct comparison *pair, trait_reader *read, const
 static bool is_expected_to_differ(const struct comparison *pair, struct span key)
 {
     return span_equals_ignoring_case(key, "Date") || span_equals_ignoring_case(key, "Command") ||
+           span_equals_ignoring_case(key, "Arguments") ||
            span_equals_ignoring_case(key, "Comment") ||
            (pair->terms->varied_note != NULL &&
             span_equals_ignoring_case(key, pair->terms->varied_note)) ||

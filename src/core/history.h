@@ -8,15 +8,22 @@
 
 enum history_state { HISTORY_UNREAD, HISTORY_READING, HISTORY_READ, HISTORY_UNREADABLE };
 
+enum date_source {
+    DATE_OF_NAME,
+    DATE_OF_FILE,   /* the name has no date, so this is when it was last written */
+    DATE_OF_LAUNCH, /* as the launch has stored it */
+};
+
 /* The figures are valid once it is read. Unknown is NAN. */
 struct history_row {
     char *path;
     char *name;      /* the path under the listed folder, made safe to show */
     char *reason;    /* why it is unreadable, likewise; else NULL */
     unsigned number; /* the N of @N; 0 for what is not among the launches of `run` */
-    bool is_launch, is_removed;
-    int64_t date_s;       /* since 1970 */
-    bool is_date_of_file; /* the name has no date, so this is when it was last written */
+    bool is_launch, is_removed, is_protected;
+    int64_t date_s;  /* since 1970 */
+    int64_t place_s; /* what it is ordered by: the date, unless a clock went back before it */
+    enum date_source date_source;
     char process[NAME_SIZE];
     enum history_state state;
     double read_share;

@@ -8,15 +8,26 @@
 #include "os/clock.h"
 #include "os/directory.h"
 #include "sources/launch_folder.h"
+#include "sources/launch_record.h"
+
+static void take_launch(struct history_row *row, const struct past_launch *launch)
+{
+    row->is_launch = true;
+    row->is_protected = launch->is_protected;
+    if (launch->started == -1)
+        return;
+    row->date_s = launch->started;
+    row->place_s = launch->place_s;
+    row->date_source = launch->is_dated_by_name ? DATE_OF_NAME : DATE_OF_LAUNCH;
+}
 
 static void add_launch(struct history_finder *finder, const struct past_launch *launch,
                        const char *path, const char *name)
 {
     struct history_row *row = history_add(finder->history, path, name);
 
-    row->is_launch = true;
+    take_launch(row, launch);
     row->number = (unsigned)(launch - finder->launches.items) + 1;
-    row->date_s = launch->started;
     text_clean(row->process, sizeof row->process, span_of(launch->program));
 }
 
@@ -46,10 +57,12 @@ static struct history_row *add_found(struct history_finder *finder, const char *
 
     if (!log_name_launched(path, row->process))
         log_name_program(path, row->process);
-    row->is_date_of_file = !read_date(text_base_name(path), &row->date_s);
-    if (row->is_date_of_file &&
+    if (!read_date(text_base_name(path), &row->date_s))
+        row->date_source = DATE_OF_FILE;
+    if (row->date_source == DATE_OF_FILE &&
         (file_status_of(path, &status) || file_status_of_entry(path, &status)))
         row->date_s = status.written_ns / NS_PER_S;
+    row->place_s = row->date_s;
     return row;
 }
 
@@ -64,7 +77,9 @@ static void add_found_launch(struct history_finder *finder, const char *path)
             return;
         }
     }
-    add_found(finder, path)->is_launch = true;
+
+    const struct past_launch launch = launches_describe(path);
+    take_launch(add_found(finder, path), &launch);
 }
 
 /* A folder may hold notes beside its logs, so only CSV and JSON files are listed on trust. */
@@ -80,7 +95,16 @@ static bool is_listed(const char *path, struct column_choice column)
            loader_sniff(path, column, &error) == SNIFF_LOG;
 }
 
-/* A recording in a launch's folder is a run of its own, and may be all that is left there. */
+static bool is_users_log(const char *folder, const char *path)
+{
+    const char *name = text_base_name(path);
+
+    return name[0] != '.' && file_is(path, FILE_REGULAR) &&
+           (launch_folder_is_recording(path) ||
+            (log_name_is_plausible(name) && !launch_record_owns(folder, name)));
+}
+
+/* A user's log in a launch's folder is a run of its own, and may be all that is left there. */
 static void visit_folder(struct history_finder *finder, const char *path)
 {
     const bool is_launch = launch_folder_is(path);
@@ -94,9 +118,7 @@ static void visit_folder(struct history_finder *finder, const char *path)
         return;
     }
     for (size_t i = entries.count; i-- > 0;)
-        if (!is_launch || (file_is(entries.items[i], FILE_REGULAR) &&
-                           text_base_name(entries.items[i])[0] != '.' &&
-                           launch_folder_is_recording(entries.items[i])))
+        if (!is_launch || is_users_log(path, entries.items[i]))
             strings_add(&finder->unvisited, entries.items[i]);
     if (is_launch && (finder->unvisited.count == before || launch_folder_logs(path, &logs) > 0))
         add_found_launch(finder, path);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/run/command_note.h"
 #include "core/run/log_name.h"
 #include "history/launches.h"
 #include "os/clock.h"
@@ -18,7 +19,7 @@ struct earlier {
     const struct past_launch *launch;
     bool is_read;
     char process[NAME_SIZE];
-    char command[NOTE_TEXT_SIZE]; /* empty if it is not known */
+    char command[NOTE_TEXT_SIZE]; /* its digest; empty if that is not known */
     double avg_fps;               /* NAN if it has no figures */
     double duration_s, low_1_fps[LOW_KIND_COUNT];
     enum series_kind basis;
@@ -94,7 +95,7 @@ static struct earlier *find_earlier(struct last_run *last, const char *process)
 static void take_figures(struct earlier *run, const struct snapshot *snapshot)
 {
     const struct figures *total = snapshot_total(snapshot);
-    const char *command = snapshot_note(snapshot, "Command");
+    const char *command = snapshot_note(snapshot, ARGUMENTS_NOTE);
 
     text_format(run->process, sizeof run->process, "%s", snapshot->id->process);
     text_format(run->command, sizeof run->command, "%s", command != NULL ? command : "");
@@ -142,7 +143,7 @@ static void put_changes(struct page *page, const struct earlier *run,
 {
     const struct figures *total = snapshot_total(snapshot);
     const enum low_kind lows = snapshot->display.lows;
-    const char *command = snapshot_note(snapshot, "Command");
+    const char *command = snapshot_note(snapshot, ARGUMENTS_NOTE);
     const bool is_other_command =
         command != NULL && run->command[0] != '\0' && strcmp(command, run->command) != 0;
     const bool has_lows = !run->is_sampled && !snapshot->sampled;

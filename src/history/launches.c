@@ -1,5 +1,6 @@
 #include "history/launches.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,67 +9,112 @@
 #include "launch/log_dir.h"
 #include "os/directory.h"
 #include "os/file.h"
+#include "output/format.h"
 #include "sources/launch_folder.h"
+#include "sources/launch_record.h"
 
-/* Release 1.1.0 stored a long launch's figures under this name, some time after the launch. */
-#define OLD_FIGURES_NAME ".figures"
+#define PROTECTION_NAME ".protected"
 
-/* Whether a launch or its logger made an entry of the launch's folder. */
-static bool is_own_file(const char *path, struct file_status *status)
+/* Whether a file is of a kind that a launch or its logger makes. */
+static bool is_like_own_file(const char *path, struct file_status *status)
 {
     const char *name = text_base_name(path);
-    const bool is_side_file =
-        strcmp(name, LAUNCH_JOURNAL_NAME) == 0 || strcmp(name, OLD_FIGURES_NAME) == 0;
+    const bool is_side_file = launch_record_is_side_file(name);
 
     return (is_side_file || log_dir_is_own_name(name)) && file_status_of_entry(path, status) &&
            status->kind == FILE_REGULAR && (is_side_file || !launch_folder_is_recording(path));
 }
 
+/* What a launch's folder holds. */
+struct contents {
+    struct strings own; /* the paths of the files that are the launch's beyond doubt */
+    uint64_t own_bytes;
+    bool has_lookalikes; /* other files, with names such as a logger gives */
+    bool is_launch;      /* it holds more than the user's files, or nothing */
+};
+
+static struct contents contents_of(const struct launch_record *record)
+{
+    struct contents contents = {0};
+    struct strings files = {0};
+    struct file_status status;
+
+    directory_list(record->folder, &files);
+    for (size_t i = 0; i < files.count; i++) {
+        if (!is_like_own_file(files.items[i], &status))
+            continue;
+        if (launch_record_claim(record, text_base_name(files.items[i])) != CLAIM_OWN) {
+            contents.has_lookalikes = true;
+            continue;
+        }
+        strings_add(&contents.own, files.items[i]);
+        contents.own_bytes += (uint64_t)status.size_bytes;
+    }
+    contents.is_launch = !record->is_removed &&
+                         (contents.own.count > 0 || contents.has_lookalikes || files.count == 0);
+    strings_free(&files);
+    return contents;
+}
+
+/* False if one of its files stays. The record goes last, since it says whose the others are. */
+static bool remove_own_files(const char *folder)
+{
+    struct launch_record record = launch_record_read(folder);
+    struct contents contents = contents_of(&record);
+    char record_path[PATH_SIZE];
+    bool are_gone = true;
+
+    text_join_path(record_path, sizeof record_path, folder, LAUNCH_RECORD_NAME);
+    for (size_t i = 0; i < contents.own.count; i++)
+        if (strcmp(contents.own.items[i], record_path) != 0)
+            are_gone &= file_remove(contents.own.items[i]) || errno == ENOENT;
+    if (are_gone && contents.has_lookalikes)
+        launch_record_disown(folder);
+    else if (are_gone)
+        are_gone = file_remove(record_path) || errno == ENOENT;
+    strings_free(&contents.own);
+    launch_record_free(&record);
+    directory_remove(folder);
+    return are_gone;
+}
+
 void launches_remove(const char *folder)
 {
-    struct strings files = {0};
-    struct file_status status;
-
-    directory_list(folder, &files);
-    for (size_t i = 0; i < files.count; i++)
-        if (is_own_file(files.items[i], &status))
-            file_remove(files.items[i]);
-    strings_free(&files);
-    directory_remove(folder);
+    remove_own_files(folder);
 }
 
-/* Add up the files that a launch made in its folder. False if there are only other people's. */
-static bool weigh(const char *folder, struct past_launch *launch)
+static bool is_protected(const char *folder)
 {
-    struct strings files = {0};
+    char path[PATH_SIZE];
     struct file_status status;
-    size_t own = 0;
 
-    directory_list(folder, &files);
-    for (size_t i = 0; i < files.count; i++) {
-        if (!is_own_file(files.items[i], &status))
-            continue;
-        own++;
-        launch->bytes += (uint64_t)status.size_bytes;
-        if (strcmp(text_base_name(files.items[i]), OLD_FIGURES_NAME) != 0)
-            launch->written_ns = MAX(launch->written_ns, status.written_ns);
-    }
-
-    const bool is_launch = own > 0 || files.count == 0;
-    strings_free(&files);
-    return is_launch;
+    text_join_path(path, sizeof path, folder, PROTECTION_NAME);
+    return file_status_of_entry(path, &status);
 }
 
-static bool is_real_folder(const char *path)
+bool launches_protect(const char *folder, bool is_to_be_protected, struct error *error)
 {
-    struct file_status status;
+    char path[PATH_SIZE];
 
-    return file_status_of_entry(path, &status) && status.kind == FILE_FOLDER;
+    text_join_path(path, sizeof path, folder, PROTECTION_NAME);
+    if (is_protected(folder) == is_to_be_protected)
+        return true;
+    if (is_to_be_protected ? file_close(file_open_to_write(path, OPENING_NEW)) : file_remove(path))
+        return true;
+    return error_set(error, "%s: cannot be written: %s", folder, strerror(errno));
+}
+
+static bool is_launch_name(const char *path)
+{
+    return log_dir_name_fits(path, "*" DATE_SHAPE RUN_FOLDER_SUFFIX);
 }
 
 static bool is_launch_entry(const char *path)
 {
-    return log_dir_name_fits(path, "*" DATE_SHAPE RUN_FOLDER_SUFFIX) && is_real_folder(path);
+    struct file_status status;
+
+    return is_launch_name(path) && file_status_of_entry(path, &status) &&
+           status.kind == FILE_FOLDER;
 }
 
 /* The number after the next separator. */
@@ -97,22 +143,58 @@ time_t launches_date_in_name(const char *name)
     return mktime(&local);
 }
 
-static int by_last_write(const void *left, const void *right)
-{
-    const struct past_launch *a = left, *b = right;
-
-    if (a->written_ns != b->written_ns)
-        return a->written_ns > b->written_ns ? 1 : -1;
-    return strcmp(a->folder, b->folder);
-}
-
+/* Launches of release 1.1.0 that started within one second have successive dates in their names. */
 static int newest_first(const void *left, const void *right)
 {
     const struct past_launch *a = left, *b = right;
+    const size_t date_length = strlen(DATE_SHAPE RUN_FOLDER_SUFFIX);
 
-    if (a->started != b->started)
-        return a->started < b->started ? 1 : -1;
-    return by_last_write(b, a);
+    if (a->place_s != b->place_s)
+        return a->place_s < b->place_s ? 1 : -1;
+
+    const int by_date = strcmp(b->folder + strlen(b->folder) - date_length,
+                               a->folder + strlen(a->folder) - date_length);
+    return by_date != 0 ? by_date : strcmp(b->folder, a->folder);
+}
+
+static struct past_launch describe(const struct launch_record *record)
+{
+    struct past_launch launch = {.started = record->started_s,
+                                 .is_dated_by_name = record->started_s == 0,
+                                 .is_renamed = record->is_renamed,
+                                 .is_protected = is_protected(record->folder)};
+
+    log_name_launched(record->folder, launch.program);
+    if (launch.is_dated_by_name)
+        launch.started =
+            is_launch_name(record->folder) ? launches_date_in_name(record->folder) : -1;
+    launch.place_s = record->place_s != 0 ? record->place_s : launch.started;
+    return launch;
+}
+
+struct past_launch launches_describe(const char *folder)
+{
+    struct launch_record record = launch_record_read(folder);
+    const struct past_launch launch = describe(&record);
+
+    launch_record_free(&record);
+    return launch;
+}
+
+static void add_launch(struct past_launches *launches, const char *folder)
+{
+    struct launch_record record = launch_record_read(folder);
+    struct contents contents = contents_of(&record);
+
+    if (contents.is_launch) {
+        struct past_launch *launch = &launches->items[launches->count++];
+
+        *launch = describe(&record);
+        launch->folder = text_copy(folder);
+        launch->bytes = contents.own_bytes;
+    }
+    strings_free(&contents.own);
+    launch_record_free(&record);
 }
 
 struct past_launches launches_list(const char *path)
@@ -122,17 +204,9 @@ struct past_launches launches_list(const char *path)
     directory_list(path, &entries);
 
     struct past_launches launches = {memory_new(entries.count, sizeof *launches.items), 0};
-    for (size_t i = 0; i < entries.count; i++) {
-        const char *folder = entries.items[i];
-        struct past_launch launch = {0};
-
-        if (!is_launch_entry(folder) || !weigh(folder, &launch))
-            continue;
-        log_name_launched(folder, launch.program);
-        launch.started = launches_date_in_name(folder);
-        launch.folder = text_copy(folder);
-        launches.items[launches.count++] = launch;
-    }
+    for (size_t i = 0; i < entries.count; i++)
+        if (is_launch_entry(entries.items[i]))
+            add_launch(&launches, entries.items[i]);
     qsort(launches.items, launches.count, sizeof *launches.items, newest_first);
     strings_free(&entries);
     return launches;
@@ -146,18 +220,13 @@ void past_launches_free(struct past_launches *launches)
     *launches = (struct past_launches){0};
 }
 
-/* Names alone give the order of launches, so two within a second get successive dates. */
-time_t launches_next_date(const char *path)
+int64_t launches_latest_place(const char *path)
 {
     struct past_launches launches = launches_list(path);
-    const time_t now = time(NULL);
-    time_t when = now;
+    const int64_t place_s = launches.count > 0 ? launches.items[0].place_s : 0;
 
-    for (size_t i = 0; i < launches.count; i++)
-        if (launches.items[i].started < now + SAME_SECOND_TRIES)
-            when = MAX(when, launches.items[i].started + 1);
     past_launches_free(&launches);
-    return when;
+    return place_s;
 }
 
 static bool is_launch_number(const char *name)
@@ -204,33 +273,43 @@ static bool is_in_use(const char *folder)
 
 bool launches_remove_finished(const char *folder, struct error *error)
 {
-    struct past_launch left = {0};
-
     if (!is_launch_entry(folder))
         return error_set(error, "%s: not a launch's folder, so it is left alone", folder);
+    if (is_protected(folder))
+        return error_set(error, "%s: the launch is protected", folder);
     if (is_in_use(folder))
         return error_set(error, "%s: the game is still running", folder);
-    launches_remove(folder);
-    return !is_real_folder(folder) || !weigh(folder, &left) ||
+    return remove_own_files(folder) ||
            error_set(error, "%s: cannot be removed; check its permissions", folder);
 }
 
-void launches_prune(const char *path, uint64_t keep_bytes)
+static void prune(const struct past_launch *launch, uint64_t keep_bytes, struct messages *messages)
 {
-    if (!is_real_folder(path))
-        return;
+    const char *name = text_base_name(launch->folder);
 
+    if (!remove_own_files(launch->folder))
+        messages_add(messages, "prune", "the launch %s cannot be removed; check its permissions",
+                     name);
+    else
+        messages_add(messages, "prune", "removed the launch %s (%s) to stay within --keep (%s)%s",
+                     name, format_bytes(launch->bytes).text, format_bytes(keep_bytes).text,
+                     file_is(launch->folder, FILE_FOLDER) ? "; other files keep its folder" : "");
+}
+
+void launches_prune(const char *path, uint64_t keep_bytes, struct messages *messages)
+{
     struct past_launches launches = launches_list(path);
-    uint64_t total_bytes = 0;
+    uint64_t room_bytes = keep_bytes;
 
-    for (size_t i = 0; i < launches.count; i++)
-        total_bytes += launches.items[i].bytes;
-    qsort(launches.items, launches.count, sizeof *launches.items, by_last_write);
-    for (size_t i = 0; i < launches.count && total_bytes > keep_bytes; i++) {
-        if (is_in_use(launches.items[i].folder))
+    for (size_t i = 0; i < launches.count; i++) {
+        const struct past_launch *launch = &launches.items[i];
+
+        if (launch->is_protected || launch->is_renamed)
             continue;
-        launches_remove(launches.items[i].folder);
-        total_bytes -= launches.items[i].bytes;
+        if (launch->bytes <= room_bytes && room_bytes > 0)
+            room_bytes -= launch->bytes;
+        else if (i > 0 && !is_in_use(launch->folder))
+            prune(launch, keep_bytes, messages);
     }
     past_launches_free(&launches);
 }

@@ -10,12 +10,31 @@
 #include "os/directory.h"
 #include "os/process_table.h"
 #include "os/system.h"
+#include "os/trace.h"
 #include "sources/launch_folder.h"
+#include "sources/launch_record.h"
+
+#define SAME_SECOND_TRIES 100
+
+bool log_dir_state_folder(char path[PATH_SIZE], struct error *error)
+{
+    const bool is_known = system_user_folder(USER_STATE, path);
+
+    text_append(path, PATH_SIZE, "/frametail");
+    if (is_known)
+        return true;
+    if (system_has_event_tracing())
+        return error_set(error, "there is no folder for logs: LOCALAPPDATA is not set");
+    return error_set(error,
+                     "there is no folder for logs: set HOME or XDG_STATE_HOME to a full path");
+}
 
 void log_dir_path(char path[PATH_SIZE])
 {
-    system_user_folder(USER_STATE, path);
-    text_append(path, PATH_SIZE, "/frametail/logs");
+    struct error error;
+
+    log_dir_state_folder(path, &error);
+    text_append(path, PATH_SIZE, "/logs");
 }
 
 bool log_dir_make(const char *path, struct error *error)
@@ -56,10 +75,21 @@ bool log_dir_suits(const char *path, const struct logger *logger, struct error *
                      LOGGER_FOLDER_MAX_BYTES - bytes_without_program("") - 1, path);
 }
 
-bool log_dir_add_launch(const char *path, const char *program, time_t when, char folder[PATH_SIZE],
-                        struct error *error)
+static bool begin_launch(const char *folder, int64_t started_s, int64_t place_s,
+                         struct error *error)
 {
-    char name[64], date[32];
+    if (directory_keep_in_use(folder) && launch_record_begin(folder, started_s, place_s))
+        return true;
+    error_set(error, "%s: cannot be written: %s", folder, strerror(errno));
+    directory_remove(folder);
+    return false;
+}
+
+bool log_dir_add_launch(const char *path, const char *program, int64_t latest_place_s,
+                        char folder[PATH_SIZE], struct error *error)
+{
+    const time_t now = time(NULL);
+    char name[RUN_FOLDER_PROGRAM_SIZE], date[32];
     struct tm local;
 
     ASSERT(bytes_without_program(path) < LOGGER_FOLDER_MAX_BYTES);
@@ -70,12 +100,12 @@ bool log_dir_add_launch(const char *path, const char *program, time_t when, char
         if (!is_digit(*c) && (to_lower(*c) < 'a' || to_lower(*c) > 'z') && *c != '-' &&
             (*c != '.' || c == name))
             *c = '_';
-    for (int tries = 0; tries < SAME_SECOND_TRIES && clock_local_date(when, &local);
-         tries++, when++) {
+    for (int tries = 0; tries < SAME_SECOND_TRIES && clock_local_date(now + tries, &local);
+         tries++) {
         strftime(date, sizeof date, "%Y-%m-%d_%H-%M-%S", &local);
         text_format(folder, PATH_SIZE, "%s/%s_%s%s", path, name, date, RUN_FOLDER_SUFFIX);
-        if (directory_make(folder) && directory_keep_in_use(folder))
-            return true;
+        if (directory_make(folder))
+            return begin_launch(folder, now, MAX(now, latest_place_s + 1), error);
         if (errno != EEXIST)
             break;
     }

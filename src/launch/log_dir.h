@@ -8,10 +8,11 @@
 
 /* What follows the program in the name of a launch or a MangoHud log. Each 0 is any digit. */
 #define DATE_SHAPE "_0000-00-00_00-00-00"
-#define SAME_SECOND_TRIES 100
 #define GAME_OUTPUT_NAME "game.out"
 
-/* $XDG_STATE_HOME/frametail/logs, by default under ~/.local/state. */
+/* $XDG_STATE_HOME/frametail, by default under ~/.local/state. False if there is no home folder. */
+bool log_dir_state_folder(char path[PATH_SIZE], struct error *error);
+/* The folder "logs" in it. */
 void log_dir_path(char path[PATH_SIZE]);
 
 /* Make the log_dir, and whatever is missing above it. */
@@ -19,10 +20,10 @@ bool log_dir_make(const char *path, struct error *error);
 
 /* Whether the path is short and plain enough for a logger to write to a launch's folder in it. */
 bool log_dir_suits(const char *path, const struct logger *logger, struct error *error);
-/* Make a launch's folder in one that suits. The program's name is cut to fit
- * LOGGER_FOLDER_MAX_BYTES. */
-bool log_dir_add_launch(const char *path, const char *program, time_t when, char folder[PATH_SIZE],
-                        struct error *error);
+/* Make a launch's folder and its record, in one that suits. The program's name is cut to fit
+ * LOGGER_FOLDER_MAX_BYTES. The launch is placed after `latest_place_s`, whatever the clock says. */
+bool log_dir_add_launch(const char *path, const char *program, int64_t latest_place_s,
+                        char folder[PATH_SIZE], struct error *error);
 
 /* Whether a name has a shape, in which each 0 is any digit, and a leading * is anything. */
 bool log_dir_name_fits(const char *name, const char *shape);

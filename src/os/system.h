@@ -30,7 +30,8 @@ void system_set_variable(const char *name, const char *value);
 /* Where programs keep what they have logged for this user, and this user's settings. */
 enum user_folder { USER_STATE, USER_SETTINGS };
 
-void system_user_folder(enum user_folder folder, char path[PATH_SIZE]);
+/* False if the environment does not say where it is. */
+bool system_user_folder(enum user_folder folder, char path[PATH_SIZE]);
 
 /* How many cores this program may run on; at least 1. */
 size_t system_cores(void);

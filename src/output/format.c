@@ -77,6 +77,19 @@ struct short_text format_count(uint64_t count)
     return word;
 }
 
+struct short_text format_bytes(uint64_t bytes)
+{
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
+    double size = (double)bytes / 1024;
+    size_t unit = 0;
+
+    if (size < 1)
+        return format_short("%u byte%s", (unsigned)bytes, text_plural(bytes));
+    for (; size >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        size /= 1024;
+    return format_unit(size, 1, units[unit]);
+}
+
 struct short_text format_fps(double fps)
 {
     if (fps < 0.995)

@@ -28,6 +28,8 @@ struct short_text format_change(double change_pct);
 struct short_text format_unit(double value, int decimals, const char *unit);
 /* 12,345 */
 struct short_text format_count(uint64_t count);
+/* 812 bytes, 1.5 KiB, 2.0 GiB */
+struct short_text format_bytes(uint64_t bytes);
 struct short_text format_fps(double fps);
 /* 6.94, 16.7, 120: three digits, without the unit. */
 struct short_text format_ms(double ms);

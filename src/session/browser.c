@@ -55,6 +55,18 @@ static void delete_launch(struct browser *browser, size_t row)
     history_list_arrange(list);
 }
 
+static void switch_protection(struct browser *browser, size_t place)
+{
+    struct history_row *row = &browser->reader.history.rows[place];
+    struct error error;
+
+    if (launches_protect(row->path, !row->is_protected, &error))
+        row->is_protected = !row->is_protected;
+    else
+        text_clean(browser->list.notice, sizeof browser->list.notice, span_of(error.message));
+    history_list_arrange(&browser->list);
+}
+
 bool browser_obey(struct browser *browser, const struct request *request)
 {
     /* After a replay from the list, the user's place in it is worth more than news. */
@@ -62,6 +74,8 @@ bool browser_obey(struct browser *browser, const struct request *request)
         browser_list(browser);
     else if (request->task == TASK_DELETE)
         delete_launch(browser, request->rows[0]);
+    else if (request->task == TASK_PROTECT)
+        switch_protection(browser, request->rows[0]);
     if (request->task != TASK_REPLAY)
         return false;
     browser->chosen[0] = request->rows[0];

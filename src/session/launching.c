@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include "core/run/command_note.h"
 #include "history/launches.h"
+#include "launch/command_digest.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
 #include "os/clock.h"
@@ -11,18 +13,6 @@
 #include "session/console.h"
 #include "session/session.h"
 #include "sources/journal.h"
-
-void launching_append_quoted(char *out, size_t size, const char *word)
-{
-    const bool is_plain = word[0] != '\0' && strpbrk(word, " \t\n'\"\\$`&|;<>()*?[]#~!") == NULL;
-
-    text_append(out, size, "%s", is_plain ? "" : "'");
-    for (size_t length; *word != '\0'; word += length) {
-        length = MAX(strcspn(word, "'"), 1);
-        text_append(out, size, "%s%.*s", *word == '\'' ? "'\\'" : "", (int)length, word);
-    }
-    text_append(out, size, "%s", is_plain ? "" : "'");
-}
 
 static void add_note(struct metadata *notes, const char *key, const char *text)
 {
@@ -38,16 +28,19 @@ static struct metadata begin_journal(const struct logger_request *request,
                                      const struct logger_install *install,
                                      const struct metadata *users)
 {
-    char command[PATH_SIZE] = "", date[32] = "";
+    char program[NOTE_TEXT_SIZE] = "", digest[COMMAND_DIGEST_SIZE] = "", date[32] = "";
     struct metadata notes = {0};
+    struct error error;
 
     clock_write_now(date, sizeof date);
-    for (size_t i = 0; request->command[i] != NULL; i++) {
-        text_append(command, sizeof command, "%s", i > 0 ? " " : "");
-        launching_append_quoted(command, sizeof command, request->command[i]);
+    if (request->command[0] != NULL) {
+        command_note_write(program, request->game);
+        if (!command_digest(request->command, digest, &error))
+            complain("%s; the launch gets no note " ARGUMENTS_NOTE, error.message);
     }
     add_note(&notes, "Date", date);
-    add_note(&notes, "Command", command);
+    add_note(&notes, COMMAND_NOTE, program);
+    add_note(&notes, ARGUMENTS_NOTE, digest);
     add_note(&notes, "Logger",
              format_short("%s%s%s", install->logger->title, install->version[0] != '\0' ? " " : "",
                           install->version)
@@ -82,6 +75,18 @@ static bool wants_watching(const struct session_options *session)
     return file_is_terminal(STANDARD_OUTPUT) || session->json || session->gate.count > 0 ||
            session->requires_whole_run || session->duration_ns > 0 ||
            session->record_path != NULL || session->metrics_address != NULL;
+}
+
+static void prune(const char *log_dir, uint64_t keep_bytes)
+{
+    struct messages messages = {0};
+
+    if (keep_bytes == LAUNCH_KEEP_ALL)
+        return;
+    launches_prune(log_dir, keep_bytes, &messages);
+    for (size_t i = 0; i < messages.count; i++)
+        complain("%s", messages.items[i].text);
+    messages_free(&messages);
 }
 
 static enum status play(const struct session_options *session, const struct logger_request *request,
@@ -127,15 +132,19 @@ enum status launching_run(const struct session_options *session,
     log_dir_path(log_dir);
     if (!log_dir_suits(log_dir, install.logger, &error) || !log_dir_make(log_dir, &error))
         return complain_unusable(&error);
-    launches_prune(log_dir, options->keep_bytes);
+    /* The last launch stays while this one is watched, so that the two can be compared. */
+    if (wants_watching(session))
+        prune(log_dir, options->keep_bytes);
     text_format(name, sizeof name, "%s", game);
     system_take_path(name);
-    if (!log_dir_add_launch(log_dir, text_base_name(name), launches_next_date(log_dir), folder,
+    if (!log_dir_add_launch(log_dir, text_base_name(name), launches_latest_place(log_dir), folder,
                             &error))
         return complain_unusable(&error);
+    if (!wants_watching(session))
+        prune(log_dir, options->keep_bytes);
 
     const enum status status = play(
         session, &(struct logger_request){folder, command, game, session->duration_ns}, &install);
-    launches_prune(log_dir, options->keep_bytes);
+    prune(log_dir, options->keep_bytes);
     return status;
 }

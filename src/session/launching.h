@@ -22,9 +22,6 @@ enum status launching_run(const struct session_options *session,
                           const struct launch_options *options, char *const *command,
                           const char *game);
 
-/* Add a word as a shell would take it. */
-void launching_append_quoted(char *out, size_t size, const char *word);
-
 /* Start a process that probes the game into the launch's journal, and ends with the launch. */
 void unwatched_start(const char *folder, const struct session_options *options);
 

@@ -130,7 +130,7 @@ class StandIn(Case):
 mv part "$log"; touch once""",
         )
         self.assertIn(
-            "run 1 was disturbed by rival; repeating it",
+            "run 1 was disturbed by another program; repeating it",
             self.frametail("bench", "--runs", "1", "--warmup", "0", "./noisy").stderr,
         )
         self.assertEqual(len(self.order()), 2)

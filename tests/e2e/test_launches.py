@@ -168,9 +168,7 @@ class Journal(Launches):
                 "a b",
             )
             notes = self.report("@1")["notes"]
-            self.assertEqual(
-                (notes["scene"], notes["Logger"], notes["Command"]), ("docks, night", "Mesa", f"{self.dir}/game 'a b'")
-            )
+            self.assertEqual((notes["scene"], notes["Logger"], notes["Command"]), ("docks, night", "Mesa", "game"))
             self.assertRegex(notes["Date"], r"^\d{4}-\d\d-\d\dT")
 
     def test_damaged_lines_and_those_of_another_log_are_left_out(self):

@@ -168,7 +168,7 @@ class StandIns(Case):
         self.use_new_mangohud()
         self.frametail("run", "--record", "a.csv", "--", "true", "two words")
         self.assertLessEqual(
-            {"Command": "true 'two words'", "Logger": "MangoHud 0.8.2"}.items(), self.report("a.csv")["notes"].items()
+            {"Command": "true", "Logger": "MangoHud 0.8.2"}.items(), self.report("a.csv")["notes"].items()
         )
         self.frametail("run", "--record", "b.csv", "--note", "Command=mine", "--", "true")
         self.assertEqual(self.report("b.csv")["notes"]["Command"], "mine")
@@ -246,7 +246,7 @@ class StandIns(Case):
         for day, log in enumerate(logs):
             os.utime(log, (1e9 + day, 1e9 + day))
         (self.store / "link_2025-01-01_12-00-00.run").symlink_to(outside.parent)
-        self.frametail("run", "--keep", "2K", "--", "true")
+        self.frametail("run", "--keep", "2.4K", "--", "true")
         self.assertEqual([log.parent.exists() for log in [*logs, outside]], [False, False, True, True, True])
         self.assertTrue(outside.exists())
 
@@ -272,7 +272,7 @@ class StandIns(Case):
             )
         ]
         kept += [launch / "best_2025-01-01_12-00-00.csv", self.store / "recording.csv"]
-        for recording, keep in zip(kept[-2:], ("1G", "1")):
+        for recording, keep in zip(kept[-2:], ("1G", "0")):
             self.frametail(
                 "run",
                 "--with",
@@ -294,11 +294,11 @@ class StandIns(Case):
         )
         wait_for((self.dir / "ready").exists)
         log = next(self.store.glob("*/mesa-overlay.csv"))
-        self.frametail("run", "--keep", "1", "--", "true")
+        self.frametail("run", "--keep", "0", "--", "true")
         self.assertTrue(log.exists())
         game.kill()
         game.wait()
-        self.frametail("run", "--keep", "1", "--", "true")
+        self.frametail("run", "--keep", "0", "--", "true")
         self.assertFalse(log.parent.exists())
 
 

@@ -73,7 +73,7 @@ static struct history history_of(const struct monitor *monitor, size_t count)
 
         row->is_launch = i % 2 == 0;
         row->number = row->is_launch ? (unsigned)i / 2 + 1 : 0;
-        row->date_s = i == 7 ? INT64_MAX / 2 : (int64_t)(count - i) * 1000;
+        row->date_s = row->place_s = i == 7 ? INT64_MAX / 2 : (int64_t)(count - i) * 1000;
         if (i % 4 < 2)
             history_row_measure(row, &snapshot);
         else if (i % 4 == 2)

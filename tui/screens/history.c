@@ -230,6 +230,8 @@ static void put_row(struct area line, const struct history_plan *plan,
     for (size_t i = 0; i < COUNT_OF(list->selected) && line.rect.width > 2; i++)
         if (list->selected[i] == place)
             area_put(line, 1, 0, is_chosen ? STYLE_SELECTED : STYLE_ACCENT, 'A' + (uint32_t)i);
+    if (row->is_protected && line.rect.width > HISTORY_MARGIN)
+        area_put(line, HISTORY_MARGIN - 1, 0, is_chosen ? STYLE_SELECTED : STYLE_ACCENT, '*');
     for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++) {
         const struct area cell = cell_area(line, plan, column);
         const char *text = history_cell(row, column, &space);
@@ -334,6 +336,13 @@ static void put_question(struct area area, const struct history_list *list)
     }
 }
 
+static bool is_on_protected(const struct history_list *list)
+{
+    const size_t row = history_list_row(list);
+
+    return row != NO_ROW && list->history->rows[row].is_protected;
+}
+
 static void put_last_line(struct area line, const struct history_list *list)
 {
     if (list->mode == HISTORY_FILTERING) {
@@ -345,18 +354,21 @@ static void put_last_line(struct area line, const struct history_list *list)
 
     int x = area_hint(line, 1, "q", list->is_alone ? "quit" : "back");
     x = area_hint(line, x, "Enter", list->selected[1] != NO_ROW ? "overlay" : "replay");
-    x = area_hint(line, x, "space", "select two");
+    x = area_hint(line, x, "space", "select");
     x = area_hint(line, x, "/", "filter");
     x = area_hint(line, x, "s", "sort");
-    x = area_hint(line, x, "r", "reverse");
-    area_hint(line, x, "d", "delete");
+    x = area_hint(line, x, "d", "delete");
+    x = area_hint(line, x, "p", is_on_protected(list) ? "unprotect" : "protect");
+    area_hint(line, x, "r", "reverse");
 }
 
 void history_paint(struct area area, const struct history_list *list)
 {
     const struct history *history = list->history;
     const struct history_plan plan = history_plan(history, area.rect.width);
-    const struct short_text place = format_short("%d of %d", list->line + 1, list->count);
+    const struct short_text place =
+        format_short("%s%d of %d", is_on_protected(list) ? HISTORY_PROTECTED " · " : "",
+                     list->line + 1, list->count);
     char title[PATH_SIZE] = "History", filter[3 * HISTORY_FILTER_SIZE], part[PATH_SIZE] = "";
 
     if (history->folder != NULL) {
@@ -469,11 +481,26 @@ static void ask_to_delete(struct history_list *list)
     history_list_choose(list, list->line);
     if (list->chosen == NO_ROW)
         return;
-    if (list->history->rows[list->chosen].is_launch)
+    if (is_on_protected(list))
+        text_format(list->notice, sizeof list->notice,
+                    "This launch is protected. The key p lifts the protection.");
+    else if (list->history->rows[list->chosen].is_launch)
         list->mode = HISTORY_ASKS_DELETE;
     else
         text_format(list->notice, sizeof list->notice,
                     "Only launches of \"frametail run\" can be deleted here.");
+}
+
+static void ask_to_protect(struct screen_stack *stack, struct history_list *list)
+{
+    history_list_choose(list, list->line);
+    if (list->chosen == NO_ROW)
+        return;
+    if (list->history->rows[list->chosen].is_launch)
+        stack->request = (struct request){.task = TASK_PROTECT, .rows = {list->chosen, NO_ROW}};
+    else
+        text_format(list->notice, sizeof list->notice,
+                    "Only launches need protection. Other logs are never removed.");
 }
 
 static void answer(struct screen_stack *stack, struct history_list *list, bool is_yes)
@@ -533,6 +560,8 @@ static bool key(struct screen_stack *stack, struct screen *screen, int pressed)
         history_list_toggle(list, history_list_row(list));
     else if (pressed == 'd')
         ask_to_delete(list);
+    else if (pressed == 'p')
+        ask_to_protect(stack, list);
     else if (pressed == INPUT_ENTER && !had_notice)
         ask_for_replay(stack, list);
     else if (pressed != INPUT_ENTER)

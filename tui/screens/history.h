@@ -8,7 +8,9 @@
 
 #define NO_ROW SIZE_MAX
 #define HISTORY_FILTER_SIZE 128
-#define HISTORY_MARGIN 3 /* the border, and the letter of a selected row */
+#define HISTORY_MARGIN                                                        \
+    3 /* the border, the letter of a selected row, and a protected row's star \
+       */
 
 enum history_mode { HISTORY_CHOOSING, HISTORY_FILTERING, HISTORY_ASKS_DELETE, HISTORY_ASKS_LEAVE };
 

@@ -9,6 +9,9 @@
 #define WAITING_SHARE 0.15
 #define OTHER_SHARE 0.30
 
+#define UNNAMED_PROGRAM "another program"
+#define UNNAMED_SERVICE "the desktop or frametail"
+
 const char *const silent_game_names[GAME_STATE_COUNT] = {
     [GAME_RUNNING] = "frozen", [GAME_SUSPENDED] = "suspended", [GAME_EXITED] = "exited"};
 
@@ -115,13 +118,23 @@ bool thread_names_are_alike(const char *left, const char *right)
 /* These work for the game, and would be there in any run. */
 static bool is_in_the_way(const char *name)
 {
-    static const char *const serving[] = {"Xorg",        "Xvfb", "Xwayland", "gamescope",
-                                          "gnome-shell", "kwin", "mangoapp", "frametail"};
+    static const char *const serving[] = {"Xorg",      "Xvfb",        "Xwayland",
+                                          "gamescope", "gnome-shell", "kwin",
+                                          "mangoapp",  "frametail",   UNNAMED_SERVICE};
 
     for (size_t i = 0; name != NULL && i < COUNT_OF(serving); i++)
         if (span_starts_with(span_of(name), serving[i]))
             return false;
     return name != NULL;
+}
+
+struct task_load load_without_name(const struct task_load *other)
+{
+    struct task_load load = {.run_pct = other->run_pct, .wait_pct = other->wait_pct};
+
+    text_format(load.name, sizeof load.name, "%s",
+                is_in_the_way(other->name) ? UNNAMED_PROGRAM : UNNAMED_SERVICE);
+    return load;
 }
 
 const char *load_history_disturber(const struct load_history *history,

@@ -68,6 +68,9 @@ bool thread_name_is_of_a_pool(const char *name);
 /* Whether two names differ at most in a number at the end. */
 bool thread_names_are_alike(const char *left, const char *right);
 
+/* Another program's load as it is stored. Its name says only whether it works for the game. */
+struct task_load load_without_name(const struct task_load *other);
+
 /* The name of the program that got in the way of a run with these starved hitches, or NULL. */
 const char *load_history_disturber(const struct load_history *history,
                                    const struct cause_tally *starved, double duration_s);

@@ -6,6 +6,8 @@
 
 /* `run` keeps each launch's logs in a folder of their own, whose name ends so. */
 #define RUN_FOLDER_SUFFIX ".run"
+/* The program in that name is cut to this size. */
+#define RUN_FOLDER_PROGRAM_SIZE 64
 
 /* The program in MangoHud's "PROGRAM_YYYY-MM-DD_HH-MM-SS.csv", or in a run's folder. False if none.
  */

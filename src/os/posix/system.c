@@ -51,7 +51,7 @@ void system_set_variable(const char *name, const char *value)
         unsetenv(name);
 }
 
-void system_user_folder(enum user_folder folder, char path[PATH_SIZE])
+bool system_user_folder(enum user_folder folder, char path[PATH_SIZE])
 {
     const bool is_state = folder == USER_STATE;
     const char *chosen = system_variable(is_state ? "XDG_STATE_HOME" : "XDG_CONFIG_HOME");
@@ -61,6 +61,7 @@ void system_user_folder(enum user_folder folder, char path[PATH_SIZE])
     else
         text_format(path, PATH_SIZE, "%s/%s", system_variable("HOME"),
                     is_state ? ".local/state" : ".config");
+    return chosen[0] == '/' || system_variable("HOME")[0] == '/';
 }
 
 size_t system_cores(void)

@@ -86,11 +86,12 @@ void system_expand_wildcards(const char *operand, struct strings *paths)
         directory_match(operand, paths);
 }
 
-void system_user_folder(enum user_folder folder, char path[PATH_SIZE])
+bool system_user_folder(enum user_folder folder, char path[PATH_SIZE])
 {
     text_format(path, PATH_SIZE, "%s",
                 system_variable(folder == USER_STATE ? "LOCALAPPDATA" : "APPDATA"));
     system_take_path(path);
+    return path[0] != '\0';
 }
 
 size_t system_cores(void)

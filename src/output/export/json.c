@@ -501,17 +501,19 @@ static json_t *date_as_json(int64_t date_s)
 
 static json_t *row_as_json(const struct history_row *row)
 {
+    static const char *const date_sources[] = {
+        [DATE_OF_NAME] = "name", [DATE_OF_FILE] = "file", [DATE_OF_LAUNCH] = "launch"};
     struct short_text space;
 
-    return json_pack("{s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s?, s:b, s:o}", "id",
-                     to_json_text(history_cell(row, HISTORY_NUMBER, &space)), "path",
-                     to_json_text(row->path), "started", date_as_json(row->date_s), "started_from",
-                     row->is_date_of_file ? "file" : "name", "process", to_json_text(row->process),
-                     "duration_s", to_json_number(row->duration_s), "avg_fps",
-                     to_json_number(row->avg_fps), "low_1", to_json_number(row->low_1_fps),
-                     "hitches", whole_of(row->hitches), "limit",
-                     row->state == HISTORY_READ ? verdict_info[row->limit].key : NULL, "sampled",
-                     row->is_sampled, "error", to_json_text(row->reason));
+    return json_pack(
+        "{s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s?, s:b, s:o, s:b}", "id",
+        to_json_text(history_cell(row, HISTORY_NUMBER, &space)), "path", to_json_text(row->path),
+        "started", date_as_json(row->date_s), "started_from", date_sources[row->date_source],
+        "process", to_json_text(row->process), "duration_s", to_json_number(row->duration_s),
+        "avg_fps", to_json_number(row->avg_fps), "low_1", to_json_number(row->low_1_fps), "hitches",
+        whole_of(row->hitches), "limit",
+        row->state == HISTORY_READ ? verdict_info[row->limit].key : NULL, "sampled",
+        row->is_sampled, "error", to_json_text(row->reason), "protected", row->is_protected);
 }
 
 json_t *to_json_history(const struct history *history)

@@ -11,7 +11,7 @@ static double value_of(const struct history_row *row, enum history_column column
 {
     const double values[HISTORY_COLUMN_COUNT] = {
         [HISTORY_NUMBER] = row->number > 0 ? (double)row->number : NAN,
-        [HISTORY_DATE] = (double)row->date_s,
+        [HISTORY_DATE] = (double)row->place_s,
         [HISTORY_LENGTH] = row->duration_s,
         [HISTORY_AVERAGE] = row->avg_fps,
         [HISTORY_LOW] = row->low_1_fps,
@@ -95,7 +95,7 @@ const char *history_cell(const struct history_row *row, enum history_column colu
     if (info->text != NULL)
         return info->text(row);
 
-    const double value = value_of(row, column);
+    const double value = column == HISTORY_DATE ? (double)row->date_s : value_of(row, column);
     if (isnan(value))
         return NULL;
     *space = format_short("%s%s", column == HISTORY_LOW && row->is_sampled ? "~" : "",
@@ -115,7 +115,8 @@ static bool has_word(const struct history_row *row, const char *word)
         if (cell != NULL && span_contains(span_of(cell), word))
             return true;
     }
-    return span_contains(span_of(format_date(row->date_s, "%b %d").text), word);
+    return span_contains(span_of(format_date(row->date_s, "%b %d").text), word) ||
+           (row->is_protected && span_equals_ignoring_case(span_of(word), HISTORY_PROTECTED));
 }
 
 static bool passes(const struct history_row *row, const char *filter)
@@ -160,8 +161,8 @@ static int compare_keys(const void *left, const void *right)
         a->text != NULL ? compare_texts(a->text, b->text) : compare_doubles(&a->value, &b->value);
     if (!a->is_unknown && order != 0)
         return order * a->direction;
-    if (a->row->date_s != b->row->date_s)
-        return a->row->date_s < b->row->date_s ? 1 : -1;
+    if (a->row->place_s != b->row->place_s)
+        return a->row->place_s < b->row->place_s ? 1 : -1;
     if (a->row->number != b->row->number)
         return a->row->number > b->row->number ? 1 : -1;
     return (a->row > b->row) - (a->row < b->row);
@@ -214,19 +215,26 @@ void history_put_table(struct page *page, const struct history *history)
     struct table table = {.is_unbounded = true};
     struct messages reasons = {0};
     struct short_text space;
+    bool has_protected = false;
 
+    for (size_t i = 0; i < count; i++)
+        has_protected |= history->rows[places[i]].is_protected;
     for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++) {
         if (!is_shown(history, column))
             continue;
         table.left_columns |= (unsigned)history_columns[column].is_left_aligned << table.columns;
         table_add_column(&table, history_columns[column].heading);
     }
+    if (has_protected)
+        table_add_column(&table, HISTORY_PROTECTED);
     for (size_t i = 0; i < count; i++) {
         const struct history_row *row = &history->rows[places[i]];
 
         for (enum history_column column = 0; column < HISTORY_COLUMN_COUNT; column++)
             if (is_shown(history, column))
                 table_add(&table, cell_of(row, column, &space));
+        if (has_protected)
+            table_add(&table, row->is_protected ? "yes" : "no");
         if (row->state == HISTORY_UNREADABLE)
             messages_add(
                 &reasons, "unreadable", "%s: %s",

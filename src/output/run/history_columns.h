@@ -10,6 +10,8 @@
     "Start a game with \"frametail run -- COMMAND\", or put \"frametail run -- %command%\" in " \
     "its launch options in Steam. \"frametail history FOLDER\" lists logs that you already have."
 
+#define HISTORY_PROTECTED "protected"
+
 enum history_column {
     HISTORY_NUMBER,
     HISTORY_DATE,
