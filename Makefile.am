@@ -25,6 +25,8 @@ libframetail_a_SOURCES = \
 	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \
 	sources/decode/numbers.c sources/decode/numbers.h sources/decode/reader.c \
 	sources/decode/reader.h sources/decode/row.c sources/decode/row.h \
+	sources/decode/sample_check.c sources/decode/sample_check.h \
+	sources/decode/separator_check.c sources/decode/separator_check.h \
 	sources/formats/capframex.c sources/formats/formats.c sources/formats/formats.h \
 	sources/formats/fraps.c sources/formats/mangohud.c sources/formats/mesa.c \
 	sources/formats/plain.c sources/formats/presentmon.c sources/formats/recording.h \
@@ -185,13 +187,13 @@ unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc
 portable_unit_tests = \
 	tests/unit/test_bottleneck tests/unit/test_capture tests/unit/test_cause_rule \
 	tests/unit/test_cells tests/unit/test_command_note tests/unit/test_config \
-	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_gate \
-	tests/unit/test_instrument tests/unit/test_limit tests/unit/test_options \
-	tests/unit/test_pacing tests/unit/test_properties tests/unit/test_reading_timeline \
-	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
-	tests/unit/test_run tests/unit/test_screen tests/unit/test_seeking tests/unit/test_streams \
-	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
-	tests/unit/test_unit_doubt tests/unit/test_welch
+	tests/unit/test_doubtful_logs tests/unit/test_escapes tests/unit/test_figures \
+	tests/unit/test_gate tests/unit/test_instrument tests/unit/test_limit \
+	tests/unit/test_options tests/unit/test_pacing tests/unit/test_properties \
+	tests/unit/test_reading_timeline tests/unit/test_reorder tests/unit/test_repeated_cells \
+	tests/unit/test_review tests/unit/test_run tests/unit/test_screen tests/unit/test_seeking \
+	tests/unit/test_streams tests/unit/test_student_t tests/unit/test_tail \
+	tests/unit/test_thread_limit tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_calculators.py tests/e2e/test_causes.py \
 	tests/e2e/test_clock.py tests/e2e/test_columns.py tests/e2e/test_config.py \
@@ -200,9 +202,10 @@ e2e_tests = \
 	tests/e2e/test_keeping.py tests/e2e/test_launches.py tests/e2e/test_link.py \
 	tests/e2e/test_mangohud.py tests/e2e/test_manual.py tests/e2e/test_many_logs.py \
 	tests/e2e/test_metrics.py tests/e2e/test_one_run.py tests/e2e/test_outputs.py \
-	tests/e2e/test_pacing.py tests/e2e/test_probe.py tests/e2e/test_relay.py \
-	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
-	tests/e2e/test_run.py tests/e2e/test_sources.py tests/e2e/test_stored.py
+	tests/e2e/test_pacing.py tests/e2e/test_probe.py tests/e2e/test_refusals.py \
+	tests/e2e/test_relay.py tests/e2e/test_replay.py tests/e2e/test_reports.py \
+	tests/e2e/test_review.py tests/e2e/test_run.py tests/e2e/test_sources.py \
+	tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

@@ -110,6 +110,8 @@ static bool open_next_log(struct loader *loader, struct error *error)
     loader->decoder = decoder_new(
         sink, (struct decoder_options){
                   .origin = origin, .process = program, .path = path, .column = loader->column});
+    if (status.kind != FILE_REGULAR)
+        decoder_refuse_endless_lines(loader->decoder);
     loader_preview_ending(loader->decoder, loader->fd);
     return true;
 }

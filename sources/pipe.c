@@ -30,8 +30,10 @@ static bool pipe_open(struct source *source, const char *name)
         return path_error(&source->error, name);
     source->fds[0] = (evutil_socket_t)file_waitable(fd);
     source->buffer_bytes = file_enlarge_pipe(fd);
-    source->state = memory_copy(&(struct pipe){fd, source_start_log(source, NULL, name)}, 1,
-                                sizeof(struct pipe));
+
+    const struct pipe pipe = {fd, source_start_log(source, NULL, name)};
+    decoder_refuse_endless_lines(pipe.decoder);
+    source->state = memory_copy(&pipe, 1, sizeof pipe);
     text_format(source->label, sizeof source->label, "%s", path_label(name));
     text_format(
         source->waiting, sizeof source->waiting,

@@ -86,7 +86,7 @@ static bool fits(const struct clock_check *clock, double step_ms, double covered
     if (clock->kind == CLOCK_TICKS && clock->trust < TRUSTED)
         return fabs(step_ms - covered_ms) <= 0.01 * covered_ms;
     return step_ms >= 0.5 * covered_ms &&
-           step_ms <= (clock->kind == CLOCK_MS ? 100 : 16) * covered_ms;
+           step_ms <= (clock->kind == CLOCK_MS ? 100 : CLOCK_STEP_MOST_FRAMES) * covered_ms;
 }
 
 static bool fits_unit(const struct clock_check *clock, double step, double ms_per_unit)

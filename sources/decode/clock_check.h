@@ -5,6 +5,8 @@
 #include "sources/decode/reader.h"
 
 #define CLOCK_TOLERANCE_MS 1000
+/* A step of a clock of an unknown unit may stand for so many frames. */
+#define CLOCK_STEP_MOST_FRAMES 16
 
 enum clock_kind {
     CLOCK_MS,

@@ -132,6 +132,22 @@ enum column_unit column_unit_of(struct span name)
     return take_apart(name).unit;
 }
 
+bool column_names_clock(struct span name)
+{
+    static const char *const clocks[] = {
+        "t",        "ts",       "time",      "elapsed",   "elapsedtime",    "timeelapsed",
+        "clock",    "uptime",   "unixtime",  "unix",      "epoch",          "epochtime",
+        "realtime", "walltime", "wallclock", "totaltime", "timesincestart", "cpustarttime",
+        "date",     "datetime"};
+    const struct name_parts parts = take_apart(name);
+
+    for (size_t i = 0; i < COUNT_OF(clocks); i++)
+        if (parts.unit != COLUMN_FPS && header_key(span_of(clocks[i])) == parts.stem)
+            return true;
+    return (parts.unit != COLUMN_FPS && span_contains(name, "stamp")) ||
+           (parts.unit == COLUMN_S && parts.stem == 0);
+}
+
 static int find_named(const struct header *header, const char *name)
 {
     for (int column = 0; column < header->count; column++)

@@ -34,6 +34,8 @@ double column_unit_to_ms(enum column_unit unit, double number);
 
 /* The unit that the first or last word of a column's name states. */
 enum column_unit column_unit_of(struct span name);
+/* Whether a name is one that running clocks are given, such as "Timestamp" or "elapsed_ms". */
+bool column_names_clock(struct span name);
 
 /* The column that the choice names, else one whose name says "frame time"; or NO_COLUMN. */
 int column_choice_find(const struct column_choice *choice, const struct header *header);

@@ -7,12 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/clock.h"
 #include "sources/decode/encoding.h"
 #include "sources/decode/lines.h"
 #include "sources/formats/formats.h"
 
 #define PREAMBLE_MAX_BYTES (1 << 20)
 #define LEADING_NULS_MAX (256 << 20)
+/* On a pipe, a line that is too long is taken for endless once it passes either of these. */
+#define ENDLESS_LINE_BYTES (1 << 30)
+#define ENDLESS_LINE_NS (4 * NS_PER_S)
 #define DAMAGED_TO_DOUBT 5
 #define DAMAGED_BEFORE_ANY_FRAME_MAX 1000
 #define NAME_SHOWN_SIZE 48
@@ -33,6 +37,9 @@ struct decoder {
     const struct log_format *format;   /* NULL until a header is found */
     const struct log_format *document; /* instead, when the input is one document */
     bool is_datagrams;
+    bool may_be_endless;
+    uint64_t unended_bytes; /* fed since the piece in which a line last ended */
+    int64_t too_long_ns;    /* since when those have been too many; else 0 */
     bool has_text;
     bool had_hole;
     bool had_wide_line; /* one of more columns than are looked at */
@@ -126,12 +133,22 @@ SELDOM_CALLED static void skip(struct decoder *decoder, const char *cause)
         fail_without_frames(decoder);
 }
 
+/* No more rows will come under the present header. */
+static void check_last_samples(struct decoder *decoder)
+{
+    if (!decoder->failed)
+        decoder->failed = !sample_check_end(&decoder->reader.samples, &decoder->error);
+}
+
 static void start(struct decoder *decoder, const struct log_format *format,
                   const struct header *header, char separator, bool implied)
 {
     struct reader *reader = &decoder->reader;
 
     decoder_flush(decoder);
+    check_last_samples(decoder);
+    reader->separators = (struct separator_check){0};
+    reader->samples = (struct sample_check){0};
     free(reader->state);
     reader->state = memory_new(1, MAX(format->state_size, 1));
     reader->columns = header->count;
@@ -255,11 +272,17 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
                                  ? '.'
                                  : decoder->decimal_separator;
 
+    if (row->count >= reader->columns &&
+        !separator_check_row(&reader->separators, row, &reader->why))
+        return ROW_REFUSED;
     reader->line = decoder->lines.ended + 1;
     const enum row_result result = decoder->format->read(reader, row);
-    if (result == ROW_TAKEN)
-        reader->is_first_row = reader->follows_hole = false;
-    return result;
+    if (result != ROW_TAKEN)
+        return result;
+    reader->is_first_row = reader->follows_hole = false;
+    if (reader->samples.rows_left > 0 && !sample_check_row(&reader->samples, row, &reader->why))
+        return ROW_REFUSED;
+    return ROW_TAKEN;
 }
 
 static void split_widest(struct row *row, struct span line)
@@ -518,10 +541,36 @@ static bool outcome(const struct decoder *decoder, struct error *error)
     return !decoder->failed;
 }
 
+void decoder_refuse_endless_lines(struct decoder *decoder)
+{
+    decoder->may_be_endless = true;
+}
+
+static void check_line_ends(struct decoder *decoder, bool has_ended, size_t fed_bytes)
+{
+    /* A document has a limit of its own, until it is whole. */
+    const bool is_exempt = has_ended || (decoder->document != NULL && decoder->reader.frames == 0);
+
+    decoder->unended_bytes = is_exempt ? 0 : decoder->unended_bytes + fed_bytes;
+    if (decoder->unended_bytes <= LINE_MAX_BYTES)
+        decoder->too_long_ns = 0;
+    else if (decoder->too_long_ns == 0)
+        decoder->too_long_ns = clock_now_ns();
+    else if (decoder->unended_bytes > ENDLESS_LINE_BYTES ||
+             clock_now_ns() - decoder->too_long_ns > ENDLESS_LINE_NS)
+        fail_at_line(decoder,
+                     "an endless line: it is longer than 64 KiB, and goes on; write a line "
+                     "end after each row");
+}
+
 bool decoder_feed(struct decoder *decoder, struct span bytes, struct error *error)
 {
+    const uint64_t ended_before = decoder->lines.ended;
+
     if (!decoder->failed)
         encoding_feed(&decoder->encoding, bytes);
+    if (decoder->may_be_endless && !decoder->failed)
+        check_line_ends(decoder, decoder->lines.ended != ended_before, bytes.length);
     if (decoder->encoding.failure != NULL)
         fail(decoder, "%s", decoder->encoding.failure);
     if (!decoder->has_text && decoder->lines.nul_run > LEADING_NULS_MAX)
@@ -549,6 +598,7 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
 
     if (!decoder_end_line(decoder, error))
         return false;
+    check_last_samples(decoder);
     decoder->had_hole |= nul_run > 0;
     if (decoder->document != NULL)
         decoder->failed = !decoder->document->finish(&decoder->reader, &decoder->error);

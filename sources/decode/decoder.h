@@ -30,6 +30,9 @@ struct decoder *decoder_new(struct sink sink, struct decoder_options options);
 /* Show it the last bytes of a file before the first, for a format that names columns there. */
 void decoder_preview_ending(struct decoder *decoder, struct span bytes);
 
+/* For a pipe or a device: give up on a line that is too long and does not end soon. */
+void decoder_refuse_endless_lines(struct decoder *decoder);
+
 /* False once the input has proved unusable. The error does not name the file. */
 bool decoder_feed(struct decoder *decoder, struct span bytes, struct error *error);
 

@@ -4,6 +4,8 @@
 
 #include "core/sink.h"
 #include "sources/decode/column_choice.h"
+#include "sources/decode/sample_check.h"
+#include "sources/decode/separator_check.h"
 
 #define CUT_BY_TRUNCATION "cut off where another program truncated the log"
 
@@ -38,6 +40,9 @@ struct reader {
     bool follows_hole;
     uint64_t line; /* of the row being read */
     uint64_t frames;
+    /* The decoder makes these checks, once the format's `start` has asked for them. */
+    struct separator_check separators;
+    struct sample_check samples;
     struct error why;
     void *state; /* the format's own: state_size bytes, zeroed at each header */
 };
@@ -80,6 +85,13 @@ struct log_format {
     /* Free what the state points to. */
     void (*release)(struct reader *reader);
 };
+
+/* Have the marks in this column of frame times checked. */
+static inline void reader_check_separators(struct reader *reader, int column,
+                                           enum column_scale scale)
+{
+    reader->separators = (struct separator_check){.column = column, .scale = scale};
+}
 
 /* Give a reason, and return ROW_DAMAGED. */
 enum row_result reader_damaged(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -17,6 +17,12 @@ static bool recognises(const struct header *header)
     return header_has(header, "Frame") && header_has(header, "Time (ms)");
 }
 
+static void start(struct reader *reader, const struct header *header)
+{
+    (void)header;
+    reader_check_separators(reader, reader->column_of[TIME], SCALE_UNITS);
+}
+
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct fraps *state = reader->state;
@@ -53,5 +59,6 @@ const struct log_format log_format_fraps = {
     .column_names = column_names,
     .column_name_count = COUNT_OF(column_names),
     .recognises = recognises,
+    .start = start,
     .read = read_row,
 };

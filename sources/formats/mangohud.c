@@ -109,6 +109,10 @@ static void start(struct reader *reader, const struct header *header)
 
     sensor_columns_start(&state->sensors, header, sensor_names, COUNT_OF(sensor_names));
     state->clock.kind = CLOCK_MS_SAMPLED;
+    reader_check_separators(reader, reader->column_of[FRAME_TIME], SCALE_SELF_STATED);
+    /* Other pollers write these two columns too. MangoHud's samples are told by its own clock. */
+    if (reader->column_of[ELAPSED] == NO_COLUMN)
+        sample_check_start(&reader->samples, header, reader->column_of[FRAME_TIME]);
 }
 
 /* 0.6.8 writes microseconds and 0.6.9 milliseconds, under one header. The fps column tells. */
@@ -119,7 +123,7 @@ static double ms_per_unit(struct reader *reader, const struct row *row, double f
     if (state->ms_per_unit > 0)
         return state->ms_per_unit;
     const double product = row_number(row, reader->column_of[FPS]) * frame_time;
-    if (product > 3e4)
+    if (product > 3e4 && frame_time == floor(frame_time))
         state->ms_per_unit = 0.001;
     else if (is_near(product, 1e3))
         state->ms_per_unit = 1;

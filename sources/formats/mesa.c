@@ -27,6 +27,12 @@ static const char *imply_header(const struct row *row, const struct clues *clues
                : NULL;
 }
 
+static void start(struct reader *reader, const struct header *header)
+{
+    (void)header;
+    reader_check_separators(reader, reader->column_of[FRAME_TIMING], SCALE_MICROSECONDS);
+}
+
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct frame frame = {0};
@@ -55,5 +61,6 @@ const struct log_format log_format_mesa = {
     .column_name_count = COUNT_OF(column_names),
     .recognises = recognises,
     .imply_header = imply_header,
+    .start = start,
     .read = read_row,
 };

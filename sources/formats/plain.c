@@ -7,7 +7,7 @@
 
 #define GALLIUM_LOG_NAME "frametime_(ms)"
 #define TITLES_MAX 4
-#define WHOLE_NUMBERS_TO_DOUBT_A_COMMA 8
+#define POLL_LEAST_MS 50
 #define STEPS_BACK_TO_REFUSE 3
 /* As nanoseconds this is 3,333 FPS. */
 #define FIVE_MINUTES_NS (300 * NS_PER_S)
@@ -19,7 +19,7 @@
 struct plain {
     int column;
     enum column_unit unit;
-    uint64_t whole_numbers, minutes_long, steps_back;
+    uint64_t minutes_long, steps_back;
     struct unit_signs signs;
     bool has_reading; /* of a running clock */
     double reading;   /* NAN after a damaged row */
@@ -63,6 +63,13 @@ static const char *imply_header(const struct row *row, const struct clues *clues
     return is_plain ? "number" : NULL;
 }
 
+static enum column_scale scale_of(enum column_unit unit)
+{
+    if (unit == COLUMN_US)
+        return SCALE_MICROSECONDS;
+    return unit == COLUMN_NS ? SCALE_NANOSECONDS : SCALE_UNITS;
+}
+
 static void start(struct reader *reader, const struct header *header)
 {
     struct plain *state = reader->state;
@@ -78,6 +85,14 @@ static void start(struct reader *reader, const struct header *header)
     }
     if (reader->choice.unit != COLUMN_UNSTATED)
         state->unit = reader->choice.unit;
+    if (strcmp(reader->file_name, GALLIUM_LOG_NAME) != 0)
+        reader_check_separators(reader, state->column, scale_of(state->unit));
+    if (reader->columns == 1 || reader->choice.is_cumulative)
+        return;
+    sample_check_start(&reader->samples, header, state->column);
+    /* The user may have chosen a part of each frame, such as the GPU's time. */
+    if (reader->choice.name != NULL && !span_contains(span_of(reader->choice.name), "frame"))
+        reader->samples.least_step_ms = POLL_LEAST_MS;
 }
 
 /* With no other field to count, the end of a number that was cut would pass for a frame. */
@@ -85,20 +100,6 @@ static bool may_be_tail(struct span cell)
 {
     return !is_digit(cell.text[0]) ||
            (memchr(cell.text, '.', cell.length) == NULL && !has_comma(cell));
-}
-
-/* For a number in a file that has not shown its decimal separator. */
-static bool is_ambiguous(const struct reader *reader, struct span cell)
-{
-    struct plain *state = reader->state;
-
-    if (!has_comma(cell)) {
-        state->whole_numbers++;
-        return false;
-    }
-    return state->unit == COLUMN_US || state->unit == COLUMN_NS ||
-           (state->whole_numbers >= reader->frames &&
-            reader->frames >= WHOLE_NUMBERS_TO_DOUBT_A_COMMA);
 }
 
 static enum row_result take_interval(struct reader *reader, struct span cell, double number,
@@ -194,10 +195,6 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     if (is_ms && state->unit != COLUMN_UNSTATED && state->unit != COLUMN_MS)
         return reader_refuse(reader,
                              "the cell says ms, and --unit or the column's name another unit");
-    if (row->decimal_separator == SEPARATOR_UNKNOWN && is_ambiguous(reader, cell))
-        return reader_refuse(reader,
-                             "ambiguous number: its comma could separate decimals or thousands; "
-                             "write it without one");
 
     const enum column_unit unit = is_ms ? COLUMN_MS : state->unit;
     const enum row_result result = reader->choice.is_cumulative

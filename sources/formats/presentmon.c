@@ -228,6 +228,14 @@ static void start_timing(struct timing *time, const struct header *header)
     }
 }
 
+/* Where the frame time stands, or the first part of it. */
+static int interval_column(const int *columns)
+{
+    if (columns[PRESENTED] != NO_COLUMN)
+        return columns[PRESENTED];
+    return columns[RENDERED] != NO_COLUMN ? columns[RENDERED] : columns[CPU_BUSY];
+}
+
 static void start(struct reader *reader, const struct header *header)
 {
     struct presentmon *state = reader->state;
@@ -236,6 +244,11 @@ static void start(struct reader *reader, const struct header *header)
     header_map_values(header, time_names, COUNT_OF(time_names), &state->times);
     sensor_columns_start(&state->sensors, header, sensor_names, COUNT_OF(sensor_names));
     start_timing(&state->time, header);
+    reader_check_separators(reader, interval_column(columns), SCALE_UNITS);
+    sample_check_start(&reader->samples, header, interval_column(columns));
+    /* Its own clock reports fewer missing rows than that as gaps. */
+    if (state->time.column != NO_COLUMN)
+        reader->samples.least_ratio = CLOCK_STEP_MOST_FRAMES;
     for (size_t i = 0; i < COUNT_OF(note_names); i++)
         state->note_columns[i] = header_find(header, note_names[i]);
     for (enum field field = POWER_LIMITED; field <= MEMORY_HEAT_LIMITED; field++)
@@ -558,14 +571,6 @@ static enum row_result emit(struct timing *time, struct reader *reader, const st
         return ROW_TAKEN;
     }
     return clock_emit(reader, frame, clock_follow(&stream->clock, reading, interval_ms));
-}
-
-/* Where the frame time stands, or the first part of it. */
-static int interval_column(const int *columns)
-{
-    if (columns[PRESENTED] != NO_COLUMN)
-        return columns[PRESENTED];
-    return columns[RENDERED] != NO_COLUMN ? columns[RENDERED] : columns[CPU_BUSY];
 }
 
 static enum row_result read_row(struct reader *reader, struct row *row)

@@ -50,6 +50,13 @@ static void map_late_columns(struct reader *reader, const struct header *first)
     row_free(&row);
 }
 
+static void start(struct reader *reader, const struct header *header)
+{
+    map_late_columns(reader, header);
+    reader_check_separators(reader, reader->column_of[FRAME_TIME], SCALE_UNITS);
+    sample_check_start(&reader->samples, header, reader->column_of[FRAME_TIME]);
+}
+
 static bool is_key(struct span cell)
 {
     cell = span_trim(cell);
@@ -118,6 +125,6 @@ const struct log_format log_format_unreal = {
     .column_names = column_names,
     .column_name_count = COUNT_OF(column_names),
     .recognises = recognises,
-    .start = map_late_columns,
+    .start = start,
     .read = read_row,
 };

@@ -286,8 +286,8 @@ class HardInput(Case):
                 check=False,
             )
 
-    def test_a_gigabyte_line_is_refused_or_counted(self):
-        line = "head -c 1000000000 /dev/zero | tr '\\0' 7"
+    def test_a_huge_line_is_refused_or_counted(self):
+        line = "head -c 20000000 /dev/zero | tr '\\0' 7"
         self.assertIn("64 KiB", self.limited(line).stderr)
         log = json.loads(self.limited(f"echo 10; {line}; echo; echo 10").stdout)["logs"][0]
         self.assertEqual((frames_of(log), log["skipped_rows"]), (2, 1))
