@@ -1,5 +1,5 @@
 /*
- * A game for the stand-in PresentMon. Usage: game NAME FPS [STATUS]
+ * A game for the stand-in PresentMon. Usage: game NAME FPS [STATUS [raise]]
  * It presents until NAME.end exists, and takes the keyboard once NAME.front does.
  */
 #include <stdbool.h>
@@ -44,5 +44,9 @@ int main(int argc, char **argv)
             DispatchMessageA(&message);
         Sleep(STEP_MS);
     }
-    return argc > 3 ? (int)strtoul(argv[3], NULL, 0) : 0;
+
+    const DWORD status = argc > 3 ? strtoul(argv[3], NULL, 0) : 0;
+    if (argc > 4)
+        RaiseException(status, EXCEPTION_NONCONTINUABLE, 0, NULL);
+    return (int)status;
 }

@@ -9,9 +9,8 @@
 
 #define GRACE_NS (3 * NS_PER_S)
 #define GRACE_STEP_NS (20 * NS_PER_MS)
-/* The severity and facility of the statuses with which the system ends a process. */
-#define SYSTEM_STATUS_MASK 0xFFFF0000
-#define SYSTEM_ERROR_STATUS 0xC0000000
+/* Programs give small statuses to exit(), of either sign. Any other is an exception's code. */
+#define EXIT_STATUS_MOST 0xFFFF
 
 /* Its handle stays open to the end, so that no other process gets its PID. */
 struct member {
@@ -116,6 +115,11 @@ bool process_group_start(struct process_group *group, char *const *arguments,
     return has_started;
 }
 
+static HANDLE handle_of(const struct process_keeper *keeper, const struct member *member)
+{
+    return member->pid == keeper->first.pid ? keeper->first.process : member->process;
+}
+
 static struct process_end end_of(const struct process_keeper *keeper, const struct member *member)
 {
     const bool is_first = member->pid == keeper->first.pid;
@@ -123,31 +127,48 @@ static struct process_end end_of(const struct process_keeper *keeper, const stru
                               .is_detached = !is_first && !member->has_presented};
     DWORD status = 0;
 
-    GetExitCodeProcess(is_first ? keeper->first.process : member->process, &status);
-    *((status & SYSTEM_STATUS_MASK) == SYSTEM_ERROR_STATUS ? &end.signal : &end.exit_status) =
-        (int)status;
+    GetExitCodeProcess(handle_of(keeper, member), &status);
+    if ((int)status >= -EXIT_STATUS_MOST && (int)status <= EXIT_STATUS_MOST)
+        end.exit_status = (int)status;
+    else
+        end.signal = (int)status;
     return end;
 }
 
+static uint64_t exit_time(const struct process_keeper *keeper, const struct member *member)
+{
+    FILETIME created, exited = {0}, kernel, user;
+
+    GetProcessTimes(handle_of(keeper, member), &created, &exited, &kernel, &user);
+    return (uint64_t)exited.dwHighDateTime << 32 | exited.dwLowDateTime;
+}
+
+/* Ends are told in their order, or a launcher's clean exit would seem to precede its game's crash.
+ */
 bool process_group_next_end(struct process_group *group, struct process_end *end)
 {
     struct process_keeper *keeper = group->keeper;
-    bool is_over = is_empty(keeper), has_news = false;
+    struct member *earliest = NULL;
+    bool is_over = is_empty(keeper);
 
     lock_members(keeper);
-    for (size_t i = 0; i < keeper->count && !has_news; i++) {
+    for (size_t i = 0; i < keeper->count; i++) {
         struct member *member = &keeper->members[i];
 
-        if (member->is_reported || (member->process == NULL && member->pid != keeper->first.pid))
+        if (member->is_reported || handle_of(keeper, member) == NULL)
             continue;
         is_over = false;
-        has_news = member->is_reported = has_ended(member);
-        if (has_news)
-            *end = end_of(keeper, member);
+        if (has_ended(member) &&
+            (earliest == NULL || exit_time(keeper, member) <= exit_time(keeper, earliest)))
+            earliest = member;
+    }
+    if (earliest != NULL) {
+        earliest->is_reported = true;
+        *end = end_of(keeper, earliest);
     }
     unlock_members(keeper);
     group->is_over = is_over;
-    return has_news;
+    return earliest != NULL;
 }
 
 void trace_update_group(const struct process_group *group)
