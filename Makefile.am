@@ -44,11 +44,12 @@ libframetail_a_SOURCES = \
 	sources/replay/player.h \
 	src/base/base.c src/base/base.h src/base/lists.c src/base/lists.h src/base/text.c \
 	src/base/text.h \
-	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_plan.c \
-	src/batch/bench_plan.h src/batch/bench_runs.c src/batch/bench_runs.h src/batch/exports.c \
-	src/batch/exports.h src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c \
-	src/batch/logs.h src/batch/review_grouping.c src/batch/review_grouping.h \
-	src/batch/reviewing.c src/batch/reviewing.h \
+	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_names.c \
+	src/batch/bench_names.h src/batch/bench_plan.c src/batch/bench_plan.h \
+	src/batch/bench_runs.c src/batch/bench_runs.h src/batch/exports.c src/batch/exports.h \
+	src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c src/batch/logs.h \
+	src/batch/review_grouping.c src/batch/review_grouping.h src/batch/reviewing.c \
+	src/batch/reviewing.h \
 	src/calc/calc.c src/calc/calc.h src/calc/estimate.c src/calc/estimate.h \
 	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
 	src/cli/config.c src/cli/config.h src/cli/option.h src/cli/option_parser.c \
@@ -58,9 +59,9 @@ libframetail_a_SOURCES = \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/history.c src/cmd/replay.c \
 	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
 	src/compare/comparison.c src/compare/comparison.h src/compare/layout_pattern.c \
-	src/compare/layout_pattern.h src/compare/review.c src/compare/review.h src/compare/runs.c \
-	src/compare/runs.h src/compare/statistics.c src/compare/statistics.h \
-	src/compare/warnings.c \
+	src/compare/layout_pattern.h src/compare/likeness.c src/compare/likeness.h \
+	src/compare/review.c src/compare/review.h src/compare/runs.c src/compare/runs.h \
+	src/compare/statistics.c src/compare/statistics.h src/compare/warnings.c \
 	src/core/cadence.c src/core/cadence.h src/core/frame.c src/core/frame.h \
 	src/core/histogram.c src/core/histogram.h src/core/history.c src/core/history.h \
 	src/core/hitch.c src/core/hitch.h src/core/input_status.h src/core/metadata.c \
@@ -94,8 +95,8 @@ libframetail_a_SOURCES = \
 	src/os/allocation.c src/os/allocation.h src/os/child.h src/os/clock.c src/os/clock.h \
 	src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h src/os/file.c \
 	src/os/file.h src/os/output.h src/os/proc.c src/os/proc.h src/os/process.h \
-	src/os/process_table.h src/os/socket.c src/os/socket.h src/os/system.h src/os/thread.c \
-	src/os/thread.h src/os/trace.h \
+	src/os/process_table.h src/os/shell.c src/os/shell.h src/os/shell_draft.h src/os/socket.c \
+	src/os/socket.h src/os/system.h src/os/thread.c src/os/thread.h src/os/trace.h \
 	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
 	src/output/wording.c src/output/wording.h \
 	src/output/calc/calc_report.c src/output/calc/calc_report.h \
@@ -139,16 +140,17 @@ posix_sources = \
 	src/os/linux/process_table.c src/os/linux/socket.c \
 	src/os/posix/child.c src/os/posix/directory.c src/os/posix/events.c src/os/posix/file.c \
 	src/os/posix/output.c src/os/posix/process.c src/os/posix/process_group.c \
-	src/os/posix/system.c src/os/posix/trace.c src/os/posix/tty.c \
+	src/os/posix/shell.c src/os/posix/system.c src/os/posix/trace.c src/os/posix/tty.c \
 	tui/terminal.c
 windows_sources = \
 	src/os/conhost.h \
 	src/os/windows/child.c src/os/windows/conhost.c src/os/windows/descriptor.c \
 	src/os/windows/descriptor.h src/os/windows/directory.c src/os/windows/events.c \
 	src/os/windows/file.c src/os/windows/output.c src/os/windows/process.c \
-	src/os/windows/process_group.c src/os/windows/process_table.c src/os/windows/socket.c \
-	src/os/windows/spawn.c src/os/windows/spawn.h src/os/windows/system.c \
-	src/os/windows/trace.c src/os/windows/win32.c src/os/windows/win32.h \
+	src/os/windows/process_group.c src/os/windows/process_table.c src/os/windows/shell.c \
+	src/os/windows/socket.c src/os/windows/spawn.c src/os/windows/spawn.h \
+	src/os/windows/system.c src/os/windows/trace.c src/os/windows/win32.c \
+	src/os/windows/win32.h \
 	tui/terminal_windows.c
 
 if WINDOWS
@@ -185,34 +187,35 @@ $(completions): src/packaging/completions$(EXEEXT)
 # These two read Linux's /proc and /sys.
 unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc
 portable_unit_tests = \
-	tests/unit/test_bottleneck tests/unit/test_capture tests/unit/test_cause_rule \
-	tests/unit/test_cells tests/unit/test_command_note tests/unit/test_config \
-	tests/unit/test_doubtful_logs tests/unit/test_escapes tests/unit/test_figures \
-	tests/unit/test_gate tests/unit/test_instrument tests/unit/test_limit \
-	tests/unit/test_options tests/unit/test_pacing tests/unit/test_properties \
-	tests/unit/test_reading_timeline tests/unit/test_reorder tests/unit/test_repeated_cells \
-	tests/unit/test_review tests/unit/test_run tests/unit/test_screen tests/unit/test_seeking \
-	tests/unit/test_streams tests/unit/test_student_t tests/unit/test_tail \
-	tests/unit/test_thread_limit tests/unit/test_unit_doubt tests/unit/test_welch
+	tests/unit/test_bench_names tests/unit/test_bottleneck tests/unit/test_capture \
+	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \
+	tests/unit/test_config tests/unit/test_doubtful_logs tests/unit/test_escapes \
+	tests/unit/test_figures tests/unit/test_gate tests/unit/test_instrument \
+	tests/unit/test_likeness tests/unit/test_limit tests/unit/test_options \
+	tests/unit/test_pacing tests/unit/test_properties tests/unit/test_reading_timeline \
+	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
+	tests/unit/test_run tests/unit/test_screen tests/unit/test_seeking tests/unit/test_streams \
+	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
+	tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
-	tests/e2e/test_bench.py tests/e2e/test_calculators.py tests/e2e/test_causes.py \
-	tests/e2e/test_clock.py tests/e2e/test_columns.py tests/e2e/test_config.py \
-	tests/e2e/test_dashboard.py tests/e2e/test_formats.py tests/e2e/test_gates.py \
-	tests/e2e/test_history.py tests/e2e/test_html_page.py tests/e2e/test_install.py \
-	tests/e2e/test_keeping.py tests/e2e/test_launches.py tests/e2e/test_link.py \
-	tests/e2e/test_mangohud.py tests/e2e/test_manual.py tests/e2e/test_many_logs.py \
-	tests/e2e/test_metrics.py tests/e2e/test_one_run.py tests/e2e/test_outputs.py \
-	tests/e2e/test_pacing.py tests/e2e/test_probe.py tests/e2e/test_refusals.py \
-	tests/e2e/test_relay.py tests/e2e/test_replay.py tests/e2e/test_reports.py \
-	tests/e2e/test_review.py tests/e2e/test_run.py tests/e2e/test_sources.py \
-	tests/e2e/test_stored.py
+	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
+	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \
+	tests/e2e/test_config.py tests/e2e/test_dashboard.py tests/e2e/test_formats.py \
+	tests/e2e/test_gates.py tests/e2e/test_history.py tests/e2e/test_html_page.py \
+	tests/e2e/test_install.py tests/e2e/test_keeping.py tests/e2e/test_launches.py \
+	tests/e2e/test_link.py tests/e2e/test_mangohud.py tests/e2e/test_manual.py \
+	tests/e2e/test_many_logs.py tests/e2e/test_metrics.py tests/e2e/test_one_run.py \
+	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
+	tests/e2e/test_refusals.py tests/e2e/test_relay.py tests/e2e/test_replay.py \
+	tests/e2e/test_reports.py tests/e2e/test_review.py tests/e2e/test_run.py \
+	tests/e2e/test_sides.py tests/e2e/test_sources.py tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 
 if TESTS_ENABLED
 if WINDOWS
 check_PROGRAMS = $(portable_unit_tests) tests/wine/fake_presentmon tests/wine/game \
-	tests/wine/hand tests/wine/pipe
+	tests/wine/arguments tests/wine/hand tests/wine/pipe
 else
 check_PROGRAMS = $(unit_tests) tests/bench/fake_game
 endif
@@ -249,6 +252,7 @@ tests_fuzz_fuzz_layout_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_layout_LDADD = $(program_libraries)
 tests_fuzz_fuzz_proc_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_proc_LDADD = $(program_libraries)
+tests_wine_arguments_LDADD =
 tests_wine_fake_presentmon_LDADD =
 tests_wine_game_LDADD =
 tests_wine_hand_LDADD =

@@ -1,18 +1,19 @@
 #include "batch/bench_plan.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "batch/bench_names.h"
 #include "core/metadata.h"
+#include "os/shell.h"
 
-#define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-#define COMMAND_SIZE (8 * PATH_SIZE)
 #define FOLDER_NAME_SIZE 48
 #define NUMBER_ROOM 8
 
 bool bench_plan_check_variation(const char *text, struct error *error)
 {
-    const size_t length = strspn(text, KEY_CHARACTERS);
+    const size_t length = strspn(text, BENCH_NAME_CHARACTERS);
 
     return (length > 0 && text[length] == '=') || error_set(error, "needs KEY=A,B");
 }
@@ -26,16 +27,31 @@ static size_t value_count(const char *variation)
     return count;
 }
 
-/* The value that one of the variations has in a combination. The last one changes fastest. */
-static struct span value_in(const struct strings *variations, size_t index, size_t combination)
+/* One choice of a value for each variation. The last variation changes fastest. */
+struct combination {
+    const struct strings *variations;
+    size_t number;
+};
+
+/* All that stands between the commas. */
+static struct span raw_value_in(struct combination combination, size_t index)
 {
+    const struct strings *variations = combination.variations;
     const char *value = strchr(variations->items[index], '=') + 1;
+    size_t number = combination.number;
 
     for (size_t later = index + 1; later < variations->count; later++)
-        combination /= value_count(variations->items[later]);
-    for (size_t skip = combination % value_count(variations->items[index]); skip > 0; skip--)
+        number /= value_count(variations->items[later]);
+    for (size_t skip = number % value_count(variations->items[index]); skip > 0; skip--)
         value = strchr(value, ',') + 1;
     return (struct span){value, strcspn(value, ",")};
+}
+
+static struct span value_in(struct combination combination, size_t index)
+{
+    const struct span raw = raw_value_in(combination, index);
+
+    return span_after(raw, strspn(raw.text, " \t"));
 }
 
 /* The length of a variation's "{KEY}" at a place in a text, or 0. The shell's "${KEY}" is none. */
@@ -57,30 +73,76 @@ static bool has_field(const char *text, const char *variation)
     return false;
 }
 
-/* False if it is too long. */
-static bool add_filled(struct strings *list, const char *text, const struct strings *variations,
-                       size_t combination)
+typedef struct span value_reader(struct combination combination, size_t index);
+
+static void add_span(struct strings *list, struct span span)
 {
-    char filled[COMMAND_SIZE];
-    size_t length = 0;
+    char *text = memory_new(span.length + 1, 1);
 
-    for (const char *at = text; *at != '\0';) {
-        size_t i = 0;
+    memcpy(text, span.text, span.length);
+    strings_add(list, text);
+    free(text);
+}
 
-        while (i < variations->count && field_at(text, at, variations->items[i]) == 0)
-            i++;
+/* The text between the fields and the fields' values by turns, as shell_join takes them. */
+static struct strings pieces_of(const char *text, struct combination combination,
+                                value_reader *read)
+{
+    const struct strings *variations = combination.variations;
+    struct strings pieces = {0};
+    const char *start = text;
 
-        const struct span part =
-            i < variations->count ? value_in(variations, i, combination) : (struct span){at, 1};
-        if (length + part.length >= sizeof filled)
-            return false;
-        memcpy(filled + length, part.text, part.length);
-        length += part.length;
-        at += i < variations->count ? field_at(text, at, variations->items[i]) : 1;
+    for (const char *at = text; *at != '\0'; at++) {
+        for (size_t i = 0; at >= start && i < variations->count; i++) {
+            if (field_at(text, at, variations->items[i]) == 0)
+                continue;
+            add_span(&pieces, (struct span){start, (size_t)(at - start)});
+            add_span(&pieces, read(combination, i));
+            start = at + field_at(text, at, variations->items[i]);
+        }
     }
-    filled[length] = '\0';
+    strings_add(&pieces, start);
+    return pieces;
+}
+
+static void add_unquoted(struct strings *list, const char *text, struct combination combination,
+                         value_reader *read)
+{
+    struct strings pieces = pieces_of(text, combination, read);
+    char filled[SHELL_COMMAND_SIZE] = "";
+
+    for (size_t i = 0; i < pieces.count; i++)
+        text_append(filled, sizeof filled, "%s", pieces.items[i]);
     strings_add(list, filled);
-    return true;
+    strings_free(&pieces);
+}
+
+static bool add_for_shell(struct strings *list, const char *text, struct combination combination,
+                          struct strings *variables, struct error *error)
+{
+    struct strings pieces = pieces_of(text, combination, value_in);
+    char command[SHELL_COMMAND_SIZE];
+    const bool is_joined = shell_join(&pieces, command, variables, error);
+
+    strings_add(list, command);
+    strings_free(&pieces);
+    return is_joined;
+}
+
+static void add_program(struct bench_plan *plan, const char *command,
+                        struct combination combination)
+{
+    struct strings words = {0}, filled = {0};
+
+    shell_split(command, &words);
+    for (size_t i = 0; i < words.count; i++)
+        add_unquoted(&filled, words.items[i], combination, value_in);
+
+    const size_t program = bench_names_find_program(&filled);
+    strings_add(&plan->programs,
+                program < filled.count ? filled.items[program] : BENCH_UNKNOWN_PROGRAM);
+    strings_free(&words);
+    strings_free(&filled);
 }
 
 /* One that is there already gets its number, whatever its letter case. */
@@ -92,25 +154,45 @@ static void add_distinct(struct strings *list, char *name, size_t size)
     strings_add(list, name);
 }
 
-static void add_names(struct bench_plan *plan, const char *command,
-                      const struct strings *variations, size_t combination)
+static void append_values(char *name, size_t size, struct combination combination)
 {
-    char whole[NOTE_TEXT_SIZE], name[NOTE_TEXT_SIZE], folder[FOLDER_NAME_SIZE];
+    for (size_t i = 0; i < combination.variations->count; i++) {
+        const char *variation = combination.variations->items[i];
+        const struct span value = value_in(combination, i);
 
-    text_format(whole, sizeof whole, "%s", command);
-    for (size_t i = 0; i < variations->count; i++) {
-        const struct span value = value_in(variations, i, combination);
-
-        text_append(whole, sizeof whole, "%s%.*s=%.*s", whole[0] != '\0' ? " " : "",
-                    (int)strcspn(variations->items[i], "="), variations->items[i],
-                    (int)value.length, value.text);
+        text_append(name, size, "%s%.*s=%.*s", name[0] != '\0' ? " " : "",
+                    (int)strcspn(variation, "="), variation, (int)value.length, value.text);
     }
-    text_clean(name, sizeof name - NUMBER_ROOM, span_of(whole));
+}
+
+static void add_names(struct bench_plan *plan, const char *command, const char *command_name,
+                      struct combination combination)
+{
+    char raw[SHELL_COMMAND_SIZE], name[NOTE_TEXT_SIZE], folder[FOLDER_NAME_SIZE];
+
+    text_format(raw, sizeof raw, "%s", command);
+    append_values(raw, sizeof raw, combination);
+    strings_add(&plan->whole_names, raw);
+    text_format(raw, sizeof raw, "%s", command_name);
+    append_values(raw, sizeof raw, combination);
+    text_clean(name, sizeof name - NUMBER_ROOM, span_of(raw));
     text_format(folder, sizeof folder, "%zu-%s", plan->folders.count + 1, name);
     for (char *at = folder; *at != '\0'; at++)
-        *at = strchr(KEY_CHARACTERS, *at) != NULL ? *at : '_';
+        *at = strchr(BENCH_NAME_CHARACTERS, *at) != NULL ? *at : '_';
     strings_add(&plan->folders, folder);
     add_distinct(&plan->names, name, sizeof name);
+}
+
+static bool add_configuration(struct bench_plan *plan, const char *command, const char *preparation,
+                              struct combination combination, struct error *error)
+{
+    if (plan->commands.count == BENCH_CONFIGURATIONS_MAX)
+        return error_set(error, "there can be %d configurations", BENCH_CONFIGURATIONS_MAX);
+    add_program(plan, command, combination);
+    add_unquoted(&plan->unquoted_commands, command, combination, raw_value_in);
+    add_unquoted(&plan->unquoted_preparations, preparation, combination, raw_value_in);
+    return add_for_shell(&plan->commands, command, combination, &plan->variables, error) &&
+           add_for_shell(&plan->preparations, preparation, combination, &plan->variables, error);
 }
 
 bool bench_plan_make(struct bench_plan *plan, char *const *commands, const char *preparation,
@@ -133,24 +215,43 @@ bool bench_plan_make(struct bench_plan *plan, char *const *commands, const char 
             return error_set(error, "--vary: no command has {%.*s} in it", key_length, variation);
         combinations = MIN(combinations * value_count(variation), BENCH_CONFIGURATIONS_MAX + 1);
     }
-    for (char *const *command = commands; *command != NULL; command++) {
-        for (size_t combination = 0; combination < combinations; combination++) {
-            if (plan->names.count == BENCH_CONFIGURATIONS_MAX)
-                return error_set(error, "there can be %d configurations", BENCH_CONFIGURATIONS_MAX);
-            if (!add_filled(&plan->commands, *command, variations, combination) ||
-                !add_filled(&plan->preparations, preparation, variations, combination))
-                return error_set(error, "a command is too long");
-            add_names(plan, commands[1] != NULL || variations->count == 0 ? *command : "",
-                      variations, combination);
-        }
+
+    struct strings command_names = {0};
+    bool is_made = true;
+
+    bench_names_of(commands, &command_names);
+    for (size_t i = 0; is_made && i < command_names.count * combinations; i++) {
+        const struct combination combination = {variations, i % combinations};
+        const size_t command = i / combinations;
+        const bool values_suffice = command_names.count == 1 && variations->count > 0;
+
+        is_made = add_configuration(plan, commands[command], preparation, combination, error);
+        add_names(plan, commands[command], values_suffice ? "" : command_names.items[command],
+                  combination);
     }
-    return true;
+    strings_free(&command_names);
+    return is_made;
+}
+
+size_t bench_plan_find_command(const struct bench_plan *plan, const char *command)
+{
+    size_t i = 0;
+
+    while (i < plan->names.count && strcmp(command, plan->whole_names.items[i]) != 0 &&
+           strcmp(command, plan->unquoted_commands.items[i]) != 0)
+        i++;
+    return i;
 }
 
 void bench_plan_free(struct bench_plan *plan)
 {
     strings_free(&plan->names);
+    strings_free(&plan->programs);
+    strings_free(&plan->folders);
     strings_free(&plan->commands);
     strings_free(&plan->preparations);
-    strings_free(&plan->folders);
+    strings_free(&plan->unquoted_commands);
+    strings_free(&plan->unquoted_preparations);
+    strings_free(&plan->whole_names);
+    strings_free(&plan->variables);
 }

@@ -4,15 +4,18 @@
 #include <string.h>
 
 #include "batch/bench_folder.h"
+#include "batch/log_reading.h"
 #include "core/run/log_name.h"
 #include "history/launches.h"
-#include "launch/log_dir.h"
 #include "os/directory.h"
 #include "session/console.h"
 #include "sources/launch_folder.h"
 
+/* A folder that is not searched is only looked into, since it may be a very large tree. */
+#define GLANCED_FOLDERS_MAX 200
+
 /* A folder may hold notes beside its logs. Only a CSV or JSON file must prove to be one. */
-static bool is_log(const char *path, struct column_choice column)
+static bool may_be_log(const char *path, struct column_choice column)
 {
     struct error error;
 
@@ -23,74 +26,79 @@ static bool is_log(const char *path, struct column_choice column)
            (column_choice_is_given(&column) && loader_sniff(path, column, &error) == SNIFF_LOG);
 }
 
+/* A file that is empty or cannot be opened may be a log that went wrong, and counts as one. */
+static bool proves_to_be_log(const char *path, struct column_choice column)
+{
+    const int fd = file_open(path);
+    char first = 0;
+    const bool has_bytes = fd >= 0 && file_read_at(fd, &first, 1, 0) > 0;
+    struct error error;
+
+    file_close(fd);
+    /* The start of a JSON file does not tell a capture from a report. */
+    return !has_bytes ||
+           (!span_ends_with(span_of(path), ".json") &&
+            loader_sniff(path, column, &error) == SNIFF_LOG) ||
+           log_load(path, column, sink_nowhere(), &error) == LOAD_DONE;
+}
+
 static bool has_launched_logs(const char *folder)
 {
     return launch_folder_is(folder) && launch_folder_bytes(folder) > 0;
 }
 
-/* A launch that was pruned has no journal, and one that holds a recording has that for its log. */
-static bool is_empty_launch(const char *folder)
+/* A launch that was pruned has no journal, and is a folder like any other. */
+static bool is_launch(const char *folder)
 {
-    struct strings entries = {0};
     char journal[PATH_SIZE];
 
     text_join_path(journal, sizeof journal, folder, LAUNCH_JOURNAL_NAME);
-
-    bool is_empty = file_is(journal, FILE_REGULAR) && !has_launched_logs(folder) &&
-                    directory_list(folder, &entries);
-    for (size_t i = 0; is_empty && i < entries.count; i++)
-        is_empty = text_base_name(entries.items[i])[0] == '.' ||
-                   !file_is(entries.items[i], FILE_REGULAR) ||
-                   !launch_folder_is_recording(entries.items[i]);
-    strings_free(&entries);
-    return is_empty;
+    return file_is(journal, FILE_REGULAR) || has_launched_logs(folder);
 }
 
-static void add_empty_launch(struct strings *paths, const char *folder, struct log_search search)
+/* One without logs stands for the recordings in it. */
+static void add_launch(struct strings *paths, const char *folder, struct log_search search)
 {
+    const size_t before = paths->count;
+    struct strings entries = {0};
+
+    if (has_launched_logs(folder))
+        strings_add(paths, folder);
+    else
+        directory_list(folder, &entries);
+    for (size_t i = 0; i < entries.count; i++)
+        if (text_base_name(entries.items[i])[0] != '.' && file_is(entries.items[i], FILE_REGULAR) &&
+            launch_folder_is_recording(entries.items[i]))
+            strings_add(paths, entries.items[i]);
+    strings_free(&entries);
+    if (paths->count > before)
+        return;
     if (search.is_for_gate)
         strings_add(paths, folder);
     else
         complain("passed over %s: the game logged no frames", folder);
 }
 
-static void add_launches(struct strings *paths, const char *folder, struct log_search search)
+/* Those that the history does not list come last. */
+static void add_launches(struct strings *paths, const char *folder, const struct strings *launches,
+                         struct log_search search)
 {
-    struct past_launches launches = launches_list(folder);
+    struct past_launches listed = launches_list(folder);
+    bool *is_added = memory_new(launches->count, sizeof *is_added);
 
-    for (size_t i = launches.count; i-- > 0;)
-        if (has_launched_logs(launches.items[i].folder))
-            strings_add(paths, launches.items[i].folder);
-        else if (is_empty_launch(launches.items[i].folder))
-            add_empty_launch(paths, launches.items[i].folder, search);
-    past_launches_free(&launches);
-}
-
-bool logs_find(struct strings *paths, const char *name, struct log_search search,
-               struct error *error)
-{
-    const size_t before = paths->count;
-    struct strings entries = {0};
-    char path[PATH_SIZE], log_dir[PATH_SIZE];
-
-    if (!launches_resolve(name, path, error))
-        return false;
-    if (strcmp(path, "-") == 0 || !file_is(path, FILE_FOLDER) || has_launched_logs(path)) {
-        strings_add(paths, path);
-        return true;
+    for (size_t age = listed.count; age-- > 0;) {
+        for (size_t i = 0; i < launches->count; i++) {
+            if (strcmp(launches->items[i], listed.items[age].folder) != 0)
+                continue;
+            add_launch(paths, launches->items[i], search);
+            is_added[i] = true;
+        }
     }
-    if (!directory_list(path, &entries))
-        return path_error(error, path);
-    for (size_t i = 0; i < entries.count; i++)
-        if (bench_folder_is_lost_run(entries.items[i]))
-            strings_add(search.lost_runs, entries.items[i]);
-        else if (is_log(entries.items[i], search.column))
-            strings_add(paths, entries.items[i]);
-    strings_free(&entries);
-    log_dir_path(log_dir);
-    if (paths->count == before || path_is_file(path, STANDARD_INPUT, log_dir))
-        add_launches(paths, path, search);
-    return paths->count > before || error_set(error, "%s: the folder has no logs in it", path);
+    for (size_t i = 0; i < launches->count; i++)
+        if (!is_added[i])
+            add_launch(paths, launches->items[i], search);
+    free(is_added);
+    past_launches_free(&listed);
 }
 
 /* Whether a folder is, through a link, one of those on the way down to it. */
@@ -110,43 +118,158 @@ static bool leads_back(const char *folder, size_t top_length)
     return false;
 }
 
-/* In the order of the names, with each folder's logs in its place. */
-static bool descend(struct strings *paths, const char *top, struct log_search search,
-                    struct error *error)
+/* A search of one folder and what is below it. */
+struct walk {
+    const char *top;
+    struct log_search search;
+};
+
+/* The paths in one folder, by kind. */
+struct contents {
+    struct strings files, launches, folders, lacks;
+    bool has_lost_run;
+};
+
+/* Free the contents whatever the result. */
+static bool read_contents(const struct walk *walk, const char *folder, struct contents *contents)
 {
-    struct strings pending = {0}; /* the last is next */
-    bool is_whole = true;
+    struct strings entries = {0};
+    const bool is_read = directory_list(folder, &entries);
 
-    for (strings_add(&pending, top); is_whole && pending.count > 0;) {
-        char *path = pending.items[--pending.count];
-        const bool is_top = strcmp(path, top) == 0, is_folder = file_is(path, FILE_FOLDER);
-        struct strings entries = {0};
+    *contents = (struct contents){0};
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *path = entries.items[i];
 
-        if (bench_folder_is_lost_run(path))
-            strings_add(search.lost_runs, path);
-        else if (is_folder ? has_launched_logs(path) : is_log(path, search.column))
-            strings_add(paths, path);
-        else if (!is_top && is_empty_launch(path))
-            add_empty_launch(paths, path, search);
-        else if (is_top || (is_folder && text_base_name(path)[0] != '.' &&
-                            !leads_back(path, strlen(top) - 1)))
-            is_whole = directory_list(path, &entries) || path_error(error, path);
-        for (size_t i = entries.count; i-- > 0;)
-            strings_add(&pending, entries.items[i]);
-        strings_free(&entries);
-        free(path);
+        contents->has_lost_run |= bench_folder_is_lost_run(path);
+        if (bench_folder_is_lost_run(path) || bench_folder_is_unfinished(path))
+            strings_add(&contents->lacks, path);
+        else if (may_be_log(path, walk->search.column))
+            strings_add(&contents->files, path);
+        else if (text_base_name(path)[0] == '.' || !file_is(path, FILE_FOLDER))
+            continue;
+        else if (is_launch(path))
+            strings_add(&contents->launches, path);
+        else if (!leads_back(path, strlen(walk->top) - 1))
+            strings_add(&contents->folders, path);
     }
-    strings_free(&pending);
-    return is_whole;
+    strings_free(&entries);
+    return is_read;
 }
 
-bool logs_find_below(struct strings *paths, const char *name, struct log_search search,
-                     struct error *error)
+static void contents_free(struct contents *contents)
+{
+    strings_free(&contents->files);
+    strings_free(&contents->launches);
+    strings_free(&contents->folders);
+    strings_free(&contents->lacks);
+}
+
+static bool holds_logs(const struct walk *walk, const struct contents *contents)
+{
+    bool is_found = contents->launches.count > 0 || contents->has_lost_run;
+
+    for (size_t i = 0; !is_found && i < contents->files.count; i++)
+        is_found = proves_to_be_log(contents->files.items[i], walk->search.column);
+    return is_found;
+}
+
+/* Whether there are logs in a folder or in the nearest of those below it. */
+static bool leads_to_logs(const struct walk *walk, const char *folder)
+{
+    struct strings folders = {0};
+    bool is_found = false;
+
+    strings_add(&folders, folder);
+    for (size_t next = 0; !is_found && next < MIN(folders.count, GLANCED_FOLDERS_MAX); next++) {
+        struct contents contents;
+
+        read_contents(walk, folders.items[next], &contents);
+        is_found = holds_logs(walk, &contents);
+        for (size_t i = 0; i < contents.folders.count; i++)
+            strings_add(&folders, contents.folders.items[i]);
+        contents_free(&contents);
+    }
+    strings_free(&folders);
+    return is_found;
+}
+
+static size_t depth_of(const struct walk *walk, const char *folder)
+{
+    size_t depth = 0;
+
+    for (const char *at = folder + strlen(walk->top); *at != '\0'; at++)
+        depth += *at != '/' && at[-1] == '/';
+    return depth;
+}
+
+static void pass_over_folders(const struct walk *walk, const char *folder, struct strings *folders)
+{
+    for (size_t i = 0; i < folders->count; i++)
+        if (leads_to_logs(walk, folders->items[i]))
+            complain("passed over %s: %s holds logs itself", folders->items[i], folder);
+    strings_free(folders);
+}
+
+/* With no logs below them either, they stay, so that reading them says what is wrong. */
+static void pass_over_files(const struct walk *walk, struct contents *contents)
+{
+    bool has_logs_below = false;
+
+    for (size_t i = 0; contents->files.count > 0 && i < contents->folders.count; i++)
+        has_logs_below = has_logs_below || leads_to_logs(walk, contents->folders.items[i]);
+    if (!has_logs_below)
+        return;
+    for (size_t i = 0; i < contents->files.count; i++)
+        complain("passed over %s: it is no log of frames", contents->files.items[i]);
+    strings_free(&contents->files);
+}
+
+/* Add what a folder stands for to the paths, or to the folders that are pending. */
+static bool visit(const struct walk *walk, const char *folder, struct strings *paths,
+                  struct strings *pending, struct error *error)
+{
+    struct contents contents;
+    const bool is_read = read_contents(walk, folder, &contents) || path_error(error, folder);
+
+    if (contents.folders.count > 0 && depth_of(walk, folder) >= walk->search.least_depth) {
+        if (holds_logs(walk, &contents))
+            pass_over_folders(walk, folder, &contents.folders);
+        else
+            pass_over_files(walk, &contents);
+    }
+    for (size_t i = 0; i < contents.lacks.count; i++)
+        strings_add(walk->search.lacks, contents.lacks.items[i]);
+    for (size_t i = 0; i < contents.files.count; i++)
+        strings_add(paths, contents.files.items[i]);
+    if (contents.launches.count > 0)
+        add_launches(paths, folder, &contents.launches, walk->search);
+    for (size_t i = contents.folders.count; i-- > 0;)
+        strings_add(pending, contents.folders.items[i]);
+    contents_free(&contents);
+    return is_read;
+}
+
+bool logs_find(struct strings *paths, const char *name, struct log_search search,
+               struct error *error)
 {
     const size_t before = paths->count;
+    struct strings pending = {0}; /* the last is next */
+    char top[PATH_SIZE];
+    bool is_whole = true;
 
-    if (strcmp(name, "-") == 0 || !file_is(name, FILE_FOLDER) || has_launched_logs(name))
-        return logs_find(paths, name, search, error);
-    return descend(paths, name, search, error) &&
-           (paths->count > before || error_set(error, "%s: the folder has no logs in it", name));
+    if (!launches_resolve(name, top, error))
+        return false;
+    if (strcmp(top, "-") == 0 || !file_is(top, FILE_FOLDER) || has_launched_logs(top)) {
+        strings_add(paths, top);
+        return true;
+    }
+    for (strings_add(&pending, top); is_whole && pending.count > 0;) {
+        char *folder = pending.items[--pending.count];
+
+        is_whole = visit(&(struct walk){top, search}, folder, paths, &pending, error);
+        free(folder);
+    }
+    strings_free(&pending);
+    return is_whole &&
+           (paths->count > before || error_set(error, "%s: the folder has no logs in it", top));
 }

@@ -10,16 +10,16 @@ struct log_search {
     /* A launch without frames is then listed, and fails to be read. Otherwise it is named and left
      * out. */
     bool is_for_gate;
-    struct strings *lost_runs; /* gets a file for each run that a bench failed to make */
+    struct strings *lacks; /* gets each file that shows that a bench lacks runs */
+    size_t least_depth;    /* so many levels of folders are searched whatever they hold */
 };
 
-/* Add a file or a launch, or else a folder's logs in the order of their names and its launches,
- * oldest first. The name may be @N. */
+/*
+ * Add a file or a launch; the name may be @N. A folder that holds logs or launches stands for those
+ * alone: the logs in the order of their names, and then the launches, oldest first. One that holds
+ * none stands for the folders in it. What is passed over is named on standard error.
+ */
 bool logs_find(struct strings *paths, const char *name, struct log_search search,
                struct error *error);
-
-/* The same, with the folders inside a folder too. */
-bool logs_find_below(struct strings *paths, const char *name, struct log_search search,
-                     struct error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "batch/bench_folder.h"
 #include "batch/logs.h"
 #include "compare/layout_pattern.h"
 #include "output/format.h"
@@ -32,7 +33,7 @@ bool grouping_check(const struct grouping *grouping, struct error *error)
 
 /* The logs of all operands, and where each operand's begin. */
 struct found_logs {
-    struct strings paths, lost_runs;
+    struct strings paths, lacks;
     size_t *firsts;
 };
 
@@ -102,7 +103,13 @@ static struct span folder_under(const char *path, const char *operand)
                          name > path + skipped ? (size_t)(name - path) - skipped : 0};
 }
 
-/* A run without the note is left out. */
+static struct span folder_of(const struct recorded_run *run)
+{
+    return (struct span){run->name, (size_t)(text_base_name(run->name) - run->name)};
+}
+
+/* A run without the note is left out. In a bench, one folder is one configuration, though two
+ * releases may have given it different names. */
 static void group_by_note(const char *key, struct review *review)
 {
     struct run_list *runs = &review->runs;
@@ -119,18 +126,23 @@ static void group_by_note(const char *key, struct review *review)
         }
         runs->items[i] = runs->items[kept];
         runs->items[kept] = run;
-        runs->items[kept++].configuration = review_configuration(review, value);
+        if (review->terms.is_bench && kept > 0 &&
+            span_equals(folder_of(&run), folder_of(&runs->items[kept - 1])))
+            runs->items[kept].configuration = runs->items[kept - 1].configuration;
+        else
+            runs->items[kept].configuration = review_configuration(review, value);
+        kept++;
     }
     run_list_truncate(runs, kept);
     review->terms.varied_note = key;
 }
 
-static bool read_logs(const struct grouping *grouping, const struct log_options *options,
-                      const struct found_logs *found, struct review *review, struct error *error)
+/* Give each log its configuration and game, as far as its path tells them. */
+static bool place_logs(const struct grouping *grouping, const struct found_logs *found,
+                       struct review *review, struct review_logs *logs, struct error *error)
 {
     const char *first_unmatched = NULL;
     size_t unmatched = 0;
-    struct review_logs logs = {0};
 
     for (size_t operand = 0; operand < grouping->operand_count; operand++) {
         for (size_t i = found->firsts[operand]; i < found->firsts[operand + 1]; i++) {
@@ -142,18 +154,15 @@ static bool read_logs(const struct grouping *grouping, const struct log_options 
                                       folder_under(path, grouping->operands[operand]), &match))
                 first_unmatched = unmatched++ == 0 ? path : first_unmatched;
             else
-                review_logs_add(&logs, path,
+                review_logs_add(logs, path,
                                 match.configuration[0] != '\0'
                                     ? review_configuration(review, match.configuration)
                                     : side_of(grouping, operand),
                                 match.game);
         }
     }
-
-    const bool is_read = reviewing_read(options, review, &logs, error);
-    review_logs_free(&logs);
-    if (!is_read || unmatched == 0)
-        return is_read;
+    if (unmatched == 0)
+        return true;
 
     char example[RUN_NAME_SIZE];
     text_clean(example, sizeof example, span_of(first_unmatched));
@@ -166,15 +175,22 @@ static bool read_logs(const struct grouping *grouping, const struct log_options 
     return true;
 }
 
-static void note_lost_runs(const struct strings *lost_runs, struct review *review)
+static void note_lacks(const struct strings *lacks, struct review *review)
 {
     char name[RUN_NAME_SIZE];
 
-    review->lacks_runs = lost_runs->count > 0;
-    for (size_t i = 0; i < lost_runs->count; i++) {
-        text_clean(name, sizeof name, span_of(lost_runs->items[i]));
-        messages_add(&review->warnings, "crashed-run",
-                     "A run of the bench crashed twice, and is left out (see %s).", name);
+    for (size_t i = 0; i < lacks->count; i++) {
+        const bool is_lost = bench_folder_is_lost_run(lacks->items[i]);
+
+        text_clean(name, sizeof name, span_of(lacks->items[i]));
+        text_format(review->lack, sizeof review->lack, "%s",
+                    is_lost ? "a run crashed twice" : "the bench was not finished");
+        if (is_lost)
+            messages_add(&review->warnings, "crashed-run",
+                         "A run of the bench crashed twice, and is left out (see %s).", name);
+        else
+            messages_add(&review->warnings, "unfinished",
+                         "The bench was not finished, so it lacks runs (see %s).", name);
     }
 }
 
@@ -199,32 +215,98 @@ static bool has_enough(const struct grouping *grouping, const struct review *rev
                                                  review->names.items[0]);
 }
 
-bool grouping_read(const struct grouping *grouping, const struct log_options *options,
-                   const struct exports *exports, struct review *review, struct error *error)
+/* Free what was found whatever the result. */
+static bool find_logs(const struct grouping *grouping, struct log_search search,
+                      struct found_logs *found, struct error *error)
 {
-    struct found_logs found = {.firsts =
-                                   memory_new(grouping->operand_count + 1, sizeof *found.firsts)};
-    bool is_whole = true;
-
-    for (size_t i = 0; is_whole && i < grouping->operand_count; i++) {
-        is_whole =
-            logs_find_below(&found.paths, grouping->operands[i],
-                            (struct log_search){options->column, !isnan(review->terms.allowed_pct),
-                                                &found.lost_runs},
-                            error);
-        found.firsts[i + 1] = found.paths.count;
+    found->firsts = memory_new(grouping->operand_count + 1, sizeof *found->firsts);
+    search.lacks = &found->lacks;
+    search.least_depth = grouping->layout != NULL ? layout_pattern_depth(grouping->layout) : 0;
+    for (size_t i = 0; i < grouping->operand_count; i++) {
+        if (!logs_find(&found->paths, grouping->operands[i], search, error))
+            return false;
+        found->firsts[i + 1] = found->paths.count;
     }
+    return true;
+}
+
+static bool is_one_bench(const struct grouping *grouping)
+{
+    return grouping->operand_count == 1 && grouping->note_key != NULL &&
+           span_equals_ignoring_case(span_of(grouping->note_key), BENCH_NOTE) &&
+           bench_folder_is(grouping->operands[0]);
+}
+
+/* Only --vs and a bench put the configurations in an order that the user chose. */
+static bool assumes_baseline(const struct grouping *grouping, const struct review *review)
+{
+    return !grouping->has_baseline && grouping->divide_count == 0 && !review->terms.is_bench;
+}
+
+static enum status refuse_to_guess(const struct grouping *grouping, const struct review *review,
+                                   struct error *error)
+{
+    error_set(error, "--fail-if-worse needs --baseline, to say which configuration the others are "
+                     "compared with");
+    if (grouping->note_key != NULL)
+        text_append(error->message, sizeof error->message,
+                    "; give it a value of the note %s. Without --fail-if-worse, compare lists them",
+                    grouping->note_key);
+    reviewing_list_names(review, error);
+    return STATUS_USAGE;
+}
+
+static enum status read_found(const struct grouping *grouping, const struct log_options *options,
+                              const struct found_logs *found, struct review *review,
+                              struct error *error)
+{
+    struct review_logs logs = {0};
+    enum status status = STATUS_UNUSABLE;
+
+    if (place_logs(grouping, found, review, &logs, error)) {
+        if (assumes_baseline(grouping, review) && !isnan(review->terms.allowed_pct))
+            status = refuse_to_guess(grouping, review, error);
+        else if (reviewing_read(options, review, &logs, error))
+            status = STATUS_OK;
+    }
+    review_logs_free(&logs);
+    return status;
+}
+
+enum status grouping_read(const struct grouping *grouping, const struct log_options *options,
+                          const struct exports *exports, struct review *review, struct error *error)
+{
+    const struct log_search search = {.column = options->column,
+                                      .is_for_gate = !isnan(review->terms.allowed_pct)};
+    struct found_logs found = {0};
+    enum status status = STATUS_UNUSABLE;
+
     if (grouping->divide_count > 0)
         name_sides(grouping, review);
+    review->terms.is_bench = is_one_bench(grouping);
     review->has_named_games =
         grouping->layout != NULL && layout_pattern_has(grouping->layout, "{game}");
-    is_whole = is_whole && exports_check(exports, &found.paths, error) &&
-               read_logs(grouping, options, &found, review, error);
-    if (is_whole && grouping->note_key != NULL)
+    if (find_logs(grouping, search, &found, error) && exports_check(exports, &found.paths, error))
+        status = read_found(grouping, options, &found, review, error);
+    if (status == STATUS_OK && grouping->note_key != NULL)
         group_by_note(grouping->note_key, review);
-    note_lost_runs(&found.lost_runs, review);
+    note_lacks(&found.lacks, review);
     strings_free(&found.paths);
-    strings_free(&found.lost_runs);
+    strings_free(&found.lacks);
     free(found.firsts);
-    return is_whole && has_enough(grouping, review, error);
+    if (status != STATUS_OK)
+        return status;
+    if (!has_enough(grouping, review, error))
+        return STATUS_UNUSABLE;
+    review->lacks_baseline = review->terms.is_bench && !grouping->has_baseline &&
+                             !bench_folder_is_of_first(review->runs.items[0].name);
+    return STATUS_OK;
+}
+
+void grouping_warn_of_baseline(const struct grouping *grouping, struct review *review)
+{
+    if (assumes_baseline(grouping, review) || review->lacks_baseline)
+        messages_add(&review->warnings, "assumed-baseline",
+                     "%s is the baseline only because it comes first; name one with --baseline.",
+                     review->names.items[0]);
 }

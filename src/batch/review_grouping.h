@@ -12,11 +12,16 @@ struct grouping {
     size_t divides[DIVIDES_MAX]; /* how many operands came before each --vs */
     size_t divide_count;
     const char *layout, *note_key; /* or NULL */
+    bool has_baseline;             /* the user has named one */
 };
 
 bool grouping_check(const struct grouping *grouping, struct error *error);
-/* Find and read the logs. Each of at least two configurations gets a run. */
-bool grouping_read(const struct grouping *grouping, const struct log_options *options,
-                   const struct exports *exports, struct review *review, struct error *error);
+/* Find and read the logs. Each of at least two configurations gets a run. A gate whose baseline
+ * would be a guess is STATUS_USAGE, and nothing is read. */
+enum status grouping_read(const struct grouping *grouping, const struct log_options *options,
+                          const struct exports *exports, struct review *review,
+                          struct error *error);
+/* Once the configurations have their names: warn if the baseline is a guess. */
+void grouping_warn_of_baseline(const struct grouping *grouping, struct review *review);
 
 #endif

@@ -48,6 +48,18 @@ void review_logs_free(struct review_logs *logs)
     free(logs->configurations);
 }
 
+static uint64_t identity_of(const char *path, size_t place_in_file)
+{
+    struct file_status status;
+
+    if (strcmp(path, "-") == 0 || !file_status_of(path, &status) || status.id.number == 0 ||
+        (status.kind != FILE_REGULAR && status.kind != FILE_FOLDER))
+        return 0;
+
+    const uint64_t parts[] = {status.id.device, status.id.number, place_in_file};
+    return span_hash((struct span){(const char *)parts, sizeof parts}, 0);
+}
+
 bool reviewing_read(const struct log_options *options, struct review *review,
                     const struct review_logs *logs, struct error *error)
 {
@@ -61,6 +73,7 @@ bool reviewing_read(const struct log_options *options, struct review *review,
         for (size_t added = first; added < review->runs.count; added++) {
             struct recorded_run *run = &review->runs.items[added];
 
+            run->identity = identity_of(logs->paths.items[i], added - first);
             run->configuration = logs->configurations[i];
             text_format(run->game, sizeof run->game, "%s", logs->games.items[i]);
             comparison_check_run(run, &review->terms);
@@ -72,6 +85,14 @@ bool reviewing_read(const struct log_options *options, struct review *review,
     return state != LOAD_FAILED;
 }
 
+bool reviewing_list_names(const struct review *review, struct error *error)
+{
+    for (size_t i = 0; i < review->names.count; i++)
+        text_append(error->message, sizeof error->message, "%s \"%s\"", i > 0 ? "," : "; there are",
+                    review->names.items[i]);
+    return false;
+}
+
 static bool find_baseline(const char *name, struct review *review, struct error *error)
 {
     for (int pass = 0; pass < 2; pass++)
@@ -80,11 +101,8 @@ static bool find_baseline(const char *name, struct review *review, struct error 
                           : span_equals_ignoring_case(span_of(name),
                                                       review->names.items[review->baseline]))
                 return true;
-    error_set(error, "--baseline %s: no such configuration; there are", name);
-    for (size_t i = 0; i < review->names.count; i++)
-        text_append(error->message, sizeof error->message, "%s \"%s\"", i > 0 ? "," : "",
-                    review->names.items[i]);
-    return false;
+    error_set(error, "--baseline %s: no such configuration", name);
+    return reviewing_list_names(review, error);
 }
 
 bool reviewing_name(const struct review_options *options, struct review *review,

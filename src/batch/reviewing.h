@@ -32,6 +32,8 @@ struct review reviewing_start(const struct review_options *options,
  * comparison, so any other fault ends it. */
 bool reviewing_read(const struct log_options *options, struct review *review,
                     const struct review_logs *logs, struct error *error);
+/* Add the names of the configurations to an error. Always false. */
+bool reviewing_list_names(const struct review *review, struct error *error);
 /* Apply --name and --baseline. False if they do not fit the configurations. */
 bool reviewing_name(const struct review_options *options, struct review *review,
                     struct error *error);

@@ -21,6 +21,7 @@ struct command {
     const char *examples; /* or NULL */
     enum operands_are operands_are;
     bool survives_config_mistakes; /* though it has preferences */
+    bool checks_junit_file;        /* whether it may replace one that is there */
     /* The options that it alone has, if any, and the struct that they are for. */
     const struct option *own_options;
     const void *own_defaults;

@@ -10,7 +10,7 @@
 #include "sources/loader.h"
 
 const struct common_options common_defaults = {
-    .review.terms = {.tolerance_pct = 1, .changed = CHANGED_NOTHING, .allowed_pct = NAN},
+    .review.terms = {.tolerance_pct = 1, .allowed_pct = NAN},
     .launch = {.logger = LOGGER_AUTOMATIC, .keep_bytes = LAUNCHES_DEFAULT_BYTES},
     .session = {.log = {.display = {SERIES_AUTOMATIC, LOW_PERCENTILE},
                         .measure = {.window_ns = 30 * NS_PER_S}},
@@ -364,7 +364,7 @@ static bool check_junit(const struct common_options *options, struct error *erro
         (loader_sniff(path, (struct column_choice){0}, error) == SNIFF_LOG ||
          loader_sniff(path, options->session.log.column, error) == SNIFF_LOG))
         return error_set(error, "%s is a log; --junit needs a file of its own", path);
-    return file_may_create(path, options->session.force, error);
+    return true;
 }
 
 bool common_options_check(const struct common_options *options, struct error *error)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/option_values.h"
+#include "os/file.h"
 #include "os/system.h"
 
 #define JOINED_SIZE 64
@@ -157,7 +158,12 @@ enum parsed options_parse(struct invocation *invocation, const struct command *c
         }
     }
     common->operands = strings_as_arguments(&invocation->operands);
-    return common_options_check(common, error) ? PARSED_OPTIONS : PARSED_MISTAKE;
+    if (!common_options_check(common, error))
+        return PARSED_MISTAKE;
+    if (common->session.junit_path != NULL && !command->checks_junit_file &&
+        !file_may_create(common->session.junit_path, common->session.force, error))
+        return PARSED_MISTAKE;
+    return PARSED_OPTIONS;
 }
 
 void invocation_free(struct invocation *invocation)

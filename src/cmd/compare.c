@@ -14,12 +14,11 @@ struct typed_side {
 
 struct compare_options {
     struct grouping grouping;
-    enum changed changed;
+    bool changed[CHANGED_COUNT];
     struct typed_side typed[2];
 };
 
 static const struct compare_options defaults = {
-    .changed = CHANGED_NOTHING,
     .typed = {{NULL, NAN, NAN, NAN}, {NULL, NAN, NAN, NAN}},
 };
 
@@ -40,10 +39,23 @@ static bool parse_layout(const struct argument *argument, struct error *error)
 
 static const char *changed_name(unsigned changed)
 {
-    static const char *const names[CHANGED_NOTHING] = {
-        [CHANGED_RESOLUTION] = "resolution", [CHANGED_TEXTURES] = "textures"};
+    static const char *const names[CHANGED_COUNT] = {[CHANGED_RESOLUTION] = "resolution",
+                                                     [CHANGED_TEXTURES] = "textures",
+                                                     [CHANGED_PROGRAM] = "program",
+                                                     [CHANGED_GENERATION] = "frame-generation"};
 
     return names[changed];
+}
+
+static bool parse_changed(const struct argument *argument, struct error *error)
+{
+    bool *changed = argument->target;
+    unsigned choice = 0;
+
+    if (!parse_choice(&(struct argument){argument->option, argument->text, &choice, 0}, error))
+        return false;
+    changed[choice] = true;
+    return true;
 }
 
 #define OWN(member) offsetof(struct compare_options, member)
@@ -115,11 +127,11 @@ static const struct option options[] = {
      .parse = parse_count,
      .offset = OWN(typed[1].runs)},
     {.name = "changed",
-     .help = "B lowered this setting: add the diagnosis",
-     .parse = parse_choice,
+     .help = "the sides are meant to differ in this; may repeat",
+     .parse = parse_changed,
      .offset = OWN(changed),
      .choice_name = changed_name,
-     .choice_count = CHANGED_NOTHING},
+     .choice_count = CHANGED_COUNT},
     {0},
 };
 
@@ -170,20 +182,14 @@ static bool name_sides(const struct common_options *common, const struct compare
 {
     const bool is_named = own->typed[0].name != NULL || own->typed[1].name != NULL;
 
-    if (review->names.count > 2 && (is_named || own->changed != CHANGED_NOTHING))
-        return error_set(
-            error,
-            "--a-name, --b-name and --changed are for two configurations; --name names more");
+    if (review->names.count > 2 && is_named)
+        return error_set(error,
+                         "--a-name and --b-name are for two configurations; --name names more");
     review->is_lettered = review_is_two_sided(review) && own->grouping.divide_count == 1 &&
                           !is_named && common->review.names.count == 0 &&
                           common->review.baseline == NULL;
     if (!reviewing_name(&common->review, review, error))
         return false;
-    if (!isnan(review->terms.allowed_pct) && common->operand_count > 0 &&
-        own->grouping.divide_count == 0 && common->review.baseline == NULL)
-        messages_add(&review->warnings, "assumed-baseline",
-                     "%s is the baseline only because it comes first; name one with --baseline.",
-                     review->names.items[0]);
     for (size_t i = 0; is_named && i < 2; i++) {
         const char *letter = i == 0 ? "A" : "B";
         char name[RUN_NAME_SIZE];
@@ -193,6 +199,8 @@ static bool name_sides(const struct common_options *common, const struct compare
         free(review->names.items[i]);
         review->names.items[i] = text_copy(name);
     }
+    if (common->operand_count > 0)
+        grouping_warn_of_baseline(&own->grouping, review);
     return true;
 }
 
@@ -206,16 +214,20 @@ static enum status run(const struct common_options *common, void *own_options)
 
     own->grouping.operands = common->operands;
     own->grouping.operand_count = common->operand_count;
-    review.terms.changed = own->changed;
+    own->grouping.has_baseline = common->review.baseline != NULL;
+    memcpy(review.terms.changed, own->changed, sizeof own->changed);
     if (!check_usage(common, own, &review, &error))
-        status = command_misused(&command_compare, "%s", error.message);
-    else if (common->operand_count > 0 &&
-             !grouping_read(&own->grouping, &common->session.log, &exports, &review, &error))
-        status = complain_unusable(&error);
+        status = STATUS_USAGE;
+    else if (common->operand_count > 0)
+        status = grouping_read(&own->grouping, &common->session.log, &exports, &review, &error);
+    if (status == STATUS_OK && !name_sides(common, own, &review, &error))
+        status = STATUS_USAGE;
     if (status == STATUS_OK)
-        status = name_sides(common, own, &review, &error)
-                     ? reviewing_finish(&exports, &review)
-                     : command_misused(&command_compare, "%s", error.message);
+        status = reviewing_finish(&exports, &review);
+    else if (status == STATUS_USAGE)
+        command_misused(&command_compare, "%s", error.message);
+    else
+        complain_unusable(&error);
     review_free(&review);
     return status;
 }

@@ -1,6 +1,7 @@
 /* frametail report: figures for recorded logs. */
 
 #include "output/run/report.h"
+#include "batch/bench_folder.h"
 #include "batch/log_reading.h"
 #include "batch/logs.h"
 #include "cmd/commands.h"
@@ -35,9 +36,11 @@ static void note_failure(struct report *report, const char *path, const struct e
 }
 
 /* The runs that remain of a bench may be its good ones only. */
-static void note_lost_run(struct report *report, const char *path)
+static void note_lack(struct report *report, const char *path)
 {
-    static const char message[] = "this run of a bench crashed twice, and is left out";
+    const char *message = bench_folder_is_lost_run(path)
+                              ? "this run of a bench crashed twice, and is left out"
+                              : "this bench was not finished, so it lacks runs";
 
     complain("%s: %s", path, message);
     if (report->common->session.gate.count == 0)
@@ -138,7 +141,7 @@ static void put_page(struct page *page, const void *subject)
 static enum status run(const struct common_options *common, void *own)
 {
     const struct exports exports = common_exports(common);
-    struct strings paths = {0}, lost_runs = {0};
+    struct strings paths = {0}, lacks = {0};
     struct error error;
 
     (void)own;
@@ -149,12 +152,13 @@ static enum status run(const struct common_options *common, void *own)
     struct report report = {.common = common, .logs = json_array(), .errors = json_array()};
     for (size_t i = 0; i < common->operand_count; i++)
         if (!logs_find(&paths, common->operands[i],
-                       (struct log_search){common->session.log.column,
-                                           common->session.gate.count > 0, &lost_runs},
+                       (struct log_search){.column = common->session.log.column,
+                                           .is_for_gate = common->session.gate.count > 0,
+                                           .lacks = &lacks},
                        &error))
             note_failure(&report, common->operands[i], &error);
-    for (size_t i = 0; i < lost_runs.count; i++)
-        note_lost_run(&report, lost_runs.items[i]);
+    for (size_t i = 0; i < lacks.count; i++)
+        note_lack(&report, lacks.items[i]);
     if (exports_check(&exports, &paths, &error))
         read_all(&report, &paths);
     else
@@ -182,7 +186,7 @@ static enum status run(const struct common_options *common, void *own)
     json_decref(report.logs);
     json_decref(report.errors);
     strings_free(&paths);
-    strings_free(&lost_runs);
+    strings_free(&lacks);
     return report.status;
 }
 

@@ -6,18 +6,31 @@
 #include "compare/runs.h"
 #include "core/gate/gate.h"
 
-/* The setting that B lowered. */
-enum changed { CHANGED_RESOLUTION, CHANGED_TEXTURES, CHANGED_NOTHING };
+/* What the user says was changed between the sides. B lowered the first two. */
+enum changed {
+    CHANGED_RESOLUTION,
+    CHANGED_TEXTURES,
+    CHANGED_PROGRAM,
+    CHANGED_GENERATION,
+    CHANGED_COUNT
+};
 
 /* What the user asks of a comparison. */
 struct comparison_terms {
     double tolerance_pct;
     double cap_fps; /* 0 when unknown */
-    enum changed changed;
+    bool changed[CHANGED_COUNT];
     double allowed_pct; /* for the regression gate; NAN for none */
     struct percentiles percentiles;
     bool gates[METRIC_SLOTS_MAX];
     const char *varied_note; /* the key of one in which the sides are meant to differ, or NULL */
+    bool is_bench; /* one bench made all the runs, from commands that are meant to differ */
+};
+
+/* Why two sides are not comparable. */
+struct unlikeness {
+    char text[REASON_SIZE]; /* empty if they are */
+    const char *advice;
 };
 
 /* How B stands against A, in each slot of a metric that is compared. */
@@ -25,6 +38,7 @@ struct contrast {
     struct welch_test tests[METRIC_SLOTS_MAX];
     enum status gate_statuses[METRIC_SLOTS_MAX];
     const char *gate_doubts[METRIC_SLOTS_MAX]; /* why the runs are no evidence, or NULL */
+    struct unlikeness unlikeness;
 };
 
 /* It owns nothing. */

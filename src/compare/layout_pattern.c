@@ -34,6 +34,16 @@ bool layout_pattern_has(const char *pattern, const char *field)
     return span_contains(span_of(pattern), field);
 }
 
+size_t layout_pattern_depth(const char *pattern)
+{
+    struct span rest = span_of(pattern);
+    size_t depth = 0;
+
+    while (take_name(&rest).length > 0)
+        depth++;
+    return depth;
+}
+
 static void join(char field[RUN_NAME_SIZE], struct span name)
 {
     char clean[RUN_NAME_SIZE];

@@ -12,6 +12,8 @@ struct layout_match {
 /* Names between slashes, each "{game}", "{config}", "*" or a text that stands for itself. */
 bool layout_pattern_check(const char *pattern, struct error *error);
 bool layout_pattern_has(const char *pattern, const char *field);
+/* How many names it has. */
+size_t layout_pattern_depth(const char *pattern);
 /* The folder is given from where the pattern starts. A field that comes again is joined by a space.
  */
 bool layout_pattern_match(const char *pattern, struct span folder, struct layout_match *match);

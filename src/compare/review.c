@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/likeness.h"
+#include "core/run/process_name.h"
+
 #define ABORTED_SHARE 0.5       /* of the usual length, and of the longest that was made alike */
 #define ABORTED_ALONE_SHARE 0.2 /* of the usual length, whatever else was made alike */
 
@@ -38,8 +41,7 @@ static bool holds_several_processes(const struct review *review)
             if (runs[i].configuration == runs[k].configuration &&
                 runs[i].snapshot.id->process[0] != '\0' &&
                 runs[k].snapshot.id->process[0] != '\0' &&
-                !span_equals_ignoring_case(span_of(runs[i].snapshot.id->process),
-                                           runs[k].snapshot.id->process))
+                !process_name_is(runs[i].snapshot.id->process, runs[k].snapshot.id->process))
                 return true;
     return false;
 }
@@ -51,12 +53,16 @@ static void name_games_by_process(struct review *review)
     const char *common = review->runs.count > 0 ? runs[0].snapshot.id->process : "";
 
     for (size_t i = 0; i < review->runs.count; i++)
-        common =
-            span_equals_ignoring_case(span_of(common), runs[i].snapshot.id->process) ? common : "";
+        common = process_name_is(common, runs[i].snapshot.id->process) ? common : "";
     for (size_t i = 0; i < review->runs.count; i++) {
-        const char *process =
-            runs[i].snapshot.id->process[0] != '\0' ? runs[i].snapshot.id->process : "unnamed";
+        size_t first = 0;
 
+        while (!process_name_is(runs[first].snapshot.id->process, runs[i].snapshot.id->process))
+            first++;
+
+        const char *process = runs[first].snapshot.id->process;
+        if (process[0] == '\0')
+            process = "unnamed";
         text_format(runs[i].game, sizeof runs[i].game, "%s", tells_apart ? process : common);
     }
 }
@@ -210,8 +216,14 @@ static void sort_runs(struct review *review)
 static void add_warnings(struct review *review, const struct review_game *game,
                          const struct comparison *pair)
 {
+    const struct unlikeness *unlikeness = &pair->contrast.unlikeness;
     struct messages found = {0};
 
+    /* A ranking of many is expected to hold unlike ones. */
+    if (unlikeness->text[0] != '\0' &&
+        (review_is_two_sided(review) || !isnan(review->terms.allowed_pct)))
+        messages_add(&found, "not-comparable", "Not comparable: %s. %s", unlikeness->text,
+                     unlikeness->advice);
     comparison_find_warnings(pair, &found);
     for (const struct message *each = found.items; each < found.items + found.count; each++) {
         char text[MESSAGE_SIZE];
@@ -260,6 +272,8 @@ static void judge_game(struct review *review, struct review_game *game)
         struct comparison pair = review_pair(review, game, i);
 
         comparison_judge(&pair);
+        if (i != review->baseline && comparison_has_logs(&pair))
+            pair.contrast.unlikeness = likeness_judge(&pair);
         game->standings[i].contrast = pair.contrast;
         if (i != review->baseline && standing_has_runs(&game->standings[i]) &&
             standing_has_runs(&game->standings[review->baseline]))
@@ -293,16 +307,57 @@ static void judge_over_games(struct review *review, size_t configuration, size_t
     free(a);
 }
 
+/* Sides are alike only if they are so in every game that counts. */
+static void gather_unlikeness(struct review *review, size_t configuration)
+{
+    struct unlikeness *overall = &review->overall.standings[configuration].contrast.unlikeness;
+    size_t count = 0;
+
+    for (const struct review_game *game = review->games; game < review->games + review->game_count;
+         game++) {
+        const struct unlikeness *own = &game->standings[configuration].contrast.unlikeness;
+
+        if (!game->is_shared || own->text[0] == '\0' || count++ > 0)
+            continue;
+        *overall = *own;
+        if (review->game_count > 1)
+            text_format(overall->text, sizeof overall->text, "in %s, %s", game->name, own->text);
+    }
+    if (count > 1)
+        text_append(overall->text, sizeof overall->text, "; nor in %zu more game%s", count - 1,
+                    text_plural(count - 1));
+}
+
+static bool is_tested(const struct review *review, const struct recorded_run *run,
+                      size_t configuration)
+{
+    return run->configuration == configuration || run->configuration == review->baseline;
+}
+
+/* It would make the runs seem to be more, and to vary less, than they do. */
+static bool counts_a_run_twice(const struct review *review, size_t configuration)
+{
+    const struct recorded_run *runs = review->runs.items;
+
+    for (size_t i = 0; i < review->runs.count; i++)
+        for (size_t k = 0; k < i && is_tested(review, &runs[i], configuration); k++)
+            if (is_tested(review, &runs[k], configuration) &&
+                likeness_is_same_run(&review->terms, &runs[i], &runs[k]))
+                return true;
+    return false;
+}
+
 /* What was left out may be the very runs that went wrong, so it stands in the way of a pass. */
 static const char *why_not_whole(const struct review *review, size_t configuration)
 {
     for (const struct recorded_run *run = review->runs.items;
          run < review->runs.items + review->runs.count; run++)
-        if (run->is_set_aside &&
-            (run->configuration == configuration || run->configuration == review->baseline))
+        if (run->is_set_aside && is_tested(review, run, configuration))
             return "a run is under half as long as the others";
-    if (review->lacks_runs)
-        return "a run crashed twice";
+    if (review->lack[0] != '\0')
+        return review->lack;
+    if (counts_a_run_twice(review, configuration))
+        return "the same run is given twice";
     return review->shared_count < review->game_count ? "a game was left out" : NULL;
 }
 
@@ -326,10 +381,13 @@ static void judge_gate(struct review *review, size_t configuration, size_t slot)
     for (size_t i = 0; i < review->game_count; i++)
         status = status_graver(status,
                                review_gate_in_game(review, &review->games[i], configuration, slot));
+    if (review->lacks_baseline)
+        overall->gate_doubts[slot] = "the bench's first configuration, its baseline, has no run";
     if (overall->gate_doubts[slot] == NULL && status != STATUS_FAILED)
         overall->gate_doubts[slot] = why_not_whole(review, configuration);
-    overall->gate_statuses[slot] =
-        overall->gate_doubts[slot] == NULL ? status : STATUS_INCONCLUSIVE;
+    if (overall->gate_doubts[slot] != NULL || overall->unlikeness.text[0] != '\0')
+        status = STATUS_INCONCLUSIVE;
+    overall->gate_statuses[slot] = status;
     review->status = status_graver(review->status, overall->gate_statuses[slot]);
 }
 
@@ -340,6 +398,8 @@ void review_judge(struct review *review)
     sort_runs(review);
     for (size_t i = 0; i < review->game_count; i++)
         judge_game(review, &review->games[i]);
+    for (size_t i = 0; i < review->names.count; i++)
+        gather_unlikeness(review, i);
     for (size_t slot = 0; slot < terms_slot_count(&review->terms); slot++) {
         for (size_t i = 0; i < review->names.count; i++) {
             judge_over_games(review, i, slot);

@@ -16,6 +16,7 @@ struct recorded_run {
     struct monitor *monitor;
     struct snapshot snapshot;
 
+    uint64_t identity;       /* the same for one run of a file by any of its names; 0 for a pipe */
     char doubt[REASON_SIZE]; /* why it is no evidence in a gate, or empty */
 
     /* Its place in a review. */

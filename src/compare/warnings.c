@@ -1,7 +1,7 @@
 /* What makes a comparison less than fair, or less than it seems. */
 #include <math.h>
 
-#include "compare/comparison.h"
+#include "compare/likeness.h"
 
 #define ADVISED_RUNS 3
 #define ADVISED_LENGTH_S 59.5 /* a capture timed at 60 s ends a frame or two early */
@@ -72,22 +72,14 @@ static void check_short_runs(const struct side *side, const char *code, struct m
                      side->name, short_runs, text_plural(short_runs));
 }
 
-static bool is_same_run(const struct recorded_run *a, const struct recorded_run *b)
-{
-    const struct series *x = a->snapshot.series, *y = b->snapshot.series;
-
-    return x->histogram.total.count == y->histogram.total.count &&
-           x->histogram.total.sum_ns == y->histogram.total.sum_ns &&
-           x->change_sum_ns == y->change_sum_ns;
-}
-
 static void check_repeats(const struct comparison *pair, const char *code,
                           struct messages *warnings)
 {
     for (size_t later = 1; run_at(pair, later) != NULL; later++) {
         size_t earlier = 0;
 
-        while (!is_same_run(run_at(pair, earlier), run_at(pair, later)))
+        while (earlier < later &&
+               !likeness_is_same_run(pair->terms, run_at(pair, earlier), run_at(pair, later)))
             earlier++;
         if (earlier < later)
             messages_add(warnings, code,
@@ -155,9 +147,9 @@ static bool is_expected_to_differ(const struct comparison *pair, struct span key
            span_equals_ignoring_case(key, "Comment") ||
            (pair->terms->varied_note != NULL &&
             span_equals_ignoring_case(key, pair->terms->varied_note)) ||
-           (pair->terms->changed == CHANGED_RESOLUTION &&
+           (pair->terms->changed[CHANGED_RESOLUTION] &&
             span_equals_ignoring_case(key, "Resolution")) ||
-           (pair->terms->changed == CHANGED_TEXTURES && span_equals_ignoring_case(key, "Textures"));
+           (pair->terms->changed[CHANGED_TEXTURES] && span_equals_ignoring_case(key, "Textures"));
 }
 
 static void check_context(const struct comparison *pair, const char *code,

@@ -109,9 +109,9 @@ class StandIn(Case):
         self.write("crash-9000", "always")
         self.assertRegex(self.json(*bench, status=4)["headline"], r"^us=8000 is 2\d\.\d% faster")
         self.assertIn("1-us_9000", self.json(*compare, status=4)["warnings"][0]["message"])
-        self.assertIn("us=9000: no run of it succeeded", self.refusal(*bench, "--baseline", "us=9000"))
+        self.assertIn("us=9000: no run of it succeeded", self.refusal(*bench, "--baseline", "us=9000", "--force"))
         (self.dir / "crash-9000").unlink()
-        self.frametail(*bench)
+        self.frametail(*bench, "--runs", "3")
         self.frametail(*compare)
         self.frametail("report", "results/1-us_9000", "--min", "avg_fps=60")
         (self.dir / "results/1-us_9000/run-2.csv").unlink()
@@ -148,7 +148,7 @@ mv part "$log"; touch once""",
             "v='../a  b',$((1+1))",
             "v=x; echo {v} ${v} >>said; ./game 9000",
         )
-        self.assertEqual((self.dir / "said").read_text(), "../a  b x\n2 x\n")
+        self.assertEqual((self.dir / "said").read_text(), "'../a  b' x\n$((1+1)) x\n")
         self.assertEqual(
             sorted(path.parent.name for path in self.dir.glob("results/*/run-1.csv")), ["1-v_____a__b_", "2-v____1_1__"]
         )

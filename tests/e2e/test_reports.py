@@ -183,7 +183,7 @@ class Comparisons(Case):
 
     def test_a_faster_side_that_hitches_more_says_both(self):
         self.side("a", [100, 101, 102])
-        self.side("b", [120, 121, 122], extra=[8] * 40 + [40])
+        self.side("b", [120, 121, 122], 58, extra=[8] * 40 + [40])
         self.assertRegex(
             self.json("compare", "a", "--vs", "b", "--b-name", "Patch")["headline"],
             r"\APatch is 1\d\.\d% faster .*, but its .*hitch rate (is|are) worse",
@@ -229,6 +229,7 @@ class Comparisons(Case):
                 "short-runs",
                 "outlier",
                 "duplicate-run",
+                "not-comparable",
                 "different-process",
                 "different-duration",
                 "not-gpu-bound",

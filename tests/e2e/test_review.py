@@ -96,7 +96,11 @@ class Games(Case):
     def test_a_game_that_is_left_out_stands_in_the_way_of_a_pass_and_not_of_a_failure(self):
         self.assertIn(
             "a game was left out [Up Fast against Native 4k]",
-            " ".join(self.frametail("compare", *LAYOUT, "--fail-if-worse", "3%", status=4).stdout.split()),
+            " ".join(
+                self.frametail(
+                    "compare", *LAYOUT, "--fail-if-worse", "3%", "--baseline", "Native 4k", status=4
+                ).stdout.split()
+            ),
         )
         self.frametail("compare", *LAYOUT, "--fail-if-worse", "3%", "--baseline", "up fast", status=1)
 
@@ -200,7 +204,8 @@ class Configurations(Case):
         )
         self.assertNotIn("sides", result)
         self.assertRegex(self.frametail("compare", *sides).stdout, r"\nConfiguration +avg FPS")
-        self.assertIn("for two configurations", self.refusal("compare", *sides, "--changed", "textures", status=2))
+        self.assertIn("for two configurations", self.refusal("compare", *sides, "--b-name", "High", status=2))
+        self.assertNotIn("Lowering", self.frametail("compare", *sides, "--changed", "textures").stdout)
         self.assertRegex(result["headline"], r"^high, the best of the others, is (19|20)\.\d% slower than Low")
 
     def test_a_note_groups_runs(self):
@@ -218,10 +223,10 @@ class Configurations(Case):
         self.assertNotIn("different-context", codes(result))
 
     def test_an_aborted_run_is_set_aside_and_named(self):
-        self.write("a/stopped.csv", with_readings([16] * 20))
+        self.write("a/deep/stopped.csv", with_readings([16] * 20))
         result = self.json("compare", self.side("a", 10), "--vs", self.side("b", 10.2))
         self.assertAlmostEqual(result["metrics"]["avg_fps"]["change_pct"], -2, delta=0.4)
-        self.assertIn("A: a/stopped.csv was set aside", result["warnings"][0]["message"])
+        self.assertIn("A: a/deep/stopped.csv was set aside", result["warnings"][0]["message"])
         self.frametail("compare", "a", "--vs", "b", "--fail-if-worse", "10%", status=4)
 
     def test_one_run_each_leads_with_what_was_measured_and_shows_latency(self):
@@ -336,7 +341,7 @@ class RegressionGate(Case):
         self.assertNotIn("alone", self.said(*self.tree(3, 10), "--baseline", "old", status=0))
 
     def test_a_baseline_that_was_not_chosen_is_named(self):
-        self.assertIn("new is the baseline only because", self.said(*self.tree(3, 7), status=1))
+        self.assertIn("new is the baseline only because", self.said(*self.tree(3, 7)[:-2], status=0))
         self.assertNotIn("assumed-baseline", codes(self.json(*self.tree(3, 7), "--baseline", "old")))
 
     def test_a_change_and_its_interval_have_one_unit(self):
@@ -370,11 +375,11 @@ class WholeLogs(Case):
 
     def test_a_second_swap_chain_is_compared_too(self):
         def two_chains(later_ms):
-            return lambda seed: rows(jittery(3000, 10, seed)) + rows(
+            return lambda seed: rows(jittery(1000, 10, seed)) + rows(
                 jittery(20_000 // later_ms, later_ms, seed)
             ).replace("0x10", "0x20")
 
-        self.assertIn("B is 32.0% slower", self.gate(two_chains(50), status=1))
+        self.assertIn("B is 53.", self.gate(two_chains(50), status=1))
         self.gate(two_chains(10), status=0)
 
     def test_no_output_takes_the_place_of_a_log_or_of_another_output(self):

@@ -49,9 +49,8 @@ static void a_rate_cannot_fall_by_more_than_all_of_it(void **state)
 static bool names_a_winner(const struct snapshot *model, struct random *random, size_t games,
                            size_t runs, double gain)
 {
-    struct review review = {
-        .terms = {.tolerance_pct = 1, .allowed_pct = NAN, .changed = CHANGED_NOTHING},
-        .has_named_games = true};
+    struct review review = {.terms = {.tolerance_pct = 1, .allowed_pct = NAN},
+                            .has_named_games = true};
     bool has_verdict = false;
 
     for (size_t i = 0; i < 5 * games * runs; i++) {

@@ -155,3 +155,36 @@ class Live(WineCase):
         self.assertTrue(os.read(demo.stdout.fileno(), 10))
         demo.stdout.close()
         self.assertEqual((demo.wait(PATIENCE_S), demo.stderr.read()), (0, b""))
+
+
+class Values(WineCase):
+    VALUES = (
+        "Dust II",
+        "R&D",
+        "a|b>X",
+        '"',
+        'a" & b "c',
+        "a b\\",
+        "a\\",
+        '\\"',
+        "%PATH%",
+        "50%",
+        "^",
+        "!PATH!",
+        "(a;b=c)",
+    )
+    PLACES = {"@": "@", '"<@>"': "<@>", '"@"': "@", "@@": "@@", '"a b"@"c d"': "a b@c d", "maps\\@": "maps\\@"}
+
+    def test_a_varied_value_arrives_as_typed_wherever_it_stands(self):
+        self.write("my tools&/say.exe", (BUILD / "tests/wine/arguments.exe").read_bytes())
+        variations = [f"--vary=k{number}={value}" for number, value in enumerate(self.VALUES)]
+        fields = [f"{{k{number}}}" for number in range(len(self.VALUES))]
+        commands = ["{exe} " + " ".join(place.replace("@", field) for place in self.PLACES) for field in fields]
+        preparation = " & ".join([*commands, "exit 1"])
+        said = self.refusal("bench", *variations, "--vary=exe=my tools&\\say.exe", "--prepare", preparation, "game")
+        self.assertEqual(
+            (self.dir / "arguments").read_text().splitlines(),
+            [shape.replace("@", value) for value in self.VALUES for shape in self.PLACES.values()],
+            said,
+        )
+        self.assertIn("line break", self.refusal("bench", "--vary", "k=a\nb", "game {k}", status=2))

@@ -45,6 +45,7 @@ void process_shell_arguments(const char *command, struct strings *arguments)
     spawn_shell_path(shell);
     strings_add(arguments, shell);
     strings_add(arguments, "/d");
+    strings_add(arguments, "/v:off");
     strings_add(arguments, "/s");
     strings_add(arguments, "/c");
     strings_add(arguments, command);

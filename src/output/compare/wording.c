@@ -199,13 +199,15 @@ struct sentence review_words_diagnosis(const struct review *review)
 {
     struct sentence line = {""};
 
-    if (review->terms.changed == CHANGED_NOTHING || review->shared_count == 0)
+    /* With both lowered, the result does not show which one mattered. */
+    if (review->terms.changed[CHANGED_RESOLUTION] == review->terms.changed[CHANGED_TEXTURES] ||
+        !review_is_two_sided(review) || review->shared_count == 0)
         return line;
 
     const struct contrast contrast = review_two_sides(review, &review->overall).contrast;
     const struct welch_test *average = &contrast.tests[METRIC_AVG_FPS];
     const struct welch_test *hitches = &contrast.tests[METRIC_HITCHES_PER_MIN];
-    const bool is_resolution = review->terms.changed == CHANGED_RESOLUTION;
+    const bool is_resolution = review->terms.changed[CHANGED_RESOLUTION];
 
     SAY(line, "Lowering the %s changed the average by %s",
         is_resolution ? "resolution" : "textures", format_change(average->change_pct).text);
@@ -298,6 +300,8 @@ struct sentence review_words_finding(const struct review *review, size_t configu
         wording_status(pair.contrast.gate_statuses[slot]),
         metric_key(terms_metric(pair.terms, slot)).text, pair.terms->allowed_pct);
     say_change(&line, &pair.contrast.tests[slot]);
+    if (pair.contrast.unlikeness.text[0] != '\0')
+        SAY(line, "; not comparable: %s", pair.contrast.unlikeness.text);
     if (pair.contrast.gate_doubts[slot] != NULL)
         SAY(line, "; %s", pair.contrast.gate_doubts[slot]);
     say_worse_games(&line, review, configuration, slot);

@@ -1,0 +1,14 @@
+/* The ways in which two sides can be unlike, so that a gate learns nothing from their figures. */
+#ifndef FRAMETAIL_COMPARE_LIKENESS_H
+#define FRAMETAIL_COMPARE_LIKENESS_H
+
+#include "compare/comparison.h"
+
+/* Of two sides that both have runs. A difference that is the very thing compared is left out. */
+struct unlikeness likeness_judge(const struct comparison *pair);
+
+/* Whether two runs are one: the same file, or in one game a copy of it frame for frame. */
+bool likeness_is_same_run(const struct comparison_terms *terms, const struct recorded_run *a,
+                          const struct recorded_run *b);
+
+#endif
