@@ -1,6 +1,5 @@
 #include "batch/exports.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "session/console.h"
@@ -51,31 +50,35 @@ bool exports_check(const struct exports *exports, const struct strings *logs, st
            check_file(exports->svg_path, "svg", exports->force, logs, error);
 }
 
-FILE *export_open(const char *path, bool force, struct error *error)
+static void put_findings(struct page *page, const struct document *document, bool are_results)
 {
-    const int fd = export_is_standard(path) ? file_duplicate(STANDARD_OUTPUT)
-                                            : file_create(path, force, error);
-    FILE *file = fd >= 0 ? file_stream(fd, "w") : NULL;
-
-    if (file == NULL && (fd >= 0 || export_is_standard(path)))
-        error_set(error, "%s: cannot be written: %s", path, strerror(errno));
-    return file;
+    for (const struct message *each = document->findings->items;
+         each < document->findings->items + document->findings->count; each++)
+        if ((strcmp(each->code, FINDING_RESULT) == 0) == are_results)
+            page_paragraph(page, "%s", each->text);
 }
 
-bool export_close(FILE *file, const char *path, struct error *error)
-{
-    const bool had_failed = ferror(file) != 0;
-
-    return (fclose(file) == 0 && !had_failed) ||
-           error_set(error, "%s: cannot be written: %s", path, strerror(errno));
-}
-
+/* A terminal shows the end of a page, and a CI system's summary the start. */
 static void put_document(struct page *page, const struct document *document)
 {
+    if (page->format == PAGE_MARKDOWN) {
+        put_findings(page, document, true);
+        put_findings(page, document, false);
+    }
     document->put(page, document->subject);
     page_gap(page);
-    for (size_t i = 0; i < document->findings->count; i++)
+    for (size_t i = 0; page->format != PAGE_MARKDOWN && i < document->findings->count; i++)
         page_paragraph(page, "%s", document->findings->items[i].text);
+}
+
+static void print_html(void *context, FILE *out)
+{
+    const struct document *document = context;
+    struct page page = {.out = out, .format = PAGE_HTML};
+
+    page_begin(&page, document->title);
+    put_document(&page, document);
+    page_end(&page);
 }
 
 bool exports_write(const struct exports *exports, const struct document *document,
@@ -91,14 +94,6 @@ bool exports_write(const struct exports *exports, const struct document *documen
     } else {
         put_document(&page, document);
     }
-    if (exports->html_path == NULL)
-        return true;
-    page = (struct page){.out = export_open(exports->html_path, exports->force, error),
-                         .format = PAGE_HTML};
-    if (page.out == NULL)
-        return false;
-    page_begin(&page, document->title);
-    put_document(&page, document);
-    page_end(&page);
-    return export_close(page.out, exports->html_path, error);
+    return exports->html_path == NULL ||
+           file_export(exports->html_path, exports->force, print_html, (void *)document, error);
 }

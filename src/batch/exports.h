@@ -14,6 +14,9 @@ struct exports {
  */
 bool exports_check(const struct exports *exports, const struct strings *logs, struct error *error);
 
+/* The code of a finding that is a pass or not. Any other says what was judged. */
+#define FINDING_RESULT "gate"
+
 /* A result as a page, and the findings of its gate. */
 struct document {
     const char *title;
@@ -27,8 +30,6 @@ struct document {
 bool exports_write(const struct exports *exports, const struct document *document,
                    struct error *error);
 
-FILE *export_open(const char *path, bool force, struct error *error);
-bool export_close(FILE *file, const char *path, struct error *error);
 /* Any path may be NULL. */
 bool export_is_standard(const char *path);
 /* Whether two paths lead to one file, which need not exist yet. */

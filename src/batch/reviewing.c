@@ -172,15 +172,9 @@ static void print_csv(const struct review *review)
     messages_free(&warnings);
 }
 
-static bool write_svg(const struct exports *exports, const struct review *review,
-                      struct error *error)
+static void print_svg(void *review, FILE *out)
 {
-    FILE *file = export_open(exports->svg_path, exports->force, error);
-
-    if (file == NULL)
-        return false;
-    chart_bars_write_file(file, review);
-    return export_close(file, exports->svg_path, error);
+    chart_bars_write_file(out, review);
 }
 
 enum status reviewing_finish(const struct exports *exports, struct review *review)
@@ -201,7 +195,8 @@ enum status reviewing_finish(const struct exports *exports, struct review *revie
             &(struct document){review_words_headline(review).text, put_page, review, &findings},
             &error))
         status = complain_unusable(&error);
-    if (exports->svg_path != NULL && !write_svg(exports, review, &error))
+    if (exports->svg_path != NULL &&
+        !file_export(exports->svg_path, exports->force, print_svg, review, &error))
         status = complain_unusable(&error);
     if (!write_junit(exports, review, &error))
         status = complain_unusable(&error);

@@ -72,7 +72,7 @@ static void add_run(struct report *report, const char *path, struct recorded_run
     run_table_add(&report->table, run->name, &run->snapshot);
     wording_run_warnings(&run->snapshot, run->name, &report->warnings);
     if (wording_coverage(&result).text[0] != '\0')
-        messages_add(&report->findings, "gate", "%s%s%s", is_alone ? "" : run->name,
+        messages_add(&report->findings, "coverage", "%s%s%s", is_alone ? "" : run->name,
                      is_alone ? "" : ": ", wording_coverage(&result).text);
     for (size_t i = 0; i < result.count; i++)
         messages_add(&report->findings, "gate", "%s%s%s", is_alone ? "" : run->name,

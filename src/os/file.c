@@ -47,6 +47,25 @@ static bool is_writable(const char *path)
     return file_has_access_to_write(path) || (errno == ENOENT && has_writable_folder(path));
 }
 
+static bool is_locked(const char *path)
+{
+    const int fd = file_is(path, FILE_REGULAR) ? file_open(path) : -1;
+    const bool is_taken = fd >= 0 && !file_try_lock(fd);
+
+    file_close(fd);
+    return is_taken;
+}
+
+static bool refuse_locked(const char *path, struct error *error)
+{
+    return error_set(error, "%s: another frametail is recording into it; give another name", path);
+}
+
+static bool refuse_unwritable(const char *path, struct error *error)
+{
+    return error_set(error, "%s: cannot be written: %s", path, strerror(errno));
+}
+
 bool file_may_create(const char *path, bool force, struct error *error)
 {
     struct file_status status;
@@ -54,8 +73,9 @@ bool file_may_create(const char *path, bool force, struct error *error)
     if (!force && file_status_of_entry(path, &status) && !is_stream(path))
         return error_set(
             error, "%s: it already exists; give --force to overwrite it, or another name", path);
-    return is_writable(path) ||
-           error_set(error, "%s: cannot be written: %s", path, strerror(errno));
+    if (is_locked(path))
+        return refuse_locked(path, error);
+    return is_writable(path) || refuse_unwritable(path, error);
 }
 
 int file_create(const char *path, bool force, struct error *error)
@@ -63,11 +83,66 @@ int file_create(const char *path, bool force, struct error *error)
     if (!file_may_create(path, force, error))
         return -1;
 
-    const enum file_opening opening = force ? OPENING_REPLACING : OPENING_NEW;
+    const enum file_opening opening = force ? OPENING_ANY : OPENING_NEW;
     const int fd = file_open_to_write(path, is_stream(path) ? OPENING_EXISTING : opening);
+    if (fd >= 0 && is_stream(path))
+        return fd;
+    if (fd >= 0 && !file_try_lock(fd))
+        refuse_locked(path, error);
+    else if (fd < 0 || !file_replace_ending(fd, 0, span_of("")))
+        refuse_unwritable(path, error);
+    else
+        return fd;
+    file_close(fd);
+    return -1;
+}
+
+/* Write all through a descriptor, which it closes. After a failure, errno says why. */
+static bool print_to(int fd, void (*print)(void *context, FILE *out), void *context)
+{
+    FILE *out = file_stream(fd, "w");
+
+    if (out == NULL)
+        return false;
+    print(context, out);
+
+    const bool had_failed = ferror(out) != 0;
+    return fclose(out) == 0 && !had_failed;
+}
+
+static bool is_standard_output(const char *path)
+{
+    struct file_status output, named;
+
+    return strcmp(path, "-") == 0 ||
+           (span_starts_with(span_of(path), "/dev/") && file_status_of(path, &named) &&
+            file_status_of_open(STANDARD_OUTPUT, &output) && file_id_equals(output.id, named.id));
+}
+
+bool file_export(const char *path, bool force, void (*print)(void *context, FILE *out),
+                 void *context, struct error *error)
+{
+    char target[PATH_SIZE], draft[PATH_SIZE];
+
+    if (is_standard_output(path))
+        return (fflush(stdout) == 0 && print_to(file_duplicate(STANDARD_OUTPUT), print, context)) ||
+               refuse_unwritable(path, error);
+    if (!file_may_create(path, force, error))
+        return false;
+    if (is_stream(path))
+        return print_to(file_open_to_write(path, OPENING_EXISTING), print, context) ||
+               refuse_unwritable(path, error);
+    file_follow_links(path, target);
+
+    const int fd = file_open_draft(target, draft);
     if (fd < 0)
-        error_set(error, "%s: cannot be written: %s", path, strerror(errno));
-    return fd;
+        return refuse_unwritable(path, error);
+    file_take_permissions(fd, target);
+    if (print_to(fd, print, context) && file_rename(draft, target))
+        return true;
+    refuse_unwritable(path, error);
+    file_remove(draft);
+    return false;
 }
 
 bool file_replace(const char *path, const char *text, size_t length)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/lists.h"
+#include "base/text.h"
 
 enum standard_file { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR };
 
@@ -70,6 +71,7 @@ intptr_t file_waitable(int fd);
 enum file_opening {
     OPENING_EXISTING, /* a device or a pipe, as it is */
     OPENING_NEW,
+    OPENING_ANY, /* a new file, or one as it is */
     OPENING_REPLACING,
 };
 
@@ -77,10 +79,23 @@ enum file_opening {
 bool file_has_access_to_write(const char *path);
 /* -1 on failure. */
 int file_open_to_write(const char *path, enum file_opening opening);
-/* False if it cannot be written, or is there and only `force` may replace it. Touches nothing. */
+/* False if it cannot be written, is being recorded into, or is there and only `force` may replace
+ * it. Touches nothing. */
 bool file_may_create(const char *path, bool force, struct error *error);
-/* Open a file to write a result into. An existing one is only replaced with `force`. */
+/* Open and lock a file that is written bit by bit. An existing one is only emptied with `force`. */
 int file_create(const char *path, bool force, struct error *error);
+/* Write a result, which takes the place of an existing file only once it is complete. "-" is
+ * standard output. */
+bool file_export(const char *path, bool force, void (*print)(void *context, FILE *out),
+                 void *context, struct error *error);
+/* The file that a path leads to through any links; else the path itself. */
+void file_follow_links(const char *path, char target[PATH_SIZE]);
+/* Give an open file the permissions of the one at a path, or else those of a new file. */
+void file_take_permissions(int fd, const char *path);
+/* Put text at an offset, and make the file end after it. */
+bool file_replace_ending(int fd, int64_t offset, struct span text);
+/* Whether a value of errno says that there is no room on a disk. */
+bool file_error_is_full(int fault);
 /* Make a file beside a path, under a name that no other writer has. -1 on failure. */
 int file_open_draft(const char *path, char draft[PATH_SIZE]);
 /* Give a file this text in one step, so that no reader sees a part of it. */

@@ -139,8 +139,9 @@ bool file_has_access_to_write(const char *path)
 
 int file_open_to_write(const char *path, enum file_opening opening)
 {
-    static const int flags[] = {
-        [OPENING_NEW] = O_CREAT | O_EXCL, [OPENING_REPLACING] = O_CREAT | O_TRUNC};
+    static const int flags[] = {[OPENING_NEW] = O_CREAT | O_EXCL,
+                                [OPENING_ANY] = O_CREAT,
+                                [OPENING_REPLACING] = O_CREAT | O_TRUNC};
 
     return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | flags[opening], 0666);
 }
@@ -200,5 +201,33 @@ bool file_rename(const char *path, const char *new_path)
 
 bool file_try_lock(int fd)
 {
-    return flock(fd, LOCK_EX | LOCK_NB) == 0;
+    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void file_follow_links(const char *path, char target[PATH_SIZE])
+{
+    char *followed = realpath(path, NULL);
+
+    text_format(target, PATH_SIZE, "%s", followed != NULL ? followed : path);
+    free(followed);
+}
+
+void file_take_permissions(int fd, const char *path)
+{
+    const mode_t mask = umask(0);
+    struct stat status;
+
+    umask(mask);
+    fchmod(fd, stat(path, &status) == 0 ? status.st_mode & 0777 : 0666 & ~mask);
+}
+
+bool file_replace_ending(int fd, int64_t offset, struct span text)
+{
+    return pwrite(fd, text.text, text.length, offset) == (ssize_t)text.length &&
+           ftruncate(fd, offset + (int64_t)text.length) == 0;
+}
+
+bool file_error_is_full(int fault)
+{
+    return fault == ENOSPC || fault == EDQUOT;
 }

@@ -200,6 +200,7 @@ int file_open_to_write(const char *path, enum file_opening opening)
 {
     static const DWORD dispositions[] = {[OPENING_EXISTING] = OPEN_EXISTING,
                                          [OPENING_NEW] = CREATE_NEW,
+                                         [OPENING_ANY] = OPEN_ALWAYS,
                                          [OPENING_REPLACING] = CREATE_ALWAYS};
 
     return descriptor_open(path, GENERIC_WRITE | FILE_READ_ATTRIBUTES, dispositions[opening]);
@@ -288,4 +289,32 @@ bool file_try_lock(int fd)
 
     return LockFileEx(win32_handle_of(fd), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0,
                       1, 0, &place);
+}
+
+void file_follow_links(const char *path, char target[PATH_SIZE])
+{
+    const int fd = file_open(path);
+    const DWORD length =
+        fd >= 0 ? GetFinalPathNameByHandleA(win32_handle_of(fd), target, PATH_SIZE, 0) : 0;
+
+    if (length == 0 || length >= PATH_SIZE)
+        text_format(target, PATH_SIZE, "%s", path);
+    file_close(fd);
+}
+
+/* A new file takes the rights of its folder. */
+void file_take_permissions(int fd, const char *path)
+{
+    (void)fd, (void)path;
+}
+
+bool file_replace_ending(int fd, int64_t offset, struct span text)
+{
+    return _lseeki64(fd, offset, SEEK_SET) == offset && file_write(fd, text.text, text.length) &&
+           (SetEndOfFile(win32_handle_of(fd)) || win32_fail());
+}
+
+bool file_error_is_full(int fault)
+{
+    return fault == ENOSPC;
 }

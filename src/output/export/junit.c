@@ -1,8 +1,6 @@
 #include "output/export/junit.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "os/file.h"
 #include "output/page.h"
@@ -30,8 +28,10 @@ void junit_add_gate(struct junit *junit, const char *subject, const struct gate_
                   each->status, wording_finding(each).text);
 }
 
-static void put_cases(const struct page *page, const struct junit *junit)
+static void print_cases(void *context, FILE *out)
 {
+    const struct junit *junit = context;
+    const struct page *page = &(struct page){.out = out, .format = PAGE_HTML};
     size_t passes = 0, failures = 0;
 
     for (size_t i = 0; i < junit->count; i++) {
@@ -45,36 +45,25 @@ static void put_cases(const struct page *page, const struct junit *junit)
     for (const struct junit_case *each = junit->cases; each < junit->cases + junit->count; each++) {
         page_enclose(page, "<testcase classname=\"", each->subject.text, "\"");
         page_enclose(page, " name=\"", each->name.text, "\">");
-        if (each->status == STATUS_OK)
+        if (each->status == STATUS_OK) {
             page_enclose(page, "<system-out>", each->finding.text, "</system-out>");
-        else
-            page_enclose(
-                page, each->status == STATUS_FAILED ? "<failure message=\"" : "<error message=\"",
-                each->finding.text, "\"/>");
+        } else {
+            /* Some CI systems show only the message, and others only the body. */
+            const char *element = each->status == STATUS_FAILED ? "failure" : "error";
+
+            fprintf(out, "<%s", element);
+            page_enclose(page, " message=\"", each->finding.text, "\">");
+            page_enclose(page, "", each->finding.text, "");
+            fprintf(out, "</%s>", element);
+        }
         fputs("</testcase>\n", page->out);
     }
     fputs("</testsuite>\n</testsuites>\n", page->out);
 }
 
-static bool save(const struct junit *junit, const char *path, bool force, struct error *error)
-{
-    const int fd = file_create(path, force, error);
-
-    if (fd < 0)
-        return false;
-
-    const struct page page = {.out = file_stream(fd, "w"), .format = PAGE_HTML};
-    if (page.out != NULL)
-        put_cases(&page, junit);
-
-    const bool had_failed = page.out == NULL || ferror(page.out) != 0;
-    return (page.out != NULL && fclose(page.out) == 0 && !had_failed) ||
-           error_set(error, "%s: cannot be written: %s", path, strerror(errno));
-}
-
 bool junit_finish(struct junit *junit, const char *path, bool force, struct error *error)
 {
-    const bool is_saved = path == NULL || save(junit, path, force, error);
+    const bool is_saved = path == NULL || file_export(path, force, print_cases, junit, error);
 
     free(junit->cases);
     *junit = (struct junit){0};
