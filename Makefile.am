@@ -16,9 +16,9 @@ libframetail_a_SOURCES = \
 	sources/demo.c sources/demo.h sources/folder.c sources/journal.c sources/journal.h \
 	sources/journal_keeper.c sources/journal_keeper.h sources/launch_folder.c \
 	sources/launch_folder.h sources/launch_record.c sources/launch_record.h sources/loader.c \
-	sources/loader.h sources/log_index.c sources/log_index.h sources/pipe.c sources/source.c \
-	sources/source.h sources/tail.c sources/tail.h sources/usual_folders.c \
-	sources/usual_folders.h \
+	sources/loader.h sources/log_copy.c sources/log_copy.h sources/log_index.c \
+	sources/log_index.h sources/pipe.c sources/source.c sources/source.h sources/tail.c \
+	sources/tail.h sources/usual_folders.c sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
@@ -114,12 +114,13 @@ libframetail_a_SOURCES = \
 	src/output/run/report.h src/output/run/table.c src/output/run/table.h \
 	src/output/run/warning_wording.c \
 	src/session/browser.c src/session/browser.h src/session/console.c src/session/console.h \
-	src/session/input.h src/session/launch_input.c src/session/launching.c \
-	src/session/launching.h src/session/loop.c src/session/loop.h src/session/options.h \
-	src/session/progress.c src/session/progress.h src/session/replay_input.c \
-	src/session/result.c src/session/result.h src/session/sending.c src/session/sending.h \
-	src/session/sequence.c src/session/session.c src/session/session.h \
-	src/session/source_input.c src/session/unwatched.c \
+	src/session/input.h src/session/launch_input.c src/session/launch_keeper.c \
+	src/session/launch_keeper.h src/session/launching.c src/session/launching.h \
+	src/session/loop.c src/session/loop.h src/session/options.h src/session/progress.c \
+	src/session/progress.h src/session/replay_input.c src/session/result.c \
+	src/session/result.h src/session/sending.c src/session/sending.h src/session/sequence.c \
+	src/session/session.c src/session/session.h src/session/source_input.c \
+	src/session/unwatched.c \
 	src/sinks/annotator.c src/sinks/annotator.h src/sinks/metrics_server.c \
 	src/sinks/metrics_server.h src/sinks/recorder.c src/sinks/recorder.h src/sinks/relay.c \
 	src/sinks/relay.h src/sinks/write_queue.c src/sinks/write_queue.h \
@@ -189,14 +190,14 @@ unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc
 portable_unit_tests = \
 	tests/unit/test_bench_names tests/unit/test_bottleneck tests/unit/test_capture \
 	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \
-	tests/unit/test_config tests/unit/test_doubtful_logs tests/unit/test_escapes \
-	tests/unit/test_figures tests/unit/test_gate tests/unit/test_instrument \
-	tests/unit/test_likeness tests/unit/test_limit tests/unit/test_options \
-	tests/unit/test_pacing tests/unit/test_properties tests/unit/test_reading_timeline \
-	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
-	tests/unit/test_run tests/unit/test_screen tests/unit/test_seeking tests/unit/test_streams \
-	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
-	tests/unit/test_unit_doubt tests/unit/test_welch
+	tests/unit/test_completeness tests/unit/test_config tests/unit/test_doubtful_logs \
+	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_gate \
+	tests/unit/test_instrument tests/unit/test_likeness tests/unit/test_limit \
+	tests/unit/test_options tests/unit/test_pacing tests/unit/test_properties \
+	tests/unit/test_reading_timeline tests/unit/test_reorder tests/unit/test_repeated_cells \
+	tests/unit/test_review tests/unit/test_run tests/unit/test_screen tests/unit/test_seeking \
+	tests/unit/test_streams tests/unit/test_student_t tests/unit/test_tail \
+	tests/unit/test_thread_limit tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \
@@ -206,9 +207,10 @@ e2e_tests = \
 	tests/e2e/test_link.py tests/e2e/test_mangohud.py tests/e2e/test_manual.py \
 	tests/e2e/test_many_logs.py tests/e2e/test_metrics.py tests/e2e/test_one_run.py \
 	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
-	tests/e2e/test_refusals.py tests/e2e/test_relay.py tests/e2e/test_replay.py \
-	tests/e2e/test_reports.py tests/e2e/test_review.py tests/e2e/test_run.py \
-	tests/e2e/test_sides.py tests/e2e/test_sources.py tests/e2e/test_stored.py
+	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
+	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
+	tests/e2e/test_run.py tests/e2e/test_sides.py tests/e2e/test_sources.py \
+	tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

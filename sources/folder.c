@@ -22,11 +22,12 @@ struct folder {
     struct log_index logs;
     struct tail **tails; /* of every log that has been read, oldest first */
     size_t count, capacity;
-    int64_t idle_look_ns;  /* when to look next at what is not growing */
-    bool has_news;         /* some entries may have sizes that have not been handled */
-    bool has_empty_log;    /* a new file has no rows yet */
-    bool has_tried_newest; /* of the logs that were there at the start */
-    bool is_launch;        /* all of those are wanted */
+    int64_t idle_look_ns;       /* when to look next at what is not growing */
+    bool has_news;              /* some entries may have sizes that have not been handled */
+    bool has_empty_log;         /* a new file has no rows yet */
+    bool has_tried_newest;      /* of the logs that were there at the start */
+    struct strings launch_logs; /* all that a launch had at the start, which are all wanted */
+    size_t launch_logs_begun;
     char waiting[400];
 };
 
@@ -212,11 +213,13 @@ static void read_newest(struct folder *folder, struct source *source, bool is_ur
 static void read_launch(struct folder *folder, struct source *source,
                         struct read_progress *progress)
 {
-    for (size_t i = folder->logs.count; i-- > 0 && !progress->has_more;) {
-        struct log_index_entry *entry = &folder->logs.entries[i];
+    while (folder->launch_logs_begun < folder->launch_logs.count && !progress->has_more) {
+        struct log_index_entry entry = {.path =
+                                            folder->launch_logs.items[folder->launch_logs_begun++],
+                                        .size_bytes = INT64_MAX,
+                                        .first_bytes = INT64_MAX};
 
-        if (!entry->is_run_folder && !launch_folder_is_recording(entry->path))
-            read_entry(folder, source, entry, progress);
+        read_entry(folder, source, &entry, progress);
     }
     folder->has_tried_newest = !progress->has_more;
 }
@@ -237,17 +240,20 @@ static struct read_progress read_logs(struct source *source, bool is_urgent)
     folder->has_news |= log_index_update(&folder->logs, is_urgent);
     if (looks_at_idle || folder->has_empty_log)
         folder->has_news |= log_index_refresh_newest(&folder->logs);
-    if (folder->has_news)
-        read_news(folder, source, &progress);
-    if (!folder->has_tried_newest && folder->is_launch)
+    if (folder->launch_logs.count > 0)
         read_launch(folder, source, &progress);
-    else if (!folder->has_tried_newest)
+    if (folder->has_news && !progress.has_more)
+        read_news(folder, source, &progress);
+    if (!folder->has_tried_newest && folder->launch_logs.count == 0)
         read_newest(folder, source, is_urgent, &progress);
     return progress;
 }
 
 static struct read_progress folder_read(struct source *source)
 {
+    if (source->fds[0] != NO_SOCKET)
+        source->looks_everywhere |= directory_has_closed_files((int)source->fds[0]);
+
     const struct read_progress progress = read_logs(source, source->looks_everywhere);
 
     source->looks_everywhere &= progress.has_more;
@@ -273,6 +279,8 @@ static void folder_close(struct source *source)
     for (size_t i = 0; i < folder->count; i++)
         tail_close(folder->tails[i]);
     free(folder->tails);
+    strings_free(&folder->launch_logs);
+    file_close((int)source->fds[0]);
     log_index_free(&folder->logs);
     free(folder);
 }
@@ -295,7 +303,11 @@ static bool folder_open(struct source *source, const char *name)
                 "starts a log. If none comes, try \"frametail doctor\".",
                 name);
     start_following(folder, source);
-    folder->is_launch = launch_folder_is(name) && launch_folder_bytes(name) > 0;
+    if (launch_folder_is(name))
+        launch_folder_logs(name, &folder->launch_logs);
+    /* A logger closes its log a moment before it erases it, too soon for the next tick. */
+    if (source->options.keeps_erased_logs)
+        source->fds[0] = directory_watch_closing(name);
     return true;
 }
 

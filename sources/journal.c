@@ -4,13 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/clock.h"
+#include "os/directory.h"
 #include "os/file.h"
 #include "sources/decode/decoder.h"
 #include "sources/formats/recording.h"
 #include "sources/launch_folder.h"
 
 #define JOURNAL_SIGNATURE "#frametail-journal,1\n"
+#define HEAD_BYTES (128 << 10) /* more than all the notes that a launch can begin with */
+#define LAUNCH_PLACE "0,0,"    /* of a line that holds for the whole launch */
 #define JOURNAL_MAX_BYTES (256 << 20)
+#define CLOSING_WAIT_NS (2 * NS_PER_S)
 #define PLACE_SIZE 40
 #define CHECK_FACTOR UINT32_C(16777619)
 
@@ -21,6 +26,7 @@ struct entry {
 
 struct journal_reader {
     struct journal_place place;
+    bool is_open, must_be_closed;
     char *text;
     struct entry *entries; /* by row, and then as they were written */
     size_t count, capacity, next;
@@ -53,6 +59,8 @@ static void add_entry(struct journal_reader *reader, const char *line, const cha
         return;
     entry.place.check = (uint32_t)strtoull(rest + 1, &rest, 10);
     entry.line = (struct span){rest + 1, (size_t)(end - rest)};
+    reader->is_open |= span_starts_with(entry.line, OPEN_DIRECTIVE "\n");
+    reader->is_open &= !span_starts_with(entry.line, CLOSED_DIRECTIVE "\n");
     if (*rest != ',' || !is_kept_kind(entry.line))
         return;
     reader->entries = memory_grow(reader->entries, reader->count, &reader->capacity, sizeof entry);
@@ -100,13 +108,27 @@ static void pass_on(void *context, const struct log_event *event)
         sink_event(reader->sink, named);
 }
 
-struct journal_reader *journal_reader_open(const char *folder, const char *log_name)
+/* One that is ready for lines as in a recording. */
+static struct decoder *new_decoder(struct sink sink)
 {
-    struct journal_reader *reader = memory_new(1, sizeof *reader);
-    char path[PATH_SIZE], header[RECORDING_LINE_SIZE];
+    struct decoder *decoder = decoder_new(sink, (struct decoder_options){.is_datagrams = true});
+    char header[RECORDING_LINE_SIZE];
     struct error error;
 
-    reader->place.check = (uint32_t)span_hash(span_of(log_name), 0);
+    decoder_feed(decoder,
+                 (struct span){header, recording_write_header(header, RECORDING_ALL_COLUMNS)},
+                 &error);
+    return decoder;
+}
+
+struct journal_reader *journal_reader_open(const char *folder, const char *log_path,
+                                           bool must_be_closed)
+{
+    struct journal_reader *reader = memory_new(1, sizeof *reader);
+    char path[PATH_SIZE];
+
+    reader->must_be_closed = must_be_closed;
+    reader->place.check = (uint32_t)span_hash(span_of(launch_folder_log_name(log_path)), 0);
     text_join_path(path, sizeof path, folder, LAUNCH_JOURNAL_NAME);
 
     const int fd = file_open(path);
@@ -114,11 +136,7 @@ struct journal_reader *journal_reader_open(const char *folder, const char *log_n
         return reader;
     read_entries(reader, fd);
     file_close(fd);
-    reader->decoder = decoder_new((struct sink){reader, sink_nowhere().frame, pass_on},
-                                  (struct decoder_options){.is_datagrams = true});
-    decoder_feed(reader->decoder,
-                 (struct span){header, recording_write_header(header, RECORDING_ALL_COLUMNS)},
-                 &error);
+    reader->decoder = new_decoder((struct sink){reader, sink_nowhere().frame, pass_on});
     return reader;
 }
 
@@ -140,6 +158,11 @@ void journal_reader_add(struct journal_reader *reader, const struct stream_id *i
     place->check = place->check * CHECK_FACTOR + (uint32_t)frame->interval_ns[SERIES_PRESENTED];
     if (reader->text == NULL)
         return;
+    if (place->row == 1 && reader->is_open && reader->must_be_closed)
+        sink_event(sink, doubt_event(DOUBT_UNFINISHED,
+                                     "the launch is unfinished: its game still runs, or frametail "
+                                     "was killed",
+                                     id->origin));
     reader->id = id;
     reader->sink = sink;
     for (; reader->next < reader->count; reader->next++) {
@@ -193,7 +216,8 @@ bool journal_begin(const char *folder, const struct metadata *notes)
     if (fd < 0)
         return false;
 
-    bool is_written = file_write(fd, JOURNAL_SIGNATURE, strlen(JOURNAL_SIGNATURE));
+    static const char start[] = JOURNAL_SIGNATURE LAUNCH_PLACE OPEN_DIRECTIVE "\n";
+    bool is_written = file_write(fd, start, strlen(start));
     for (size_t i = 0; is_written && i < notes->count; i++)
         is_written = journal_add(fd, (struct journal_place){0},
                                  &(struct log_event){.kind = EVENT_NOTE,
@@ -201,4 +225,65 @@ bool journal_begin(const char *folder, const struct metadata *notes)
                                                      .text = notes->items[i].text,
                                                      .origin = ORIGIN_ANY});
     return file_close(fd) && is_written;
+}
+
+static void add_line(const char *folder, const char *line)
+{
+    const int fd = journal_open(folder);
+
+    if (fd >= 0)
+        file_write(fd, line, strlen(line));
+    file_close(fd);
+}
+
+void journal_close(const char *folder)
+{
+    add_line(folder, LAUNCH_PLACE CLOSED_DIRECTIVE "\n");
+}
+
+void journal_reopen(const char *folder)
+{
+    add_line(folder, LAUNCH_PLACE OPEN_DIRECTIVE "\n");
+}
+
+static bool is_open(const char *folder)
+{
+    struct journal_reader *reader = journal_reader_open(folder, "", false);
+    const bool is_unclosed = reader->is_open;
+
+    journal_reader_close(reader);
+    return is_unclosed;
+}
+
+void journal_await_closing(const char *folder)
+{
+    const int64_t deadline_ns =
+        clock_now_ns() + (directory_is_in_use(folder) ? CLOSING_WAIT_NS / 4 : CLOSING_WAIT_NS);
+
+    while (is_open(folder) && clock_now_ns() < deadline_ns)
+        clock_sleep(CLOSING_WAIT_NS / 50);
+}
+
+void journal_send_limits(const char *folder, struct sink sink)
+{
+    char path[PATH_SIZE], start[32];
+    char *head = memory_new(HEAD_BYTES + 1, 1);
+
+    text_join_path(path, sizeof path, folder, LAUNCH_JOURNAL_NAME);
+    text_format(start, sizeof start, "\n" LAUNCH_PLACE "%s,",
+                recording_directives[EVENT_LIMITS].name);
+
+    const int fd = file_open(path);
+    const char *line =
+        fd >= 0 && file_read_at(fd, head, HEAD_BYTES, 0) > 0 ? strstr(head, start) : NULL;
+    if (line != NULL) {
+        struct decoder *decoder = new_decoder(sink);
+        struct error error;
+
+        line += strlen("\n" LAUNCH_PLACE);
+        decoder_feed(decoder, (struct span){line, strcspn(line, "\n") + 1}, &error);
+        decoder_free(decoder);
+    }
+    file_close(fd);
+    free(head);
 }

@@ -14,7 +14,9 @@ struct journal_place {
 /* Follows one log's frames, and gives back what the journal held for each. */
 struct journal_reader;
 
-struct journal_reader *journal_reader_open(const char *folder, const char *log_name);
+/* With `must_be_closed`, a launch that was begun and not closed gets a doubt. */
+struct journal_reader *journal_reader_open(const char *folder, const char *log_path,
+                                           bool must_be_closed);
 /* Call it after each frame has been passed on. The events that follow the frame go to the sink. */
 void journal_reader_add(struct journal_reader *reader, const struct stream_id *id,
                         const struct frame *frame, const struct sink *sink);
@@ -27,5 +29,13 @@ int journal_open(const char *folder);
 bool journal_add(int fd, struct journal_place place, const struct log_event *event);
 /* Begin it with the launch's notes. After a failure, errno says why. */
 bool journal_begin(const char *folder, const struct metadata *notes);
+/* Say that the launch has ended, and that all is stored. */
+void journal_close(const char *folder);
+/* Take that back, since more frames have come. */
+void journal_reopen(const char *folder);
+/* A launch's helper closes it a moment after the game has ended. Give it that moment. */
+void journal_await_closing(const char *folder);
+/* Pass on the --skip and --until that the launch was made with, if it had any. */
+void journal_send_limits(const char *folder, struct sink sink);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "os/debug_log.h"
+#include "os/directory.h"
 #include "os/file.h"
 #include "sources/journal.h"
 #include "sources/launch_folder.h"
@@ -54,9 +55,9 @@ static void add_log(struct journal_keeper *keeper, const struct source *source, 
     char folder[PATH_SIZE];
 
     text_format(log.origin, sizeof log.origin, "%s", origin);
-    if (launch_folder_of(path, folder) && !launch_folder_is_recording(path)) {
+    if (launch_folder_of(path, folder) && !launch_file_is_recording(path)) {
         log.folder = text_copy(folder);
-        log.reader = journal_reader_open(folder, text_base_name(path));
+        log.reader = journal_reader_open(folder, path, !directory_is_in_use(folder));
     }
     keeper->logs = memory_grow(keeper->logs, keeper->count, &keeper->capacity, sizeof log);
     keeper->logs[keeper->count++] = log;

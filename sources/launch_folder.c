@@ -26,17 +26,28 @@ bool launch_folder_of(const char *file, char folder[PATH_SIZE])
     return launch_folder_is(folder);
 }
 
-bool launch_folder_is_recording(const char *file)
+const char *launch_folder_log_name(const char *path)
 {
-    char head[16];
-    const int fd = file_open(file);
+    const char *name = text_base_name(path);
+    const char *dash = span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX)
+                           ? strchr(name + strlen(LAUNCH_KEPT_PREFIX), '-')
+                           : NULL;
 
-    if (fd < 0)
-        return false;
+    return dash != NULL ? dash + 1 : name;
+}
 
-    const int64_t got = file_read_at(fd, head, sizeof head, 0);
-    file_close(fd);
-    return got > 0 && span_starts_with((struct span){head, (size_t)got}, "#frametail");
+/* Whether a file is one that the launch's frames are read from. */
+static bool is_read(const char *folder, const char *path)
+{
+    const char *name = text_base_name(path);
+    char last_copy[PATH_SIZE];
+
+    if (launch_folder_log_name(path) != name)
+        return !span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX KEPT_UNFINISHED);
+    text_format(last_copy, sizeof last_copy, "%s/" LAUNCH_KEPT_PREFIX KEPT_LAST "-%s", folder,
+                name);
+    return log_name_is_plausible(name) && !file_is(last_copy, FILE_REGULAR) &&
+           launch_record_owns(folder, name);
 }
 
 struct dated_log {
@@ -66,9 +77,8 @@ uint64_t launch_folder_logs(const char *folder, struct strings *logs)
     for (size_t i = 0; i < entries.count; i++) {
         const char *path = entries.items[i];
 
-        if (!log_name_is_plausible(text_base_name(path)) || !file_status_of(path, &status) ||
-            status.kind != FILE_REGULAR || status.size_bytes == 0 ||
-            launch_folder_is_recording(path))
+        if (!is_read(folder, path) || !file_status_of(path, &status) ||
+            status.kind != FILE_REGULAR || status.size_bytes == 0 || launch_file_is_recording(path))
             continue;
         found[count++] = (struct dated_log){path, status.written_ns};
         bytes += (uint64_t)status.size_bytes;

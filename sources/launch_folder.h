@@ -3,16 +3,19 @@
 #define FRAMETAIL_SOURCES_LAUNCH_FOLDER_H
 
 #include "base/lists.h"
+#include "sources/launch_record.h"
 
-/* Hidden, so that no reader of folders takes it for a log. */
-#define LAUNCH_JOURNAL_NAME ".journal"
+/* The copy of an erased log is named LAUNCH_KEPT_PREFIX, a number or one of these words, "-" and
+ * the name of the log. */
+#define KEPT_UNFINISHED "open" /* it is being made, and is not read */
+#define KEPT_LAST "last"       /* it is read in place of the log itself */
 
 /* Whether a path is a folder that is named as a launch's is, or has a launch's journal. */
 bool launch_folder_is(const char *path);
 /* Give the folder that a file lies in, and say whether it is a launch's. */
 bool launch_folder_of(const char *file, char folder[PATH_SIZE]);
-/* Whether a file is a recording, which is the user's whatever it is called. */
-bool launch_folder_is_recording(const char *file);
+/* The file name that the logger gave a log, or the log that this is a copy of. */
+const char *launch_folder_log_name(const char *path);
 /* Add its logs that are not empty, in the order in which they ended, and return their bytes. */
 uint64_t launch_folder_logs(const char *folder, struct strings *logs);
 /* Only their bytes. */

@@ -11,7 +11,6 @@
 #include "os/directory.h"
 #include "os/file.h"
 #include "sources/decode/clock_check.h"
-#include "sources/launch_folder.h"
 
 #define SIGNATURE "#frametail-launch,1\n"
 #define RECORD_MAX_BYTES (16 << 20)
@@ -178,6 +177,19 @@ void launch_record_free(struct launch_record *record)
     record->text = NULL;
 }
 
+bool launch_file_is_recording(const char *file)
+{
+    char head[16];
+    const int fd = file_open(file);
+
+    if (fd < 0)
+        return false;
+
+    const int64_t got = file_read_at(fd, head, sizeof head, 0);
+    file_close(fd);
+    return got > 0 && span_starts_with((struct span){head, (size_t)got}, "#frametail");
+}
+
 bool launch_record_is_side_file(const char *name)
 {
     return strcmp(name, LAUNCH_RECORD_NAME) == 0 || strcmp(name, LAUNCH_JOURNAL_NAME) == 0 ||
@@ -220,7 +232,7 @@ static struct neighbours neighbours_of(const struct launch_record *record, const
         neighbours.written_ns = MAX(neighbours.written_ns, status.written_ns);
         neighbours.has_fitting_log =
             neighbours.has_fitting_log || (status.size_bytes > 0 && log_name_is_plausible(other) &&
-                                           !launch_folder_is_recording(paths.items[i]));
+                                           !launch_file_is_recording(paths.items[i]));
     }
     strings_free(&paths);
     return neighbours;

@@ -4,6 +4,8 @@
 
 #include "core/metadata.h"
 
+/* Hidden, so that no reader of folders takes either for a log. */
+#define LAUNCH_JOURNAL_NAME ".journal"
 #define LAUNCH_RECORD_NAME ".launch"
 /* Hidden files whose names start so hold frames that the launch has saved from its logger. */
 #define LAUNCH_KEPT_PREFIX ".kept-"
@@ -38,6 +40,8 @@ enum file_claim launch_record_claim(const struct launch_record *record, const ch
 
 /* Whether a file of this name in the folder is, or may be, a part of the launch. */
 bool launch_record_owns(const char *folder, const char *name);
+/* Whether a file is a recording, which is the user's whatever it is called. */
+bool launch_file_is_recording(const char *file);
 /* Whether a name is that of a hidden file that frametail keeps in a launch's folder. */
 bool launch_record_is_side_file(const char *name);
 

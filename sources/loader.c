@@ -86,12 +86,24 @@ static void close_log(struct loader *loader)
 }
 
 /* The logs of a launch are read one after another, each as a stream of its own. */
+/* As when the launch was watched: a log's name, and a number if it was erased and begun again. */
+static void name_origin(const struct loader *loader, char origin[ORIGIN_SIZE])
+{
+    const char *name = launch_folder_log_name(loader->logs.items[loader->opened - 1]);
+    size_t number = 0;
+
+    for (size_t i = 0; i < loader->opened; i++)
+        number += strcmp(launch_folder_log_name(loader->logs.items[i]), name) == 0;
+    text_clean(origin, LOG_NAME_ORIGIN_SIZE, span_of(name));
+    if (number > 1)
+        text_append(origin, ORIGIN_SIZE, LOG_NAME_NUMBER_PREFIX "%zu", number);
+}
+
 static bool open_next_log(struct loader *loader, struct error *error)
 {
     const char *path = loader->logs.items[loader->opened++];
-    const char *origin = loader->logs.count > 1 ? text_base_name(path) : NULL;
     struct sink sink = loader->sink;
-    char program[NAME_SIZE];
+    char program[NAME_SIZE], origin[ORIGIN_SIZE] = "";
     struct file_status status;
 
     close_log(loader);
@@ -101,15 +113,19 @@ static bool open_next_log(struct loader *loader, struct error *error)
     if (!file_status_of_open(loader->fd, &status) || status.kind == FILE_FOLDER)
         return error_set(error, "%s: a folder, not a log or a launch; name a file in it", path);
     if (loader->is_launch) {
-        loader->journal = journal_reader_open(loader->path, text_base_name(path));
+        loader->journal = journal_reader_open(loader->path, path, true);
         sink = (struct sink){loader, on_launch_frame, on_launch_event};
     } else if (status.kind == FILE_REGULAR) {
         loader->size_bytes = (uint64_t)status.size_bytes;
     }
+    if (loader->logs.count > 1)
+        name_origin(loader, origin);
     log_name_program(path, program);
-    loader->decoder = decoder_new(
-        sink, (struct decoder_options){
-                  .origin = origin, .process = program, .path = path, .column = loader->column});
+    loader->decoder =
+        decoder_new(sink, (struct decoder_options){.origin = origin,
+                                                   .process = program,
+                                                   .path = launch_folder_log_name(path),
+                                                   .column = loader->column});
     if (status.kind != FILE_REGULAR)
         decoder_refuse_endless_lines(loader->decoder);
     loader_preview_ending(loader->decoder, loader->fd);
@@ -131,6 +147,8 @@ bool loader_open(struct loader *loader, const char *path, struct column_choice c
     if (loader->logs.count == 0)
         return error_set(error, "%s: the launch has no logs in it: the game logged no frames",
                          path);
+    if (loader->is_launch)
+        journal_send_limits(path, sink);
     if (open_next_log(loader, error))
         return true;
     loader_close(loader);

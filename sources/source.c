@@ -7,6 +7,7 @@
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/events.h"
+#include "sources/launch_folder.h"
 
 #define READ_NEVER (-1)
 #define READ_WHEN_READABLE 0
@@ -145,6 +146,7 @@ void source_finish(struct source *source)
 {
     const int64_t deadline_ns = clock_now_ns() + SOURCE_FINISHING_NS;
 
+    source->is_finishing = true;
     while (take_in(source).has_more && clock_now_ns() < deadline_ns)
         continue;
     if (source->status == SOURCE_OPEN && source->transport->finish != NULL)
@@ -181,7 +183,7 @@ size_t source_add_log(struct source *source, const char *path)
     struct source_log log = {.path = text_copy(path), .written_ns = INT64_MAX};
     size_t namesakes = 0;
 
-    text_clean(log.origin, LOG_NAME_ORIGIN_SIZE, span_of(text_base_name(path)));
+    text_clean(log.origin, LOG_NAME_ORIGIN_SIZE, span_of(launch_folder_log_name(path)));
     const size_t length = strlen(log.origin);
     for (size_t i = 0; i < source->log_count; i++) {
         const char *origin = source->logs[i].origin;

@@ -19,6 +19,7 @@ struct source_options {
     const char *own_output; /* a file that this program writes, never to be taken for a log; "-" for
                                standard output */
     const char *run_folder; /* where `run` keeps logs, for a source with no name */
+    bool keeps_erased_logs; /* for the one process that looks after a launch */
     int64_t head_start_ns;  /* how much of the demo has been played when it opens */
 };
 
@@ -71,7 +72,9 @@ struct source {
     size_t buffer_bytes;                 /* what the kernel holds for them */
     bool is_eager;                       /* bursts may come that the buffer cannot hold */
 
-    bool looks_everywhere;     /* set it, and a folder's next read puts off no log and no scan */
+    bool looks_everywhere; /* set it, and a folder's next read puts off no log and no scan */
+    bool is_finishing;
+    bool launch_goes_on;       /* set it before finishing, to leave the copies to another process */
     bool came_late;            /* the file or folder was missing at first */
     bool ended_without_frames; /* it failed for that reason alone */
 

@@ -8,12 +8,16 @@
 #include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
+#include "sources/launch_folder.h"
 #include "sources/loader.h"
+#include "sources/log_copy.h"
 
 #define READ_BYTES (64 << 10)
 #define TURN_BYTES (4 << 20)
 #define DATE_SLACK_NS (2 * NS_PER_S) /* file systems round dates, FAT to 2 s */
 #define AHEAD_NS (500 * NS_PER_MS)
+/* What was written between the last look and an erasure is lost. A look is due much sooner. */
+#define UNSEEN_MAX_NS NS_PER_S
 #define SHRUNK_FOR_NS (250 * NS_PER_MS)
 #define DOUBTFUL_FOR_NS NS_PER_S
 #define UNFINISHED_FOR_NS (5 * NS_PER_S)
@@ -28,11 +32,19 @@ bool tail_date_is_old(const struct source *source, int64_t date_ns)
     return clock_at_date_ns(date_ns) < source->opened_ns - DATE_SLACK_NS;
 }
 
+static void report_erasure(const struct tail *tail, const struct source *source)
+{
+    debug_log("tail: %s was erased, perhaps with frames that were not read or kept", tail->path);
+    sink_event(&source->options.sink, (struct log_event){.kind = EVENT_HOLE});
+}
+
 static void begin(struct tail *tail, struct source *source, int64_t old_bytes)
 {
     const int64_t date_ns = tail->seen.written_ns;
 
     decoder_flush(tail->decoder);
+    if (tail->copy != NULL && !log_copy_keep(tail->copy))
+        report_erasure(tail, source);
     tail->grew_ns = tail->written_ns = clock_at_date_ns(date_ns);
     if (tail_date_is_ahead(date_ns))
         tail->written_ns = source->opened_ns - STALE_AFTER_NS - NS_PER_MS;
@@ -45,6 +57,7 @@ static void begin(struct tail *tail, struct source *source, int64_t old_bytes)
     tail->offset = 0;
     tail->anchor_length = 0;
     tail->shrunk_ns = 0;
+    tail->shrunk_has_frames = false;
     decoder_free(tail->decoder);
     tail->decoder = NULL;
 }
@@ -74,6 +87,13 @@ struct tail *tail_open(struct source *source, const char *path, int64_t old_byte
     if (!open_file(tail, source, old_bytes)) {
         tail_close(tail);
         return NULL;
+    }
+    if (source->options.keeps_erased_logs && launch_folder_log_name(path) == text_base_name(path) &&
+        !log_name_is_dated(path))
+        tail->copy = log_copy_open(path);
+    if (tail->copy != NULL && !log_copy_fits_log(tail->copy)) {
+        log_copy_keep(tail->copy);
+        report_erasure(tail, source);
     }
     text_format(source->label, sizeof source->label, "%s", path);
     return tail;
@@ -117,16 +137,35 @@ static bool holds_more_than_a_header(const struct tail *tail, struct column_choi
  * Whether what was read is gone. When another program truncates a log, its writer carries on at
  * its old offset with NULs behind it, and that is still the same log.
  */
-static bool was_rewritten(struct tail *tail, struct column_choice column)
+static bool was_rewritten(struct tail *tail, const struct source *source)
 {
     if (tail->seen.size_bytes >= tail->offset) {
-        tail->shrunk_ns = 0;
-        return anchor_is_overwritten(tail);
+        const bool is_overwritten = anchor_is_overwritten(tail);
+
+        if (!is_overwritten)
+            tail->shrunk_ns = 0;
+        tail->shrunk_has_frames = false;
+        return is_overwritten;
     }
     if (tail->shrunk_ns == 0)
         tail->shrunk_ns = clock_now_ns();
-    return clock_now_ns() - tail->shrunk_ns >= SHRUNK_FOR_NS &&
-           holds_more_than_a_header(tail, column);
+    tail->shrunk_has_frames = holds_more_than_a_header(tail, source->options.column);
+    return tail->shrunk_has_frames &&
+           (source->is_finishing || clock_now_ns() - tail->shrunk_ns >= SHRUNK_FOR_NS);
+}
+
+/* Start on the log again if it has been rewritten, and say if that may have cost frames. */
+static void follow_rewriting(struct tail *tail, struct source *source, int64_t earlier_size_bytes)
+{
+    if (tail->shrunk_has_frames && tail->seen.size_bytes < earlier_size_bytes)
+        report_erasure(tail, source);
+    if (!was_rewritten(tail, source))
+        return;
+
+    const int64_t found_ns = tail->shrunk_ns != 0 ? tail->shrunk_ns : clock_now_ns();
+    if (tail->intact_ns != 0 && found_ns - tail->intact_ns > UNSEEN_MAX_NS)
+        report_erasure(tail, source);
+    begin(tail, source, 0);
 }
 
 static struct decoder *start_log(struct tail *tail, struct source *source)
@@ -142,7 +181,7 @@ static struct decoder *start_log(struct tail *tail, struct source *source)
         decoder = decoder_new(source->options.sink,
                               (struct decoder_options){.origin = source->logs[tail->log].origin,
                                                        .process = program,
-                                                       .path = tail->path,
+                                                       .path = launch_folder_log_name(tail->path),
                                                        .column = source->options.column});
     }
     loader_preview_ending(decoder, tail->fd);
@@ -190,6 +229,8 @@ static bool read_new_bytes(struct tail *tail, struct source *source, struct read
             tail->decoder = start_log(tail, source);
         announce(tail, source);
         const struct span bytes = {buffer, (size_t)got};
+        if (tail->copy != NULL)
+            log_copy_add(tail->copy, tail->offset, bytes);
         tail->offset += got;
         keep_anchor(tail, bytes);
         if (!decoder_feed(tail->decoder, bytes, &source->error))
@@ -206,6 +247,11 @@ bool tail_finish(struct tail *tail, struct source *source)
     const enum decoder_progress progress = decoder_progress(tail->decoder);
 
     decoder_flush(tail->decoder);
+    if (source->is_finishing && tail->written_ns != INT64_MAX)
+        decoder_check_closed(tail->decoder);
+    if (source->is_finishing && !source->launch_goes_on && tail->copy != NULL &&
+        !log_copy_finish(tail->copy))
+        report_erasure(tail, source);
     if (progress != DECODER_DOUBTFUL && progress != DECODER_UNFINISHED)
         return true;
     announce(tail, source);
@@ -235,6 +281,7 @@ void tail_rest(struct tail *tail)
 {
     file_close(tail->fd);
     tail->fd = -1;
+    tail->intact_ns = 0;
 }
 
 bool tail_read(struct tail *tail, struct source *source, struct read_progress *progress)
@@ -248,9 +295,12 @@ bool tail_read(struct tail *tail, struct source *source, struct read_progress *p
         return path_error(&source->error, tail->path);
     const bool changed =
         tail->seen.size_bytes != before.size_bytes || tail->seen.changed_ns != before.changed_ns;
-    if (!file_id_equals(before.id, tail->seen.id) ||
-        ((changed || tail->shrunk_ns != 0) && was_rewritten(tail, source->options.column)))
+    if (!file_id_equals(before.id, tail->seen.id))
         begin(tail, source, 0);
+    else if (changed || tail->shrunk_ns != 0)
+        follow_rewriting(tail, source, before.size_bytes);
+    if (tail->shrunk_ns == 0)
+        tail->intact_ns = clock_now_ns();
     if (tail->offset >= tail->seen.size_bytes && file_status_of(tail->path, &named) &&
         !file_id_equals(named.id, tail->seen.id) && !open_file(tail, source, 0))
         return false;
@@ -261,6 +311,7 @@ bool tail_read(struct tail *tail, struct source *source, struct read_progress *p
 void tail_close(struct tail *tail)
 {
     decoder_free(tail->decoder);
+    log_copy_close(tail->copy);
     tail_rest(tail);
     free(tail);
 }

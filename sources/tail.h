@@ -22,8 +22,11 @@ struct tail {
     /* The last bytes read. While the file still has them there, it is still the same log. */
     char anchor[ANCHOR_BYTES];
     size_t anchor_length;
-    int64_t shrunk_ns; /* when it was found shorter than what has been read; else 0 */
+    int64_t shrunk_ns;      /* when it was found shorter than what has been read; else 0 */
+    bool shrunk_has_frames; /* of a new log, which wait until it is known to be one */
     int64_t grew_ns;
+    int64_t intact_ns;     /* when it was last seen to hold what has been read; 0 after a rest */
+    struct log_copy *copy; /* NULL unless the source keeps erased logs */
 };
 
 /* `old_bytes` is how much of the file is known to be older than the source. NULL on failure. */

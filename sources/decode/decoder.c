@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/metadata.h"
 #include "os/clock.h"
 #include "sources/decode/encoding.h"
 #include "sources/decode/lines.h"
@@ -592,6 +593,15 @@ bool decoder_end_line(struct decoder *decoder, struct error *error)
     return outcome(decoder, error);
 }
 
+void decoder_check_closed(const struct decoder *decoder)
+{
+    if (decoder != NULL && decoder->reader.open_parts > 0)
+        sink_event(&decoder->reader.sink,
+                   doubt_event(DOUBT_UNFINISHED,
+                               "the recording is unfinished: it was never closed, or was cut short",
+                               decoder->reader.source.origin));
+}
+
 bool decoder_finish(struct decoder *decoder, struct error *error)
 {
     const uint64_t nul_run = decoder->lines.nul_run;
@@ -600,6 +610,7 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
         return false;
     check_last_samples(decoder);
     decoder->had_hole |= nul_run > 0;
+    decoder_check_closed(decoder);
     if (decoder->document != NULL)
         decoder->failed = !decoder->document->finish(&decoder->reader, &decoder->error);
     else if (decoder->format == NULL)

@@ -47,6 +47,8 @@ bool decoder_end_line(struct decoder *decoder, struct error *error);
 
 /* The input has ended. False if it was unusable, or held no frame. */
 bool decoder_finish(struct decoder *decoder, struct error *error);
+/* Part of that: pass on a doubt if the text so far is a recording that has not been closed. */
+void decoder_check_closed(const struct decoder *decoder);
 
 /* NULL is DECODER_EMPTY. */
 enum decoder_progress decoder_progress(const struct decoder *decoder);

@@ -38,7 +38,8 @@ struct reader {
     bool header_was_implied;
     bool is_first_row; /* under this header */
     bool follows_hole;
-    uint64_t line; /* of the row being read */
+    int64_t open_parts; /* recordings in the text that have begun and not been closed */
+    uint64_t line;      /* of the row being read */
     uint64_t frames;
     /* The decoder makes these checks, once the format's `start` has asked for them. */
     struct separator_check separators;

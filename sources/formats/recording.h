@@ -10,6 +10,9 @@
 #define DATAGRAM_SIGNATURE "#frametail-datagram"
 #define DATAGRAM_MAX_BYTES 1199
 #define STREAM_DIRECTIVE "#stream"
+/* A recording or a journal that has the first of these lines is whole only with the second. */
+#define OPEN_DIRECTIVE "#open"
+#define CLOSED_DIRECTIVE "#closed"
 
 /* No line is longer, whatever its cells hold. */
 #define RECORDING_LINE_SIZE 1088

@@ -228,6 +228,10 @@ static enum row_result read_directive(struct reader *reader, const struct row *r
 {
     static const int stream_columns[RECORDING_FIRST_INTERVAL] = {1, 2, 3, 4, 5};
 
+    if (row_cell_is(row, 0, OPEN_DIRECTIVE) || row_cell_is(row, 0, CLOSED_DIRECTIVE)) {
+        reader->open_parts += row_cell_is(row, 0, OPEN_DIRECTIVE) ? 1 : -1;
+        return ROW_TAKEN;
+    }
     if (row_cell_is(row, 0, STREAM_DIRECTIVE)) {
         read_stream(reader, row, stream_columns);
         return ROW_TAKEN;

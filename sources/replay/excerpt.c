@@ -38,6 +38,7 @@ struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct check
     struct measure_options measure = buffer->whole->measure;
 
     measure.keeps_hitches = measure.keeps_parts = false;
+    measure.has_skip = measure.has_until = true;
     measure.skip_ns = INT64_MAX;
     measure.until_ns = 0;
 

@@ -123,6 +123,8 @@ static void load(struct player *player)
     const size_t first =
         find(&player->buffer, (struct frame_filter){run, whole.basis, false}, 0, FORWARD);
     monitor_pick(player->monitor, whole.key);
+    player->options.measure.skip_ns = player->monitor->measure.skip_ns = whole.measure.skip_ns;
+    player->options.measure.until_ns = player->monitor->measure.until_ns = whole.measure.until_ns;
     player->pacer = pacer_start(&player->buffer, player->sink, player->playback.speed);
     player->pacer.checkpoints = &player->checkpoints;
     player->pacer.monitor = player->monitor;

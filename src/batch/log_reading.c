@@ -8,6 +8,8 @@
 #include "os/system.h"
 #include "os/thread.h"
 #include "output/format.h"
+#include "sources/journal.h"
+#include "sources/launch_folder.h"
 
 #define PROGRESS_EVERY_NS (200 * NS_PER_MS)
 /* Enough to keep a thread busy beside a longer log, and few enough to bound the memory. */
@@ -25,6 +27,8 @@ static enum load_state load(const char *path, struct column_choice column, struc
     struct loader loader;
     int width = 0;
 
+    if (launch_folder_is(path))
+        journal_await_closing(path);
     if (!loader_open(&loader, path, column, sink, error))
         return LOAD_FAILED;
     while ((state = loader_step(&loader, error)) == LOAD_GOING) {

@@ -68,7 +68,7 @@ static void add_launch(struct strings *paths, const char *folder, struct log_sea
         directory_list(folder, &entries);
     for (size_t i = 0; i < entries.count; i++)
         if (text_base_name(entries.items[i])[0] != '.' && file_is(entries.items[i], FILE_REGULAR) &&
-            launch_folder_is_recording(entries.items[i]))
+            launch_file_is_recording(entries.items[i]))
             strings_add(paths, entries.items[i]);
     strings_free(&entries);
     if (paths->count > before)

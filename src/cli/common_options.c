@@ -18,6 +18,26 @@ const struct common_options common_defaults = {
                 .view.glyphs = GLYPHS_AUTOMATIC},
 };
 
+static bool parse_skip(const struct argument *argument, struct error *error)
+{
+    struct measure_options *measure = argument->target;
+
+    measure->has_skip = true;
+    return parse_offset_ns(&(struct argument){.text = argument->text, .target = &measure->skip_ns},
+                           error);
+}
+
+static bool parse_until(const struct argument *argument, struct error *error)
+{
+    struct measure_options *measure = argument->target;
+
+    measure->has_until = true;
+    measure->until_ns = 0;
+    return strcmp(argument->text, "end") == 0 ||
+           parse_time_ns(&(struct argument){.text = argument->text, .target = &measure->until_ns},
+                         error);
+}
+
 static const char *series_name(unsigned kind)
 {
     return series_names[kind];
@@ -109,14 +129,14 @@ const struct option options_measure[] = {
      .value = "TIME",
      .example = "10s",
      .help = "leave out the start, by the log's own time",
-     .parse = parse_offset_ns,
-     .offset = COMMON(session.log.measure.skip_ns)},
+     .parse = parse_skip,
+     .offset = COMMON(session.log.measure)},
     {.name = "until",
      .value = "TIME",
      .example = "70s",
      .help = "leave out what follows, by the log's own time",
-     .parse = parse_time_ns,
-     .offset = COMMON(session.log.measure.until_ns)},
+     .parse = parse_until,
+     .offset = COMMON(session.log.measure)},
     {.name = "cap",
      .value = "FPS",
      .example = "144",
@@ -324,14 +344,14 @@ const struct option options_estimate_logs[] = {
      .value = "TIME",
      .example = "10s",
      .help = "leave out their start",
-     .parse = parse_offset_ns,
-     .offset = COMMON(session.log.measure.skip_ns)},
+     .parse = parse_skip,
+     .offset = COMMON(session.log.measure)},
     {.name = "until",
      .value = "TIME",
      .example = "70s",
      .help = "leave out what follows this",
-     .parse = parse_time_ns,
-     .offset = COMMON(session.log.measure.until_ns)},
+     .parse = parse_until,
+     .offset = COMMON(session.log.measure)},
     {0},
 };
 

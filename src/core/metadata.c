@@ -5,6 +5,12 @@
 
 #include "base/text.h"
 
+const struct doubt_info doubt_info[DOUBT_COUNT] = {
+    [DOUBT_GAME_FAILURE] = {"Game failure", false}, [DOUBT_FULL_DISK] = {"Full disk", false},
+    [DOUBT_ERASED] = {"Erased frames", false},      [DOUBT_INCOMPLETE] = {"Incomplete test", false},
+    [DOUBT_SILENT_END] = {"Silent end", true},      [DOUBT_UNFINISHED] = {"Unfinished", true},
+};
+
 static struct note *find_exactly(const struct metadata *notes, const char *origin, const char *key)
 {
     for (size_t i = 0; i < notes->count; i++)

@@ -31,4 +31,28 @@ void metadata_send(const struct metadata *notes, const struct sink *sink);
 struct metadata metadata_copy(const struct metadata *notes);
 void metadata_free(struct metadata *notes);
 
+/* What no log shows of a run that is not whole. Each is stored as a note, which says it in words.
+ */
+enum doubt_kind {
+    DOUBT_GAME_FAILURE,
+    DOUBT_FULL_DISK,
+    DOUBT_ERASED,
+    DOUBT_INCOMPLETE,
+    DOUBT_SILENT_END,
+    DOUBT_UNFINISHED,
+    DOUBT_COUNT
+};
+
+extern const struct doubt_info {
+    const char *note_key;
+    bool is_of_end; /* so it does not bear on frames that reach --until */
+} doubt_info[DOUBT_COUNT];
+
+static inline struct log_event doubt_event(enum doubt_kind kind, const char *text,
+                                           const char *origin)
+{
+    return (struct log_event){
+        .kind = EVENT_NOTE, .key = doubt_info[kind].note_key, .text = text, .origin = origin};
+}
+
 #endif

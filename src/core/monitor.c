@@ -221,6 +221,17 @@ static void add_load(const struct monitor *monitor, const struct log_event *even
         run_add_load(stream->run, event->load, &monitor->measure);
 }
 
+static void take_limits(struct monitor *monitor, struct time_limits limits)
+{
+    if (monitor_rows(monitor) > 0)
+        return;
+    monitor->recorded_limits = limits;
+    if (!monitor->measure.has_skip)
+        monitor->measure.skip_ns = limits.skip_ns;
+    if (!monitor->measure.has_until)
+        monitor->measure.until_ns = limits.until_ns;
+}
+
 void monitor_event(struct monitor *monitor, const struct log_event *event)
 {
     struct damage *damage = &monitor->damage;
@@ -261,7 +272,7 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
         add_load(monitor, event);
         break;
     case EVENT_LIMITS:
-        monitor->recorded_limits = event->limits;
+        take_limits(monitor, event->limits);
         break;
     case EVENT_FRONT:
         monitor->following.front_pid = (int64_t)event->count;

@@ -29,7 +29,7 @@ struct monitor {
     uint64_t picked_key; /* the run that the user chose, or 0 */
     struct metadata notes;
     struct marks marks;
-    struct time_limits recorded_limits; /* only to be mentioned */
+    struct time_limits recorded_limits; /* they apply where the user gave none */
     struct damage damage;
     uint64_t further_runs;
     uint64_t revision; /* changes whenever anything else does */

@@ -17,6 +17,7 @@ struct measure_options {
     int64_t window_ns; /* 0 keeps no rolling window */
     int64_t skip_ns;
     int64_t until_ns;               /* 0 for the end */
+    bool has_skip, has_until;       /* they were given, so those of a recording do not apply */
     double cap_fps;                 /* 0 when unknown */
     double vram_gib;                /* likewise */
     bool keeps_hitches;             /* all of them, and not only the latest and the worst */

@@ -13,7 +13,7 @@ enum log_event_kind {
     EVENT_HOLE,    /* another program truncated the log here */
     EVENT_RUN,     /* a further run starts inside one capture */
     EVENT_MARK,    /* the user marked process text of origin, count ms before its latest frame */
-    EVENT_LIMITS,  /* limits: those in force while a recording was made */
+    EVENT_LIMITS,  /* limits: those of a recording or a launch, before its first frame */
     EVENT_CAUSE,   /* cause: of a recent hitch in a stream of origin */
     EVENT_LOAD,    /* load: of the game whose streams have origin */
     EVENT_FRONT,   /* the window of process count, or 0, now has the keyboard; it is never stored */

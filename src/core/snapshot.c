@@ -286,6 +286,8 @@ static struct snapshot snapshot_of(const struct monitor *monitor, const struct s
         take_run(&snapshot, stream);
     if (snapshot.has_frames)
         take_neighbours(&snapshot, monitor, stream);
+    snapshot.warnings[WARNING_UNFINISHED] =
+        snapshot_noted_doubt(&snapshot, DOUBT_UNFINISHED) != NULL;
     snapshot.warnings[WARNING_SKIPPED_ROWS] = monitor->damage.skipped_rows > 0;
     snapshot.warnings[WARNING_LOST_DATAGRAMS] = monitor->damage.lost_datagrams > 0;
     snapshot.warnings[WARNING_TRUNCATED] = monitor->damage.holes > 0;
@@ -366,6 +368,34 @@ const char *snapshot_note(const struct snapshot *snapshot, const char *key)
     const struct note *note = metadata_find(snapshot->log.notes, snapshot->id->origin, key);
 
     return note != NULL ? note->text : NULL;
+}
+
+/* A recording or a relay holds streams whose origins follow its own. */
+static bool is_noted_for_run(const struct snapshot *snapshot, const struct note *note)
+{
+    const size_t length = strlen(note->origin);
+
+    for (size_t i = 0; i < snapshot->log.stream_count; i++) {
+        const char *origin = snapshot->log.streams[i].id->origin;
+
+        if (snapshot->log.streams[i].is_counted && strncmp(origin, note->origin, length) == 0 &&
+            (length == 0 || origin[length] == '\0' || origin[length] == ' '))
+            return true;
+    }
+    return strcmp(note->origin, ORIGIN_ANY) == 0;
+}
+
+const char *snapshot_noted_doubt(const struct snapshot *snapshot, enum doubt_kind kind)
+{
+    const struct metadata *notes = snapshot->log.notes;
+
+    if (doubt_info[kind].is_of_end && snapshot_reaches_until(snapshot))
+        return NULL;
+    for (size_t i = 0; i < notes->count; i++)
+        if (strcmp(notes->items[i].key, doubt_info[kind].note_key) == 0 &&
+            is_noted_for_run(snapshot, &notes->items[i]))
+            return notes->items[i].text;
+    return NULL;
 }
 
 const struct note *snapshot_next_note(const struct snapshot *snapshot, const struct note *note)

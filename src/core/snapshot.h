@@ -19,6 +19,7 @@ struct monitor;
 enum warning {
     WARNING_DOUBTFUL_UNIT,
     WARNING_IMPOSSIBLE_FRAME,
+    WARNING_UNFINISHED,
     WARNING_SAMPLED,
     WARNING_UNEVEN_PRESENTS,
     WARNING_NO_SUCH_SERIES,
@@ -80,7 +81,7 @@ struct log_summary {
     struct damage damage;
     const struct metadata *notes;
     const struct marks *marks;
-    struct time_limits recorded_limits; /* in force when it was recorded, and not applied */
+    struct time_limits recorded_limits; /* in force when it was recorded */
     enum empty_reason empty_reason;     /* for a snapshot without frames */
     int64_t game_length_ns;             /* before --skip and --until */
     bool is_skipping;                   /* the followed run has not come past --skip */
@@ -90,7 +91,9 @@ struct log_summary {
 struct course {
     int64_t duration_ns; /* that was asked for by the clock, or 0 */
     bool is_live;        /* frames came as they were made, so the rest applies */
+    bool had_new_frames; /* and not only those that a log held before */
     bool time_is_up;
+    bool was_interrupted;      /* by a signal, while its game ran */
     bool ended_in_order;       /* and not because something hung */
     int64_t ended_ns;          /* by the monitor's clock */
     int64_t written_ns;        /* no frame is newer than this */
@@ -202,6 +205,14 @@ const struct smoothness_band *snapshot_smoothness(const struct snapshot *snapsho
 size_t snapshot_slow_rates(const struct snapshot *snapshot, double rates_fps[SLOW_RATES_MAX]);
 /* The text of a note that holds for its stream, or NULL. */
 const char *snapshot_note(const struct snapshot *snapshot, const char *key);
+
+/* The text of a doubt that is noted for any of its streams, and bears on its frames; or NULL. */
+const char *snapshot_noted_doubt(const struct snapshot *snapshot, enum doubt_kind kind);
+
+static inline bool snapshot_reaches_until(const struct snapshot *snapshot)
+{
+    return snapshot->measure.until_ns > 0 && snapshot->length_ns >= snapshot->measure.until_ns;
+}
 
 /* Walk the notes that hold for its stream: the one after `note`, or the first for NULL. */
 const struct note *snapshot_next_note(const struct snapshot *snapshot, const struct note *note);

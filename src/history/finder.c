@@ -100,7 +100,7 @@ static bool is_users_log(const char *folder, const char *path)
     const char *name = text_base_name(path);
 
     return name[0] != '.' && file_is(path, FILE_REGULAR) &&
-           (launch_folder_is_recording(path) ||
+           (launch_file_is_recording(path) ||
             (log_name_is_plausible(name) && !launch_record_owns(folder, name)));
 }
 

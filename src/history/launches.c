@@ -22,7 +22,7 @@ static bool is_like_own_file(const char *path, struct file_status *status)
     const bool is_side_file = launch_record_is_side_file(name);
 
     return (is_side_file || log_dir_is_own_name(name)) && file_status_of_entry(path, status) &&
-           status->kind == FILE_REGULAR && (is_side_file || !launch_folder_is_recording(path));
+           status->kind == FILE_REGULAR && (is_side_file || !launch_file_is_recording(path));
 }
 
 /* What a launch's folder holds. */

@@ -130,6 +130,7 @@ bool game_poll(struct game *game, int64_t now_ns)
         debug_log("game: %s process ended with status %d and signal %d",
                   end.is_first ? "its first" : "a later", end.exit_status, end.signal);
         add_end(&game->outcome, end, now_ns);
+        game->ended_ns = now_ns;
         has_news = true;
     }
     game->is_over = game->is_over || game->processes.is_over || only_services_remain(game, now_ns);

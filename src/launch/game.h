@@ -20,7 +20,8 @@ struct game {
     struct process_group processes;
     struct game_outcome outcome;
     const char *folder;
-    bool is_over; /* though idle services that it started may remain */
+    int64_t ended_ns; /* when the latest of its processes ended */
+    bool is_over;     /* though idle services that it started may remain */
     /* The last look at the processes that remain in other sessions. */
     int64_t looked_ns, looked_cpu_ns;
 };

@@ -24,4 +24,14 @@ bool directory_is_in_use(const char *path);
 /* Remove one that is empty. */
 bool directory_remove(const char *path);
 
+/* What this user may still write on a folder's disk; UINT64_MAX if that is not known. */
+uint64_t directory_free_bytes(const char *path);
+/* The folder at which that disk is mounted, or its drive. */
+void directory_disk_of(const char *path, char disk[PATH_SIZE]);
+
+/* A descriptor that becomes readable when a file in the folder is closed after writing; or -1. */
+int directory_watch_closing(const char *path);
+/* Whether that has happened since the last call. */
+bool directory_has_closed_files(int fd);
+
 #endif

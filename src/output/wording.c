@@ -101,11 +101,6 @@ struct sentence wording_coverage(const struct gate_result *result)
             format_share(gate_coverage(result)).text,
             format_duration(result->completeness.covered_s).text,
             format_duration(result->completeness.asked_s).text);
-    if (result->completeness.exit_s > 0)
-        SAY(sentence,
-            "; the last %s had no frames, and are taken for a slow exit: give --duration if "
-            "that could be a freeze",
-            format_duration(result->completeness.exit_s).text);
     return sentence;
 }
 

@@ -28,11 +28,14 @@ struct input_state {
     bool failed_for_no_frames; /* and for no other reason */
     bool has_ended;            /* no more frames can come; the last picture may stay up */
     bool ends_session;
-    bool ended_in_order; /* and not because something hung */
-    bool is_busy;        /* it wants the next tick at once */
-    bool is_live;        /* frames come as they are made, so silence means something */
-    int64_t written_ns;  /* no frame is newer than this; INT64_MAX if that is not known */
-    const char *doubt;   /* why the frames are not the whole of the run */
+    bool ended_in_order;   /* and not because something hung */
+    bool is_busy;          /* it wants the next tick at once */
+    bool is_live;          /* frames come as they are made, so silence means something */
+    int64_t written_ns;    /* no frame is newer than this; INT64_MAX if that is not known */
+    int64_t ended_ns;      /* when its game ended, if it knows that; else 0 */
+    bool had_new_frames;   /* and not only those that a log held before */
+    bool game_goes_on;     /* the one that it started */
+    const char *full_disk; /* what is said of a disk that filled under its logs */
     const char *why_no_frames;
     const char *probe_notice;
     bool is_demo;
@@ -52,8 +55,8 @@ struct input_hooks {
     /* Optional. */
     void (*obey)(void *self, const struct request *request, struct display_options display);
     struct input_state (*state)(const void *self);
-    /* Take in the last frames. Optional. */
-    void (*finish)(void *self);
+    /* Take in the last frames. A launch that `goes_on` is left to another process. Optional. */
+    void (*finish)(void *self, bool goes_on);
     /* Store a note with the input's own logs. Optional. */
     void (*keep_note)(void *self, const struct log_event *note);
     /* Free it. It cannot print if the terminal has gone. */
@@ -69,14 +72,15 @@ struct input {
 /* A NULL name is standard input or the usual folders. */
 struct input input_of_source(const char *name);
 struct input input_of_demo(void);
-/* The folder of a launch, where each log is followed for as long as it grows. */
-struct input input_of_launch_folder(const char *folder);
+/* The folder of a launch that this process looks after. */
+struct input input_of_launch_folder(const char *folder, bool keeps_erased_logs);
 /* A launch that starts its game, and a logger that traces. All of it outlives the input. */
 struct launch_plan {
     char *const *command; /* empty to trace whichever game is in front */
     const char *folder; /* where the logs go; it is removed if it gets neither a game nor frames */
     const struct metadata *notes; /* its date, command and logger, and the user's own */
     const struct logger_install *install;
+    int64_t *running_pid; /* is set at the close, if the game goes on */
 };
 
 struct input input_of_launch(struct launch_plan plan);

@@ -10,7 +10,7 @@
 #include "os/trace.h"
 #include "session/console.h"
 #include "session/input.h"
-#include "sources/journal.h"
+#include "session/launch_keeper.h"
 #include "sources/launch_folder.h"
 
 #define QUIET_START_NS (5 * NS_PER_S)
@@ -21,6 +21,7 @@ struct launch_input {
     char output_path[PATH_SIZE];
     char advice[800], waiting[900];
 
+    struct launch_keeper keeper;
     struct input folder;
     struct input_wiring wiring; /* of the folder; its sink is the tee */
     struct tee tee;
@@ -54,6 +55,7 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
     launch->wiring.sink = tee_sink(&launch->tee);
     if (!launch->folder.hooks->open(launch->folder.self, &launch->wiring, error))
         return false;
+    launch_keeper_begin(launch->plan.folder, &wiring->options->log.measure);
     if (!launch->plan.install->logger->traces)
         return true;
     launch->capture = capture_start(launch->plan.install, launch->plan.folder, error);
@@ -95,6 +97,7 @@ static void tick(void *self, int64_t now_ns)
     if (launch->has_game && game_poll(&launch->game, now_ns))
         launch->folder.hooks->look_everywhere(launch->folder.self);
     launch->folder.hooks->tick(launch->folder.self, now_ns);
+    launch_keeper_tick(&launch->keeper, now_ns);
     if (launch->has_new_frames)
         game_add_frames(&launch->game, now_ns - (launch->capture != NULL ? CAPTURE_DELAY_NS : 0));
     launch->has_new_frames = false;
@@ -119,25 +122,38 @@ static struct input_state state(const void *self)
         now.advice = launch->advice;
         now.ends_session = launch->game.is_over;
         now.ended_in_order |= launch->game.is_over;
+        now.ended_ns = launch->game.is_over ? launch->game.ended_ns : 0;
+        now.game_goes_on = !launch->game.is_over;
     }
     if (launch->capture_has_failed)
         now.failure = &launch->capture_failure;
-    if (launch->game_has_failed)
-        now.doubt = launch->game_failure.message;
-    else if (launch->capture_is_doubtful)
-        now.doubt = launch->capture_doubt.message;
+    now.full_disk = launch->keeper.full_disk[0] != '\0' ? launch->keeper.full_disk : NULL;
     return now;
+}
+
+/* Whether the launch's helper will look after it from here on. PresentMon ends with the session. */
+static bool goes_on(const struct launch_input *launch)
+{
+    return launch->has_game && !launch->game.is_over && !session_is_test(launch->wiring.options) &&
+           !launch->plan.install->logger->traces;
 }
 
 static void keep_note(void *self, const struct log_event *note)
 {
     const struct launch_input *launch = self;
-    const int journal = journal_open(launch->plan.folder);
+    const bool is_of_end = note->key == doubt_info[DOUBT_SILENT_END].note_key ||
+                           note->key == doubt_info[DOUBT_UNFINISHED].note_key;
 
-    if (journal >= 0) {
-        journal_add(journal, (struct journal_place){0}, note);
-        file_close(journal);
-    }
+    if (!is_of_end || !goes_on(launch))
+        launch_keeper_note(&launch->keeper, note->key, note->text);
+}
+
+static void add_doubt(struct launch_input *launch, enum doubt_kind kind, const char *text)
+{
+    const struct log_event note = doubt_event(kind, text, ORIGIN_ANY);
+
+    sink_event(&launch->wiring.sink, note);
+    keep_note(launch, &note);
 }
 
 static void stop_capture(struct launch_input *launch)
@@ -150,22 +166,17 @@ static void stop_capture(struct launch_input *launch)
     launch->capture = NULL;
 }
 
-static void finish(void *self)
+static void finish(void *self, bool is_left)
 {
     struct launch_input *launch = self;
 
     stop_capture(launch);
-    launch->folder.hooks->finish(launch->folder.self);
-    if (!launch->game_has_failed)
-        return;
-
-    /* So that the launch and its recording pass no later test either. */
-    const struct log_event note = {.kind = EVENT_NOTE,
-                                   .key = GAME_FAILURE_NOTE,
-                                   .text = launch->game_failure.message,
-                                   .origin = ORIGIN_ANY};
-    sink_event(&launch->wiring.sink, note);
-    keep_note(self, &note);
+    launch->folder.hooks->finish(launch->folder.self, is_left || goes_on(launch));
+    launch_keeper_try_disk(&launch->keeper);
+    if (launch->game_has_failed)
+        add_doubt(launch, DOUBT_GAME_FAILURE, launch->game_failure.message);
+    else if (launch->capture_is_doubtful)
+        add_doubt(launch, DOUBT_INCOMPLETE, launch->capture_doubt.message);
 }
 
 /* End the game, or leave it running, and say what became of it. */
@@ -191,8 +202,12 @@ static void close_input(void *self, bool can_print)
     launch->folder.hooks->close(launch->folder.self, can_print);
     if (launch->has_game)
         leave_game(launch, can_print);
-    else if (launch_folder_bytes(launch->plan.folder) == 0)
+    if (goes_on(launch))
+        *launch->plan.running_pid = launch->game.processes.pid;
+    else if (!launch->has_game && launch_folder_bytes(launch->plan.folder) == 0)
         launches_remove(launch->plan.folder);
+    else
+        launch_keeper_close(&launch->keeper);
     free(launch);
 }
 
@@ -211,7 +226,8 @@ struct input input_of_launch(struct launch_plan plan)
                                          .keep_note = keep_note,
                                          .close = close_input};
     launch->plan = plan;
-    launch->folder = input_of_launch_folder(plan.folder);
+    launch->folder = input_of_launch_folder(plan.folder, !plan.install->logger->traces);
+    launch->keeper.folder = plan.folder;
     text_join_path(launch->output_path, sizeof launch->output_path, plan.folder, GAME_OUTPUT_NAME);
     text_format(launch->advice, sizeof launch->advice,
                 "Check that the game starts (its output is in %s), and %s. \"frametail doctor\" "

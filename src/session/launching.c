@@ -94,17 +94,20 @@ static enum status play(const struct session_options *session, const struct logg
 {
     struct metadata notes = begin_journal(request, install, &session->notes);
     struct strings command = {0};
+    int64_t running_pid = 0;
     enum status status;
     struct error error;
 
     const bool is_on = turn_logger_on(request, install, &command, &error);
     if (is_on && (install->logger->traces || wants_watching(session))) {
-        status = session_run(
-            session, input_of_launch((struct launch_plan){strings_as_arguments(&command),
-                                                          request->folder, &notes, install}));
+        status = session_run(session, input_of_launch((struct launch_plan){
+                                          strings_as_arguments(&command), request->folder, &notes,
+                                          install, &running_pid}));
+        if (running_pid != 0)
+            unwatched_start(request->folder, session, running_pid);
     } else {
         if (is_on) {
-            unwatched_start(request->folder, session);
+            unwatched_start(request->folder, session, 0);
             game_become(strings_as_arguments(&command), &error);
         }
         launches_remove(request->folder);

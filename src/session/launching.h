@@ -22,7 +22,8 @@ enum status launching_run(const struct session_options *session,
                           const struct launch_options *options, char *const *command,
                           const char *game);
 
-/* Start a process that probes the game into the launch's journal, and ends with the launch. */
-void unwatched_start(const char *folder, const struct session_options *options);
+/* Start the helper that looks after a launch until it ends. A game that is running has a PID;
+ * for 0, this process is about to become the game. */
+void unwatched_start(const char *folder, const struct session_options *options, int64_t game_pid);
 
 #endif

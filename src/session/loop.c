@@ -5,8 +5,11 @@
 #include "os/debug_log.h"
 #include "session/console.h"
 
-static void on_stop(void *loop, enum stop_request request)
+static void on_stop(void *context, enum stop_request request)
 {
+    struct loop *loop = context;
+
+    loop->was_interrupted = true;
     debug_log("loop: asked to stop, by request %d", (int)request);
     loop_stop(loop);
 }

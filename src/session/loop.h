@@ -10,6 +10,7 @@ struct loop {
     struct stop_watch *stop_watch;
     void (*tick)(void *context);
     void *context;
+    bool was_interrupted; /* by a signal */
 };
 
 void loop_open(struct loop *loop, void (*tick)(void *context), void *context);

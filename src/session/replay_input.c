@@ -163,15 +163,19 @@ static void publish(struct replay_input *input)
         input->second_path != NULL && !is_loading(input) ? &input->overlay.shown : NULL;
 }
 
-static void finish_seeking(void *self)
+static void finish_seeking(struct replay_input *input)
 {
-    struct replay_input *input = self;
-
     if (input->seeking.is_waiting) {
         input->seeking.is_waiting = false;
         player_seek(&input->player, input->seeking.target_ns);
         publish(input);
     }
+}
+
+static void finish(void *self, bool goes_on)
+{
+    (void)goes_on;
+    finish_seeking(self);
 }
 
 static void tick(void *self, int64_t now_ns)
@@ -395,7 +399,7 @@ struct input input_of_replay(const char *path, const char *second_path)
                                              .act = act,
                                              .obey = obey,
                                              .state = state,
-                                             .finish = finish_seeking,
+                                             .finish = finish,
                                              .close = close_input};
     struct replay_input *input = memory_new(1, sizeof *input);
 

@@ -16,7 +16,7 @@ static bool input_is_usable(const struct session_end *end, struct error *error)
         *error = *input->failure;
         return false;
     }
-    if (end->snapshot.has_frames || !input->is_live || has_gate)
+    if (end->snapshot.has_frames || !input->is_live || has_gate || input->full_disk != NULL)
         return true;
     if (end->snapshot.log.stream_count > 0)
         return log_has_figures(&end->snapshot, input->label, error);
@@ -67,8 +67,10 @@ static enum status conclude(struct session_end *end, struct junit *junit)
 
     const struct gate_result result = gate_judge(&end->options->gate, snapshot);
     const struct finding whole = gate_judge_whole(snapshot);
-    const enum status status =
+    enum status status =
         status_graver(result.status, end->options->requires_whole_run ? whole.status : STATUS_OK);
+    if (end->input.full_disk != NULL)
+        status = status_graver(status, STATUS_INCONCLUSIVE);
     junit_add_gate(junit, "frametail", &result);
     if (!is_usable)
         junit_add(junit, "frametail", "input", STATUS_UNUSABLE, error.message);
@@ -77,8 +79,10 @@ static enum status conclude(struct session_end *end, struct junit *junit)
     print_last(end, &result);
     if (!is_usable)
         return complain_unusable(&error);
-    if (!snapshot->has_frames && snapshot->log.stream_count > 0 &&
-        !log_has_figures(snapshot, end->input.label, &error))
+    if (end->input.full_disk != NULL)
+        complain("%s", end->input.full_disk);
+    else if (!snapshot->has_frames && snapshot->log.stream_count > 0 &&
+             !log_has_figures(snapshot, end->input.label, &error))
         complain("%s", error.message);
     else if (!snapshot->has_frames && end->input.advice != NULL)
         complain("no frames came. %s", end->input.advice);

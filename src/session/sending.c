@@ -10,7 +10,9 @@
 #include "session/progress.h"
 #include "sinks/recorder.h"
 #include "sinks/relay.h"
+#include "sources/journal.h"
 #include "sources/journal_keeper.h"
+#include "sources/launch_folder.h"
 #include "sources/replay/pacer.h"
 #include "sources/source.h"
 
@@ -183,6 +185,8 @@ enum status sending_run(const struct session_options *options, const char *name,
     }
     log_dir_path(log_dir);
     metadata_send(&options->notes, &sink);
+    if (buffer == NULL && name != NULL && launch_folder_is(name))
+        journal_send_limits(name, sending.out);
     sending.keeper = journal_keeper_new(sending.out);
     if (buffer != NULL) {
         sending.pacer = pacer_start(buffer, sink, options->speed);

@@ -66,14 +66,14 @@ static const struct monitor *whole_monitor(const struct session *session)
 static bool input_is_over(const struct session *session)
 {
     const struct stream *game = monitor_game(whole_monitor(session));
-    const struct log_options *log = &session->options->log;
+    const int64_t until_ns = session->monitor->measure.until_ns;
     const struct input_state state = input_state(session);
 
     if (state.has_ended)
         return true;
-    return state.is_live && game != NULL && log->measure.until_ns > 0 &&
-           game->run->axis.now_ns >= log->measure.until_ns &&
-           (!game->is_background || log->process != NULL || !session_is_judged(session->options));
+    return state.is_live && game != NULL && until_ns > 0 && game->run->axis.now_ns >= until_ns &&
+           (!game->is_background || session->options->log.process != NULL ||
+            !session_is_judged(session->options));
 }
 
 /* How the frames of a stream's run, or of none, are coming in. */
@@ -286,7 +286,7 @@ static bool start_recorder(struct session *session, struct error *error)
     if (session->recorder == NULL)
         return false;
     session->annotator = (struct annotator){.out = recorder_sink(session->recorder),
-                                            .measure = session->options->log.measure,
+                                            .measure = &session->monitor->measure,
                                             .is_local = input_is_local,
                                             .context = session};
     tee_add(&session->tee, annotator_sink(&session->annotator));
@@ -336,6 +336,26 @@ static bool start(struct session *session, struct error *error)
            start_dashboard(session, error);
 }
 
+/*
+ * When the frames were due to stop. Someone who only watches a log may stay long after the game has
+ * ended, so there the silence counts only if the probe still sees the game.
+ */
+static int64_t find_end_ns(const struct session *session, const struct session_end *end)
+{
+    const struct session_options *options = session->options;
+    const struct load_history *loads = end->snapshot.loads;
+    const enum game_state game = loads != NULL ? load_history_at(loads, 0)->state : GAME_UNKNOWN;
+
+    if (time_is_up(session))
+        return session->monitor->now_ns;
+    if (session->ended_ns > 0)
+        return end->input.ended_ns > 0 ? end->input.ended_ns : session->ended_ns;
+    if (session_is_judged(options) || options->duration_ns > 0 || game == GAME_RUNNING ||
+        game == GAME_SUSPENDED)
+        return session->monitor->now_ns;
+    return end->snapshot.activity.arrived_ns;
+}
+
 static struct session_end end_of(const struct session *session, struct display_options display,
                                  bool can_print)
 {
@@ -352,31 +372,39 @@ static struct session_end end_of(const struct session *session, struct display_o
     end.snapshot.course = (struct course){
         .duration_ns = session->options->duration_ns,
         .is_live = end.input.is_live,
+        .had_new_frames = end.input.had_new_frames,
         .time_is_up = time_is_up(session),
+        .was_interrupted = session->loop.was_interrupted && end.input.game_goes_on &&
+                           session_is_judged(session->options),
         .ended_in_order = end.status.state == STATE_ENDED || end.input.ended_in_order,
-        .ended_ns =
-            session->ended_ns > 0 && !time_is_up(session) ? session->ended_ns : monitor->now_ns,
+        .ended_ns = find_end_ns(session, &end),
         .written_ns = end.input.written_ns,
-        .doubt = end.input.doubt,
         .why_no_frames = end.input.why_no_frames,
     };
     return end;
 }
 
-/* A log does not show that its game hung or left early, so a later test of it needs a note. */
-static void keep_shortfall(const struct session *session)
+/* No log shows that its game hung or left early, so a later gate on the run needs notes of it. */
+static void store_doubts(const struct session *session)
 {
     const struct session_end end = end_of(session, session->options->log.display, false);
-    const struct log_event note = {.kind = EVENT_NOTE,
-                                   .key = INCOMPLETE_TEST_NOTE,
-                                   .text = completeness_of(&end.snapshot).shortfall,
-                                   .origin = ORIGIN_ANY};
+    const struct completeness completeness = completeness_of(&end.snapshot);
 
-    if (note.text == NULL || !end.input.is_live || !session_is_judged(session->options))
-        return;
-    sink_event(&session->wiring.sink, note);
-    if (session->input.hooks->keep_note != NULL)
-        session->input.hooks->keep_note(session->input.self, &note);
+    if (end.input.full_disk != NULL)
+        sink_event(&session->wiring.sink,
+                   doubt_event(DOUBT_FULL_DISK, end.input.full_disk, ORIGIN_ANY));
+    for (size_t i = 0; end.input.is_live && i < completeness.count; i++) {
+        const struct doubt *doubt = &completeness.doubts[i];
+        const struct log_event note = {
+            .kind = EVENT_NOTE, .key = doubt->note_key, .text = doubt->text, .origin = ORIGIN_ANY};
+
+        /* Of several doubts under one key, the first is stored. */
+        if (note.key == NULL || metadata_find(end.snapshot.log.notes, ORIGIN_ANY, note.key) != NULL)
+            continue;
+        sink_event(&session->wiring.sink, note);
+        if (session->input.hooks->keep_note != NULL)
+            session->input.hooks->keep_note(session->input.self, &note);
+    }
 }
 
 /* The last words of a session that has started. */
@@ -416,8 +444,8 @@ enum status session_run_one(const struct session_options *options, struct input 
         loop_run(&session.loop);
         read_clock(&session);
         if (input.hooks->finish != NULL)
-            input.hooks->finish(input.self);
-        keep_shortfall(&session);
+            input.hooks->finish(input.self, false);
+        store_doubts(&session);
     }
 
     /* Files are finished before the terminal is touched, since that may be stalled. */

@@ -3,7 +3,10 @@
 
 #include "launch/log_dir.h"
 #include "session/input.h"
+#include "session/launch_keeper.h"
+#include "sources/journal.h"
 #include "sources/journal_keeper.h"
+#include "sources/launch_folder.h"
 #include "sources/source.h"
 
 #define QUIET_START_NS (200 * NS_PER_MS)
@@ -16,6 +19,9 @@ struct source_input {
     struct probe *probe; /* NULL when it is off */
     struct journal_keeper *keeper;
     char log_dir[PATH_SIZE];
+    char full_disk[NOTE_TEXT_SIZE];
+    bool keeps_erased_logs;
+    bool is_launch; /* so that all its logs are one run, however old */
     bool has_live_frames, passed_over_backlog, has_finished;
 };
 
@@ -39,7 +45,7 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
         return;
     }
     input->has_live_frames |= !input->source->in_backlog;
-    if (input->source->in_backlog && !input->wiring->options->from_start)
+    if (input->source->in_backlog && !input->wiring->options->from_start && !input->is_launch)
         passed.flags |= FRAME_OLD;
     sink_frame(&input->wiring->sink, id, &passed);
     journal_keeper_add_frame(input->keeper, input->source, id, frame);
@@ -51,6 +57,9 @@ static void pass_on_event(void *context, const struct log_event *event)
 {
     const struct source_input *input = context;
 
+    /* The limits of one recording in a folder are not those of the logs after it. */
+    if (event->kind == EVENT_LIMITS && input->source->log_count > 0)
+        return;
     if (event->kind == EVENT_NOTE || !passes_over_backlog(input))
         sink_event(&input->wiring->sink, *event);
 }
@@ -102,6 +111,9 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
         input->probe =
             probe_open(options->probe, (struct sink){input, sink_nowhere().frame, on_probe_event});
     log_dir_path(input->log_dir);
+    input->is_launch = input->name != NULL && launch_folder_is(input->name);
+    if (input->is_launch && (options->gate.count == 0 || options->from_start))
+        journal_send_limits(input->name, wiring->sink);
     input->source = source_open(
         input->transport, input->name,
         (struct source_options){
@@ -111,6 +123,7 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
             .column = options->log.column,
             .own_output = options->record_path,
             .run_folder = input->log_dir,
+            .keeps_erased_logs = input->keeps_erased_logs,
             .head_start_ns = options->log.measure.window_ns + options->log.measure.skip_ns,
         });
     *error = input->source->error;
@@ -171,6 +184,8 @@ static struct input_state state(const void *self)
         .has_ended = source->status != SOURCE_OPEN,
         .ended_in_order = source->sender_finished || !input->has_live_frames,
         .is_live = true,
+        .had_new_frames = input->has_live_frames,
+        .full_disk = input->full_disk[0] != '\0' ? input->full_disk : NULL,
         .written_ns = log != NULL ? log->written_ns : source->written_ns,
         .why_no_frames = input->passed_over_backlog
                              ? "the log got no new frames; --from-start counts those that it held"
@@ -180,13 +195,29 @@ static struct input_state state(const void *self)
     };
 }
 
-static void finish(void *self)
+/* A log that has stopped on a full disk may have stopped for that reason. */
+static void look_at_disk(struct source_input *input)
+{
+    const struct monitor *monitor = input->wiring->monitor;
+    const struct stream *game = monitor_game(monitor);
+    char folder[PATH_SIZE];
+
+    if (game == NULL || !input->has_live_frames || !file_is(state(input).label, FILE_REGULAR) ||
+        monitor->now_ns - game->activity.arrived_ns < NS_PER_S)
+        return;
+    launch_folder_of(state(input).label, folder);
+    disk_is_nearly_full(folder, input->full_disk);
+}
+
+static void finish(void *self, bool goes_on)
 {
     struct source_input *input = self;
 
+    input->source->launch_goes_on = goes_on;
     source_finish(input->source);
     probe_finish(input->probe);
     input->has_finished = true;
+    look_at_disk(input);
 }
 
 static void close_input(void *self, bool can_print)
@@ -225,7 +256,7 @@ struct input input_of_demo(void)
         (struct source_input){.transport = &transport_demo, .name = "the simulated game"});
 }
 
-struct input input_of_launch_folder(const char *folder)
+struct input input_of_launch_folder(const char *folder, bool keeps_erased_logs)
 {
-    return input_of((struct source_input){.name = folder});
+    return input_of((struct source_input){.name = folder, .keeps_erased_logs = keeps_erased_logs});
 }

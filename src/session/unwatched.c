@@ -1,4 +1,5 @@
-/* Keeping the causes and loads of a launch that nobody watches. */
+/* The helper that looks after a launch that nobody watches: its frames, its causes and its end. */
+#include "core/gate/completeness.h"
 #include "launch/log_dir.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
@@ -6,6 +7,7 @@
 #include "os/process.h"
 #include "os/system.h"
 #include "session/input.h"
+#include "session/launch_keeper.h"
 #include "session/launching.h"
 #include "session/loop.h"
 #include "sources/journal.h"
@@ -14,30 +16,81 @@
 #define SEARCH_EVERY_NS NS_PER_S
 
 struct unwatched {
-    const char *folder;
-    const struct session_options *options;
-    int64_t owner; /* the process that became the game */
+    struct launch_keeper keeper;
+    struct session_options options;
+    int64_t owner; /* the game's first process */
     struct loop loop;
-    struct monitor *monitor; /* it says which stream is the game's */
+    struct monitor *monitor;
     struct input input;
     uint64_t rows;     /* at the last tick */
     int64_t search_ns; /* when to look next for processes of the launch */
+    int64_t alive_ns;  /* when the game was last known to run */
+    bool has_outlived_owner;
+    bool is_closed; /* the journal says so, though services of the game may remain */
+    bool has_ended;
 };
 
-/* Looking through all processes is costly, so it is left for when nothing else shows life. */
-static bool launch_goes_on(struct unwatched *unwatched, int64_t now_ns)
+static struct completeness judge(const struct unwatched *unwatched)
 {
-    const uint64_t rows_before = unwatched->rows;
+    struct snapshot snapshot = snapshot_of_game(unwatched->monitor, unwatched->options.log.display);
+    const struct input *input = &unwatched->input;
+
+    snapshot.course = (struct course){.is_live = true,
+                                      .had_new_frames = true,
+                                      .ended_in_order = true,
+                                      .ended_ns = unwatched->alive_ns,
+                                      .written_ns = input->hooks->state(input->self).written_ns};
+    return completeness_of(&snapshot);
+}
+
+static bool has_doubts_to_store(const struct completeness *completeness)
+{
+    for (size_t i = 0; i < completeness->count; i++)
+        if (completeness->doubts[i].note_key != NULL)
+            return true;
+    return false;
+}
+
+/* One that has ended may be listed for as long as its parent does not ask after it. */
+static bool is_running(int64_t pid)
+{
+    struct task_stat stat;
+
+    return proc_read_process((int32_t)pid, &stat) && (stat.state != 'Z' || stat.threads > 1);
+}
+
+/*
+ * The game has ended with its first process, unless frames come after that. Then it has ended with
+ * the last. Looking through all processes is costly, so it is left for when nothing else shows
+ * life.
+ */
+static void follow_game(struct unwatched *unwatched, int64_t now_ns)
+{
+    const char *folder = unwatched->keeper.folder;
+    const bool has_new_rows = monitor_rows(unwatched->monitor) != unwatched->rows;
+    const bool has_owner = unwatched->search_ns == 0 && is_running(unwatched->owner);
 
     unwatched->rows = monitor_rows(unwatched->monitor);
-    if (unwatched->rows != rows_before || now_ns < unwatched->search_ns)
-        return true;
-    if (!file_is(unwatched->folder, FILE_FOLDER))
-        return false;
-    if (process_is_alive(unwatched->owner))
-        return true;
-    unwatched->search_ns = now_ns + SEARCH_EVERY_NS;
-    return log_dir_has_processes(unwatched->folder);
+    if (has_new_rows && unwatched->is_closed)
+        journal_reopen(folder);
+    unwatched->is_closed &= !has_new_rows;
+    unwatched->has_outlived_owner |= has_new_rows && unwatched->search_ns != 0;
+    if (has_owner || has_new_rows || unwatched->has_outlived_owner)
+        unwatched->alive_ns = now_ns;
+    if (!file_is(folder, FILE_FOLDER)) {
+        unwatched->has_ended = true;
+    } else if (!has_owner && now_ns >= unwatched->search_ns) {
+        unwatched->search_ns = now_ns + SEARCH_EVERY_NS;
+        unwatched->has_ended = !log_dir_has_processes(folder);
+    }
+    if (has_owner || has_new_rows || unwatched->has_outlived_owner || unwatched->is_closed ||
+        unwatched->has_ended || unwatched->rows == 0)
+        return;
+
+    const struct completeness completeness = judge(unwatched);
+    unwatched->is_closed = !has_doubts_to_store(&completeness);
+    if (unwatched->is_closed)
+        journal_close(folder);
 }
 
 static void on_tick(void *context)
@@ -48,18 +101,38 @@ static void on_tick(void *context)
 
     unwatched->monitor->now_ns = now_ns;
     input->hooks->tick(input->self, now_ns);
-    if (!input->hooks->state(input->self).has_ended && launch_goes_on(unwatched, now_ns))
-        loop_tick_in(&unwatched->loop, TICK_NS);
-    else
+    launch_keeper_tick(&unwatched->keeper, now_ns);
+    follow_game(unwatched, now_ns);
+    if (input->hooks->state(input->self).has_ended || unwatched->has_ended)
         loop_stop(&unwatched->loop);
+    else
+        loop_tick_in(&unwatched->loop, TICK_NS);
 }
 
-static void follow(const void *context, int64_t owner)
+/* A helper that is told to stop leaves the launch unfinished. */
+static void conclude(struct unwatched *unwatched)
+{
+    struct launch_keeper *keeper = &unwatched->keeper;
+
+    unwatched->input.hooks->finish(unwatched->input.self, !unwatched->has_ended);
+    if (!unwatched->has_ended)
+        return;
+
+    const struct completeness completeness = judge(unwatched);
+    launch_keeper_try_disk(keeper);
+    for (size_t i = 0; i < completeness.count; i++)
+        if (completeness.doubts[i].note_key != NULL)
+            launch_keeper_note(keeper, completeness.doubts[i].note_key,
+                               completeness.doubts[i].text);
+    launch_keeper_close(keeper);
+}
+
+static void follow(const void *context, int64_t parent)
 {
     struct unwatched unwatched = *(const struct unwatched *)context;
-    const struct log_options *log = &unwatched.options->log;
+    const struct log_options *log = &unwatched.options.log;
     /* With the journal open, this process is not taken for one of the game's. */
-    const int journal = journal_open(unwatched.folder);
+    const int journal = journal_open(unwatched.keeper.folder);
     const char *debug_path = system_variable("FRAMETAIL_DEBUG");
     struct error error;
 
@@ -68,17 +141,19 @@ static void follow(const void *context, int64_t owner)
     /* Its descriptor was closed with all the others. */
     if (debug_path[0] != '\0')
         debug_log_open(debug_path, &error);
-    unwatched.owner = owner;
+    unwatched.owner = unwatched.owner != 0 ? unwatched.owner : parent;
+    unwatched.options.gate.count = 0;
+    unwatched.alive_ns = clock_now_ns();
     unwatched.monitor = monitor_new(&log->measure, log->process);
-    unwatched.input = input_of_launch_folder(unwatched.folder);
+    unwatched.input = input_of_launch_folder(unwatched.keeper.folder, true);
     loop_open(&unwatched.loop, on_tick, &unwatched);
 
     const struct input *input = &unwatched.input;
-    const struct input_wiring wiring = {unwatched.options, unwatched.loop.base,
+    const struct input_wiring wiring = {&unwatched.options, unwatched.loop.base,
                                         monitor_sink(unwatched.monitor), unwatched.monitor};
     if (input->hooks->open(input->self, &wiring, &error)) {
         loop_run(&unwatched.loop);
-        input->hooks->finish(input->self);
+        conclude(&unwatched);
     }
     input->hooks->close(input->self, false);
     monitor_free(unwatched.monitor);
@@ -86,9 +161,15 @@ static void follow(const void *context, int64_t owner)
     file_close(journal);
 }
 
-void unwatched_start(const char *folder, const struct session_options *options)
+void unwatched_start(const char *folder, const struct session_options *options, int64_t game_pid)
 {
-    if (!options->probe.is_off && proc_exists())
-        process_run_apart(follow, &(struct unwatched){.folder = folder, .options = options},
-                          sizeof(struct unwatched));
+    const struct unwatched unwatched = {
+        .keeper.folder = folder, .options = *options, .owner = game_pid};
+
+    if (game_pid == 0)
+        launch_keeper_begin(folder, &options->log.measure);
+    if (proc_exists())
+        process_run_apart(follow, &unwatched, sizeof unwatched);
+    else
+        launch_keeper_close(&(struct launch_keeper){.folder = folder});
 }

@@ -14,18 +14,13 @@ static const struct {
     {.key = "CPU", .is_of_machine = true, .read = system_cpu},
 };
 
-static bool has_limits(const struct annotator *annotator)
-{
-    return annotator->measure.skip_ns > 0 || annotator->measure.until_ns > 0;
-}
-
 static void on_event(void *context, const struct log_event *event)
 {
     struct annotator *annotator = context;
 
     if (event->kind == EVENT_NOTE)
         metadata_set(&annotator->notes, event);
-    if (event->kind != EVENT_LIMITS || !has_limits(annotator))
+    if (event->kind != EVENT_LIMITS)
         sink_event(&annotator->out, *event);
 }
 
@@ -60,11 +55,10 @@ static bool is_annotated(const struct annotator *annotator, const struct stream_
 static void on_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
     struct annotator *annotator = context;
+    const struct time_limits limits = {annotator->measure->skip_ns, annotator->measure->until_ns};
 
-    if (annotator->origin_count == 0 && has_limits(annotator))
-        sink_event(&annotator->out, (struct log_event){.kind = EVENT_LIMITS,
-                                                       .limits = {annotator->measure.skip_ns,
-                                                                  annotator->measure.until_ns}});
+    if (annotator->origin_count == 0 && (limits.skip_ns > 0 || limits.until_ns > 0))
+        sink_event(&annotator->out, (struct log_event){.kind = EVENT_LIMITS, .limits = limits});
     if (!is_annotated(annotator, id)) {
         annotator->origins[annotator->origin_count++ % ANNOTATED_ORIGINS_MAX] =
             span_hash(span_of(id->origin), 0);

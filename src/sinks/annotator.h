@@ -10,8 +10,8 @@
 /* The caller fills in the first four, and leaves the rest zero. */
 struct annotator {
     struct sink out;
-    struct measure_options measure;
-    bool (*is_local)(void *context); /* whether the log that begins is from this machine */
+    const struct measure_options *measure; /* a monitor's, which may take a log's own limits */
+    bool (*is_local)(void *context);       /* whether the log that begins is from this machine */
     void *context;
 
     struct metadata notes;                   /* all that have been passed on */

@@ -113,6 +113,7 @@ static struct recorder *new_recorder(struct event_base *base, const char *name)
     text_format(line, sizeof line, "%s,%d\n", RECORDING_SIGNATURE, RECORDING_VERSION);
     add(recorder, span_of(line));
     add(recorder, (struct span){line, recording_write_header(line, RECORDING_ALL_COLUMNS)});
+    add(recorder, span_of(OPEN_DIRECTIVE "\n"));
     return recorder;
 }
 
@@ -196,6 +197,7 @@ static void write_the_rest(struct recorder *recorder)
 
 bool recorder_close(struct recorder *recorder, struct error *error)
 {
+    add(recorder, span_of(CLOSED_DIRECTIVE "\n"));
     write_the_rest(recorder);
     if (recorder->fd >= 0) {
         event_free(recorder->writable);

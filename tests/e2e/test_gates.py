@@ -162,12 +162,6 @@ class WholeTests(Case):
                 said = " ".join(self.frametail("report", log, "--min", "avg_fps=60", status=status).stdout.split())
                 self.assertEqual("before the time was up" in said.partition("judged:")[2], status == 4, said)
 
-    def test_a_slow_exit_passes_and_is_named(self):
-        self.assertRegex(
-            self.frametail(*self.run_game("frames 6000 10; sleep 4.5", "--min", "avg_fps=60")).stdout,
-            r"the last [\d.]+ s had no frames.*--duration",
-        )
-
     def test_a_launcher_beside_the_game_needs_a_choice(self):
         body = "for i in 1 2 3 4 5 6; do frames 100 10 launcher; frames 10 100; sleep 0.2; done"
         self.assertRegex(

@@ -172,14 +172,14 @@ class Context(Case):
         notes = self.record(FIXTURES / "mangohud.csv")
         self.assertEqual((notes["Kernel"], notes["CPU"]), (own["Kernel"], own["CPU"]))
 
-    def test_limits_are_named_and_not_applied(self):
+    def test_limits_are_named_and_every_frame_is_kept(self):
         self.frametail("--record", "rec.csv", "--skip", "1.5s", "--until", "20s", stdin="10\n" * 500)
-        self.assertEqual(frames_of(self.report("rec.csv")), 500)
+        self.assertEqual(frames_of(self.report("rec.csv", "--skip", "0")), 500)
         self.assertRegex(
-            self.frametail("report", "rec.csv").stdout, "Recorded with +--skip 1.5s --until 20s; not applied"
+            self.frametail("report", "rec.csv", "--skip", "0").stdout, "Recorded with +--skip 1.5s --until 20s; others"
         )
         self.assertEqual(self.report("rec.csv")["recorded_with"], {"skip_s": 1.5, "until_s": 20})
-        self.assertNotIn("not applied", self.frametail("report", "rec.csv", "--skip", "1.5s", "--until", "20s").stdout)
+        self.assertNotIn("others apply", self.frametail("report", "rec.csv").stdout)
 
     def test_date_and_command_are_no_difference_of_context(self):
         for side in (1, 2):

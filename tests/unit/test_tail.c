@@ -176,9 +176,31 @@ static void a_replaced_file_is_read_to_its_end_first(void **state)
     assert_int_equal(log->source->logs_started, 2);
 }
 
+static void erase(const struct followed *log)
+{
+    assert_int_equal(ftruncate(log->fd, 0), 0);
+    lseek(log->fd, 0, SEEK_SET);
+}
+
+/* A shorter log is taken for a new one only after a moment, in which its writer may go on. */
+static void a_brief_log_is_read_at_the_end_or_is_said_to_be_lost(void **state)
+{
+    struct followed *log = *state;
+
+    add(log, "10.5\n10.5\n10.5\n10.5\n10.5\n10.5\n");
+    erase(log);
+    add(log, "7.5\n7.5\n7.5\n");
+    erase(log);
+    add(log, "8.5\n8.5\n");
+    source_finish(log->source);
+    assert_near(log->last_ms, 8.5, 0);
+    assert_true(log->frames == 13 || log->events[EVENT_HOLE] == 1);
+}
+
 #define TAIL_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
-RUN_TESTS(TAIL_TEST(new_frames_are_told_from_old_and_half_lines_wait),
+RUN_TESTS(TAIL_TEST(a_brief_log_is_read_at_the_end_or_is_said_to_be_lost),
+          TAIL_TEST(new_frames_are_told_from_old_and_half_lines_wait),
           TAIL_TEST(a_rewritten_file_is_a_new_log),
           TAIL_TEST(a_file_that_another_program_truncated_is_the_same_log),
           cmocka_unit_test(no_order_of_truncating_writing_and_reading_starts_a_new_log),

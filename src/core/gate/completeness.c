@@ -1,10 +1,27 @@
 #include "core/gate/completeness.h"
 
 #include <math.h>
+#include <string.h>
 
-#define WHOLE_SHARE 0.98
+#include "base/text.h"
+
+/* Of --duration or --until. The sides of a comparison must agree as closely. */
+#define WHOLE_SHARE 0.95
 /* Frames arrive in bursts, and a game takes a moment to exit. */
 #define ARRIVAL_SLACK_S 1
+
+/* A doubt that is there already is not added again. */
+static void add_doubt(struct completeness *result, const char *note_key, const char *text)
+{
+    struct doubt doubt = {.note_key = note_key};
+
+    text_format(doubt.text, sizeof doubt.text, "%s", text);
+    for (size_t i = 0; i < result->count; i++)
+        if (strcmp(result->doubts[i].text, doubt.text) == 0)
+            return;
+    if (result->count < DOUBTS_MAX)
+        result->doubts[result->count++] = doubt;
+}
 
 /* Where the test was to end, counted from its start; 0 if it was left open. */
 static int64_t asked_end_ns(const struct snapshot *snapshot)
@@ -32,35 +49,54 @@ static double asked_s(const struct snapshot *snapshot)
     return fmax(end_s - ns_to_s(snapshot->measure.skip_ns), 0);
 }
 
-static int64_t closing_silence_ns(const struct snapshot *snapshot)
+/* What a log does not show, and whoever watched it or read it to its end has noted. */
+static void add_noted_doubts(struct completeness *result, const struct snapshot *snapshot)
 {
-    const struct course *course = &snapshot->course;
+    for (enum doubt_kind kind = 0; kind < DOUBT_COUNT; kind++) {
+        const char *text = snapshot_noted_doubt(snapshot, kind);
 
-    if (!course->is_live)
-        return 0;
-    return course->ended_ns - MIN(snapshot->activity.arrived_ns, course->written_ns);
+        if (text != NULL)
+            add_doubt(result, NULL, text);
+    }
 }
 
-static const char *find_silence(const struct snapshot *snapshot)
+/* A game that hangs sends no frames at all, so its log shows nothing slow. */
+static void add_doubts_of_course(struct completeness *result, const struct snapshot *snapshot)
 {
     const struct course *course = &snapshot->course;
+    const char *incomplete = doubt_info[DOUBT_INCOMPLETE].note_key;
     const int64_t duration_ns = course->duration_ns;
-    const int64_t wanted_ns = duration_ns > 0 ? asked_end_ns(snapshot) : 0;
-    const int64_t tolerated_ns =
-        duration_ns > 0 ? MIN(MAX(duration_ns / 2, NS_PER_S), STALE_AFTER_NS) : STALE_AFTER_NS;
+    const int64_t silence_ns =
+        course->ended_ns - MIN(snapshot->activity.arrived_ns, course->written_ns);
 
-    if (!course->is_live)
-        return NULL;
     if (snapshot->activity.unexplained_ns > STALE_AFTER_NS)
-        return "the stream went silent for a while";
-    if (course->ended_in_order && (double)snapshot->length_ns >= WHOLE_SHARE * (double)wanted_ns)
-        return NULL;
-    if (closing_silence_ns(snapshot) > tolerated_ns)
-        return "the stream went silent before the time was up";
-    return duration_ns > 0 && !course->time_is_up ? "it ended before the time was up" : NULL;
+        add_doubt(result, incomplete, "the stream went silent for a while");
+    if (snapshot_reaches_until(snapshot))
+        return;
+    if (duration_ns == 0) {
+        char text[NOTE_TEXT_SIZE];
+
+        text_format(text, sizeof text,
+                    "the stream was silent for its last %.1f s, as when a game hangs; --until or "
+                    "--duration suits a game that is slow to exit",
+                    ns_to_s(silence_ns));
+        if (course->had_new_frames && silence_ns > STALE_AFTER_NS)
+            add_doubt(result, doubt_info[DOUBT_SILENT_END].note_key, text);
+        if (course->was_interrupted)
+            add_doubt(result, doubt_info[DOUBT_UNFINISHED].note_key,
+                      "the test was stopped before its game ended; --until or --duration ends one");
+        return;
+    }
+    if (course->ended_in_order &&
+        (double)snapshot->length_ns >= WHOLE_SHARE * (double)asked_end_ns(snapshot))
+        return;
+    if (silence_ns > MIN(MAX(duration_ns / 2, NS_PER_S), STALE_AFTER_NS))
+        add_doubt(result, incomplete, "the stream went silent before the time was up");
+    else if (!course->time_is_up)
+        add_doubt(result, incomplete, "it ended before the time was up");
 }
 
-static const char *find_doubt(const struct snapshot *snapshot, const char *shortfall)
+static void add_doubts_of_log(struct completeness *result, const struct snapshot *snapshot)
 {
     const struct {
         bool holds;
@@ -72,37 +108,53 @@ static const char *find_doubt(const struct snapshot *snapshot, const char *short
         {snapshot->gap_s * 100 > snapshot->duration_s,
          "the log's clock shows time that no frame covers"},
         {snapshot->log.evicted_a_game, "there were too many streams to keep them all"},
-        {true, snapshot->course.doubt},
-        {true, shortfall},
         {snapshot->warnings[WARNING_PARTIAL],
          "the figures cover only part of the time that the program was presenting"},
-        {true, snapshot_note(snapshot, GAME_FAILURE_NOTE)},
-        {true, snapshot_note(snapshot, INCOMPLETE_TEST_NOTE)},
     };
 
+    /* Only the watcher can tell that a log was rewritten between two of its looks. */
+    if (snapshot->warnings[WARNING_TRUNCATED])
+        add_doubt(result, snapshot->course.is_live ? doubt_info[DOUBT_ERASED].note_key : NULL,
+                  "part of the log was erased before it was read");
     for (size_t i = 0; i < COUNT_OF(doubts); i++)
-        if (doubts[i].holds && doubts[i].text != NULL)
-            return doubts[i].text;
-    return NULL;
+        if (doubts[i].holds)
+            add_doubt(result, NULL, doubts[i].text);
+}
+
+static void add_doubts_of_coverage(struct completeness *result, const struct snapshot *snapshot)
+{
+    const int64_t until_ns = snapshot->measure.until_ns;
+    char text[NOTE_TEXT_SIZE];
+
+    text_format(text, sizeof text, "the frames end at %.1f s, before --until %gs",
+                ns_to_s(snapshot->length_ns), ns_to_s(until_ns));
+    if (result->covered_s > 0 && result->covered_s < GATE_LEAST_COVERAGE * result->asked_s)
+        add_doubt(result,
+                  until_ns == 0 && result->count == 0 ? doubt_info[DOUBT_INCOMPLETE].note_key
+                                                      : NULL,
+                  "the frames cover under half of the time that was asked for");
+    else if (result->covered_s > 0 && until_ns > 0 &&
+             (double)(snapshot->length_ns - snapshot->measure.skip_ns) <
+                 WHOLE_SHARE * (double)(until_ns - snapshot->measure.skip_ns))
+        add_doubt(result, NULL, text);
 }
 
 struct completeness completeness_of(const struct snapshot *snapshot)
 {
     struct completeness result = {.covered_s = known_or(snapshot->duration_s, 0)};
 
+    if (snapshot->course.doubt != NULL)
+        add_doubt(&result, NULL, snapshot->course.doubt);
+    add_noted_doubts(&result, snapshot);
     if (snapshot->key == 0 || !snapshot->is_game) {
-        result.doubt = snapshot->course.doubt != NULL ? snapshot->course.doubt
-                                                      : snapshot->course.why_no_frames;
+        if (result.count == 0 && snapshot->course.why_no_frames != NULL)
+            add_doubt(&result, NULL, snapshot->course.why_no_frames);
         return result;
     }
     result.asked_s = asked_s(snapshot);
-    result.shortfall = find_silence(snapshot);
-    if (result.shortfall == NULL && result.covered_s > 0 &&
-        result.covered_s < GATE_LEAST_COVERAGE * result.asked_s)
-        result.shortfall = "the frames cover under half of the time that was asked for";
-    result.doubt = find_doubt(snapshot, result.shortfall);
-    if (result.doubt == NULL && asked_end_ns(snapshot) == 0 &&
-        closing_silence_ns(snapshot) > STALE_AFTER_NS)
-        result.exit_s = ns_to_s(closing_silence_ns(snapshot));
+    if (snapshot->course.is_live)
+        add_doubts_of_course(&result, snapshot);
+    add_doubts_of_log(&result, snapshot);
+    add_doubts_of_coverage(&result, snapshot);
     return result;
 }

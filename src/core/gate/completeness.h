@@ -1,4 +1,4 @@
-/* Whether a snapshot's frames are the whole of the run that was asked for. */
+/* The reasons why a snapshot's frames may not be the whole of the run. With none, it is whole. */
 #ifndef FRAMETAIL_CORE_GATE_COMPLETENESS_H
 #define FRAMETAIL_CORE_GATE_COMPLETENESS_H
 
@@ -6,18 +6,18 @@
 
 /* The share of the time asked for that frames must cover. */
 #define GATE_LEAST_COVERAGE 0.5
+#define DOUBTS_MAX 16
 
-/* The key of the note that says how a launched game failed. */
-#define GAME_FAILURE_NOTE "Game failure"
-/* The key of the note that says why a live test lacked frames, which its log alone cannot show. */
-#define INCOMPLETE_TEST_NOTE "Incomplete test"
+struct doubt {
+    char text[NOTE_TEXT_SIZE];
+    /* For one that only the watching showed: the note that it must be stored as. Else NULL. */
+    const char *note_key;
+};
 
-/* Its texts hold as long as the snapshot does. */
 struct completeness {
     double covered_s, asked_s;
-    const char *shortfall; /* why the frames do not fill that time, or NULL */
-    const char *doubt;     /* that, or any other reason why frames may be missing; or NULL */
-    double exit_s; /* a long time without frames before the game ended, which was allowed; or 0 */
+    struct doubt doubts[DOUBTS_MAX];
+    size_t count;
 };
 
 struct completeness completeness_of(const struct snapshot *snapshot);

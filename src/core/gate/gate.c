@@ -94,7 +94,13 @@ static const struct rival *find_rival(struct requirement requirement,
 
 struct finding requirement_judge(struct requirement requirement, const struct snapshot *snapshot)
 {
-    const char *doubt = completeness_of(snapshot).doubt;
+    const struct completeness completeness = completeness_of(snapshot);
+    char doubts[REASON_SIZE] = "";
+
+    for (size_t i = 0; i < completeness.count; i++)
+        text_append(doubts, sizeof doubts, "%s%s", i > 0 ? "; " : "", completeness.doubts[i].text);
+
+    const char *doubt = completeness.count > 0 ? doubts : NULL;
     const struct rival *rival = find_rival(requirement, snapshot);
     struct finding finding = judge_figure(requirement, snapshot, doubt);
 

@@ -44,6 +44,13 @@ static bool program_of_folder(struct span path, char program[NAME_SIZE])
                       program);
 }
 
+bool log_name_is_dated(const char *path)
+{
+    char program[NAME_SIZE];
+
+    return program_of(span_of(text_base_name(path)), ".csv", program);
+}
+
 bool log_name_program(const char *path, char program[NAME_SIZE])
 {
     const char *name = text_base_name(path);

@@ -26,4 +26,7 @@ bool log_name_is_plausible(const char *name);
 /* Whether an origin is that of a file with this name, given with or without its extension. */
 bool log_name_is_origin(const char *name, const char *origin);
 
+/* Whether a log is named as MangoHud names one, so that no later log takes its name. */
+bool log_name_is_dated(const char *path);
+
 #endif

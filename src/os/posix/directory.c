@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -92,4 +94,51 @@ bool directory_is_in_use(const char *path)
 bool directory_remove(const char *path)
 {
     return rmdir(path) == 0;
+}
+
+uint64_t directory_free_bytes(const char *path)
+{
+    struct statvfs disk;
+
+    if (statvfs(path, &disk) != 0 || disk.f_blocks == 0)
+        return UINT64_MAX;
+    return (uint64_t)disk.f_bavail * disk.f_frsize;
+}
+
+void directory_disk_of(const char *path, char disk[PATH_SIZE])
+{
+    char *above = realpath(path, NULL);
+    struct stat own, other;
+
+    text_format(disk, PATH_SIZE, "%s", above != NULL ? above : path);
+    while (above != NULL && strcmp(above, "/") != 0 && stat(disk, &own) == 0) {
+        char *slash = strrchr(above, '/');
+
+        slash[slash == above] = '\0';
+        if (stat(above, &other) != 0 || other.st_dev != own.st_dev)
+            break;
+        text_format(disk, PATH_SIZE, "%s", above);
+    }
+    free(above);
+}
+
+int directory_watch_closing(const char *path)
+{
+    const int fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+
+    if (fd >= 0 && inotify_add_watch(fd, path, IN_CLOSE_WRITE) < 0) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+bool directory_has_closed_files(int fd)
+{
+    char events[4096];
+    bool has_any = false;
+
+    while (read(fd, events, sizeof events) > 0)
+        has_any = true;
+    return has_any;
 }

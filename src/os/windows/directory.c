@@ -188,3 +188,29 @@ bool directory_remove(const char *path)
 {
     return RemoveDirectoryA(path) || win32_fail();
 }
+
+uint64_t directory_free_bytes(const char *path)
+{
+    ULARGE_INTEGER free_bytes;
+
+    return GetDiskFreeSpaceExA(path, &free_bytes, NULL, NULL) ? free_bytes.QuadPart : UINT64_MAX;
+}
+
+void directory_disk_of(const char *path, char disk[PATH_SIZE])
+{
+    if (!GetVolumePathNameA(path, disk, PATH_SIZE))
+        text_format(disk, PATH_SIZE, "%s", path);
+}
+
+/* No logger here erases its log. */
+int directory_watch_closing(const char *path)
+{
+    (void)path;
+    return -1;
+}
+
+bool directory_has_closed_files(int fd)
+{
+    (void)fd;
+    return false;
+}

@@ -85,7 +85,7 @@ static void add_recorded_limits(struct table *facts, const struct snapshot *snap
         list_add(&text, " ", "--until %.10gs", ns_to_s(limits.until_ns));
     if (text.text[0] != '\0' && (limits.skip_ns != snapshot->measure.skip_ns ||
                                  limits.until_ns != snapshot->measure.until_ns))
-        list_add(&text, "; ", "not applied here, so the live figures may differ");
+        list_add(&text, "; ", "others apply here");
     add_fact(facts, "Recorded with", text.text);
 }
 

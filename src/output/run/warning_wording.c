@@ -106,6 +106,9 @@ static const struct warning_info {
     const char *text;
     void (*say)(struct sentence *sentence, const struct snapshot *snapshot);
 } warning_info[WARNING_COUNT] = {
+    [WARNING_UNFINISHED] = {.code = "unfinished",
+                            .text = "This run was cut off or is still going on, so its end is "
+                                    "unknown."},
     [WARNING_SAMPLED] = {.code = "sampled",
                          .text = "Sampled log: lows and hitches are approximate. Set "
                                  "log_interval=0 in MangoHud to log every frame."},
