@@ -14,12 +14,15 @@
 /* A folder that is not searched is only looked into, since it may be a very large tree. */
 #define GLANCED_FOLDERS_MAX 200
 
-/* A folder may hold notes beside its logs. Only a CSV or JSON file must prove to be one. */
+/* A folder may hold notes beside its logs. Only a CSV or JSON file must prove to be one, and so
+ * must a link of such a name that leads nowhere. */
 static bool may_be_log(const char *path, struct column_choice column)
 {
+    struct file_status status;
     struct error error;
 
-    if (!log_name_is_plausible(text_base_name(path)) || !file_is(path, FILE_REGULAR))
+    if (!log_name_is_plausible(text_base_name(path)) ||
+        (file_status_of(path, &status) && status.kind != FILE_REGULAR))
         return false;
     return span_ends_with(span_of(path), ".csv") || span_ends_with(span_of(path), ".json") ||
            loader_sniff(path, (struct column_choice){0}, &error) == SNIFF_LOG ||

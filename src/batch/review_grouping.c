@@ -137,6 +137,16 @@ static void group_by_note(const char *key, struct review *review)
     review->terms.varied_note = key;
 }
 
+static void note_too_deep(const char *path, struct review *review)
+{
+    char name[RUN_NAME_SIZE];
+
+    text_clean(name, sizeof name, span_of(path));
+    text_format(review->lack, sizeof review->lack,
+                "a folder that matches --layout was left out: its logs lie deeper, as %s does",
+                name);
+}
+
 /* Give each log its configuration and game, as far as its path tells them. */
 static bool place_logs(const struct grouping *grouping, const struct found_logs *found,
                        struct review *review, struct review_logs *logs, struct error *error)
@@ -147,18 +157,23 @@ static bool place_logs(const struct grouping *grouping, const struct found_logs 
     for (size_t operand = 0; operand < grouping->operand_count; operand++) {
         for (size_t i = found->firsts[operand]; i < found->firsts[operand + 1]; i++) {
             const char *path = found->paths.items[i];
+            const struct span folder = folder_under(path, grouping->operands[operand]);
             struct layout_match match = {"", ""};
 
-            if (grouping->layout != NULL &&
-                !layout_pattern_match(grouping->layout,
-                                      folder_under(path, grouping->operands[operand]), &match))
-                first_unmatched = unmatched++ == 0 ? path : first_unmatched;
-            else
+            if (grouping->layout == NULL ||
+                layout_pattern_match(grouping->layout, folder, &match)) {
                 review_logs_add(logs, path,
                                 match.configuration[0] != '\0'
                                     ? review_configuration(review, match.configuration)
                                     : side_of(grouping, operand),
                                 match.game);
+                continue;
+            }
+            if (unmatched++ == 0)
+                first_unmatched = path;
+            /* The search goes so deep only where a matching folder has no logs of its own. */
+            if (review->lack[0] == '\0' && layout_pattern_is_above(grouping->layout, folder))
+                note_too_deep(path, review);
         }
     }
     if (unmatched == 0)

@@ -71,3 +71,14 @@ bool layout_pattern_match(const char *pattern, struct span folder, struct layout
             return false;
     }
 }
+
+bool layout_pattern_is_above(const char *pattern, struct span folder)
+{
+    struct span below = folder;
+    struct layout_match match;
+
+    for (size_t depth = layout_pattern_depth(pattern); depth > 0; depth--)
+        take_name(&below);
+    folder.length -= below.length;
+    return take_name(&below).length > 0 && layout_pattern_match(pattern, folder, &match);
+}

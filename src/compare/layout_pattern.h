@@ -17,5 +17,7 @@ size_t layout_pattern_depth(const char *pattern);
 /* The folder is given from where the pattern starts. A field that comes again is joined by a space.
  */
 bool layout_pattern_match(const char *pattern, struct span folder, struct layout_match *match);
+/* Whether the folder lies inside one that matches. */
+bool layout_pattern_is_above(const char *pattern, struct span folder);
 
 #endif

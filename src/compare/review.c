@@ -356,7 +356,8 @@ static const char *why_not_whole(const struct review *review, size_t configurati
             return "a run is under half as long as the others";
     if (review->lack[0] != '\0')
         return review->lack;
-    if (counts_a_run_twice(review, configuration))
+    if (review->overall.standings[configuration].contrast.unlikeness.text[0] == '\0' &&
+        counts_a_run_twice(review, configuration))
         return "the same run is given twice";
     return review->shared_count < review->game_count ? "a game was left out" : NULL;
 }

@@ -28,7 +28,7 @@ struct review {
     bool is_lettered;       /* sentences call its two sides A and B, not by their names */
     bool has_named_games;   /* else they are told apart by process */
     struct run_list runs;   /* each with its configuration, and its game if they are named */
-    char lack[REASON_SIZE]; /* why runs that were planned are not there, or empty */
+    char lack[REASON_SIZE]; /* why runs that belong in it are not there, or empty */
     bool lacks_baseline;    /* the one that was meant has no run, and another stands in for it */
     struct sample typed[2]; /* in place of runs */
 

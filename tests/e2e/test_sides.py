@@ -139,3 +139,16 @@ class Folders(Sides):
         self.side("all", 5)
         done = self.frametail("compare", "all", "--layout", "{config}", "--baseline", "before", *GATE, status=1)
         self.assertIn("passed over all/before/old", done.stderr)
+
+    def test_a_matching_folder_whose_logs_lie_deeper_stands_in_the_way_of_a_pass(self):
+        self.side("all/runs/before")
+        self.side("all/runs/after", 8)
+        self.side("all/other/next/day1", 30)
+        review = ("all", "--layout", "runs/{config}", "--baseline", "before")
+        self.gate(*review, status=0)
+        self.side("all/runs/next/day1", 30)
+        self.assertIn("lie deeper, as all/runs/next/day1/0.csv", self.gate(*review, status=4))
+
+    def test_a_link_to_a_log_that_is_gone_is_not_overlooked(self):
+        os.symlink("gone.csv", self.dir / self.side("after") / "3.csv")
+        self.assertIn("after/3.csv: missing", self.refusal("compare", self.side("before"), "--vs", "after", *GATE))

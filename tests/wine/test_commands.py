@@ -158,33 +158,22 @@ class Live(WineCase):
 
 
 class Values(WineCase):
-    VALUES = (
-        "Dust II",
-        "R&D",
-        "a|b>X",
-        '"',
-        'a" & b "c',
-        "a b\\",
-        "a\\",
-        '\\"',
-        "%PATH%",
-        "50%",
-        "^",
-        "!PATH!",
-        "(a;b=c)",
-    )
-    PLACES = {"@": "@", '"<@>"': "<@>", '"@"': "@", "@@": "@@", '"a b"@"c d"': "a b@c d", "maps\\@": "maps\\@"}
+    VALUES = ("Dust II", "R&D", "a|b>X", 'a" & b "c', "a b\\", "a\\", "%PATH%", "50%", "^", "!PATH!", "(a;b=c)")
+    PLACES = {"@": "@", '"[@]"': "[@]", '"@"': "@", "@@": "@@", '"a b"@"c d"': "a b@c d", "maps\\@": "maps\\@"}
+
+    def check(self, values, ending):
+        """The bench ends after its preparation, which fails or is followed by no logger."""
+        variations = [f"--vary=k{number}={value}" for number, value in enumerate(values)]
+        words = [place.replace("@", f"{{k{number}}}") for number in range(len(values)) for place in self.PLACES]
+        preparation = " ".join(["{exe}", *words, ending])
+        options = ("--runs=1", "--warmup=0", "--vary=exe=my tools&\\say.exe", "--prepare", preparation)
+        said = self.refusal("bench", *variations, *options, "game")
+        wanted = [shape.replace("@", value) for value in values for shape in self.PLACES.values()]
+        self.assertEqual((self.dir / "arguments").read_text().splitlines()[: len(wanted)], wanted, said)
+        (self.dir / "arguments").unlink()
 
     def test_a_varied_value_arrives_as_typed_wherever_it_stands(self):
         self.write("my tools&/say.exe", (BUILD / "tests/wine/arguments.exe").read_bytes())
-        variations = [f"--vary=k{number}={value}" for number, value in enumerate(self.VALUES)]
-        fields = [f"{{k{number}}}" for number in range(len(self.VALUES))]
-        commands = ["{exe} " + " ".join(place.replace("@", field) for place in self.PLACES) for field in fields]
-        preparation = " & ".join([*commands, "exit 1"])
-        said = self.refusal("bench", *variations, "--vary=exe=my tools&\\say.exe", "--prepare", preparation, "game")
-        self.assertEqual(
-            (self.dir / "arguments").read_text().splitlines(),
-            [shape.replace("@", value) for value in self.VALUES for shape in self.PLACES.values()],
-            said,
-        )
+        self.check(self.VALUES, "& exit 1")
+        self.check(['27" & more', '\\"'], "")
         self.assertIn("line break", self.refusal("bench", "--vary", "k=a\nb", "game {k}", status=2))

@@ -10,8 +10,11 @@
 const struct shell_syntax shell_syntax = {
     .quotes = "\"", .separators = "&|()\n", .escape = '^', .plain_signs = "_-+./:@\\"};
 
+#define SHELL_SIGNS "&|<>^()"
+
 struct writer {
     struct shell_draft *draft;
+    bool has_signs_ahead; /* in the shell text that is still to come */
     bool shell_is_in_quotes, program_is_in_quotes;
     bool is_escaped;    /* the draft ends in a "^" that takes the next character */
     size_t backslashes; /* at the draft's end */
@@ -34,6 +37,12 @@ static void put(struct writer *writer, char c)
     writer->is_escaped = is_caret;
     if (!is_caret)
         writer->backslashes = c == '\\' ? writer->backslashes + 1 : 0;
+}
+
+static void put_text(struct writer *writer, const char *text)
+{
+    for (; *text != '\0'; text++)
+        put(writer, *text);
 }
 
 /* Backslashes stand for themselves, except before a quote. */
@@ -63,41 +72,66 @@ static void switch_quotes(struct writer *writer)
     writer->backslashes_before_closing = backslashes;
 }
 
-static void put_quoted(struct writer *writer, char c)
+/* cmd.exe takes the program's escaped quote for a real one, unless it is hidden. That is done only
+ * where it matters, since Wine's cmd.exe misreads a hidden one. */
+static void put_quote(struct writer *writer, bool is_hidden)
 {
-    if (c == '"') {
-        if (writer->shell_is_in_quotes)
-            switch_quotes(writer);
-        double_backslashes(writer);
-        for (const char *at = "\\^\""; *at != '\0'; at++)
-            put(writer, *at);
-        return;
-    }
-    if (!writer->program_is_in_quotes)
+    if (is_hidden && writer->shell_is_in_quotes)
         switch_quotes(writer);
-    if (!writer->shell_is_in_quotes && strchr("&|<>^()", c) != NULL)
+    double_backslashes(writer);
+    put(writer, '\\');
+    if (is_hidden)
         put(writer, '^');
-    put(writer, c);
-    /* Nothing escapes this sign inside quotes, but what a variable holds is not expanded again. */
-    if (c == '%') {
-        shell_draft_add_variable(writer->draft, "%");
-        put(writer, '%');
+    put(writer, '"');
+}
+
+/* Nothing escapes it, but with a quote on either side it is next to no variable's name. */
+static void put_percent_sign(struct writer *writer)
+{
+    switch_quotes(writer);
+    put(writer, '%');
+    switch_quotes(writer);
+}
+
+static void put_quoted(struct writer *writer, const char *value)
+{
+    bool is_second = false; /* the next quote is the second of a pair */
+
+    for (; *value != '\0'; value++) {
+        if (*value == '"') {
+            const bool has_partner = is_second || strchr(value + 1, '"') != NULL;
+
+            put_quote(writer, !has_partner && writer->has_signs_ahead);
+            is_second = !is_second;
+            continue;
+        }
+        if (!writer->program_is_in_quotes)
+            switch_quotes(writer);
+        if (!writer->shell_is_in_quotes && strchr(SHELL_SIGNS, *value) != NULL)
+            put(writer, '^');
+        if (*value == '%')
+            put_percent_sign(writer);
+        else
+            put(writer, *value);
     }
 }
 
 static void put_value(struct writer *writer, const char *value, const char *next)
 {
-    const bool was_in_quotes = writer->shell_is_in_quotes, is_plain = shell_is_plain(value);
+    const bool was_in_quotes = writer->program_is_in_quotes;
 
     if (writer->is_escaped)
         shell_draft_cut(writer->draft, writer->draft->length - 1);
     writer->is_escaped = false;
     /* It would be the descriptor in "2>". */
-    if (is_digit(value[0]) && value[1] == '\0' && !was_in_quotes && (*next == '<' || *next == '>'))
+    if (is_digit(value[0]) && value[1] == '\0' && !writer->shell_is_in_quotes &&
+        (*next == '<' || *next == '>'))
         put(writer, '^');
-    for (; *value != '\0'; value++)
-        (is_plain ? put : put_quoted)(writer, *value);
-    if (writer->shell_is_in_quotes != was_in_quotes)
+    if (shell_is_plain(value))
+        put_text(writer, value);
+    else
+        put_quoted(writer, value);
+    if (writer->program_is_in_quotes != was_in_quotes)
         switch_quotes(writer);
 }
 
@@ -112,6 +146,9 @@ bool shell_draft_add_pieces(struct shell_draft *draft, const struct strings *pie
         if (i % 2 == 1) {
             if (strpbrk(piece, "\r\n") != NULL)
                 return error_set(error, "cmd.exe cannot pass on a value with a line break in it");
+            writer.has_signs_ahead = false;
+            for (size_t later = i + 1; later < pieces->count; later += 2)
+                writer.has_signs_ahead |= strpbrk(pieces->items[later], SHELL_SIGNS) != NULL;
             put_value(&writer, piece, pieces->items[i + 1]);
             continue;
         }
@@ -119,8 +156,7 @@ bool shell_draft_add_pieces(struct shell_draft *draft, const struct strings *pie
             switch_quotes(&writer);
             piece++;
         }
-        for (; *piece != '\0'; piece++)
-            put(&writer, *piece);
+        put_text(&writer, piece);
     }
     return true;
 }
