@@ -230,7 +230,8 @@ static bool has_all_runs(const struct bench_folder *folder, size_t runs)
 
 static bool has_folders_of(const struct bench_folder *folder, const struct bench_plan *plan)
 {
-    for (size_t i = 0; i < plan->folders.count; i++)
+    ASSERT(folder->configurations.count == plan->folders.count);
+    for (size_t i = 0; i < folder->configurations.count; i++)
         if (strcmp(folder->configurations.items[i], plan->folders.items[i]) != 0)
             return false;
     return true;

@@ -96,9 +96,12 @@ static const char *program_of(const struct snapshot *snapshot)
     return process_name_is_unknown(snapshot->id->process) ? NULL : snapshot->id->process;
 }
 
+/* FrameView gives no size for a game in a window. */
 static const char *resolution_of(const struct snapshot *snapshot)
 {
-    return snapshot_note(snapshot, "Resolution");
+    const char *note = snapshot_note(snapshot, "Resolution");
+
+    return note != NULL && span_equals_ignoring_case(span_of(note), "windowed") ? NULL : note;
 }
 
 static const char *marked_generation_of(const struct snapshot *snapshot)

@@ -61,6 +61,7 @@ static void spelling_is_no_difference(void **state)
 {
     (void)state;
     check(plain, usual, (struct made_run){"GAME", "1920 × 1080", 1000, 10, 12}, NULL);
+    check(plain, usual, (struct made_run){"Game.exe", "WINDOWED", 1000, 10, 12}, NULL);
     check(plain, usual, (struct made_run){"", "1920X1080 ", 1000, 10, 12}, NULL);
     check(plain, usual, (struct made_run){"Game.exe", "1920x108", 1000, 10, 12}, "resolution");
 }
