@@ -208,16 +208,20 @@ static enum status conclude(const struct common_options *common, const struct be
         messages_add(&review->warnings, bench->warnings.items[i].code, "%s",
                      bench->warnings.items[i].text);
 
+    /* A bench that was resumed may hold recordings with another --skip of their own. */
+    struct common_options reading = *common;
+    reading.session.log.measure.has_skip = true;
+
     enum status status = find_runs(bench, review, &logs, &error);
     if (status == STATUS_OK && compares &&
-        !reviewing_read(&common->session.log, review, &logs, &error))
+        !reviewing_read(&reading.session.log, review, &logs, &error))
         status = STATUS_UNUSABLE;
     if (status != STATUS_OK)
         status = end_without_result(&exports, bench, "runs", status, &error);
     else if (compares)
         status = reviewing_finish(&exports, review);
     else
-        status = report_runs(*common, bench, &logs.paths);
+        status = report_runs(reading, bench, &logs.paths);
     review_logs_free(&logs);
     return review->lack[0] != '\0' ? status_graver(status, STATUS_INCONCLUSIVE) : status;
 }

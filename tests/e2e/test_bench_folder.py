@@ -47,6 +47,11 @@ class Again(Bench):
         self.assertEqual((self.started(), list(self.dir.glob("results/*/*run-[23]*"))), (8, []))
         self.assertTrue(all(path.exists() for path in own))
 
+    def test_one_skip_holds_for_old_runs_and_new_ones(self):
+        self.frametail(*self.bench, "--runs", 1, "--skip", "1s")
+        logs = self.json(*self.bench)["sides"]["a"]["logs"]
+        self.assertEqual([round(log["duration_s"]) for log in logs], [3, 3])
+
     def test_another_users_bench_is_only_ever_replaced(self):
         self.frametail(*self.bench, "--runs", 1)
         shutil.rmtree(self.dir / "home/.local")
