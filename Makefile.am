@@ -87,7 +87,7 @@ libframetail_a_SOURCES = \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
 	src/launch/command_digest.c src/launch/command_digest.h src/launch/diagnosis.c \
 	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/log_dir.c \
-	src/launch/log_dir.h \
+	src/launch/log_dir.h src/launch/unlogged.c src/launch/unlogged.h \
 	src/launch/loggers/logger.c src/launch/loggers/logger.h src/launch/loggers/mangohud.c \
 	src/launch/loggers/mangohud_launch.c src/launch/loggers/mangohud_launch.h \
 	src/launch/loggers/mangohud_settings.c src/launch/loggers/mangohud_settings.h \
@@ -210,7 +210,7 @@ e2e_tests = \
 	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
 	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
 	tests/e2e/test_run.py tests/e2e/test_sides.py tests/e2e/test_sources.py \
-	tests/e2e/test_stored.py
+	tests/e2e/test_starting.py tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

@@ -4,6 +4,7 @@
 #include "os/file.h"
 #include "os/trace.h"
 #include "output/export/json.h"
+#include "output/format.h"
 
 static json_t *logger_as_json(const struct logger_install *install)
 {
@@ -13,6 +14,14 @@ static json_t *logger_as_json(const struct logger_install *install)
                      install->timing == LOG_TIMING_UNKNOWN
                          ? json_null()
                          : json_boolean(install->timing == LOG_TIMING_LIVE));
+}
+
+static json_t *unlogged_as_json(const struct unlogged_launch *launch)
+{
+    if (launch->date_s == 0)
+        return json_null();
+    return json_pack("{s:o, s:o}", "started", to_json_date(launch->date_s), "reason",
+                     to_json_text(launch->reason));
 }
 
 static void print_json(const struct diagnosis *found)
@@ -33,13 +42,16 @@ static void print_json(const struct diagnosis *found)
         json_array_append_new(folders,
                               json_pack("{s:o, s:b}", "path", to_json_text(found->folders.items[i]),
                                         "exists", file_is(found->folders.items[i], FILE_FOLDER)));
-    json_print(stdout,
-               json_pack("{s:i, s:o, s:s, s:o*, s:b, s:o, s:o, s:o}", "schema", JSON_SCHEMA,
-                         "loggers", installs, "run_uses", found->chosen->name, "may_trace",
-                         found->chosen->traces ? json_boolean(trace_is_allowed()) : NULL,
-                         "gamescope", found->is_under_gamescope, "obstacles", obstacles, "folders",
-                         folders, "next_step", to_json_text(found->next_step)),
-               JSON_INDENTED);
+    json_print(
+        stdout,
+        json_pack("{s:i, s:o, s:s, s:o*, s:b, s:o, s:o, s:{s:I, s:I}, s:o, s:o}", "schema",
+                  JSON_SCHEMA, "loggers", installs, "run_uses", found->chosen->name, "may_trace",
+                  found->chosen->traces ? json_boolean(trace_is_allowed()) : NULL, "gamescope",
+                  found->is_under_gamescope, "obstacles", obstacles, "folders", folders,
+                  "loose_logs", "count", (json_int_t)found->loose_count, "bytes",
+                  (json_int_t)found->loose_bytes, "unlogged_launch",
+                  unlogged_as_json(&found->unlogged), "next_step", to_json_text(found->next_step)),
+        JSON_INDENTED);
 }
 
 /* What matters only where a logger is loaded into the game. */
@@ -75,6 +87,14 @@ static void print_text(const struct diagnosis *found)
         printf("\nRights\n  This user %s trace frames.\n", trace_is_allowed() ? "may" : "may not");
     else
         print_settings(found);
+    if (found->loose_count > 0)
+        printf(
+            "\nLoose logs\n  %s in %s file%s straight in the log folder. They are never removed.\n",
+            format_bytes(found->loose_bytes).text, format_count(found->loose_count).text,
+            text_plural(found->loose_count));
+    if (found->unlogged.date_s != 0)
+        printf("\nThe last game was started without logging (%s)\n  %s\n",
+               format_date(found->unlogged.date_s, "%Y-%m-%d %H:%M").text, found->unlogged.reason);
     printf("\nNext step\n  %s\n", found->next_step);
 }
 

@@ -72,10 +72,9 @@ static enum status print_config(unsigned logger)
     struct error error;
 
     logger_find(&install, logger, NULL);
-    log_dir_path(log_dir);
 
     const bool is_set_up =
-        log_dir_suits(log_dir, install.logger, &error) && log_dir_make(log_dir, &error) &&
+        log_dir_find(log_dir, install.logger, &error) && log_dir_make(log_dir, &error) &&
         logger_set_up(&setup, &install, &(struct logger_request){.folder = log_dir}, &error);
     if (is_set_up)
         print_setup(install.logger, &setup, log_dir);

@@ -14,6 +14,7 @@
 #include "sources/launch_record.h"
 
 #define PROTECTION_NAME ".protected"
+#define REMOVAL_TRIES 4
 
 /* Whether a file is of a kind that a launch or its logger makes. */
 static bool is_like_own_file(const char *path, struct file_status *status)
@@ -78,9 +79,11 @@ static bool remove_own_files(const char *folder)
     return are_gone;
 }
 
+/* The launch's helper may be starting, and make a file while the others are removed. */
 void launches_remove(const char *folder)
 {
-    remove_own_files(folder);
+    for (int tries = 0; tries < REMOVAL_TRIES && file_is(folder, FILE_FOLDER); tries++)
+        remove_own_files(folder);
 }
 
 static bool is_protected(const char *folder)

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "core/run/log_name.h"
 #include "launch/log_dir.h"
+#include "os/directory.h"
+#include "os/file.h"
 #include "sources/usual_folders.h"
 
 void diagnosis_add_obstacle(struct diagnosis *diagnosis, const char *key, const char *value,
@@ -34,6 +37,24 @@ void diagnosis_advise(struct diagnosis *diagnosis, const char *format, ...)
         text_clean(diagnosis->next_step, sizeof diagnosis->next_step, span_of(step));
 }
 
+static void weigh_loose_logs(struct diagnosis *diagnosis, const char *log_dir)
+{
+    struct strings paths = {0};
+    struct file_status status;
+
+    directory_list(log_dir, &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *name = text_base_name(paths.items[i]);
+
+        if ((!log_name_is_plausible(name) && !log_dir_is_own_name(name)) ||
+            !file_status_of_entry(paths.items[i], &status) || status.kind != FILE_REGULAR)
+            continue;
+        diagnosis->loose_count++;
+        diagnosis->loose_bytes += (uint64_t)status.size_bytes;
+    }
+    strings_free(&paths);
+}
+
 void diagnosis_make(struct diagnosis *diagnosis, const char *asked_path)
 {
     struct logger_install chosen;
@@ -41,10 +62,10 @@ void diagnosis_make(struct diagnosis *diagnosis, const char *asked_path)
     struct error error;
 
     logger_find(&chosen, LOGGER_AUTOMATIC, asked_path);
-    *diagnosis = (struct diagnosis){.chosen = chosen.logger};
-    log_dir_path(log_dir);
-    if (!log_dir_suits(log_dir, chosen.logger, &error))
+    *diagnosis = (struct diagnosis){.chosen = chosen.logger, .unlogged = unlogged_recall()};
+    if (!log_dir_find(log_dir, chosen.logger, &error) || !log_dir_is_writable(log_dir, &error))
         diagnosis_advise(diagnosis, "%s", error.message);
+    weigh_loose_logs(diagnosis, log_dir);
     if (!chosen.logger->traces)
         usual_folders(log_dir, &diagnosis->folders);
     for (unsigned i = 0; loggers[i] != NULL; i++) {

@@ -3,6 +3,7 @@
 #define FRAMETAIL_LAUNCH_DIAGNOSIS_H
 
 #include "launch/loggers/logger.h"
+#include "launch/unlogged.h"
 
 enum obstacle_reach {
     OBSTACLE_NOT_FOR_RUN,  /* `run` makes up for it */
@@ -26,6 +27,9 @@ struct diagnosis {
     struct obstacle *obstacles;
     size_t obstacle_count, obstacle_capacity;
     struct strings folders; /* that a bare `frametail` watches */
+    /* The logs straight in the log folder, which belong to no launch and are never removed. */
+    uint64_t loose_count, loose_bytes;
+    struct unlogged_launch unlogged;
     char next_step[PATH_SIZE + 300];
 };
 

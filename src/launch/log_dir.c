@@ -8,6 +8,7 @@
 #include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/directory.h"
+#include "os/file.h"
 #include "os/process_table.h"
 #include "os/system.h"
 #include "os/trace.h"
@@ -15,6 +16,8 @@
 #include "sources/launch_record.h"
 
 #define SAME_SECOND_TRIES 100
+#define FREE_LEAST_BYTES (64 << 10)
+#define CHOOSE_ANOTHER "; set XDG_STATE_HOME to a folder that you can write to"
 
 bool log_dir_state_folder(char path[PATH_SIZE], struct error *error)
 {
@@ -46,10 +49,8 @@ bool log_dir_make(const char *path, struct error *error)
             continue;
         text_format(part, sizeof part, "%.*s", (int)end, path);
         if (!directory_make(part) && errno != EEXIST)
-            return error_set(error,
-                             "%s: cannot make the log folder: %s; set XDG_STATE_HOME to a folder "
-                             "that you can write to",
-                             part, strerror(errno));
+            return error_set(error, "%s: cannot make the log folder: %s" CHOOSE_ANOTHER, part,
+                             strerror(errno));
     }
     return true;
 }
@@ -59,10 +60,15 @@ static size_t bytes_without_program(const char *path)
     return strlen(path) + strlen("/" DATE_SHAPE RUN_FOLDER_SUFFIX);
 }
 
-bool log_dir_suits(const char *path, const struct logger *logger, struct error *error)
+bool log_dir_find(char path[PATH_SIZE], const struct logger *logger, struct error *error)
 {
-    const char *unfit = strpbrk(path, logger->unfit_characters);
+    const bool is_known = log_dir_state_folder(path, error);
 
+    log_dir_path(path);
+    if (!is_known)
+        return false;
+
+    const char *unfit = strpbrk(path, logger->unfit_characters);
     if (unfit != NULL)
         return error_set(error,
                          "%s: the logger's settings cannot hold a path with \"%c\" in it; set "
@@ -73,6 +79,26 @@ bool log_dir_suits(const char *path, const struct logger *logger, struct error *
                      "the log folder's path is too long for the loggers, which would crash the "
                      "game; set XDG_STATE_HOME so that this is at most %zu bytes: %s",
                      LOGGER_FOLDER_MAX_BYTES - bytes_without_program("") - 1, path);
+}
+
+bool log_dir_is_writable(const char *path, struct error *error)
+{
+    char nearest[PATH_SIZE];
+    struct file_status status;
+
+    text_format(nearest, sizeof nearest, "%s", path);
+    for (char *slash; !file_status_of_entry(nearest, &status) && strlen(nearest) > 1 &&
+                      (slash = strrchr(nearest, '/')) != NULL;)
+        slash[slash == nearest] = '\0';
+    if (!file_is(nearest, FILE_FOLDER))
+        return error_set(error, "%s: not a folder, so no log can be kept in it" CHOOSE_ANOTHER,
+                         nearest);
+    if (!file_has_access_to_write(nearest))
+        return error_set(error, "%s: no log can be written there: %s" CHOOSE_ANOTHER, nearest,
+                         strerror(errno));
+    return directory_free_bytes(nearest) >= FREE_LEAST_BYTES ||
+           error_set(error, "%s: its disk is full, so no log can be written there; make room",
+                     nearest);
 }
 
 static bool begin_launch(const char *folder, int64_t started_s, int64_t place_s,

@@ -18,8 +18,11 @@ void log_dir_path(char path[PATH_SIZE]);
 /* Make the log_dir, and whatever is missing above it. */
 bool log_dir_make(const char *path, struct error *error);
 
-/* Whether the path is short and plain enough for a logger to write to a launch's folder in it. */
-bool log_dir_suits(const char *path, const struct logger *logger, struct error *error);
+/* Give the path, and say whether it is known, and short and plain enough for a logger to write to
+ * a launch's folder in it. */
+bool log_dir_find(char path[PATH_SIZE], const struct logger *logger, struct error *error);
+/* Whether a launch could be made there, as far as that shows without making anything. */
+bool log_dir_is_writable(const char *path, struct error *error);
 /* Make a launch's folder and its record, in one that suits. The program's name is cut to fit
  * LOGGER_FOLDER_MAX_BYTES. The launch is placed after `latest_place_s`, whatever the clock says. */
 bool log_dir_add_launch(const char *path, const char *program, int64_t latest_place_s,

@@ -17,6 +17,8 @@ bool directory_is_readable(const char *path);
 
 /* Make one that only this user can read. */
 bool directory_make(const char *path);
+/* Add this user's temporary folders that no other user can write to. One may have to be made. */
+void directory_list_private(bool may_make, struct strings *paths);
 /* Keep it in use, for as long as this process or any that it starts is alive. */
 bool directory_keep_in_use(const char *path);
 /* Whether a process that is alive keeps it in use. */

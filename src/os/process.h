@@ -55,8 +55,9 @@ bool process_resolve_command(const char *command, char path[PATH_SIZE], struct e
 /*
  * Run a function in the background, even after process_become. `owner` is this process's PID.
  * It is a copy of this process, or on Windows a thread that has a copy of the context alone.
+ * False, with errno, if it could not be started.
  */
-void process_run_apart(void (*work)(const void *context, int64_t owner), const void *context,
+bool process_run_apart(void (*work)(const void *context, int64_t owner), const void *context,
                        size_t context_size);
 bool process_is_alive(int64_t pid);
 /* In a POSIX copy of this process: close every descriptor but one, or all for -1, and leave the

@@ -8,6 +8,7 @@
 #include "launch/command_digest.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
+#include "launch/unlogged.h"
 #include "os/clock.h"
 #include "os/system.h"
 #include "session/console.h"
@@ -24,9 +25,8 @@ static void add_note(struct metadata *notes, const char *key, const char *text)
 }
 
 /* The caller frees the notes. One of the user's takes the place of one with the same key. */
-static struct metadata begin_journal(const struct logger_request *request,
-                                     const struct logger_install *install,
-                                     const struct metadata *users)
+static struct metadata notes_of(const struct logger_request *request,
+                                const struct logger_install *install, const struct metadata *users)
 {
     char program[NOTE_TEXT_SIZE] = "", digest[COMMAND_DIGEST_SIZE] = "", date[32] = "";
     struct metadata notes = {0};
@@ -47,27 +47,7 @@ static struct metadata begin_journal(const struct logger_request *request,
                  .text);
     for (size_t i = 0; i < users->count; i++)
         add_note(&notes, users->items[i].key, users->items[i].text);
-    if (!journal_begin(request->folder, &notes))
-        complain("%s: the launch's notes cannot be kept: %s", request->folder, strerror(errno));
     return notes;
-}
-
-/* Set the environment that the game will inherit, and give the command that starts it. */
-static bool turn_logger_on(const struct logger_request *request,
-                           const struct logger_install *install, struct strings *command,
-                           struct error *error)
-{
-    struct logger_setup setup;
-    const bool is_on = logger_set_up(&setup, install, request, error);
-
-    for (size_t i = 0; is_on && i < setup.count; i++)
-        system_set_variable(setup.variables[i].name, setup.variables[i].value);
-    if (setup.wrapper != NULL)
-        strings_add(command, setup.wrapper);
-    for (size_t i = 0; request->command[i] != NULL; i++)
-        strings_add(command, request->command[i]);
-    logger_setup_free(&setup);
-    return is_on;
 }
 
 static bool wants_watching(const struct session_options *session)
@@ -89,65 +69,154 @@ static void prune(const char *log_dir, uint64_t keep_bytes)
     messages_free(&messages);
 }
 
-static enum status play(const struct session_options *session, const struct logger_request *request,
-                        const struct logger_install *install)
+struct launch {
+    const struct session_options *session;
+    bool is_watched;
+    struct logger_install install;
+    char log_dir[PATH_SIZE], folder[PATH_SIZE];
+    struct logger_request request;
+    struct metadata notes;
+    struct logger_setup setup;
+    struct strings command; /* with the logger's wrapper */
+};
+
+static bool make_folder(struct launch *launch, const struct launch_options *options,
+                        struct error *error)
 {
-    struct metadata notes = begin_journal(request, install, &session->notes);
-    struct strings command = {0};
+    char name[PATH_SIZE];
+
+    logger_find(&launch->install, options->logger, options->presentmon_path);
+    if (!launch->install.is_usable) {
+        *error = launch->install.trouble;
+        return false;
+    }
+    if (!log_dir_find(launch->log_dir, launch->install.logger, error) ||
+        !log_dir_make(launch->log_dir, error))
+        return false;
+    /* The last launch stays while this one is watched, so that the two can be compared. */
+    if (launch->is_watched)
+        prune(launch->log_dir, options->keep_bytes);
+    text_format(name, sizeof name, "%s", launch->request.game);
+    system_take_path(name);
+    return log_dir_add_launch(launch->log_dir, text_base_name(name),
+                              launches_latest_place(launch->log_dir), launch->folder, error);
+}
+
+/* Exchange the values of the logger's variables with those in the environment. */
+static void swap_environment(struct logger_setup *setup)
+{
+    for (struct variable *at = setup->variables; at < setup->variables + setup->count; at++) {
+        char *before = text_copy(getenv(at->name));
+
+        system_set_variable(at->name, at->value);
+        free(at->value);
+        at->value = before;
+    }
+}
+
+/* Begin the journal, set the environment that the game will inherit, and make its command. */
+static bool turn_logger_on(struct launch *launch, struct error *error)
+{
+    launch->notes = notes_of(&launch->request, &launch->install, &launch->session->notes);
+    if (!journal_begin(launch->folder, &launch->notes)) {
+        error_set(error, "%s: the launch's notes cannot be kept: %s", launch->folder,
+                  strerror(errno));
+        if (!launch->is_watched)
+            return false;
+        complain("%s", error->message);
+    }
+    if (!logger_set_up(&launch->setup, &launch->install, &launch->request, error))
+        return false;
+    swap_environment(&launch->setup);
+    if (launch->setup.wrapper != NULL)
+        strings_add(&launch->command, launch->setup.wrapper);
+    for (size_t i = 0; launch->request.command[i] != NULL; i++)
+        strings_add(&launch->command, launch->request.command[i]);
+    unlogged_forget();
+    return true;
+}
+
+static enum status watch(struct launch *launch)
+{
     int64_t running_pid = 0;
-    enum status status;
+    const enum status status = session_run(
+        launch->session,
+        input_of_launch((struct launch_plan){strings_as_arguments(&launch->command), launch->folder,
+                                             &launch->notes, &launch->install, &running_pid}));
+
+    if (running_pid != 0 && !unwatched_start(launch->folder, launch->session, running_pid))
+        complain("the launch's helper cannot be started: %s", strerror(errno));
+    return status;
+}
+
+/* It returns only on failure. */
+static void become_game(struct launch *launch, struct error *error)
+{
+    if (unwatched_start(launch->folder, launch->session, 0))
+        game_become(strings_as_arguments(&launch->command), error);
+    else
+        error_set(error, "the launch's helper cannot be started: %s", strerror(errno));
+}
+
+/* False if the game has not been started, and the reason has yet to be given. */
+static bool play(struct launch *launch, const struct launch_options *options, enum status *status,
+                 struct error *error)
+{
+    if (!turn_logger_on(launch, error))
+        return false;
+    if (!launch->is_watched && !launch->install.logger->traces) {
+        prune(launch->log_dir, options->keep_bytes);
+        become_game(launch, error);
+    } else {
+        *status = watch(launch);
+        prune(launch->log_dir, options->keep_bytes);
+        /* A session that ends before it has started the game removes the folder. */
+        if (launch->is_watched || launch->request.command[0] == NULL ||
+            *status != STATUS_UNUSABLE || file_is(launch->folder, FILE_FOLDER))
+            return true;
+        error_set(error, "%s could not be started", launch->install.logger->title);
+    }
+    swap_environment(&launch->setup);
+    return false;
+}
+
+/* Nobody is there to read an error and try again, and the game matters more than its log. */
+static enum status play_unlogged(char *const *command, const struct error *reason)
+{
     struct error error;
 
-    const bool is_on = turn_logger_on(request, install, &command, &error);
-    if (is_on && (install->logger->traces || wants_watching(session))) {
-        status = session_run(session, input_of_launch((struct launch_plan){
-                                          strings_as_arguments(&command), request->folder, &notes,
-                                          install, &running_pid}));
-        if (running_pid != 0)
-            unwatched_start(request->folder, session, running_pid);
-    } else {
-        if (is_on) {
-            unwatched_start(request->folder, session, 0);
-            game_become(strings_as_arguments(&command), &error);
-        }
-        launches_remove(request->folder);
-        status = complain_unusable(&error);
-    }
-    strings_free(&command);
-    metadata_free(&notes);
-    return status;
+    complain("starting the game without logging: %s", reason->message);
+    unlogged_remember(reason);
+    game_become(command, &error);
+    unlogged_forget();
+    return complain_unusable(&error);
 }
 
 enum status launching_run(const struct session_options *session,
                           const struct launch_options *options, char *const *command,
                           const char *game)
 {
-    char executable[PATH_SIZE], log_dir[PATH_SIZE], name[PATH_SIZE], folder[PATH_SIZE];
-    struct logger_install install;
+    struct launch launch = {.session = session,
+                            .is_watched = wants_watching(session),
+                            .request = {launch.folder, command, game, session->duration_ns}};
+    enum status status = STATUS_UNUSABLE;
+    char executable[PATH_SIZE];
     struct error error;
 
     /* A logger's wrapper would start well, and only then fail to find the game. */
     if (command[0] != NULL && !game_find(command[0], executable, &error))
         return complain_unusable(&error);
-    logger_find(&install, options->logger, options->presentmon_path);
-    if (!install.is_usable)
-        return complain_unusable(&install.trouble);
-    log_dir_path(log_dir);
-    if (!log_dir_suits(log_dir, install.logger, &error) || !log_dir_make(log_dir, &error))
-        return complain_unusable(&error);
-    /* The last launch stays while this one is watched, so that the two can be compared. */
-    if (wants_watching(session))
-        prune(log_dir, options->keep_bytes);
-    text_format(name, sizeof name, "%s", game);
-    system_take_path(name);
-    if (!log_dir_add_launch(log_dir, text_base_name(name), launches_latest_place(log_dir), folder,
-                            &error))
-        return complain_unusable(&error);
-    if (!wants_watching(session))
-        prune(log_dir, options->keep_bytes);
 
-    const enum status status = play(
-        session, &(struct logger_request){folder, command, game, session->duration_ns}, &install);
-    prune(log_dir, options->keep_bytes);
-    return status;
+    const bool has_folder = make_folder(&launch, options, &error);
+    const bool has_played = has_folder && play(&launch, options, &status, &error);
+    if (has_folder && !has_played)
+        launches_remove(launch.folder);
+    strings_free(&launch.command);
+    logger_setup_free(&launch.setup);
+    metadata_free(&launch.notes);
+    if (has_played)
+        return status;
+    if (launch.is_watched || command[0] == NULL)
+        return complain_unusable(&error);
+    return play_unlogged(command, &error);
 }

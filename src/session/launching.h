@@ -15,15 +15,15 @@ struct launch_options {
 
 /*
  * Start a command with its frames logged, and watch it. If nothing asks for watching, this process
- * becomes the game. The launch is named after `game`. The command may be empty where frames are
- * traced.
+ * becomes the game, even if its frames cannot be logged. The launch is named after `game`. The
+ * command may be empty where frames are traced.
  */
 enum status launching_run(const struct session_options *session,
                           const struct launch_options *options, char *const *command,
                           const char *game);
 
 /* Start the helper that looks after a launch until it ends. A game that is running has a PID;
- * for 0, this process is about to become the game. */
-void unwatched_start(const char *folder, const struct session_options *options, int64_t game_pid);
+ * for 0, this process is about to become the game. False, with errno, on failure. */
+bool unwatched_start(const char *folder, const struct session_options *options, int64_t game_pid);
 
 #endif

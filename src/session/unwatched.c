@@ -161,7 +161,7 @@ static void follow(const void *context, int64_t parent)
     file_close(journal);
 }
 
-void unwatched_start(const char *folder, const struct session_options *options, int64_t game_pid)
+bool unwatched_start(const char *folder, const struct session_options *options, int64_t game_pid)
 {
     const struct unwatched unwatched = {
         .keeper.folder = folder, .options = *options, .owner = game_pid};
@@ -169,7 +169,7 @@ void unwatched_start(const char *folder, const struct session_options *options, 
     if (game_pid == 0)
         launch_keeper_begin(folder, &options->log.measure);
     if (proc_exists())
-        process_run_apart(follow, &unwatched, sizeof unwatched);
-    else
-        launch_keeper_close(&(struct launch_keeper){.folder = folder});
+        return process_run_apart(follow, &unwatched, sizeof unwatched);
+    launch_keeper_close(&(struct launch_keeper){.folder = folder});
+    return true;
 }

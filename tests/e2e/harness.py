@@ -112,7 +112,7 @@ class Case(unittest.TestCase):
         self.store = self.dir / "home/.local/state/frametail/logs"
         self.env = {key: value for key, value in os.environ.items() if key == "PATH" or key.endswith("SAN_OPTIONS")}
         self.program = [FRAMETAIL]
-        self.env.update(HOME=str(self.dir / "home"), LANG="C.UTF-8")
+        self.env.update(HOME=str(self.dir / "home"), TMPDIR=str(self.dir), LANG="C.UTF-8")
 
     def write(self, name, content):
         path = self.dir / name

@@ -180,7 +180,7 @@ class StandIns(Case):
             len(self.frametail("run", "--with", "mesa", "--", game).stdout.split(",")[0].partition("=")[2]), 255
         )
         self.env["XDG_STATE_HOME"] += "x" * 10
-        for arguments in (["--", game], ["--print-config"]):
+        for arguments in (["--json", "--", game], ["--print-config"]):
             self.assertIn("too long", self.refusal("run", *arguments))
 
     def test_with_nothing_to_watch_it_becomes_the_game(self):

@@ -97,9 +97,15 @@ class Capturing(WineCase):
 
     def test_without_rights_it_says_what_to_do_and_starts_no_game(self):
         self.env["FAKE_FAULT"] = "rights"
-        for arguments in ((), ("run", "--", GAME, "Game", 60)):
+        for arguments in ((), ("run", "--json", "--", GAME, "Game", 60)):
             self.assertRegex(self.refusal(*arguments), 'net localgroup "Performance Log Users".*sign out')
         self.assertEqual(os.listdir(self.store), [])
+
+    def test_as_a_launch_option_it_starts_the_game_without_rights(self):
+        self.env["FAKE_FAULT"] = "rights"
+        self.write("Game.end", "")
+        self.assertIn("without logging", self.refusal("run", "--", GAME, "Game", 60, 7, status=7))
+        self.assertIn("PresentMon", self.json("doctor")["unlogged_launch"]["reason"])
 
     def test_no_gate_passes_when_presentmon_fails(self):
         self.presents(700, 100, "Game.exe")

@@ -289,7 +289,11 @@ bool mangohud_launch_prepare(struct logger_setup *setup, const struct logger_req
 
     char *variable = launch.uses_file ? NULL : extend_variable(&launch);
     /* The helper keeps the user's own environment, in which to look for their settings. */
-    process_run_apart(help, &launch, sizeof launch);
+    if (!process_run_apart(help, &launch, sizeof launch)) {
+        error_set(error, "MangoHud's helper cannot be started: %s", strerror(errno));
+        free(variable);
+        return false;
+    }
     if (launch.uses_file)
         logger_setup_set(setup, "MANGOHUD_CONFIGFILE", path);
     logger_setup_set(setup, "MANGOHUD_CONFIG", variable);

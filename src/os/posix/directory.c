@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "os/system.h"
 
 #define FOLDER_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW)
 
@@ -67,6 +68,30 @@ bool directory_is_readable(const char *path)
 bool directory_make(const char *path)
 {
     return mkdir(path, 0700) == 0;
+}
+
+/* In a shared folder, another user may have taken the name first, or put a link there. */
+static void add_if_private(const char *path, struct strings *paths)
+{
+    struct stat status;
+
+    if (path[0] == '/' && lstat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
+        status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0)
+        strings_add(paths, path);
+}
+
+void directory_list_private(bool may_make, struct strings *paths)
+{
+    const char *shared = system_variable("TMPDIR");
+    char path[PATH_SIZE];
+
+    add_if_private(system_variable("XDG_RUNTIME_DIR"), paths);
+    if (shared[0] != '/' || access(shared, W_OK) != 0)
+        shared = "/tmp";
+    text_format(path, sizeof path, "%s/frametail-%ju", shared, (uintmax_t)geteuid());
+    if (may_make)
+        directory_make(path);
+    add_if_private(path, paths);
 }
 
 /* The descriptor is left open on purpose: children inherit it, and with it the lock. */

@@ -79,24 +79,29 @@ void process_detach(int kept_fd)
     setsid();
 }
 
-void process_run_apart(void (*work)(const void *context, int64_t owner), const void *context,
+bool process_run_apart(void (*work)(const void *context, int64_t owner), const void *context,
                        size_t context_size)
 {
     const pid_t self = getpid();
     const pid_t child = fork();
+    int status = 0;
 
     (void)context_size;
-    if (child != 0) {
-        if (child > 0)
-            waitpid(child, NULL, 0);
-        return;
+    if (child < 0)
+        return false;
+    if (child > 0) {
+        waitpid(child, &status, 0);
+        errno = EAGAIN;
+        return status == 0;
     }
+
     /* A grandchild, so that a game finds no child that it did not start. */
-    if (fork() == 0) {
+    const pid_t grandchild = fork();
+    if (grandchild == 0) {
         process_detach(-1);
         work(context, self);
     }
-    _exit(0);
+    _exit(grandchild < 0);
 }
 
 bool process_is_alive(int64_t pid)

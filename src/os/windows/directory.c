@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "os/file.h"
+#include "os/system.h"
 #include "os/windows/win32.h"
 
 #include <shlwapi.h>
@@ -187,6 +188,19 @@ bool directory_is_in_use(const char *path)
 bool directory_remove(const char *path)
 {
     return RemoveDirectoryA(path) || win32_fail();
+}
+
+/* Each user has a temporary folder of their own. */
+void directory_list_private(bool may_make, struct strings *paths)
+{
+    char path[MAX_PATH + 1];
+    const DWORD length = GetTempPathA(sizeof path, path);
+
+    (void)may_make;
+    if (length == 0 || length > MAX_PATH)
+        return;
+    system_take_path(path);
+    strings_add(paths, path);
 }
 
 uint64_t directory_free_bytes(const char *path)

@@ -66,7 +66,7 @@ static DWORD WINAPI work_in_background(void *argument)
     return 0;
 }
 
-void process_run_apart(void (*work)(const void *context, int64_t owner), const void *context,
+bool process_run_apart(void (*work)(const void *context, int64_t owner), const void *context,
                        size_t context_size)
 {
     struct background_work *background = memory_new(1, sizeof *background);
@@ -76,10 +76,12 @@ void process_run_apart(void (*work)(const void *context, int64_t owner), const v
     HANDLE thread = CreateThread(NULL, 0, work_in_background, background, 0, NULL);
     if (thread != NULL) {
         CloseHandle(thread);
-    } else {
-        free(background->context);
-        free(background);
+        return true;
     }
+    free(background->context);
+    free(background);
+    errno = EAGAIN;
+    return false;
 }
 
 bool process_is_alive(int64_t pid)

@@ -489,7 +489,7 @@ json_t *to_json_review(const struct review *review)
 }
 
 /* RFC 3339, whose offset has a colon in it. */
-static json_t *date_as_json(int64_t date_s)
+json_t *to_json_date(int64_t date_s)
 {
     const struct short_text offset = format_date(date_s, "%z");
 
@@ -508,7 +508,7 @@ static json_t *row_as_json(const struct history_row *row)
     return json_pack(
         "{s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s?, s:b, s:o, s:b}", "id",
         to_json_text(history_cell(row, HISTORY_NUMBER, &space)), "path", to_json_text(row->path),
-        "started", date_as_json(row->date_s), "started_from", date_sources[row->date_source],
+        "started", to_json_date(row->date_s), "started_from", date_sources[row->date_source],
         "process", to_json_text(row->process), "duration_s", to_json_number(row->duration_s),
         "avg_fps", to_json_number(row->avg_fps), "low_1", to_json_number(row->low_1_fps), "hitches",
         whole_of(row->hitches), "limit",

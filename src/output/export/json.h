@@ -17,6 +17,8 @@ enum json_layout { JSON_ONE_LINE, JSON_INDENTED };
 json_t *to_json_number(double value);
 /* Null for NULL and for an empty text. */
 json_t *to_json_text(const char *text);
+/* Seconds since 1970 as RFC 3339 has them, in the local time zone. */
+json_t *to_json_date(int64_t date_s);
 json_t *to_json_messages(const struct messages *messages);
 /* Null when there were no requirements. */
 json_t *to_json_gate(const struct gate_result *result);
