@@ -44,7 +44,7 @@ static bool take_number(struct separator_check *check, const struct row *row, st
 
     if (mark == '\0') {
         if (is_whole(number))
-            check->whole_numbers += check->whole_numbers < WHOLE_NUMBERS_TO_DOUBT;
+            check->whole_numbers++;
         else if (check->proven == SEPARATOR_UNKNOWN)
             check->proven = number_proven_separator(number);
         return true;
@@ -58,13 +58,17 @@ static bool take_number(struct separator_check *check, const struct row *row, st
 
     const bool is_files_mark =
         row->decimal_separator == mark || (mark == '.' && row->separator == ',');
-    if (!is_files_mark)
+    if (!is_files_mark) {
         check->read_as_decimal = mark;
+        check->open_numbers++;
+        check->largest_open = fmax(check->largest_open, number_parse(number, mark));
+    }
     return suits_decimals(check, number, mark, is_files_mark);
 }
 
 /* Whether later numbers speak against the way in which earlier ones were read. */
-static bool is_contradicted(const struct separator_check *check, const struct row *row)
+static bool is_contradicted(const struct separator_check *check, const struct row *row,
+                            struct span number)
 {
     if (check->read_as_group != '\0' && check->read_as_group == check->proven)
         return true;
@@ -72,7 +76,13 @@ static bool is_contradicted(const struct separator_check *check, const struct ro
         return false;
     if (row->decimal_separator != SEPARATOR_UNKNOWN)
         return row->decimal_separator != check->read_as_decimal;
-    return check->whole_numbers == WHOLE_NUMBERS_TO_DOUBT;
+    if (check->whole_numbers < WHOLE_NUMBERS_TO_DOUBT)
+        return false;
+    /* Outside a spreadsheet's CSV a point is decimal, unless that makes a few odd frames so short
+     * among whole ones that they could be stalls. */
+    return check->read_as_decimal != '.' || row->separator == ';' ||
+           (is_whole(number) && check->whole_numbers > 2 * check->open_numbers &&
+            2 * check->largest_open < number_parse(number, '.'));
 }
 
 SELDOM_CALLED static bool is_unambiguous(struct separator_check *check, const struct row *row)
@@ -81,7 +91,7 @@ SELDOM_CALLED static bool is_unambiguous(struct separator_check *check, const st
 
     if (span_ends_with(number, "ms"))
         number = span_trim((struct span){number.text, number.length - strlen("ms")});
-    return take_number(check, row, number) && !is_contradicted(check, row);
+    return take_number(check, row, number) && !is_contradicted(check, row, number);
 }
 
 bool separator_check_row(struct separator_check *check, const struct row *row, struct error *error)
@@ -92,7 +102,7 @@ bool separator_check_row(struct separator_check *check, const struct row *row, s
         return true;
     /* Most logs are such. Their numbers have no decimal comma, and say no more than whole ones. */
     if (is_bare && check->scale == SCALE_UNITS) {
-        check->whole_numbers += check->whole_numbers < WHOLE_NUMBERS_TO_DOUBT;
+        check->whole_numbers++;
         if (check->read_as_decimal == '\0' || check->whole_numbers < WHOLE_NUMBERS_TO_DOUBT)
             return true;
     } else if (is_unambiguous(check, row)) {

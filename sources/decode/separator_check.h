@@ -20,7 +20,9 @@ struct separator_check {
     char proven;          /* the decimal separator that the column itself has shown */
     char read_as_decimal; /* the mark of a number that was read so without proof */
     char read_as_group;   /* likewise */
-    unsigned whole_numbers;
+    uint64_t whole_numbers;
+    uint64_t open_numbers; /* that were read as decimals without proof */
+    double largest_open;
     char example[16]; /* the last such number */
 };
 
