@@ -152,14 +152,14 @@ class Capturing(WineCase):
             self.assertIn(words, watcher.errors)
 
     def test_a_game_that_dies_behind_a_launcher_passes_no_gate(self):
-        self.write("launcher.bat", f"@{windows_path(GAME)} Game 100 %1 raise\r\n@exit 0\r\n")
-        for code, words in (("0xE06D7363", "crashed"), ("0x80000003", "crashed"), ("3", "status 3")):
-            watcher = self.watch("--min", "avg_fps=90", "--", "launcher.bat", code, command="run")
+        self.write("launcher.bat", f"@{windows_path(GAME)} Game 100 %1 %2\r\n@exit 0\r\n")
+        for ending in (["0xE06D7363", "raise"], ["0x80000003", "raise"], ["3"]):
+            watcher = self.watch("--min", "avg_fps=90", "--", "launcher.bat", *ending, command="run")
             watcher.until(lambda line: frames_of(line) >= 200)
             self.write("Game.end", "")
             watcher.end()
             self.assertEqual(watcher.status, 4)
-            self.assertIn(words, watcher.errors)
+            self.assertIn(f"status {ending[0]}", watcher.errors)
 
     def test_bench_runs_each_configuration_and_ends_its_game(self):
         done = self.frametail(

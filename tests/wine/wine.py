@@ -49,6 +49,8 @@ class WineCase(Case):
     def setUp(self):
         super().setUp()
         self.env.update(wine_variables(), FAKE_FOLDER=windows_path(self.dir))
+        # With another temporary folder, Wine would start another server.
+        del self.env["TMPDIR"]
         # Wine sets these two itself, whatever the environment has.
         self.profile = next(Path(self.env["WINEPREFIX"]).glob("drive_c/users/*/AppData"))
         self.store = self.profile / "Local/frametail/logs"
