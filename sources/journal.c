@@ -26,6 +26,7 @@ struct entry {
 
 struct journal_reader {
     struct journal_place place;
+    bool was_opened; /* which no journal before version 1.2.0 says */
     bool is_open, must_be_closed;
     char *text;
     struct entry *entries; /* by row, and then as they were written */
@@ -60,6 +61,7 @@ static void add_entry(struct journal_reader *reader, const char *line, const cha
     entry.place.check = (uint32_t)strtoull(rest + 1, &rest, 10);
     entry.line = (struct span){rest + 1, (size_t)(end - rest)};
     reader->is_open |= span_starts_with(entry.line, OPEN_DIRECTIVE "\n");
+    reader->was_opened |= reader->is_open;
     reader->is_open &= !span_starts_with(entry.line, CLOSED_DIRECTIVE "\n");
     if (*rest != ',' || !is_kept_kind(entry.line))
         return;
@@ -101,6 +103,12 @@ static void pass_on(void *context, const struct log_event *event)
     const struct journal_reader *reader = context;
     struct log_event named = *event;
 
+    /* bench used to name a configuration by its whole command, arguments and all. */
+    if (event->kind == EVENT_NOTE && !reader->was_opened &&
+        strcmp(event->key, "Configuration") == 0 &&
+        (strstr(event->text, " -") != NULL ||
+         (strchr(event->text, '/') != NULL && strchr(event->text, ' ') != NULL)))
+        return;
     named.origin = reader->id->origin;
     if (event->kind == EVENT_MARK)
         named.text = reader->id->process;

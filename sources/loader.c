@@ -103,7 +103,7 @@ static bool open_next_log(struct loader *loader, struct error *error)
 {
     const char *path = loader->logs.items[loader->opened++];
     struct sink sink = loader->sink;
-    char program[NAME_SIZE], origin[ORIGIN_SIZE] = "";
+    char program[NAME_SIZE], origin[ORIGIN_SIZE] = "", folder[PATH_SIZE];
     struct file_status status;
 
     close_log(loader);
@@ -112,12 +112,15 @@ static bool open_next_log(struct loader *loader, struct error *error)
         return path_error(error, path);
     if (!file_status_of_open(loader->fd, &status) || status.kind == FILE_FOLDER)
         return error_set(error, "%s: a folder, not a log or a launch; name a file in it", path);
-    if (loader->is_launch) {
-        loader->journal = journal_reader_open(loader->path, path, true);
+    /* A launch's log that is named by itself has the launch's notes too. */
+    if (loader->is_launch || (status.kind == FILE_REGULAR && strcmp(path, "-") != 0 &&
+                              launch_folder_of(path, folder) && !launch_file_is_recording(path))) {
+        loader->journal =
+            journal_reader_open(loader->is_launch ? loader->path : folder, path, true);
         sink = (struct sink){loader, on_launch_frame, on_launch_event};
-    } else if (status.kind == FILE_REGULAR) {
-        loader->size_bytes = (uint64_t)status.size_bytes;
     }
+    if (!loader->is_launch && status.kind == FILE_REGULAR)
+        loader->size_bytes = (uint64_t)status.size_bytes;
     if (loader->logs.count > 1)
         name_origin(loader, origin);
     log_name_program(path, program);

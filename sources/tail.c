@@ -135,7 +135,8 @@ static bool holds_more_than_a_header(const struct tail *tail, struct column_choi
 
 /*
  * Whether what was read is gone. When another program truncates a log, its writer carries on at
- * its old offset with NULs behind it, and that is still the same log.
+ * its old offset with NULs behind it, and that is still the same log. A log that is being copied
+ * does not wait for that, since a game may erase it again within moments.
  */
 static bool was_rewritten(struct tail *tail, const struct source *source)
 {
@@ -150,8 +151,8 @@ static bool was_rewritten(struct tail *tail, const struct source *source)
     if (tail->shrunk_ns == 0)
         tail->shrunk_ns = clock_now_ns();
     tail->shrunk_has_frames = holds_more_than_a_header(tail, source->options.column);
-    return tail->shrunk_has_frames &&
-           (source->is_finishing || clock_now_ns() - tail->shrunk_ns >= SHRUNK_FOR_NS);
+    return tail->shrunk_has_frames && (source->is_finishing || tail->copy != NULL ||
+                                       clock_now_ns() - tail->shrunk_ns >= SHRUNK_FOR_NS);
 }
 
 /* Start on the log again if it has been rewritten, and say if that may have cost frames. */

@@ -80,7 +80,7 @@ static bool is_contradicted(const struct separator_check *check, const struct ro
         return false;
     /* Outside a spreadsheet's CSV a point is decimal, unless that makes a few odd frames so short
      * among whole ones that they could be stalls. */
-    return check->read_as_decimal != '.' || row->separator == ';' ||
+    return check->read_as_decimal != '.' || (row->separator == ';' && row->count > 1) ||
            (is_whole(number) && check->whole_numbers > 2 * check->open_numbers &&
             2 * check->largest_open < number_parse(number, '.'));
 }

@@ -25,10 +25,13 @@ static enum load_state load(const char *path, struct column_choice column, struc
     int64_t shown_ns = clock_now_ns();
     enum load_state state = LOAD_GOING;
     struct loader loader;
+    char folder[PATH_SIZE];
     int width = 0;
 
     if (launch_folder_is(path))
         journal_await_closing(path);
+    else if (launch_folder_of(path, folder))
+        journal_await_closing(folder);
     if (!loader_open(&loader, path, column, sink, error))
         return LOAD_FAILED;
     while ((state = loader_step(&loader, error)) == LOAD_GOING) {

@@ -93,7 +93,15 @@ static bool find_shared_run(const struct comparison *pair, char text[REASON_SIZE
 
 static const char *program_of(const struct snapshot *snapshot)
 {
-    return process_name_is_unknown(snapshot->id->process) ? NULL : snapshot->id->process;
+    /* A launch that was renamed no longer names its program, but for this note. */
+    if (process_name_is_unknown(snapshot->id->process))
+        return snapshot_note(snapshot, "Command");
+    return snapshot->id->process;
+}
+
+static const char *start_of(const struct snapshot *snapshot)
+{
+    return snapshot->measure.skip_ns > 0 ? "left out by its own --skip" : "counted";
 }
 
 /* FrameView gives no size for a game in a window. */
@@ -234,6 +242,10 @@ static const struct way {
      .read = sampling_of,
      .is_same = is_same_text,
      .advice = "Log every frame, with log_interval=0."},
+    {.trait = "the start of the run",
+     .read = start_of,
+     .is_same = is_same_text,
+     .advice = "--skip gives all runs one start."},
     {.find = find_lengths,
      .advice = "The sides must agree within 5% in length or in frames; --until cuts all runs to "
                "one length."},

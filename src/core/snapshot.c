@@ -3,8 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/base.h"
+#include "base/text.h"
 #include "core/monitor.h"
+#include "core/run/log_name.h"
 #include "core/series.h"
 
 #define SHORT_FRAMES 100
@@ -370,7 +371,7 @@ const char *snapshot_note(const struct snapshot *snapshot, const char *key)
     return note != NULL ? note->text : NULL;
 }
 
-/* A recording or a relay holds streams whose origins follow its own. */
+/* A recording or a relay holds streams whose origins follow its own. A number makes another log. */
 static bool is_noted_for_run(const struct snapshot *snapshot, const struct note *note)
 {
     const size_t length = strlen(note->origin);
@@ -379,7 +380,8 @@ static bool is_noted_for_run(const struct snapshot *snapshot, const struct note 
         const char *origin = snapshot->log.streams[i].id->origin;
 
         if (snapshot->log.streams[i].is_counted && strncmp(origin, note->origin, length) == 0 &&
-            (length == 0 || origin[length] == '\0' || origin[length] == ' '))
+            (length == 0 || origin[length] == '\0' || origin[length] == ' ') &&
+            !span_starts_with(span_of(origin + length), LOG_NAME_NUMBER_PREFIX))
             return true;
     }
     return strcmp(note->origin, ORIGIN_ANY) == 0;

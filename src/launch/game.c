@@ -50,6 +50,7 @@ void game_add_frames(struct game *game, int64_t now_ns)
     if (outcome->first_frame_ns == 0)
         outcome->first_frame_ns = now_ns;
     outcome->last_frame_ns = now_ns;
+    game->has_ended_with_frames &= now_ns <= game->ended_ns + LAG_NS;
     if (!outcome->failure_is_certain && now_ns > outcome->failure_ns + LAG_NS)
         outcome->failure_ns = 0;
 }
@@ -130,7 +131,10 @@ bool game_poll(struct game *game, int64_t now_ns)
         debug_log("game: %s process ended with status %d and signal %d",
                   end.is_first ? "its first" : "a later", end.exit_status, end.signal);
         add_end(&game->outcome, end, now_ns);
-        game->ended_ns = now_ns;
+        if (!game->has_ended_with_frames)
+            game->ended_ns = now_ns;
+        game->has_ended_with_frames |= end.is_first && game->outcome.first_frame_ns > 0 &&
+                                       game->outcome.first_frame_ns + LAG_NS < now_ns;
         has_news = true;
     }
     game->is_over = game->is_over || game->processes.is_over || only_services_remain(game, now_ns);

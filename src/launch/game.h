@@ -20,8 +20,9 @@ struct game {
     struct process_group processes;
     struct game_outcome outcome;
     const char *folder;
-    int64_t ended_ns; /* when the latest of its processes ended */
-    bool is_over;     /* though idle services that it started may remain */
+    int64_t ended_ns; /* when the process ended that the frames stopped with, or else the latest */
+    bool has_ended_with_frames; /* its first process outlived them, so the rest are helpers */
+    bool is_over;               /* though idle services that it started may remain */
     /* The last look at the processes that remain in other sessions. */
     int64_t looked_ns, looked_cpu_ns;
 };

@@ -202,14 +202,24 @@ bool log_dir_is_logged_to_by(const char *folder, int64_t pid)
     return is_logged_to && !is_watcher;
 }
 
-bool log_dir_has_processes(const char *folder)
+static bool has_any_process(const char *folder, bool needs_log)
 {
     struct process_table table = process_table_of_all();
     bool has_any = false;
 
     for (size_t i = 0; i < table.count && !has_any; i++)
-        has_any = log_dir_has_started(folder, table.rows[i].pid) ||
+        has_any = (!needs_log && log_dir_has_started(folder, table.rows[i].pid)) ||
                   log_dir_is_logged_to_by(folder, table.rows[i].pid);
     free(table.rows);
     return has_any;
+}
+
+bool log_dir_has_processes(const char *folder)
+{
+    return has_any_process(folder, false);
+}
+
+bool log_dir_has_loggers(const char *folder)
+{
+    return has_any_process(folder, true);
 }

@@ -39,5 +39,7 @@ bool log_dir_has_started(const char *folder, int64_t pid);
 bool log_dir_is_logged_to_by(const char *folder, int64_t pid);
 /* Whether either holds for any process. */
 bool log_dir_has_processes(const char *folder);
+/* Whether the second holds for any. */
+bool log_dir_has_loggers(const char *folder);
 
 #endif

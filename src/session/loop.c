@@ -10,6 +10,7 @@ static void on_stop(void *context, enum stop_request request)
     struct loop *loop = context;
 
     loop->was_interrupted = true;
+    loop->was_killed |= request != STOP_INTERRUPTED;
     debug_log("loop: asked to stop, by request %d", (int)request);
     loop_stop(loop);
 }

@@ -11,6 +11,7 @@ struct loop {
     void (*tick)(void *context);
     void *context;
     bool was_interrupted; /* by a signal */
+    bool was_killed;      /* by one that no key sends */
 };
 
 void loop_open(struct loop *loop, void (*tick)(void *context), void *context);

@@ -375,7 +375,7 @@ static struct session_end end_of(const struct session *session, struct display_o
         .had_new_frames = end.input.had_new_frames,
         .time_is_up = time_is_up(session),
         .was_interrupted = session->loop.was_interrupted && end.input.game_goes_on &&
-                           session_is_judged(session->options),
+                           (session->loop.was_killed || session_is_judged(session->options)),
         .ended_in_order = end.status.state == STATE_ENDED || end.input.ended_in_order,
         .ended_ns = find_end_ns(session, &end),
         .written_ns = end.input.written_ns,

@@ -112,6 +112,9 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
             probe_open(options->probe, (struct sink){input, sink_nowhere().frame, on_probe_event});
     log_dir_path(input->log_dir);
     input->is_launch = input->name != NULL && launch_folder_is(input->name);
+    if (input->is_launch && options->gate.count > 0 && options->from_start &&
+        !input->keeps_erased_logs)
+        journal_await_closing(input->name);
     if (input->is_launch && (options->gate.count == 0 || options->from_start))
         journal_send_limits(input->name, wiring->sink);
     input->source = source_open(

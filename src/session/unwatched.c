@@ -25,8 +25,8 @@ struct unwatched {
     uint64_t rows;     /* at the last tick */
     int64_t search_ns; /* when to look next for processes of the launch */
     int64_t alive_ns;  /* when the game was last known to run */
-    bool has_outlived_owner;
-    bool is_closed; /* the journal says so, though services of the game may remain */
+    bool has_logger;   /* at the last search, a process had a log of the launch open */
+    bool is_closed;    /* the journal says so, though services of the game may remain */
     bool has_ended;
 };
 
@@ -60,9 +60,8 @@ static bool is_running(int64_t pid)
 }
 
 /*
- * The game has ended with its first process, unless frames come after that. Then it has ended with
- * the last. Looking through all processes is costly, so it is left for when nothing else shows
- * life.
+ * The game runs while its first process does, frames come, or a process has a log open. Any others
+ * are services. Looking through all processes is costly, so it waits until nothing else shows life.
  */
 static void follow_game(struct unwatched *unwatched, int64_t now_ns)
 {
@@ -74,17 +73,18 @@ static void follow_game(struct unwatched *unwatched, int64_t now_ns)
     if (has_new_rows && unwatched->is_closed)
         journal_reopen(folder);
     unwatched->is_closed &= !has_new_rows;
-    unwatched->has_outlived_owner |= has_new_rows && unwatched->search_ns != 0;
-    if (has_owner || has_new_rows || unwatched->has_outlived_owner)
-        unwatched->alive_ns = now_ns;
     if (!file_is(folder, FILE_FOLDER)) {
         unwatched->has_ended = true;
-    } else if (!has_owner && now_ns >= unwatched->search_ns) {
+    } else if (!has_owner && !has_new_rows && now_ns >= unwatched->search_ns) {
         unwatched->search_ns = now_ns + SEARCH_EVERY_NS;
         unwatched->has_ended = !log_dir_has_processes(folder);
+        unwatched->has_logger = !unwatched->has_ended && log_dir_has_loggers(folder);
     }
-    if (has_owner || has_new_rows || unwatched->has_outlived_owner || unwatched->is_closed ||
-        unwatched->has_ended || unwatched->rows == 0)
+    if (has_owner || has_new_rows || unwatched->has_logger) {
+        unwatched->alive_ns = now_ns;
+        return;
+    }
+    if (unwatched->is_closed || unwatched->has_ended || unwatched->rows == 0)
         return;
 
     const struct completeness completeness = judge(unwatched);

@@ -20,7 +20,14 @@ step() { until [ -e "go-$1" ]; do sleep 0.02; done; }
 
 class Launching(Case):
     def launch(self, body, *options):
-        return ["run", "--with", "mesa", *options, "--", self.script(f"game{len(body)}", GAME + body)]
+        return [
+            "run",
+            "--with",
+            "mesa",
+            *options,
+            "--",
+            self.script(f"game{len(list(self.dir.glob('game*')))}", GAME + body),
+        ]
 
     def start(self, *arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
@@ -58,28 +65,33 @@ class Launching(Case):
 
 class HangAtTheEnd(Launching):
     def test_it_passes_nowhere_and_until_is_the_way_out(self):
-        hang = "frames 600 10; sleep 4"
+        hang = "frames 600 10; sleep 5"
         self.script("bin/mangohud", "echo v0.6.8")
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
 
         def start(name, *arguments, **options):
             return self.start(*arguments, env={**self.env, "XDG_STATE_HOME": str(self.dir / name)}, **options)
 
-        feeder = self.spawn("sh", "-c", "yes 10 | head -n 600; sleep 4", stdout=subprocess.PIPE)
+        feeder = self.spawn("sh", "-c", "yes 10 | head -n 600; sleep 5", stdout=subprocess.PIPE)
         piped = start("piped", "-", *GATE, "--record", "piped.csv", stdin=feeder.stdout)
         gated = start("gated", *self.launch(hang, *GATE, "--junit", "junit.xml"))
-        recorded = start("recorded", *self.launch(hang + " ", "--record", "run.csv"))
-        unwatched = start("unwatched", *self.launch(hang + "  ", "--no-probe"))
-        limited = start("limited", *self.launch(hang + "   ", *GATE, "--until", "5s"))
+        recorded = start("recorded", *self.launch(hang, "--record", "run.csv"))
+        unwatched = start("unwatched", *self.launch(hang, "--no-probe"))
+        limited = start("limited", *self.launch(hang, *GATE, "--until", "5s"))
+        restart = 'frames 400 10; sleep 5; : >"$log"; frames 20 9'
+        restarted = start("restarted", *self.launch(restart, *GATE))
+        splashed = start("splashed", *self.launch(restart.replace("400", "40").replace("20", "500"), *GATE))
+        helped = start("helped", *self.launch("frames 600 10; sleep 1; frames 1 10; sleep 5 &", *GATE))
         slow, quick = (self.script(name, GAME + body) for name, body in (("slow", hang), ("quick", "frames 600 10")))
         bench = start("bench", "bench", "--runs", "1", "--warmup", "0", "--fail-if-worse", "5%", quick, slow)
         for process in (piped, gated, bench):
             self.assertIn("--until or --duration suits a game that is slow to exit", self.ends(process, 4))
-        for process in (recorded, unwatched, limited):
+        for process in (recorded, unwatched, limited, splashed, helped):
             self.ends(process, 0)
+        self.assertIn("went silent for a while", self.ends(restarted, 4))
         self.assertIn("was silent for its last", ElementTree.parse(self.dir / "junit.xml").find(".//error").text)
         launches = [next(self.dir.glob(f"{name}/*/logs/*.run")) for name in ("gated", "recorded", "unwatched")]
-        for log in ("piped.csv", "run.csv", *launches):
+        for log in ("piped.csv", "run.csv", *launches, launches[0] / "frametime_(ms)"):
             self.assertIn("was silent for its last", self.reason(log), log)
             self.report(log, *GATE, "--until", "5s")
 
@@ -204,6 +216,16 @@ class OwnLimits(Launching):
         self.assertEqual(self.json("history")["runs"][0]["avg_fps"], 100)
         self.frametail("-", "--record", "b", "--until", "12s", stdin=(self.dir / "a").read_text())
         self.assertEqual(frames_of(self.report("b")), 200)
+
+    def test_a_run_with_its_start_is_not_compared_with_one_without(self):
+        for side, limits in (("a", []), ("b", ["--skip", "0.1s"])):
+            for run in range(3):
+                (self.dir / side).mkdir(exist_ok=True)
+                log = HEADER + rows(jittery(2000, 10, f"{side}{run}"))
+                self.frametail("-", *limits, "--record", f"{side}/{run}.csv", stdin=log)
+        gate = ("compare", "a", "--vs", "b", "--fail-if-worse", "3%")
+        self.assertIn("not-comparable", codes(self.json(*gate, status=4)))
+        self.frametail(*gate, "--skip", "1s")
 
     def test_a_loading_screen_does_not_make_a_slower_build_faster(self):
         for side, loading, ms in (("a", [500] * 20, 10), ("b", [5] * 2000, 11)):

@@ -19,6 +19,11 @@ class Stored(Case):
         shutil.copytree(STORED / LAUNCH, self.store / LAUNCH)
         self.check(self.report("@1", "--min", "avg_fps=100"))
 
+    def test_a_launch_of_a_bench_does_not_show_its_arguments(self):
+        shutil.copytree(STORED / LAUNCH, self.store / LAUNCH)
+        self.append(self.store / LAUNCH / ".journal", "0,0,#note,Configuration,./game --token SECRET,*\n")
+        self.assertNotIn("SECRET", self.frametail("report", "@1", "--json").stdout)
+
     def test_a_recording_with_causes(self):
         self.check(self.report(STORED / "recording.csv", "--skip", "0", "--min", "avg_fps=100"))
 

@@ -73,11 +73,12 @@ static void a_note_holds_for_its_own_log_and_for_those_inside_it(void **state)
     static const struct {
         const char *of_note;
         size_t doubts;
-    } cases[] = {{"rig a.csv", 1}, {"rig", 1}, {"", 1}, {"ri", 0}, {"rig b.csv", 0}};
+    } cases[] = {{"rig a.csv #2", 1}, {"rig", 1},       {"", 1},
+                 {"ri", 0},           {"rig b.csv", 0}, {"rig a.csv", 0}};
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct monitor *monitor = ten_seconds("rig a.csv", 0);
+        struct monitor *monitor = ten_seconds("rig a.csv #2", 0);
         const struct log_event note = doubt_event(DOUBT_GAME_FAILURE, "crash", cases[i].of_note);
 
         monitor_event(monitor, &note);

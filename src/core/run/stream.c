@@ -284,7 +284,7 @@ static void account_for_silence(struct activity *activity, int64_t step_ns, int6
 
 /* Put a stream's latest row on the log's clock. */
 static void place(struct streams *streams, struct stream *stream, int64_t step_ns,
-                  int64_t arrived_ns)
+                  int64_t arrived_ns, const struct measure_options *measure)
 {
     struct activity *activity = &stream->activity;
     const int64_t now_ns = stream->run->axis.now_ns;
@@ -299,8 +299,9 @@ static void place(struct streams *streams, struct stream *stream, int64_t step_n
         activity->first_turn = streams->turns;
         activity->first_arrived_ns = arrived_ns;
     }
-    /* The time between two streams is no silence of either. */
-    if (stream->run->rows > stream->run->rows_before_part + 1)
+    /* A silence between two streams counts too, unless only a splash screen came before it. */
+    if (stream->run->rows > stream->run->rows_before_part + 1 ||
+        now_ns - step_ns - measure->skip_ns > STALE_AFTER_NS)
         account_for_silence(activity, step_ns, arrived_ns);
     activity->arrived_ns = arrived_ns;
     activity->last_ns = activity->offset_ns + now_ns;
@@ -355,7 +356,7 @@ void stream_add(struct streams *streams, struct stream *stream, const struct fra
     const int64_t step_ns = counts ? count(stream, frame, measure) : 0;
     if (interval_ns > 0)
         stream->last_interval_ns = interval_ns;
-    place(streams, stream, step_ns, arrived_ns);
+    place(streams, stream, step_ns, arrived_ns, measure);
     if (stream->leads)
         return;
     stream->beside_ns += step_ns;
