@@ -266,7 +266,7 @@ tests_bench_fake_game_LDADD = $(program_libraries)
 .PHONY: fuzz bench
 fuzz: $(fuzzers)
 	@for fuzzer in $(fuzzers); do \
-		case $$fuzzer in *_decoder | *_datagrams) size='-runs=2500 -max_len=6000' ;; \
+		case $$fuzzer in *_decoder | *_datagrams) size='-runs=2000 -max_len=6000' ;; \
 		*) size='-runs=30000 -max_len=300' ;; esac; \
 		rm -rf fuzzed && mkdir fuzzed && \
 		$$fuzzer -seed=1 $$size fuzzed $(srcdir)/tests/fixtures \

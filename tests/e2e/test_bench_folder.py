@@ -124,7 +124,7 @@ class Stored(Bench):
             self.assertNotIn(b"SECRET", bytes(path) + (path.read_bytes() if path.is_file() else b""))
 
     def test_launches_are_pruned(self):
-        self.write("home/.config/frametail/config", "keep = 1k\n")
+        self.write("home/.config/frametail/config", "keep = 0\n")
         self.frametail(*self.bench, "--runs", 1, "--keep", "1M")
         self.assertEqual(len(list(self.store.glob("*.run"))), 2)
         self.assertIn("removed", self.frametail(*self.bench).stderr)

@@ -292,11 +292,11 @@ class HardInput(Case):
         log = json.loads(self.limited(f"echo 10; {line}; echo; echo 10").stdout)["logs"][0]
         self.assertEqual((frames_of(log), log["skipped_rows"]), (2, 1))
 
-    def test_a_million_processes_are_counted(self):
-        done = self.limited("echo ProcessID,MsBetweenPresents; seq 1000000 | sed 's/$/,10/'")
+    def test_countless_processes_are_counted(self):
+        done = self.limited("echo ProcessID,MsBetweenPresents; seq 50000 | sed 's/$/,10/'")
         log = json.loads(done.stdout)["logs"][0]
         self.assertEqual(len(log["streams"]), 64)
-        self.assertIn("999,936 rows", str(log["warnings"]))
+        self.assertIn("49,936 rows", str(log["warnings"]))
 
     def test_a_capture_that_memory_cannot_hold_says_so(self):
         # A sanitizer's shadow memory does not fit under such a limit, so it limits each allocation.

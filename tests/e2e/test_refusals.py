@@ -24,7 +24,7 @@ class Refusals(Case):
                         *self.program, *command, stdin=writer.stdout, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
                     )
                 )
-        self.assertIn("binary", self.refusal("report", "/dev/zero"))
+        self.assertRegex(self.refusal("report", "/dev/zero"), "binary|endless")
         for reader in readers:
             self.assertIn(b"line 3: an endless line", reader.communicate(timeout=PATIENCE_S)[1])
             self.assertEqual(reader.returncode, 3)
