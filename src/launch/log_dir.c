@@ -181,19 +181,29 @@ bool log_dir_has_started(const char *folder, int64_t pid)
     return has_started;
 }
 
-/* The system gives paths with their links followed, so only the folder's own name is compared. */
+/* A container may have the folder at a path that does not exist here. Then its name must do. */
+static bool lies_in(const char *path, const char *folder)
+{
+    char ending[PATH_SIZE], parent[PATH_SIZE];
+    struct file_status own, other;
+
+    text_format(ending, sizeof ending, "/%s/%s", text_base_name(folder), text_base_name(path));
+    text_format(parent, sizeof parent, "%.*s", (int)(text_base_name(path) - path), path);
+    return span_ends_with(span_of(path), ending) &&
+           (!file_status_of(parent, &other) || !file_status_of(folder, &own) ||
+            file_id_equals(own.id, other.id));
+}
+
 bool log_dir_is_logged_to_by(const char *folder, int64_t pid)
 {
     struct strings files = {0};
-    char ending[PATH_SIZE];
     bool is_logged_to = false, is_watcher = false;
 
     process_open_files(pid, &files);
     for (size_t i = 0; i < files.count; i++) {
         const char *name = text_base_name(files.items[i]);
 
-        text_format(ending, sizeof ending, "/%s/%s", text_base_name(folder), name);
-        if (!span_ends_with(span_of(files.items[i]), ending))
+        if (!lies_in(files.items[i], folder))
             continue;
         is_logged_to |= is_log_name(name);
         is_watcher |= strcmp(name, LAUNCH_JOURNAL_NAME) == 0;
