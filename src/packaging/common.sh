@@ -52,6 +52,7 @@ library() {
 }
 
 # program TARGET [OPTION]...: configure against the libraries in $prefix, and make in $work/program.
+# $lto, if it is set, takes the place of the usual flags for link-time optimisation.
 program() {
     target=$1
     shift
@@ -65,7 +66,7 @@ program() {
         logged configure "$work/program" "$root/configure" "$@"
         echo "$*" >"$work/program/configured"
     fi
-    logged make "$work/program" make "$target"
+    logged make "$work/program" make "$target" ${lto:+"LTO_CFLAGS=$lto"}
 }
 
 # gather FOLDER PROGRAM STRIP: a new folder with the program, its documents and the licence notices.

@@ -22,7 +22,8 @@ library libevent
 library jansson
 library ncurses
 cp /usr/share/doc/musl/copyright "$prefix/licences/musl.txt"
-program frametail --disable-tests
+# With no tests to link, the objects need no machine code beside what LTO reads.
+lto=-flto=auto program frametail --disable-tests
 
 gather "$packages/static" frametail strip
 name=frametail-$version-linux-$machine
