@@ -11,10 +11,10 @@ from harness import FRAMETAIL, HEADER, PATIENCE_S, Case, codes, frames_of, is_ru
 from screens import Tmux
 
 GATE = ("--max", "max_ms=100")
-# It logs where Mesa's HUD would. "step N" waits until the test has made the file go-N.
+# It logs where Mesa's HUD would. "step N" waits until the test has made the file go-N, or is over.
 GAME = """echo $$ >pid; log="$GALLIUM_HUD_DUMP_DIR/frametime_(ms)"
 frames() { yes "$2" | head -n "$1" >>"$log"; }
-step() { until [ -e "go-$1" ]; do sleep 0.02; done; }
+step() { until [ -e "go-$1" ]; do [ -e pid ] || exit; sleep 0.02; done; }
 """
 
 
@@ -121,7 +121,6 @@ class Unfinished(Launching):
         self.report("cut.csv", *GATE, "--until", "3s")
 
     def test_a_test_that_a_signal_stops_is_unfinished(self):
-        self.addCleanup(self.write, "go-1", "")
         test = self.start(*self.launch("frames 100 10; step 1", *GATE, "--record", "run.csv"))
         self.copied(100)
         test.terminate()
