@@ -9,6 +9,7 @@
 #include "os/clock.h"
 #include "os/directory.h"
 #include "os/file.h"
+#include "os/process.h"
 #include "os/system.h"
 #include "sources/loader.h"
 
@@ -237,6 +238,24 @@ static bool has_folders_of(const struct bench_folder *folder, const struct bench
     return true;
 }
 
+/* The first of the programs whose file has changed since the bench last ended, or NULL. */
+static const char *find_changed_program(const struct bench_folder *folder,
+                                        const struct strings *programs)
+{
+    char path[PATH_SIZE];
+    struct file_status plan, program;
+    struct error error;
+
+    text_join_path(path, sizeof path, folder->path, PLAN_NAME);
+    if (!file_status_of(path, &plan))
+        return NULL;
+    for (size_t i = 0; i < programs->count; i++)
+        if (process_resolve_command(programs->items[i], path, &error) &&
+            file_status_of(path, &program) && program.changed_ns > plan.written_ns)
+            return programs->items[i];
+    return NULL;
+}
+
 /* A bench that would start no game would only repeat an old result. */
 static enum status check_stored(struct bench_folder *folder, const struct stored_plan *stored,
                                 const struct bench_request *request, struct error *error)
@@ -255,6 +274,15 @@ static enum status check_stored(struct bench_folder *folder, const struct stored
     const bool is_done =
         request->runs <= stored->finished_runs || has_all_runs(folder, request->runs);
     folder->must_be_cleared = request->options->force && (is_done || stored->finished_runs > 0);
+
+    const char *changed = find_changed_program(folder, &request->plan->programs);
+    if (!folder->must_be_cleared && !is_done && stored->finished_runs > 0 && changed != NULL) {
+        error_set(error,
+                  "%s: %s has changed since its bench finished, so no runs can be added; give "
+                  "--force to replace them, or --out a new folder",
+                  folder->path, changed);
+        return STATUS_USAGE;
+    }
     if (folder->must_be_cleared || (stored->is_same && !is_done))
         return STATUS_OK;
     if (!is_done) {
