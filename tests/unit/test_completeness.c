@@ -53,6 +53,18 @@ static void a_silence_at_the_end_counts_unless_until_was_reached(void **state)
     }
 }
 
+static void a_game_that_exits_must_have_reached_98_percent_of_the_duration(void **state)
+{
+    struct course course = {
+        .is_live = true, .had_new_frames = true, .ended_in_order = true, .written_ns = INT64_MAX};
+
+    (void)state;
+    course.duration_ns = (int64_t)10.1e9;
+    assert_int_equal(judge(ten_seconds("", 0), course).count, 0);
+    course.duration_ns = (int64_t)10.4e9;
+    assert_int_equal(judge(ten_seconds("", 0), course).count, 1);
+}
+
 static void every_note_is_a_reason_and_until_lifts_only_those_of_the_end(void **state)
 {
     (void)state;
@@ -87,5 +99,6 @@ static void a_note_holds_for_its_own_log_and_for_those_inside_it(void **state)
 }
 
 RUN_TESTS(cmocka_unit_test(a_silence_at_the_end_counts_unless_until_was_reached),
+          cmocka_unit_test(a_game_that_exits_must_have_reached_98_percent_of_the_duration),
           cmocka_unit_test(every_note_is_a_reason_and_until_lifts_only_those_of_the_end),
           cmocka_unit_test(a_note_holds_for_its_own_log_and_for_those_inside_it))

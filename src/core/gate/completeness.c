@@ -5,8 +5,10 @@
 
 #include "base/text.h"
 
-/* Of --duration or --until. The sides of a comparison must agree as closely. */
-#define WHOLE_SHARE 0.95
+/* Of --until. The sides of a comparison must agree as closely. */
+#define UNTIL_SHARE 0.95
+/* Of --duration, for a game that exits just before the time is up. */
+#define DURATION_SHARE 0.98
 /* Frames arrive in bursts, and a game takes a moment to exit. */
 #define ARRIVAL_SLACK_S 1
 
@@ -88,7 +90,7 @@ static void add_doubts_of_course(struct completeness *result, const struct snaps
         return;
     }
     if (course->ended_in_order &&
-        (double)snapshot->length_ns >= WHOLE_SHARE * (double)asked_end_ns(snapshot))
+        (double)snapshot->length_ns >= DURATION_SHARE * (double)asked_end_ns(snapshot))
         return;
     if (silence_ns > MIN(MAX(duration_ns / 2, NS_PER_S), STALE_AFTER_NS))
         add_doubt(result, incomplete, "the stream went silent before the time was up");
@@ -135,7 +137,7 @@ static void add_doubts_of_coverage(struct completeness *result, const struct sna
                   "the frames cover under half of the time that was asked for");
     else if (result->covered_s > 0 && until_ns > 0 &&
              (double)(snapshot->length_ns - snapshot->measure.skip_ns) <
-                 WHOLE_SHARE * (double)(until_ns - snapshot->measure.skip_ns))
+                 UNTIL_SHARE * (double)(until_ns - snapshot->measure.skip_ns))
         add_doubt(result, NULL, text);
 }
 
