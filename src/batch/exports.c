@@ -52,10 +52,11 @@ bool exports_check(const struct exports *exports, const struct strings *logs, st
 
 static void put_findings(struct page *page, const struct document *document, bool are_results)
 {
-    for (const struct message *each = document->findings->items;
-         each < document->findings->items + document->findings->count; each++)
-        if ((strcmp(each->code, FINDING_RESULT) == 0) == are_results)
-            page_paragraph(page, "%s", each->text);
+    const struct messages *findings = document->findings;
+
+    for (size_t i = 0; i < findings->count; i++)
+        if ((strcmp(findings->items[i].code, FINDING_RESULT) == 0) == are_results)
+            page_paragraph(page, "%s", findings->items[i].text);
 }
 
 /* A terminal shows the end of a page, and a CI system's summary the start. */
