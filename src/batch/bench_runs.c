@@ -5,7 +5,6 @@
 
 #include "batch/log_reading.h"
 #include "core/cause/load.h"
-#include "history/launches.h"
 #include "launch/log_dir.h"
 #include "os/child.h"
 #include "os/clock.h"
@@ -100,19 +99,6 @@ static enum attempt_end examine(struct attempt *attempt, bool has_succeeded)
     return end;
 }
 
-static void prune_launches(uint64_t keep_bytes)
-{
-    struct messages messages = {0};
-    char log_dir[PATH_SIZE];
-
-    log_dir_path(log_dir);
-    if (keep_bytes != LAUNCH_KEEP_ALL)
-        launches_prune(log_dir, keep_bytes, &messages);
-    for (size_t i = 0; i < messages.count; i++)
-        complain("%s", messages.items[i].text);
-    messages_free(&messages);
-}
-
 static enum attempt_end try_once(struct attempt *attempt)
 {
     const char *preparation = attempt->bench->plan.preparations.items[attempt->configuration];
@@ -126,7 +112,10 @@ static enum attempt_end try_once(struct attempt *attempt)
     /* A game without frames makes no recording, and must not be judged by an earlier one. */
     file_remove(attempt->recording);
     end = child_run(play, attempt, attempt->log);
-    prune_launches(attempt->bench->launch->keep_bytes);
+
+    char log_dir[PATH_SIZE];
+    log_dir_path(log_dir);
+    launching_prune(log_dir, attempt->bench->launch->keep_bytes);
     if (!end.was_stopped)
         return examine(attempt, end.has_succeeded);
     /* It would show that the run went wrong. */

@@ -57,7 +57,7 @@ static bool wants_watching(const struct session_options *session)
            session->record_path != NULL || session->metrics_address != NULL;
 }
 
-static void prune(const char *log_dir, uint64_t keep_bytes)
+void launching_prune(const char *log_dir, uint64_t keep_bytes)
 {
     struct messages messages = {0};
 
@@ -95,7 +95,7 @@ static bool make_folder(struct launch *launch, const struct launch_options *opti
         return false;
     /* The last launch stays while this one is watched, so that the two can be compared. */
     if (launch->is_watched)
-        prune(launch->log_dir, options->keep_bytes);
+        launching_prune(launch->log_dir, options->keep_bytes);
     text_format(name, sizeof name, "%s", launch->request.game);
     system_take_path(name);
     return log_dir_add_launch(launch->log_dir, text_base_name(name),
@@ -165,11 +165,11 @@ static bool play(struct launch *launch, const struct launch_options *options, en
     if (!turn_logger_on(launch, error))
         return false;
     if (!launch->is_watched && !launch->install.logger->traces) {
-        prune(launch->log_dir, options->keep_bytes);
+        launching_prune(launch->log_dir, options->keep_bytes);
         become_game(launch, error);
     } else {
         *status = watch(launch);
-        prune(launch->log_dir, options->keep_bytes);
+        launching_prune(launch->log_dir, options->keep_bytes);
         /* A session that ends before it has started the game removes the folder. */
         if (launch->is_watched || launch->request.command[0] == NULL ||
             *status != STATUS_UNUSABLE || file_is(launch->folder, FILE_FOLDER))

@@ -22,6 +22,9 @@ enum status launching_run(const struct session_options *session,
                           const struct launch_options *options, char *const *command,
                           const char *game);
 
+/* Hold past launches to their budget, and say what was removed. */
+void launching_prune(const char *log_dir, uint64_t keep_bytes);
+
 /* Start the helper that looks after a launch until it ends. A game that is running has a PID;
  * for 0, this process is about to become the game. False, with errno, on failure. */
 bool unwatched_start(const char *folder, const struct session_options *options, int64_t game_pid);
