@@ -229,6 +229,14 @@ static bool has_all_runs(const struct bench_folder *folder, size_t runs)
     return true;
 }
 
+static bool has_any_run(const struct bench_folder *folder, size_t runs)
+{
+    for (size_t i = 0; i < folder->configurations.count * runs; i++)
+        if (bench_folder_has_run(folder, i / runs, i % runs + 1))
+            return true;
+    return false;
+}
+
 static bool has_folders_of(const struct bench_folder *folder, const struct bench_plan *plan)
 {
     ASSERT(folder->configurations.count == plan->folders.count);
@@ -238,7 +246,7 @@ static bool has_folders_of(const struct bench_folder *folder, const struct bench
     return true;
 }
 
-/* The first of the programs whose file has changed since the bench last ended, or NULL. */
+/* The first of the programs whose file has changed since the plan was stored, or NULL. */
 static const char *find_changed_program(const struct bench_folder *folder,
                                         const struct strings *programs)
 {
@@ -275,12 +283,15 @@ static enum status check_stored(struct bench_folder *folder, const struct stored
         request->runs <= stored->finished_runs || has_all_runs(folder, request->runs);
     folder->must_be_cleared = request->options->force && (is_done || stored->finished_runs > 0);
 
-    const char *changed = find_changed_program(folder, &request->plan->programs);
-    if (!folder->must_be_cleared && !is_done && stored->finished_runs > 0 && changed != NULL) {
+    const bool adds_runs =
+        !folder->must_be_cleared && !is_done && has_any_run(folder, request->runs);
+    const char *changed = adds_runs ? find_changed_program(folder, &request->plan->programs) : NULL;
+    if (changed != NULL) {
         error_set(error,
-                  "%s: %s has changed since its bench finished, so no runs can be added; give "
-                  "--force to replace them, or --out a new folder",
-                  folder->path, changed);
+                  "%s: %s has changed since its runs were made, so no runs can be added; give "
+                  "%s--out a new folder",
+                  folder->path, changed,
+                  stored->finished_runs > 0 ? "--force to replace them, or " : "");
         return STATUS_USAGE;
     }
     if (folder->must_be_cleared || (stored->is_same && !is_done))

@@ -76,6 +76,17 @@ class Again(Bench):
         self.assertEqual((self.started(), self.junit()), (8, [("system-out", None)]))
         self.assertIn("already exists", self.refusal(*self.bench, "--runs", 4, *GATE, status=2))
 
+    def test_an_unfinished_bench_is_not_resumed_with_a_changed_game(self):
+        self.write("hang-5", "")
+        bench = self.spawn(FRAMETAIL, *self.bench, "--runs", 3, stderr=subprocess.DEVNULL, start_new_session=True)
+        wait_for(lambda: (self.dir / "order").exists() and self.started() == 5)
+        os.killpg(bench.pid, signal.SIGKILL)
+        bench.wait(PATIENCE_S)
+        self.script("game", test_bench.GAME + "# another build")
+        for force in ([], ["--force"]):
+            self.assertIn("has changed", self.refusal(*self.bench, "--runs", 3, *force, status=2))
+        self.assertEqual(self.started(), 5)
+
     def test_runs_with_frames_that_are_not_whole_are_inconclusive(self):
         self.script("game", test_bench.GAME + '[ "$1" = 10000 ] || exit 9')
         said = self.refusal(*self.bench, "--runs", 1, *GATE, status=4)
