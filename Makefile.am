@@ -14,19 +14,20 @@ frametail_LDFLAGS = $(HARDENING_LDFLAGS)
 noinst_LIBRARIES = libframetail.a
 libframetail_a_SOURCES = \
 	sources/demo.c sources/demo.h sources/folder.c sources/journal.c sources/journal.h \
-	sources/journal_keeper.c sources/journal_keeper.h sources/launch_folder.c \
-	sources/launch_folder.h sources/launch_record.c sources/launch_record.h sources/loader.c \
-	sources/loader.h sources/log_copy.c sources/log_copy.h sources/log_index.c \
-	sources/log_index.h sources/pipe.c sources/source.c sources/source.h sources/tail.c \
-	sources/tail.h sources/usual_folders.c sources/usual_folders.h \
+	sources/journal_keeper.c sources/journal_keeper.h sources/launch_choices.c \
+	sources/launch_choices.h sources/launch_folder.c sources/launch_folder.h \
+	sources/launch_record.c sources/launch_record.h sources/loader.c sources/loader.h \
+	sources/log_copy.c sources/log_copy.h sources/log_index.c sources/log_index.h \
+	sources/pipe.c sources/source.c sources/source.h sources/tail.c sources/tail.h \
+	sources/usual_folders.c sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
 	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \
 	sources/decode/numbers.c sources/decode/numbers.h sources/decode/reader.c \
 	sources/decode/reader.h sources/decode/row.c sources/decode/row.h \
-	sources/decode/sample_check.c sources/decode/sample_check.h \
-	sources/decode/separator_check.c sources/decode/separator_check.h \
+	sources/decode/sample_check.c sources/decode/sample_check.h sources/decode/scenes.c \
+	sources/decode/scenes.h sources/decode/separator_check.c sources/decode/separator_check.h \
 	sources/formats/capframex.c sources/formats/formats.c sources/formats/formats.h \
 	sources/formats/fraps.c sources/formats/mangohud.c sources/formats/mesa.c \
 	sources/formats/plain.c sources/formats/presentmon.c sources/formats/recording.h \
@@ -60,17 +61,20 @@ libframetail_a_SOURCES = \
 	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
 	src/compare/comparison.c src/compare/comparison.h src/compare/layout_pattern.c \
 	src/compare/layout_pattern.h src/compare/likeness.c src/compare/likeness.h \
-	src/compare/review.c src/compare/review.h src/compare/runs.c src/compare/runs.h \
-	src/compare/statistics.c src/compare/statistics.h src/compare/warnings.c \
-	src/core/cadence.c src/core/cadence.h src/core/frame.c src/core/frame.h \
-	src/core/histogram.c src/core/histogram.h src/core/history.c src/core/history.h \
-	src/core/hitch.c src/core/hitch.h src/core/input_status.h src/core/metadata.c \
-	src/core/metadata.h src/core/metric.c src/core/metric.h src/core/monitor.c \
-	src/core/monitor.h src/core/options.h src/core/reading_timeline.c \
-	src/core/reading_timeline.h src/core/sensors.c src/core/sensors.h src/core/series.c \
-	src/core/series.h src/core/sink.c src/core/sink.h src/core/snapshot.c src/core/snapshot.h \
-	src/core/timeline.c src/core/timeline.h src/core/unit_doubt.c src/core/unit_doubt.h \
-	src/core/value.c src/core/value.h src/core/window.c src/core/window.h \
+	src/compare/review.c src/compare/review.h src/compare/review_parts.c \
+	src/compare/review_parts.h src/compare/runs.c src/compare/runs.h src/compare/statistics.c \
+	src/compare/statistics.h src/compare/warnings.c \
+	src/core/cadence.c src/core/cadence.h src/core/clock_link.h src/core/figures.c \
+	src/core/figures.h src/core/frame.c src/core/frame.h src/core/histogram.c \
+	src/core/histogram.h src/core/history.c src/core/history.h src/core/hitch.c \
+	src/core/hitch.h src/core/hitch_finder.c src/core/hitch_finder.h src/core/input_status.h \
+	src/core/metadata.c src/core/metadata.h src/core/metric.c src/core/metric.h \
+	src/core/monitor.c src/core/monitor.h src/core/options.h src/core/reading_timeline.c \
+	src/core/reading_timeline.h src/core/readings.c src/core/readings.h src/core/sensors.c \
+	src/core/sensors.h src/core/series.c src/core/series.h src/core/sink.c src/core/sink.h \
+	src/core/snapshot.c src/core/snapshot.h src/core/timeline.c src/core/timeline.h \
+	src/core/unit_doubt.c src/core/unit_doubt.h src/core/value.c src/core/value.h \
+	src/core/window.c src/core/window.h \
 	src/core/cause/cause.c src/core/cause/cause.h src/core/cause/cause_finder.c \
 	src/core/cause/cause_finder.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
 	src/core/cause/load.c src/core/cause/load.h src/core/cause/probe_sample.h \
@@ -78,10 +82,17 @@ libframetail_a_SOURCES = \
 	src/core/gate/gate.h \
 	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/stretch.c \
 	src/core/limit/stretch.h src/core/limit/verdict.c src/core/limit/verdict.h \
-	src/core/run/command_note.c src/core/run/command_note.h src/core/run/game.c \
-	src/core/run/game.h src/core/run/log_name.c src/core/run/log_name.h src/core/run/marks.c \
-	src/core/run/marks.h src/core/run/process_name.c src/core/run/process_name.h \
-	src/core/run/run.c src/core/run/run.h src/core/run/stream.c src/core/run/stream.h \
+	src/core/run/command_note.c src/core/run/command_note.h src/core/run/focus.c \
+	src/core/run/focus.h src/core/run/game.c src/core/run/game.h src/core/run/log_name.c \
+	src/core/run/log_name.h src/core/run/marks.c src/core/run/marks.h \
+	src/core/run/process_name.c src/core/run/process_name.h src/core/run/run.c \
+	src/core/run/run.h src/core/run/samples.c src/core/run/samples.h src/core/run/stream.c \
+	src/core/run/stream.h \
+	src/core/section/account.c src/core/section/account.h src/core/section/cutter.c \
+	src/core/section/cutter.h src/core/section/ledger.c src/core/section/ledger.h \
+	src/core/section/piece_rule.c src/core/section/piece_rule.h src/core/section/section.c \
+	src/core/section/section.h src/core/section/section_rule.c src/core/section/section_rule.h \
+	src/core/section/tally.c src/core/section/tally.h \
 	src/history/finder.c src/history/finder.h src/history/last_run.c src/history/last_run.h \
 	src/history/launches.c src/history/launches.h src/history/log_figures.c \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
@@ -111,8 +122,8 @@ libframetail_a_SOURCES = \
 	src/output/run/cause_wording.c src/output/run/cause_wording.h \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
 	src/output/run/limit_wording.c src/output/run/limit_wording.h src/output/run/report.c \
-	src/output/run/report.h src/output/run/table.c src/output/run/table.h \
-	src/output/run/warning_wording.c \
+	src/output/run/report.h src/output/run/section_wording.c src/output/run/section_wording.h \
+	src/output/run/table.c src/output/run/table.h src/output/run/warning_wording.c \
 	src/session/browser.c src/session/browser.h src/session/console.c src/session/console.h \
 	src/session/input.h src/session/launch_input.c src/session/launch_keeper.c \
 	src/session/launch_keeper.h src/session/launching.c src/session/launching.h \
@@ -130,8 +141,9 @@ libframetail_a_SOURCES = \
 	tui/panes/brief.c tui/panes/details.c tui/panes/distribution.c tui/panes/glance.c \
 	tui/panes/graph.c tui/panes/hitches.c tui/panes/limit.c tui/panes/lows.c \
 	tui/panes/notices.c tui/panes/pair.c tui/panes/panes.c tui/panes/panes.h tui/panes/range.c \
-	tui/panes/rate.c tui/panes/readout.c tui/panes/status.c tui/panes/table.c \
-	tui/panes/table.h tui/panes/threads.c tui/panes/timeline.c tui/panes/trends.c \
+	tui/panes/rate.c tui/panes/readout.c tui/panes/sections.c tui/panes/status.c \
+	tui/panes/table.c tui/panes/table.h tui/panes/threads.c tui/panes/timeline.c \
+	tui/panes/trends.c \
 	tui/screens/dashboard.c tui/screens/help.c tui/screens/history.c tui/screens/history.h \
 	tui/screens/hitch_list.c tui/screens/picker.c tui/screens/prompt.c tui/screens/screen.c \
 	tui/screens/screen.h tui/screens/warnings.c
@@ -168,7 +180,7 @@ dist_man_MANS = \
 	man/frametail-config.5 man/frametail-doctor.1 man/frametail-estimate.1 \
 	man/frametail-formats.5 man/frametail-history.1 man/frametail-install.7 \
 	man/frametail-metrics.7 man/frametail-replay.1 man/frametail-report.1 \
-	man/frametail-requirements.7 man/frametail-run.1 man/frametail-send.1 \
+	man/frametail-requirements.7 man/frametail-run.1 man/frametail-sections.7 man/frametail-send.1 \
 	man/frametail-watch.1 man/frametail-windows.7 man/frametail.1
 
 if CAN_RUN_PROGRAM
@@ -191,13 +203,14 @@ portable_unit_tests = \
 	tests/unit/test_bench_names tests/unit/test_bottleneck tests/unit/test_capture \
 	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \
 	tests/unit/test_completeness tests/unit/test_config tests/unit/test_doubtful_logs \
-	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_gate \
+	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_focus tests/unit/test_gate \
 	tests/unit/test_instrument tests/unit/test_likeness tests/unit/test_limit \
 	tests/unit/test_options tests/unit/test_pacing tests/unit/test_properties \
 	tests/unit/test_reading_timeline tests/unit/test_reorder tests/unit/test_repeated_cells \
-	tests/unit/test_review tests/unit/test_run tests/unit/test_screen tests/unit/test_seeking \
-	tests/unit/test_streams tests/unit/test_student_t tests/unit/test_tail \
-	tests/unit/test_thread_limit tests/unit/test_unit_doubt tests/unit/test_welch
+	tests/unit/test_review tests/unit/test_run tests/unit/test_samples tests/unit/test_screen \
+	tests/unit/test_sections tests/unit/test_seeking tests/unit/test_streams \
+	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
+	tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \
@@ -209,8 +222,8 @@ e2e_tests = \
 	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
 	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
 	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
-	tests/e2e/test_run.py tests/e2e/test_sides.py tests/e2e/test_sources.py \
-	tests/e2e/test_starting.py tests/e2e/test_stored.py
+	tests/e2e/test_run.py tests/e2e/test_sections.py tests/e2e/test_sides.py \
+	tests/e2e/test_sources.py tests/e2e/test_starting.py tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 
@@ -293,4 +306,4 @@ CLEANFILES = resources.o $(completions) $(EXTRA_PROGRAMS)
 EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png tests/fixtures tests/fuzz/seeds \
 	$(e2e_tests) $(e2e_helpers) $(packaging) $(package_tests) \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
-	tests/bench/impact.py tests/bench/live.py tests/bench/reading.py
+	tests/bench/evenings.py tests/bench/impact.py tests/bench/live.py tests/bench/reading.py

@@ -16,13 +16,17 @@ const char simulation_header[] =
 /* What a frame asks of each side, and any limiter. */
 struct scene {
     double length_s, gpu_ms, cpu_ms, cap_fps;
+    double loading_ms; /* more of the CPU, for each frame of a load */
 };
 
 static const struct scene scenes[] = {
-    {22, 7.0, 4.6, 0},   /* open country: the GPU */
-    {14, 5.2, 9.6, 0},   /* a crowded town: the CPU */
-    {10, 4.1, 3.5, 120}, /* a cut scene, under a limiter */
-    {18, 8.6, 5.0, 0},   /* a forest */
+    {7, 7.0, 4.6, 0, 0},     /* open country: the GPU */
+    {4, 7.0, 4.6, 10, 0},    /* another window is in front */
+    {10, 7.0, 4.6, 0, 0},    /* open country again */
+    {0.6, 7.0, 4.6, 0, 320}, /* through the town's gate */
+    {14.4, 5.2, 9.6, 0, 0},  /* a crowded town: the CPU */
+    {10, 4.1, 3.5, 120, 0},  /* a cut scene, under a limiter */
+    {18, 8.6, 5.0, 0, 0},    /* a forest */
 };
 
 static const struct scene *scene_at(double time_s)
@@ -90,7 +94,10 @@ size_t simulation_next(struct simulation *game, char line[SIMULATION_LINE_SIZE])
     double gpu_ms = game->gpu_work_ms * random_normal(&game->random, 1, 0.035);
     double cpu_ms = game->cpu_work_ms * random_normal(&game->random, 1, 0.06);
     game->hitch = (struct cause_report){0};
-    if (game->time_ms >= game->next_hitch_ms) {
+    if (scene->loading_ms > 0) {
+        game->hitch.cause = (struct cause){CAUSE_DISK, "GameThread", {[CLUE_READ_KIB] = 96000}};
+        cpu_ms += scene->loading_ms;
+    } else if (game->time_ms >= game->next_hitch_ms) {
         const double extra_ms =
             game->time_ms > 0 ? 20 + 45 * pow(random_uniform(&game->random), 3) : 0;
         if (extra_ms > 0)

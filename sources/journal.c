@@ -7,7 +7,6 @@
 #include "os/clock.h"
 #include "os/directory.h"
 #include "os/file.h"
-#include "sources/decode/decoder.h"
 #include "sources/formats/recording.h"
 #include "sources/launch_folder.h"
 
@@ -39,7 +38,8 @@ struct journal_reader {
 
 static bool is_kept_kind(struct span line)
 {
-    static const enum log_event_kind kinds[] = {EVENT_NOTE, EVENT_CAUSE, EVENT_LOAD, EVENT_MARK};
+    static const enum log_event_kind kinds[] = {EVENT_NOTE, EVENT_CAUSE, EVENT_LOAD, EVENT_MARK,
+                                                EVENT_FOCUS};
 
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (span_starts_with(line, recording_directives[kinds[i]].name))
@@ -111,13 +111,12 @@ static void pass_on(void *context, const struct log_event *event)
         return;
     named.origin = reader->id->origin;
     if (event->kind == EVENT_MARK)
-        named.text = reader->id->process;
+        named.text = "";
     if (event->kind != EVENT_SKIPPED)
         sink_event(reader->sink, named);
 }
 
-/* One that is ready for lines as in a recording. */
-static struct decoder *new_decoder(struct sink sink)
+struct decoder *journal_new_decoder(struct sink sink)
 {
     struct decoder *decoder = decoder_new(sink, (struct decoder_options){.is_datagrams = true});
     char header[RECORDING_LINE_SIZE];
@@ -144,7 +143,7 @@ struct journal_reader *journal_reader_open(const char *folder, const char *log_p
         return reader;
     read_entries(reader, fd);
     file_close(fd);
-    reader->decoder = new_decoder((struct sink){reader, sink_nowhere().frame, pass_on});
+    reader->decoder = journal_new_decoder((struct sink){reader, sink_nowhere().frame, pass_on});
     return reader;
 }
 
@@ -285,7 +284,7 @@ void journal_send_limits(const char *folder, struct sink sink)
     const char *line =
         fd >= 0 && file_read_at(fd, head, HEAD_BYTES, 0) > 0 ? strstr(head, start) : NULL;
     if (line != NULL) {
-        struct decoder *decoder = new_decoder(sink);
+        struct decoder *decoder = journal_new_decoder(sink);
         struct error error;
 
         line += strlen("\n" LAUNCH_PLACE);

@@ -3,6 +3,7 @@
 #define FRAMETAIL_SOURCES_JOURNAL_H
 
 #include "core/metadata.h"
+#include "sources/decode/decoder.h"
 
 /* How far a log has been read. The check tells it from other logs, and from one that it replaced.
  */
@@ -37,5 +38,8 @@ void journal_reopen(const char *folder);
 void journal_await_closing(const char *folder);
 /* Pass on the --skip and --until that the launch was made with, if it had any. */
 void journal_send_limits(const char *folder, struct sink sink);
+
+/* A decoder that is ready for the lines of events, as a recording has them. */
+struct decoder *journal_new_decoder(struct sink sink);
 
 #endif

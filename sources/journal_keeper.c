@@ -117,7 +117,7 @@ void journal_keeper_add_event(struct journal_keeper *keeper, const struct log_ev
     struct followed_log *log = &keeper->logs[index];
     if (!open_journal(keeper, log->folder))
         return;
-    if (event->kind != EVENT_MARK) {
+    if (event->kind != EVENT_MARK && event->kind != EVENT_FOCUS) {
         keeper->has_lock = keeper->has_lock || file_try_lock(keeper->fd);
         if (!keeper->has_lock || (event->kind == EVENT_LOAD && !is_news(log, event->load)))
             return;

@@ -190,11 +190,16 @@ bool launch_file_is_recording(const char *file)
     return got > 0 && span_starts_with((struct span){head, (size_t)got}, "#frametail");
 }
 
+/* Whether a side file may have been written long after its launch. */
+static bool is_written_later(const char *name)
+{
+    return strcmp(name, OLD_FIGURES_NAME) == 0 || strcmp(name, LAUNCH_CHOICES_NAME) == 0;
+}
+
 bool launch_record_is_side_file(const char *name)
 {
     return strcmp(name, LAUNCH_RECORD_NAME) == 0 || strcmp(name, LAUNCH_JOURNAL_NAME) == 0 ||
-           strcmp(name, OLD_FIGURES_NAME) == 0 ||
-           span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX);
+           is_written_later(name) || span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX);
 }
 
 /* Whether a name has no date, or one from the launch's start until so long after it. */
@@ -224,7 +229,7 @@ static struct neighbours neighbours_of(const struct launch_record *record, const
     for (size_t i = 0; i < paths.count; i++) {
         const char *other = text_base_name(paths.items[i]);
 
-        if (strcmp(other, name) == 0 || strcmp(other, OLD_FIGURES_NAME) == 0 ||
+        if (strcmp(other, name) == 0 || is_written_later(other) ||
             span_ends_with(span_of(other), "_summary.csv") ||
             !has_fitting_name(record, other, length_s) ||
             !file_status_of(paths.items[i], &status) || status.kind != FILE_REGULAR)

@@ -6,6 +6,7 @@
 
 #include "core/run/log_name.h"
 #include "sources/journal.h"
+#include "sources/launch_choices.h"
 #include "sources/launch_folder.h"
 
 #define READ_BYTES (128 << 10)
@@ -150,8 +151,10 @@ bool loader_open(struct loader *loader, const char *path, struct column_choice c
     if (loader->logs.count == 0)
         return error_set(error, "%s: the launch has no logs in it: the game logged no frames",
                          path);
-    if (loader->is_launch)
+    if (loader->is_launch) {
         journal_send_limits(path, sink);
+        launch_choices_send(path, sink);
+    }
     if (open_next_log(loader, error))
         return true;
     loader_close(loader);

@@ -44,8 +44,9 @@ static void mark(const struct dashboard *dashboard)
         monitor_event(dashboard->frozen, &event);
     if (live != NULL) {
         event.origin = live->id.origin;
-        event.count = (uint64_t)(MAX(live->run->axis.now_ns - shown->run->to_ns, 0) / NS_PER_MS);
-        sink_event(&dashboard->options.marks, event);
+        event.count =
+            (uint64_t)(MAX(live->run->axis.now_ns - shown->run->axis.now_ns, 0) / NS_PER_MS);
+        dashboard->options.mark(dashboard->options.context, &event);
     }
 }
 
@@ -62,8 +63,6 @@ static void act(struct dashboard *dashboard, enum action action)
         return;
     if (action == ACTION_MARK)
         mark(dashboard);
-    else if (action == ACTION_RESET)
-        monitor->marks.count = 0;
     if (frozen != NULL && (action == ACTION_PAUSE || action == ACTION_RESET))
         thaw(dashboard);
     else if (action == ACTION_PAUSE && dashboard->options.playback == NULL)

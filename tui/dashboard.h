@@ -14,7 +14,8 @@ struct dashboard_options {
     struct view_options view;
     const struct playback *playback; /* NULL when live */
     struct history_list *history;    /* it is the first screen if it `is_alone` */
-    struct sink marks;               /* takes the user's marks, and leads to the monitor */
+    /* Takes each EVENT_MARK of the user's, and passes it on to the monitor. */
+    void (*mark)(void *context, const struct log_event *mark);
     /* Called for each key once the view has done its part, and for a hang-up with ACTION_QUIT. */
     void (*act)(void *context, enum action action);
     void (*request)(void *context, const struct request *request);

@@ -25,9 +25,9 @@ static const struct hitch *selected_hitch(const struct render_context *context)
     if (!snapshot_has_intervals(snapshot))
         return NULL;
     if (context->cursor != NULL)
-        return hitches_at(&snapshot->series->hitches, playback->cursor_ns);
+        return hitch_list_at(snapshot->hitch_list, playback->cursor_ns);
     if (playback == NULL && context->view->hitch_run == snapshot->key)
-        return hitches_at(&snapshot->series->hitches, context->view->hitch_ns);
+        return hitch_list_at(snapshot->hitch_list, context->view->hitch_ns);
     return NULL;
 }
 

@@ -44,17 +44,17 @@ static void choose_hitch(struct view *view, const struct monitor *monitor, bool 
     if (!snapshot_has_intervals(&snapshot))
         return;
 
-    const struct hitches *hitches = &snapshot.series->hitches;
+    const struct hitch_list *hitches = snapshot.hitch_list;
     const struct hitch *chosen =
-        view->hitch_run == snapshot.key ? hitches_at(hitches, view->hitch_ns) : NULL;
+        view->hitch_run == snapshot.key ? hitch_list_at(hitches, view->hitch_ns) : NULL;
     size_t age = 0;
-    while (chosen != NULL && hitches_recent(hitches, age) != chosen)
+    while (chosen != NULL && hitch_list_recent(hitches, age) != chosen)
         age++;
     if (chosen != NULL && goes_back)
-        age += hitches_recent(hitches, age + 1) != NULL;
+        age += hitch_list_recent(hitches, age + 1) != NULL;
     else if (chosen != NULL)
-        age = age > 0 ? age - 1 : HITCHES_RECENT;
-    chosen = hitches_recent(hitches, age);
+        age = age > 0 ? age - 1 : hitches->count;
+    chosen = hitch_list_recent(hitches, age);
     view->hitch_run = chosen != NULL ? snapshot.key : 0;
     view->hitch_ns = chosen != NULL ? chosen->first_end_ns : 0;
 }

@@ -11,6 +11,7 @@
 #include "os/clock.h"
 #include "sources/decode/encoding.h"
 #include "sources/decode/lines.h"
+#include "sources/decode/scenes.h"
 #include "sources/formats/formats.h"
 
 #define PREAMBLE_MAX_BYTES (1 << 20)
@@ -49,6 +50,7 @@ struct decoder {
     size_t preamble_bytes;
     const struct refusal *suspicion; /* what the input is, should no header follow */
     struct seen_columns seen;
+    struct scene_column scenes;
     char *ending;
     uint64_t skipped;
     struct error first_skip;
@@ -158,6 +160,7 @@ static void start(struct decoder *decoder, const struct log_format *format,
     reader->id = reader->source;
     text_format(reader->id.format, sizeof reader->id.format, "%s", format->name);
     header_map(header, format->column_names, format->column_name_count, reader->column_of);
+    scene_column_start(&decoder->scenes, header);
     if (format->start != NULL)
         format->start(reader, header);
     stream_id_seal(&reader->id);
@@ -250,6 +253,21 @@ SELDOM_CALLED static bool learn_decimal_separator(struct decoder *decoder)
     return decoder->decimal_separator != SEPARATOR_UNKNOWN || !grouped;
 }
 
+/* A row that the format holds back belongs before it. */
+SELDOM_CALLED static void declare(struct decoder *decoder, enum log_event_kind kind,
+                                  const char *name)
+{
+    const struct reader *reader = &decoder->reader;
+
+    decoder_flush(decoder);
+    sink_event(&reader->sink,
+               (struct log_event){
+                   .kind = kind,
+                   .key = name,
+                   .text = "",
+                   .origin = (decoder->format != NULL ? &reader->id : &reader->source)->origin});
+}
+
 static enum row_result read_row(struct decoder *decoder, struct span line)
 {
     struct row *row = &decoder->row;
@@ -273,9 +291,12 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
                                  ? '.'
                                  : decoder->decimal_separator;
 
-    if (row->count >= reader->columns &&
+    if (row->count >= reader->columns && !span_starts_with(line, "#") &&
         !separator_check_row(&reader->separators, row, &reader->why))
         return ROW_REFUSED;
+    if (decoder->scenes.column != NO_COLUMN && row->count >= reader->columns &&
+        scene_column_read(&decoder->scenes, row))
+        declare(decoder, EVENT_SCENE, decoder->scenes.name);
     reader->line = decoder->lines.ended + 1;
     const enum row_result result = decoder->format->read(reader, row);
     if (result != ROW_TAKEN)
@@ -382,6 +403,15 @@ static void take_title(struct decoder *decoder, struct span line)
 /* A line that is no row: a header, a comment, or damage. */
 SELDOM_CALLED static void take_other_line(struct decoder *decoder, struct span line)
 {
+    char name[SECTION_NAME_SIZE];
+
+    if (scene_read_mark(formats_bare(line), name)) {
+        /* A mark without a name keeps the section's, as the key's must. This line ends it. */
+        if (name[0] == '\0')
+            declare(decoder, EVENT_SCENE, name);
+        declare(decoder, EVENT_MARK, name);
+        return;
+    }
     /* "# fps" is how NumPy writes a header. */
     if (decoder->format == NULL && span_starts_with(line, "#") &&
         header_key(line) == header_key(span_of("#fps")))

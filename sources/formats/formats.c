@@ -6,8 +6,7 @@ const struct log_format *const log_formats[] = {
     &log_format_plain,      &log_format_capframex, NULL,
 };
 
-/* Without the quotes and spare separators that a spreadsheet puts around a line of one cell. */
-static struct span bare(struct span line)
+struct span formats_bare(struct span line)
 {
     if (span_starts_with(line, "\xEF\xBB\xBF"))
         line = span_after(line, 3);
@@ -21,7 +20,7 @@ static struct span bare(struct span line)
 enum row_result formats_read_preamble(struct reader *reader, struct span line, struct row *row)
 {
     static const char *const ignored[] = {"#", "---", "```", "sep=", "[ETW Status]"};
-    const struct span text = bare(line);
+    const struct span text = formats_bare(line);
 
     if (text.length == 0)
         return ROW_TAKEN;

@@ -23,4 +23,7 @@ struct refusal {
 const struct refusal *formats_refusal(struct span line, const struct header *header,
                                       const struct clues *clues);
 
+/* Without the quotes and spare separators that a spreadsheet puts around a line of one cell. */
+struct span formats_bare(struct span line);
+
 #endif

@@ -48,6 +48,7 @@ _Static_assert(CSV_CELL_SIZE(NAME_SIZE) + CSV_CELL_SIZE(ORIGIN_SIZE) + 220 +
 enum event_cell {
     CELL_NONE,
     CELL_KEY,
+    CELL_NAME, /* of a section; it is the event's key */
     CELL_TEXT,
     CELL_ORIGIN,
     CELL_COUNT,
@@ -61,7 +62,7 @@ enum event_cell {
 /* The line of each kind of event: its first cell, and what follows. NULL for one that has none. */
 extern const struct directive {
     const char *name;
-    enum event_cell cells[3];
+    enum event_cell cells[4];
 } recording_directives[EVENT_COUNT];
 
 extern const char *const recording_game_states[GAME_STATE_COUNT];

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/run/command_note.h"
+#include "core/section/section.h"
 #include "sources/decode/reader.h"
 #include "sources/formats/recording.h"
 
@@ -173,7 +174,7 @@ static bool read_load(const struct row *row, struct load_report *report)
 static void read_event(struct reader *reader, const struct row *row, enum log_event_kind kind)
 {
     const struct directive *directive = &recording_directives[kind];
-    char key[NOTE_KEY_SIZE], text[NOTE_TEXT_SIZE], origin[ORIGIN_SIZE];
+    char key[NOTE_KEY_SIZE], name[SECTION_NAME_SIZE], text[NOTE_TEXT_SIZE], origin[ORIGIN_SIZE];
     struct cause_report cause;
     struct load_report load;
     struct log_event event = {.kind = kind};
@@ -183,6 +184,10 @@ static void read_event(struct reader *reader, const struct row *row, enum log_ev
         case CELL_KEY:
             read_text(row, column, key, sizeof key);
             event.key = key;
+            break;
+        case CELL_NAME:
+            read_text(row, column, name, sizeof name);
+            event.key = name[0] != '\0' ? name : NULL;
             break;
         case CELL_TEXT:
             read_text(row, column, text, sizeof text);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/section/section.h"
+
 #define KEY_CELL_SIZE 100
 #define TEXT_CELL_SIZE 410
 /* A line stays well within a datagram, and two a second within 2 kB. */
@@ -14,7 +16,10 @@ const struct directive recording_directives[EVENT_COUNT] = {
     [EVENT_GAP] = {"#gap", {CELL_COUNT}},
     [EVENT_HOLE] = {"#truncated", {CELL_NONE}},
     [EVENT_RUN] = {"#run", {CELL_NONE}},
-    [EVENT_MARK] = {"#mark", {CELL_TEXT, CELL_ORIGIN, CELL_COUNT}},
+    [EVENT_MARK] = {"#mark", {CELL_TEXT, CELL_ORIGIN, CELL_COUNT, CELL_NAME}},
+    [EVENT_SCENE] = {"#scene", {CELL_ORIGIN, CELL_NAME}},
+    [EVENT_FOCUS] = {"#background", {CELL_TEXT, CELL_ORIGIN, CELL_COUNT}},
+    [EVENT_CHOICE] = {"#choice", {CELL_TEXT, CELL_COUNT, CELL_SKIP_MS, CELL_UNTIL_MS}},
     [EVENT_LIMITS] = {"#limits", {CELL_SKIP_MS, CELL_UNTIL_MS}},
     [EVENT_CAUSE] = {"#cause", {CELL_ORIGIN, CELL_CAUSE}},
     [EVENT_LOAD] = {"#load", {CELL_ORIGIN, CELL_LOAD}},
@@ -217,6 +222,9 @@ static char *add_event_cell(char *out, enum event_cell cell, const struct log_ev
     switch (cell) {
     case CELL_KEY:
         return add_text(out, event->key, KEY_CELL_SIZE);
+    case CELL_NAME:
+        return event->key != NULL ? add_text(out, event->key, CSV_CELL_SIZE(SECTION_NAME_SIZE))
+                                  : out;
     case CELL_TEXT:
         return add_text(out, event->text, TEXT_CELL_SIZE);
     case CELL_ORIGIN:

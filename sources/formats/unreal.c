@@ -6,10 +6,12 @@
 #include <string.h>
 
 #include "sources/decode/reader.h"
+#include "sources/decode/scenes.h"
 
-enum field { FRAME_TIME, GPU, GAME_THREAD, RENDER_THREAD, RHI_THREAD };
+enum field { EVENTS, FRAME_TIME, GPU, GAME_THREAD, RENDER_THREAD, RHI_THREAD };
 
 static const struct column_name column_names[] = {
+    {"EVENTS", EVENTS},
     {"FrameTime", FRAME_TIME},
     {"GPUTime", GPU},
     {"GPU/Total", GPU},
@@ -50,8 +52,19 @@ static void map_late_columns(struct reader *reader, const struct header *first)
     row_free(&row);
 }
 
+static void send_focus(const struct reader *reader, bool is_behind)
+{
+    sink_event(&reader->sink, (struct log_event){.kind = EVENT_FOCUS,
+                                                 .text = "",
+                                                 .origin = reader->id.origin,
+                                                 .count = is_behind});
+}
+
 static void start(struct reader *reader, const struct header *header)
 {
+    /* The capture before this one in the file may have ended in the background. */
+    if (reader->frames > 0)
+        send_focus(reader, false);
     map_late_columns(reader, header);
     reader_check_separators(reader, reader->column_of[FRAME_TIME], SCALE_UNITS);
     sample_check_start(&reader->samples, header, reader->column_of[FRAME_TIME]);
@@ -94,6 +107,63 @@ static void read_metadata(struct reader *reader, const struct row *row)
     }
 }
 
+/* What the events of one frame say. */
+struct events {
+    char scene[SECTION_NAME_SIZE]; /* the first that is none of the engine's own below */
+    bool leaves_front;
+    bool has_focus_news, ends_behind;
+};
+
+static void read_event(struct events *events, struct span text)
+{
+    static const struct {
+        const char *text;
+        bool is_leaving;
+    } changes[] = {{"App_WillDeactivate", true},
+                   {"App_WillEnterBackground", true},
+                   {"App_HasEnteredForeground", false},
+                   {"App_HasReactivated", false}};
+
+    /* The profiler can add the time, after "##". */
+    for (size_t i = 0; i + 1 < text.length; i++)
+        if (span_starts_with(span_after(text, i), "##"))
+            text.length = i;
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        if (span_equals_ignoring_case(span_trim(text), changes[i].text)) {
+            events->has_focus_news = true;
+            events->leaves_front |= changes[i].is_leaving;
+            events->ends_behind = changes[i].is_leaving;
+            return;
+        }
+    }
+    if (events->scene[0] == '\0')
+        scene_name(events->scene, "event", text);
+}
+
+/* Events are separated by semicolons. The frames in which the game leaves and returns are behind.
+ */
+SELDOM_CALLED static enum row_result emit_with_events(struct reader *reader,
+                                                      const struct frame *frame, struct span cell)
+{
+    struct events events = {0};
+
+    for (size_t start = 0, end = 0; start < cell.length; start = ++end) {
+        while (end < cell.length && cell.text[end] != ';')
+            end++;
+        read_event(&events, (struct span){cell.text + start, end - start});
+    }
+    if (events.scene[0] != '\0')
+        sink_event(&reader->sink, (struct log_event){.kind = EVENT_SCENE,
+                                                     .key = events.scene,
+                                                     .origin = reader->id.origin});
+    if (events.leaves_front)
+        send_focus(reader, true);
+    reader_emit(reader, frame);
+    if (events.has_focus_news)
+        send_focus(reader, events.ends_behind);
+    return ROW_TAKEN;
+}
+
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct frame frame = {.flags = FRAME_CPU_BUSY_IS_WORK};
@@ -117,7 +187,10 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     const double gpu_ms = row_number(row, reader->column_of[GPU]);
     if (gpu_ms > 0)
         frame_set(&frame, VALUE_GPU_BUSY_MS, gpu_ms);
-    return reader_emit(reader, &frame);
+
+    const struct span events = row_cell(row, reader->column_of[EVENTS]);
+    return events.length > 0 ? emit_with_events(reader, &frame, events)
+                             : reader_emit(reader, &frame);
 }
 
 const struct log_format log_format_unreal = {

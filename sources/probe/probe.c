@@ -102,7 +102,8 @@ struct probe *probe_open(struct probe_options options, struct sink sink)
 static void renew_cause_finder(struct probe *probe)
 {
     cause_finder_free(probe->cause_finder);
-    probe->cause_finder = cause_finder_new(probe->sink, probe->id.origin);
+    probe->cause_finder =
+        cause_finder_new(probe->sink, probe->id.origin, probe->options.hitch_rule);
 }
 
 /* Report what became of a game that is not being sampled. */

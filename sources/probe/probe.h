@@ -3,11 +3,13 @@
 #ifndef FRAMETAIL_SOURCES_PROBE_PROBE_H
 #define FRAMETAIL_SOURCES_PROBE_PROBE_H
 
+#include "core/hitch_finder.h"
 #include "sources/source.h"
 
 struct probe_options {
     bool is_off;
     int32_t pid; /* of the game, or 0 to go by who writes the log */
+    struct hitch_rule hitch_rule;
 };
 
 struct probe;

@@ -167,23 +167,44 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
     store_add(&buffer->frames, &item);
 }
 
-static void on_event(void *context, const struct log_event *event)
+static void add_event(struct replay_buffer *buffer, size_t frames, const struct log_event *event)
 {
-    struct replay_buffer *buffer = context;
-    struct replay_event item = {buffer->frames.count, *event};
+    struct replay_event item = {frames, *event};
+    size_t place = buffer->event_count;
 
-    monitor_event(buffer->whole, event);
-    if (event->kind == EVENT_CAUSE)
-        buffer->cause_delay_ns =
-            MAX(buffer->cause_delay_ns, event->cause->ago_ns + event->cause->frame_ns);
     item.event.cause = memory_copy(event->cause, 1, sizeof *event->cause);
     item.event.load = memory_copy(event->load, 1, sizeof *event->load);
     item.event.key = text_copy(event->key);
     item.event.text = text_copy(event->text);
     item.event.origin = text_copy(event->origin);
     buffer->events =
-        memory_grow(buffer->events, buffer->event_count, &buffer->event_capacity, sizeof item);
-    buffer->events[buffer->event_count++] = item;
+        memory_grow(buffer->events, buffer->event_count++, &buffer->event_capacity, sizeof item);
+    for (; place > 0 && buffer->events[place - 1].before_frame > frames; place--)
+        buffer->events[place] = buffer->events[place - 1];
+    buffer->events[place] = item;
+}
+
+static void on_event(void *context, const struct log_event *event)
+{
+    struct replay_buffer *buffer = context;
+
+    monitor_event(buffer->whole, event);
+    if (event->kind == EVENT_CAUSE)
+        buffer->cause_delay_ns =
+            MAX(buffer->cause_delay_ns, event->cause->ago_ns + event->cause->frame_ns);
+    add_event(buffer, buffer->frames.count, event);
+}
+
+void replay_buffer_insert(struct replay_buffer *buffer, size_t frames,
+                          const struct log_event *event)
+{
+    struct monitor *empty = monitor_new(&buffer->whole->measure, buffer->whole->wanted);
+
+    add_event(buffer, frames, event);
+    monitor_restore(buffer->whole, empty);
+    monitor_free(empty);
+    replay_buffer_feed(buffer, &(struct replay_place){0}, buffer->frames.count,
+                       monitor_sink(buffer->whole));
 }
 
 struct sink replay_buffer_sink(struct replay_buffer *buffer)

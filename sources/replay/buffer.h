@@ -73,6 +73,10 @@ void replay_buffer_init(struct replay_buffer *buffer, struct measure_options mea
 /* What is sent here is put on the buffer. */
 struct sink replay_buffer_sink(struct replay_buffer *buffer);
 
+/* Add an event after the first so many frames, and measure the whole log again. */
+void replay_buffer_insert(struct replay_buffer *buffer, size_t frames,
+                          const struct log_event *event);
+
 /* Move a place on until so many frames, and the events that follow them, have gone to the sink. */
 void replay_buffer_feed(const struct replay_buffer *buffer, struct replay_place *place,
                         size_t frames, struct sink sink);

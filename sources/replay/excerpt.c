@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 #define STEP_FRAMES 2048
 /* How far from a hitch the moment that its cause names may lie, and more. */
 #define CAUSE_SLACK_NS (10 * NS_PER_S)
@@ -38,6 +40,7 @@ struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct check
     struct measure_options measure = buffer->whole->measure;
 
     measure.keeps_hitches = measure.keeps_parts = false;
+    measure.selection = (struct selection){{PICK_ALL}, 1};
     measure.has_skip = measure.has_until = true;
     measure.skip_ns = INT64_MAX;
     measure.until_ns = 0;
@@ -62,7 +65,7 @@ struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct check
 }
 
 /* A sink that is fed a whole buffer, and passes on an excerpt of it. */
-struct cutter {
+struct excerpt {
     const struct replay_buffer *buffer;
     const struct stream *stream;
     struct time_limits part;
@@ -73,51 +76,78 @@ struct cutter {
     bool latest_was_passed, latest_began_part;
     uint64_t passed_frames;
     int64_t passed_from_ns, passed_to_ns;
+    const char *scene; /* the latest name before the first frame that is passed, or NULL */
+    bool is_unfocused; /* likewise */
 };
+
+/* Say what holds at its first frame. Such a frame does not come right after the game's launch. */
+static void send_beginning(const struct excerpt *excerpt, int64_t start_ns)
+{
+    const char *origin = excerpt->stream->id.origin;
+    char text[NOTE_TEXT_SIZE];
+
+    text_format(text, sizeof text, "from %.3f s of a longer run", ns_to_s(start_ns));
+    if (start_ns > 0)
+        sink_event(&excerpt->out, (struct log_event){.kind = EVENT_NOTE,
+                                                     .key = EXCERPT_NOTE,
+                                                     .text = text,
+                                                     .origin = ORIGIN_ANY});
+    if (excerpt->scene != NULL)
+        sink_event(
+            &excerpt->out,
+            (struct log_event){.kind = EVENT_SCENE, .key = excerpt->scene, .origin = origin});
+}
 
 static void cut_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
-    struct cutter *cutter = context;
-    const size_t index = cutter->index++;
-    const struct run_part *part = run_part_at(cutter->stream->run, index + 1);
-    struct replay_frame item = *store_read(&cutter->reader, index);
-    const int64_t start_ns = cutter->now_ns;
+    struct excerpt *excerpt = context;
+    const size_t index = excerpt->index++;
+    const struct run_part *part = run_part_at(excerpt->stream->run, index + 1);
+    struct replay_frame item = *store_read(&excerpt->reader, index);
+    const int64_t start_ns = excerpt->now_ns;
 
     (void)frame;
-    cutter->latest_was_passed = false;
+    excerpt->latest_was_passed = false;
     if (part == NULL || part->stream_key != id->key)
         return;
-    cutter->now_ns = item.run_ns;
-    cutter->latest_began_part = part->first_turn == index + 1;
-    if (start_ns < cutter->part.skip_ns || start_ns >= cutter->part.until_ns ||
-        !replay_buffer_is_in_run(cutter->buffer, cutter->stream->run, index, &item))
+    excerpt->now_ns = item.run_ns;
+    excerpt->latest_began_part = part->first_turn == index + 1;
+    if (start_ns < excerpt->part.skip_ns || start_ns >= excerpt->part.until_ns ||
+        !replay_buffer_is_in_run(excerpt->buffer, excerpt->stream->run, index, &item))
         return;
-    if (cutter->passed_frames++ == 0)
-        cutter->passed_from_ns = start_ns;
-    else if (cutter->latest_began_part)
+    if (excerpt->passed_frames++ == 0) {
+        excerpt->passed_from_ns = start_ns;
+        send_beginning(excerpt, start_ns);
+    } else if (excerpt->latest_began_part) {
         item.frame.flags &= (uint16_t)~FRAME_HAS_ELAPSED; /* each log has a clock of its own */
-    cutter->passed_to_ns = item.run_ns;
-    cutter->latest_was_passed = true;
-    sink_frame(&cutter->out, &cutter->stream->id, &item.frame);
+    }
+    excerpt->passed_to_ns = item.run_ns;
+    excerpt->latest_was_passed = true;
+    sink_frame(&excerpt->out, &excerpt->stream->id, &item.frame);
+    if (excerpt->passed_frames == 1 && excerpt->is_unfocused)
+        sink_event(&excerpt->out, (struct log_event){.kind = EVENT_FOCUS,
+                                                     .text = "",
+                                                     .origin = excerpt->stream->id.origin,
+                                                     .count = 1});
 }
 
 /* Causes and marks count back from the latest frame, which may lie past the last that was passed.
  */
-static bool move_back(const struct cutter *cutter, int64_t *ago_ns)
+static bool move_back(const struct excerpt *excerpt, int64_t *ago_ns)
 {
-    const int64_t at_ns = cutter->now_ns - *ago_ns;
+    const int64_t at_ns = excerpt->now_ns - *ago_ns;
 
-    *ago_ns = cutter->passed_to_ns - at_ns;
-    return cutter->passed_frames > 0 && at_ns > cutter->passed_from_ns && *ago_ns > -NS_PER_US;
+    *ago_ns = excerpt->passed_to_ns - at_ns;
+    return excerpt->passed_frames > 0 && at_ns > excerpt->passed_from_ns && *ago_ns > -NS_PER_US;
 }
 
 /* Whether a log with this origin has rows in the run. */
-static bool is_of_run(const struct cutter *cutter, const char *origin)
+static bool is_of_run(const struct excerpt *excerpt, const char *origin)
 {
-    const struct streams *streams = &cutter->buffer->whole->streams;
+    const struct streams *streams = &excerpt->buffer->whole->streams;
 
     for (size_t i = 0; i < streams->count; i++)
-        if (stream_is_in(streams->items[i], cutter->stream) &&
+        if (stream_is_in(streams->items[i], excerpt->stream) &&
             strcmp(streams->items[i]->id.origin, origin) == 0)
             return true;
     return false;
@@ -125,40 +155,46 @@ static bool is_of_run(const struct cutter *cutter, const char *origin)
 
 static void cut_event(void *context, const struct log_event *event)
 {
-    const struct cutter *cutter = context;
+    struct excerpt *excerpt = context;
     struct log_event moved = *event;
     struct cause_report cause;
-    bool belongs = cutter->passed_frames > 0 && cutter->passed_to_ns == cutter->now_ns;
+    bool belongs = excerpt->passed_frames > 0 && excerpt->passed_to_ns == excerpt->now_ns;
 
+    if ((event->kind == EVENT_SCENE || event->kind == EVENT_MARK) &&
+        is_of_run(excerpt, event->origin))
+        excerpt->scene = event->key;
+    if (event->kind == EVENT_FOCUS && is_of_run(excerpt, event->origin) &&
+        (event->text[0] == '\0' || strcmp(event->text, excerpt->stream->id.process) == 0))
+        excerpt->is_unfocused = event->count != 0;
     if (event->kind == EVENT_CAUSE) {
         cause = *event->cause;
-        belongs = move_back(cutter, &cause.ago_ns);
+        belongs = move_back(excerpt, &cause.ago_ns);
         cause.ago_ns = MAX(cause.ago_ns, 0);
         moved.cause = &cause;
     } else if (event->kind == EVENT_MARK) {
         int64_t ago_ns = (int64_t)MIN(event->count, INT32_MAX) * NS_PER_MS;
 
-        belongs = move_back(cutter, &ago_ns);
+        belongs = move_back(excerpt, &ago_ns);
         moved.count = (uint64_t)(ago_ns / NS_PER_MS);
     } else if (event->kind == EVENT_GAP) {
-        belongs = cutter->latest_was_passed && !cutter->latest_began_part;
+        belongs = excerpt->latest_was_passed && !excerpt->latest_began_part;
     }
-    if (event->kind != EVENT_NOTE && event->origin != NULL && is_of_run(cutter, event->origin))
-        moved.origin = cutter->stream->id.origin;
+    if (event->kind != EVENT_NOTE && event->origin != NULL && is_of_run(excerpt, event->origin))
+        moved.origin = excerpt->stream->id.origin;
     if (event->kind == EVENT_NOTE || (belongs && event->kind != EVENT_LIMITS))
-        sink_event(&cutter->out, moved);
+        sink_event(&excerpt->out, moved);
 }
 
 uint64_t excerpt_send(const struct replay_buffer *buffer, const struct stream *stream,
                       struct time_limits part, struct sink sink)
 {
-    struct cutter cutter = {.buffer = buffer,
-                            .stream = stream,
-                            .part = part,
-                            .out = sink,
-                            .reader.store = &buffer->frames};
+    struct excerpt excerpt = {.buffer = buffer,
+                              .stream = stream,
+                              .part = part,
+                              .out = sink,
+                              .reader.store = &buffer->frames};
 
     replay_buffer_feed(buffer, &(struct replay_place){0}, buffer->frames.count,
-                       (struct sink){&cutter, cut_frame, cut_event});
-    return cutter.passed_frames;
+                       (struct sink){&excerpt, cut_frame, cut_event});
+    return excerpt.passed_frames;
 }

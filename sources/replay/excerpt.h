@@ -7,7 +7,7 @@
 /*
  * A new monitor, which has read little of what lies around the part. `lead_ins` are checkpoints
  * that have skipped every frame; they start as all zeros and serve the next call too. The part must
- * have an end, and lie within the buffer's own limits.
+ * have an end, and lie within the buffer's own limits. Every frame of it counts.
  */
 struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct checkpoints *lead_ins,
                                 uint64_t run_key, struct time_limits part);

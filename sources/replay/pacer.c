@@ -17,28 +17,6 @@ static size_t frames_due(const struct pacer *pacer)
     return pacer_is_at_end(pacer) ? frames->count : store_count_until(frames, pacer->position_ns);
 }
 
-static void add_marks_except(struct marks *to, const struct marks *from, const struct marks *except)
-{
-    for (const struct mark *mark = from->items; mark < from->items + from->count; mark++) {
-        const struct mark *same = marks_next(except, mark->run_key, NULL);
-
-        while (same != NULL && same->at_ns != mark->at_ns)
-            same = marks_next(except, mark->run_key, same);
-        if (same == NULL)
-            marks_add(to, *mark);
-    }
-}
-
-static void restore(struct pacer *pacer, const struct checkpoint *checkpoint)
-{
-    const struct marks before = pacer->monitor->marks;
-
-    monitor_restore(pacer->monitor, checkpoint->monitor);
-    add_marks_except(&pacer->monitor->marks, &before, &pacer->logged);
-    pacer->logged = checkpoint->monitor->marks;
-    pacer->fed = checkpoint->place;
-}
-
 /* Go to the best place from which to feed up to so many frames. */
 static void jump(struct pacer *pacer, size_t due, bool starts_afresh)
 {
@@ -49,8 +27,10 @@ static void jump(struct pacer *pacer, size_t due, bool starts_afresh)
 
     const struct checkpoint *nearest =
         checkpoints_reach(pacer->checkpoints, pacer->buffer, pacer->monitor, due);
-    if (starts_afresh || nearest->place.frames > pacer->fed.frames)
-        restore(pacer, nearest);
+    if (starts_afresh || nearest->place.frames > pacer->fed.frames) {
+        monitor_restore(pacer->monitor, nearest->monitor);
+        pacer->fed = nearest->place;
+    }
 }
 
 static void feed(struct pacer *pacer, bool starts_afresh)
@@ -58,11 +38,7 @@ static void feed(struct pacer *pacer, bool starts_afresh)
     const size_t due = frames_due(pacer);
 
     jump(pacer, due, starts_afresh || due < pacer->fed.frames);
-
-    const struct marks before = pacer->monitor != NULL ? pacer->monitor->marks : (struct marks){0};
     replay_buffer_feed(pacer->buffer, &pacer->fed, due, pacer->sink);
-    if (pacer->monitor != NULL)
-        add_marks_except(&pacer->logged, &pacer->monitor->marks, &before);
 }
 
 void pacer_refeed(struct pacer *pacer)

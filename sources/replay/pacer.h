@@ -1,5 +1,4 @@
-/* Plays a buffer into a sink. Going back is EVENT_RESTART and then everything up to there again,
- * unless it has checkpoints. */
+/* Plays a buffer into a sink. It can go back only if it has checkpoints. */
 #ifndef FRAMETAIL_SOURCES_REPLAY_PACER_H
 #define FRAMETAIL_SOURCES_REPLAY_PACER_H
 
@@ -15,7 +14,6 @@ struct pacer {
      * and the sink gets only what follows that. */
     struct checkpoints *checkpoints;
     struct monitor *monitor;
-    struct marks logged; /* those of its marks that the log set; the user's outlast a seek */
 };
 
 struct pacer pacer_start(const struct replay_buffer *buffer, struct sink sink, double speed);

@@ -15,7 +15,7 @@
 struct frame_filter {
     const struct run *run; /* in the monitor that has seen everything; NULL has no frames */
     enum series_kind series;
-    bool hitches_only;
+    const struct hitch_list *hitches; /* only the first frames of these; or NULL for all */
 };
 
 bool player_open(struct player *player, const char *path, struct player_options options,
@@ -30,19 +30,11 @@ bool player_open(struct player *player, const char *path, struct player_options 
     return player->playback.is_loading;
 }
 
-static int by_first_end(const void *end_ns, const void *hitch)
-{
-    const int64_t a = *(const int64_t *)end_ns, b = ((const struct hitch *)hitch)->first_end_ns;
-
-    return (a > b) - (a < b);
-}
-
 static bool begins_hitch(struct frame_filter filter, const struct replay_frame *item)
 {
-    const struct hitches *hitches = &filter.run->series[filter.series]->hitches;
+    const struct hitch *hitch = hitch_list_at(filter.hitches, item->run_ns);
 
-    return hitches->count > 0 && bsearch(&item->run_ns, hitches->all, hitches->count,
-                                         sizeof *hitches->all, by_first_end) != NULL;
+    return hitch != NULL && hitch->first_end_ns == item->run_ns;
 }
 
 /* The nearest such frame from this index on, which `item` is set to; NO_CURSOR if there is none. */
@@ -56,7 +48,7 @@ static size_t find_with(struct store_reader *reader, const struct replay_buffer 
         *item = *store_read(reader, index);
         if (replay_buffer_is_in_run(buffer, filter.run, index, item) &&
             item->frame.interval_ns[filter.series] > 0 &&
-            (!filter.hitches_only || begins_hitch(filter, item)))
+            (filter.hitches == NULL || begins_hitch(filter, item)))
             return index;
     }
     return NO_CURSOR;
@@ -121,7 +113,7 @@ static void load(struct player *player)
     /* It stays with the run that a report would give, so that it ends on the same figures. */
     const struct run *run = monitor_game(player->buffer.whole)->run;
     const size_t first =
-        find(&player->buffer, (struct frame_filter){run, whole.basis, false}, 0, FORWARD);
+        find(&player->buffer, (struct frame_filter){run, whole.basis, NULL}, 0, FORWARD);
     monitor_pick(player->monitor, whole.key);
     player->options.measure.skip_ns = player->monitor->measure.skip_ns = whole.measure.skip_ns;
     player->options.measure.until_ns = player->monitor->measure.until_ns = whole.measure.until_ns;
@@ -166,7 +158,7 @@ static struct frame_filter followed_frames(const struct player *player,
     const struct snapshot snapshot = snapshot_of_followed(player->monitor, display);
     const struct stream *stream = player_whole_stream(player);
 
-    return (struct frame_filter){stream != NULL ? stream->run : NULL, snapshot.basis, false};
+    return (struct frame_filter){stream != NULL ? stream->run : NULL, snapshot.basis, NULL};
 }
 
 /* Pause on a frame, with so much after it played. The figures run up to the position, and the graph
@@ -186,9 +178,12 @@ void player_move_cursor(struct player *player, struct display_options display,
                         enum cursor_step step, enum direction direction)
 {
     struct frame_filter filter = followed_frames(player, display);
-    const bool hitches_only = filter.hitches_only = step == STEP_HITCH;
+    const struct snapshot now = snapshot_of_followed(player->monitor, display);
+    const bool hitches_only = step == STEP_HITCH && now.has_frames;
     size_t from = player->cursor + (size_t)direction;
 
+    if (hitches_only)
+        filter.hitches = snapshot_outline(&now, player->buffer.whole).hitch_list;
     if (player->cursor == NO_CURSOR)
         from = player->pacer.fed.frames - (direction == BACKWARD);
 
@@ -248,6 +243,14 @@ void player_put_cursor(struct player *player, struct display_options display, in
     }
     if (longest != NO_CURSOR)
         rest_cursor(player, longest, AFTER_HITCH_NS, false);
+}
+
+void player_insert(struct player *player, size_t frames, const struct log_event *event)
+{
+    replay_buffer_insert(&player->buffer, frames, event);
+    checkpoints_free(&player->checkpoints);
+    checkpoints_free(&player->lead_ins);
+    pacer_refeed(&player->pacer);
 }
 
 void player_prepare(struct player *player)

@@ -60,6 +60,8 @@ void player_put_cursor(struct player *player, struct display_options display, in
 void player_go_to(struct player *player, int64_t run_ns);
 /* The stream that leads the followed run at the end of the log; NULL if there is none. */
 const struct stream *player_whole_stream(const struct player *player);
+/* Make an event part of the log, after the first so many frames, and work all figures out anew. */
+void player_insert(struct player *player, size_t frames, const struct log_event *event);
 /* Use a spare moment to make later seeks quick. */
 void player_prepare(struct player *player);
 void player_toggle_pause(struct player *player);

@@ -74,7 +74,7 @@ static enum attempt_end judge(struct attempt *attempt, const struct snapshot *ru
     if (whole.status != STATUS_OK || !has_succeeded)
         return ATTEMPT_CRASHED;
     if (snapshot_has_intervals(run))
-        culprit = load_history_disturber(run->loads, &run->series->hitches.causes[CAUSE_STARVED],
+        culprit = load_history_disturber(run->loads, &run->hitches->causes[CAUSE_STARVED],
                                          run->duration_s);
     if (culprit == NULL)
         return ATTEMPT_GOOD;

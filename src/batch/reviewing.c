@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "batch/log_reading.h"
-#include "compare/review.h"
+#include "compare/review_parts.h"
 #include "output/chart/bars.h"
 #include "output/compare/report.h"
 #include "output/compare/wording.h"
@@ -63,9 +63,12 @@ static uint64_t identity_of(const char *path, size_t place_in_file)
 bool reviewing_read(const struct log_options *options, struct review *review,
                     const struct review_logs *logs, struct error *error)
 {
-    struct log_queue *queue = log_queue_start(&logs->paths, options, RUNS_APART);
+    struct log_options reading = *options;
     enum load_state state = LOAD_DONE;
 
+    reading.measure.keeps_sections = true;
+
+    struct log_queue *queue = log_queue_start(&logs->paths, &reading, RUNS_APART);
     for (size_t i = 0; state != LOAD_FAILED && i < logs->paths.count; i++) {
         const size_t first = review->runs.count;
 
@@ -183,6 +186,7 @@ enum status reviewing_finish(const struct exports *exports, struct review *revie
     struct error error;
 
     review_judge(review);
+    review_judge_parts(review);
     list_findings(review, &findings);
     if (exports->json)
         json_print(stdout, to_json_review(review), JSON_INDENTED);

@@ -2,7 +2,11 @@
 
 #include <math.h>
 
-#include "core/series.h"
+const struct smoothness_band smoothness_bands[SMOOTHNESS_BANDS] = {
+    {90, "very smooth", "very smooth"}, {75, "smooth", "smooth"},
+    {65, "acceptable", "acceptable"},   {50, "noticeable hitching", "hitching"},
+    {0, "uneven pacing", "uneven"},
+};
 
 const struct calc_preset calc_presets[CALC_PRESETS] = {
     {"film", "cinema", {1440, 60, NAN, NAN, NAN, NAN, false}},
@@ -42,8 +46,16 @@ struct calc_result calc_work(const struct calc_input *input)
         .time_s = known_or(input->time_s, frames / avg_fps),
         .avg_fps = avg_fps,
         .avg_ms = calc_invert(avg_fps),
-        .low_ratio_pct = smoothness_pct(input->low_1_fps, avg_fps),
+        .low_ratio_pct = 100 * input->low_1_fps / avg_fps,
         .playback_s = frames / input->target_fps,
         .realtime_factor = input->is_export ? avg_fps / input->target_fps : NAN,
     };
+}
+
+const struct smoothness_band *smoothness_band(double pct)
+{
+    for (size_t i = 0; i < SMOOTHNESS_BANDS; i++)
+        if (round(pct) >= smoothness_bands[i].from_pct)
+            return &smoothness_bands[i];
+    return NULL;
 }

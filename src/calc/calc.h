@@ -34,6 +34,18 @@ extern const struct calc_preset calc_presets[CALC_PRESETS];
 struct calc_input calc_fill(struct calc_input input, const struct calc_input *preset);
 struct calc_result calc_work(const struct calc_input *input);
 
+/* The calculator has no frames to go by, so it grades the 1% low as a share of the average. */
+#define SMOOTHNESS_BANDS 5
+
+/* Best first. */
+extern const struct smoothness_band {
+    int from_pct;
+    const char *name, *short_name;
+} smoothness_bands[SMOOTHNESS_BANDS];
+
+/* The band of the rounded percentage; NULL for NAN. */
+const struct smoothness_band *smoothness_band(double pct);
+
 /* Frames a second to milliseconds a frame, and back. */
 static inline double calc_invert(double value)
 {

@@ -5,7 +5,7 @@
 #include "cli/common_options.h"
 #include "session/console.h"
 
-#define OPTION_GROUPS_MAX 14
+#define OPTION_GROUPS_MAX 15
 
 enum operands_are {
     OPERANDS_NAMES, /* of files, folders or addresses */

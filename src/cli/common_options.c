@@ -38,6 +38,50 @@ static bool parse_until(const struct argument *argument, struct error *error)
                          error);
 }
 
+static bool parse_section(const struct argument *argument, struct error *error)
+{
+    struct selection *selection = argument->target;
+
+    if (span_trim(span_of(argument->text)).length == 0)
+        return error_set(error, "needs " PICK_AUTO ", " PICK_ALL ", or a section's name or number");
+    if (selection->count == PICKS_MAX)
+        return error_set(error, "can be given %d times", PICKS_MAX);
+    selection->picks[selection->count++] = argument->text;
+    return true;
+}
+
+static bool parse_each_section(const struct argument *argument, struct error *error)
+{
+    struct common_options *common = argument->target;
+
+    (void)error;
+    common->session.gate.judges_each_section = common->review.terms.judges_each_section = true;
+    common->session.log.measure.keeps_sections = true;
+    return true;
+}
+
+static bool parse_hitch_factor(const struct argument *argument, struct error *error)
+{
+    const double *factor = argument->target;
+
+    return parse_multiple(argument, error) &&
+           ((*factor >= HITCH_FACTOR_LEAST && *factor <= HITCH_FACTOR_MOST) ||
+            error_set(error, "must be from %g to %d", HITCH_FACTOR_LEAST, HITCH_FACTOR_MOST));
+}
+
+/* A bare number is in milliseconds, as a frame's time is everywhere. */
+static bool parse_hitch_floor(const struct argument *argument, struct error *error)
+{
+    double floor_ms = 0;
+
+    if (!quantity_read(argument->text, units_ms, ZERO_ALLOWED, &floor_ms, error))
+        return false;
+    if (floor_ms > ns_to_ms(INTERVAL_MAX_NS))
+        return error_set(error, "must be an hour at most");
+    *(int64_t *)argument->target = MAX(round_to_int64(floor_ms * NS_PER_MS), 1);
+    return true;
+}
+
 static const char *series_name(unsigned kind)
 {
     return series_names[kind];
@@ -137,6 +181,24 @@ const struct option options_measure[] = {
      .help = "leave out what follows, by log time; or \"end\"",
      .parse = parse_until,
      .offset = COMMON(session.log.measure)},
+    {.name = "section",
+     .value = "WHICH",
+     .example = "all",
+     .help = "count auto, all, a name or a number; may repeat",
+     .parse = parse_section,
+     .offset = COMMON(session.log.measure.selection)},
+    {.name = "hitch-factor",
+     .value = "N",
+     .example = "2",
+     .help = "a hitch is over N times the baseline (2.5)",
+     .parse = parse_hitch_factor,
+     .offset = COMMON(session.log.measure.hitch_rule.factor)},
+    {.name = "hitch-floor",
+     .value = "TIME",
+     .example = "4ms",
+     .help = "and at least this much over it (8ms)",
+     .parse = parse_hitch_floor,
+     .offset = COMMON(session.log.measure.hitch_rule.floor_ns)},
     {.name = "cap",
      .value = "FPS",
      .example = "144",
@@ -252,6 +314,13 @@ const struct option options_gate[] = {
      .parse = parse_text,
      .offset = COMMON(session.junit_path),
      .is_path = true},
+    {0},
+};
+
+const struct option options_each_section[] = {
+    {.name = "each-section",
+     .help = "every counted section must pass by itself",
+     .parse = parse_each_section},
     {0},
 };
 
@@ -405,6 +474,9 @@ bool common_options_check(const struct common_options *options, struct error *er
     if (reviewing_has_gate(&options->review.terms) && isnan(options->review.terms.allowed_pct))
         return error_set(error, "--metric says what --fail-if-worse is on; give that too, as in "
                                 "--fail-if-worse 3%%");
+    if (options->session.gate.judges_each_section && options->session.gate.count == 0 &&
+        isnan(options->review.terms.allowed_pct))
+        return error_set(error, "--each-section needs a requirement to hold each section to");
     if (options->session.junit_path != NULL && !check_junit(options, error))
         return false;
     return options->session.json + options->csv + options->markdown <= 1 ||

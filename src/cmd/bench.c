@@ -320,8 +320,8 @@ const struct command command_bench = {
     .own_options = options,
     .own_defaults = &defaults,
     .own_size = sizeof defaults,
-    .common_options = {options_vary, options_following, options_review, options_percentile,
-                       options_measure, options_probe, options_json, options_export,
-                       options_launching, options_presentmon},
+    .common_options = {options_vary, options_following, options_review, options_each_section,
+                       options_percentile, options_measure, options_probe, options_json,
+                       options_export, options_launching, options_presentmon},
     .run = run,
 };

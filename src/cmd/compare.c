@@ -243,7 +243,7 @@ const struct command command_compare = {
     .own_options = options,
     .own_defaults = &defaults,
     .own_size = sizeof defaults,
-    .common_options = {options_review, options_percentile, options_measure, options_column,
-                       options_json, options_export},
+    .common_options = {options_review, options_each_section, options_percentile, options_measure,
+                       options_column, options_json, options_export},
     .run = run,
 };

@@ -15,6 +15,6 @@ const struct command command_demo = {
     .synopsis = "",
     .summary = "show the dashboard on a simulated game",
     .common_options = {options_measure, options_view, options_json, options_following,
-                       options_session, options_gate},
+                       options_session, options_gate, options_each_section},
     .run = run,
 };

@@ -195,6 +195,6 @@ const struct command command_report = {
     .synopsis = "FILE...",
     .summary = "give the figures of recorded logs",
     .common_options = {options_measure, options_percentile, options_column, options_hitches,
-                       options_gate, options_json, options_export},
+                       options_gate, options_each_section, options_json, options_export},
     .run = run,
 };

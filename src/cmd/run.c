@@ -141,6 +141,6 @@ const struct command command_run = {
     .own_size = sizeof defaults,
     .common_options = {options_measure, options_column, options_view, options_json,
                        options_following, options_probe, options_session, options_gate,
-                       options_launching, options_presentmon},
+                       options_each_section, options_launching, options_presentmon},
     .run = run,
 };

@@ -48,6 +48,7 @@ const struct command command_watch = {
     .summary = "show a log, a folder, a pipe or a UDP port live",
     .common_options = {options_measure, options_column, options_view, options_json,
                        options_following, options_probe, options_session, options_gate,
-                       options_listening, options_source, options_launching, options_presentmon},
+                       options_each_section, options_listening, options_source, options_launching,
+                       options_presentmon},
     .run = run,
 };

@@ -23,6 +23,7 @@ struct comparison_terms {
     double allowed_pct; /* for the regression gate; NAN for none */
     struct percentiles percentiles;
     bool gates[METRIC_SLOTS_MAX];
+    bool judges_each_section;
     const char *varied_note; /* the key of one in which the sides are meant to differ, or NULL */
     bool is_bench; /* one bench made all the runs, from commands that are meant to differ */
 };

@@ -10,13 +10,6 @@
 #define MULTIPLICATION_SIGN 0xD7
 #define NO_BREAK_SPACE 0xA0
 
-static double run_frames(const struct recorded_run *run)
-{
-    const struct figures *total = snapshot_total(&run->snapshot);
-
-    return run->snapshot.sampled ? total->avg_fps * run_duration_s(run) : (double)total->frames;
-}
-
 static double side_mean(const struct side *side, double (*figure)(const struct recorded_run *run))
 {
     double sum = 0;
@@ -58,13 +51,15 @@ static bool find_generating_side(const struct comparison *pair, char text[REASON
 }
 
 /* Runs whose frames all take the same time can be equal without being copies. */
-static bool is_copy(const struct series *a, const struct series *b)
+static bool is_copy(const struct snapshot *a, const struct snapshot *b)
 {
-    const struct bucket total = a->histogram.total;
+    const struct series_tally *own = &a->account->every_sums.series[a->basis],
+                              *other = &b->account->every_sums.series[b->basis];
+    const struct timeline *timeline = &a->series->timeline;
 
-    return total.count == b->histogram.total.count && total.sum_ns == b->histogram.total.sum_ns &&
-           a->change_sum_ns == b->change_sum_ns && a->change_sum_ns > 0 &&
-           memcmp(a->timeline.slices, b->timeline.slices, sizeof a->timeline.slices) == 0;
+    return own->total.count == other->total.count && own->total.sum_ns == other->total.sum_ns &&
+           own->change_ns == other->change_ns && own->change_ns > 0 &&
+           memcmp(timeline->slices, b->series->timeline.slices, sizeof timeline->slices) == 0;
 }
 
 bool likeness_is_same_run(const struct comparison_terms *terms, const struct recorded_run *a,
@@ -72,7 +67,7 @@ bool likeness_is_same_run(const struct comparison_terms *terms, const struct rec
 {
     return (a->identity != 0 && a->identity == b->identity) ||
            (!terms->is_bench && span_equals_ignoring_case(span_of(a->game), b->game) &&
-            is_copy(a->snapshot.series, b->snapshot.series));
+            is_copy(&a->snapshot, &b->snapshot));
 }
 
 static bool find_shared_run(const struct comparison *pair, char text[REASON_SIZE])

@@ -461,6 +461,9 @@ void review_free(struct review *review)
     for (size_t i = 0; i < review->game_count; i++)
         free_game(review, &review->games[i]);
     free_game(review, &review->overall);
+    for (size_t i = 0; i < review->part_count; i++)
+        free_game(review, &review->parts[i].tests);
+    free(review->parts);
     free(review->games);
     run_list_free(&review->runs);
     strings_free(&review->names);

@@ -20,6 +20,12 @@ struct review_game {
     bool is_shared;             /* every configuration has runs of it */
 };
 
+/* The same tests on other frames of the runs. Its sides hold no runs, only how many they were. */
+struct review_part {
+    const struct review_game *game; /* of a section; NULL for every frame of all games */
+    struct review_game tests;       /* under the section's name */
+};
+
 struct review {
     /* Set these before review_judge. */
     struct comparison_terms terms;
@@ -35,6 +41,8 @@ struct review {
     struct review_game *games;
     size_t game_count, shared_count;
     struct review_game overall; /* over the shared games */
+    struct review_part *parts;  /* once review_judge_parts has been called */
+    size_t part_count;
     enum value_kind latency_kind;
     struct messages warnings;
     enum status status;
@@ -67,6 +75,11 @@ static inline double standing_mean(const struct standing *standing, size_t slot)
 static inline bool standing_has_runs(const struct standing *standing)
 {
     return standing->side.runs.count + standing->side.typed.runs > 0;
+}
+
+static inline bool review_part_is_gated(const struct review *review, const struct review_part *part)
+{
+    return part->game == NULL || review->terms.judges_each_section;
 }
 
 /* Whether its figures are means over games, and not over runs. */

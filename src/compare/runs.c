@@ -43,9 +43,23 @@ double run_value(const struct recorded_run *run, enum metric metric)
                : metric_value(&run->snapshot, metric);
 }
 
+static const struct figures *test_of(const struct recorded_run *run)
+{
+    const struct snapshot *snapshot = &run->snapshot;
+
+    return snapshot_is_judged_whole_too(snapshot)
+               ? &snapshot->account->every.totals[snapshot->basis]
+               : snapshot_total(snapshot);
+}
+
 double run_duration_s(const struct recorded_run *run)
 {
-    return run->snapshot.duration_s;
+    return test_of(run)->duration_s;
+}
+
+double run_frames(const struct recorded_run *run)
+{
+    return test_of(run)->avg_fps * test_of(run)->duration_s;
 }
 
 double side_median(const struct side *side, double (*figure)(const struct recorded_run *run))

@@ -50,7 +50,9 @@ struct side {
 };
 
 double run_value(const struct recorded_run *run, enum metric metric);
+/* These two are of the test as it was made: of every frame, unless --section picks some. */
 double run_duration_s(const struct recorded_run *run);
+double run_frames(const struct recorded_run *run);
 /* The median of a figure over a side's runs, of which there is at least one. */
 double side_median(const struct side *side, double (*figure)(const struct recorded_run *run));
 /* The verdict with the largest share over a side's runs, and that share. */

@@ -127,6 +127,14 @@ static inline void frame_set_elapsed(struct frame *frame, double elapsed_ns)
     }
 }
 
+/* The interval by which a frame's pace is judged. */
+static inline int64_t frame_interval_ns(const struct frame *frame)
+{
+    const int64_t presented_ns = frame->interval_ns[SERIES_PRESENTED];
+
+    return presented_ns > 0 ? presented_ns : frame->interval_ns[SERIES_RENDERED];
+}
+
 /* Take time off the start of a frame. How that time was spent is then not known. */
 void frame_shorten(struct frame *frame, int64_t by_ns);
 
@@ -140,5 +148,19 @@ struct axis {
 
 /* Move the axis to the end of this frame, and return the step. */
 int64_t axis_advance(struct axis *axis, const struct frame *frame);
+
+/* What a row's step on the time axis is. */
+enum row_timing {
+    TIMING_OWN,    /* the frame's own time */
+    TIMING_SAMPLE, /* the time since the row before, in which other frames were drawn */
+    TIMING_FIRST,  /* the frame's own time, since no row is before it */
+};
+
+/* A frame on its run's clock. */
+struct timed_frame {
+    struct frame frame;
+    int64_t end_ns, step_ns;
+    enum row_timing timing;
+};
 
 #endif

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FIRST_ROOM 4
+
 const char *const low_kind_names[LOW_KIND_COUNT] = {"percentile", "average", "time"};
 
 static size_t index_of(int64_t interval_ns)
@@ -25,41 +27,102 @@ static double bucket_mean_ms(struct bucket bucket)
     return (double)bucket.sum_ns / (double)bucket.count / (double)NS_PER_MS;
 }
 
-static struct histogram_page **page_of(struct histogram *histogram, size_t index)
+static struct bucket bucket_at(const struct histogram_page *page, size_t index)
 {
-    ASSERT(index / HISTOGRAM_PAGE_BUCKETS < HISTOGRAM_PAGES);
-    return &histogram->pages[index / HISTOGRAM_PAGE_BUCKETS];
+    return page->buckets[page->places[index]];
 }
 
-/* Apply a change, which may be a wrapped negative one, at all three levels. */
-static void change(struct histogram *histogram, struct histogram_page *page, size_t index,
-                   struct bucket by)
+static size_t page_bytes(size_t room)
 {
-    bucket_add(&page->buckets[index % HISTOGRAM_PAGE_BUCKETS], by);
-    bucket_add(&page->total, by);
-    bucket_add(&histogram->total, by);
+    return sizeof(struct histogram_page) + room * sizeof(struct bucket);
+}
+
+/* Give a bucket its place. Returns its page. */
+SELDOM_CALLED static struct histogram_page *open_bucket(struct histogram *histogram, size_t index)
+{
+    struct histogram_page *page = histogram->pages[index / HISTOGRAM_PAGE_BUCKETS];
+
+    if (page == NULL) {
+        page = memory_new(1, page_bytes(FIRST_ROOM));
+        page->used = 1;
+        page->room = FIRST_ROOM;
+        histogram->bytes += page_bytes(FIRST_ROOM);
+    } else if (page->used == page->room) {
+        const size_t room = MIN((size_t)4 * page->room, HISTOGRAM_PAGE_BUCKETS + 1);
+
+        histogram->bytes += page_bytes(room) - page_bytes(page->room);
+        page = memory_resize(page, 1, page_bytes(room));
+        page->room = (uint8_t)room;
+    }
+    page->buckets[page->used] = (struct bucket){0};
+    page->places[index % HISTOGRAM_PAGE_BUCKETS] = page->used++;
+    return histogram->pages[index / HISTOGRAM_PAGE_BUCKETS] = page;
+}
+
+static inline void put(struct histogram *histogram, size_t index, struct bucket more)
+{
+    ASSERT(index / HISTOGRAM_PAGE_BUCKETS < HISTOGRAM_PAGES);
+
+    struct histogram_page *page = histogram->pages[index / HISTOGRAM_PAGE_BUCKETS];
+    if (page == NULL || page->places[index % HISTOGRAM_PAGE_BUCKETS] == 0)
+        page = open_bucket(histogram, index);
+    bucket_add(&page->buckets[page->places[index % HISTOGRAM_PAGE_BUCKETS]], more);
+    bucket_add(&page->total, more);
+    bucket_add(&histogram->total, more);
+}
+
+static void take(struct histogram *histogram, size_t index, struct bucket part)
+{
+    struct histogram_page **page = &histogram->pages[index / HISTOGRAM_PAGE_BUCKETS];
+
+    ASSERT(*page != NULL && bucket_at(*page, index % HISTOGRAM_PAGE_BUCKETS).count >= part.count);
+    put(histogram, index, (struct bucket){-part.count, -part.sum_ns});
+    if ((*page)->total.count == 0) {
+        histogram->bytes -= page_bytes((*page)->room);
+        free(*page);
+        *page = NULL;
+    }
 }
 
 void histogram_add(struct histogram *histogram, int64_t interval_ns)
 {
-    const size_t index = index_of(interval_ns);
-    struct histogram_page **page = page_of(histogram, index);
-
-    if (*page == NULL)
-        *page = memory_new(1, sizeof **page);
-    change(histogram, *page, index, (struct bucket){1, (uint64_t)interval_ns});
+    put(histogram, index_of(interval_ns), (struct bucket){1, (uint64_t)interval_ns});
 }
 
 void histogram_remove(struct histogram *histogram, int64_t interval_ns)
 {
-    const size_t index = index_of(interval_ns);
-    struct histogram_page **page = page_of(histogram, index);
+    take(histogram, index_of(interval_ns), (struct bucket){1, (uint64_t)interval_ns});
+}
 
-    ASSERT(*page != NULL && (*page)->buckets[index % HISTOGRAM_PAGE_BUCKETS].count > 0);
-    change(histogram, *page, index, (struct bucket){UINT64_MAX, (uint64_t)-interval_ns});
-    if ((*page)->total.count == 0) {
-        free(*page);
-        *page = NULL;
+static void apply(struct histogram *histogram, const struct histogram *other,
+                  void (*change)(struct histogram *histogram, size_t index, struct bucket by))
+{
+    for (size_t p = 0; p < HISTOGRAM_PAGES; p++)
+        for (size_t b = 0; other->pages[p] != NULL && b < HISTOGRAM_PAGE_BUCKETS; b++)
+            if (bucket_at(other->pages[p], b).count > 0)
+                change(histogram, p * HISTOGRAM_PAGE_BUCKETS + b, bucket_at(other->pages[p], b));
+}
+
+void histogram_merge(struct histogram *histogram, const struct histogram *more)
+{
+    apply(histogram, more, put);
+}
+
+void histogram_subtract(struct histogram *histogram, const struct histogram *part)
+{
+    apply(histogram, part, take);
+}
+
+void histogram_multiply(struct histogram *histogram, double limit_ms, uint64_t times)
+{
+    for (size_t p = 0; p < HISTOGRAM_PAGES; p++) {
+        for (size_t b = 0; histogram->pages[p] != NULL && b < HISTOGRAM_PAGE_BUCKETS; b++) {
+            const struct bucket bucket = bucket_at(histogram->pages[p], b);
+
+            if (bucket.count > 0 && bucket_mean_ms(bucket) <= limit_ms)
+                put(histogram, p * HISTOGRAM_PAGE_BUCKETS + b,
+                    (struct bucket){bucket.count * (times - 1), bucket.sum_ns * (times - 1)});
+        }
     }
 }
 
@@ -89,7 +152,7 @@ static struct position descend(const struct histogram *histogram, struct bucket 
             continue;
         }
         for (size_t b = HISTOGRAM_PAGE_BUCKETS; b-- > 0;) {
-            at.bucket = page->buckets[b];
+            at.bucket = bucket_at(page, b);
             if (reaches(at.slower, at.bucket, goal))
                 return at;
             bucket_add(&at.slower, at.bucket);
@@ -122,6 +185,20 @@ double histogram_quantile_ms(const struct histogram *histogram, double fraction)
            (at_rank_ms(histogram, MIN(below + 1, last)) - below_ms) * (rank - (double)below);
 }
 
+double histogram_percentile_ms(const struct histogram *histogram, double percent)
+{
+    const bool has_enough = (double)histogram->total.count * (100 - percent) >= 100 - 1e-6;
+
+    return has_enough ? histogram_quantile_ms(histogram, percent / 100) : NAN;
+}
+
+double histogram_time_low_ms(const struct histogram *histogram, uint64_t length_ns)
+{
+    return bucket_mean_ms(
+        descend(histogram, (struct bucket){.sum_ns = MIN(length_ns, histogram->total.sum_ns)})
+            .bucket);
+}
+
 double histogram_low_fps(const struct histogram *histogram, enum low_kind kind, uint64_t one_in)
 {
     const struct bucket total = histogram->total;
@@ -130,10 +207,9 @@ double histogram_low_fps(const struct histogram *histogram, enum low_kind kind, 
         return NAN;
     if (kind == LOW_PERCENTILE)
         return 1000 / histogram_quantile_ms(histogram, 1 - 1 / (double)one_in);
-    if (kind == LOW_TIME) {
-        const struct bucket goal = {.sum_ns = (total.sum_ns + one_in - 1) / one_in};
-        return 1000 / bucket_mean_ms(descend(histogram, goal).bucket);
-    }
+    if (kind == LOW_TIME)
+        return 1000 / histogram_time_low_ms(histogram, (total.sum_ns + one_in - 1) / one_in);
+
     const uint64_t slowest = (total.count + one_in - 1) / one_in;
     const struct position at = descend(histogram, (struct bucket){.count = slowest});
     const double sum_ms = (double)at.slower.sum_ns / (double)NS_PER_MS +
@@ -149,8 +225,8 @@ struct bucket histogram_above(const struct histogram *histogram, double limit_ms
     struct bucket above = {0};
 
     for (size_t b = 0; edge != NULL && b < HISTOGRAM_PAGE_BUCKETS; b++)
-        if (edge->buckets[b].count > 0 && bucket_mean_ms(edge->buckets[b]) > limit_ms)
-            bucket_add(&above, edge->buckets[b]);
+        if (bucket_at(edge, b).count > 0 && bucket_mean_ms(bucket_at(edge, b)) > limit_ms)
+            bucket_add(&above, bucket_at(edge, b));
     for (size_t p = first_page + 1; p < HISTOGRAM_PAGES; p++)
         if (histogram->pages[p] != NULL)
             bucket_add(&above, histogram->pages[p]->total);
@@ -165,7 +241,7 @@ void histogram_bins(const struct histogram *histogram, double from_ms, double to
     memset(bins, 0, count * sizeof *bins);
     for (size_t p = 0; p < HISTOGRAM_PAGES; p++) {
         const struct histogram_page *page = histogram->pages[p];
-        for (size_t b = 0; page != NULL && b < HISTOGRAM_PAGE_BUCKETS; b++) {
+        for (size_t b = 0; page != NULL && b < page->used; b++) {
             if (page->buckets[b].count == 0)
                 continue;
             const double place = (bucket_mean_ms(page->buckets[b]) - from_ms) * bins_per_ms;
@@ -178,7 +254,9 @@ void histogram_bins(const struct histogram *histogram, double from_ms, double to
 void histogram_unshare(struct histogram *histogram)
 {
     for (size_t p = 0; p < HISTOGRAM_PAGES; p++)
-        histogram->pages[p] = memory_copy(histogram->pages[p], 1, sizeof *histogram->pages[p]);
+        if (histogram->pages[p] != NULL)
+            histogram->pages[p] =
+                memory_copy(histogram->pages[p], 1, page_bytes(histogram->pages[p]->room));
 }
 
 void histogram_free(struct histogram *histogram)
@@ -189,4 +267,20 @@ void histogram_free(struct histogram *histogram)
             free(histogram->pages[p]);
         }
     }
+}
+
+struct histogram *histogram_copy(const struct histogram *histogram)
+{
+    struct histogram *copy = memory_copy(histogram, 1, sizeof *histogram);
+
+    if (copy != NULL)
+        histogram_unshare(copy);
+    return copy;
+}
+
+void histogram_delete(struct histogram *histogram)
+{
+    if (histogram != NULL)
+        histogram_free(histogram);
+    free(histogram);
 }

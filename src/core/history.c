@@ -50,6 +50,11 @@ void history_row_measure(struct history_row *row, const struct snapshot *snapsho
     }
     row->hitch_slices = 0;
     for (size_t i = 0; i < HISTORY_SLICES; i++) {
+        const int64_t slice_ns = (snapshot->to_ns - snapshot->from_ns) / HISTORY_SLICES;
+        const int64_t from_ns = snapshot->from_ns + (int64_t)i * slice_ns;
+
+        if (account_counted_share(snapshot->account, from_ns, from_ns + slice_ns) < 0.5)
+            slices[i] = (struct slice){0};
         row->worst_ms[i] = slices[i].frames > 0 ? (float)ns_to_ms(slices[i].worst_ns) : NAN;
         row->hitch_slices |= (uint64_t)(slices[i].hitches > 0) << i;
     }

@@ -33,6 +33,12 @@ struct playback {
     const struct overlay *overlay; /* or NULL */
 };
 
+/* The moment under the cursor, or else the position, on the clock of a run that starts then. */
+static inline int64_t playback_moment_ns(const struct playback *playback, int64_t from_ns)
+{
+    return playback->cursor != NULL ? playback->cursor_ns : from_ns + playback->position_ns;
+}
+
 struct input_status {
     enum live_state state;
     double age_s;              /* of the last frame; NAN before the first */

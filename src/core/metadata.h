@@ -8,6 +8,11 @@
 #define NOTE_KEY_SIZE 48
 #define NOTE_TEXT_SIZE 200
 
+/* A log begins with its game's launch if it has notes of a command and a logger, and none that it
+ * is an excerpt. */
+#define LOGGER_NOTE "Logger"
+#define EXCERPT_NOTE "Excerpt"
+
 struct note {
     char key[NOTE_KEY_SIZE];
     char text[NOTE_TEXT_SIZE];

@@ -4,12 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PER_PERCENT 1000
-
 static double read_mean(const struct snapshot *snapshot, enum value_kind kind)
 {
-    return snapshot->sensors != NULL && kind != VALUE_COUNT ? sensors_mean(snapshot->sensors, kind)
-                                                            : NAN;
+    return kind != VALUE_COUNT ? snapshot->means[kind] : NAN;
 }
 
 enum value_kind metric_latency_kind(const struct snapshot *snapshot)
@@ -109,6 +106,14 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .why_unknown = "the log has no GPU power",
         .from_samples = SAMPLES_TELL_VALUE, .is_compared = true, .needs_readings = true,
     },
+    [METRIC_HITCH_MS_PER_S] = {
+        .key = "hitch_ms_per_s", .label = "hitch ms/s", .phrase = "hitch time",
+        .chart_title = "Hitch time, ms a second (lower is better)",
+        .prometheus_name = "run_hitch_time_ratio", .prometheus_scale = 1e-3,
+        .unit = METRIC_UNIT_NONE, .decimals = 2, .table_decimals = 1,
+        .why_unknown = "too few frames",
+        .lower_is_better = true, .is_compared = true, .can_be_zero = true,
+    },
     [METRIC_PERCENTILE] = {
         .key = "p#_ms", .label = "p# ms", .phrase = "p# frame time",
         .chart_title = "Frame time at percentile #, ms (lower is better)",
@@ -158,6 +163,18 @@ bool metric_of_key(struct span key, enum metric *metric)
            span_equals_ignoring_case(key, metric_key(*metric).text);
 }
 
+static double percentile_ms(const struct snapshot *snapshot, enum metric metric)
+{
+    const struct percentiles *chosen = &snapshot->measure.percentiles;
+
+    for (size_t i = 0; i < chosen->count; i++)
+        if (chosen->items[i] == metric - METRIC_PERCENTILE)
+            return snapshot->percentiles_ms[i];
+    return snapshot_has_intervals(snapshot) && snapshot->histogram != NULL
+               ? histogram_percentile_ms(snapshot->histogram, percent_of(metric))
+               : NAN;
+}
+
 double metric_value(const struct snapshot *snapshot, enum metric metric)
 {
     const struct figures *total = snapshot_total(snapshot);
@@ -184,13 +201,13 @@ double metric_value(const struct snapshot *snapshot, enum metric metric)
         return read_mean(snapshot, VALUE_CPU_POWER_W);
     case METRIC_FRAMES_PER_JOULE:
         return total->avg_fps / read_mean(snapshot, VALUE_GPU_POWER_W);
+    case METRIC_HITCH_MS_PER_S:
+        return total->hitch_ms_per_s;
     case METRIC_PERCENTILE:
     case METRIC_LAST_PERCENTILE:
         break;
     }
-    return snapshot_has_intervals(snapshot)
-               ? series_percentile_ms(snapshot->series, percent_of(metric))
-               : NAN;
+    return percentile_ms(snapshot, metric);
 }
 
 enum metric metric_in_slot(const struct percentiles *chosen, size_t slot)

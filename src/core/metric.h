@@ -16,10 +16,12 @@ enum metric {
     METRIC_GPU_POWER_W,
     METRIC_CPU_POWER_W,
     METRIC_FRAMES_PER_JOULE,
+    METRIC_HITCH_MS_PER_S,
     METRIC_COUNT,
     /* Those before it have places of their own in outputs, and the rest are listed in order. So a
      * new metric goes at the end. */
     METRIC_FIRST_LISTED = METRIC_LATENCY_MS,
+    METRIC_FIRST_LATER = METRIC_HITCH_MS_PER_S, /* in CSV, these follow the percentiles */
     /* The percentiles of frame time follow, in thousandths of a percent. They share one row. */
     METRIC_PERCENTILE = METRIC_COUNT,
     METRIC_LAST_PERCENTILE = METRIC_PERCENTILE + 99999
@@ -88,7 +90,7 @@ static inline struct metric_name metric_label(enum metric metric)
 bool metric_of_key(struct span key, enum metric *metric);
 bool metric_of_percentile(double percent, enum metric *metric);
 
-/* Over the whole run; NAN when unknown. */
+/* Over the frames that count; NAN when unknown. */
 double metric_value(const struct snapshot *snapshot, enum metric metric);
 /* The reading that latency_ms stands for in a run; VALUE_COUNT if it has none. */
 enum value_kind metric_latency_kind(const struct snapshot *snapshot);

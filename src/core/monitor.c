@@ -5,9 +5,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "core/run/command_note.h"
 #include "core/run/log_name.h"
 #include "core/run/process_name.h"
 
+#define MARK_CUTS_WITHIN_MS 1000
 #define WINDOW_CHECK_ROWS 4096
 
 _Static_assert(STREAMS_MAX > 3, "eviction spares up to three streams, and must find another");
@@ -126,6 +128,19 @@ SELDOM_CALLED static void limit_windows(const struct streams *streams)
         run_shorten_windows(fullest, frames + WINDOW_CHECK_ROWS - WINDOW_FRAMES_MAX);
 }
 
+SELDOM_CALLED static void see_if_launched(const struct monitor *monitor,
+                                          const struct stream *stream)
+{
+    const struct metadata *notes = &monitor->notes;
+    const char *origin = stream->id.origin;
+
+    if (stream->run != NULL && stream->inherited_ns == 0)
+        run_set_launched(stream->run, !monitor->was_reset &&
+                                          metadata_find(notes, origin, COMMAND_NOTE) != NULL &&
+                                          metadata_find(notes, origin, LOGGER_NOTE) != NULL &&
+                                          metadata_find(notes, origin, EXCERPT_NOTE) == NULL);
+}
+
 /* Once a second of the log's clock. */
 SELDOM_CALLED static void review(struct monitor *monitor)
 {
@@ -146,7 +161,11 @@ void monitor_add(struct monitor *monitor, const struct stream_id *id, const stru
         if (monitor->latest == streams->count)
             admit(monitor, id);
     }
-    stream_add(streams, streams->items[monitor->latest], frame, monitor->now_ns, &monitor->measure);
+
+    struct stream *stream = streams->items[monitor->latest];
+    stream_add(streams, stream, frame, monitor->now_ns, &monitor->measure);
+    if (stream->rows == 1)
+        see_if_launched(monitor, stream);
     monitor->revision++;
     if (streams->clock_ns - monitor->reviewed_ns >= NS_PER_S)
         review(monitor);
@@ -190,14 +209,72 @@ static const struct stream *stream_meant(const struct monitor *monitor, const ch
     return found;
 }
 
-static void add_mark(struct monitor *monitor, const struct log_event *event)
+/* Whether an event about sections holds for a stream's run, or for one that carries that on. */
+static bool concerns(const struct streams *streams, const struct log_event *event,
+                     const struct stream *heir)
 {
-    const struct stream *stream = stream_meant(monitor, event->origin, event->text);
+    const bool is_for_any = event->text == NULL || event->text[0] == '\0';
 
-    if (stream != NULL && event->count <= (uint64_t)(stream->run->axis.now_ns / NS_PER_MS))
-        marks_add(&monitor->marks,
-                  (struct mark){stream->run_key,
-                                stream->run->axis.now_ns - (int64_t)event->count * NS_PER_MS});
+    for (size_t i = 0; heir->run != NULL && i < streams->count; i++) {
+        const struct stream *stream = streams->items[i];
+
+        if (stream->run_key == heir->run_key && strcmp(stream->id.origin, event->origin) == 0 &&
+            (is_for_any || strcmp(stream->id.process, event->text) == 0))
+            return true;
+    }
+    return false;
+}
+
+static void declare_section(struct monitor *monitor, const struct log_event *event)
+{
+    struct streams *streams = &monitor->streams;
+    struct declaration *latest = &streams->declaration;
+    const char *name = event->key != NULL ? event->key : "";
+    const bool keeps_name = event->kind == EVENT_MARK && name[0] == '\0';
+
+    for (size_t i = 0; i < streams->count; i++) {
+        const struct stream *stream = streams->items[i];
+
+        if (!concerns(streams, event, stream))
+            continue;
+        /* Frames that have been counted cannot be cut, as a mark in a paused view would need. */
+        if (event->count < MARK_CUTS_WITHIN_MS)
+            run_declare(stream->run, keeps_name ? NULL : name, &monitor->measure);
+        if (event->kind == EVENT_MARK && stream->leads &&
+            event->count <= (uint64_t)(stream->run->axis.now_ns / NS_PER_MS))
+            marks_add(&monitor->marks,
+                      (struct mark){stream->run_key,
+                                    stream->run->axis.now_ns - (int64_t)event->count * NS_PER_MS});
+    }
+    if (keeps_name)
+        return;
+    latest->is_made = event->text == NULL || event->text[0] == '\0';
+    text_format(latest->origin, sizeof latest->origin, "%s", event->origin);
+    text_format(latest->name, sizeof latest->name, "%s", name);
+}
+
+static void set_focus(const struct monitor *monitor, const struct log_event *event)
+{
+    for (size_t i = 0; i < monitor->streams.count; i++)
+        if (concerns(&monitor->streams, event, monitor->streams.items[i]))
+            run_set_unfocused(monitor->streams.items[i]->run, event->count != 0, &monitor->measure);
+}
+
+static void add_choice(struct monitor *monitor, const struct log_event *event)
+{
+    const uint64_t program = event->text[0] != '\0' ? span_hash(span_of(event->text), 0) : 0;
+
+    if (event->count == CHOICE_DROPPED || event->count == CHOICE_RESTORED)
+        choices_add(&monitor->streams.choices,
+                    (struct timed_choice){program, event->limits.skip_ns, event->limits.until_ns,
+                                          (enum section_choice)event->count});
+}
+
+static void add_note(struct monitor *monitor, const struct log_event *event)
+{
+    metadata_set(&monitor->notes, event);
+    for (size_t i = 0; i < monitor->streams.count; i++)
+        see_if_launched(monitor, monitor->streams.items[i]);
 }
 
 /* A cause may come after another stream has carried its stream's run on. */
@@ -239,7 +316,7 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
     monitor->revision++;
     switch (event->kind) {
     case EVENT_NOTE:
-        metadata_set(&monitor->notes, event);
+        add_note(monitor, event);
         break;
     case EVENT_SKIPPED:
         if (damage->skipped_rows == 0) {
@@ -261,9 +338,20 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
         break;
     case EVENT_RUN:
         monitor->further_runs++;
+        if (monitor->streams.count > 0) {
+            run_restart(monitor->streams.items[monitor->latest]->run, &monitor->measure);
+            run_end_capture(monitor->streams.items[monitor->latest]->run, &monitor->measure);
+        }
         break;
     case EVENT_MARK:
-        add_mark(monitor, event);
+    case EVENT_SCENE:
+        declare_section(monitor, event);
+        break;
+    case EVENT_FOCUS:
+        set_focus(monitor, event);
+        break;
+    case EVENT_CHOICE:
+        add_choice(monitor, event);
         break;
     case EVENT_CAUSE:
         add_cause(monitor, event);
@@ -313,6 +401,8 @@ void monitor_reset(struct monitor *monitor)
     monitor->damage = (struct damage){0};
     monitor->reviewed_ns = 0;
     monitor->further_runs = 0;
+    monitor->marks.count = 0;
+    monitor->was_reset = true;
     monitor->revision++;
 }
 

@@ -32,6 +32,7 @@ struct monitor {
     struct time_limits recorded_limits; /* they apply where the user gave none */
     struct damage damage;
     uint64_t further_runs;
+    bool was_reset;
     uint64_t revision; /* changes whenever anything else does */
     int64_t now_ns;    /* the caller's clock, with which arriving frames are stamped */
 };
@@ -55,7 +56,7 @@ const struct stream *monitor_followed(const struct monitor *monitor);
 /* No more rows will count, so follow the game, whichever program presented last. */
 void monitor_follow_game(struct monitor *monitor);
 
-/* Start the totals afresh. Notes and marks stay. */
+/* Start the totals afresh. Notes stay. */
 void monitor_reset(struct monitor *monitor);
 
 /* Only the current window is kept, so a wider one fills as time passes. */

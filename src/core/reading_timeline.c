@@ -9,7 +9,7 @@ static const struct reading_slice no_reading;
 
 static struct reading_slice merged(struct reading_slice a, struct reading_slice b)
 {
-    return (struct reading_slice){a.thousandths + b.thousandths, a.count + b.count};
+    return (struct reading_slice){a.thousandths + b.thousandths, a.weight + b.weight};
 }
 
 static void halve(struct reading_timeline *timeline)
@@ -34,9 +34,10 @@ static int64_t slice_at(const struct reading_timeline *timeline, int64_t at_ns)
     return MAX(at_ns - timeline->first_ns, 0) >> (FIRST_SLICE_BITS + timeline->doublings);
 }
 
-void reading_timeline_add(struct reading_timeline *timeline, const struct frame *frame,
-                          uint32_t known, int64_t end_ns)
+void reading_timeline_add(struct reading_timeline *timeline, const struct timed_frame *row)
 {
+    const int64_t end_ns = row->end_ns;
+
     if (!timeline->has_frames[0])
         timeline->first_ns = end_ns;
     while (slice_at(timeline, end_ns) >= READING_SLICES)
@@ -44,14 +45,15 @@ void reading_timeline_add(struct reading_timeline *timeline, const struct frame 
 
     const int64_t at = slice_at(timeline, end_ns);
     timeline->has_frames[at] = true;
-    for (; known != 0; known &= known - 1) {
+    for (uint32_t known = row->frame.known; known != 0; known &= known - 1) {
         const int kind = __builtin_ctz(known);
-        const int32_t size = abs(frame->thousandths[kind]);
+        const int32_t size = abs(row->frame.thousandths[kind]);
+        const double weight = kind < VALUE_FIRST_SENSOR ? 1 : (double)MAX(row->step_ns, 1);
 
         if (timeline->slices[kind] == NULL)
             timeline->slices[kind] = memory_new(READING_SLICES, sizeof no_reading);
         timeline->slices[kind][at] =
-            merged(timeline->slices[kind][at], (struct reading_slice){size, 1});
+            merged(timeline->slices[kind][at], (struct reading_slice){size * weight, weight});
     }
 }
 
@@ -75,7 +77,7 @@ void reading_timeline_columns(const struct reading_timeline *timeline, enum valu
                 sum = merged(sum, timeline->slices[kind][next]);
         }
         columns[i] = (struct reading_column){
-            has_frames, sum.count > 0 ? sum.thousandths / 1000 / sum.count : NAN};
+            has_frames, sum.weight > 0 ? sum.thousandths / 1000 / sum.weight : NAN};
     }
 }
 

@@ -7,8 +7,8 @@
 #define READING_SLICES 2048
 
 struct reading_slice {
-    double thousandths; /* the readings added up */
-    uint32_t count;
+    double thousandths; /* the readings added up, each times its weight */
+    double weight;
 };
 
 /* All zeros has seen nothing. */
@@ -25,9 +25,8 @@ struct reading_column {
     double mean; /* NAN if no frame there had it */
 };
 
-/* Only the readings whose bits are in `known` count; sizes count, not signs. */
-void reading_timeline_add(struct reading_timeline *timeline, const struct frame *frame,
-                          uint32_t known, int64_t end_ns);
+/* Sizes count, not signs. */
+void reading_timeline_add(struct reading_timeline *timeline, const struct timed_frame *row);
 /* Cut the time between two moments into equal columns. */
 void reading_timeline_columns(const struct reading_timeline *timeline, enum value_kind kind,
                               int64_t from_ns, int64_t to_ns, struct reading_column *columns,

@@ -1,12 +1,14 @@
 #include "core/sensors.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define FULL_LOAD_PCT 90
 #define SETTLING_SECONDS 5
 #define THROTTLED_CLOCK_SHARE 0.95
 #define THROTTLED_RISE_C 3
+#define THROTTLING_READINGS                                                           \
+    (1U << VALUE_GPU_BUSY_MS | 1U << VALUE_GPU_LOAD_PCT | 1U << VALUE_GPU_CLOCK_MHZ | \
+     1U << VALUE_GPU_TEMP_C)
 
 static void second_add(struct open_second *second, const struct frame *frame, uint32_t known,
                        int64_t step_ns)
@@ -17,19 +19,12 @@ static void second_add(struct open_second *second, const struct frame *frame, ui
         second->frames[kind] += frame->interval_ns[kind] > 0;
     }
     second->length_ns += step_ns;
-    for (; known != 0; known &= known - 1) {
-        const int kind = __builtin_ctz(known);
-        const int32_t size = abs(frame->thousandths[kind]);
-        struct reading_sum *sum = &second->readings[kind];
-        sum->thousandths += size;
-        sum->count++;
-        sum->most = MAX(sum->most, size);
-    }
+    readings_add(&second->readings, frame, known, step_ns);
 }
 
 static struct trend_point point_of(const struct open_second *second)
 {
-    const struct reading_sum *busy = &second->readings[VALUE_GPU_BUSY_MS];
+    const struct reading_total busy = readings_total(&second->readings, VALUE_GPU_BUSY_MS);
     struct trend_point point = {.gpu_busy_pct = NAN};
 
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
@@ -37,14 +32,10 @@ static struct trend_point point_of(const struct open_second *second)
             second->frames[kind] > 0
                 ? (float)(second->frames[kind] / ns_to_s(second->interval_sum_ns[kind]))
                 : NAN;
-    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++) {
-        const struct reading_sum *sum = &second->readings[kind];
-        point.values[kind] =
-            sum->count > 0 ? (float)((double)sum->thousandths / 1000 / sum->count) : NAN;
-    }
-    if (busy->count > 0 && second->length_ns > 0)
-        point.gpu_busy_pct =
-            (float)fmin((double)busy->thousandths / 10 / ns_to_ms(second->length_ns), 100);
+    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
+        point.values[kind] = (float)readings_mean(&second->readings, kind);
+    if (busy.weight > 0 && second->length_ns > 0)
+        point.gpu_busy_pct = (float)fmin(busy.thousandths / 10 / ns_to_ms(second->length_ns), 100);
     return point;
 }
 
@@ -74,20 +65,19 @@ SELDOM_CALLED static void close_second(struct sensors *sensors)
 
     sensors->points[sensors->seconds++ % TREND_SECONDS] = point;
     watch_clock(sensors, &point, sensors->open_until_ns);
-    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++) {
-        struct reading_total *total = &sensors->totals[kind];
-        total->thousandths += (double)sensors->open.readings[kind].thousandths;
-        total->count += sensors->open.readings[kind].count;
-        total->most = MAX(total->most, sensors->open.readings[kind].most);
-    }
     sensors->open = (struct open_second){0};
 }
 
-void sensors_add(struct sensors *sensors, const struct frame *frame, uint32_t known, int64_t end_ns,
-                 int64_t step_ns)
+void sensors_add(struct sensors *sensors, const struct timed_frame *row)
 {
+    const struct frame *frame = &row->frame;
+    const int64_t end_ns = row->end_ns, step_ns = row->step_ns;
+    const uint32_t known = sensors->keeps_trend ? frame->known : frame->known & THROTTLING_READINGS;
+
     if (sensors->timeline != NULL)
-        reading_timeline_add(sensors->timeline, frame, known, end_ns);
+        reading_timeline_add(sensors->timeline, row);
+    if (!sensors->keeps_trend && !frame_has(frame, VALUE_GPU_CLOCK_MHZ))
+        return;
     if (sensors->open_until_ns == 0)
         sensors->open_until_ns = end_ns + NS_PER_S;
     if (end_ns > sensors->open_until_ns) {
@@ -101,25 +91,6 @@ void sensors_add(struct sensors *sensors, const struct frame *frame, uint32_t kn
         sensors->open_until_ns += (inside + 1) * NS_PER_S;
     }
     second_add(&sensors->open, frame, known, step_ns);
-}
-
-double sensors_mean(const struct sensors *sensors, enum value_kind kind)
-{
-    const struct reading_sum *open = &sensors->open.readings[kind];
-    const uint64_t count = sensors->totals[kind].count + open->count;
-
-    return count > 0 ? (sensors->totals[kind].thousandths + (double)open->thousandths) / 1000 /
-                           (double)count
-                     : NAN;
-}
-
-double sensors_max(const struct sensors *sensors, enum value_kind kind)
-{
-    const struct reading_sum *open = &sensors->open.readings[kind];
-
-    return sensors->totals[kind].count + open->count > 0
-               ? MAX(sensors->totals[kind].most, open->most) / 1000.0
-               : NAN;
 }
 
 const struct trend_point *sensors_point(const struct sensors *sensors, size_t age)

@@ -1,9 +1,10 @@
-/* Readings that ride along with frames: their totals, their trend by the second, and throttling. */
+/* Readings that ride along with frames: their trend by the second, and throttling. */
 #ifndef FRAMETAIL_CORE_SENSORS_H
 #define FRAMETAIL_CORE_SENSORS_H
 
 #include "core/frame.h"
 #include "core/reading_timeline.h"
+#include "core/readings.h"
 
 #define TREND_SECONDS 600
 
@@ -14,23 +15,11 @@ struct trend_point {
     float gpu_busy_pct;
 };
 
-struct reading_sum {
-    int64_t thousandths;
-    uint32_t count;
-    int32_t most;
-};
-
 struct open_second {
     int64_t interval_sum_ns[SERIES_COUNT];
     uint32_t frames[SERIES_COUNT];
     int64_t length_ns;
-    struct reading_sum readings[VALUE_COUNT];
-};
-
-struct reading_total {
-    double thousandths;
-    uint64_t count;
-    int32_t most;
+    struct readings readings;
 };
 
 /* The GPU's clock and temperature over some seconds of full load. */
@@ -40,7 +29,7 @@ struct loaded_state {
 
 /* All zeros has seen nothing. */
 struct sensors {
-    struct reading_total totals[VALUE_COUNT];
+    bool keeps_trend; /* without it, the points have only what tells of throttling */
     struct open_second open;
     int64_t open_until_ns;
     uint64_t seconds;
@@ -51,13 +40,7 @@ struct sensors {
     struct reading_timeline *timeline; /* its stream's; NULL unless the whole run is kept */
 };
 
-/* Add a frame. Only the readings whose bits are in `known` count; sizes count, not signs. */
-void sensors_add(struct sensors *sensors, const struct frame *frame, uint32_t known, int64_t end_ns,
-                 int64_t step_ns);
-
-/* Over the whole run; NAN when there was no reading. */
-double sensors_mean(const struct sensors *sensors, enum value_kind kind);
-double sensors_max(const struct sensors *sensors, enum value_kind kind);
+void sensors_add(struct sensors *sensors, const struct timed_frame *row);
 
 /* The last whole second for age 0, and so on back; NULL past those kept. */
 const struct trend_point *sensors_point(const struct sensors *sensors, size_t age);

@@ -12,11 +12,17 @@ enum log_event_kind {
     EVENT_GAP,     /* by the log's clock, no frame covers count ms before the frame just sent */
     EVENT_HOLE,    /* another program truncated the log here */
     EVENT_RUN,     /* a further run starts inside one capture */
-    EVENT_MARK,    /* the user marked process text of origin, count ms before its latest frame */
-    EVENT_LIMITS,  /* limits: those of a recording or a launch, before its first frame */
-    EVENT_CAUSE,   /* cause: of a recent hitch in a stream of origin */
-    EVENT_LOAD,    /* load: of the game whose streams have origin */
-    EVENT_FRONT,   /* the window of process count, or 0, now has the keyboard; it is never stored */
+    EVENT_MARK,    /* the user marked process text of origin, count ms before its latest frame. It
+                      begins a section called key */
+    EVENT_SCENE,   /* the log of origin begins a section called key */
+    EVENT_FOCUS,  /* process text of origin is now in the background for a count of 1, else in front
+                   */
+    EVENT_CHOICE, /* count, an enum section_choice, holds for process text between limits; before
+                     the first frame */
+    EVENT_LIMITS, /* limits: those of a recording or a launch, before its first frame */
+    EVENT_CAUSE,  /* cause: of a recent hitch in a stream of origin */
+    EVENT_LOAD,   /* load: of the game whose streams have origin */
+    EVENT_FRONT,  /* the window of process count, or 0, now has the keyboard; it is never stored */
     EVENT_COUNT
 };
 
@@ -28,7 +34,7 @@ struct time_limits {
     int64_t skip_ns, until_ns;
 };
 
-/* Strings are clean UTF-8; those that a kind does not use are NULL. */
+/* Strings are clean UTF-8; those that a kind does not use are NULL. An empty process is any. */
 struct log_event {
     enum log_event_kind kind;
     const char *key;

@@ -6,29 +6,12 @@
 #include "base/text.h"
 #include "core/monitor.h"
 #include "core/run/log_name.h"
-#include "core/series.h"
 
 #define SHORT_FRAMES 100
-#define SMOOTH_MOST_HITCH_SHARE 0.01
+#define WINDOW_GAPS_MOST 64
 #define LEAST_COVERAGE 0.8
 
 const char *const live_state_names[STATE_COUNT] = {"waiting", "live", "stale", "ended"};
-
-static enum series_kind natural_basis(const struct run *run)
-{
-    if (run->series[SERIES_RENDERED] != NULL &&
-        (run->generated_rows > 0 || run->series[SERIES_PRESENTED] == NULL))
-        return SERIES_RENDERED;
-    return run->series[SERIES_PRESENTED] != NULL ? SERIES_PRESENTED : SERIES_DISPLAYED;
-}
-
-static bool has_uneven_presents(const struct run *run)
-{
-    const struct series *presented = run->series[SERIES_PRESENTED];
-
-    return presented != NULL &&
-           cadence_is_uneven(&run->cadence, histogram_quantile_ms(&presented->histogram, 0.5));
-}
 
 static struct strain strain_since(const struct run *run, int64_t after_ns)
 {
@@ -40,26 +23,6 @@ static struct strain strain_since(const struct run *run, int64_t after_ns)
     };
 }
 
-/* Samples add up to less than the time in which they were taken. */
-static void set_duration(struct figures *figures, double duration_s)
-{
-    figures->duration_s = duration_s;
-    figures->hitches_per_min = duration_s > 0 ? 60 * figures->hitches / duration_s : NAN;
-}
-
-static void take_totals(struct snapshot *snapshot, const struct run *run)
-{
-    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        if (run->series[kind] != NULL)
-            snapshot->totals[kind] = series_total_figures(run->series[kind]);
-    if (snapshot->sampled)
-        set_duration(&snapshot->totals[SERIES_PRESENTED], ns_to_s(run->to_ns - run->first_end_ns));
-    if (snapshot->display_faulty)
-        snapshot->totals[SERIES_DISPLAYED] =
-            figures_from_count(run->shown_rows, ns_to_s(run->to_ns - run->from_ns));
-    snapshot->duration_s = snapshot_total(snapshot)->duration_s;
-}
-
 /* A window's frames of the last so long, by count alone. */
 static struct figures count_frames(const struct run *run, const struct window *window,
                                    int64_t span_ns)
@@ -68,8 +31,84 @@ static struct figures count_frames(const struct run *run, const struct window *w
                               ns_to_s(MIN(span_ns, run->to_ns - run->from_ns)));
 }
 
+/* The times in the window that do not count, unless the present is one. Returns how many. */
+static size_t find_gaps(const struct snapshot *snapshot, struct period gaps[WINDOW_GAPS_MOST])
+{
+    const struct account *account = snapshot->account;
+    size_t count = 0;
+
+    if (!section_counts(snapshot_last_section(snapshot)))
+        return 0;
+    for (size_t i = account_find(account, window_at(&snapshot->series->window, 0)->end_ns);
+         i < account->count; i++) {
+        const struct section *section = account_section(account, i);
+
+        if (section_counts(section))
+            continue;
+        if (count > 0 && gaps[count - 1].to_ns == section->from_ns)
+            gaps[count - 1].to_ns = section->to_ns;
+        else if (count < WINDOW_GAPS_MOST)
+            gaps[count++] = (struct period){section->from_ns, section->to_ns};
+    }
+    return count;
+}
+
+static void weigh_window_by_time(struct snapshot *snapshot, const struct period *gaps, size_t count)
+{
+    const struct window *window = &snapshot->series->window;
+    struct sample_sums sums = {0};
+    int64_t length_ns = 0;
+
+    for (size_t i = 1, gap = 0; i < window->count; i++) {
+        const struct window_entry *entry = window_at(window, i);
+        const int64_t step_ns = entry->end_ns - window_at(window, i - 1)->end_ns;
+
+        while (gap < count && gaps[gap].to_ns < entry->end_ns)
+            gap++;
+        if (entry->interval_ns == 0 || (gap < count && gaps[gap].from_ns < entry->end_ns))
+            continue;
+        sample_sums_add(&sums, (int64_t)entry->interval_ns, step_ns);
+        length_ns += step_ns;
+    }
+    figures_set_sampled(&snapshot->window, snapshot->window.frames, sample_sums_frames(&sums),
+                        ns_to_s(length_ns));
+}
+
+static void take_window_figures(struct snapshot *snapshot, const struct run *run)
+{
+    const struct series *displayed = run->series[SERIES_DISPLAYED];
+    struct period gaps[WINDOW_GAPS_MOST];
+    const size_t count = find_gaps(snapshot, gaps);
+
+    snapshot->window = window_figures(&snapshot->series->window, gaps, count);
+    if (snapshot->sampled)
+        weigh_window_by_time(snapshot, gaps, count);
+    if (snapshot->basis != SERIES_PRESENTED || !snapshot->account->terms.has_uneven_presents)
+        return;
+
+    const struct figures seen = displayed != NULL && !snapshot->display_faulty
+                                    ? window_figures(&displayed->window, gaps, count)
+                                    : figures_from_count(0, 0);
+    figures_borrow_pacing(&snapshot->window, &seen);
+}
+
+/* For its first seconds, the latest stretches are not those of the present section. */
+static struct evidence present_evidence(const struct snapshot *snapshot, const struct run *run)
+{
+    const struct account *account = snapshot->account;
+    const struct section *last = snapshot_last_section(snapshot);
+
+    if (account->count < 2 || last->kind != SECTION_PART || section_length_ns(last) >= HOLD_NS ||
+        account_section(account, account->count - 2)->kind == SECTION_PART)
+        return bottleneck_present(&run->bottleneck);
+    return account_measure(account, account->count - 1, &snapshot->measure.percentiles)
+        .run.evidence;
+}
+
 static void take_window(struct snapshot *snapshot, const struct run *run, int64_t window_ns)
 {
+    const struct window *window = &snapshot->series->window;
+
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
         if (run->series[kind] == NULL)
             continue;
@@ -78,16 +117,13 @@ static void take_window(struct snapshot *snapshot, const struct run *run, int64_
                 ? count_frames(run, &run->series[kind]->window, NS_PER_S).avg_fps
                 : window_rate_fps(&run->series[kind]->window, run->to_ns - NS_PER_S);
     }
-    if (snapshot->series == NULL || snapshot->series->window.count == 0)
+    if (window->count == 0)
         return;
-
-    const struct window *window = &snapshot->series->window;
-    const int64_t held_ns = run->to_ns - window_at(window, 0)->end_ns;
-    snapshot->window = snapshot_has_intervals(snapshot) ? series_window_figures(snapshot->series)
-                                                        : count_frames(run, window, held_ns);
-    if (snapshot->sampled)
-        set_duration(&snapshot->window, ns_to_s(held_ns));
-    snapshot->present = bottleneck_present(&run->bottleneck);
+    if (snapshot_has_intervals(snapshot))
+        take_window_figures(snapshot, run);
+    else
+        snapshot->window = count_frames(run, window, run->to_ns - window_at(window, 0)->end_ns);
+    snapshot->present = present_evidence(snapshot, run);
     snapshot->window_strain = strain_since(run, MAX(run->to_ns - window_ns, 0));
 }
 
@@ -100,14 +136,39 @@ static void doubt_gpu(const struct snapshot *snapshot, struct evidence *evidence
         evidence->reason = REASON_THREAD_GPU_UNKNOWN;
 }
 
+static void take_measures(struct snapshot *snapshot, const struct measures *measures)
+{
+    memcpy(snapshot->totals, measures->totals, sizeof snapshot->totals);
+    memcpy(snapshot->percentiles_ms, measures->percentiles_ms[snapshot->basis],
+           sizeof snapshot->percentiles_ms);
+    memcpy(snapshot->means, measures->means, sizeof snapshot->means);
+    snapshot->duration_s = snapshot_total(snapshot)->duration_s;
+    snapshot->run = measures->run;
+    doubt_gpu(snapshot, &snapshot->run.evidence);
+}
+
+static void take_sums(struct snapshot *snapshot, const struct tally *sums)
+{
+    snapshot->hitches = tally_hitches(sums, snapshot->basis);
+    snapshot->generated_rows = sums->generated_rows;
+    snapshot->dropped_rows = sums->dropped_rows;
+    snapshot->dropped_share =
+        sums->shown_rows > 0
+            ? (double)sums->dropped_rows / (double)(sums->shown_rows + sums->dropped_rows)
+            : NAN;
+    for (enum present_mode mode = 0; mode < MODE_COUNT; mode++)
+        if (sums->mode_ns[mode] > sums->mode_ns[snapshot->usual_mode])
+            snapshot->usual_mode = mode;
+}
+
 static void take_figures(struct snapshot *snapshot, const struct run *run)
 {
     const enum series_kind asked = snapshot->display.frames;
     const bool has_asked = asked != SERIES_AUTOMATIC && run->series[asked] != NULL;
-    const uint64_t placed_rows = run->shown_rows + run->dropped_rows;
+    const struct account *account = run->account;
 
     snapshot->has_frames = true;
-    snapshot->warnings[WARNING_IMPOSSIBLE_FRAME] = run->has_impossible_frame;
+    snapshot->account = account;
     snapshot->gaps = run->gaps;
     snapshot->gap_s = run->gap_s;
     snapshot->unit_doubt = unit_doubt_of(&run->unit_signs);
@@ -115,35 +176,30 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     snapshot->loads = run->loads;
     snapshot->from_ns = run->from_ns;
     snapshot->to_ns = run->to_ns;
-    snapshot->generated_rows = run->generated_rows;
-    snapshot->dropped_rows = run->dropped_rows;
     snapshot->latest_mode = run->mode;
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         snapshot->has_series[kind] = run->series[kind] != NULL;
-    snapshot->basis = has_asked ? asked : natural_basis(run);
+    snapshot->basis = has_asked ? asked : run_natural_basis(run);
     snapshot->series = run->series[snapshot->basis];
-    snapshot->sampled = run_is_sampled(run);
+    snapshot->histogram = account->histograms[snapshot->basis];
+    snapshot->hitch_list = &account->hitches[snapshot->basis];
+    snapshot->sampled = account->terms.is_sampled;
     snapshot->generated = run->generated_rows > 0;
-    snapshot->display_faulty = run->series[SERIES_DISPLAYED] != NULL &&
-                               run->dropped_yet_timed_rows * 100 > run->dropped_rows;
-    snapshot->run = bottleneck_run_verdict(&run->bottleneck);
+    snapshot->display_faulty = account->terms.has_faulty_display;
+    snapshot->whole_duration_s = account->every.totals[snapshot->basis].duration_s;
     snapshot->strain = strain_since(run, 0);
-    snapshot->dropped_share =
-        run->shown_rows > 0 ? (double)run->dropped_rows / (double)placed_rows : NAN;
-    for (enum present_mode mode = 0; mode < MODE_COUNT; mode++)
-        if (run->mode_rows[mode] > run->mode_rows[snapshot->usual_mode])
-            snapshot->usual_mode = mode;
-    take_totals(snapshot, run);
+    take_measures(snapshot, &account->counted);
+    take_sums(snapshot, &account->counted_sums);
     if (snapshot->measure.window_ns > 0)
         take_window(snapshot, run, snapshot->measure.window_ns);
-    doubt_gpu(snapshot, &snapshot->run.evidence);
     doubt_gpu(snapshot, &snapshot->present);
 
     bool *warnings = snapshot->warnings;
+    warnings[WARNING_IMPOSSIBLE_FRAME] = run->has_impossible_frame;
     warnings[WARNING_SAMPLED] = snapshot->sampled;
-    warnings[WARNING_SHORT] = snapshot_total(snapshot)->frames < SHORT_FRAMES;
-    warnings[WARNING_UNEVEN_PRESENTS] =
-        !snapshot->generated && !snapshot->sampled && has_uneven_presents(run);
+    warnings[WARNING_SHORT] =
+        snapshot_total(snapshot)->frames < SHORT_FRAMES && account->unmatched_pick == NULL;
+    warnings[WARNING_UNEVEN_PRESENTS] = !snapshot->generated && account->terms.has_uneven_presents;
     warnings[WARNING_DISPLAY_TIMES] = snapshot->display_faulty || run->bad_display_rows > 0;
     warnings[WARNING_DOUBTFUL_UNIT] = snapshot->unit_doubt != UNIT_PLAUSIBLE;
     warnings[WARNING_GAPS] = snapshot->gaps > 0;
@@ -152,6 +208,8 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
 
 static void take_run(struct snapshot *snapshot, const struct stream *stream)
 {
+    const struct run *ended = run_ended(stream->run, &snapshot->measure);
+
     snapshot->key = stream_run_key(stream);
     snapshot->mark_key = stream->run_key;
     snapshot->id = &stream->id;
@@ -159,8 +217,8 @@ static void take_run(struct snapshot *snapshot, const struct stream *stream)
     snapshot->length_ns = stream->run->axis.now_ns;
     snapshot->activity = stream->activity;
     snapshot->is_game = !stream->is_background || snapshot->log.wanted != NULL;
-    if (stream->run->series[natural_basis(stream->run)] != NULL)
-        take_figures(snapshot, stream->run);
+    if (ended != NULL)
+        take_figures(snapshot, ended);
 }
 
 /* A stream beside it may have gone on for longer, and one of its own may lack the basis. */
@@ -179,7 +237,7 @@ static double find_coverage(const struct snapshot *snapshot, const struct stream
     const double coverage = (double)MAX(snapshot->length_ns, 1) / (double)longest_ns;
     if (snapshot->stream_count == 1 || snapshot->sampled || counted_s <= 0)
         return coverage;
-    return coverage * fmin(snapshot->duration_s / counted_s, 1);
+    return coverage * fmin(snapshot->whole_duration_s / counted_s, 1);
 }
 
 /* What the other streams of the log mean for a run's figures. */
@@ -262,18 +320,21 @@ static struct snapshot snapshot_of_nothing(const struct measure_options *measure
         .display = display,
         .basis = display.frames != SERIES_AUTOMATIC ? display.frames : SERIES_PRESENTED,
         .duration_s = NAN,
+        .whole_duration_s = NAN,
         .totals = {none, none, none},
         .window = none,
         .current_fps = {NAN, NAN, NAN},
-        .run = {.evidence = evidence_none()},
+        .run = limit_tally_verdict(NULL),
         .present = evidence_none(),
         .dropped_share = NAN,
         .coverage = NAN,
         .scaler_fps = NAN,
     };
 
-    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        snapshot.run.shares[verdict] = NAN;
+    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
+        snapshot.means[kind] = NAN;
+    for (size_t i = 0; i < PERCENTILES_MAX; i++)
+        snapshot.percentiles_ms[i] = NAN;
     return snapshot;
 }
 
@@ -322,36 +383,96 @@ struct snapshot snapshot_of_rival(const struct snapshot *snapshot, const struct 
     return other;
 }
 
+static struct snapshot snapshot_with(const struct snapshot *snapshot,
+                                     const struct measures *measures)
+{
+    struct snapshot other = *snapshot;
+
+    take_measures(&other, measures);
+    other.histogram = NULL;
+    other.hitches = NULL;
+    other.hitch_list = NULL;
+    return other;
+}
+
+struct snapshot snapshot_of_every_frame(const struct snapshot *snapshot)
+{
+    struct snapshot every = snapshot_with(snapshot, &snapshot->account->every);
+
+    take_sums(&every, &snapshot->account->every_sums);
+    every.histogram = &snapshot->series->histogram;
+    return every;
+}
+
+struct snapshot snapshot_of_section(const struct snapshot *snapshot, size_t index)
+{
+    const struct measures measures =
+        account_measure(snapshot->account, index, &snapshot->measure.percentiles);
+
+    return snapshot_with(snapshot, &measures);
+}
+
+struct snapshot snapshot_of_name(const struct snapshot *snapshot, const char *name,
+                                 bool with_guesses)
+{
+    const struct measures measures = account_measure_named(snapshot->account, name, with_guesses);
+
+    return snapshot_with(snapshot, &measures);
+}
+
 struct run_outline snapshot_outline(const struct snapshot *snapshot, const struct monitor *whole)
 {
     const struct stream *stream =
         whole != NULL ? streams_find_run(&whole->streams, snapshot->key) : NULL;
-    const struct series *series = stream != NULL ? stream->run->series[snapshot->basis] : NULL;
+    const struct run *run = stream != NULL ? run_ended(stream->run, &whole->measure) : NULL;
+    const enum series_kind basis = snapshot->basis;
 
     ASSERT(snapshot->has_frames);
-    if (series == NULL)
-        return (struct run_outline){&snapshot->series->timeline, &snapshot->series->hitches,
-                                    snapshot->from_ns, snapshot->to_ns};
-    return (struct run_outline){&series->timeline, &series->hitches, stream->run->from_ns,
-                                stream->run->to_ns};
+    if (run == NULL || run->series[basis] == NULL)
+        return (struct run_outline){&snapshot->series->timeline, snapshot->account,
+                                    snapshot->hitch_list,        snapshot->hitches->count,
+                                    snapshot->from_ns,           snapshot->to_ns};
+    return (struct run_outline){&run->series[basis]->timeline,
+                                run->account,
+                                &run->account->hitches[basis],
+                                tally_hitches(&run->account->counted_sums, basis)->count,
+                                run->from_ns,
+                                run->to_ns};
 }
 
-double snapshot_smoothness_pct(const struct snapshot *snapshot, const struct figures *figures)
+bool outline_has_hitch(const struct run_outline *run, int64_t from_ns, int64_t to_ns)
 {
-    const double pct =
-        smoothness_pct(figures->low_fps[LOW_1][snapshot->display.lows], figures->avg_fps);
+    const struct hitch_list *list = run->hitch_list;
+    const size_t next = hitch_list_find(list, from_ns);
 
-    /* A rare stall lowers the average, and leaves a percentile where it was. */
-    return pct > 100 ? 100 : pct;
+    return (next < list->count && list->items[next].start_ns < to_ns) ||
+           (next > 0 && list->items[next - 1].end_ns > from_ns);
 }
 
-const struct smoothness_band *snapshot_smoothness(const struct snapshot *snapshot,
-                                                  const struct figures *figures)
+bool outline_counts_worst(const struct run_outline *run, int64_t from_ns, int64_t to_ns)
 {
-    const double pct = snapshot_smoothness_pct(snapshot, figures);
+    return account_counted_share(run->account, from_ns, to_ns) == 1 ||
+           outline_has_hitch(run, from_ns, to_ns);
+}
 
-    return smoothness_band(
-        figures->hitch_share > SMOOTH_MOST_HITCH_SHARE && pct > HITCHING_PCT ? HITCHING_PCT : pct);
+double snapshot_max_reading(const struct snapshot *snapshot, enum value_kind kind)
+{
+    return snapshot->account != NULL ? readings_max(&snapshot->account->counted_sums.readings, kind)
+                                     : NAN;
+}
+
+double snapshot_share_below(const struct snapshot *snapshot, double fps)
+{
+    const double limit_ms = 1000 / fmax(fps - 0.5, fps / 2);
+    const struct bucket all = snapshot->histogram->total,
+                        slow = histogram_above(snapshot->histogram, limit_ms);
+
+    if (all.count == 0)
+        return NAN;
+    /* Samples that have not been weighed each stand for the same time. */
+    if (snapshot->sampled && all.count == snapshot_total(snapshot)->frames)
+        return (double)slow.count / (double)all.count;
+    return (double)slow.sum_ns / (double)all.sum_ns;
 }
 
 size_t snapshot_slow_rates(const struct snapshot *snapshot, double rates_fps[SLOW_RATES_MAX])

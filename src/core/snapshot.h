@@ -3,13 +3,11 @@
 #define FRAMETAIL_CORE_SNAPSHOT_H
 
 #include "core/cause/load.h"
-#include "core/limit/bottleneck.h"
 #include "core/metadata.h"
 #include "core/options.h"
 #include "core/run/game.h"
 #include "core/run/marks.h"
-#include "core/sensors.h"
-#include "core/series.h"
+#include "core/section/account.h"
 #include "core/sink.h"
 #include "core/unit_doubt.h"
 
@@ -119,20 +117,29 @@ struct snapshot {
     bool is_game; /* and not a compositor or the like, unless that was asked for */
 
     bool has_frames;
-    const struct series *series;      /* the basis: histogram, window, timeline and hitches */
-    const struct sensors *sensors;    /* this and `series` are NULL without frames */
-    const struct load_history *loads; /* NULL when the game's threads were not probed */
+    /* These six are NULL without frames. */
+    const struct account *account; /* its sections */
+    const struct series *series;   /* every frame of the basis: its window and timeline */
+    const struct sensors *sensors;
+    /* Of the frames of the basis that count. A snapshot of some sections has none of the three. */
+    const struct histogram *histogram;
+    const struct hitches *hitches;
+    const struct hitch_list *hitch_list; /* all of them if the options keep them; else the latest */
+    const struct load_history *loads;    /* NULL when the game's threads were not probed */
     bool has_series[SERIES_COUNT];
-    int64_t from_ns, to_ns; /* what was counted, on the run's clock */
+    int64_t from_ns, to_ns; /* all of its sections, on the run's clock */
     uint64_t generated_rows, dropped_rows;
     enum present_mode latest_mode;
     struct display_options display;
     enum series_kind basis;
     bool sampled, generated, display_faulty;
-    double duration_s;
-    struct figures totals[SERIES_COUNT]; /* no frames where the log lacks that series */
-    struct figures window;               /* of the basis */
-    double current_fps[SERIES_COUNT];    /* over the last second */
+    double duration_s;                      /* of what counts */
+    double whole_duration_s;                /* of every frame */
+    struct figures totals[SERIES_COUNT];    /* no frames where the log lacks that series */
+    double percentiles_ms[PERCENTILES_MAX]; /* the chosen ones, of the basis */
+    double means[VALUE_COUNT];
+    struct figures window; /* of the basis; without what does not count, if the present does */
+    double current_fps[SERIES_COUNT]; /* over the last second */
     struct run_verdict run;
     struct evidence present;
     const struct stream_id *scaler; /* a scaler or frame generator beside it, or NULL */
@@ -157,16 +164,55 @@ struct snapshot snapshot_of_run(const struct monitor *monitor, uint64_t key,
 /* Of a rival in the same log. */
 struct snapshot snapshot_of_rival(const struct snapshot *snapshot, const struct rival *rival);
 
+/* Each of these three has the figures of other frames than those that count. The snapshot must
+ * have frames. For a name, the options must keep sections. */
+struct snapshot snapshot_of_every_frame(const struct snapshot *snapshot);
+struct snapshot snapshot_of_section(const struct snapshot *snapshot, size_t index);
+struct snapshot snapshot_of_name(const struct snapshot *snapshot, const char *name,
+                                 bool with_guesses);
+
 /* A whole run, for drawing in one line. */
 struct run_outline {
     const struct timeline *timeline;
-    const struct hitches *hitches;
+    const struct account *account;
+    const struct hitch_list *hitch_list;
+    uint64_t hitch_count;
     int64_t from_ns, to_ns;
 };
 
 /* The outline of its basis in `whole`, a monitor that has seen more of the log; failing that, or
  * for NULL, its own. The snapshot must have frames. */
 struct run_outline snapshot_outline(const struct snapshot *snapshot, const struct monitor *whole);
+
+/* Whether a listed hitch lies between two moments, if only in part. */
+bool outline_has_hitch(const struct run_outline *run, int64_t from_ns, int64_t to_ns);
+/* Whether the longest frame between them is sure to count: they all do, or it is a hitch's. */
+bool outline_counts_worst(const struct run_outline *run, int64_t from_ns, int64_t to_ns);
+
+static inline size_t snapshot_section_count(const struct snapshot *snapshot)
+{
+    return snapshot->account != NULL ? snapshot->account->count : 0;
+}
+
+/* The one that the latest frame is in. The snapshot must have frames. */
+static inline const struct section *snapshot_last_section(const struct snapshot *snapshot)
+{
+    return account_section(snapshot->account, snapshot->account->count - 1);
+}
+
+static inline double snapshot_set_aside_s(const struct snapshot *snapshot)
+{
+    return snapshot->account != NULL ? ns_to_s(snapshot->account->set_aside.total_ns) : 0;
+}
+
+/* Whether a gate must hold on every frame as well as on what counts. */
+static inline bool snapshot_is_judged_whole_too(const struct snapshot *snapshot)
+{
+    return snapshot_set_aside_s(snapshot) > 0 && snapshot->measure.selection.count == 0;
+}
+
+/* The highest reading among the frames that count; NAN without one. */
+double snapshot_max_reading(const struct snapshot *snapshot, enum value_kind kind);
 
 /* The totals of the basis. */
 static inline const struct figures *snapshot_total(const struct snapshot *snapshot)
@@ -193,12 +239,8 @@ static inline bool snapshot_has_intervals(const struct snapshot *snapshot)
            !(snapshot->display_faulty && snapshot->basis == SERIES_DISPLAYED);
 }
 
-/* The smoothness of some of its figures, by the chosen kind of low. */
-double snapshot_smoothness_pct(const struct snapshot *snapshot, const struct figures *figures);
-
-/* The word for it, which heeds the hitches too; NULL when unknown. */
-const struct smoothness_band *snapshot_smoothness(const struct snapshot *snapshot,
-                                                  const struct figures *figures);
+/* The share of the counted time that is spent in frames whose rate, rounded, is below this one. */
+double snapshot_share_below(const struct snapshot *snapshot, double fps);
 
 /* The rates below which time is worth counting: 30, 60 and the cap. Returns how many. */
 #define SLOW_RATES_MAX 3

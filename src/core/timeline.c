@@ -23,13 +23,13 @@ SELDOM_CALLED static void halve(struct timeline *timeline)
     timeline->doublings++;
 }
 
-void timeline_add(struct timeline *timeline, int64_t interval_ns, int64_t end_ns, bool begins_hitch)
+void timeline_add(struct timeline *timeline, int64_t interval_ns, int64_t end_ns)
 {
     ASSERT(end_ns >= 0);
     while (end_ns >> (FIRST_SLICE_BITS + timeline->doublings) >= TIMELINE_SLICES)
         halve(timeline);
     merge(&timeline->slices[end_ns >> (FIRST_SLICE_BITS + timeline->doublings)],
-          &(struct slice){interval_ns, interval_ns, 1, begins_hitch});
+          &(struct slice){interval_ns, interval_ns, 1, 0});
 }
 
 void timeline_count_hitch(struct timeline *timeline, int64_t end_ns, int by)

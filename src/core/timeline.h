@@ -19,8 +19,7 @@ struct timeline {
     struct slice slices[TIMELINE_SLICES];
 };
 
-void timeline_add(struct timeline *timeline, int64_t interval_ns, int64_t end_ns,
-                  bool begins_hitch);
+void timeline_add(struct timeline *timeline, int64_t interval_ns, int64_t end_ns);
 
 /* Change the number of hitches that begin with the frame that ended then. */
 void timeline_count_hitch(struct timeline *timeline, int64_t end_ns, int by);

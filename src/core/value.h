@@ -30,10 +30,9 @@ enum value_kind {
     VALUE_IO_PRESSURE_PCT,
     VALUE_MEMORY_PRESSURE_PCT,
     VALUE_COUNT,
-    VALUE_LOGGED_COUNT = VALUE_GAME_CPU_PCT
+    VALUE_LOGGED_COUNT = VALUE_GAME_CPU_PCT,
+    VALUE_FIRST_SENSOR = VALUE_GPU_LOAD_PCT /* those before it are times of one frame */
 };
-
-enum value_group { VALUE_GROUP_SENSORS, VALUE_GROUP_TIMES };
 
 struct value_info {
     const char *key; /* in JSON and recordings */
@@ -41,7 +40,6 @@ struct value_info {
     const char *unit;
     double least, most; /* a reading outside these is a logger's placeholder or fault */
     int decimals;
-    enum value_group group;
     const char *prometheus_name; /* NULL when it is not served */
     double prometheus_scale;     /* from `unit` to the base unit */
     const char *trend_label;     /* at most 9 characters; NULL when it has no trend line */

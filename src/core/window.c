@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LOW_BITS(count) ((UINT64_C(1) << (count)) - 1)
+
 static void grow(struct window *window)
 {
     const size_t old = window->capacity;
@@ -13,34 +15,58 @@ static void grow(struct window *window)
     memcpy(window->entries + old, window->entries, window->first * sizeof *window->entries);
 }
 
-static void count_hitch(struct window *window, struct window_entry entry, int by)
+static void count_hitch(struct pacing_sums *sums, struct window_entry entry, int by)
 {
-    window->hitches += (uint64_t)(int64_t)(by * (int)entry.begins_hitch);
-    window->hitch_ns += entry.is_hitch ? by * (int64_t)entry.interval_ns : 0;
+    if (entry.excess_share == 0)
+        return;
+    sums->hitches += (uint64_t)(int64_t)(by * (int)entry.begins_hitch);
+    sums->hitch_frames += (uint64_t)(int64_t)by;
+    sums->hitch_ns += by * (int64_t)entry.interval_ns;
+    sums->excess_ns +=
+        by * (int64_t)((uint64_t)entry.interval_ns * entry.excess_share >> WINDOW_EXCESS_BITS);
 }
 
-void window_push(struct window *window, struct window_entry entry)
+/* The difference between a frame's time and that of the one before it. */
+static int64_t change_at(const struct window *window, size_t index)
+{
+    if (index == 0 || index >= window->count)
+        return 0;
+
+    const int64_t before_ns = (int64_t)window_at(window, index - 1)->interval_ns,
+                  own_ns = (int64_t)window_at(window, index)->interval_ns;
+    return before_ns > 0 && own_ns > 0 ? llabs(own_ns - before_ns) : 0;
+}
+
+void window_push(struct window *window, int64_t interval_ns, int64_t end_ns)
 {
     if (window->count == window->capacity)
         grow(window);
-    window->entries[(window->first + window->count++) & (window->capacity - 1)] = entry;
-    count_hitch(window, entry, 1);
-    if (entry.interval_ns > 0)
-        histogram_add(&window->histogram, (int64_t)entry.interval_ns);
+    window->entries[(window->first + window->count++) & (window->capacity - 1)] =
+        (struct window_entry){end_ns, (uint64_t)interval_ns & LOW_BITS(HISTOGRAM_RANGE_BITS), 0, 0};
+    window->sums.change_ns += change_at(window, window->count - 1);
+    if (interval_ns > 0)
+        histogram_add(&window->histogram, interval_ns);
 }
 
-void window_set_hitch(struct window *window, int64_t end_ns, bool is_hitch, bool begins_hitch)
+void window_set_hitch(struct window *window, int64_t end_ns, int64_t interval_ns, int64_t excess_ns,
+                      bool begins_hitch)
 {
-    const size_t index = window_find(window, end_ns - 1);
+    const uint64_t share =
+        ((uint64_t)MIN(excess_ns, interval_ns - 1) << WINDOW_EXCESS_BITS) / (uint64_t)interval_ns;
 
-    if (index == window->count || window_at(window, index)->end_ns != end_ns)
+    /* Several frames can end at one reading of a logger's clock. */
+    for (size_t i = window_find(window, end_ns - 1);
+         i < window->count && window_at(window, i)->end_ns == end_ns; i++) {
+        struct window_entry *entry = &window->entries[(window->first + i) & (window->capacity - 1)];
+
+        if ((int64_t)entry->interval_ns != interval_ns)
+            continue;
+        count_hitch(&window->sums, *entry, -1);
+        entry->excess_share = MAX(share, (uint64_t)(excess_ns > 0)) & LOW_BITS(WINDOW_EXCESS_BITS);
+        entry->begins_hitch = begins_hitch;
+        count_hitch(&window->sums, *entry, 1);
         return;
-
-    struct window_entry *entry = &window->entries[(window->first + index) & (window->capacity - 1)];
-    count_hitch(window, *entry, -1);
-    entry->is_hitch = is_hitch;
-    entry->begins_hitch = begins_hitch;
-    count_hitch(window, *entry, 1);
+    }
 }
 
 void window_pop(struct window *window)
@@ -48,12 +74,18 @@ void window_pop(struct window *window)
     ASSERT(window->count > 0);
     const struct window_entry oldest = *window_at(window, 0);
 
-    ASSERT(window->hitches >= oldest.begins_hitch);
-    count_hitch(window, oldest, -1);
+    count_hitch(&window->sums, oldest, -1);
+    window->sums.change_ns -= change_at(window, 1);
     if (oldest.interval_ns > 0)
         histogram_remove(&window->histogram, (int64_t)oldest.interval_ns);
     window->first = (window->first + 1) & (window->capacity - 1);
     window->count--;
+    /* A hitch whose first frame has left is still a hitch. */
+    if (oldest.begins_hitch && window->count > 0 && window_at(window, 0)->excess_share > 0 &&
+        !window_at(window, 0)->begins_hitch) {
+        window->entries[window->first].begins_hitch = true;
+        window->sums.hitches++;
+    }
 }
 
 void window_trim(struct window *window, int64_t before_ns)
@@ -77,7 +109,7 @@ size_t window_find(const struct window *window, int64_t after_ns)
     return low;
 }
 
-int64_t window_max_ns(const struct window *window)
+static int64_t longest_ns(const struct window *window)
 {
     const struct bucket slowest = histogram_slowest(&window->histogram);
     int64_t max_ns = 0;
@@ -89,6 +121,36 @@ int64_t window_max_ns(const struct window *window)
     for (size_t i = 0; i < window->count; i++)
         max_ns = MAX(max_ns, (int64_t)window_at(window, i)->interval_ns);
     return max_ns;
+}
+
+struct figures window_figures(const struct window *window, const struct period *left_out,
+                              size_t count)
+{
+    if (count == 0)
+        return figures_of(&window->histogram, longest_ns(window), &window->sums);
+
+    struct histogram rest = window->histogram;
+    struct pacing_sums sums = window->sums;
+
+    histogram_unshare(&rest);
+    for (const struct period *period = left_out; period < left_out + count; period++) {
+        const size_t first = window_find(window, period->from_ns),
+                     end = window_find(window, period->to_ns);
+
+        for (size_t i = first; i < end; i++) {
+            count_hitch(&sums, *window_at(window, i), -1);
+            sums.change_ns -= change_at(window, i);
+            if (window_at(window, i)->interval_ns > 0)
+                histogram_remove(&rest, (int64_t)window_at(window, i)->interval_ns);
+        }
+        sums.change_ns -= end > first ? change_at(window, end) : 0;
+    }
+
+    const struct bucket slowest = histogram_slowest(&rest);
+    const struct figures figures =
+        figures_of(&rest, (int64_t)(slowest.sum_ns / MAX(slowest.count, 1)), &sums);
+    histogram_free(&rest);
+    return figures;
 }
 
 double window_rate_fps(const struct window *window, int64_t after_ns)

@@ -2,12 +2,15 @@
 #ifndef FRAMETAIL_CORE_WINDOW_H
 #define FRAMETAIL_CORE_WINDOW_H
 
-#include "core/histogram.h"
+#include "core/figures.h"
+
+#define WINDOW_EXCESS_BITS 21
 
 struct window_entry {
     int64_t end_ns;
-    uint64_t interval_ns : 62; /* 0 for a displayed frame whose interval the log lacks */
-    uint64_t is_hitch : 1;
+    uint64_t interval_ns
+        : HISTOGRAM_RANGE_BITS; /* 0 for a displayed frame that the log did not time */
+    uint64_t excess_share : WINDOW_EXCESS_BITS; /* of a hitch frame's time; else 0 */
     uint64_t begins_hitch : 1;
 };
 
@@ -15,9 +18,13 @@ struct window_entry {
 struct window {
     struct window_entry *entries; /* a ring whose capacity is a power of two */
     size_t capacity, first, count;
-    uint64_t hitches;
-    int64_t hitch_ns; /* the time that their frames take */
+    struct pacing_sums sums;
     struct histogram histogram;
+};
+
+/* The frames that end after one moment, and by another. */
+struct period {
+    int64_t from_ns, to_ns;
 };
 
 static inline const struct window_entry *window_at(const struct window *window, size_t index)
@@ -25,10 +32,11 @@ static inline const struct window_entry *window_at(const struct window *window, 
     return &window->entries[(window->first + index) & (window->capacity - 1)];
 }
 
-void window_push(struct window *window, struct window_entry entry);
+void window_push(struct window *window, int64_t interval_ns, int64_t end_ns);
 
-/* Correct the judgement of the frame that ended then, if it is still in the window. */
-void window_set_hitch(struct window *window, int64_t end_ns, bool is_hitch, bool begins_hitch);
+/* Set the verdict on a frame, if it is still in the window. An excess of 0 is no hitch. */
+void window_set_hitch(struct window *window, int64_t end_ns, int64_t interval_ns, int64_t excess_ns,
+                      bool begins_hitch);
 /* Forget the oldest frame. */
 void window_pop(struct window *window);
 
@@ -38,7 +46,9 @@ void window_trim(struct window *window, int64_t before_ns);
 /* The index of the first frame that ended after this time. */
 size_t window_find(const struct window *window, int64_t after_ns);
 
-int64_t window_max_ns(const struct window *window);
+/* The figures of its frames, but for those in some periods, which are in order and apart. */
+struct figures window_figures(const struct window *window, const struct period *left_out,
+                              size_t count);
 
 /* The average rate of the frames that ended after this time; NAN when there are none. */
 double window_rate_fps(const struct window *window, int64_t after_ns);

@@ -1,5 +1,6 @@
 #include "history/log_figures.h"
 
+#include "output/run/section_wording.h"
 #include "output/wording.h"
 
 #define STEP_BYTES (512 << 10) /* keys and live frames wait behind a step */
@@ -48,6 +49,11 @@ bool log_has_figures(const struct snapshot *snapshot, const char *path, struct e
 {
     if (!snapshot->has_frames)
         return error_set(error, "%s: %s", path_label(path), wording_no_frames(snapshot).text);
+    if (snapshot->account->unmatched_pick != NULL)
+        return error_set(error, "%s: %s", path_label(path), wording_unmatched_pick(snapshot).text);
+    if (snapshot->account->counted_sums.rows == 0)
+        return error_set(error, "%s: every section is dropped or set aside; give --section all",
+                         path_label(path));
     if (snapshot->warnings[WARNING_NO_SUCH_SERIES])
         return error_set(error, "%s: the log has no %s frames; try --frames %s", path_label(path),
                          series_names[snapshot->display.frames], series_names[snapshot->basis]);

@@ -27,7 +27,8 @@ enum load_state log_figures_step(struct log_figures *log, const char *path,
 /* It is all zeros afterwards. */
 void log_figures_close(struct log_figures *log);
 
-/* False if --process, --frames, --skip or --until leaves none of the figures asked for. */
+/* False if --process, --frames, --section, --skip or --until leaves none of the figures asked for.
+ */
 bool log_has_figures(const struct snapshot *snapshot, const char *path, struct error *error);
 
 #endif

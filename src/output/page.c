@@ -48,6 +48,7 @@ static const char stylesheet[] =
     "svg text{font-size:12px;fill:var(--dim)}\n"
     "svg .strong{fill:var(--ink);font-size:13px;font-weight:600}\n"
     ".grid{stroke:var(--rule)}\n"
+    ".section{fill:transparent;stroke:var(--rule)}.aside{fill:#888;fill-opacity:.25}\n"
     ".whisker{stroke:var(--ink);stroke-width:1.5;fill:none}\n"
     ".line{fill:none;stroke:currentColor;stroke-width:1.5;stroke-linejoin:round}\n"
     ".solid{fill:currentColor}\n"

@@ -87,6 +87,8 @@ struct sentence wording_finding(const struct finding *finding)
         metric_key(requirement->metric).text,
         requirement->is_maximum ? "<=" : ">=", requirement->limit,
         format_number(finding->measured, decimals).text);
+    if (finding->scope[0] != '\0')
+        SAY(sentence, " %s", finding->scope);
     if (finding->reason[0] != '\0')
         SAY(sentence, " (%s)", finding->reason);
     return sentence;
@@ -118,7 +120,18 @@ struct sentence wording_progress(const struct snapshot *snapshot)
         wording_low(snapshot, window->low_fps[LOW_1][snapshot->display.lows]).text,
         format_length(window->max_ms).text, format_number(window->hitches, 0).text,
         wording_verdict(&snapshot->present));
+    if (snapshot->has_frames && !section_counts(snapshot_last_section(snapshot)))
+        SAY(sentence, "  (%s)", section_omission_word(snapshot_last_section(snapshot)));
     return sentence;
+}
+
+struct short_text wording_hitch_length(const struct hitch *hitch)
+{
+    const struct short_text length = format_length(ns_to_ms(hitch->length_ns));
+
+    return hitch->frames > 1
+               ? format_short("%s in %s frames", length.text, format_count(hitch->frames).text)
+               : length;
 }
 
 struct short_text wording_metric(enum metric metric, double value)

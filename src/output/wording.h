@@ -11,6 +11,8 @@
 struct short_text wording_metric(enum metric metric, double value);
 /* A low in FPS, with "~" in front when it comes from samples. */
 struct short_text wording_low(const struct snapshot *snapshot, double fps);
+/* "84 ms", or "1.0 s in 3 frames". */
+struct short_text wording_hitch_length(const struct hitch *hitch);
 /* "Game.exe · PresentMon · presented frames" */
 struct sentence wording_subject(const struct snapshot *snapshot);
 /* A stream, told apart from the others of its name. */

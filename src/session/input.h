@@ -50,8 +50,11 @@ struct input_hooks {
     void (*tick)(void *self, int64_t now_ns);
     /* Make the next tick look at every log, idle or new. Only a launch's folder needs this. */
     void (*look_everywhere)(void *self);
-    /* A key's action, and the series and kind of low on the screen. */
+    /* A key's action, and the series and kind of low on the screen. Optional. */
     void (*act)(void *self, enum action action, struct display_options display);
+    /* Pass on an EVENT_MARK of the user's, and keep it if that can be done. An input that has
+     * frames needs it. */
+    void (*mark)(void *self, const struct log_event *mark);
     /* Optional. */
     void (*obey)(void *self, const struct request *request, struct display_options display);
     struct input_state (*state)(const void *self);

@@ -104,11 +104,11 @@ static void tick(void *self, int64_t now_ns)
     launch->game_has_failed = !game_is_well(&launch->game, now_ns, &launch->game_failure);
 }
 
-static void act(void *self, enum action action, struct display_options display)
+static void mark(void *self, const struct log_event *event)
 {
     const struct launch_input *launch = self;
 
-    launch->folder.hooks->act(launch->folder.self, action, display);
+    launch->folder.hooks->mark(launch->folder.self, event);
 }
 
 static struct input_state state(const void *self)
@@ -220,7 +220,7 @@ struct input input_of_launch(struct launch_plan plan)
     launch->hooks = (struct input_hooks){.open = open_input,
                                          .start = starts_game ? start : NULL,
                                          .tick = tick,
-                                         .act = act,
+                                         .mark = mark,
                                          .state = state,
                                          .finish = finish,
                                          .keep_note = keep_note,

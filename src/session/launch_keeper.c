@@ -18,6 +18,7 @@
 #define OUTPUT_LOOK_EVERY_NS (500 * NS_PER_MS)
 #define OUTPUT_PART_BYTES (256 << 10) /* of its start, and of its end */
 #define OUTPUT_MAX_BYTES (4 * OUTPUT_PART_BYTES)
+#define OUTPUT_BUSY_MAX_BYTES (16 * OUTPUT_MAX_BYTES)
 #define OUTPUT_CUT "\n[frametail left out the middle of this output]\n"
 
 /* After a failure, errno says why. */
@@ -101,15 +102,20 @@ void launch_keeper_try_disk(struct launch_keeper *keeper)
     remove_in(keeper->folder, TRIAL_NAME);
 }
 
-/* The game goes on appending. What it adds during the last step falls into the part left out. */
-static void shorten_output(const char *folder)
+/* What the game appends during the cut is lost, and may be its last words. So the cut waits until
+ * it has been quiet since the last look, while there is room. */
+static void shorten_output(struct launch_keeper *keeper, bool has_ended)
 {
     const size_t cut_length = strlen(OUTPUT_CUT);
+    const int64_t before_bytes = keeper->output_bytes;
     struct file_status status;
     char path[PATH_SIZE];
 
-    text_join_path(path, sizeof path, folder, GAME_OUTPUT_NAME);
-    if (!file_status_of_entry(path, &status) || status.size_bytes <= OUTPUT_MAX_BYTES)
+    text_join_path(path, sizeof path, keeper->folder, GAME_OUTPUT_NAME);
+    keeper->output_bytes = file_status_of_entry(path, &status) ? status.size_bytes : 0;
+    if (keeper->output_bytes <= (has_ended || keeper->output_bytes == before_bytes
+                                     ? OUTPUT_MAX_BYTES
+                                     : OUTPUT_BUSY_MAX_BYTES))
         return;
 
     char *ending = memory_new(cut_length + OUTPUT_PART_BYTES + 1, 1);
@@ -129,7 +135,7 @@ void launch_keeper_tick(struct launch_keeper *keeper, int64_t now_ns)
 {
     if (now_ns >= keeper->output_look_ns) {
         keeper->output_look_ns = now_ns + OUTPUT_LOOK_EVERY_NS;
-        shorten_output(keeper->folder);
+        shorten_output(keeper, false);
     }
     if (directory_free_bytes(keeper->folder) < NEARLY_FULL_BYTES)
         launch_keeper_try_disk(keeper);
@@ -137,7 +143,7 @@ void launch_keeper_tick(struct launch_keeper *keeper, int64_t now_ns)
 
 void launch_keeper_close(struct launch_keeper *keeper)
 {
-    shorten_output(keeper->folder);
+    shorten_output(keeper, true);
     remove_in(keeper->folder, RESERVE_NAME);
     launch_record_close(keeper->folder);
     journal_close(keeper->folder);

@@ -41,7 +41,7 @@ static struct metadata notes_of(const struct logger_request *request,
     add_note(&notes, "Date", date);
     add_note(&notes, COMMAND_NOTE, program);
     add_note(&notes, ARGUMENTS_NOTE, digest);
-    add_note(&notes, "Logger",
+    add_note(&notes, LOGGER_NOTE,
              format_short("%s%s%s", install->logger->title, install->version[0] != '\0' ? " " : "",
                           install->version)
                  .text);

@@ -5,6 +5,8 @@
 #include "output/format.h"
 #include "session/input.h"
 #include "sinks/recorder.h"
+#include "sources/launch_choices.h"
+#include "sources/launch_folder.h"
 #include "sources/replay/excerpt.h"
 #include "sources/replay/player.h"
 
@@ -15,7 +17,6 @@
 struct seeking {
     bool has_begun, is_waiting;
     int64_t target_ns;
-    struct marks marks; /* as they were when it began to wait */
 };
 
 /* The second log, which keeps in step with the first. All zeros is none. */
@@ -288,24 +289,75 @@ static void seek_by(struct replay_input *input, int64_t step_ns)
 
     const int64_t from_ns = seeking->is_waiting ? seeking->target_ns : player->pacer.position_ns;
     seeking->target_ns = MIN(MAX(from_ns + step_ns, player->earliest_ns), player->buffer.end_ns);
-    seeking->marks = player->monitor->marks;
     seeking->is_waiting = true;
     if (!seeking->has_begun)
         finish_seeking(input);
     seeking->has_begun = true;
 }
 
-/* A mark that was set while a seek waited belongs where that seek leads. */
-static void move_mark(struct replay_input *input)
+/* It belongs after the frame under the cursor, or where a seek that is waiting leads. */
+static void mark(void *self, const struct log_event *event)
 {
-    struct monitor *monitor = input->player.monitor;
+    struct replay_input *input = self;
+    struct player *player = &input->player;
+    char process[NAME_SIZE], origin[ORIGIN_SIZE];
 
-    monitor->marks = input->seeking.marks;
-    finish_seeking(input);
+    text_format(process, sizeof process, "%s", event->text);
+    text_format(origin, sizeof origin, "%s", event->origin);
+    if (get_ready(input))
+        player_insert(player,
+                      player->cursor != NO_CURSOR ? player->cursor + 1 : player->pacer.fed.frames,
+                      &(struct log_event){.kind = EVENT_MARK, .text = process, .origin = origin});
+}
 
-    const struct stream *stream = monitor_followed(monitor);
-    if (stream != NULL)
-        marks_add(&monitor->marks, (struct mark){stream->run_key, stream->run->to_ns});
+/* Why a section cannot be dropped or restored, or NULL. */
+static const char *why_fixed(const struct snapshot *whole, const struct section *section,
+                             const struct choices *choices)
+{
+    if (whole->measure.selection.count > 0)
+        return "--section is set";
+    if (section_counts(section) &&
+        section_length_ns(section) + whole->account->set_aside.total_ns >=
+            whole->to_ns - whole->from_ns)
+        return "only this counts";
+    return choices->count == CHOICES_MAX && section->choice == CHOICE_NONE ? "too many choices"
+                                                                           : NULL;
+}
+
+/* Drop or restore the section under the cursor, or else the one at the position. */
+static void toggle_section(struct replay_input *input, struct display_options display)
+{
+    struct player *player = &input->player;
+    const struct snapshot now = snapshot_of_followed(player->monitor, display);
+    const struct snapshot whole = snapshot_of_run(player->buffer.whole, now.key, display);
+    char process[NAME_SIZE];
+
+    if (!now.has_frames || !whole.has_frames)
+        return;
+
+    const struct section *found =
+        account_section_at(whole.account, playback_moment_ns(&player->playback, whole.from_ns));
+    if (found == NULL) {
+        player->playback.feedback = "too far back";
+        return;
+    }
+
+    const struct section section = *found;
+    player->playback.feedback = why_fixed(&whole, &section, &player->buffer.whole->streams.choices);
+    if (player->playback.feedback != NULL)
+        return;
+    /* A launch that is renamed may name its only program differently. */
+    text_format(process, sizeof process, "%s", whole.log.choice_count > 1 ? whole.id->process : "");
+
+    const struct log_event choice = {.kind = EVENT_CHOICE,
+                                     .text = process,
+                                     .count = section_counts(&section) ? CHOICE_DROPPED
+                                                                       : CHOICE_RESTORED,
+                                     .limits = {section.from_ns, section.to_ns}};
+    player_insert(player, 0, &choice);
+    player->playback.feedback = section_counts(&section) ? "section dropped" : "section restored";
+    if (launch_folder_is(input->path) && !launch_choices_add(input->path, &choice))
+        player->playback.feedback = "cannot be saved";
 }
 
 static void act(void *self, enum action action, struct display_options display)
@@ -317,8 +369,6 @@ static void act(void *self, enum action action, struct display_options display)
         seek_by(input, seek_step_ns(player, action));
         return;
     }
-    if (action == ACTION_MARK && input->seeking.is_waiting)
-        move_mark(input);
     if (!get_ready(input))
         return;
     switch (action) {
@@ -338,6 +388,9 @@ static void act(void *self, enum action action, struct display_options display)
     case ACTION_SLOWER:
     case ACTION_FASTER:
         player_scale_speed(player, action == ACTION_FASTER ? 2 : 0.5);
+        break;
+    case ACTION_DROP:
+        toggle_section(input, display);
         break;
     case ACTION_LOOP:
         player->playback.loops = !player->playback.loops;
@@ -397,6 +450,7 @@ struct input input_of_replay(const char *path, const char *second_path)
     static const struct input_hooks hooks = {.open = open_input,
                                              .tick = tick,
                                              .act = act,
+                                             .mark = mark,
                                              .obey = obey,
                                              .state = state,
                                              .finish = finish,

@@ -16,6 +16,9 @@ static bool input_is_usable(const struct session_end *end, struct error *error)
         *error = *input->failure;
         return false;
     }
+    if (end->snapshot.has_frames && end->snapshot.account->unmatched_pick != NULL &&
+        input->is_live && !has_gate)
+        return log_has_figures(&end->snapshot, input->label, error);
     if (end->snapshot.has_frames || !input->is_live || has_gate || input->full_disk != NULL)
         return true;
     if (end->snapshot.log.stream_count > 0)
@@ -45,7 +48,7 @@ static void print_last(const struct session_end *end, const struct gate_result *
 
         json_object_set_new(line, "gate", to_json_gate(result));
         json_print(stdout, line, JSON_ONE_LINE);
-    } else if (end->snapshot.has_frames) {
+    } else if (snapshot_total(&end->snapshot)->frames > 0) {
         report_briefly(&page, &end->snapshot);
         if (end->input.is_live)
             last_run_put(end->last_run, &page, end->input.label, &end->snapshot);

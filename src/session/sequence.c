@@ -14,11 +14,6 @@ static void tick_nothing(void *self, int64_t now_ns)
     (void)self, (void)now_ns;
 }
 
-static void act_on_nothing(void *self, enum action action, struct display_options display)
-{
-    (void)self, (void)action, (void)display;
-}
-
 static struct input_state state_of_nothing(const void *self)
 {
     (void)self;
@@ -35,7 +30,6 @@ static struct input input_of_nothing(void)
 {
     static const struct input_hooks hooks = {.open = open_nothing,
                                              .tick = tick_nothing,
-                                             .act = act_on_nothing,
                                              .state = state_of_nothing,
                                              .close = close_nothing};
 
@@ -51,18 +45,20 @@ static enum status run_next(const struct session_options *options, struct input 
     return session_run_one(options, input, browser);
 }
 
-/* Whether the user comes back from it. A log that failed is read again, so that its row says why.
- */
+/* Whether the user comes back from it. Its log is read again, since a section may have been
+ * dropped, and so that the row of one that failed says why. */
 static bool replay_chosen(const struct session_options *options, struct browser *browser)
 {
     const size_t a = browser->chosen[0], b = browser->chosen[1];
     const struct history_row *rows = browser->reader.history.rows;
 
     browser->list.is_alone = false;
-    if (run_next(options, input_of_replay(rows[a].path, b != NO_ROW ? rows[b].path : NULL),
-                 browser) == STATUS_OK)
-        return browser->was_quit || browser->chosen[0] != NO_ROW;
+
+    const enum status status = run_next(
+        options, input_of_replay(rows[a].path, b != NO_ROW ? rows[b].path : NULL), browser);
     history_reader_forget(&browser->reader, a);
+    if (status == STATUS_OK)
+        return browser->was_quit || browser->chosen[0] != NO_ROW;
     if (b != NO_ROW)
         history_reader_forget(&browser->reader, b);
     text_format(browser->list.notice, sizeof browser->list.notice,

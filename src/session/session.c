@@ -143,9 +143,16 @@ static void on_action(void *context, enum action action)
         loop_stop(&session->loop);
     else if (action == ACTION_RESET && input_state(session).is_live)
         reset_figures(session);
-    else
+    else if (session->input.hooks->act != NULL)
         session->input.hooks->act(session->input.self, action,
                                   dashboard_display(session->dashboard));
+}
+
+static void on_mark(void *context, const struct log_event *mark)
+{
+    const struct session *session = context;
+
+    session->input.hooks->mark(session->input.self, mark);
 }
 
 static void on_request(void *context, const struct request *request)
@@ -305,7 +312,7 @@ static bool start_dashboard(struct session *session, struct error *error)
                                                   .view = options->view,
                                                   .playback = input_state(session).playback,
                                                   .history = &session->browser->list,
-                                                  .marks = session->wiring.sink,
+                                                  .mark = on_mark,
                                                   .act = on_action,
                                                   .request = on_request,
                                                   .refresh = show,

@@ -1,11 +1,14 @@
 /* The input that follows a live source. */
 #include <stdlib.h>
 
+#include "core/run/focus.h"
 #include "launch/log_dir.h"
+#include "os/trace.h"
 #include "session/input.h"
 #include "session/launch_keeper.h"
 #include "sources/journal.h"
 #include "sources/journal_keeper.h"
+#include "sources/launch_choices.h"
 #include "sources/launch_folder.h"
 #include "sources/source.h"
 
@@ -18,6 +21,7 @@ struct source_input {
     struct source *source;
     struct probe *probe; /* NULL when it is off */
     struct journal_keeper *keeper;
+    struct focus focus;
     char log_dir[PATH_SIZE];
     char full_disk[NOTE_TEXT_SIZE];
     bool keeps_erased_logs;
@@ -34,16 +38,40 @@ static bool passes_over_backlog(const struct source_input *input)
            !options->from_start;
 }
 
+/* Pass on what no log has, and store it with a launch. */
+static void keep_event(void *context, const struct log_event *event)
+{
+    const struct source_input *input = context;
+
+    sink_event(&input->wiring->sink, *event);
+    journal_keeper_add_event(input->keeper, event);
+}
+
+static void pass_over(struct source_input *input, const struct stream_id *id,
+                      const struct frame *frame)
+{
+    if (!input->passed_over_backlog && input->is_launch)
+        sink_event(&input->wiring->sink, (struct log_event){.kind = EVENT_NOTE,
+                                                            .key = EXCERPT_NOTE,
+                                                            .text = "from when the watching began",
+                                                            .origin = ORIGIN_ANY});
+    input->passed_over_backlog = true;
+    journal_keeper_add_frame(input->keeper, input->source, id, frame);
+}
+
 static void on_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
     struct source_input *input = context;
     struct frame passed = *frame;
+    struct log_event change;
 
     if (passes_over_backlog(input)) {
-        input->passed_over_backlog = true;
-        journal_keeper_add_frame(input->keeper, input->source, id, frame);
+        pass_over(input, id, frame);
         return;
     }
+    if (!input->source->in_backlog &&
+        focus_add_frame(&input->focus, id, frame, input->wiring->monitor->now_ns, &change))
+        keep_event(input, &change);
     input->has_live_frames |= !input->source->in_backlog;
     if (input->source->in_backlog && !input->wiring->options->from_start && !input->is_launch)
         passed.flags |= FRAME_OLD;
@@ -57,10 +85,11 @@ static void pass_on_event(void *context, const struct log_event *event)
 {
     const struct source_input *input = context;
 
-    /* The limits of one recording in a folder are not those of the logs after it. */
-    if (event->kind == EVENT_LIMITS && input->source->log_count > 0)
+    /* The times of one recording in a folder are not those of the logs after it. */
+    if ((event->kind == EVENT_LIMITS || event->kind == EVENT_CHOICE) &&
+        input->source->log_count > 0)
         return;
-    if (event->kind == EVENT_NOTE || !passes_over_backlog(input))
+    if (event->kind == EVENT_NOTE || event->kind == EVENT_SCENE || !passes_over_backlog(input))
         sink_event(&input->wiring->sink, *event);
 }
 
@@ -72,51 +101,26 @@ static void on_event(void *context, const struct log_event *event)
     probe_add_event(input->probe, event);
 }
 
-static void on_probe_event(void *context, const struct log_event *event)
-{
-    const struct source_input *input = context;
-
-    sink_event(&input->wiring->sink, *event);
-    journal_keeper_add_event(input->keeper, event);
-}
-
-/* Keep the mark that the user has just set, which is the monitor's last. */
-static void keep_mark(const struct source_input *input)
-{
-    const struct monitor *monitor = input->wiring->monitor;
-
-    if (monitor->marks.count == 0)
-        return;
-
-    const struct mark mark = monitor->marks.items[monitor->marks.count - 1];
-    const struct stream *stream = streams_find(&monitor->streams, mark.run_key);
-    if (stream != NULL && stream->run->axis.now_ns >= mark.at_ns)
-        journal_keeper_add_event(
-            input->keeper,
-            &(struct log_event){
-                .kind = EVENT_MARK,
-                .text = stream->id.process,
-                .origin = stream->id.origin,
-                .count = (uint64_t)((stream->run->axis.now_ns - mark.at_ns) / NS_PER_MS)});
-}
-
 static bool open_input(void *self, const struct input_wiring *wiring, struct error *error)
 {
     struct source_input *input = self;
     const struct session_options *options = wiring->options;
+    struct probe_options probing = options->probe;
 
+    probing.hitch_rule = options->log.measure.hitch_rule;
     input->wiring = wiring;
     input->keeper = journal_keeper_new((struct sink){input, sink_nowhere().frame, pass_on_event});
     if (input->transport != &transport_demo)
-        input->probe =
-            probe_open(options->probe, (struct sink){input, sink_nowhere().frame, on_probe_event});
+        input->probe = probe_open(probing, (struct sink){input, sink_nowhere().frame, keep_event});
     log_dir_path(input->log_dir);
     input->is_launch = input->name != NULL && launch_folder_is(input->name);
     if (input->is_launch && options->gate.count > 0 && options->from_start &&
         !input->keeps_erased_logs)
         journal_await_closing(input->name);
-    if (input->is_launch && (options->gate.count == 0 || options->from_start))
+    if (input->is_launch && (options->gate.count == 0 || options->from_start)) {
         journal_send_limits(input->name, wiring->sink);
+        launch_choices_send(input->name, wiring->sink);
+    }
     input->source = source_open(
         input->transport, input->name,
         (struct source_options){
@@ -135,9 +139,11 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
 
 static void tick(void *self, int64_t now_ns)
 {
-    const struct source_input *input = self;
+    struct source_input *input = self;
 
-    (void)now_ns;
+    /* The process IDs in other frames are not this machine's. */
+    if (input->source->transport != &transport_udp && input->source->transport != &transport_demo)
+        focus_set_front(&input->focus, trace_front_process(), now_ns);
     source_tick(input->source);
 
     const struct stream *followed = monitor_followed(input->wiring->monitor);
@@ -149,15 +155,6 @@ static void look_everywhere(void *self)
     const struct source_input *input = self;
 
     input->source->looks_everywhere = true;
-}
-
-static void act(void *self, enum action action, struct display_options display)
-{
-    const struct source_input *input = self;
-
-    (void)display;
-    if (action == ACTION_MARK)
-        keep_mark(input);
 }
 
 /* In a folder, the log that is on show; else NULL. */
@@ -239,7 +236,7 @@ static struct input input_of(struct source_input input)
     static const struct input_hooks hooks = {.open = open_input,
                                              .tick = tick,
                                              .look_everywhere = look_everywhere,
-                                             .act = act,
+                                             .mark = keep_event,
                                              .state = state,
                                              .finish = finish,
                                              .close = close_input};

@@ -17,6 +17,7 @@ from typing import Callable
 
 from causes import measure_cost, play, print_table
 from common import Bench, generate, run, say
+from evenings import bench_evenings, bench_long
 from impact import bench_impact
 from live import Screen, Usage, cpu_s, measure_live, peak_resident_mib
 from reading import bench_cores, bench_instructions, bench_report
@@ -248,6 +249,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "report": bench_report,
     "instructions": bench_instructions,
     "cores": bench_cores,
+    "evenings": bench_evenings,
+    "long": bench_long,
     "impact": bench_impact,
     "live": bench_live,
     "idle": bench_idle,

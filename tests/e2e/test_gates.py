@@ -46,7 +46,9 @@ class Gates(Case):
                 "result": "fail",
                 "coverage": 1,
                 "source": "frame times",
-                "requirements": [{"key": "avg_fps", "min": 101, "measured": 100, "result": "fail", "reason": None}],
+                "requirements": [
+                    {"key": "avg_fps", "min": 101, "measured": 100, "result": "fail", "reason": None, "scope": None}
+                ],
             },
         )
 

@@ -236,7 +236,8 @@ class Causes(Case):
             self.assertGreaterEqual(judged(watcher.until(frames_of)), early)
             watcher.until(lambda line: judged(line) >= early + 3)
             watcher.stop()
-        self.assertLessEqual(len(self.lines("cause")), self.kept()["series"]["presented"]["hitches"])
+        causes = len(self.lines("cause"))
+        self.assertLessEqual(causes, self.report("@1", "--section", "all")["metrics"]["hitches"])
         sampler = wait_for(self.journal_holders)[0]
         game.kill()
         game.wait()

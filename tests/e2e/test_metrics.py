@@ -29,7 +29,7 @@ class Metrics(Case):
         return port, watcher
 
     def test_the_names_and_values_are_as_documented(self):
-        port, _ = self.monitor([10] * 299 + [90])
+        port, _ = self.monitor([10] * 250 + [90] + [10] * 49)
         samples = dict(line.rsplit(" ", 1) for line in get(port, "/metrics").splitlines() if line[0] != "#")
         own = 'process="Game.exe",series="presented"'
         for name, value in {

@@ -200,7 +200,8 @@ class ErasedLogs(Launching):
         self.frametail(*self.launch("frames 100 10; seq 1000000", *GATE))
         output = (self.folder() / "game.out").read_text()
         self.assertLess(len(output), 1 << 20)
-        self.assertRegex(output, r"(?s)\A1\n2\n.*left out the middle.*\n999999\n1000000\n\Z")
+        self.assertEqual((output[:4], output[-16:]), ("1\n2\n", "\n999999\n1000000\n"))
+        self.assertTrue("left out the middle" in output)
 
 
 class OwnLimits(Launching):
@@ -209,7 +210,7 @@ class OwnLimits(Launching):
         for log in ("a", "@1"):
             self.assertEqual(frames_of(self.report(log, *GATE)), 500)
             self.assertEqual(frames_of(self.report(log, "--until", "12s")), 200)
-            self.assertEqual(frames_of(self.report(log, "--skip", "0", "--until", "end")), 920)
+            self.assertEqual(frames_of(self.report(log, "--skip", "0", "--until", "end", "--section", "all")), 920)
             replayed = self.frametail("replay", log, "--speed", "1000", "--json").stdout.splitlines()[-1]
             self.assertEqual(frames_of(json.loads(replayed)), 500)
         self.assertEqual(self.json("history")["runs"][0]["avg_fps"], 100)

@@ -35,7 +35,7 @@ class Reports(Case):
             r"presented +2,947 +98.2 +10.18 +50.0 +50.0 +80.0 +1\n",
             r"percentile \(above\) +average +time\n1% low +50.0 +45.5 +50.0\n",
             r"ms +10.00 +10.00 +10.00 +10.00 +20.00 +20.00\n",
-            "Smoothness +51%, noticeable hitching",
+            "Smoothness +some hitches; [^;]+;\\s+the\\s+1%\\s+low\\s+is\\s+51%",
             r"Worst +80 ms at 0:15.0 \(GPU\)",
             "Time below +30 FPS 0.3%, 60 FPS 3%, 144 FPS 100%",
             "Limit shares +GPU 100%",
@@ -50,8 +50,9 @@ class Reports(Case):
             self.frametail("report", "-", stdin="16.667\n" * 900 + "700\n500\n" + "16.667\n" * 900).stdout.split()
         )
         for words in (
-            "100% by the 1% low, but noticeable hitching",
-            "at 0:15.0 in 2 frames",
+            "Smoothness hitching; ",
+            "the 1% low is 100% of the average",
+            "1.2 s in 2 frames at 0:15.0",
             "held at 60.0 FPS; the log has no GPU",
         ):
             self.assertIn(words, said)
@@ -176,17 +177,18 @@ class Comparisons(Case):
             self.assertRegex(text, pattern)
         result = self.json(*arguments)
         self.assertEqual(
-            (list(result["metrics"]), result["warnings"]), (["avg_fps", "low_1", "low_01", "hitches_per_min"], [])
+            (list(result["metrics"]), result["warnings"]),
+            (["avg_fps", "low_1", "low_01", "hitches_per_min", "hitch_ms_per_s"], []),
         )
         self.assertIsNone(result["metrics"]["hitches_per_min"]["change_pct"])
-        self.assertEqual(Page(self.frametail(*arguments, "--html", "-").stdout).tags.count("circle"), 24)
+        self.assertEqual(Page(self.frametail(*arguments, "--html", "-").stdout).tags.count("circle"), 30)
 
     def test_a_faster_side_that_hitches_more_says_both(self):
         self.side("a", [100, 101, 102])
         self.side("b", [120, 121, 122], 58, extra=[8] * 40 + [40])
         self.assertRegex(
             self.json("compare", "a", "--vs", "b", "--b-name", "Patch")["headline"],
-            r"\APatch is 1\d\.\d% faster .*, but its .*hitch rate (is|are) worse",
+            r"\APatch is 1\d\.\d% faster .*, but its .*hitch rate and hitch time are worse",
         )
         self.frametail("compare", "a", "--vs", "b", "--fail-if-worse", "3%")
         self.frametail(

@@ -140,10 +140,10 @@ class TwoSidesInSeveralGames(Case):
                 HEADER + rows(jittery(round(5000 / self.NEW_MS[game]), self.NEW_MS[game], seed + 9)),
             )
 
-    def test_csv_has_each_games_rows_and_names_the_game_in_its_last_column(self):
+    def test_csv_has_each_games_rows_and_names_the_game_in_a_column(self):
         self.write("all/Ridge/new/0.csv", HEADER + rows([8] * 500))
         table = csv.DictReader(io.StringIO(self.frametail(*self.COMPARE, "--csv").stdout))
-        self.assertEqual((table.fieldnames[0], table.fieldnames[18:]), ("metric", ["verdict", "game"]))
+        self.assertEqual((table.fieldnames[0], table.fieldnames[18:]), ("metric", ["verdict", "game", "section"]))
         found = {(row["game"], row["metric"]): row for row in table}
         self.assertEqual(list(found)[0], ("", "avg_fps"))
         for game, ms in self.NEW_MS.items():
@@ -161,7 +161,7 @@ class TwoSidesInSeveralGames(Case):
         page = self.frametail(*self.COMPARE, "--html", "-").stdout
         self.assertEqual(
             re.findall(r'"title">(\w+).*\n.*>([\w ]+) of 3 games', page),
-            [("Frames", "Geometric mean"), ("Hitches", "Mean")],
+            [("Frames", "Geometric mean"), ("Hitches", "Mean"), ("Hitch", "Mean")],
         )
 
     def test_a_finding_names_every_game_that_is_worse(self):
@@ -260,9 +260,15 @@ class Configurations(Case):
         charts = re.findall(r'(?s)class="bars".*?<title>(.*?)[,(](.*?)</svg>', page)
         self.assertEqual(
             [(title.strip(), body.count("<circle")) for title, body in charts],
-            [("Frames per second", 10), ("0.1% low", 5), ("Hitches a minute", 5), ("Mean PC latency", 5)],
+            [
+                ("Frames per second", 10),
+                ("0.1% low", 5),
+                ("Hitches a minute", 5),
+                ("Mean PC latency", 5),
+                ("Hitch time", 5),
+            ],
         )
-        self.assertEqual(page.count("<circle"), 25)
+        self.assertEqual(page.count("<circle"), 30)
 
     def test_different_kinds_of_latency_are_never_compared(self):
         sides = [self.side("a", 10, pc_latency_ms=39), "--vs", self.side("b", 8, display_latency_ms=12)]

@@ -218,7 +218,7 @@ class Pipes(Case):
         self.assertNotIn("\x1b", text)
 
     def test_the_demo_opens_with_its_window_full(self):
-        self.assertGreater(self.watch(command="demo").lines[0]["window"]["duration_s"], 29.9)
+        self.assertGreater(self.watch("--section", "all", command="demo").lines[0]["window"]["duration_s"], 29.9)
 
     def test_a_replay_is_paced_and_ends_with_the_reports_figures(self):
         self.write("log.csv", HEADER + rows(jittery(3000, 10)))

@@ -28,7 +28,9 @@ class Stored(Case):
         self.check(self.report(STORED / "recording.csv", "--skip", "0", "--min", "avg_fps=100"))
 
     def test_a_bench_folder(self):
-        average = self.json("compare", STORED / "bench", "--by", "Configuration")["metrics"]["avg_fps"]
+        average = self.json("compare", STORED / "bench", "--by", "Configuration", "--section", "all")["metrics"][
+            "avg_fps"
+        ]
         self.assertEqual((average["a"]["mean"], average["b"]["mean"]), (140.928885706, 102.096445503))
 
     def test_a_configuration_file(self):

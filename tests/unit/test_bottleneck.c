@@ -122,7 +122,7 @@ static void the_demo_has_every_kind_of_stretch(void **state)
     assert_near(snapshot.run.shares[VERDICT_GPU], 40.0 / 64, 0.07);
     assert_near(snapshot.run.shares[VERDICT_CPU], 14.0 / 64, 0.07);
     assert_near(snapshot.run.shares[VERDICT_CAPPED], 10.0 / 64, 0.07);
-    assert_in_range(snapshot.series->hitches.count, 3, 20);
+    assert_in_range(snapshot.hitches->count, 3, 20);
     decoder_free(decoder);
     monitor_free(monitor);
 }

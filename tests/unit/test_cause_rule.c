@@ -47,7 +47,8 @@ static int end_trial(void **state)
 static void start_trial(void)
 {
     end_trial(NULL);
-    trial.finder = cause_finder_new((struct sink){.event = take_event}, "game");
+    trial.finder =
+        cause_finder_new((struct sink){.event = take_event}, "game", (struct hitch_rule){0});
 }
 
 static void present(double ms)

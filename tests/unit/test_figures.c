@@ -1,5 +1,5 @@
 /* Averages, lows, smoothness and hitches, on the values that frametail-metrics(7) gives. */
-#include "core/series.h"
+#include "calc/calc.h"
 #include "tests/unit/support.h"
 
 static void lows_have_their_worked_values(void **state)
@@ -69,20 +69,20 @@ static void consecutive_hitch_frames_are_one_hitch(void **state)
 
     const struct snapshot snapshot = main_snapshot(monitor);
     assert_near(snapshot_total(&snapshot)->avg_fps, 100, 1e-9);
-    assert_int_equal(snapshot.series->hitches.count, 1);
-    assert_int_equal(snapshot.series->hitches.worst[0].frames, 2);
-    assert_int_equal(snapshot.series->hitches.worst[0].length_ns, 60 * NS_PER_MS);
+    assert_int_equal(snapshot.hitches->count, 1);
+    assert_int_equal(snapshot.hitches->worst[0].frames, 2);
+    assert_int_equal(snapshot.hitches->worst[0].length_ns, 60 * NS_PER_MS);
     monitor_free(monitor);
 }
 
-static void a_hitch_needs_a_baseline_a_ratio_and_four_milliseconds(void **state)
+static void a_hitch_needs_a_baseline_a_ratio_and_eight_milliseconds(void **state)
 {
     static const struct {
         size_t before;
         double usual_ms, slow_ms;
         uint64_t hitches;
     } cases[] = {{1, 10, 100, 0},    {2, 10, 100, 1},  {8, 10, 100, 1}, {40, 10, 25, 0},
-                 {40, 10, 25.01, 1}, {40, 1, 4.99, 0}, {40, 1, 5, 1}};
+                 {40, 10, 25.01, 1}, {40, 1, 8.99, 0}, {40, 1, 9, 1}};
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -90,7 +90,7 @@ static void a_hitch_needs_a_baseline_a_ratio_and_four_milliseconds(void **state)
 
         add_frames(monitor, cases[i].before, cases[i].usual_ms);
         add_frames(monitor, 1, cases[i].slow_ms);
-        assert_int_equal(main_snapshot(monitor).series->hitches.count, cases[i].hitches);
+        assert_int_equal(main_snapshot(monitor).hitches->count, cases[i].hitches);
         monitor_free(monitor);
     }
 }
@@ -106,10 +106,8 @@ static void a_hitch_names_the_side_that_grew(void **state)
         frame_set(&frame, VALUE_CPU_BUSY_MS, i % 50 == 0 ? 59.9 : 9.9);
         add_frame(monitor, frame);
     }
-    assert_int_equal(main_snapshot(monitor).series->hitches.recent[0].slow_processor,
-                     PROCESSOR_GPU);
-    assert_int_equal(main_snapshot(monitor).series->hitches.recent[1].slow_processor,
-                     PROCESSOR_CPU);
+    assert_int_equal(main_snapshot(monitor).hitch_list->items[0].slow_processor, PROCESSOR_GPU);
+    assert_int_equal(main_snapshot(monitor).hitch_list->items[1].slow_processor, PROCESSOR_CPU);
     monitor_free(monitor);
 }
 
@@ -124,8 +122,8 @@ static void only_regular_hitches_have_a_period(void **state)
         add_frames(irregular, 60 * i, 10);
         add_frames(irregular, 1, 50);
     }
-    assert_near(hitches_period_s(&main_snapshot(regular).series->hitches), 3, 1e-9);
-    assert_true(isnan(hitches_period_s(&main_snapshot(irregular).series->hitches)));
+    assert_near(hitch_list_period_s(main_snapshot(regular).hitch_list), 3, 1e-9);
+    assert_true(isnan(hitch_list_period_s(main_snapshot(irregular).hitch_list)));
     monitor_free(regular);
     monitor_free(irregular);
 }
@@ -147,7 +145,7 @@ RUN_TESTS(cmocka_unit_test(lows_have_their_worked_values),
           cmocka_unit_test(a_low_is_unknown_until_it_has_its_frames),
           cmocka_unit_test(bands_go_by_the_rounded_percentage),
           cmocka_unit_test(consecutive_hitch_frames_are_one_hitch),
-          cmocka_unit_test(a_hitch_needs_a_baseline_a_ratio_and_four_milliseconds),
+          cmocka_unit_test(a_hitch_needs_a_baseline_a_ratio_and_eight_milliseconds),
 
           cmocka_unit_test(a_hitch_names_the_side_that_grew),
           cmocka_unit_test(only_regular_hitches_have_a_period),

@@ -100,7 +100,7 @@ static void another_series_does_not_stand_in(void **state)
     const struct snapshot snapshot =
         snapshot_of_game(monitor, (struct display_options){.frames = SERIES_DISPLAYED});
     const struct finding finding =
-        gate_judge(&(struct gate){{at_least(METRIC_AVG_FPS, 1)}, 1}, &snapshot).findings[0];
+        gate_judge(&(struct gate){{at_least(METRIC_AVG_FPS, 1)}, 1, false}, &snapshot).findings[0];
 
     (void)state;
     assert_inconclusive(finding, "the log lacks the series that --frames asks for");

@@ -104,7 +104,7 @@ static void the_rate_named_is_the_one_held_longest(void **state)
     struct monitor *monitor = new_monitor();
 
     (void)state;
-    play(monitor, (struct scene){.seconds = 10, .fps = 240, .busy = 0.5});
+    play(monitor, (struct scene){.seconds = 10, .fps = 240, .busy = 0.7});
     for (int i = 0; i < 10; i++)
         play(monitor, (struct scene){.seconds = 2, .fps = 81.3 + i / 2.0, .busy = 0.98});
     play(monitor, (struct scene){.seconds = 20.5, .fps = 60, .busy = 0.5});
@@ -229,6 +229,8 @@ static void a_limiter_that_oversleeps_is_a_cap_unless_the_gpu_is_saturated(void 
 static void a_gap_in_the_log_adds_to_no_verdict(void **state)
 {
     struct bottleneck bottleneck;
+    struct limit_tally tally = {0};
+    struct judged_stretch judged[VERDICT_SPAN];
 
     (void)state;
     bottleneck_init(&bottleneck, 0, false);
@@ -236,9 +238,13 @@ static void a_gap_in_the_log_adds_to_no_verdict(void **state)
         const float step_ms = i == 100 ? 600000 : 20, load_pct = i < 300 ? 50 : 99;
 
         bottleneck_add(&bottleneck, (struct load_sample){20, step_ms, NAN, load_pct, NAN},
-                       (int64_t)step_ms * NS_PER_MS);
+                       (int64_t)step_ms * NS_PER_MS, 0);
+        while (bottleneck_take(&bottleneck, judged))
+            limit_tally_add(&tally, judged);
     }
-    assert_near(bottleneck_run_verdict(&bottleneck).shares[VERDICT_GPU], 0.7, 0.06);
+    for (size_t i = bottleneck_rest(&bottleneck, -1, judged); i-- > 0;)
+        limit_tally_add(&tally, &judged[i]);
+    assert_near(limit_tally_verdict(&tally).shares[VERDICT_GPU], 0.7, 0.06);
     bottleneck_free(&bottleneck);
 }
 

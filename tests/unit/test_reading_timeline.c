@@ -14,7 +14,7 @@ static void hours_keep_their_start_and_their_gap(void **state)
 
         if (ns / hour_ns != 1)
             frame_set(&frame, VALUE_GPU_TEMP_C, ns < hour_ns ? 50 : 80);
-        reading_timeline_add(timeline, &frame, frame.known, from_ns + ns);
+        reading_timeline_add(timeline, &(struct timed_frame){frame, from_ns + ns, 1, TIMING_OWN});
     }
 
     struct reading_timeline *copy = reading_timeline_copy(timeline);

@@ -4,8 +4,8 @@
 #include "core/gate/gate.h"
 #include "tests/unit/support.h"
 
-static const struct gate at_least_60 = {{{METRIC_AVG_FPS, false, 60}}, 1};
-static const struct gate no_long_frame = {{{METRIC_MAX_MS, true, 50}}, 1};
+static const struct gate at_least_60 = {{{METRIC_AVG_FPS, false, 60}}, 1, false};
+static const struct gate no_long_frame = {{{METRIC_MAX_MS, true, 50}}, 1, false};
 static const struct course whole_log;
 
 /* One stream: "PROCESS", with a log's name and a swap chain. */
@@ -284,10 +284,10 @@ static void a_new_stream_has_hitches_by_its_own_pace(void **state)
     play(test, 2, chain(1, 4));
     present(test, chain(1, 30));
     play(test, 2, chain(2, 50));
-    assert_int_equal(main_snapshot(test).series->hitches.count, 1);
+    assert_int_equal(main_snapshot(test).hitches->count, 1);
     present(test, chain(3, 45));
     play(test, 2, chain(3, 4));
-    assert_int_equal(main_snapshot(test).series->hitches.total_ns, 75 * NS_PER_MS);
+    assert_int_equal(main_snapshot(test).hitches->total_ns, 75 * NS_PER_MS);
 
     /* A window that was repainted once long ago, and once more at the end. */
     present(test, chain(4, 28000));
@@ -403,7 +403,7 @@ static void a_late_cause_and_a_mark_outlive_their_stream(void **state)
     monitor_event(test, &(struct log_event){.kind = EVENT_CAUSE, .origin = "a", .cause = &cause});
 
     const struct snapshot snapshot = main_snapshot(test);
-    assert_int_equal(snapshot.series->hitches.causes[CAUSE_DISK].count, 1);
+    assert_int_equal(snapshot.hitches->causes[CAUSE_DISK].count, 1);
     assert_int_equal(snapshot_next_mark(&snapshot, NULL)->at_ns, 2 * NS_PER_S);
     monitor_free(test);
 }
@@ -614,7 +614,8 @@ static void cutting_a_run_into_logs_changes_no_finding(void **state)
                                       {METRIC_LOW_1, false, 40},
                                       {METRIC_MAX_MS, true, 72},
                                       {METRIC_HITCHES, true, 2}},
-                                     4};
+                                     4,
+                                     false};
     int outcomes[STATUS_INCONCLUSIVE + 1] = {0};
 
     (void)state;

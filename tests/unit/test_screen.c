@@ -228,7 +228,7 @@ static void an_unknown_low_of_an_overlay_is_not_called_approximate(void **state)
     decode(monitor_sink(monitor), read_fixture("mangohud-sampled.csv"), 0);
 
     const char *text = paint_input(&replay, &stack, GLYPHS_ASCII, 80, 24);
-    assert_non_null(strstr(text, "83.3  unknown"));
+    assert_non_null(strstr(text, "93.6  unknown"));
     monitor_free(monitor);
 }
 

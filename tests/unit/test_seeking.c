@@ -49,8 +49,9 @@ static void check_same_series(const struct series *a, const struct series *b)
         return;
     assert_int_equal(a->histogram.total.sum_ns, b->histogram.total.sum_ns);
     assert_int_equal(a->window.histogram.total.sum_ns, b->window.histogram.total.sum_ns);
-    assert_int_equal(a->window.hitches, b->window.hitches);
-    assert_int_equal(hitches_not_probed(&a->hitches), hitches_not_probed(&b->hitches));
+    assert_memory_equal(&a->window.sums, &b->window.sums, sizeof a->window.sums);
+    assert_memory_equal(a->finder.settled_causes, b->finder.settled_causes,
+                        sizeof a->finder.settled_causes);
 }
 
 static void check_same(const struct monitor *a, const struct monitor *b)
@@ -67,17 +68,6 @@ static void check_same(const struct monitor *a, const struct monitor *b)
         check_same_series(a->streams.items[i]->run->series[SERIES_PRESENTED],
                           b->streams.items[i]->run->series[SERIES_PRESENTED]);
     }
-}
-
-static void remove_mark(struct marks *marks, struct mark mark)
-{
-    const struct marks all = *marks;
-
-    marks->count = 0;
-    for (size_t i = 0; i < all.count; i++)
-        if (all.items[i].at_ns != mark.at_ns)
-            marks_add(marks, all.items[i]);
-    assert_int_equal(marks->count, all.count - 1);
 }
 
 static uint64_t frames_fed;
@@ -98,12 +88,14 @@ static void seek_at_random(struct measure_options measure, uint64_t seed)
     replay_buffer_init(&buffer, measure, NULL);
     write_log(replay_buffer_sink(&buffer), seed);
 
-    const struct mark users = {buffer.ids[0].key, 12345};
+    replay_buffer_insert(
+        &buffer, 12345,
+        &(struct log_event){.kind = EVENT_MARK, .text = "", .origin = buffer.ids[0].origin});
+
     struct pacer seeker =
         pacer_start(&buffer, (struct sink){sought, count_and_add, monitor_sink(sought).event}, 1);
     seeker.checkpoints = &checkpoints;
     seeker.monitor = sought;
-    marks_add(&sought->marks, users);
     for (int i = 0; i < 24; i++) {
         const int64_t position_ns = MS_BELOW(&random, 170000);
 
@@ -123,9 +115,7 @@ static void seek_at_random(struct measure_options measure, uint64_t seed)
         struct pacer player = pacer_start(&buffer, monitor_sink(played), 1);
         monitor_pick(played, sought->picked_key);
         pacer_seek(&player, position_ns);
-        remove_mark(&sought->marks, users);
         check_same(sought, played);
-        marks_add(&sought->marks, users);
         monitor_free(played);
     }
     checkpoints_free(&checkpoints);
@@ -165,7 +155,7 @@ static void an_excerpt_gives_what_skip_and_until_give(void **state)
         write_log(monitor_sink(report), 3);
         check_same_series(main_snapshot(excerpt).series, main_snapshot(report).series);
 
-        const struct hitches *hitches = &main_snapshot(excerpt).series->hitches;
+        const struct hitches *hitches = main_snapshot(excerpt).hitches;
         causes += hitches->count - hitches_not_probed(hitches);
         monitor_free(excerpt);
         monitor_free(report);
@@ -204,8 +194,8 @@ static void a_saved_excerpt_has_the_frames_and_causes_of_its_run(void **state)
 
     const struct snapshot snapshot = main_snapshot(saved);
     assert_near(snapshot.duration_s, 2, 1e-6);
-    assert_int_equal(snapshot.series->hitches.count, 1);
-    assert_int_equal(snapshot.series->hitches.causes[CAUSE_DISK].count, 1);
+    assert_int_equal(snapshot.hitches->count, 1);
+    assert_int_equal(snapshot.hitches->causes[CAUSE_DISK].count, 1);
     monitor_free(saved);
     replay_buffer_free(&buffer);
 }

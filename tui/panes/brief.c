@@ -1,5 +1,6 @@
 /* Rate, low and limit, for terminals with no room for a box each. */
 #include "output/run/limit_wording.h"
+#include "output/run/section_wording.h"
 #include "tui/panes/panes.h"
 
 pane_painter paint_brief, paint_summary;
@@ -15,7 +16,7 @@ void paint_brief(struct area area, const struct render_context *context)
     const int last = is_tall ? 4 : 2;
     const int x = area_text(inside, 0, last, pane_verdict_style(context),
                             wording_verdict_within(&context->snapshot.present, inside.rect.width));
-    const char *advice = wording_advice(&context->snapshot.present);
+    const char *advice = wording_present_advice(&context->snapshot);
 
     if (x + 2 + text_width(advice) <= inside.rect.width)
         area_text(inside, x + 2, last, STYLE_PLAIN, advice);

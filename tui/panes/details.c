@@ -24,9 +24,9 @@ void paint_details(struct area area, const struct render_context *context)
         pane_row(inside, y++, "dropped frames", format_count(snapshot->dropped_rows).text);
     if (snapshot_has_intervals(snapshot)) {
         pane_row(inside, y++, "frame to frame",
-                 format_length(series_variation_ms(snapshot->series)).text);
+                 format_length(snapshot_total(snapshot)->variation_ms).text);
         pane_row(inside, y++, "time below 60 FPS",
-                 format_share(series_share_below(snapshot->series, 60)).text);
+                 format_share(snapshot_share_below(snapshot, 60)).text);
     }
     if (snapshot->log.choice_count > 1)
         pane_row(inside, y++, "streams",

@@ -22,17 +22,27 @@ struct graph {
     int cursor_from, cursor_to; /* the cells of the frame under the cursor */
     double top;
     const double *worst_ms; /* of each dot */
+    const struct run_outline *run;
 };
 
 /* The values of those dots in which a frame ended, so that a long one counts once. */
 struct ended_dots {
     double values[GRAPH_DOTS_MAX];
     size_t count;
+    bool skips_uncounted; /* so that a menu or a background limit does not set the scale */
 };
 
 static double shown_value(const struct graph *graph, double ms)
 {
     return graph->shows_fps ? 1000 / ms : ms;
+}
+
+/* Whether the worst frame of so many dots, from one on, may be one that does not count. */
+static bool is_uncounted(const struct graph *graph, int dot, int count)
+{
+    const int64_t from_ns = (graph->first_cell * graph->across + dot) * graph->dot_ns;
+
+    return !outline_counts_worst(graph->run, from_ns, from_ns + count * graph->dot_ns);
 }
 
 /* The frames are drawn so much later than their own time. */
@@ -50,13 +60,12 @@ static void gather(const struct graph *graph, const struct window *window, int64
 
         for (; next < window->count && window_at(window, next)->end_ns <= end_ns; next++)
             worst_ns = MAX(worst_ns, (uint64_t)window_at(window, next)->interval_ns);
-        if (worst_ns > 0)
+        if (worst_ns > 0 && !(ended->skips_uncounted && is_uncounted(graph, dot, 1)))
             ended->values[ended->count++] = shown_value(graph, ns_to_ms((int64_t)worst_ns));
         /* A dot in which no frame ended lies inside the next one. */
-        else if (next < window->count &&
-                 (next > 0 ||
-                  window_at(window, 0)->end_ns - (int64_t)window_at(window, 0)->interval_ns <
-                      end_ns))
+        if (worst_ns == 0 && next < window->count &&
+            (next > 0 ||
+             window_at(window, 0)->end_ns - (int64_t)window_at(window, 0)->interval_ns < end_ns))
             worst_ns = window_at(window, next)->interval_ns;
         worst_ms[dot] = worst_ns > 0 ? ns_to_ms((int64_t)worst_ns) : NAN;
     }
@@ -140,6 +149,7 @@ static void put_cells(const struct graph *graph, double budget)
         const double left = shown_value(graph, ms[0]) / graph->top,
                      right = shown_value(graph, ms[graph->across - 1]) / graph->top;
         const int x = column_of(graph, cell);
+        const bool is_dim = is_uncounted(graph, cell * graph->across, graph->across);
 
         for (int row = 0; row < rows; row++) {
             const uint32_t character = plot_graph_cell(area.canvas->glyphs, row, rows, left, right);
@@ -149,7 +159,7 @@ static void put_cells(const struct graph *graph, double budget)
                 (character != ' ' || cell == graph->cursor_to))
                 area_put(area, x, rows - 1 - row, STYLE_VALUE, character != ' ' ? character : U'┊');
             else if (character != ' ')
-                area_put(area, x, rows - 1 - row, style, character);
+                area_put(area, x, rows - 1 - row, is_dim ? STYLE_BORDER : style, character);
             else if (row == budget_row && rows >= 3)
                 area_put(area, x, rows - 1 - row, STYLE_LABEL, budget_character(graph, budget));
         }
@@ -162,12 +172,12 @@ static double cell_worst_ms(const struct graph *graph, const double *worst_ms, i
 }
 
 /* The hitch with a cause that ends in a cell, or NULL. */
-static const struct hitch *explained_hitch(const struct graph *graph, const struct hitches *hitches,
-                                           int cell)
+static const struct hitch *explained_hitch(const struct graph *graph,
+                                           const struct hitch_list *hitches, int cell)
 {
     const struct hitch *hitch = NULL, *longest = NULL;
 
-    for (size_t age = 0; (hitch = hitches_recent(hitches, age)) != NULL; age++) {
+    for (size_t age = 0; (hitch = hitch_list_recent(hitches, age)) != NULL; age++) {
         const int at = cell_at(graph, hitch->end_ns);
 
         if (at >= 0 && at < cell)
@@ -180,20 +190,23 @@ static const struct hitch *explained_hitch(const struct graph *graph, const stru
 }
 
 /* A frame that the scale cuts off is flagged, and so is a hitch with a cause. Both are named where
- * there is room. */
+ * there is room. Time that does not count is shaded instead. */
 static void flag_long_frames(const struct graph *graph, const struct snapshot *snapshot)
 {
     const int width = graph->area.rect.width;
 
     for (int cell = width - 1, room = 0; cell >= (int)graph->sweeps; cell--, room++) {
-        const struct hitch *hitch = snapshot->loads != NULL
-                                        ? explained_hitch(graph, &snapshot->series->hitches, cell)
-                                        : NULL;
+        const struct hitch *hitch =
+            snapshot->loads != NULL ? explained_hitch(graph, snapshot->hitch_list, cell) : NULL;
         const double ms = cell_worst_ms(graph, graph->worst_ms, cell);
         const bool is_clipped = !graph->shows_fps && ms > graph->top;
         const enum style style = is_clipped ? STYLE_BAD : STYLE_WARN;
         const int x = column_of(graph, cell);
 
+        if (hitch == NULL && is_uncounted(graph, cell * graph->across, graph->across)) {
+            area_put(graph->area, x, 0, STYLE_BORDER, PLOT_SHADE);
+            continue;
+        }
         if (!is_clipped && hitch == NULL)
             continue;
 
@@ -365,6 +378,7 @@ static struct graph place_graph(struct area area, const struct render_context *c
         .shows_fps = view->options.graph_unit == GRAPH_FPS,
         .top = view->graph.top,
         .worst_ms = view->graph.worst_ms,
+        .run = &context->outline,
     };
 
     graph.area =
@@ -384,11 +398,15 @@ void prepare_graph(struct area area, const struct render_context *context, struc
 
     if (graph.area.rect.width == 0)
         return;
-    if (snapshot_has_intervals(snapshot))
+    if (snapshot_has_intervals(snapshot)) {
+        ended.skips_uncounted =
+            account_counted_share(graph.run->account, context->end_ns - 1, context->end_ns) == 1;
         gather(&graph, &snapshot->series->window, 0, view->graph.worst_ms, &ended);
+    }
     view->graph.top = steady_top(&graph, &ended, graph.top, snapshot->measure.cap_fps);
     if (snapshot_has_intervals(second)) {
         ended.count = 0;
+        ended.skips_uncounted = false;
         gather(&graph, &second->series->window,
                snapshot->from_ns - second->from_ns + context->input->playback->overlay->shift_ns,
                view->graph.second_ms, &ended);

@@ -42,11 +42,20 @@ static void put_hitch(struct area area, int y, const struct render_context *cont
                is_tight ? when.text : when_in_full.text);
     area_right(area, end, y, ago_s < FRESH_S && !is_over ? STYLE_BAD : STYLE_VALUE,
                format_length(ns_to_ms(hitch->length_ns)).text);
-    area_text(area, cause_x, y, cause_style(hitch),
+
+    /* A length of several frames must not be taken for that of one. */
+    const bool has_frames = area.rect.width >= rest_x + 21;
+    int x = cause_x;
+    if (hitch->frames > 1 && !has_frames)
+        x = 1 + area_text(area, end + 1, y, STYLE_LABEL,
+                          (area.rect.width - end > 12 ? format_short("in %u frames", hitch->frames)
+                                                      : format_short("%u fr", hitch->frames))
+                              .text);
+    area_text(area, x, y, cause_style(hitch),
               area.rect.width >= rest_x && hitch->cause.kind != CAUSE_NOT_PROBED
                   ? wording_cause(&hitch->cause).text
                   : wording_cause_label(hitch).text);
-    if (area.rect.width >= rest_x + 21)
+    if (has_frames)
         area_text(area, rest_x, y, STYLE_LABEL,
                   format_short("%u frame%s %s", hitch->frames, text_plural(hitch->frames),
                                is_over ? "" : place.text)
@@ -54,11 +63,11 @@ static void put_hitch(struct area area, int y, const struct render_context *cont
 }
 
 /* The age of the first hitch in the list, which scrolls to keep the selected one in sight. */
-static size_t first_shown(const struct hitches *hitches, const struct hitch *selected, int rows)
+static size_t first_shown(const struct hitch_list *hitches, const struct hitch *selected, int rows)
 {
     size_t age = 0;
 
-    while (selected != NULL && hitches_recent(hitches, age) != selected)
+    while (selected != NULL && hitch_list_recent(hitches, age) != selected)
         age++;
     return age >= (size_t)rows ? age + 1 - (size_t)rows : 0;
 }
@@ -70,18 +79,19 @@ void prepare_hitches(struct area area, const struct render_context *context, str
     if (!snapshot_has_intervals(&context->snapshot))
         return;
 
-    const struct hitches *hitches = &context->snapshot.series->hitches;
+    const struct hitch_list *hitches = context->snapshot.hitch_list;
     const int rows = MAX(area.rect.height - 2, 0);
     const size_t first = first_shown(hitches, context->hitch, rows);
     const struct hitch *hitch = NULL;
 
-    for (int y = 0; y < rows && (hitch = hitches_recent(hitches, first + (size_t)y)) != NULL; y++)
+    for (int y = 0; y < rows && (hitch = hitch_list_recent(hitches, first + (size_t)y)) != NULL;
+         y++)
         view->listed_ns[y + 1] = hitch->first_end_ns;
 }
 
 static struct short_text cause_or_rate(const struct snapshot *snapshot)
 {
-    const struct hitches *hitches = &snapshot->series->hitches;
+    const struct hitches *hitches = snapshot->hitches;
 
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
         if (2 * hitches->causes[kind].count > hitches->count)
@@ -92,25 +102,26 @@ static struct short_text cause_or_rate(const struct snapshot *snapshot)
 void paint_hitches(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
-    const struct hitches *hitches = &snapshot->series->hitches;
+    const struct hitch_list *hitches = snapshot->hitch_list;
     const bool is_known = snapshot_has_intervals(snapshot);
-    const double period_s = is_known ? hitches_period_s(hitches) : NAN;
-    const struct short_text title = format_short("Hitches (%s)", format_count(hitches->count).text);
+    const double period_s = is_known ? hitch_list_period_s(hitches) : NAN;
+    const struct short_text title =
+        format_short("Hitches (%s)", format_count(snapshot->hitches->count).text);
     const struct short_text rate = cause_or_rate(snapshot);
     const struct short_text period = format_short("recur every %.1f s", period_s);
-    const struct area inside =
-        area_box(area, (struct captions){is_known ? title.text : "Hitches",
-                                         is_known && hitches->count > 0 ? rate.text : NULL,
-                                         isnan(period_s) ? NULL : period.text, NULL});
+    const struct area inside = area_box(
+        area, (struct captions){is_known ? title.text : "Hitches",
+                                is_known && snapshot->hitches->count > 0 ? rate.text : NULL,
+                                isnan(period_s) ? NULL : period.text, NULL});
     const size_t first = first_shown(hitches, context->hitch, inside.rect.height);
     const struct hitch *hitch = NULL;
 
     if (!is_known)
         pane_say(inside, UNKNOWN_TEXT);
-    else if (hitches->count == 0)
+    else if (snapshot->hitches->count == 0)
         pane_say(inside, snapshot->sampled ? "none in the samples" : "none so far");
     for (int y = 0; is_known && y < inside.rect.height &&
-                    (hitch = hitches_recent(hitches, first + (size_t)y)) != NULL;
+                    (hitch = hitch_list_recent(hitches, first + (size_t)y)) != NULL;
          y++)
         put_hitch(inside, y, context, hitch);
 }

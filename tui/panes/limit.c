@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "output/run/limit_wording.h"
+#include "output/run/section_wording.h"
 #include "tui/panes/panes.h"
 
 pane_painter paint_limit;
@@ -44,7 +45,7 @@ void paint_limit(struct area area, const struct render_context *context)
     area_text(inside, 0, y++, pane_verdict_style(context),
               wording_verdict_within(evidence, inside.rect.width));
     if (is_tall)
-        area_text(inside, 0, y++, STYLE_PLAIN, wording_advice(evidence));
+        area_text(inside, 0, y++, STYLE_PLAIN, wording_present_advice(snapshot));
     if (has_thread)
         put_meter(inside, y++, thread, is_software ? threads->software_share : threads->run_share,
                   left);
@@ -80,5 +81,5 @@ void paint_limit(struct area area, const struct render_context *context)
                   wording_shares(&snapshot->run, ", ", 2 * inside.rect.width - 12).text);
     }
     if (!is_tall)
-        area_text(inside, 0, y, STYLE_PLAIN, wording_advice(evidence));
+        area_text(inside, 0, y, STYLE_PLAIN, wording_present_advice(snapshot));
 }

@@ -19,7 +19,11 @@ void paint_lows(struct area area, const struct render_context *context)
 {
     const struct short_text title =
         format_short("Lows (%s)", low_kind_names[context->snapshot.display.lows]);
-    const struct area inside = area_box(area, (struct captions){.title = title.text});
+    const double aside_s = snapshot_set_aside_s(&context->snapshot);
+    const struct short_text aside = format_short("%s set aside", format_duration(aside_s).text);
+    const struct area inside =
+        area_box(area, (struct captions){.title = title.text,
+                                         .bottom_right = aside_s > 0 ? aside.text : NULL});
     const int column = clamp_int((inside.rect.width - 7) / 2, 8, 14);
 
     for (int row = 0; row < FIGURE_COUNT; row++)

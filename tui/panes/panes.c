@@ -1,7 +1,11 @@
 #include "tui/panes/panes.h"
 
-const char *const figure_labels[FIGURE_COUNT] = {"average", "1% low", "0.1% low", "worst",
-                                                 "hitches", "smooth", "frame",    "frames"};
+/* The lines that stand for the whole run lie under one another, between these margins. */
+#define TRACK_LEFT 11
+#define TRACK_RIGHT 19
+
+const char *const figure_labels[FIGURE_COUNT] = {"average", "1% low",  "0.1% low", "worst",
+                                                 "hitches", "low/avg", "frame",    "frames"};
 
 struct short_text pane_figure(const struct snapshot *snapshot, const struct figures *figures,
                               enum figure figure)
@@ -12,7 +16,7 @@ struct short_text pane_figure(const struct snapshot *snapshot, const struct figu
         wording_low(snapshot, figures->low_fps[LOW_01][snapshot->display.lows]),
         format_length(figures->max_ms),
         format_number(figures->hitches, 0),
-        format_unit(snapshot_smoothness_pct(snapshot, figures), 0, "%"),
+        format_unit(figures_low_pct(figures, snapshot->display.lows), 0, "%"),
         format_length(figures->avg_ms),
         format_count(figures->frames),
     };
@@ -20,7 +24,7 @@ struct short_text pane_figure(const struct snapshot *snapshot, const struct figu
     return texts[figure];
 }
 
-enum style pane_verdict_style(const struct render_context *context)
+enum style pane_tone_style(enum tone tone)
 {
     static const enum style styles[TONE_COUNT] = {[TONE_MUTED] = STYLE_LABEL,
                                                   [TONE_ACCENT] = STYLE_ACCENT,
@@ -28,7 +32,40 @@ enum style pane_verdict_style(const struct render_context *context)
                                                   [TONE_GOOD] = STYLE_GOOD,
                                                   [TONE_NEUTRAL] = STYLE_VALUE};
 
-    return styles[verdict_info[context->snapshot.present.verdict].tone];
+    return styles[tone];
+}
+
+enum style pane_verdict_style(const struct render_context *context)
+{
+    return pane_tone_style(verdict_info[context->snapshot.present.verdict].tone);
+}
+
+struct area pane_track(struct area line, const struct render_context *context)
+{
+    const bool is_wide = line.rect.width >= PANE_TRACK_WIDE_COLUMNS;
+    const int left = is_wide ? TRACK_LEFT : 1, replay_right = is_wide ? TRACK_RIGHT : 14;
+    const int right = context->input->playback != NULL ? replay_right : 1;
+
+    return area_cut(line, left, 0, line.rect.width - left - right, 1);
+}
+
+/* A live run's line is stretched once a second, and not with every picture. */
+int64_t pane_track_end_ns(const struct render_context *context)
+{
+    const struct run_outline *run = &context->outline;
+
+    return context->input->playback == NULL && run->to_ns - run->from_ns > NS_PER_S
+               ? run->to_ns / NS_PER_S * NS_PER_S
+               : run->to_ns;
+}
+
+int pane_track_column(const struct render_context *context, struct area track, int64_t at_ns)
+{
+    const int64_t from_ns = context->outline.from_ns;
+    const double share =
+        (double)(at_ns - from_ns) / (double)MAX(pane_track_end_ns(context) - from_ns, 1);
+
+    return clamp_int((int)(MIN(share, 1) * track.rect.width), 0, track.rect.width - 1);
 }
 
 struct short_text pane_span_name(const struct render_context *context)

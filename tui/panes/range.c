@@ -27,7 +27,7 @@ static void put_figures(struct area line, int x, const struct snapshot *part)
 
 static struct sentence hitches_of(const struct snapshot *part)
 {
-    const struct hitches *hitches = &part->series->hitches;
+    const struct hitches *hitches = part->hitches;
     struct sentence sentence = wording_cause_summary(hitches);
 
     if (sentence.text[0] == '\0')

@@ -1,16 +1,24 @@
 /* The large figure: the rate over the last second. */
 #include <math.h>
 
+#include "output/run/section_wording.h"
 #include "tui/digits.h"
 #include "tui/panes/panes.h"
 
 pane_painter paint_rate;
 
-static enum style band_style(const struct smoothness_band *band)
+/* Hitches in time that does not count are not listed, so there it says what that time is. */
+static void put_word(struct area line, const struct snapshot *snapshot)
 {
-    if (band->from_pct >= 75)
-        return STYLE_GOOD;
-    return band->from_pct >= 65 ? STYLE_PLAIN : STYLE_WARN;
+    const struct section *section = snapshot_last_section(snapshot);
+    const struct feel_info *feel = &feel_info[figures_feel(&snapshot->window)];
+
+    if (section->omission == OMISSION_BY_KIND)
+        area_centre(line, 0, STYLE_LABEL, section_kind_info[section->kind].label);
+    else if (!section_counts(section))
+        area_centre(line, 0, STYLE_LABEL, section_omission_word(section));
+    else if (feel->name != NULL)
+        area_centre(line, 0, pane_tone_style(feel->tone), feel->name);
 }
 
 void paint_rate(struct area area, const struct render_context *context)
@@ -23,8 +31,6 @@ void paint_rate(struct area area, const struct render_context *context)
     const struct short_text beside =
         format_short("%s %.0f", series_names[other], snapshot->current_fps[other]);
     const struct short_text title = format_short("FPS %s", series_names[snapshot->basis]);
-    const double smooth_pct = snapshot_smoothness_pct(snapshot, &snapshot->window);
-    const struct smoothness_band *band = snapshot_smoothness(snapshot, &snapshot->window);
     const struct short_text frame_time =
         format_short("%s ms", format_ms(1000 / pane_current_fps(context)).text);
     const struct area inside =
@@ -36,9 +42,6 @@ void paint_rate(struct area area, const struct render_context *context)
 
     digits_draw(area_cut(inside, 0, 0, inside.rect.width, inside.rect.height - has_line),
                 STYLE_VALUE, pane_current_fps(context));
-    if (has_line && band != NULL)
-        area_centre(inside, inside.rect.height - 1, band_style(band),
-                    band == smoothness_band(smooth_pct)
-                        ? format_short("%s %3.0f%%", band->short_name, smooth_pct).text
-                        : band->short_name);
+    if (has_line)
+        put_word(area_line(inside, inside.rect.height - 1), snapshot);
 }

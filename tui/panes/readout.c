@@ -38,7 +38,8 @@ static void put_frame(struct area area, const struct render_context *context)
         const struct value_info *info = &value_info[kind];
 
         /* A reading that the logger could never take is a row of zeros. */
-        if (frame_has(frame, kind) && sensors_max(context->snapshot.sensors, kind) > 0)
+        if (frame_has(frame, kind) &&
+            readings_max(&context->outline.account->every_sums.readings, kind) > 0)
             put_item(&pen, info->label,
                      format_unit(frame_value(frame, kind), info->decimals, info->unit).text);
     }
@@ -50,7 +51,7 @@ static void put_hitch(struct area area, const struct hitch *hitch)
     int x = area_text(area, 1, 0, STYLE_LABEL, "hitch at ");
 
     x = area_text(area, x, 0, STYLE_VALUE, format_clock(ns_to_s(hitch->start_ns), 1).text) + 2;
-    x = area_text(area, x, 0, STYLE_VALUE, format_length(ns_to_ms(hitch->length_ns)).text) + 1;
+    x = area_text(area, x, 0, STYLE_VALUE, wording_hitch_length(hitch).text) + 1;
     x = area_text(area, x, 0, STYLE_WARN, wording_cause(&hitch->cause).text) + 2;
     if (area.rect.height > 1 && clues.text[0] != '\0')
         area_text(area, area_text(area, 1, 1, STYLE_LABEL, "more than usual: "), 1, STYLE_PLAIN,

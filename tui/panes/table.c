@@ -6,7 +6,7 @@ pane_preparer prepare_graph, prepare_hitches, prepare_track;
 pane_painter paint_waiting, paint_glance, paint_status, paint_summary, paint_pair, paint_rate,
     paint_brief, paint_lows, paint_limit, paint_details, paint_graph, paint_trends,
     paint_distribution, paint_threads, paint_hitches, paint_readout, paint_range, paint_notices,
-    paint_timeline, paint_progress, paint_hints;
+    paint_sections, paint_timeline, paint_progress, paint_hints;
 
 /* In their order on the screen: from top to bottom, and from left to right. */
 const struct pane panes[] = {
@@ -105,6 +105,11 @@ const struct pane panes[] = {
      .wishes = {{ALWAYS, 36, 3, 0}, {ALWAYS, 28, 2, 0}, {ALWAYS, 8, 1, 0}},
      .lists_notices = true,
      .stays_bright = true},
+    {.name = "sections",
+     .prepare = prepare_track,
+     .paint = paint_sections,
+     .place = PLACE_FOOT,
+     .wishes = {{IF_SECTIONS | IF_NO_GLANCE, 22, 1, 0}}},
     {.name = "timeline",
      .prepare = prepare_track,
      .paint = paint_timeline,

@@ -31,14 +31,15 @@ enum condition {
     IF_RANGE = 1 << 3,
     IF_OVERLAY = 1 << 4,
     IF_PROBED = 1 << 5,
+    IF_SECTIONS = 1 << 6, /* the run has several */
     /* The layout works out the others. */
-    IF_UNPROBED = 1 << 6,
-    IF_NO_GLANCE = 1 << 7,
+    IF_UNPROBED = 1 << 7,
+    IF_NO_GLANCE = 1 << 8,
     /* What the upper panes have room for. Exactly one of these holds. */
-    IF_LINE = 1 << 8,
-    IF_PAIR = 1 << 9,
-    IF_BRIEF = 1 << 10,
-    IF_FULL = 1 << 11,
+    IF_LINE = 1 << 9,
+    IF_PAIR = 1 << 10,
+    IF_BRIEF = 1 << 11,
+    IF_FULL = 1 << 12,
 };
 
 /* In columns for panes that lie side by side, and in rows for lines. */

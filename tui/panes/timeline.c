@@ -3,72 +3,85 @@
 
 #include "tui/panes/panes.h"
 
-/* The timeline and the progress bar lie under one another, between these margins. */
-#define TRACK_LEFT 11
-#define TRACK_RIGHT 19
 #define LEAST_SPAN_RATIO 4
 #define STALL_LEAST_MS 100
 
 pane_preparer prepare_track;
 pane_painter paint_timeline, paint_progress;
 
-/* The part of a line that stands for the run. */
-static struct area track_of(struct area area, const struct render_context *context)
-{
-    const int left = area.rect.width >= 60 ? TRACK_LEFT : 1;
-    const int replay_right = area.rect.width >= 60 ? TRACK_RIGHT : 14;
-    const int right = context->input->playback != NULL ? replay_right : 1;
-
-    return area_cut(area, left, 0, area.rect.width - left - right, 1);
-}
-
-static int column_at(int64_t at_ns, int64_t from_ns, int64_t to_ns, int width)
-{
-    return clamp_int((int)((double)(at_ns - from_ns) / (double)MAX(to_ns - from_ns, 1) * width), 0,
-                     width - 1);
-}
-
-/* A live run's line is stretched once a second, and not with every picture. */
-static int64_t track_end_ns(const struct render_context *context)
-{
-    const struct run_outline *run = &context->outline;
-
-    return context->input->playback == NULL && run->to_ns - run->from_ns > NS_PER_S
-               ? run->to_ns / NS_PER_S * NS_PER_S
-               : run->to_ns;
-}
-
-/* The line and the progress bar under it make one scale. */
+/* The sections, the line and the progress bar under it make one scale. */
 void prepare_track(struct area area, const struct render_context *context, struct view *view)
 {
-    const struct rect rect = track_of(area, context).rect;
+    const struct rect rect = pane_track(area, context).rect;
 
     if (view->track.rect.height > 0)
         view->track.rect.height++;
     else
-        view->track = (struct time_scale){rect, context->outline.from_ns, track_end_ns(context), 0};
+        view->track =
+            (struct time_scale){rect, context->outline.from_ns, pane_track_end_ns(context), 0};
+}
+
+/* What the line shows of one column. */
+struct column {
+    double worst_ms; /* NAN where the time does not count */
+    bool has_hitch, is_in_even_section;
+};
+
+/* A column is made of several slices, so that a little time that does not count is left out of it.
+ */
+static void gather(const struct render_context *context, struct column *columns, int width)
+{
+    const struct run_outline *run = &context->outline;
+    const int64_t to_ns = pane_track_end_ns(context);
+    const int each = run->account->set_aside.total_ns > 0 ? CANVAS_COLUMNS_MAX / width : 1;
+    const double slice_ns = (double)(to_ns - run->from_ns) / (width * each);
+    struct slice slices[CANVAS_COLUMNS_MAX];
+
+    timeline_columns(run->timeline, run->from_ns, to_ns, slices, (size_t)width * (size_t)each);
+    for (int x = 0; x < width; x++) {
+        const int64_t start_ns = run->from_ns + (int64_t)(x * each * slice_ns),
+                      end_ns = run->from_ns + (int64_t)((x + 1) * each * slice_ns);
+        const size_t section = account_find(run->account, (start_ns + end_ns) / 2);
+        struct column column = {NAN, outline_has_hitch(run, start_ns, end_ns),
+                                account_section(run->account, section)->number % 2 == 0};
+
+        for (int i = x * each; i < (x + 1) * each; i++) {
+            if (outline_counts_worst(run, run->from_ns + (int64_t)(i * slice_ns),
+                                     run->from_ns + (int64_t)((i + 1) * slice_ns))) {
+                column.worst_ms = fmax(column.worst_ms, ns_to_ms(slices[i].worst_ns));
+                column.has_hitch |= slices[i].hitches > 0;
+            }
+        }
+        if (!column.has_hitch && account_counted_share(run->account, start_ns, end_ns) < 0.5)
+            column.worst_ms = NAN;
+        columns[x] = column;
+    }
 }
 
 /* Each column is as tall as its worst frame, on a logarithmic scale that ends at the run's worst.
  * Returns that frame's time. */
-static double put_worst_frames(struct area track, const struct slice *columns, int played)
+static double put_worst_frames(struct area track, const struct column *columns, int played)
 {
-    double least_ms = INFINITY, most_ms = 0;
+    double least_ms = INFINITY, most_ms = NAN;
 
     for (int x = 0; x < track.rect.width; x++) {
-        if (columns[x].frames > 0) {
-            least_ms = fmin(least_ms, ns_to_ms(columns[x].worst_ns));
-            most_ms = fmax(most_ms, ns_to_ms(columns[x].worst_ns));
+        if (columns[x].worst_ms > 0) {
+            least_ms = fmin(least_ms, columns[x].worst_ms);
+            most_ms = fmax(most_ms, columns[x].worst_ms);
         }
     }
     const double span = log(fmax(most_ms / least_ms, LEAST_SPAN_RATIO));
     for (int x = 0; x < track.rect.width; x++) {
-        const double ms = ns_to_ms(columns[x].worst_ns);
-        enum style style = x > played ? STYLE_BORDER : STYLE_GRAPH + 1;
+        const double ms = columns[x].worst_ms;
+        enum style style = columns[x].is_in_even_section ? STYLE_GRAPH + 3 : STYLE_GRAPH + 1;
 
-        if (columns[x].hitches > 0)
+        if (columns[x].has_hitch)
             style = ms >= STALL_LEAST_MS && 2 * ms >= most_ms ? STYLE_BAD : STYLE_WARN;
-        if (columns[x].frames > 0)
+        else if (x > played)
+            style = STYLE_BORDER;
+        if (isnan(ms))
+            area_put(track, x, 0, STYLE_BORDER, PLOT_SHADE);
+        else if (ms > 0)
             area_put(track, x, 0, style,
                      plot_column_cell(track.canvas->glyphs, 0, 1,
                                       0.125 + 0.875 * log(ms / least_ms) / span));
@@ -81,27 +94,26 @@ void paint_timeline(struct area area, const struct render_context *context)
     const struct snapshot *snapshot = &context->snapshot;
     const struct playback *playback = context->input->playback;
     const struct run_outline *run = &context->outline;
-    const struct area track = track_of(area, context);
+    const struct area track = pane_track(area, context);
     const int width = track.rect.width;
-    const int64_t to_ns = track_end_ns(context);
-    struct slice columns[CANVAS_COLUMNS_MAX];
+    const int64_t to_ns = pane_track_end_ns(context);
+    struct column columns[CANVAS_COLUMNS_MAX];
 
     if (width == 0 || !snapshot_has_intervals(snapshot))
         return;
-    if (area.rect.width >= 60)
+    if (area.rect.width >= PANE_TRACK_WIDE_COLUMNS)
         area_text(area, 1, 0, STYLE_LABEL, "whole run");
-    timeline_columns(run->timeline, run->from_ns, to_ns, columns, (size_t)width);
+    gather(context, columns, width);
 
     const double worst_ms =
-        put_worst_frames(track, columns, column_at(snapshot->to_ns, run->from_ns, to_ns, width));
+        put_worst_frames(track, columns, pane_track_column(context, track, snapshot->to_ns));
     /* A replay also shows the marks that are still to come. */
-    const struct marks *const lists[] = {snapshot->log.marks, context->replay_marks};
-    for (size_t i = 0; i < COUNT_OF(lists) && lists[i] != NULL; i++)
-        for (const struct mark *mark = NULL;
-             (mark = marks_next(lists[i], snapshot->mark_key, mark)) != NULL;)
-            if (mark->at_ns >= run->from_ns && mark->at_ns <= to_ns)
-                area_put(track, column_at(mark->at_ns, run->from_ns, to_ns, width), 0, STYLE_VALUE,
-                         U'◆');
+    const struct marks *marks =
+        context->replay_marks != NULL ? context->replay_marks : snapshot->log.marks;
+    for (const struct mark *mark = NULL;
+         (mark = marks_next(marks, snapshot->mark_key, mark)) != NULL;)
+        if (mark->at_ns >= run->from_ns && mark->at_ns <= to_ns)
+            area_put(track, pane_track_column(context, track, mark->at_ns), 0, STYLE_VALUE, U'◆');
     if (playback != NULL && playback->feedback != NULL)
         area_right(area, area.rect.width - 1, 0, STYLE_WARN, playback->feedback);
     else if (playback != NULL)
@@ -112,8 +124,10 @@ void paint_timeline(struct area area, const struct render_context *context)
 void paint_progress(struct area area, const struct render_context *context)
 {
     const struct playback *playback = context->input->playback;
-    const struct area track = track_of(area, context);
-    const int played = column_at(playback->position_ns, 0, playback->length_ns, track.rect.width);
+    const struct area track = pane_track(area, context);
+    const int played = clamp_int((int)((double)playback->position_ns /
+                                       (double)MAX(playback->length_ns, 1) * track.rect.width),
+                                 0, track.rect.width - 1);
     const struct short_text speed =
         format_short("%g×%s", playback->speed, playback->loops ? " loop" : "");
     const struct short_text place =
@@ -124,14 +138,13 @@ void paint_progress(struct area area, const struct render_context *context)
     area_fill(area_cut(track, 0, 0, played, 1), STYLE_ACCENT, U'━');
     area_put(track, played, 0, STYLE_ACCENT, U'●');
     if (playback->range != NULL) {
-        const struct run_outline *run = &context->outline;
         const int64_t ends_ns[] = {playback->range->from_ns, playback->range->to_ns};
 
         for (size_t i = 0; i < COUNT_OF(ends_ns); i++)
-            area_put(track, column_at(ends_ns[i], run->from_ns, run->to_ns, track.rect.width), 0,
-                     STYLE_VALUE, i == 0 ? '[' : ']');
+            area_put(track, pane_track_column(context, track, ends_ns[i]), 0, STYLE_VALUE,
+                     i == 0 ? '[' : ']');
     }
     area_right(area, area.rect.width - 1, 0, STYLE_VALUE, place.text);
-    if (area.rect.width >= 60 || playback->speed != 1 || playback->loops)
+    if (area.rect.width >= PANE_TRACK_WIDE_COLUMNS || playback->speed != 1 || playback->loops)
         area_text(area, 1, 0, STYLE_VALUE, speed.text);
 }

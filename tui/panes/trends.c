@@ -70,15 +70,15 @@ static enum value_kind value_of_rank(int rank)
 /* When room is short, the last is hidden first. */
 static size_t list_trends(const struct snapshot *snapshot, struct trend *trends)
 {
-    const struct sensors *sensors = snapshot->sensors;
-    const bool has_busy_time = !isnan(sensors_mean(sensors, VALUE_GPU_BUSY_MS));
+    const struct measures *every = &snapshot->account->every;
+    const bool has_busy_time = !isnan(every->means[VALUE_GPU_BUSY_MS]);
     size_t count = 0;
 
     if (snapshot_has_intervals(snapshot))
         trends[count++] = rate_trend(snapshot->generated ? series_names[snapshot->basis] : "rate",
                                      snapshot->basis);
     if (snapshot->generated && snapshot->basis != SERIES_DISPLAYED &&
-        snapshot->totals[SERIES_DISPLAYED].max_ms > 0)
+        every->totals[SERIES_DISPLAYED].max_ms > 0)
         trends[count++] = rate_trend("displayed", SERIES_DISPLAYED);
     if (has_busy_time)
         trends[count++] =
@@ -88,7 +88,7 @@ static size_t list_trends(const struct snapshot *snapshot, struct trend *trends)
 
         /* The busy share takes the place of the load. */
         if (kind == VALUE_COUNT || (kind == VALUE_GPU_LOAD_PCT && has_busy_time) ||
-            isnan(sensors_mean(sensors, kind)))
+            isnan(every->means[kind]))
             continue;
         trends[count++] = (struct trend){
             value_info[kind].trend_label, value_info[kind].unit, MIN(value_info[kind].decimals, 1),

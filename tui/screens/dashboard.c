@@ -13,6 +13,7 @@ static unsigned conditions_of(const struct render_context *context)
            (context->cursor != NULL || context->hitch != NULL ? IF_CURSOR : 0) |
            (playback != NULL && playback->range != NULL ? IF_RANGE : 0) |
            (context->second.has_frames ? IF_OVERLAY : 0) |
+           (context->snapshot.has_frames && context->outline.account->count > 1 ? IF_SECTIONS : 0) |
            (context->snapshot.loads != NULL ? IF_PROBED : 0);
 }
 
@@ -108,7 +109,7 @@ static void choose_hitch_within(struct screen_stack *stack, const struct request
     const struct hitch *hitch = NULL;
 
     for (size_t age = 0; snapshot_has_intervals(&snapshot) &&
-                         (hitch = hitches_recent(&snapshot.series->hitches, age)) != NULL;
+                         (hitch = hitch_list_recent(snapshot.hitch_list, age)) != NULL;
          age++)
         if (hitch->end_ns > request->from_ns - slack_ns &&
             hitch->start_ns < request->to_ns + slack_ns)

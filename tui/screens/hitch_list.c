@@ -67,13 +67,10 @@ static struct listing list_hitches(const struct snapshot *shown, const struct pl
     if (!snapshot_has_intervals(shown))
         return (struct listing){0};
 
-    const struct hitches *hitches =
-        snapshot_outline(shown, playback != NULL ? playback->whole : NULL).hitches;
-    if (hitches->keeps_all)
-        return (struct listing){hitches->all, (int)MIN(hitches->count, INT32_MAX / 2),
-                                hitches->count};
-    return (struct listing){hitches->recent, (int)MIN(hitches->count, HITCHES_RECENT),
-                            hitches->count};
+    const struct run_outline run =
+        snapshot_outline(shown, playback != NULL ? playback->whole : NULL);
+    return (struct listing){run.hitch_list->items, (int)MIN(run.hitch_list->count, INT32_MAX / 2),
+                            run.hitch_count};
 }
 
 static struct listing list_shown(const struct screen_stack *stack)

@@ -53,24 +53,38 @@ const struct cause_info cause_info[CAUSE_COUNT] = {
     [CAUSE_UNCLEAR] = {.key = "unclear", .label = "unclear", .phrase = "unclear"},
 };
 
-void cause_tally_add(struct cause_tally *tally, const char *name, int64_t length_ns)
+/* A new name takes the place of the rarest. */
+static void count_name(struct cause_tally *tally, const char *name, uint64_t count)
 {
     size_t place = 0;
 
-    tally->count++;
-    tally->total_ns += length_ns;
-    if (name[0] == '\0')
-        return;
     for (size_t i = 0; i < CAUSE_NAMES_KEPT; i++) {
         if (strcmp(tally->names[i].name, name) == 0) {
-            tally->names[i].count++;
+            tally->names[i].count += count;
             return;
         }
         if (tally->names[i].count < tally->names[place].count)
             place = i;
     }
     text_format(tally->names[place].name, TASK_NAME_SIZE, "%s", name);
-    tally->names[place].count = 1;
+    tally->names[place].count = count;
+}
+
+void cause_tally_add(struct cause_tally *tally, const char *name, int64_t length_ns)
+{
+    tally->count++;
+    tally->total_ns += length_ns;
+    if (name[0] != '\0')
+        count_name(tally, name, 1);
+}
+
+void cause_tally_merge(struct cause_tally *tally, const struct cause_tally *more)
+{
+    tally->count += more->count;
+    tally->total_ns += more->total_ns;
+    for (size_t i = 0; i < CAUSE_NAMES_KEPT; i++)
+        if (more->names[i].count > 0)
+            count_name(tally, more->names[i].name, more->names[i].count);
 }
 
 const char *cause_tally_name(const struct cause_tally *tally, uint64_t *count)

@@ -70,6 +70,7 @@ struct cause_tally {
 };
 
 void cause_tally_add(struct cause_tally *tally, const char *name, int64_t length_ns);
+void cause_tally_merge(struct cause_tally *tally, const struct cause_tally *more);
 /* The name that most of its hitches have, and at least how many; NULL if none has most. */
 const char *cause_tally_name(const struct cause_tally *tally, uint64_t *count);
 

@@ -6,66 +6,49 @@
 
 #include "base/text.h"
 #include "core/cause/cause_rule.h"
-#include "core/hitch.h"
+#include "core/clock_link.h"
 
 #define SAMPLES_KEPT 48
 #define TASKS_MAX 64
-#define OFFSET_SPAN_NS (5 * NS_PER_S)
 /* A wait for a core is counted only when it ends, and the clocks agree only so well. */
 #define JUDGE_AFTER_NS (3 * NS_PER_MS)
 #define FRAMES_PATIENCE_NS NS_PER_S
-#define NO_OFFSET INT64_MAX
 
 struct cause_finder {
     struct sink sink;
     char origin[ORIGIN_SIZE];
-    struct axis axis;
-    struct hitches hitches;
-    uint64_t judged; /* of those */
+    struct clock_link link; /* to the samples' clock */
+    struct hitch_finder hitches;
+    int64_t judged_until_ns;
     bool has_new_frames;
-
-    /* From the frames' clock to the samples'. A row is read after it is written, so the least is
-     * right. Lost rows shift it, so the one before last is forgotten. */
-    int64_t offsets_ns[2], offset_until_ns;
 
     struct probe_sample samples[SAMPLES_KEPT];
     uint64_t sample_count, reported;
     int64_t unreported_ns;
 };
 
-struct cause_finder *cause_finder_new(struct sink sink, const char *origin)
+struct cause_finder *cause_finder_new(struct sink sink, const char *origin, struct hitch_rule rule)
 {
     struct cause_finder *finder = memory_new(1, sizeof *finder);
 
     finder->sink = sink;
-    finder->offsets_ns[0] = finder->offsets_ns[1] = NO_OFFSET;
+    finder->hitches.rule = rule;
     text_format(finder->origin, sizeof finder->origin, "%s", origin);
     return finder;
 }
 
 void cause_finder_add_frame(struct cause_finder *finder, const struct frame *frame)
 {
-    axis_advance(&finder->axis, frame);
+    axis_advance(&finder->link.axis, frame);
 
     const int64_t interval_ns =
-        frame->interval_ns[finder->axis.has_presented ? SERIES_PRESENTED : SERIES_RENDERED];
+        frame->interval_ns[finder->link.axis.has_presented ? SERIES_PRESENTED : SERIES_RENDERED];
     if (interval_ns > 0)
-        hitches_add(&finder->hitches, interval_ns, finder->axis.now_ns,
-                    &(struct busy_growth){NAN, NAN});
+        hitch_finder_add(&finder->hitches, interval_ns, finder->link.axis.now_ns,
+                         &(struct busy_growth){NAN, NAN});
+    if (finder->hitches.settled > HITCHES_RECENT)
+        hitch_finder_forget(&finder->hitches, HITCHES_RECENT / 4);
     finder->has_new_frames = true;
-}
-
-static void align_clocks(struct cause_finder *finder, int64_t read_ns)
-{
-    if (!finder->has_new_frames)
-        return;
-    if (read_ns >= finder->offset_until_ns) {
-        finder->offsets_ns[1] = finder->offsets_ns[0];
-        finder->offsets_ns[0] = NO_OFFSET;
-        finder->offset_until_ns = read_ns + OFFSET_SPAN_NS;
-    }
-    finder->offsets_ns[0] = MIN(finder->offsets_ns[0], read_ns - finder->axis.now_ns);
-    finder->has_new_frames = false;
 }
 
 static int64_t excess_of(const struct hitch *hitch, int64_t usual_ns)
@@ -77,11 +60,12 @@ static int64_t excess_of(const struct hitch *hitch, int64_t usual_ns)
 static int64_t stalled_in(const struct cause_finder *finder, const struct hitch *judged,
                           int64_t from_ns, int64_t to_ns, int64_t usual_ns)
 {
-    int64_t stalled_ns = MAX(to_ns - MAX(finder->axis.now_ns + usual_ns, from_ns), 0);
+    int64_t stalled_ns = MAX(to_ns - MAX(finder->link.axis.now_ns + usual_ns, from_ns), 0);
     const struct hitch *hitch = NULL;
 
     for (size_t age = 0;
-         (hitch = hitches_recent(&finder->hitches, age)) != NULL && hitch->end_ns > from_ns; age++)
+         (hitch = hitch_list_recent(&finder->hitches.list, age)) != NULL && hitch->end_ns > from_ns;
+         age++)
         if (hitch != judged)
             stalled_ns += MIN(MAX(MIN(hitch->end_ns, to_ns) - MAX(hitch->start_ns, from_ns), 0),
                               excess_of(hitch, usual_ns));
@@ -92,9 +76,8 @@ static int64_t stalled_in(const struct cause_finder *finder, const struct hitch 
 static bool judge(struct cause_finder *finder, const struct hitch *hitch,
                   const struct probe_sample *const *samples, size_t count)
 {
-    const int64_t offset_ns = MIN(finder->offsets_ns[0], finder->offsets_ns[1]);
-    const int64_t usual_ns =
-        finder->hitches.baseline_sum_ns / (int64_t)MIN(finder->hitches.seen, HITCH_BASELINE_FRAMES);
+    const int64_t offset_ns = clock_link_offset_ns(&finder->link);
+    const int64_t usual_ns = hitch_finder_usual_ns(&finder->hitches);
     const struct probe_sample *latest = &finder->samples[(finder->sample_count - 1) % SAMPLES_KEPT];
     int64_t stalled_ns[SAMPLES_KEPT];
     struct hitch_samples around = {.samples = samples,
@@ -114,7 +97,7 @@ static bool judge(struct cause_finder *finder, const struct hitch *hitch,
 
     /* The next hitch may have begun within the last of those samples. */
     const int64_t until_ns = samples[around.end - 1]->at_ns;
-    if (finder->axis.now_ns + offset_ns + 2 * usual_ns < until_ns &&
+    if (finder->link.axis.now_ns + offset_ns + 2 * usual_ns < until_ns &&
         latest->at_ns < until_ns + FRAMES_PATIENCE_NS && latest->state != GAME_EXITED &&
         latest->state != GAME_UNKNOWN)
         return false;
@@ -125,9 +108,8 @@ static bool judge(struct cause_finder *finder, const struct hitch *hitch,
     }
     if (around.first > 0 ||
         (finder->sample_count > SAMPLES_KEPT && around.end > SAMPLES_KEPT / 2)) {
-        const struct cause_report report = {cause_judge(&around),
-                                            hitch->first_end_ns - hitch->start_ns,
-                                            finder->axis.now_ns - hitch->first_end_ns};
+        const struct cause_report report = {cause_judge(&around), hitch->worst_ns,
+                                            finder->link.axis.now_ns - hitch->worst_end_ns};
 
         sink_event(
             &finder->sink,
@@ -246,7 +228,7 @@ static struct load_report load_summary(const struct probe_sample *const *samples
 
 void cause_finder_add_sample(struct cause_finder *finder, const struct probe_sample *sample)
 {
-    const struct hitches *hitches = &finder->hitches;
+    const struct hitch_list *hitches = &finder->hitches.list;
     const struct probe_sample *samples[SAMPLES_KEPT];
 
     finder->samples[finder->sample_count++ % SAMPLES_KEPT] = *sample;
@@ -254,12 +236,16 @@ void cause_finder_add_sample(struct cause_finder *finder, const struct probe_sam
     const size_t count = MIN(finder->sample_count, SAMPLES_KEPT);
     for (size_t i = 0; i < count; i++)
         samples[i] = &finder->samples[(finder->sample_count - count + i) % SAMPLES_KEPT];
-    align_clocks(finder, sample->at_ns);
-    for (; finder->judged + hitches->open < hitches->count; finder->judged++) {
-        const struct hitch *hitch = hitches_recent(hitches, hitches->count - 1 - finder->judged);
+    if (finder->has_new_frames)
+        clock_link_read(&finder->link, sample->at_ns);
+    finder->has_new_frames = false;
+    for (size_t i = hitch_list_find(hitches, finder->judged_until_ns); i < hitches->count; i++) {
+        const struct hitch *hitch = &hitches->items[i];
 
-        if (hitch != NULL && !judge(finder, hitch, samples, count))
+        /* The latest frame's hitch may go on. */
+        if (hitch->end_ns == finder->link.axis.now_ns || !judge(finder, hitch, samples, count))
             break;
+        finder->judged_until_ns = hitch->end_ns;
     }
 
     const size_t unreported = MIN(finder->sample_count - finder->reported, count);
@@ -278,5 +264,7 @@ void cause_finder_add_sample(struct cause_finder *finder, const struct probe_sam
 
 void cause_finder_free(struct cause_finder *finder)
 {
+    if (finder != NULL)
+        hitch_finder_free(&finder->hitches);
     free(finder);
 }

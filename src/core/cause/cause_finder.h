@@ -3,12 +3,13 @@
 #define FRAMETAIL_CORE_CAUSE_CAUSE_FINDER_H
 
 #include "core/cause/probe_sample.h"
+#include "core/hitch_finder.h"
 #include "core/sink.h"
 
 struct cause_finder;
 
 /* It sends EVENT_CAUSE and EVENT_LOAD for the streams of this origin. */
-struct cause_finder *cause_finder_new(struct sink sink, const char *origin);
+struct cause_finder *cause_finder_new(struct sink sink, const char *origin, struct hitch_rule rule);
 void cause_finder_add_frame(struct cause_finder *finder, const struct frame *frame);
 /* The frames so far must all have been read before the sample was taken, and not long before. */
 void cause_finder_add_sample(struct cause_finder *finder, const struct probe_sample *sample);

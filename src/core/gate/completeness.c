@@ -107,7 +107,7 @@ static void add_doubts_of_log(struct completeness *result, const struct snapshot
         {snapshot->warnings[WARNING_LOST_DATAGRAMS], "datagrams were lost"},
         {snapshot->log.damage.skipped_rows * 100 > snapshot->log.rows + 100,
          "over 1% of the rows were damaged"},
-        {snapshot->gap_s * 100 > snapshot->duration_s,
+        {snapshot->gap_s * 100 > snapshot->whole_duration_s,
          "the log's clock shows time that no frame covers"},
         {snapshot->log.evicted_a_game, "there were too many streams to keep them all"},
         {snapshot->warnings[WARNING_PARTIAL],
@@ -143,7 +143,7 @@ static void add_doubts_of_coverage(struct completeness *result, const struct sna
 
 struct completeness completeness_of(const struct snapshot *snapshot)
 {
-    struct completeness result = {.covered_s = known_or(snapshot->duration_s, 0)};
+    struct completeness result = {.covered_s = known_or(snapshot->whole_duration_s, 0)};
 
     if (snapshot->course.doubt != NULL)
         add_doubt(&result, NULL, snapshot->course.doubt);

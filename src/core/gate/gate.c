@@ -10,6 +10,8 @@ static const char *why_unknown(const struct snapshot *snapshot, enum metric metr
 {
     if (!snapshot->has_frames)
         return "no frames were counted";
+    if (snapshot->account->unmatched_pick != NULL)
+        return "the run lacks a section that --section names";
     if (snapshot->warnings[WARNING_NO_SUCH_SERIES])
         return "the log lacks the series that --frames asks for";
     if (snapshot->warnings[WARNING_DOUBTFUL_UNIT])
@@ -38,12 +40,11 @@ static struct finding inconclusive(struct finding finding, const char *reason)
 }
 
 /* `doubt` says why the frames may not be the whole run, or is NULL. */
-static struct finding judge_figure(struct requirement requirement, const struct snapshot *snapshot,
-                                   const char *doubt)
+static struct finding judge_value(struct requirement requirement, double measured,
+                                  const struct snapshot *snapshot, const char *doubt)
 {
     const struct metric_info *info = metric_row(requirement.metric);
-    struct finding finding = {requirement, metric_value(snapshot, requirement.metric), STATUS_OK,
-                              ""};
+    struct finding finding = {requirement, measured, STATUS_OK, "", ""};
     const char *unknown = why_unknown(snapshot, requirement.metric, finding.measured);
 
     if (unknown != NULL) {
@@ -61,6 +62,89 @@ static struct finding judge_figure(struct requirement requirement, const struct 
     return doubt != NULL ? inconclusive(finding, doubt) : finding;
 }
 
+static struct finding judge_figure(struct requirement requirement, const struct snapshot *snapshot,
+                                   const char *doubt)
+{
+    return judge_value(requirement, metric_value(snapshot, requirement.metric), snapshot, doubt);
+}
+
+/* Replace a finding with a graver one, or else with one whose figure is worse. */
+static void keep_worse(struct finding *finding, const struct finding *other)
+{
+    const double sign = finding->requirement.is_maximum ? 1 : -1;
+
+    if (other->status != finding->status
+            ? status_graver(finding->status, other->status) == other->status
+            : sign * other->measured > sign * finding->measured)
+        *finding = *other;
+}
+
+/* A section that is too short for a low or a percentile is judged by its longest frame. */
+static double section_value(const struct snapshot *section, enum metric metric)
+{
+    const double value = metric_value(section, metric), max_ms = snapshot_total(section)->max_ms;
+
+    if (metric == METRIC_LOW_1 || metric == METRIC_LOW_01)
+        return known_or(value, 1000 / max_ms);
+    return metric >= METRIC_PERCENTILE ? known_or(value, max_ms) : value;
+}
+
+/* A slow scene that is taken for a background limit or a light screen is judged all the same. */
+static bool must_pass_by_itself(const struct section *section, const struct selection *selection)
+{
+    return section_counts(section) || (selection->count == 0 && section_is_guessed_aside(section));
+}
+
+static void judge_each_section(struct finding *finding, const struct snapshot *snapshot,
+                               const char *doubt)
+{
+    const struct requirement requirement = finding->requirement;
+    struct snapshot run = *snapshot;
+    size_t slot = 0;
+
+    run.measure.percentiles.count = 0;
+    metric_find_slot(&run.measure.percentiles, requirement.metric, &slot);
+    for (size_t i = 0; i < snapshot_section_count(snapshot); i++) {
+        const struct section *section = account_section(snapshot->account, i);
+
+        if (!must_pass_by_itself(section, &snapshot->measure.selection))
+            continue;
+
+        const struct snapshot part = snapshot_of_section(&run, i);
+        struct finding own =
+            judge_value(requirement, section_value(&part, requirement.metric), &part, doubt);
+        text_format(own.scope, sizeof own.scope, "in section %" PRIu64, section->number);
+        if (section->name[0] != '\0' || section->kind != SECTION_PART)
+            text_append(own.scope, sizeof own.scope, ", %s",
+                        section->name[0] != '\0' ? section->name
+                                                 : section_kind_info[section->kind].label);
+        keep_worse(finding, &own);
+    }
+    if (snapshot->account->unlisted > 0 && finding->status == STATUS_OK)
+        *finding = inconclusive(*finding, "the run has too many sections to judge each");
+}
+
+/* `gate` is NULL to judge only what counts. */
+static struct finding judge_run(struct requirement requirement, const struct gate *gate,
+                                const struct snapshot *snapshot, const char *doubt)
+{
+    struct finding finding = judge_figure(requirement, snapshot, doubt);
+
+    if (gate == NULL || !snapshot->has_frames)
+        return finding;
+    if (snapshot_is_judged_whole_too(snapshot)) {
+        const struct snapshot every = snapshot_of_every_frame(snapshot);
+        struct finding whole = judge_figure(requirement, &every, doubt);
+
+        text_format(finding.scope, sizeof finding.scope, "on what is counted");
+        text_format(whole.scope, sizeof whole.scope, "on every frame");
+        keep_worse(&finding, &whole);
+    }
+    if (gate->judges_each_section && snapshot_section_count(snapshot) > 1)
+        judge_each_section(&finding, snapshot, doubt);
+    return finding;
+}
+
 /* Add a stream's name to a reason, with what tells it from another of that name. */
 static void append_name(char reason[REASON_SIZE], const struct stream_id *id,
                         const struct stream_id *other)
@@ -75,7 +159,7 @@ static void append_name(char reason[REASON_SIZE], const struct stream_id *id,
 }
 
 /* A rival that leaves it open which program the requirement is about, or NULL. */
-static const struct rival *find_rival(struct requirement requirement,
+static const struct rival *find_rival(struct requirement requirement, const struct gate *gate,
                                       const struct snapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->rival_count; i++) {
@@ -85,14 +169,15 @@ static const struct rival *find_rival(struct requirement requirement,
             return rival;
 
         const struct snapshot other = snapshot_of_rival(snapshot, rival);
-        if (judge_figure(requirement, &other, NULL).status !=
-            judge_figure(requirement, snapshot, NULL).status)
+        if (judge_run(requirement, gate, &other, NULL).status !=
+            judge_run(requirement, gate, snapshot, NULL).status)
             return rival;
     }
     return NULL;
 }
 
-struct finding requirement_judge(struct requirement requirement, const struct snapshot *snapshot)
+static struct finding judge_game(struct requirement requirement, const struct gate *gate,
+                                 const struct snapshot *snapshot)
 {
     const struct completeness completeness = completeness_of(snapshot);
     char doubts[REASON_SIZE] = "";
@@ -101,8 +186,8 @@ struct finding requirement_judge(struct requirement requirement, const struct sn
         text_append(doubts, sizeof doubts, "%s%s", i > 0 ? "; " : "", completeness.doubts[i].text);
 
     const char *doubt = completeness.count > 0 ? doubts : NULL;
-    const struct rival *rival = find_rival(requirement, snapshot);
-    struct finding finding = judge_figure(requirement, snapshot, doubt);
+    const struct rival *rival = find_rival(requirement, gate, snapshot);
+    struct finding finding = judge_run(requirement, gate, snapshot, doubt);
 
     if (snapshot->key != 0 && !snapshot->is_game) {
         finding.measured = NAN;
@@ -121,6 +206,11 @@ struct finding requirement_judge(struct requirement requirement, const struct sn
                     " could be the game; choose one with --process");
     }
     return finding;
+}
+
+struct finding requirement_judge(struct requirement requirement, const struct snapshot *snapshot)
+{
+    return judge_game(requirement, NULL, snapshot);
 }
 
 struct finding gate_judge_whole(const struct snapshot *snapshot)
@@ -145,7 +235,7 @@ struct gate_result gate_judge(const struct gate *gate, const struct snapshot *sn
 
     ASSERT(gate->count <= REQUIREMENTS_MAX);
     for (size_t i = 0; i < gate->count; i++) {
-        result.findings[i] = requirement_judge(gate->requirements[i], snapshot);
+        result.findings[i] = judge_game(gate->requirements[i], gate, snapshot);
         result.status = status_graver(result.status, result.findings[i].status);
     }
     if (gate->count > 0 && snapshot->key != 0 && snapshot->is_game) {

@@ -17,13 +17,15 @@ struct requirement {
 struct gate {
     struct requirement requirements[REQUIREMENTS_MAX];
     size_t count;
+    bool judges_each_section; /* the options must then keep sections */
 };
 
 struct finding {
     struct requirement requirement;
-    double measured;          /* NAN when unknown */
-    enum status status;       /* STATUS_OK, STATUS_FAILED or STATUS_INCONCLUSIVE */
-    char reason[REASON_SIZE]; /* why it is inconclusive, else empty */
+    double measured;                    /* NAN when unknown */
+    enum status status;                 /* STATUS_OK, STATUS_FAILED or STATUS_INCONCLUSIVE */
+    char reason[REASON_SIZE];           /* why it is inconclusive, else empty */
+    char scope[SECTION_NAME_SIZE + 48]; /* of which frames that is, if others were judged too */
 };
 
 struct gate_result {
@@ -34,8 +36,10 @@ struct gate_result {
     struct completeness completeness;
 };
 
+/* A guess never helps: without --section, a requirement must hold on what counts and on every
+ * frame. A finding is that of the worse. */
 struct gate_result gate_judge(const struct gate *gate, const struct snapshot *snapshot);
-/* The same for one requirement. */
+/* One requirement, on what counts alone. */
 struct finding requirement_judge(struct requirement requirement, const struct snapshot *snapshot);
 /* Whether a run could pass at all. It is judged as a requirement that any average meets. */
 struct finding gate_judge_whole(const struct snapshot *snapshot);

@@ -16,12 +16,15 @@ void bottleneck_init(struct bottleneck *bottleneck, double cap_fps, bool follows
     };
 }
 
-static void mean_add(struct mean *mean, double value)
+static struct mean mean_of(double value)
 {
-    if (!isnan(value)) {
-        mean->sum += value;
-        mean->count++;
-    }
+    return isnan(value) ? (struct mean){0} : (struct mean){value, 1};
+}
+
+static void mean_add(struct mean *mean, struct mean more)
+{
+    mean->sum += more.sum;
+    mean->count += more.count;
 }
 
 static double mean_value(struct mean mean)
@@ -30,13 +33,13 @@ static double mean_value(struct mean mean)
 }
 
 /* The tally of this cap. With none free, the one with the fewest stretches is replaced. */
-static struct reason_tally *cap_tally(struct reason_tally *caps, const struct evidence *evidence)
+static struct reason_tally *cap_tally(struct reason_tally *caps, const struct reason_tally *like)
 {
     struct reason_tally *least = caps;
 
     for (struct reason_tally *cap = caps; cap < caps + CAPS_KEPT; cap++) {
-        if (cap->reason == evidence->reason &&
-            fabs(mean_value(cap->rate_fps) / evidence->rate_fps - 1) <= SAME_CAP_SHARE)
+        if (cap->reason == like->reason &&
+            fabs(mean_value(cap->rate_fps) / mean_value(like->rate_fps) - 1) <= SAME_CAP_SHARE)
             return cap;
         if (cap->stretches < least->stretches)
             least = cap;
@@ -45,25 +48,52 @@ static struct reason_tally *cap_tally(struct reason_tally *caps, const struct ev
     return least;
 }
 
-static void tally_add(struct tallies *tallies, const struct evidence *evidence, double frames_ms)
+static void add_group(struct limit_tally *tally, const struct reason_tally *more)
 {
-    struct reason_tally *tally = evidence->verdict == VERDICT_CAPPED
-                                     ? cap_tally(tallies->groups + REASON_COUNT, evidence)
-                                     : &tallies->groups[evidence->reason];
+    struct reason_tally *group = reason_info[more->reason].verdict == VERDICT_CAPPED
+                                     ? cap_tally(tally->groups + REASON_COUNT, more)
+                                     : &tally->groups[more->reason];
 
+    group->reason = more->reason;
+    group->stretches += more->stretches;
+    group->from_busy_time += more->from_busy_time;
+    group->doubtful += more->doubtful;
+    mean_add(&group->gpu_share, more->gpu_share);
+    mean_add(&group->gpu_ceiling_fps, more->gpu_ceiling_fps);
+    mean_add(&group->load_share, more->load_share);
+    mean_add(&group->thread_share, more->thread_share);
+    mean_add(&group->spread, more->spread);
+    mean_add(&group->rate_fps, more->rate_fps);
+    thread_total_merge(&group->threads, &more->threads);
+}
+
+void limit_tally_add(struct limit_tally *tally, const struct judged_stretch *stretch)
+{
+    const struct evidence *evidence = &stretch->evidence;
+    struct reason_tally one = {.reason = evidence->reason,
+                               .stretches = 1,
+                               .from_busy_time = evidence->gpu_from_busy_time,
+                               .doubtful = evidence->is_gpu_doubtful,
+                               .gpu_share = mean_of(evidence->gpu_share),
+                               .gpu_ceiling_fps = mean_of(evidence->gpu_ceiling_fps),
+                               .load_share = mean_of(evidence->load_share),
+                               .thread_share = mean_of(evidence->thread_share),
+                               .spread = mean_of(evidence->spread),
+                               .rate_fps = mean_of(evidence->rate_fps)};
+
+    thread_total_add(&one.threads, &evidence->threads);
+    add_group(tally, &one);
     /* Neither a stall nor a gap in the log lengthens a stretch, but a low rate does. */
-    tallies->length_ms[evidence->verdict] += fmax(frames_ms, ns_to_ms(STRETCH_NS));
-    tally->reason = evidence->reason;
-    tally->stretches++;
-    tally->from_busy_time += evidence->gpu_from_busy_time;
-    tally->doubtful += evidence->is_gpu_doubtful;
-    mean_add(&tally->gpu_share, evidence->gpu_share);
-    mean_add(&tally->gpu_ceiling_fps, evidence->gpu_ceiling_fps);
-    mean_add(&tally->load_share, evidence->load_share);
-    mean_add(&tally->thread_share, evidence->thread_share);
-    mean_add(&tally->spread, evidence->spread);
-    mean_add(&tally->rate_fps, evidence->rate_fps);
-    thread_total_add(&tally->threads, &evidence->threads);
+    tally->length_ms[evidence->verdict] += fmax(stretch->frames_ms, ns_to_ms(STRETCH_NS));
+}
+
+void limit_tally_merge(struct limit_tally *tally, const struct limit_tally *more)
+{
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        tally->length_ms[verdict] += more->length_ms[verdict];
+    for (size_t i = 0; i < COUNT_OF(more->groups); i++)
+        if (more->groups[i].stretches > 0)
+            add_group(tally, &more->groups[i]);
 }
 
 static struct evidence tally_evidence(const struct reason_tally *tally)
@@ -91,14 +121,20 @@ static struct evidence judge_recent(const struct bottleneck *bottleneck, size_t 
                                                  &bottleneck->recent[at], bottleneck->cap_fps});
 }
 
-static void tally_until(struct bottleneck *bottleneck, size_t left)
+static struct judged_stretch judge_next(struct bottleneck *bottleneck)
 {
-    for (; bottleneck->untallied > left; bottleneck->untallied--) {
-        const size_t at = bottleneck->recent_count - bottleneck->untallied;
-        const struct evidence evidence = judge_recent(bottleneck, at);
+    const size_t at = bottleneck->recent_count - bottleneck->unjudged--;
 
-        tally_add(&bottleneck->tallies, &evidence, bottleneck->recent[at].frames_ms);
-    }
+    return (struct judged_stretch){judge_recent(bottleneck, at), bottleneck->recent[at].frames_ms,
+                                   bottleneck->middles_ns[at]};
+}
+
+bool bottleneck_take(struct bottleneck *bottleneck, struct judged_stretch *judged)
+{
+    if (bottleneck->recent_count < VERDICT_SPAN || bottleneck->unjudged <= VERDICT_SPAN / 2)
+        return false;
+    *judged = judge_next(bottleneck);
+    return true;
 }
 
 static void follow_present(struct bottleneck *bottleneck)
@@ -125,29 +161,36 @@ SELDOM_CALLED static void close_stretch(struct bottleneck *bottleneck)
     }
     bottleneck->threads = (struct thread_total){0};
     bottleneck->count = 0;
-    bottleneck->open_ns = 0;
 
-    if (bottleneck->recent_count == VERDICT_SPAN)
+    if (bottleneck->recent_count == VERDICT_SPAN) {
+        bottleneck->recent_count--;
         memmove(bottleneck->recent, bottleneck->recent + 1,
-                --bottleneck->recent_count * sizeof stretch);
+                sizeof bottleneck->recent - sizeof stretch);
+        memmove(bottleneck->middles_ns, bottleneck->middles_ns + 1,
+                sizeof bottleneck->middles_ns - sizeof *bottleneck->middles_ns);
+    }
+    bottleneck->middles_ns[bottleneck->recent_count] = bottleneck->end_ns - bottleneck->open_ns / 2;
     bottleneck->recent[bottleneck->recent_count++] = stretch;
-    bottleneck->untallied++;
-    if (bottleneck->recent_count == VERDICT_SPAN)
-        tally_until(bottleneck, VERDICT_SPAN / 2);
+    bottleneck->unjudged++;
+    bottleneck->open_ns = 0;
     if (bottleneck->follows_present)
         follow_present(bottleneck);
 }
 
-void bottleneck_add(struct bottleneck *bottleneck, struct load_sample sample, int64_t step_ns)
+bool bottleneck_add(struct bottleneck *bottleneck, struct load_sample sample, int64_t step_ns,
+                    int64_t end_ns)
 {
     if (bottleneck->count == bottleneck->capacity)
         bottleneck->samples = memory_grow(bottleneck->samples, bottleneck->count,
                                           &bottleneck->capacity, sizeof sample);
     bottleneck->samples[bottleneck->count++] = sample;
     bottleneck->open_ns += step_ns;
-    if ((bottleneck->open_ns >= STRETCH_NS && bottleneck->count >= STRETCH_LEAST_FRAMES) ||
-        bottleneck->count == STRETCH_MOST_FRAMES)
-        close_stretch(bottleneck);
+    bottleneck->end_ns = end_ns;
+    if ((bottleneck->open_ns < STRETCH_NS || bottleneck->count < STRETCH_LEAST_FRAMES) &&
+        bottleneck->count < STRETCH_MOST_FRAMES)
+        return false;
+    close_stretch(bottleneck);
+    return true;
 }
 
 void bottleneck_add_load(struct bottleneck *bottleneck, const struct load_report *report)
@@ -159,18 +202,32 @@ void bottleneck_add_load(struct bottleneck *bottleneck, const struct load_report
     }
 }
 
-struct run_verdict bottleneck_run_verdict(const struct bottleneck *bottleneck)
+size_t bottleneck_rest(const struct bottleneck *bottleneck, int64_t after_ns,
+                       struct judged_stretch judged[VERDICT_SPAN])
 {
-    struct bottleneck ended = *bottleneck; /* as if the run ended here; its samples are only read */
-    const double *length_ms = ended.tallies.length_ms;
+    struct bottleneck ended = *bottleneck; /* its samples are only read */
+    size_t count = 0;
+
+    if (ended.recent_count == 0 ? ended.count > 0
+                                : ended.count >= STRETCH_LEAST_FRAMES &&
+                                      ended.middles_ns[ended.recent_count - 1] <= after_ns)
+        close_stretch(&ended);
+    ASSERT(ended.unjudged <= VERDICT_SPAN);
+    while (ended.unjudged > 0)
+        judged[count++] = judge_next(&ended);
+    return count;
+}
+
+struct run_verdict limit_tally_verdict(const struct limit_tally *tally)
+{
+    static const struct limit_tally none;
+    const struct limit_tally *all = tally != NULL ? tally : &none;
+    const double *length_ms = all->length_ms;
     struct run_verdict run = {.evidence = evidence_none()};
     enum verdict leader = VERDICT_UNKNOWN;
     double total_ms = 0;
     uint64_t most = 0;
 
-    if (ended.recent_count == 0 && ended.count > 0)
-        close_stretch(&ended);
-    tally_until(&ended, 0);
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         total_ms += length_ms[verdict];
         if (length_ms[verdict] > length_ms[leader])
@@ -178,12 +235,11 @@ struct run_verdict bottleneck_run_verdict(const struct bottleneck *bottleneck)
     }
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         run.shares[verdict] = total_ms > 0 ? length_ms[verdict] / total_ms : NAN;
-    for (size_t i = 0; i < COUNT_OF(ended.tallies.groups); i++) {
-        const struct reason_tally *tally = &ended.tallies.groups[i];
-
-        if (reason_info[tally->reason].verdict == leader && tally->stretches > most) {
-            most = tally->stretches;
-            run.evidence = tally_evidence(tally);
+    for (const struct reason_tally *group = all->groups;
+         group < all->groups + COUNT_OF(all->groups); group++) {
+        if (reason_info[group->reason].verdict == leader && group->stretches > most) {
+            most = group->stretches;
+            run.evidence = tally_evidence(group);
         }
     }
     return run;
@@ -191,9 +247,11 @@ struct run_verdict bottleneck_run_verdict(const struct bottleneck *bottleneck)
 
 struct evidence bottleneck_present(const struct bottleneck *bottleneck)
 {
-    if (!bottleneck->follows_present || bottleneck->recent_count == 0)
-        return bottleneck_run_verdict(bottleneck).evidence;
-    return bottleneck->present;
+    struct judged_stretch judged[VERDICT_SPAN];
+
+    if (bottleneck->recent_count > 0 || bottleneck_rest(bottleneck, 0, judged) == 0)
+        return bottleneck->present;
+    return judged[0].evidence;
 }
 
 size_t bottleneck_bytes(const struct bottleneck *bottleneck)

@@ -1,4 +1,4 @@
-/* Cuts a stream into stretches of about a second, and keeps the run's and the present verdict. */
+/* Cuts a stream into stretches of about a second, judges each, and adds the verdicts up. */
 #ifndef FRAMETAIL_CORE_LIMIT_BOTTLENECK_H
 #define FRAMETAIL_CORE_LIMIT_BOTTLENECK_H
 
@@ -19,10 +19,17 @@ struct reason_tally {
     struct thread_total threads;
 };
 
-struct tallies {
+/* All zeros is an empty one. */
+struct limit_tally {
     double length_ms[VERDICT_COUNT];
     /* One for each reason, and then those of the capped stretches: one for each rate and reason. */
     struct reason_tally groups[REASON_COUNT + CAPS_KEPT];
+};
+
+struct judged_stretch {
+    struct evidence evidence;
+    double frames_ms;
+    int64_t middle_ns; /* on the run's clock */
 };
 
 struct bottleneck {
@@ -32,14 +39,14 @@ struct bottleneck {
     /* The open stretch. */
     struct load_sample *samples;
     size_t count, capacity;
-    int64_t open_ns;
+    int64_t open_ns, end_ns;
     struct thread_total threads;
 
-    /* A stretch is tallied once it is in the middle of these. */
+    /* A stretch is judged once it is in the middle of these. */
     struct stretch recent[VERDICT_SPAN]; /* oldest first */
-    size_t recent_count, untallied;
+    int64_t middles_ns[VERDICT_SPAN];
+    size_t recent_count, unjudged;
     int stretches_unprobed; /* in a row, for which no report on the threads came */
-    struct tallies tallies;
 
     struct evidence present;
     enum verdict latest_verdict; /* which is not shown until the next stretch has it too */
@@ -53,15 +60,21 @@ struct run_verdict {
 
 void bottleneck_init(struct bottleneck *bottleneck, double cap_fps, bool follows_present);
 
-/* Add a frame that is not generated, and that moved the time axis by this step. */
-void bottleneck_add(struct bottleneck *bottleneck, struct load_sample sample, int64_t step_ns);
+/* Add a frame that is not generated, and that moved the time axis by this step, to this end. True
+ * if that closed a stretch. */
+bool bottleneck_add(struct bottleneck *bottleneck, struct load_sample sample, int64_t step_ns,
+                    int64_t end_ns);
+/* Judge the next stretch that has enough neighbours. False if there is none. */
+bool bottleneck_take(struct bottleneck *bottleneck, struct judged_stretch *judged);
+/* Judge those that are left, as if the run ended here, and return how many. The open one is among
+ * them only if no other lies after a given moment. */
+size_t bottleneck_rest(const struct bottleneck *bottleneck, int64_t after_ns,
+                       struct judged_stretch judged[VERDICT_SPAN]);
 
 /* Add what the game's threads did up to the latest frame. */
 void bottleneck_add_load(struct bottleneck *bottleneck, const struct load_report *report);
 
-struct run_verdict bottleneck_run_verdict(const struct bottleneck *bottleneck);
-
-/* The verdict on the latest frames, or on the whole run where the present is not followed. */
+/* The verdict on the latest frames. The present must be followed. */
 struct evidence bottleneck_present(const struct bottleneck *bottleneck);
 
 /* The memory that it holds beside its struct. */
@@ -71,5 +84,10 @@ size_t bottleneck_bytes(const struct bottleneck *bottleneck);
 void bottleneck_unshare(struct bottleneck *bottleneck);
 
 void bottleneck_free(struct bottleneck *bottleneck);
+
+void limit_tally_add(struct limit_tally *tally, const struct judged_stretch *stretch);
+void limit_tally_merge(struct limit_tally *tally, const struct limit_tally *more);
+/* NULL is an empty tally. */
+struct run_verdict limit_tally_verdict(const struct limit_tally *tally);
 
 #endif

@@ -89,7 +89,7 @@ struct reading {
     size_t frames;
 };
 
-static void reading_add(struct reading *reading, float value, float interval_ms)
+static void add_reading(struct reading *reading, float value, float interval_ms)
 {
     if (!isnan(value)) {
         reading->sum += value;
@@ -115,9 +115,9 @@ struct stretch stretch_measure(const struct load_sample *samples, size_t count)
     for (const struct load_sample *sample = samples; sample < samples + count; sample++) {
         sum_ms += sample->interval_ms;
         span_ms += sample->step_ms;
-        reading_add(&busy, sample->gpu_busy_ms, sample->interval_ms);
-        reading_add(&load, sample->gpu_load_pct, sample->interval_ms);
-        reading_add(&work, sample->thread_work_ms, sample->interval_ms);
+        add_reading(&busy, sample->gpu_busy_ms, sample->interval_ms);
+        add_reading(&load, sample->gpu_load_pct, sample->interval_ms);
+        add_reading(&work, sample->thread_work_ms, sample->interval_ms);
     }
     const struct quantiles quantiles = quantiles_of(samples, count);
     struct stretch stretch = {
@@ -185,14 +185,24 @@ struct thread_shares thread_shares_of(const struct load_report *report)
 
 void thread_total_add(struct thread_total *total, const struct thread_shares *shares)
 {
-    struct thread_shares *sum = &total->sum;
+    if (shares->is_probed)
+        thread_total_merge(total, &(struct thread_total){*shares, 1, 1});
+}
 
-    if (!shares->is_probed)
-        return;
-    if (total->lead == 0)
+void thread_total_merge(struct thread_total *total, const struct thread_total *more)
+{
+    struct thread_shares *sum = &total->sum;
+    const struct thread_shares *shares = &more->sum;
+
+    if (strcmp(sum->name, shares->name) == 0) {
+        total->lead += more->lead;
+    } else if (more->lead > total->lead) {
         memcpy(sum->name, shares->name, sizeof sum->name);
-    total->lead = strcmp(sum->name, shares->name) == 0 ? total->lead + 1 : total->lead - 1;
-    total->count++;
+        total->lead = more->lead - total->lead;
+    } else {
+        total->lead -= more->lead;
+    }
+    total->count += more->count;
     sum->run_share += shares->run_share;
     sum->wait_share += shares->wait_share;
     sum->chain_share += shares->chain_share;

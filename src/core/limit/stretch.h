@@ -62,6 +62,7 @@ struct stretch stretch_measure(const struct load_sample *samples, size_t count);
 
 struct thread_shares thread_shares_of(const struct load_report *report);
 void thread_total_add(struct thread_total *total, const struct thread_shares *shares);
+void thread_total_merge(struct thread_total *total, const struct thread_total *more);
 struct thread_shares thread_total_mean(const struct thread_total *total);
 
 #endif

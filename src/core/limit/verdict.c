@@ -342,7 +342,7 @@ static enum reason reason_without_cap(const struct evidence *evidence)
     return reason_with_nothing_full(evidence);
 }
 
-static struct evidence figures_of(const struct stretch *stretch)
+static struct evidence evidence_of(const struct stretch *stretch)
 {
     struct evidence evidence = {
         .gpu_from_busy_time = stretch->busy_share > LEAST_SHARE,
@@ -369,7 +369,7 @@ struct evidence verdict_judge(const struct neighbourhood *around)
     ASSERT(around->count <= VERDICT_SPAN);
     ASSERT(around->own >= around->stretches && around->own < around->stretches + around->count);
 
-    struct evidence evidence = figures_of(around->own);
+    struct evidence evidence = evidence_of(around->own);
     const double cap_fps = find_cap(around, &evidence);
 
     if (isnan(evidence.rate_fps)) {

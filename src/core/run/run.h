@@ -4,10 +4,8 @@
 
 #include "core/cadence.h"
 #include "core/cause/load.h"
-#include "core/limit/bottleneck.h"
-#include "core/options.h"
+#include "core/section/account.h"
 #include "core/sensors.h"
-#include "core/series.h"
 #include "core/unit_doubt.h"
 
 /* A processor's usual busy time, and its latest ones. */
@@ -31,17 +29,17 @@ struct run {
     struct axis axis;
     uint64_t rows;      /* all of them */
     uint64_t kept_rows; /* those between --skip and --until; the rest counts only these */
-    int64_t from_ns, first_end_ns, to_ns;
+    int64_t from_ns, to_ns;
     struct series *series[SERIES_COUNT]; /* NULL until it has a frame */
-    uint64_t generated_rows, shown_rows, dropped_rows;
+    uint64_t generated_rows, dropped_rows;
     uint64_t dropped_yet_timed_rows, bad_display_rows;
     uint64_t clocked_rows, consecutive_rows; /* of the latest part, to tell samples from frames */
     bool has_sampled_part;
+    struct repeats repeats;
     bool has_impossible_frame; /* as in a recording made before readers skipped those */
     uint64_t gaps;
     double gap_s; /* in all of them */
     struct unit_signs unit_signs;
-    uint64_t mode_rows[MODE_COUNT];
     enum present_mode mode;
     uint32_t unreadable; /* a bit for each zero-until-readable value that has only been 0 */
     struct busy_history cpu_busy, gpu_busy;
@@ -50,6 +48,12 @@ struct run {
     struct bottleneck bottleneck;
     struct sensors sensors;
     struct load_history *loads; /* NULL until the probe has reported */
+    struct sections sections;
+
+    /* What run_ended has worked out. A change to the run only makes it stale. */
+    bool is_ending_fresh;
+    struct account *account;
+    struct run *ended; /* a copy that has counted the rows which this one holds back; or NULL */
 };
 
 struct run *run_new(const struct measure_options *measure);
@@ -68,6 +72,24 @@ void run_add_gap(struct run *run, uint64_t gap_ms);
 void run_add_cause(struct run *run, const struct cause_report *report, int64_t reported_ns);
 void run_add_load(struct run *run, const struct load_report *report,
                   const struct measure_options *measure);
+/* Each of these holds from the next row on. A restart is a new scene in the same stream. */
+void run_restart(struct run *run, const struct measure_options *measure);
+/* What one log said of the scene and the background does not hold for the next. */
+void run_end_capture(struct run *run, const struct measure_options *measure);
+/* Begin a section. For NULL it keeps the present name. */
+void run_declare(struct run *run, const char *name, const struct measure_options *measure);
+void run_set_unfocused(struct run *run, bool is_unfocused, const struct measure_options *measure);
+/* Take those of the user's choices that are for this program, before its first row. */
+void run_take_choices(struct run *run, const struct choices *choices, const char *process);
+/* Say whether its clock starts when its game did. */
+void run_set_launched(struct run *run, bool begins_with_launch);
+
+/*
+ * The run as it would be if it ended now, with its account; NULL if no frame has counted. That
+ * holds until the run is changed and this is called again.
+ */
+const struct run *run_ended(struct run *run, const struct measure_options *measure);
+
 /* Forget what lies outside the rolling window. */
 void run_trim(struct run *run, int64_t window_ns);
 
@@ -79,6 +101,10 @@ void run_shorten_windows(struct run *run, size_t frames);
 
 /* Whether some of its rows are samples, and not every frame. */
 bool run_is_sampled(const struct run *run);
+/* The series that the headline is of, unless another is asked for. */
+enum series_kind run_natural_basis(const struct run *run);
+/* Whether its presents alternate or come in bursts, though no frame is marked as generated. */
+bool run_has_uneven_presents(const struct run *run);
 
 /* NULL for NULL. */
 struct run *run_copy(const struct run *run);

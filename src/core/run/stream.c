@@ -37,13 +37,6 @@ bool stream_is_of_program(const struct stream *stream, const struct stream *othe
     return strcmp(stream->id.process, other->id.process) == 0;
 }
 
-static int64_t interval_of(const struct frame *frame)
-{
-    const int64_t presented_ns = frame->interval_ns[SERIES_PRESENTED];
-
-    return presented_ns > 0 ? presented_ns : frame->interval_ns[SERIES_RENDERED];
-}
-
 static void forget_first_frames(struct stream *stream)
 {
     free(stream->first_frames);
@@ -52,7 +45,8 @@ static void forget_first_frames(struct stream *stream)
 }
 
 /* Put a copy of another stream's run in place of its own, or an empty run for NULL. */
-static void take_run(struct stream *stream, const struct stream *from, struct run_part part,
+static void take_run(const struct streams *streams, struct stream *stream,
+                     const struct stream *from, struct run_part part,
                      const struct measure_options *measure)
 {
     ASSERT(from == NULL || from->run != NULL);
@@ -63,7 +57,16 @@ static void take_run(struct stream *stream, const struct stream *from, struct ru
     stream->lent.rows = 0;
     stream->inherited_turn = part.first_turn;
     stream->inherited_ns = stream->run->axis.now_ns;
+    if (from == NULL)
+        run_take_choices(stream->run, &streams->choices, stream->id.process);
     run_begin_part(stream->run, part, measure);
+    if (from != NULL && strcmp(from->id.origin, stream->id.origin) != 0)
+        run_end_capture(stream->run, measure);
+
+    const struct declaration *declared = &streams->declaration;
+    if (declared->is_made && strcmp(declared->origin, stream->id.origin) == 0 &&
+        strcmp(declared->name, stream->run->sections.cutter.name) != 0)
+        run_declare(stream->run, declared->name, measure);
 }
 
 static void hand_over(struct stream *leader, struct stream *stream)
@@ -80,7 +83,7 @@ static void carry_on(const struct streams *streams, struct stream *stream, struc
     const bool has_hole =
         stream_id_lacks_address(&stream->id) || stream_id_lacks_address(&leader->id);
 
-    take_run(stream, leader,
+    take_run(streams, stream, leader,
              (struct run_part){stream->id.key, streams->turns, has_hole, overlap_ns}, measure);
     forget_first_frames(stream);
     stream->activity = leader->activity;
@@ -111,9 +114,9 @@ SELDOM_CALLED static bool begin(const struct streams *streams, struct stream *st
     struct stream *parent = find_parent(streams, stream);
 
     stream->first_turn = streams->turns;
-    stream->first_interval_ns = interval_of(frame);
+    stream->first_interval_ns = frame_interval_ns(frame);
     if (parent == NULL) {
-        take_run(stream, NULL, (struct run_part){stream->id.key, streams->turns, false, 0},
+        take_run(streams, stream, NULL, (struct run_part){stream->id.key, streams->turns, false, 0},
                  measure);
         stream->run_key = ~stream->id.key;
         stream->leads = true;
@@ -128,7 +131,7 @@ SELDOM_CALLED static bool begin(const struct streams *streams, struct stream *st
      * time. If the game stalled before a hole, the next row of its own swap chain says so. */
     if (!stream->id.has_swap_chain || stream->id.pid != parent->id.pid)
         return true;
-    return interval_of(frame) <=
+    return frame_interval_ns(frame) <=
            (stream_id_lacks_address(&stream->id) ? 2 * parent->last_interval_ns : STALL_MAX_NS);
 }
 
@@ -144,7 +147,8 @@ static void disown(const struct streams *streams, struct stream *child, const st
 
     if (parent->parent_key != 0 && (before == NULL || before->run == NULL || !before->is_continued))
         return;
-    take_run(child, before, (struct run_part){child->id.key, child->first_turn, false, 0}, measure);
+    take_run(streams, child, before, (struct run_part){child->id.key, child->first_turn, false, 0},
+             measure);
     for (size_t i = 0; i < child->first_frame_count; i++)
         run_add(child->run, &child->first_frames[i], measure);
     child->parent_key = parent->parent_key;
@@ -334,7 +338,7 @@ SELDOM_CALLED static void renew_log(const struct streams *streams, const char *o
 void stream_add(struct streams *streams, struct stream *stream, const struct frame *frame,
                 int64_t arrived_ns, const struct measure_options *measure)
 {
-    const int64_t interval_ns = interval_of(frame);
+    const int64_t interval_ns = frame_interval_ns(frame);
     struct stream *leader = stream;
     struct frame shortened;
     bool counts = true;

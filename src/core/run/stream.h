@@ -64,12 +64,21 @@ struct stream {
     size_t first_frame_count, first_frame_capacity;
 };
 
+/* A section that was declared for the streams of an origin. One that starts later begins with it.
+ */
+struct declaration {
+    bool is_made;
+    char origin[ORIGIN_SIZE], name[SECTION_NAME_SIZE];
+};
+
 /* The streams of a log. All zeros is an empty list. */
 struct streams {
     struct stream *items[STREAMS_MAX];
     size_t count;
     uint64_t turns;   /* the rows of them all */
     int64_t clock_ns; /* the log's own clock: the furthest that any has come */
+    struct choices choices;
+    struct declaration declaration; /* the latest */
 };
 
 /*

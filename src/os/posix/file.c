@@ -223,8 +223,9 @@ void file_take_permissions(int fd, const char *path)
 
 bool file_replace_ending(int fd, int64_t offset, struct span text)
 {
-    return pwrite(fd, text.text, text.length, offset) == (ssize_t)text.length &&
-           ftruncate(fd, offset + (int64_t)text.length) == 0;
+    /* In this order, what another program appends during the write is kept. */
+    return ftruncate(fd, offset + (int64_t)text.length) == 0 &&
+           pwrite(fd, text.text, text.length, offset) == (ssize_t)text.length;
 }
 
 bool file_error_is_full(int fault)

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/series.h"
 #include "output/export/json.h"
 #include "output/format.h"
 

@@ -57,7 +57,7 @@ uint32_t plot_plain_character(enum glyphs glyphs, uint32_t character)
         {U'●', U'•', '*'}, {U'○', U'○', 'o'}, {U'■', U'■', '#'}, {U'▶', '>', '>'},
         {U'‖', U'║', '"'}, {U'▲', U'▲', '^'}, {U'▼', U'▼', 'v'}, {U'◆', U'♦', 'M'},
         {U'°', U'°', ' '}, {U'×', 'x', 'x'},  {U'–', '-', '-'},  {U'±', U'±', '~'},
-        {U'├', U'├', '['}, {U'█', U'█', '#'}, {U'┴', U'┴', '+'},
+        {U'├', U'├', '['}, {U'█', U'█', '#'}, {U'┴', U'┴', '+'}, {U'░', U'░', '/'},
     };
 
     for (size_t i = 0; glyphs != GLYPHS_BRAILLE && character > 0x7F && i < COUNT_OF(stand_ins); i++)

@@ -4,6 +4,9 @@
 
 #include "core/histogram.h"
 
+/* For time that does not count. */
+#define PLOT_SHADE U'░'
+
 enum glyphs { GLYPHS_BRAILLE, GLYPHS_BLOCKS, GLYPHS_ASCII, GLYPHS_AUTOMATIC };
 
 /* How many values stand side by side in one cell of a graph. */

@@ -62,18 +62,28 @@ static void draw_timeline(struct drawing *drawing, enum glyphs glyphs,
     const struct short_text start = format_clock(ns_to_s(snapshot->from_ns), 0),
                             end = format_clock(round(ns_to_s(snapshot->to_ns)), 0);
     struct slice columns[PLOT_COLUMNS];
+    double fps[PLOT_COLUMNS]; /* negative where the time does not count */
     double least_fps = INFINITY, most_fps = 0;
 
     timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
                      PLOT_COLUMNS);
     for (size_t i = 0; i < PLOT_COLUMNS; i++) {
-        least_fps = fmin(least_fps, 1000 / slice_mean_ms(&columns[i]));
-        most_fps = fmax(most_fps, 1000 / slice_mean_ms(&columns[i]));
+        const int64_t column_ns = (snapshot->to_ns - snapshot->from_ns) / PLOT_COLUMNS;
+        const int64_t from_ns = snapshot->from_ns + (int64_t)i * column_ns;
+        const double share = account_counted_share(snapshot->account, from_ns, from_ns + column_ns);
+
+        fps[i] = share >= 0.5 ? 1000 / slice_mean_ms(&columns[i]) : -1;
+        if (share == 1) {
+            least_fps = fmin(least_fps, fps[i]);
+            most_fps = fmax(most_fps, fps[i]);
+        }
     }
+    if (most_fps == 0)
+        least_fps = most_fps = snapshot_total(snapshot)->avg_fps;
     start_line(drawing, "FPS by time");
     for (size_t i = 0; i < PLOT_COLUMNS; i++)
-        draw_character(
-            drawing, plot_column_cell(glyphs, 0, 1, 1000 / slice_mean_ms(&columns[i]) / most_fps));
+        draw_character(drawing, fps[i] < 0 ? plot_plain_character(glyphs, PLOT_SHADE)
+                                           : plot_column_cell(glyphs, 0, 1, fps[i] / most_fps));
 
     const struct short_text range = format_short("%.0f to %.0f FPS", least_fps, most_fps);
     const int spare =
@@ -83,12 +93,13 @@ static void draw_timeline(struct drawing *drawing, enum glyphs glyphs,
         end.text);
 }
 
-static void draw_histogram(struct drawing *drawing, enum glyphs glyphs, const struct series *series)
+static void draw_histogram(struct drawing *drawing, enum glyphs glyphs,
+                           const struct snapshot *snapshot)
 {
-    const struct plot_range range = plot_range_of(&series->histogram, AXIS_LABELS);
+    const struct plot_range range = plot_range_of(snapshot->histogram, AXIS_LABELS);
     double bins[PLOT_COLUMNS];
 
-    histogram_bins(&series->histogram, range.from_ms, range.to_ms, bins, PLOT_COLUMNS);
+    histogram_bins(snapshot->histogram, range.from_ms, range.to_ms, bins, PLOT_COLUMNS);
     plot_scale_bins(bins, PLOT_COLUMNS);
     for (int row = HISTOGRAM_ROWS - 1; row >= 0; row--) {
         start_line(drawing, row == HISTOGRAM_ROWS - 1 ? "Distribution" : "");
@@ -96,7 +107,7 @@ static void draw_histogram(struct drawing *drawing, enum glyphs glyphs, const st
             draw_character(drawing, plot_column_cell(glyphs, row, HISTOGRAM_ROWS, bins[i]));
     }
     draw_axis(drawing, "", range.from_ms, range.to_ms, range.step_ms,
-              ns_to_ms(series->max_ns) > range.to_ms ? "+ ms" : " ms");
+              snapshot_total(snapshot)->max_ms > range.to_ms ? "+ ms" : " ms");
 }
 
 void chart_text_run(struct page *page, const struct snapshot *snapshot)
@@ -104,7 +115,7 @@ void chart_text_run(struct page *page, const struct snapshot *snapshot)
     struct drawing drawing = {""};
 
     draw_timeline(&drawing, page->glyphs, snapshot);
-    draw_histogram(&drawing, page->glyphs, snapshot->series);
+    draw_histogram(&drawing, page->glyphs, snapshot);
     page_drawing(page, drawing.text);
 }
 

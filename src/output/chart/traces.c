@@ -1,9 +1,11 @@
 #include "output/chart/traces.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "output/format.h"
+#include "output/run/section_wording.h"
 
 #define SVG_WIDTH 900
 #define SVG_LEFT 52
@@ -14,6 +16,7 @@
 #define CURVE_POINTS 150
 #define CURVE_NINES 3.0
 #define BINS 92
+#define LETTER_WIDTH 7
 #define CLIP_LABEL_SPACING 56
 #define READINGS_HEIGHT 160
 #define READING_WIDTH 2
@@ -119,6 +122,30 @@ static void flag_clipped(const struct page *page, const struct svg_area *area,
     }
 }
 
+/* Each section is outlined and numbered, and one that does not count is shaded. */
+static void put_sections(const struct page *page, const struct svg_area *area,
+                         const struct snapshot *snapshot)
+{
+    for (size_t i = 0; snapshot->account->count > 1 && i < snapshot->account->count; i++) {
+        const struct section *section = account_section(snapshot->account, i);
+        const double x = svg_x(area, ns_to_s(section->from_ns)),
+                     width = svg_x(area, ns_to_s(section->to_ns)) - x;
+        const struct sentence name = wording_section(section);
+        struct sentence label = {""};
+
+        SAY(label, "%" PRIu64 "%s%s%s%s", section->number, name.text[0] != '\0' ? " " : "",
+            name.text, section_counts(section) ? "" : ": ", section_omission_word(section));
+        fprintf(page->out, "<rect class=\"%s\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%.0f\">",
+                section_counts(section) ? "section" : "section aside", x, SVG_TOP, width,
+                area->bottom - SVG_TOP);
+        page_enclose(page, "<title>", label.text, "</title></rect>");
+        if (text_width(label.text) * LETTER_WIDTH > width - LETTER_WIDTH)
+            text_format(label.text, sizeof label.text, "%" PRIu64, section->number);
+        if (text_width(label.text) * LETTER_WIDTH <= width - 3)
+            svg_label(page, x + 3, SVG_TOP + 13, "", label.text);
+    }
+}
+
 static void put_timeline(const struct page *page, const struct trace *trace, int height,
                          double top_ms)
 {
@@ -129,6 +156,7 @@ static void put_timeline(const struct page *page, const struct trace *trace, int
 
     timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
                      TIME_COLUMNS);
+    put_sections(page, &area, snapshot);
     fprintf(page->out, "<g class=\"c%u\"><path class=\"wash\" d=\"M%d %.0f",
             trace->group % PAGE_COLOURS, SVG_LEFT, area.bottom);
     for (int i = 0; i < TIME_COLUMNS; i++)
@@ -166,7 +194,7 @@ static void put_percentiles(const struct page *page, const struct trace *traces,
         svg_tick(page, &area, -log10(1 - percentiles[i] / 100),
                  format_short("%g%%", percentiles[i]).text);
     for (const struct trace *trace = traces; trace < traces + count; trace++) {
-        const struct histogram *histogram = &trace->snapshot->series->histogram;
+        const struct histogram *histogram = trace->snapshot->histogram;
 
         open_path(page->out, "line", trace->group);
         for (int i = 0; i <= CURVE_POINTS; i++) {
@@ -188,13 +216,13 @@ static void put_distribution(const struct page *page, const struct trace *traces
     double from_ms = INFINITY, to_ms = 0, most_pct = 0;
 
     for (size_t t = 0; t < count; t++) {
-        const struct plot_range range = plot_range_of(&traces[t].snapshot->series->histogram, 10);
+        const struct plot_range range = plot_range_of(traces[t].snapshot->histogram, 10);
 
         from_ms = fmin(from_ms, range.from_ms);
         to_ms = fmax(to_ms, range.to_ms);
     }
     for (size_t t = 0; t < count; t++) {
-        const struct histogram *histogram = &traces[t].snapshot->series->histogram;
+        const struct histogram *histogram = traces[t].snapshot->histogram;
 
         histogram_bins(histogram, from_ms, to_ms, bins[t], BINS);
         for (size_t i = 0; i < BINS; i++) {
@@ -275,8 +303,8 @@ static void put_readings_legend(const struct page *page, const struct snapshot *
         fprintf(page->out, "<span><b class=\"c%zu\">%s</b>", i, strokes[i].sample);
         page_enclose(page, " ", info->label, ": ");
         fprintf(page->out, "mean %s, highest %s</span>",
-                format_unit(sensors_mean(snapshot->sensors, kind), info->decimals, info->unit).text,
-                format_unit(sensors_max(snapshot->sensors, kind), info->decimals, info->unit).text);
+                format_unit(snapshot->means[kind], info->decimals, info->unit).text,
+                format_unit(snapshot_max_reading(snapshot, kind), info->decimals, info->unit).text);
     }
     fputs("</p>\n", page->out);
 }
@@ -352,10 +380,10 @@ void chart_svg_traces(struct page *page, const struct trace *traces, size_t coun
     if (page->format != PAGE_HTML || count == 0)
         return;
     for (const struct trace *trace = traces; trace < traces + count; trace++) {
-        const struct histogram *histogram = &trace->snapshot->series->histogram;
+        const struct histogram *histogram = trace->snapshot->histogram;
         const double usual_ms = histogram_quantile_ms(histogram, 0.9);
 
-        top_ms = fmax(top_ms, fmax(fmin(ns_to_ms(trace->snapshot->series->max_ns), 5 * usual_ms),
+        top_ms = fmax(top_ms, fmax(fmin(snapshot_total(trace->snapshot)->max_ms, 5 * usual_ms),
                                    1.5 * usual_ms));
         curve_top_ms =
             fmax(curve_top_ms,
@@ -420,8 +448,7 @@ void chart_svg_overlay(struct page *page, const struct trace *traces, size_t cou
     fputs("<p class=\"legend\">", page->out);
     for (const struct trace *trace = traces; trace < traces + count; trace++) {
         length_s = fmax(length_s, ns_to_s(trace->snapshot->to_ns - trace->snapshot->from_ns));
-        top_ms =
-            fmax(top_ms, 1.1 * histogram_quantile_ms(&trace->snapshot->series->histogram, 0.99));
+        top_ms = fmax(top_ms, 1.1 * histogram_quantile_ms(trace->snapshot->histogram, 0.99));
         if (trace > traces && trace->group == trace[-1].group)
             continue;
         fputs("<span><svg style=\"display:inline;width:26px;height:10px;margin:0 5px 0 0\"><path",

@@ -376,6 +376,46 @@ static void put_tests(struct page *page, const struct review *review)
     page_gap(page);
 }
 
+static void add_section_row(struct table *table, const struct page *page,
+                            const struct review *review, const struct review_part *part,
+                            size_t configuration)
+{
+    const struct standing *standing = &part->tests.standings[configuration];
+    const struct welch_test *average = &standing->contrast.tests[METRIC_AVG_FPS],
+                            *low = &standing->contrast.tests[METRIC_LOW_1];
+
+    if (review_is_two_sided(review))
+        table_add(table, review_words_part(review, part).text);
+    else
+        table_addf(table, "%s: %s", review_words_part(review, part).text, standing->side.name);
+    table_add(table, wording_metric(METRIC_AVG_FPS, average->a.mean).text);
+    table_add(table, wording_metric(METRIC_AVG_FPS, average->b.mean).text);
+    add_figure(table, average->change_pct, format_change(average->change_pct));
+    add_figure(table, average->interval[0], write_interval(page, average));
+    table_add(table, outcome_names[average->outcome]);
+    add_figure(table, low->change_pct, format_change(low->change_pct));
+}
+
+/* A row for each named section that the sides share. */
+static void put_sections(struct page *page, const struct review *review)
+{
+    struct table table = table_with_header(
+        review_is_two_sided(review) ? "Section|A FPS|B FPS|change|95% interval|verdict|1% low"
+                                    : "Section|base FPS|FPS|change|95% interval|verdict|1% low");
+    const size_t header_cells = table.cells.count;
+
+    for (const struct review_part *part = review->parts; part < review->parts + review->part_count;
+         part++)
+        for (size_t i = 0; part->game != NULL && i < review->names.count; i++)
+            if (i != review->baseline)
+                add_section_row(&table, page, review, part, i);
+    if (table.cells.count > header_cells) {
+        page_heading(page, "By section");
+        page_table_kept(page, &table);
+    }
+    strings_free(&table.cells);
+}
+
 static void put_runs(struct page *page, const struct comparison *pair)
 {
     struct trace traces[CHART_TRACES_MAX];
@@ -446,6 +486,7 @@ static void put_two_sides(struct page *page, const struct review *review,
         put_scope(page, review, warnings);
     if (review->shared_count > 0)
         put_tests(page, review);
+    put_sections(page, review);
     if (!has_games) {
         put_key(page, review, false);
         page_messages(page, "Warning", warnings);
@@ -465,6 +506,7 @@ static void put_ranked(struct page *page, const struct review *review,
 {
     put_scope(page, review, warnings);
     put_ranking(page, review, &review->overall);
+    put_sections(page, review);
     if (review->game_count == 1)
         put_overlay(page, review, review->games);
     put_games(page, review, warnings);
@@ -472,7 +514,8 @@ static void put_ranked(struct page *page, const struct review *review,
 
 void review_report_page(struct page *page, const struct review *review)
 {
-    const struct sentence diagnosis = review_words_diagnosis(review);
+    const struct sentence diagnosis = review_words_diagnosis(review),
+                          set_aside = review_words_set_aside(review);
     const char *caution = review_words_caution(review);
     struct messages warnings = {0};
 
@@ -482,6 +525,8 @@ void review_report_page(struct page *page, const struct review *review)
     if (diagnosis.text[0] != '\0')
         page_paragraph(page, "%s", diagnosis.text);
     put_ranking_in_words(page, review);
+    if (set_aside.text[0] != '\0')
+        page_paragraph(page, "%s", set_aside.text);
     page_gap(page);
     review_words_warnings(review, &warnings);
     if (review_is_two_sided(review))

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "output/run/section_wording.h"
+
 #define STRONG_RISE_PCT 15
 #define WEAK_RISE_PCT 5
 #define FAR_FEWER_HITCHES_PCT (-50)
@@ -110,14 +112,19 @@ static void say_contrary(struct sentence *line, const struct review *review,
     const enum outcome average = contrast->tests[METRIC_AVG_FPS].outcome;
     const enum outcome contrary = average == OUTCOME_WORSE ? OUTCOME_BETTER : OUTCOME_WORSE;
     const char *opening = average == OUTCOME_UNCLEAR ? ", but the second side's" : ", but its";
-    size_t said = 0;
+    const char *phrases[METRIC_COUNT];
+    size_t count = 0;
 
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         if (contrast->tests[metric].outcome == contrary && !metric_info[metric].needs_readings &&
             review_has_slot(review, &review->overall, metric))
-            SAY(*line, "%s %s", said++ > 0 ? " and" : opening, metric_info[metric].phrase);
-    if (said > 0)
-        SAY(*line, " %s %s", said > 1 ? "are" : "is", outcome_names[contrary]);
+            phrases[count++] = metric_info[metric].phrase;
+    if (count == 0)
+        return;
+    SAY(*line, "%s %s", opening, phrases[0]);
+    for (size_t i = 1; i < count; i++)
+        SAY(*line, "%s %s", i + 1 < count ? "," : " and", phrases[i]);
+    SAY(*line, " %s %s", count > 1 ? "are" : "is", outcome_names[contrary]);
 }
 
 /* The best of the others, against the baseline. */
@@ -291,6 +298,62 @@ static void say_worse_games(struct sentence *line, const struct review *review,
         SAY(*line, "; and in %zu more", count - WORSE_GAMES_NAMED);
 }
 
+/* Every frame is always given, and a section only where it stands in the way. */
+static void say_parts(struct sentence *line, const struct review *review, size_t configuration,
+                      size_t slot)
+{
+    static const enum status statuses[] = {STATUS_FAILED, STATUS_INCONCLUSIVE, STATUS_OK};
+    size_t count = 0;
+
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
+        for (const struct review_part *part = review->parts;
+             part < review->parts + review->part_count; part++) {
+            const struct contrast *contrast = &part->tests.standings[configuration].contrast;
+
+            if (!review_part_is_gated(review, part) ||
+                contrast->gate_statuses[slot] != statuses[i] ||
+                (part->game != NULL && (statuses[i] == STATUS_OK || count++ >= WORSE_GAMES_NAMED)))
+                continue;
+            if (part->game == NULL)
+                SAY(*line, "; on every frame");
+            else
+                SAY(*line, "; in section %s", review_words_part(review, part).text);
+            say_change(line, &contrast->tests[slot]);
+            if (part->game != NULL && contrast->unlikeness.text[0] != '\0')
+                SAY(*line, ", not comparable");
+        }
+    }
+    if (count > WORSE_GAMES_NAMED)
+        SAY(*line, "; and in %zu more", count - WORSE_GAMES_NAMED);
+}
+
+struct sentence review_words_part(const struct review *review, const struct review_part *part)
+{
+    struct sentence name = {""};
+
+    if (review->game_count > 1)
+        SAY(name, "%s: ", part->game->name);
+    SAY(name, "%s", part->tests.name);
+    return name;
+}
+
+struct sentence review_words_set_aside(const struct review *review)
+{
+    struct set_aside all = {0};
+    struct sentence line = {""};
+    size_t count = 0;
+
+    for (const struct recorded_run *run = review->runs.items;
+         run < review->runs.items + review->runs.count; run++) {
+        set_aside_merge(&all, &run->snapshot.account->set_aside);
+        count += snapshot_set_aside_s(&run->snapshot) > 0;
+    }
+    if (count > 0)
+        SAY(line, "Set aside in %zu of %zu runs: %s. --section all counts every frame.", count,
+            review->runs.count, wording_set_aside(&all).text);
+    return line;
+}
+
 struct sentence review_words_finding(const struct review *review, size_t configuration, size_t slot)
 {
     const struct comparison pair = review_pair(review, &review->overall, configuration);
@@ -300,6 +363,9 @@ struct sentence review_words_finding(const struct review *review, size_t configu
         wording_status(pair.contrast.gate_statuses[slot]),
         metric_key(terms_metric(pair.terms, slot)).text, pair.terms->allowed_pct);
     say_change(&line, &pair.contrast.tests[slot]);
+    if (review->part_count > 0 && review->parts[0].game == NULL)
+        SAY(line, " on what is counted");
+    say_parts(&line, review, configuration, slot);
     if (pair.contrast.unlikeness.text[0] != '\0')
         SAY(line, "; not comparable: %s", pair.contrast.unlikeness.text);
     if (pair.contrast.gate_doubts[slot] != NULL)

@@ -18,6 +18,10 @@ struct short_text review_words_interval(const struct welch_test *test, const cha
 /* "Geometric mean of 2 games: Quarry, Tundra", or the name of the one game. */
 struct sentence review_words_scope(const struct review *review, const struct review_game *game,
                                    enum metric metric);
+/* The name of a section, after that of its game if there are several. */
+struct sentence review_words_part(const struct review *review, const struct review_part *part);
+/* What does not count in the runs, added up; empty for nothing. */
+struct sentence review_words_set_aside(const struct review *review);
 /* The review's own warnings, and then each run's, with its side. */
 void review_words_warnings(const struct review *review, struct messages *warnings);
 /* The regression gate's finding for one configuration and metric. */

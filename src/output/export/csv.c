@@ -28,8 +28,23 @@ static void put_numbers(FILE *out, const double *values, size_t count)
         put_number(out, values[i]);
 }
 
+/* The metrics that stand together after latency_kind. Later ones come last, since a column never
+ * moves. */
+static size_t list_metrics(const struct percentiles *chosen, enum metric metrics[METRIC_SLOTS_MAX])
+{
+    size_t count = 0;
+
+    for (enum metric metric = METRIC_FIRST_LISTED; metric < METRIC_FIRST_LATER; metric++)
+        metrics[count++] = metric;
+    for (size_t slot = METRIC_COUNT; slot < metric_slot_count(chosen); slot++)
+        metrics[count++] = metric_in_slot(chosen, slot);
+    return count;
+}
+
 void csv_log_header(FILE *out, const struct percentiles *chosen)
 {
+    enum metric metrics[METRIC_SLOTS_MAX];
+
     fputs("file,process,format,basis,frames,duration_s,avg_fps,avg_ms,max_ms,hitches,hitches_per_"
           "min,smoothness_pct,skipped_rows",
           out);
@@ -43,8 +58,11 @@ void csv_log_header(FILE *out, const struct percentiles *chosen)
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
         fprintf(out, ",hitches_%s", cause_info[kind].key);
     fputs(",latency_kind", out);
-    for (size_t slot = METRIC_FIRST_LISTED; slot < metric_slot_count(chosen); slot++)
-        fprintf(out, ",%s", metric_key(metric_in_slot(chosen, slot)).text);
+    for (size_t i = 0, count = list_metrics(chosen, metrics); i < count; i++)
+        fprintf(out, ",%s", metric_key(metrics[i]).text);
+    fputs(",sections,set_aside_s", out);
+    for (enum metric metric = METRIC_FIRST_LATER; metric < METRIC_COUNT; metric++)
+        fprintf(out, ",%s", metric_key(metric).text);
     fputc('\n', out);
 }
 
@@ -59,9 +77,10 @@ void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot)
                               total->max_ms,
                               total->hitches,
                               total->hitches_per_min,
-                              snapshot_smoothness_pct(snapshot, total),
+                              figures_low_pct(total, snapshot->display.lows),
                               (double)snapshot->log.damage.skipped_rows};
     struct messages warnings = {0};
+    enum metric metrics[METRIC_SLOTS_MAX];
 
     put_text(out, "", file);
     put_text(out, ",", snapshot->id->process);
@@ -77,26 +96,29 @@ void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot)
     for (size_t i = 0; i < warnings.count; i++)
         fprintf(out, "%s%s", i > 0 ? " " : "", warnings.items[i].code);
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
-        put_number(out, snapshot->loads != NULL
-                            ? (double)snapshot->series->hitches.causes[kind].count
-                            : NAN);
+        put_number(out,
+                   snapshot->loads != NULL ? (double)snapshot->hitches->causes[kind].count : NAN);
     put_text(out, ",", value_key(metric_latency_kind(snapshot)));
-    for (size_t slot = METRIC_FIRST_LISTED; slot < metric_slot_count(chosen); slot++)
-        put_number(out, metric_value(snapshot, metric_in_slot(chosen, slot)));
+    for (size_t i = 0, count = list_metrics(chosen, metrics); i < count; i++)
+        put_number(out, metric_value(snapshot, metrics[i]));
+    put_number(out, (double)snapshot_last_section(snapshot)->number);
+    put_number(out, snapshot_set_aside_s(snapshot));
+    for (enum metric metric = METRIC_FIRST_LATER; metric < METRIC_COUNT; metric++)
+        put_number(out, metric_value(snapshot, metric));
     fputc('\n', out);
     messages_free(&warnings);
 }
 
 void csv_hitch_header(FILE *out)
 {
-    fputs("file,at_s,length_ms,frames,side,cause,name,evidence\n", out);
+    fputs("file,at_s,length_ms,frames,side,cause,name,evidence,section\n", out);
 }
 
 void csv_hitch_rows(FILE *out, const char *file, const struct snapshot *snapshot)
 {
-    for (size_t i = 0; snapshot_has_intervals(snapshot) && i < snapshot->series->hitches.count;
-         i++) {
-        const struct hitch *hitch = &snapshot->series->hitches.all[i];
+    for (size_t i = 0; snapshot_has_intervals(snapshot) && i < snapshot->hitch_list->count; i++) {
+        const struct hitch *hitch = &snapshot->hitch_list->items[i];
+        const struct section *section = account_section_at(snapshot->account, hitch->worst_end_ns);
 
         put_text(out, "", file);
         put_number(out, ns_to_s(hitch->start_ns));
@@ -106,13 +128,16 @@ void csv_hitch_rows(FILE *out, const char *file, const struct snapshot *snapshot
         put_text(out, ",", cause_info[hitch->cause.kind].key);
         put_text(out, ",", hitch->cause.name);
         put_text(out, ",", wording_clues(&hitch->cause).text);
+        put_number(out, section != NULL ? (double)section->number : NAN);
         fputc('\n', out);
     }
 }
 
-static void put_tests(FILE *out, const struct review *review, const struct review_game *game)
+/* The tests are those of the game, or of one of its sections. */
+static void put_tests(FILE *out, const struct review *review, const struct review_game *game,
+                      const struct review_game *tests)
 {
-    const struct comparison pair = review_two_sides(review, game);
+    const struct comparison pair = review_two_sides(review, tests);
 
     for (size_t slot = 0; slot < terms_slot_count(pair.terms); slot++) {
         const struct welch_test *test = &pair.contrast.tests[slot];
@@ -131,14 +156,15 @@ static void put_tests(FILE *out, const struct review *review, const struct revie
         put_numbers(out, test->interval, 2);
         put_text(out, ",", outcome_names[test->outcome]);
         put_text(out, ",", game->name);
+        put_text(out, ",", tests != game ? tests->name : NULL);
         fputc('\n', out);
     }
 }
 
 static void put_standing(FILE *out, const struct review *review, const struct review_game *game,
-                         size_t configuration)
+                         const struct review_game *tests, size_t configuration)
 {
-    const struct standing *standing = &game->standings[configuration];
+    const struct standing *standing = &tests->standings[configuration];
     const bool is_baseline = configuration == review->baseline;
 
     for (size_t slot = 0; standing_has_runs(standing) && slot < terms_slot_count(&review->terms);
@@ -154,17 +180,20 @@ static void put_standing(FILE *out, const struct review *review, const struct re
         put_numbers(out, (const double[]){test->b.mean, (double)test->b.runs, test->change_pct}, 3);
         put_numbers(out, test->interval_pct, 2);
         put_number(out, standing->corrected_p[slot]);
-        fprintf(out, ",%s\n", is_baseline ? "" : outcome_names[test->outcome]);
+        put_text(out, ",", is_baseline ? NULL : outcome_names[test->outcome]);
+        put_text(out, ",", tests != game ? tests->name : NULL);
+        fputc('\n', out);
     }
 }
 
-static void put_game(FILE *out, const struct review *review, const struct review_game *game)
+static void put_game(FILE *out, const struct review *review, const struct review_game *game,
+                     const struct review_game *tests)
 {
     if (review_is_two_sided(review))
-        put_tests(out, review, game);
+        put_tests(out, review, game, tests);
     else
         for (size_t i = 0; i < review->names.count; i++)
-            put_standing(out, review, game, i);
+            put_standing(out, review, game, tests, i);
 }
 
 void csv_review(FILE *out, const struct review *review)
@@ -172,13 +201,17 @@ void csv_review(FILE *out, const struct review *review)
     if (review_is_two_sided(review))
         fputs("metric,a_name,b_name,a_mean,a_sd,a_runs,b_mean,b_sd,b_runs,difference,change_pct,"
               "frame_time_change_ms,standard_error,score,df,p,interval_low,interval_high,verdict,"
-              "game\n",
+              "game,section\n",
               out);
     else
         fputs("game,configuration,baseline,metric,mean,runs,change_pct,interval_low_pct,"
-              "interval_high_pct,p,verdict\n",
+              "interval_high_pct,p,verdict,section\n",
               out);
-    put_game(out, review, &review->overall);
+    put_game(out, review, &review->overall, &review->overall);
     for (size_t i = 0; review->game_count > 1 && i < review->game_count; i++)
-        put_game(out, review, &review->games[i]);
+        put_game(out, review, &review->games[i], &review->games[i]);
+    for (const struct review_part *part = review->parts; part < review->parts + review->part_count;
+         part++)
+        if (part->game != NULL)
+            put_game(out, review, part->game, &part->tests);
 }

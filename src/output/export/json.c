@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "core/series.h"
 #include "output/compare/wording.h"
 #include "output/run/cause_wording.h"
 #include "output/run/history_columns.h"
@@ -65,6 +64,7 @@ json_t *to_json_gate(const struct gate_result *result)
         set(object, "measured", to_json_number(finding->measured));
         set(object, "result", json_string(wording_status(finding->status)));
         set(object, "reason", to_json_text(finding->reason));
+        set(object, "scope", to_json_text(finding->scope));
         json_array_append_new(findings, object);
     }
     return json_pack("{ss so so so}", "result", wording_status(result->status), "requirements",
@@ -81,10 +81,8 @@ static json_t *lows_of(const double fps[LOW_KIND_COUNT])
     return object;
 }
 
-static json_t *figures_of(const struct snapshot *snapshot, const struct figures *figures)
+static json_t *series_of(const struct snapshot *snapshot, const struct figures *figures)
 {
-    const struct smoothness_band *band = snapshot_smoothness(snapshot, figures);
-
     if (figures->frames == 0)
         return json_null();
 
@@ -96,10 +94,11 @@ static json_t *figures_of(const struct snapshot *snapshot, const struct figures 
     set(object, "max_ms", to_json_number(figures->max_ms));
     set(object, "hitches", whole_of(figures->hitches));
     set(object, "hitches_per_min", to_json_number(figures->hitches_per_min));
+    set(object, "hitch_ms_per_s", to_json_number(figures->hitch_ms_per_s));
     set(object, "low_1", lows_of(figures->low_fps[LOW_1]));
     set(object, "low_01", lows_of(figures->low_fps[LOW_01]));
-    set(object, "smoothness_pct", to_json_number(snapshot_smoothness_pct(snapshot, figures)));
-    set(object, "feel", to_json_text(band != NULL ? band->name : NULL));
+    set(object, "smoothness_pct", to_json_number(figures_low_pct(figures, snapshot->display.lows)));
+    set(object, "feel", to_json_text(feel_info[figures_feel(figures)].name));
     return object;
 }
 
@@ -144,23 +143,22 @@ static json_t *causes_of(const struct hitches *hitches)
 
 static json_t *pacing_of(const struct snapshot *snapshot)
 {
-    const struct series *series = snapshot->series;
     json_t *object = json_object(), *percentiles = json_object(), *below = json_object();
     double rates_fps[SLOW_RATES_MAX];
 
     for (size_t i = 0; i < PERCENTILE_COUNT; i++)
         set(percentiles, format_short("%g", usual_percentiles[i]).text,
-            to_json_number(series_percentile_ms(series, usual_percentiles[i])));
+            to_json_number(histogram_percentile_ms(snapshot->histogram, usual_percentiles[i])));
     for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
         set(below, format_short("%g", rates_fps[i]).text,
-            to_json_number(series_share_below(series, rates_fps[i])));
+            to_json_number(snapshot_share_below(snapshot, rates_fps[i])));
     set(object, "percentiles_ms", percentiles);
-    set(object, "variation_ms", to_json_number(series_variation_ms(series)));
+    set(object, "variation_ms", to_json_number(snapshot_total(snapshot)->variation_ms));
     set(object, "time_share_below_fps", below);
     set(object, "time_share_in_hitches", to_json_number(snapshot_total(snapshot)->hitch_share));
-    set(object, "hitch_period_s", to_json_number(hitches_period_s(&series->hitches)));
-    set(object, "worst_hitches", hitches_of(series->hitches.worst, HITCHES_WORST));
-    set(object, "causes", causes_of(&series->hitches));
+    set(object, "hitch_period_s", to_json_number(hitch_list_period_s(snapshot->hitch_list)));
+    set(object, "worst_hitches", hitches_of(snapshot->hitches->worst, HITCHES_WORST));
+    set(object, "causes", causes_of(snapshot->hitches));
     return object;
 }
 
@@ -267,10 +265,10 @@ static void add_readings(json_t *log, const struct snapshot *snapshot)
     json_t *sensors = json_object(), *notes = json_object();
 
     for (enum value_kind kind = 0; snapshot->has_frames && kind < VALUE_COUNT; kind++)
-        if (!isnan(sensors_mean(snapshot->sensors, kind)))
+        if (!isnan(snapshot->means[kind]))
             set(sensors, value_info[kind].key,
-                json_pack("{sf sf}", "mean", sensors_mean(snapshot->sensors, kind), "max",
-                          sensors_max(snapshot->sensors, kind)));
+                json_pack("{sf sf}", "mean", snapshot->means[kind], "max",
+                          snapshot_max_reading(snapshot, kind)));
     for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;)
         set(notes, note->key, to_json_text(note->text));
     set(log, "generated_frames",
@@ -284,7 +282,7 @@ static void add_readings(json_t *log, const struct snapshot *snapshot)
     add_recording(log, snapshot);
 }
 
-static void add_metrics(json_t *log, const struct snapshot *snapshot)
+static json_t *metrics_of(const struct snapshot *snapshot)
 {
     json_t *object = json_object();
 
@@ -294,8 +292,26 @@ static void add_metrics(json_t *log, const struct snapshot *snapshot)
         set(object, metric_key(metric).text,
             to_json_number(snapshot->has_frames ? metric_value(snapshot, metric) : NAN));
     }
-    set(log, "metrics", object);
-    set(log, "latency_kind", to_json_text(value_key(metric_latency_kind(snapshot))));
+    return object;
+}
+
+static json_t *sections_of(const struct snapshot *snapshot)
+{
+    json_t *array = json_array();
+
+    for (size_t i = 0; i < snapshot_section_count(snapshot); i++) {
+        const struct section *section = account_section(snapshot->account, i);
+        const struct snapshot own = snapshot_of_section(snapshot, i);
+
+        json_array_append_new(
+            array,
+            json_pack("{sI so ss sf sf sb so ss}", "number", (json_int_t)section->number, "name",
+                      to_json_text(section->name), "kind", section_kind_info[section->kind].key,
+                      "from_s", ns_to_s(section->from_ns), "to_s", ns_to_s(section->to_ns),
+                      "counted", section_counts(section), "metrics", metrics_of(&own), "limit",
+                      verdict_info[own.run.evidence.verdict].key));
+    }
+    return array;
 }
 
 json_t *to_json_log(const char *file, const struct snapshot *snapshot)
@@ -304,7 +320,7 @@ json_t *to_json_log(const char *file, const struct snapshot *snapshot)
     struct messages warnings = {0};
 
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        set(series, series_names[kind], figures_of(snapshot, &snapshot->totals[kind]));
+        set(series, series_names[kind], series_of(snapshot, &snapshot->totals[kind]));
     wording_warnings(snapshot, &warnings);
     set(log, "file", to_json_text(file));
     set(log, "format", to_json_text(snapshot->id->format));
@@ -319,12 +335,15 @@ json_t *to_json_log(const char *file, const struct snapshot *snapshot)
     set(log, "series", series);
     set(log, "pacing", snapshot_has_intervals(snapshot) ? pacing_of(snapshot) : json_null());
     set(log, "bottleneck", bottleneck_of(snapshot));
-    add_metrics(log, snapshot);
+    set(log, "metrics", metrics_of(snapshot));
+    set(log, "latency_kind", to_json_text(value_key(metric_latency_kind(snapshot))));
+    set(log, "set_aside_s", json_real(snapshot_set_aside_s(snapshot)));
+    set(log, "sections", sections_of(snapshot));
     set(log, "threads", threads_of(snapshot));
     if (snapshot->measure.keeps_hitches)
         set(log, "hitches",
             snapshot_has_intervals(snapshot)
-                ? hitches_of(snapshot->series->hitches.all, snapshot->series->hitches.count)
+                ? hitches_of(snapshot->hitch_list->items, snapshot->hitch_list->count)
                 : json_null());
     add_readings(log, snapshot);
     set(log, "warnings", to_json_messages(&warnings));
@@ -343,7 +362,7 @@ json_t *to_json_live(const char *file, const struct snapshot *snapshot, enum liv
     set(line, "current_fps",
         to_json_number(state == STATE_STALE ? NAN : snapshot->current_fps[snapshot->basis]));
     set(line, "current_bottleneck", evidence_of(&snapshot->present));
-    set(line, "window", figures_of(snapshot, &snapshot->window));
+    set(line, "window", series_of(snapshot, &snapshot->window));
     json_object_update(line, log);
     json_decref(log);
     return line;
@@ -464,6 +483,20 @@ static json_t *configurations_of(const struct review *review, const struct revie
     return array;
 }
 
+static json_t *shared_sections_of(const struct review *review)
+{
+    json_t *array = json_array();
+
+    for (const struct review_part *part = review->parts; part < review->parts + review->part_count;
+         part++)
+        if (part->game != NULL)
+            json_array_append_new(array, json_pack("{so so so}", "name",
+                                                   to_json_text(part->tests.name), "game",
+                                                   to_json_text(part->game->name), "configurations",
+                                                   configurations_of(review, &part->tests)));
+    return array;
+}
+
 json_t *to_json_review(const struct review *review)
 {
     const bool has_gate = !isnan(review->terms.allowed_pct);
@@ -481,6 +514,7 @@ json_t *to_json_review(const struct review *review)
     set(root, "latency_kind", to_json_text(value_key(review->latency_kind)));
     set(root, "configurations", configurations_of(review, &review->overall));
     set(root, "games", games);
+    set(root, "sections", shared_sections_of(review));
     set(root, "warnings", to_json_messages(&warnings));
     if (review_is_two_sided(review))
         add_two_sides(root, review);

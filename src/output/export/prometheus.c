@@ -90,7 +90,7 @@ static void write_probed(struct exposition *to, const struct snapshot *snapshot,
     family(to, "hitch_causes_total", "Hitches, by what was going on during them.");
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
         sample(to, "", format_short("%s,cause=\"%s\"", basis, cause_info[kind].key).text,
-               (double)snapshot->series->hitches.causes[kind].count);
+               (double)snapshot->series->finder.settled_causes[kind]);
     family(to, "thread_busy_ratio",
            "The share of a core that each of the game's busiest threads takes.");
     for (size_t i = 0; is_live && i < latest->thread_count; i++) {
@@ -105,7 +105,10 @@ static void write_metrics(struct exposition *to, const struct snapshot *snapshot
 {
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         const struct metric_info *info = metric_row(metric);
-        const double value = metric_value(snapshot, metric);
+        /* A counter must never fall, so it has every hitch that can no longer be withdrawn. */
+        const double value = metric == METRIC_HITCHES && snapshot_has_intervals(snapshot)
+                                 ? (double)snapshot->series->finder.settled_count
+                                 : metric_value(snapshot, metric);
         struct sentence help = {""}, labels = {""};
 
         ASSERT(info->prometheus_name != NULL && info->prometheus_scale > 0);
@@ -120,18 +123,25 @@ static void write_metrics(struct exposition *to, const struct snapshot *snapshot
 static void write_stream(struct exposition *to, const struct snapshot *snapshot, bool is_live)
 {
     const struct short_text basis = series_label(snapshot->basis);
+    const struct snapshot every = snapshot_of_every_frame(snapshot);
     const struct trend_point *latest = is_live ? sensors_point(snapshot->sensors, 0) : NULL;
 
     write_label(to->labels, sizeof to->labels, "process", snapshot->id->process);
-    family(to, "frames_total", "Frames counted.");
+    family(to, "frames_total", "Every frame, in whichever section.");
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         sample(to, "", series_label(kind).text,
-               snapshot->totals[kind].frames > 0 ? (double)snapshot->totals[kind].frames : NAN);
+               every.totals[kind].frames > 0 ? (double)every.totals[kind].frames : NAN);
     write_metrics(to, snapshot, basis.text);
     single(to, "dropped_frames_total", "Frames that never reached the screen.", "",
-           isnan(snapshot->dropped_share) ? NAN : (double)snapshot->dropped_rows);
+           isnan(every.dropped_share) ? NAN : (double)every.dropped_rows);
+    single(to, "set_aside_seconds", "Time that the run's figures leave out.", "",
+           snapshot_set_aside_s(snapshot));
+    single(to, "section", "The number of the present section.",
+           format_short("kind=\"%s\"", section_kind_info[snapshot_last_section(snapshot)->kind].key)
+               .text,
+           (double)snapshot_last_section(snapshot)->number);
     if (snapshot_has_intervals(snapshot))
-        write_histogram(to, &snapshot->series->histogram, basis.text);
+        write_histogram(to, every.histogram, basis.text);
     if (snapshot->loads != NULL)
         write_probed(to, snapshot, basis.text, is_live);
     single(to, "sampled", "1 if the log holds samples and not every frame.", "", snapshot->sampled);

@@ -2,6 +2,9 @@
 
 #define THREADS_LISTED 4
 #define ADVISED_CAUSES 2
+/* Less is no reason to change anything: a game may stumble once at each of its menus. */
+#define ADVISED_LEAST_HITCHES 5
+#define ADVISED_LEAST_SHARE 0.01 /* of the time */
 #define NOTABLE_SHARE 0.05
 
 struct sentence wording_cause(const struct cause *cause)
@@ -105,17 +108,21 @@ struct sentence wording_cause_summary(const struct hitches *hitches)
     return sentence;
 }
 
-struct sentence wording_cause_advice(const struct hitches *hitches)
+struct sentence wording_cause_advice(const struct hitches *hitches, int64_t length_ns)
 {
     enum cause_kind ranked[CAUSE_COUNT];
     const size_t count = rank_causes(hitches, ranked);
     struct sentence sentence = {""};
 
-    for (size_t i = 0; i < MIN(count, ADVISED_CAUSES); i++)
+    for (size_t i = 0, advised = 0; i < count && advised < ADVISED_CAUSES; i++) {
+        const struct cause_tally *tally = &hitches->causes[ranked[i]];
+        const bool is_frequent =
+            tally->count >= ADVISED_LEAST_HITCHES && 10 * tally->count >= hitches->count;
+
         if (cause_info[ranked[i]].advice != NULL &&
-            (i == 0 || 10 * hitches->causes[ranked[i]].count >= hitches->count))
-            SAY(sentence, "%s%s", sentence.text[0] != '\0' ? " " : "",
-                cause_info[ranked[i]].advice);
+            (is_frequent || (double)tally->total_ns >= ADVISED_LEAST_SHARE * (double)length_ns))
+            SAY(sentence, "%s%s", advised++ > 0 ? " " : "", cause_info[ranked[i]].advice);
+    }
     return sentence;
 }
 

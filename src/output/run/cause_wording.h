@@ -13,7 +13,7 @@ struct sentence wording_clues(const struct cause *cause);
 /* "31 hitches: 22 while shaders compiled, 9 unclear"; empty if none has a cause. */
 struct sentence wording_cause_summary(const struct hitches *hitches);
 /* What to try for the commonest causes; empty if there is nothing. */
-struct sentence wording_cause_advice(const struct hitches *hitches);
+struct sentence wording_cause_advice(const struct hitches *hitches, int64_t length_ns);
 /* The busiest threads over the run, and the busiest other process; empty without samples. */
 struct sentence wording_thread_loads(const struct snapshot *snapshot);
 

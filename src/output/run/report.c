@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdarg.h>
 
-#include "core/series.h"
 #include "output/chart/text.h"
 #include "output/chart/traces.h"
 #include "output/run/cause_wording.h"
 #include "output/run/limit_wording.h"
+#include "output/run/section_wording.h"
 #include "output/wording.h"
 
 #define MARKS_LISTED 20
@@ -42,6 +42,10 @@ static void add_fact(struct table *facts, const char *name, const char *text)
 static void put_headline(struct page *page, const struct snapshot *snapshot)
 {
     const struct figures *total = snapshot_total(snapshot);
+    const struct sentence set_aside = wording_set_aside(&snapshot->account->set_aside),
+                          blend = wording_blend(snapshot),
+                          causes = wording_cause_summary(snapshot->hitches);
+    const double hidden = snapshot->account->every.totals[snapshot->basis].hitches - total->hitches;
     struct sentence line = {""};
 
     SAY(line, "%s FPS", format_fps(total->avg_fps).text);
@@ -56,9 +60,16 @@ static void put_headline(struct page *page, const struct snapshot *snapshot)
     page_headline(page, line.text);
     page_paragraph(page, "%s · %s", wording_subject(snapshot).text,
                    format_duration(snapshot->duration_s).text);
-    if (snapshot_has_intervals(snapshot) &&
-        wording_cause_summary(&snapshot->series->hitches).text[0] != '\0')
-        page_paragraph(page, "%s", wording_cause_summary(&snapshot->series->hitches).text);
+    if (set_aside.text[0] != '\0')
+        page_paragraph(
+            page, "Set aside: %s.%s --section all counts every frame.", set_aside.text,
+            hidden > 0
+                ? format_short(" That holds %.0f hitch%s.", hidden, hidden == 1 ? "" : "es").text
+                : "");
+    if (blend.text[0] != '\0')
+        page_paragraph(page, "%s", blend.text);
+    if (snapshot_has_intervals(snapshot) && causes.text[0] != '\0')
+        page_paragraph(page, "%s", causes.text);
 }
 
 static void add_marks(struct table *facts, const struct snapshot *snapshot)
@@ -155,7 +166,7 @@ static void put_lows(struct page *page, const struct snapshot *snapshot)
     page_table(page, &table);
 }
 
-static void put_percentiles(struct page *page, const struct series *series)
+static void put_percentiles(struct page *page, const struct histogram *histogram)
 {
     struct table table = {.columns = 1 + PERCENTILE_COUNT};
 
@@ -165,52 +176,78 @@ static void put_percentiles(struct page *page, const struct series *series)
     table_add(&table, "ms");
     for (size_t i = 0; i < PERCENTILE_COUNT; i++)
         table_add(&table,
-                  format_number(series_percentile_ms(series, usual_percentiles[i]), 2).text);
+                  format_number(histogram_percentile_ms(histogram, usual_percentiles[i]), 2).text);
     table_add(&table, "FPS");
     for (size_t i = 0; i < PERCENTILE_COUNT; i++)
         table_add(&table,
-                  format_fps(1000 / series_percentile_ms(series, usual_percentiles[i])).text);
+                  format_fps(1000 / histogram_percentile_ms(histogram, usual_percentiles[i])).text);
     page_table(page, &table);
 }
 
-static void add_pacing(struct table *facts, const struct snapshot *snapshot)
+static void add_smoothness(struct table *facts, const struct snapshot *snapshot)
 {
-    const struct series *series = snapshot->series;
     const struct figures *total = snapshot_total(snapshot);
-    const double smooth_pct = snapshot_smoothness_pct(snapshot, total);
-    const struct smoothness_band *band = snapshot_smoothness(snapshot, total);
-    const char *link = band == smoothness_band(smooth_pct) ? ", " : " by the 1% low, but ";
-    const double period_s = hitches_period_s(&series->hitches);
-    struct listing below = {""}, worst = {""};
-    double rates_fps[SLOW_RATES_MAX];
+    const char *word = feel_info[figures_feel(total)].name;
+    const double low_pct = figures_low_pct(total, snapshot->display.lows);
+    struct listing text = {""};
 
-    table_add(facts, "Smoothness");
-    table_addf(facts, "%s%s%s; %s ms from one %s to the next", format_unit(smooth_pct, 0, "%").text,
-               band != NULL ? link : "", band != NULL ? band->name : "",
-               format_ms(series_variation_ms(series)).text, snapshot->sampled ? "sample" : "frame");
-    table_add(facts, "Hitches");
-    if (total->hitches == 0)
-        table_add(facts, snapshot->sampled ? "none among the samples" : "none");
-    else
-        table_addf(facts, "%.0f (%s a minute), taking %s or %s of the time%s", total->hitches,
-                   format_number(total->hitches_per_min, 1).text,
-                   format_length(ns_to_ms(series->hitches.total_ns)).text,
-                   format_share(total->hitch_share).text,
-                   isnan(period_s) ? "" : format_short("; every %.1f s", period_s).text);
-    for (const struct hitch *hitch = series->hitches.worst;
-         hitch < series->hitches.worst + WORST_HITCHES_LISTED && hitch->frames > 0; hitch++) {
-        list_add(&worst, ", ", "%s at %s", format_length(ns_to_ms(hitch->length_ns)).text,
+    list_add(&text, "", "%s", word != NULL ? word : UNKNOWN_TEXT);
+    if (!isnan(total->variation_ms))
+        list_add(&text, "; ", "%s ms from one %s to the next%s",
+                 format_ms(total->variation_ms).text, snapshot->sampled ? "sample" : "frame",
+                 total->hitches > 0 ? ", with the hitches" : "");
+    if (!isnan(low_pct))
+        list_add(&text, "; ", "the 1%% low is %.0f%% of the average", low_pct);
+    add_fact(facts, "Smoothness", text.text);
+}
+
+static void add_hitches(struct table *facts, const struct snapshot *snapshot)
+{
+    const struct figures *total = snapshot_total(snapshot);
+    const struct hitches *hitches = snapshot->hitches;
+    const struct hitches *ordinary =
+        tally_hitches(&snapshot->account->ordinary_sums, snapshot->basis);
+    const double period_s = hitch_list_period_s(snapshot->hitch_list);
+    struct listing text = {""}, worst = {""};
+
+    if (hitches->count == 0) {
+        add_fact(facts, "Hitches", snapshot->sampled ? "none among the samples" : "none");
+        return;
+    }
+    list_add(&text, "",
+             "%.0f (%s a minute), taking %s or %s of the time; hitch time %s ms a second",
+             total->hitches, format_number(total->hitches_per_min, 1).text,
+             format_length(ns_to_ms(hitches->total_ns)).text, format_share(total->hitch_share).text,
+             format_number(total->hitch_ms_per_s, 1).text);
+    if (!isnan(period_s))
+        list_add(&text, "; ", "every %.1f s", period_s);
+    if (ordinary->count < hitches->count)
+        list_add(&text, "; ", "%s in loads or long stalls",
+                 ordinary->count == 0 ? "all"
+                                      : format_count(hitches->count - ordinary->count).text);
+    add_fact(facts, "Hitches", text.text);
+    for (const struct hitch *hitch = hitches->worst;
+         hitch < hitches->worst + MIN(hitches->count, WORST_HITCHES_LISTED); hitch++) {
+        list_add(&worst, ", ", "%s at %s", wording_hitch_length(hitch).text,
                  format_clock(ns_to_s(hitch->start_ns), 1).text);
-        if (hitch->frames > 1)
-            list_add(&worst, " ", "in %s frames", format_count(hitch->frames).text);
         if (hitch->slow_processor != PROCESSOR_UNKNOWN || hitch->cause.kind != CAUSE_NOT_PROBED)
             list_add(&worst, " ", "(%s)", wording_cause_label(hitch).text);
     }
     add_fact(facts, "Worst", worst.text);
-    add_fact(facts, "What to try", wording_cause_advice(&series->hitches).text);
+    add_fact(facts, "What to try",
+             wording_cause_advice(ordinary, snapshot->account->ordinary_sums.length_ns).text);
+}
+
+static void add_pacing(struct table *facts, const struct snapshot *snapshot)
+{
+    struct listing below = {""};
+    double rates_fps[SLOW_RATES_MAX];
+
+    add_smoothness(facts, snapshot);
+    add_hitches(facts, snapshot);
     for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
         list_add(&below, ", ", "%g FPS %s", rates_fps[i],
-                 format_share(series_share_below(series, rates_fps[i])).text);
+                 format_share(snapshot_share_below(snapshot, rates_fps[i])).text);
     add_fact(facts, "Time below", below.text);
 }
 
@@ -254,23 +291,21 @@ static void add_derived(struct table *facts, const struct snapshot *snapshot)
     add_fact(facts, "Percentiles", list.text);
 }
 
-static void add_readings(struct table *facts, const char *name, const struct sensors *sensors,
-                         enum value_group group)
+static void add_readings(struct table *facts, const char *name, const double *means,
+                         enum value_kind first, enum value_kind end)
 {
     struct listing list = {""};
 
-    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
-        if (value_info[kind].group == group && !isnan(sensors_mean(sensors, kind)))
-            list_add(&list, ", ", "%s %s", value_info[kind].label,
-                     format_unit(sensors_mean(sensors, kind), value_info[kind].decimals,
-                                 value_info[kind].unit)
-                         .text);
+    for (enum value_kind kind = first; kind < end; kind++)
+        if (!isnan(means[kind]))
+            list_add(
+                &list, ", ", "%s %s", value_info[kind].label,
+                format_unit(means[kind], value_info[kind].decimals, value_info[kind].unit).text);
     add_fact(facts, name, list.text);
 }
 
 static void put_facts(struct page *page, const struct snapshot *snapshot)
 {
-    const struct sensors *sensors = snapshot->sensors;
     struct listing display = {""};
     struct table facts = table_of_facts();
 
@@ -283,8 +318,8 @@ static void put_facts(struct page *page, const struct snapshot *snapshot)
         list_add(&display, "; ", "%s dropped (%s)", format_count(snapshot->dropped_rows).text,
                  format_share(snapshot->dropped_share).text);
     add_fact(&facts, "Display", display.text);
-    add_readings(&facts, "Mean times", sensors, VALUE_GROUP_TIMES);
-    add_readings(&facts, "Mean sensors", sensors, VALUE_GROUP_SENSORS);
+    add_readings(&facts, "Mean times", snapshot->means, 0, VALUE_FIRST_SENSOR);
+    add_readings(&facts, "Mean sensors", snapshot->means, VALUE_FIRST_SENSOR, VALUE_COUNT);
     add_derived(&facts, snapshot);
     page_table(page, &facts);
 }
@@ -305,6 +340,7 @@ void report_run(struct page *page, const char *name, const struct snapshot *snap
 
     put_headline(page, snapshot);
     put_warnings(page, snapshot);
+    section_table_put(page, snapshot);
     if (page->format != PAGE_HTML)
         put_context(page, name, snapshot);
     put_rates(page, snapshot);
@@ -312,7 +348,7 @@ void report_run(struct page *page, const char *name, const struct snapshot *snap
         chart_svg_traces(page, &(struct trace){snapshot, name, name, 0}, 1);
         page_heading(page, "Lows and percentiles");
         put_lows(page, snapshot);
-        put_percentiles(page, snapshot->series);
+        put_percentiles(page, snapshot->histogram);
     }
     page_heading(page, "Pacing and limit");
     put_facts(page, snapshot);
@@ -338,24 +374,16 @@ void report_briefly(struct page *page, const struct snapshot *snapshot)
     put_warnings(page, snapshot);
 }
 
-/* One of the hitches that the table lists. */
-static const struct hitch *listed_hitch(const struct hitches *hitches, size_t index)
-{
-    if (hitches->keeps_all)
-        return &hitches->all[index];
-    return hitches->count <= HITCHES_RECENT ? hitches_recent(hitches, hitches->count - 1 - index)
-                                            : &hitches->worst[index];
-}
-
 void hitch_table_put(struct page *page, const char *name, const struct snapshot *snapshot)
 {
     if ((!snapshot->measure.keeps_hitches && page->format != PAGE_HTML) ||
-        !snapshot_has_intervals(snapshot) || snapshot->series->hitches.count == 0)
+        !snapshot_has_intervals(snapshot) || snapshot->hitches->count == 0)
         return;
 
-    const struct hitches *hitches = &snapshot->series->hitches;
-    const size_t count =
-        hitches->keeps_all || hitches->count <= HITCHES_RECENT ? hitches->count : HITCHES_WORST;
+    const struct hitches *hitches = snapshot->hitches;
+    const bool has_all = snapshot->hitch_list->count == hitches->count;
+    const struct hitch *listed = has_all ? snapshot->hitch_list->items : hitches->worst;
+    const size_t count = has_all ? hitches->count : MIN(hitches->count, HITCHES_WORST);
     /* Text has no room for the evidence. */
     const bool has_clues =
         page->format != PAGE_TEXT && hitches_not_probed(hitches) < hitches->count;
@@ -365,7 +393,7 @@ void hitch_table_put(struct page *page, const char *name, const struct snapshot 
 
     table.left_columns = 1U << 3 | 1U << 4 | 1U << 5;
     for (size_t i = 0; i < count; i++) {
-        const struct hitch *hitch = listed_hitch(hitches, i);
+        const struct hitch *hitch = &listed[i];
 
         table_add(&table, format_clock(ns_to_s(hitch->start_ns), 2).text);
         table_add(&table, format_length(ns_to_ms(hitch->length_ns)).text);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/run/section_wording.h"
 #include "output/wording.h"
 
 #define SHORT_ENOUGH 28
@@ -14,7 +15,7 @@ static void add_metric(struct run_table *runs, enum metric metric, const struct 
     const struct metric_info *info = metric_row(metric);
     const double value = metric_value(snapshot, metric);
 
-    runs->has_more |= !isnan(value);
+    runs->has_more |= !isnan(value) && (info->needs_readings || metric >= METRIC_PERCENTILE);
     if (info->reading_kind == NULL || isnan(value)) {
         table_add(&runs->more, wording_metric(metric, value).text);
         return;
@@ -52,7 +53,11 @@ void run_table_add(struct run_table *runs, const char *label, const struct snaps
     if (!span_equals_ignoring_case(span_of(runs->process), snapshot->id->process))
         runs->process[0] = '\0';
     runs->differs_in_basis |= snapshot->basis != runs->basis;
-    table_add(table, label);
+    if (snapshot_set_aside_s(snapshot) > 0) {
+        set_aside_merge(&runs->set_aside, &snapshot->account->set_aside);
+        runs->set_aside_count++;
+    }
+    table_addf(table, "%s%s", label, snapshot_set_aside_s(snapshot) > 0 ? " *" : "");
     table_add(table, snapshot->id->process);
     table_add(table, format_clock(round(snapshot->duration_s), 0).text);
     table_addf(table, "%s%s", snapshot->basis != runs->basis ? "r " : "",
@@ -76,6 +81,10 @@ void report_table(struct page *page, const struct run_table *runs)
                    runs->process[0] != '\0' ? ". " : "", series_names[runs->basis],
                    runs->differs_in_basis ? ", or of rendered ones where marked r" : "",
                    low_kind_names[runs->lows]);
+    if (runs->set_aside_count > 0)
+        page_paragraph(page, "* Set aside in %zu log%s: %s. --section all counts every frame.",
+                       runs->set_aside_count, text_plural(runs->set_aside_count),
+                       wording_set_aside(&runs->set_aside).text);
 }
 
 void run_table_free(struct run_table *runs)

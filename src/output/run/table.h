@@ -15,6 +15,8 @@ struct run_table {
     bool differs_in_basis;
     enum series_kind basis;
     enum low_kind lows;
+    struct set_aside set_aside; /* of all the runs that have some */
+    size_t set_aside_count;
 };
 
 void run_table_add(struct run_table *runs, const char *label, const struct snapshot *snapshot);
