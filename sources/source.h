@@ -14,6 +14,7 @@
 struct source_options {
     struct event_base *base;
     struct sink sink;
+    struct sink twin_sink; /* for a log that repeats the frames of the Vulkan layer's */
     const struct allow_list *allowed;
     struct column_choice column;
     const char *own_output; /* a file that this program writes, never to be taken for a log; "-" for

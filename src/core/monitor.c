@@ -362,6 +362,9 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
     case EVENT_LIMITS:
         take_limits(monitor, event->limits);
         break;
+    case EVENT_PRESENTER:
+    case EVENT_BYSTANDER:
+        break;
     case EVENT_FRONT:
         monitor->following.front_pid = (int64_t)event->count;
         break;

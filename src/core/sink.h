@@ -23,6 +23,9 @@ enum log_event_kind {
     EVENT_CAUSE,  /* cause: of a recent hitch in a stream of origin */
     EVENT_LOAD,   /* load: of the game whose streams have origin */
     EVENT_FRONT,  /* the window of process count, or 0, now has the keyboard; it is never stored */
+    EVENT_PRESENTER, /* thread count, as the game numbers it, presents in origin; never stored */
+    EVENT_BYSTANDER, /* thread count compiled in origin's latest frame but one, and the game did not
+                        wait for it; never stored */
     EVENT_COUNT
 };
 

@@ -196,6 +196,7 @@ enum status sending_run(const struct session_options *options, const char *name,
         sending.source =
             source_open(NULL, name,
                         (struct source_options){.base = sending.loop.base,
+                                                .twin_sink = sink_nowhere(),
                                                 .sink = sink,
                                                 .allowed = &options->allowed,
                                                 .column = options->log.column,

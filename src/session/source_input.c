@@ -126,6 +126,7 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
         (struct source_options){
             .base = wiring->base,
             .sink = {input, on_frame, on_event},
+            .twin_sink = sink_nowhere(),
             .allowed = &options->allowed,
             .column = options->log.column,
             .own_output = options->record_path,

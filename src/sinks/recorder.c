@@ -224,7 +224,7 @@ static void debug_event(void *context, const struct log_event *event)
     struct debug_sink *state = context;
     char line[RECORDING_LINE_SIZE];
 
-    if (event->kind != EVENT_LOAD && event->kind != EVENT_FRONT &&
+    if (event->kind != EVENT_LOAD && recording_directives[event->kind].name != NULL &&
         state->events++ < DEBUG_EVENTS_MAX)
         debug_log("input: %.*s", (int)recording_write_event(line, event) - 1, line);
 }

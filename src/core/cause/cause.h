@@ -42,6 +42,11 @@ enum clue {
     CLUE_FAULTS,    /* major ones */
     CLUE_MEMORY_MS, /* the system stalled on memory */
     CLUE_GPU_MS,
+    /* The Vulkan layer measures these three. They are all there was in the frame. */
+    CLUE_PIPELINES,
+    CLUE_CREATING_MS, /* pipelines and shaders */
+    CLUE_ALLOCATING_MS,
+    CLUE_CACHE_WRITES, /* samples in which the driver's shader cache was at work */
     CLUE_COUNT
 };
 

@@ -43,6 +43,10 @@ struct sentence wording_clues(const struct cause *cause)
         [CLUE_FAULTS] = {"had", "major page faults"},
         [CLUE_MEMORY_MS] = {"memory stalled", "ms"},
         [CLUE_GPU_MS] = {"GPU busy", "ms"},
+        [CLUE_PIPELINES] = {"created", "pipelines"},
+        [CLUE_CREATING_MS] = {"compiled", "ms"},
+        [CLUE_ALLOCATING_MS] = {"allocated", "ms"},
+        [CLUE_CACHE_WRITES] = {"cached", "times"},
     };
     struct sentence sentence = {""};
 
