@@ -97,8 +97,9 @@ libframetail_a_SOURCES = \
 	src/history/launches.c src/history/launches.h src/history/log_figures.c \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
 	src/launch/command_digest.c src/launch/command_digest.h src/launch/diagnosis.c \
-	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/log_dir.c \
-	src/launch/log_dir.h src/launch/unlogged.c src/launch/unlogged.h \
+	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/layer_files.c \
+	src/launch/layer_files.h src/launch/log_dir.c src/launch/log_dir.h src/launch/unlogged.c \
+	src/launch/unlogged.h \
 	src/launch/loggers/logger.c src/launch/loggers/logger.h src/launch/loggers/mangohud.c \
 	src/launch/loggers/mangohud_launch.c src/launch/loggers/mangohud_launch.h \
 	src/launch/loggers/mangohud_settings.c src/launch/loggers/mangohud_settings.h \
@@ -175,6 +176,46 @@ else
 libframetail_a_SOURCES += $(posix_sources)
 endif
 
+layer_sources = \
+	src/layer/entry.c src/layer/files.c src/layer/gpu_label.c src/layer/gpu_timing.c \
+	src/layer/lifetimes.c src/layer/lines.c src/layer/log_file.c src/layer/objects.c \
+	src/layer/process_name.c src/layer/queue_timer.c src/layer/registry.c src/layer/ring.c \
+	src/layer/settings.c src/layer/submits.c src/layer/swap_chains.c src/layer/threads.c \
+	src/layer/timed_calls.c src/layer/twins.c src/layer/writer.c
+layer_headers = \
+	src/layer/files.h src/layer/gpu_label.h src/layer/gpu_timing.h src/layer/hooks.h \
+	src/layer/lines.h src/layer/log_file.h src/layer/log_format.h src/layer/objects.h \
+	src/layer/process_name.h src/layer/queue_timer.h src/layer/record.h src/layer/registry.h \
+	src/layer/ring.h src/layer/settings.h src/layer/swap_chains.h src/layer/threads.h \
+	src/layer/twins.h src/layer/writer.h
+layer_inputs = $(layer_sources) $(layer_headers) src/layer/libpthread_stub.c
+
+# The Vulkan layer is built by LAYER_CC, without the program's flags, and is then embedded in it.
+layer_compile = $(LAYER_CC) -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src \
+	$(WARNING_CFLAGS) -Wno-psabi $(LAYER_CFLAGS)
+layer_link = $(layer_compile) -shared -fPIC -fvisibility=hidden \
+	-Wl,-z,nodelete,-z,defs,-z,relro,-z,now $(layer_sources:%=$(srcdir)/%)
+# A rule sets $$flags first. libpthread_stub.c says why it is there.
+build_layer = $(MKDIR_P) $(@D) && \
+	$(layer_compile) $$flags -shared -fPIC -fno-builtin -Wl,-soname,libpthread.so.0 \
+		$(srcdir)/src/layer/libpthread_stub.c -o $@.stub && \
+	$(layer_link) $$flags -s ./$@.stub -o $@ && rm $@.stub
+layer/libframetail-layer-64.so: $(layer_inputs)
+	$(AM_V_CCLD)flags='$(LAYER_FLAGS_64)'; $(build_layer)
+layer/libframetail-layer-32.so: $(layer_inputs)
+	$(AM_V_CCLD)flags='$(LAYER_FLAGS_32)'; $(build_layer)
+
+if LAYER_64
+layer_64 = layer/libframetail-layer-64.so
+endif
+if LAYER_32
+layer_32 = layer/libframetail-layer-32.so
+endif
+nodist_libframetail_a_SOURCES = layer/embedded.c
+layer/embedded.c: src/packaging/embed.sh $(layer_64) $(layer_32) config.status
+	$(AM_V_GEN)$(MKDIR_P) layer && \
+	$(SHELL) $(srcdir)/src/packaging/embed.sh '$(layer_64)' '$(layer_32)' >$@.new && mv $@.new $@
+
 dist_man_MANS = \
 	man/frametail-bench.1 man/frametail-calc.1 man/frametail-causes.7 man/frametail-compare.1 \
 	man/frametail-config.5 man/frametail-doctor.1 man/frametail-estimate.1 \
@@ -232,7 +273,8 @@ if WINDOWS
 check_PROGRAMS = $(portable_unit_tests) tests/wine/fake_presentmon tests/wine/game \
 	tests/wine/arguments tests/wine/hand tests/wine/pipe
 else
-check_PROGRAMS = $(unit_tests) tests/bench/fake_game
+check_PROGRAMS = $(unit_tests) tests/bench/fake_game tests/layer/write_files
+check_DATA = $(layer_test_files)
 endif
 check_LIBRARIES = tests/unit/libsupport.a
 tests_unit_libsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h
@@ -242,6 +284,48 @@ check-local:
 	@echo 'The tests need cmocka: install libcmocka-dev and configure again.' >&2; exit 1
 endif
 LDADD = tests/unit/libsupport.a $(program_libraries) $(CMOCKA_LIBS)
+
+# The layer's tests: the scripted game and a driver that draws nothing, for each kind of program.
+game_sources = tests/layer/compiler.c tests/layer/events.c tests/layer/game.c tests/layer/graphics.c \
+	tests/layer/options.c
+game_inputs = $(game_sources) tests/layer/compiler.h tests/layer/events.h tests/layer/graphics.h \
+	tests/layer/options.h
+build_game = $(MKDIR_P) $(@D) && $(layer_compile) $(game_sources:%=$(srcdir)/%) $(GAME_LIBS) -o $@
+build_driver = $(MKDIR_P) $(@D) && $(layer_compile) -Wno-unused-parameter -shared -fPIC \
+	$(srcdir)/tests/layer/null_driver.c -o $@
+with_asan = $(LAYER_FLAGS_64) -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+with_tsan = $(LAYER_FLAGS_64) -g -O1 -fsanitize=thread
+tests/layer/game: $(game_inputs)
+	$(AM_V_CCLD)$(build_game) $(LAYER_FLAGS_64)
+tests/layer/game-32: $(game_inputs)
+	$(AM_V_CCLD)$(build_game) $(LAYER_FLAGS_32)
+tests/layer/game-asan: $(game_inputs)
+	$(AM_V_CCLD)$(build_game) $(with_asan)
+tests/layer/game-tsan: $(game_inputs)
+	$(AM_V_CCLD)$(build_game) $(with_tsan)
+tests/layer/driver.so: tests/layer/null_driver.c
+	$(AM_V_CCLD)$(build_driver) $(LAYER_FLAGS_64)
+tests/layer/driver-32.so: tests/layer/null_driver.c
+	$(AM_V_CCLD)$(build_driver) $(LAYER_FLAGS_32)
+tests/layer/layer-asan.so: $(layer_inputs)
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(layer_link) $(with_asan) -Wl,-z,undefs -o $@
+tests/layer/layer-tsan.so: $(layer_inputs)
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(layer_link) $(with_tsan) -Wl,-z,undefs -o $@
+tests_layer_write_files_LDADD = $(program_libraries)
+
+if GAME_64
+game_64 = tests/layer/game tests/layer/driver.so
+endif
+if GAME_32
+game_32 = tests/layer/game-32 tests/layer/driver-32.so
+endif
+if GAME_ASAN
+game_asan = tests/layer/game-asan tests/layer/layer-asan.so
+endif
+if GAME_TSAN
+game_tsan = tests/layer/game-tsan tests/layer/layer-tsan.so
+endif
+layer_test_files = $(game_64) $(game_32) $(game_asan) $(game_tsan)
 
 TEST_EXTENSIONS = .py
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/.aux/tap-driver.sh
@@ -286,13 +370,13 @@ fuzz: $(fuzzers)
 			$(srcdir)/tests/fuzz/seeds 2>fuzz.log || { tail -n 60 fuzz.log; exit 1; }; \
 		rm -r fuzzed fuzz.log; echo "PASS: $${fuzzer##*/}"; \
 	done
-bench: frametail$(EXEEXT) tests/bench/rows$(EXEEXT) tests/bench/fake_game$(EXEEXT)
+bench: frametail$(EXEEXT) tests/bench/rows$(EXEEXT) tests/bench/fake_game$(EXEEXT) $(game_64)
 	python3 -B $(srcdir)/tests/bench/bench.py ./frametail$(EXEEXT) tests/bench/rows$(EXEEXT) \
 		tests/bench/fake_game$(EXEEXT) $(BENCH)
 
 packaging = \
 	src/packaging/common.sh src/packaging/deb.sh src/packaging/debian/control \
-	src/packaging/fetch-source.sh src/packaging/libraries/cmocka.sh \
+	src/packaging/embed.sh src/packaging/fetch-source.sh src/packaging/libraries/cmocka.sh \
 	src/packaging/libraries/jansson.sh src/packaging/libraries/libevent.sh \
 	src/packaging/libraries/ncurses.sh src/packaging/static.sh src/packaging/windows.sh \
 	src/os/windows/frametail.manifest src/os/windows/resources.rc
@@ -302,8 +386,10 @@ package_tests = \
 	tests/wine/test_commands.py tests/wine/test_console.py tests/wine/test_presentmon.py \
 	tests/wine/wine.py
 
-CLEANFILES = resources.o $(completions) $(EXTRA_PROGRAMS)
+CLEANFILES = resources.o $(completions) $(EXTRA_PROGRAMS) layer/embedded.c $(layer_64) $(layer_32) \
+	$(layer_test_files)
 EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png tests/fixtures tests/fuzz/seeds \
 	$(e2e_tests) $(e2e_helpers) $(packaging) $(package_tests) \
+	$(layer_inputs) $(game_inputs) tests/layer/null_driver.c \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
 	tests/bench/evenings.py tests/bench/impact.py tests/bench/live.py tests/bench/reading.py

@@ -75,5 +75,57 @@ AS_IF([test -n "$LTO_CFLAGS"], [AC_SUBST([TEST_LDFLAGS], [-fno-lto])])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 
+dnl The Vulkan layer runs inside games, so it has a compiler and flags of its own: the program's may
+dnl be for musl or for a sanitizer.
+AC_ARG_VAR([LAYER_CC], [C compiler for the Vulkan layer, for the C library that games use])
+AC_ARG_VAR([LAYER_CFLAGS], [its flags for compiling and linking])
+AC_ARG_ENABLE([layer], [AS_HELP_STRING([--disable-layer], [do without the Vulkan layer])],
+  [], [enable_layer=auto])
+AS_IF([test "$is_windows" = yes], [enable_layer=no])
+AS_IF([test "$cross_compiling" = no], [AC_CHECK_PROGS([LAYER_CC], [gcc cc clang])])
+: "${LAYER_CC:=$CC}"
+: "${LAYER_CFLAGS=-O2 -fstack-protector-strong}"
+
+dnl FT_LAYER_LINKS(FLAGS, HEADERS-AND-CHECKS): a command that succeeds if LAYER_CC can build that.
+AC_DEFUN([FT_LAYER_LINKS], [{
+  printf '%s\n' $2 'int main(void) { return 0; }' >conftest.c &&
+  $LAYER_CC $LAYER_CFLAGS -D_GNU_SOURCE conftest.c $1 -o conftest >&AS_MESSAGE_LOG_FD 2>&1; }])
+
+dnl FT_LAYER(BITS, OTHER-FLAGS, DEBIAN-PACKAGES): sets has_layer_BITS and LAYER_FLAGS_BITS.
+AC_DEFUN([FT_LAYER], [has_layer_$1=no
+AS_IF([test "$enable_layer" != no], [
+  AC_MSG_CHECKING([whether $LAYER_CC builds the Vulkan layer for $1-bit games])
+  for flags in "" "$2"; do
+    AS_IF([FT_LAYER_LINKS([$flags], ['@%:@include <errno.h>' '@%:@include <sys/stat.h>' \
+        '@%:@include <linux/futex.h>' '@%:@include <vulkan/vk_layer.h>' \
+        'VkSubmitInfo2 batch; struct statx status;' '_Static_assert(8 * sizeof(void *) == $1, "");'])],
+      [has_layer_$1=yes LAYER_FLAGS_$1=$flags; break])
+  done
+  AC_MSG_RESULT([$has_layer_$1])
+  AS_IF([test $has_layer_$1 = no], [AC_MSG_WARN([frametail will have no Vulkan layer for $1-bit games.
+It needs Vulkan 1.3's headers and a $1-bit toolchain (on Debian and Ubuntu: $3).])])])
+AC_SUBST([LAYER_FLAGS_$1])
+AM_CONDITIONAL([LAYER_$1], [test $has_layer_$1 = yes])])
+dnl On x86 one folder of the kernel's headers serves both sizes, but Debian's gcc -m32 does not look there.
+kernel_headers=/usr/include/`$LAYER_CC -print-multiarch 2>/dev/null`
+FT_LAYER([64], [-m64], [libvulkan-dev])
+FT_LAYER([32], [-m32 -idirafter $kernel_headers], [libvulkan-dev libc6-dev-i386])
+AS_IF([test "$enable_layer $has_layer_64 $has_layer_32" = "yes no no"],
+  [AC_MSG_ERROR([the Vulkan layer cannot be built])])
+
+dnl FT_GAME(CONDITIONAL, BITS, FLAGS, WHAT): whether the layer's tests get this build of their game.
+AC_SUBST([GAME_LIBS], ["-pthread -l:libvulkan.so.1 -l:libxcb.so.1"])
+AC_DEFUN([FT_GAME], [has_game=no
+AS_IF([test "$enable_tests $has_layer_$2" = "yes yes"], [
+  AC_MSG_CHECKING([whether the scripted Vulkan game builds $4])
+  AS_IF([FT_LAYER_LINKS([$LAYER_FLAGS_$2 $3 $GAME_LIBS], ['@%:@include <xcb/xcb.h>'])], [has_game=yes])
+  AC_MSG_RESULT([$has_game])])
+AM_CONDITIONAL([$1], [test $has_game = yes])])
+FT_GAME([GAME_64], [64], [], [for 64 bits])
+FT_GAME([GAME_32], [32], [], [for 32 bits])
+FT_GAME([GAME_ASAN], [64], [-fsanitize=address,undefined], [with ASan])
+FT_GAME([GAME_TSAN], [64], [-fsanitize=thread], [with TSan])
+rm -f conftest conftest.c
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -9,6 +9,7 @@ from pathlib import Path
 # A file may include its own row and the rows above it.
 LAYERS = [
     ("src/base/",),
+    ("src/layer/",),
     ("src/os/",),
     ("src/core/",),
     ("src/compare/", "src/calc/"),
@@ -22,6 +23,9 @@ LAYERS = [
     ("src/cli/", "src/cmd/", "src/main.c", "src/packaging/"),
 ]
 PURE = ("src/core/", "src/compare/", "src/calc/")
+# The Vulkan layer is a library of its own. It shares one header with the program.
+LIBRARY = "src/layer/"
+LIBRARY_FORMAT = "src/layer/log_format.h"
 KNOWS_NO_SOURCE = ("src/output/", "tui/")
 
 # The only outside headers allowed beyond src/os/. The compiler provides emmintrin.h.
@@ -66,6 +70,8 @@ def fault_in_own(path: str, header: str) -> str | None:
     layer, header_layer = layer_of(path), layer_of(header)
     if layer is not None and header_layer is not None and header_layer > layer:
         return "which is in a later layer"
+    if path.startswith(LIBRARY) != header.startswith(LIBRARY) and header != LIBRARY_FORMAT:
+        return "but the Vulkan layer shares only the header of its log format"
     if path.startswith(PURE) and header.startswith("src/os/"):
         return "but this layer does not use the system"
     if path.startswith(KNOWS_NO_SOURCE) and header.startswith("sources/"):
@@ -77,6 +83,8 @@ def fault_in_outside(path: str, header: str) -> str | None:
     """What is wrong with including a header that is not the project's."""
     if CURSES_HEADERS.fullmatch(header):
         return None if path.startswith("tui/") else "but only tui/ uses curses"
+    if path.startswith(LIBRARY):
+        return "but the Vulkan layer uses only libc" if LIBRARY_HEADERS.fullmatch(header) else None
     if header in PURE_HEADERS or path.startswith("src/os/") and path.count("/") > 2:
         return None
     if header in IO_HEADERS or LIBRARY_HEADERS.fullmatch(header):

@@ -9,6 +9,9 @@ from pathlib import Path
 
 GOOD = {
     "src/base/base.h": "<stdint.h>",
+    "src/layer/log_format.h": "",
+    "src/layer/ring.h": '"layer/log_format.h" <unistd.h> <vulkan/vk_layer.h>',
+    "sources/formats/layer.c": '"layer/log_format.h"',
     "src/os/clock.h": '"base/base.h"',
     "src/os/posix/clock.c": '"os/clock.h" <unistd.h>',
     "src/core/frame.h": '"base/base.h" <math.h>',
@@ -42,6 +45,9 @@ BROKEN = [
     ("src/cmd/run.c", "<sys/wait.h>", "system headers"),
     ("tui/keys.c", '"unistd.h"', "system headers"),
     ("src/os/socket.h", "<netinet/in.h>", "system headers"),
+    ("src/layer/ring.c", '"base/base.h"', "shares only"),
+    ("sources/file.c", '"layer/ring.h"', "shares only"),
+    ("src/layer/ring.c", "<jansson.h>", "only libc"),
     ("src/other/a.c", "<math.h>", "in no layer"),
     ("src/core/frame.c", '"core/monitor.h"', "src/core/frame, src/core/monitor, src/core/stream"),
 ]

@@ -1,0 +1,36 @@
+/*
+ * What the layer knows about one kind of Vulkan object, found by its handle without a lock.
+ * Entries are reused and never freed, so memory follows the most objects that were alive at once.
+ * Vulkan forbids using an object while it is destroyed, and that is all that guards an entry's
+ * data.
+ */
+#ifndef FRAMETAIL_LAYER_REGISTRY_H
+#define FRAMETAIL_LAYER_REGISTRY_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Handles are pointers in a 64-bit program, and some are integers in a 32-bit one. */
+#if UINTPTR_MAX == UINT64_MAX
+#define HANDLE_NUMBER(handle) ((uint64_t)(uintptr_t)(handle))
+#else
+#define HANDLE_NUMBER(handle) (handle)
+#endif
+
+struct registry {
+    size_t data_size;
+    struct registry_entry *_Atomic first;
+};
+
+/* Zeroed data that cannot be found yet; NULL if there is no memory. */
+void *registry_reserve(struct registry *registry);
+/* Handles of different owners may be equal. A handle is not 0, and the owner may be NULL. */
+void registry_publish(void *data, const void *owner, uint64_t handle);
+void *registry_find(struct registry *registry, const void *owner, uint64_t handle);
+/* The owner's next entry; its first after NULL. `data` may have been released. */
+void *registry_next(struct registry *registry, const void *owner, void *data);
+/* NULL does nothing. */
+void registry_release(void *data);
+
+#endif

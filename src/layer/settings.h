@@ -1,0 +1,25 @@
+/* What is fixed when the layer is loaded: the launch's settings, and the start of the clock. */
+#ifndef FRAMETAIL_LAYER_SETTINGS_H
+#define FRAMETAIL_LAYER_SETTINGS_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define NS_PER_MS INT64_C(1000000)
+#define NS_PER_S INT64_C(1000000000)
+#define UNKNOWN_NS INT64_C(-1)
+
+struct settings {
+    bool is_logging; /* if not, the layer hooks only what it needs to pass calls on */
+    bool times_gpu;
+    char folder[PATH_MAX];
+};
+
+const struct settings *settings_get(void);
+/* Read the environment and start the clock. Without `can_log`, nothing will be logged. */
+void settings_read(bool can_log);
+/* CLOCK_MONOTONIC, since the settings were read. */
+int64_t now_ns(void);
+
+#endif

@@ -1,0 +1,220 @@
+#include "layer/swap_chains.h"
+
+#include "layer/gpu_timing.h"
+#include "layer/hooks.h"
+#include "layer/ring.h"
+#include "layer/settings.h"
+#include "layer/threads.h"
+#include "layer/writer.h"
+
+struct swap_chain {
+    struct swap_chain_label label;
+    struct gpu_totals gpu_at_last_present;
+};
+
+struct surface {
+    uint32_t swap_chain_number;
+};
+
+/* Owned by devices, and by instances. */
+static struct registry swap_chains = {.data_size = sizeof(struct swap_chain)};
+static struct registry surfaces = {.data_size = sizeof(struct surface)};
+
+static _Atomic uint32_t last_number, last_creation, alive_count;
+static uint32_t last_creation_of_parent;
+static atomic_bool has_presented; /* since the last #ended */
+
+static const char *present_mode_word(VkPresentModeKHR mode)
+{
+    switch (mode) {
+    case VK_PRESENT_MODE_IMMEDIATE_KHR:
+        return "immediate";
+    case VK_PRESENT_MODE_MAILBOX_KHR:
+        return "mailbox";
+    case VK_PRESENT_MODE_FIFO_KHR:
+        return "fifo";
+    case VK_PRESENT_MODE_FIFO_RELAXED_KHR:
+        return "fifo-relaxed";
+    default:
+        return "other";
+    }
+}
+
+static struct swap_chain *swap_chain_of(const struct device *device, VkSwapchainKHR handle)
+{
+    return registry_find(&swap_chains, device, HANDLE_NUMBER(handle));
+}
+
+/* That of the swap chain that it replaces, or of its surface's last one, or else a new one. */
+static uint32_t choose_number(const struct device *device, const VkSwapchainCreateInfoKHR *info)
+{
+    const struct swap_chain *old = swap_chain_of(device, info->oldSwapchain);
+    struct surface *surface =
+        registry_find(&surfaces, device->instance, HANDLE_NUMBER(info->surface));
+    uint32_t number;
+
+    if (old != NULL)
+        number = old->label.number;
+    else if (surface != NULL)
+        number = surface->swap_chain_number;
+    else
+        number = ++last_number;
+
+    if (surface == NULL && (surface = registry_reserve(&surfaces)) != NULL)
+        registry_publish(surface, device->instance, HANDLE_NUMBER(info->surface));
+    if (surface != NULL)
+        surface->swap_chain_number = number;
+    return number;
+}
+
+static void add_swap_chain(const struct device *device, const VkSwapchainCreateInfoKHR *info,
+                           VkSwapchainKHR handle)
+{
+    struct swap_chain *swap_chain = registry_reserve(&swap_chains);
+
+    if (swap_chain == NULL)
+        return;
+    swap_chain->label = (struct swap_chain_label){
+        .number = choose_number(device, info),
+        .creation = ++last_creation,
+        .width = info->imageExtent.width,
+        .height = info->imageExtent.height,
+        .present_mode = present_mode_word(info->presentMode),
+        .gpu = device->label,
+    };
+    swap_chain->gpu_at_last_present = gpu_timing_collect(device);
+    alive_count++;
+    registry_publish(swap_chain, device, HANDLE_NUMBER(handle));
+}
+
+static void remove_swap_chain(struct swap_chain *swap_chain)
+{
+    const bool is_inherited = swap_chain->label.creation <= last_creation_of_parent;
+    uint32_t place;
+
+    registry_release(swap_chain);
+    if (is_inherited || --alive_count > 0 || !atomic_exchange(&has_presented, false))
+        return;
+    if (ring_reserve(1, true, &place))
+        ring_fill(place, &(struct record){.kind = RECORD_ENDED, .ended_ns = now_ns()});
+    else
+        ring_lose(0, 1);
+    writer_wake();
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSwapchainKHR(VkDevice handle,
+                                                       const VkSwapchainCreateInfoKHR *info,
+                                                       const VkAllocationCallbacks *allocator,
+                                                       VkSwapchainKHR *made)
+{
+    const struct device *device = device_of(handle);
+    const VkResult result = device->CreateSwapchainKHR(handle, info, allocator, made);
+
+    if (result == VK_SUCCESS)
+        add_swap_chain(device, info, *made);
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSharedSwapchainsKHR(
+    VkDevice handle, uint32_t count, const VkSwapchainCreateInfoKHR *infos,
+    const VkAllocationCallbacks *allocator, VkSwapchainKHR *made)
+{
+    const struct device *device = device_of(handle);
+    const VkResult result =
+        device->CreateSharedSwapchainsKHR(handle, count, infos, allocator, made);
+
+    for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++)
+        add_swap_chain(device, &infos[i], made[i]);
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroySwapchainKHR(VkDevice handle, VkSwapchainKHR destroyed,
+                                                    const VkAllocationCallbacks *allocator)
+{
+    const struct device *device = device_of(handle);
+    struct swap_chain *swap_chain = swap_chain_of(device, destroyed);
+
+    /* First, since another thread may be given the same handle as soon as it is free. */
+    if (swap_chain != NULL)
+        remove_swap_chain(swap_chain);
+    device->DestroySwapchainKHR(handle, destroyed, allocator);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroySurfaceKHR(VkInstance handle, VkSurfaceKHR destroyed,
+                                                  const VkAllocationCallbacks *allocator)
+{
+    const struct instance *instance = instance_of(handle);
+
+    registry_release(registry_find(&surfaces, instance, HANDLE_NUMBER(destroyed)));
+    instance->DestroySurfaceKHR(handle, destroyed, allocator);
+}
+
+static struct record record_of_present(struct swap_chain *swap_chain, int64_t at_ns,
+                                       const struct thread_label *thread, struct gpu_totals gpu)
+{
+    if (swap_chain == NULL)
+        return (struct record){.kind = RECORD_DROPPED, .dropped.presents = 1};
+
+    const int64_t gpu_ns = gpu_totals_between(swap_chain->gpu_at_last_present, gpu);
+    swap_chain->gpu_at_last_present = gpu;
+    return (struct record){
+        .kind = RECORD_PRESENT, .thread = *thread, .present = {at_ns, gpu_ns, swap_chain->label}};
+}
+
+static void log_present(const struct device *device, const VkPresentInfoKHR *info, int64_t at_ns)
+{
+    const struct thread_label thread = thread_label(at_ns);
+    const struct gpu_totals gpu = gpu_timing_end_frame(device);
+    uint32_t work_count, place = 0;
+    const struct record *work = threads_begin_harvest(at_ns, &work_count);
+    const bool has_room = ring_reserve(work_count + info->swapchainCount, false, &place);
+
+    if (!has_room)
+        ring_lose(info->swapchainCount, work_count);
+    for (uint32_t i = 0; has_room && i < work_count; i++)
+        ring_fill(place++, &work[i]);
+    if (work != NULL)
+        threads_end_harvest();
+    for (uint32_t i = 0; i < info->swapchainCount; i++) {
+        const struct record record =
+            record_of_present(swap_chain_of(device, info->pSwapchains[i]), at_ns, &thread, gpu);
+
+        if (has_room)
+            ring_fill(place++, &record);
+    }
+    if (!has_presented)
+        has_presented = true;
+    writer_note_present(at_ns);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    const int64_t at_ns = now_ns();
+    const struct device *device = device_of_queue(queue);
+
+    log_present(device, info, at_ns);
+    return device->QueuePresentKHR(queue, info);
+}
+
+void swap_chains_leave_device(const struct device *device)
+{
+    struct swap_chain *swap_chain = NULL;
+
+    while ((swap_chain = registry_next(&swap_chains, device, swap_chain)) != NULL)
+        remove_swap_chain(swap_chain);
+}
+
+void swap_chains_leave_instance(const struct instance *instance)
+{
+    struct surface *surface = NULL;
+
+    while ((surface = registry_next(&surfaces, instance, surface)) != NULL)
+        registry_release(surface);
+}
+
+void swap_chains_forget(void)
+{
+    last_creation_of_parent = last_creation;
+    alive_count = 0;
+    has_presented = false;
+}
