@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/cause/cause_finder.h"
 #include "os/clock.h"
@@ -20,6 +21,14 @@
 #define NOTICE_AFTER_NS (3 * NS_PER_S)
 #define NO_CAUSE "Hitches get no cause: "
 #define NOTICE_FOR_NS (15 * NS_PER_S)
+#define READINGS_HOLD_NS (3 * NS_PER_S)
+#define LOG_AGE_MOST_NS (100 * NS_PER_MS) /* the layer writes twice in this time */
+
+/* The thread that a log says presents. */
+struct named_presenter {
+    char origin[ORIGIN_SIZE];
+    int32_t inner_id; /* 0 for none */
+};
 
 struct probe {
     struct probe_options options;
@@ -29,8 +38,11 @@ struct probe {
     struct cause_finder *cause_finder;
     bool has_new_frames, other_has_new_frames;
     int64_t first_frame_ns, last_frame_ns; /* the first since a silence or the game's loss */
-    bool has_diagnosed_origin;             /* a stream has brought its own causes or loads */
+    bool has_diagnosed_origin;             /* a stream has brought its own loads */
     char diagnosed_origin[ORIGIN_SIZE];
+    struct named_presenter presenter, other_presenter; /* of its log, and of the last other one */
+    struct frame readings; /* the latest frame of a log that repeats the stream */
+    int64_t readings_ns;
 
     struct file_id log;
     struct writers candidates;
@@ -127,6 +139,10 @@ static void lose_game(struct probe *probe)
 
 static void follow(struct probe *probe, const struct stream_id *id)
 {
+    if (strcmp(id->origin, probe->presenter.origin) != 0 || probe->presenter.inner_id == 0)
+        probe->presenter = strcmp(id->origin, probe->other_presenter.origin) == 0
+                               ? probe->other_presenter
+                               : (struct named_presenter){0};
     probe->id = *id;
     renew_cause_finder(probe);
     probe->has_new_frames = probe->other_has_new_frames = false;
@@ -152,12 +168,40 @@ void probe_add_frame(struct probe *probe, const struct stream_id *id, const stru
     }
 }
 
+void probe_add_readings(struct probe *probe, const struct frame *frame)
+{
+    if (probe == NULL)
+        return;
+    probe->readings = *frame;
+    probe->readings_ns = clock_now_ns();
+}
+
+static bool is_followed(const struct probe *probe, const char *origin)
+{
+    return probe->cause_finder != NULL && strcmp(origin, probe->id.origin) == 0;
+}
+
+static void take_presenter(struct probe *probe, const struct log_event *event)
+{
+    struct named_presenter *named =
+        is_followed(probe, event->origin) ? &probe->presenter : &probe->other_presenter;
+
+    named->inner_id = (int32_t)MIN(event->count, INT32_MAX);
+    text_format(named->origin, sizeof named->origin, "%s", event->origin);
+}
+
 void probe_add_event(struct probe *probe, const struct log_event *event)
 {
-    if (probe == NULL || (event->kind != EVENT_CAUSE && event->kind != EVENT_LOAD))
+    if (probe == NULL)
         return;
-    probe->has_diagnosed_origin = true;
-    text_format(probe->diagnosed_origin, sizeof probe->diagnosed_origin, "%s", event->origin);
+    if (event->kind == EVENT_PRESENTER) {
+        take_presenter(probe, event);
+    } else if (event->kind == EVENT_BYSTANDER && is_followed(probe, event->origin)) {
+        cause_finder_add_bystander(probe->cause_finder, (int32_t)MIN(event->count, INT32_MAX));
+    } else if (event->kind == EVENT_LOAD) {
+        probe->has_diagnosed_origin = true;
+        text_format(probe->diagnosed_origin, sizeof probe->diagnosed_origin, "%s", event->origin);
+    }
 }
 
 /* In a folder, the other logs may still need the probe. */
@@ -189,17 +233,23 @@ static void start_sampling(struct probe *probe, int64_t now_ns)
     }
 }
 
+static bool read_log_status(const struct probe *probe, const struct source *source,
+                            struct file_status *status)
+{
+    const struct source_log *log = source_find_log(source, probe->id.origin);
+
+    return file_status_of(log != NULL ? log->path : source->label, status) &&
+           status->kind == FILE_REGULAR;
+}
+
 /* Among several that have the log open, the one that wrote it between two ticks is the game. */
 static void find_game(struct probe *probe, const struct source *source, int64_t now_ns)
 {
-    const struct source_log *log = source_find_log(source, probe->id.origin);
     const struct writer *writer = writers_busiest(&probe->candidates);
     struct file_status status;
 
     if (writer == NULL) {
-        if (now_ns < probe->search_ns ||
-            !file_status_of(log != NULL ? log->path : source->label, &status) ||
-            status.kind != FILE_REGULAR)
+        if (now_ns < probe->search_ns || !read_log_status(probe, source, &status))
             return;
         const bool had_candidates = probe->candidates.count > 0;
 
@@ -234,11 +284,41 @@ static bool still_writes(struct probe *probe)
     return !probe->doubts_holders && writer_has_open(probe->writer, probe->log);
 }
 
-static void sample_game(struct probe *probe, int64_t now_ns)
+/*
+ * The layer writes at a steady rate that can keep step with the ticks, so that every read comes
+ * equally late. The log's date says how late, unless the file system keeps only whole seconds.
+ */
+static int64_t log_age_ns(const struct probe *probe, const struct source *source, int64_t now_ns)
+{
+    struct file_status status;
+
+    if (probe->presenter.inner_id == 0 || !probe->has_new_frames ||
+        !read_log_status(probe, source, &status) || status.written_ns % NS_PER_S == 0)
+        return 0;
+
+    const int64_t age_ns = now_ns - clock_at_date_ns(status.written_ns);
+    return age_ns <= LOG_AGE_MOST_NS ? MAX(age_ns, 0) : 0;
+}
+
+static void prefer_logged_readings(const struct probe *probe, struct probe_sample *sample)
+{
+    const struct frame *logged = &probe->readings;
+
+    if (sample->at_ns - probe->readings_ns >= READINGS_HOLD_NS)
+        return;
+    for (enum value_kind kind = VALUE_FIRST_SENSOR; kind < VALUE_COUNT; kind++)
+        if (logged->thousandths[kind] != 0 || !value_info[kind].is_zero_until_readable)
+            frame_set(&sample->readings, kind, frame_value(logged, kind));
+}
+
+static void sample_game(struct probe *probe, int64_t now_ns, int64_t age_ns)
 {
     struct probe_sample sample;
 
+    sampler_name_presenter(probe->sampler, probe->presenter.inner_id);
     sampler_take(probe->sampler, now_ns, &sample);
+    sample.log_age_ns = age_ns;
+    prefer_logged_readings(probe, &sample);
     probe->last_sample_ns = now_ns;
     if (probe->options.pid == 0 && sample.state != GAME_EXITED && now_ns >= probe->check_ns) {
         probe->check_ns = now_ns + CHECK_EVERY_NS;
@@ -297,7 +377,7 @@ void probe_tick(struct probe *probe, const struct source *source, const struct s
         lose_game(probe);
     } else if (probe->sampler != NULL) {
         if (now_ns - probe->last_sample_ns >= SAMPLE_LEAST_NS)
-            sample_game(probe, now_ns);
+            sample_game(probe, now_ns, log_age_ns(probe, source, now_ns));
     } else if (probe->options.pid != 0 && probe->pid != 0 && !probe->has_tried_pid) {
         probe->has_tried_pid = true;
         start_sampling(probe, now_ns);
@@ -312,7 +392,7 @@ void probe_tick(struct probe *probe, const struct source *source, const struct s
 void probe_finish(struct probe *probe)
 {
     if (probe != NULL && probe->sampler != NULL && probe->cause_finder != NULL)
-        sample_game(probe, clock_now_ns());
+        sample_game(probe, clock_now_ns(), 0);
 }
 
 const char *probe_notice(const struct probe *probe)

@@ -18,7 +18,9 @@ struct probe;
 struct probe *probe_open(struct probe_options options, struct sink sink);
 /* Show it each frame that is new, after the sink has had it. */
 void probe_add_frame(struct probe *probe, const struct stream_id *id, const struct frame *frame);
-/* Show it each event of the source. A stream that brings its own causes and loads is left alone. */
+/* Show it each new frame of a log that repeats those frames. Its sensors then come first. */
+void probe_add_readings(struct probe *probe, const struct frame *frame);
+/* Show it each event of the source. A stream that brings its own loads is left alone. */
 void probe_add_event(struct probe *probe, const struct log_event *event);
 /* Call it right after the source was read. With no stream given, it stays with one that presents.
  */

@@ -230,6 +230,11 @@ static void sample_others(struct others *others, const int32_t game_pids[PROCESS
     memcpy(sample->others, busy, sample->other_count * sizeof *busy);
 }
 
+void sampler_name_presenter(struct sampler *sampler, int32_t inner_id)
+{
+    threads_name_presenter(sampler->threads[GAME], inner_id);
+}
+
 void sampler_take(struct sampler *sampler, int64_t now_ns, struct probe_sample *sample)
 {
     *sample = (struct probe_sample){.at_ns = now_ns, .span_ns = now_ns - sampler->last_sample_ns};

@@ -8,6 +8,8 @@ struct sampler;
 
 /* NULL if the process cannot be seen. */
 struct sampler *sampler_open(int32_t pid, int64_t now_ns);
+/* The log says which thread presents, by its id in the game's own PID namespace. */
+void sampler_name_presenter(struct sampler *sampler, int32_t inner_id);
 void sampler_take(struct sampler *sampler, int64_t now_ns, struct probe_sample *sample);
 void sampler_close(struct sampler *sampler);
 

@@ -24,7 +24,7 @@ _Static_assert(PROC_NAME_SIZE == TASK_NAME_SIZE, "names are copied whole");
 enum task_file { SCHEDSTAT, STAT, IO, WCHAN, TASK_FILE_COUNT };
 
 struct thread {
-    int32_t id;
+    int32_t id, inner_id;
     int fds[TASK_FILE_COUNT]; /* -1 unless it is kept open */
     char name[TASK_NAME_SIZE];
     struct schedstat counts, change;
@@ -36,6 +36,8 @@ struct thread {
 
 struct threads {
     int32_t pid, presenter;
+    int32_t named_presenter; /* the inner id that the log gives; 0 if it gives none */
+    bool is_nested;          /* in a PID namespace below this program's */
     int leader_fd;
     struct thread *items; /* by id */
     size_t count, capacity;
@@ -152,9 +154,27 @@ static void read_details(struct threads *threads, struct thread *thread,
     thread->detailed_run_ns = thread->counts.run_ns;
 }
 
+/* NSpid has one id for each namespace, from the reader's to the thread's own. */
+static struct span read_namespace_ids(struct proc_text *text, int32_t pid, int32_t id)
+{
+    return proc_parse_line(proc_read_path(text, TASK_FILE, pid, id, "status"), "NSpid:");
+}
+
+static int32_t inner_id_of(const struct threads *threads, int32_t id)
+{
+    struct proc_text text;
+    struct span ids =
+        threads->is_nested ? read_namespace_ids(&text, threads->pid, id) : span_of("");
+
+    for (int64_t next; (next = proc_take_number(&ids)) > 0;)
+        id = (int32_t)next;
+    return id;
+}
+
 static void add_thread(struct threads *threads, int32_t id)
 {
-    struct thread thread = {.id = id, .fds = {-1, -1, -1, -1}};
+    struct thread thread = {
+        .id = id, .inner_id = inner_id_of(threads, id), .fds = {-1, -1, -1, -1}};
 
     /* All that a new thread has done is new, but not what the first ones had done. */
     if (!threads->has_been_read) {
@@ -195,13 +215,38 @@ struct threads *threads_open(int32_t pid)
     struct proc_text text;
     struct schedstat counts;
 
-    *threads = (struct threads){
-        .pid = pid, .presenter = pid, .leader_fd = proc_open(TASK_FILE, pid, pid, "stat")};
+    *threads =
+        (struct threads){.pid = pid,
+                         .presenter = pid,
+                         .is_nested = span_contains(read_namespace_ids(&text, pid, pid), "\t"),
+                         .leader_fd = proc_open(TASK_FILE, pid, pid, "stat")};
     if (threads->leader_fd >= 0 &&
         proc_parse_schedstat(proc_read_path(&text, TASK_FILE, pid, pid, "schedstat"), &counts))
         return threads;
     threads_close(threads);
     return NULL;
+}
+
+static bool find_named_presenter(struct threads *threads)
+{
+    for (const struct thread *thread = threads->items; thread < threads->items + threads->count;
+         thread++) {
+        if (thread->inner_id == threads->named_presenter && !thread->is_gone) {
+            threads->presenter = thread->id;
+            return true;
+        }
+    }
+    return false;
+}
+
+void threads_name_presenter(struct threads *threads, int32_t inner_id)
+{
+    if (inner_id == threads->named_presenter)
+        return;
+    threads->named_presenter = inner_id;
+    /* The next sweep lists a thread that is new. */
+    if (!find_named_presenter(threads))
+        threads->sweep_ns = 0;
 }
 
 static int64_t read_all(struct threads *threads)
@@ -289,7 +334,7 @@ static void look_at_hot_threads(struct threads *threads, int64_t now_ns)
             memcpy(thread->name, stat.name, sizeof thread->name);
 
         const int64_t writes = proc_parse_field(read_task(threads, thread, IO, &text), "syscw:");
-        if (writes - thread->writes > most_writes) {
+        if (threads->named_presenter == 0 && writes - thread->writes > most_writes) {
             most_writes = writes - thread->writes;
             threads->presenter = thread->id;
         }
@@ -321,6 +366,7 @@ static void fill_sample(struct threads *threads, struct probe_sample *sample, bo
     for (const struct thread *thread = threads->items; thread < threads->items + threads->count;
          thread++) {
         struct thread_sample own = {.id = thread->id,
+                                    .inner_id = thread->inner_id,
                                     .run_ns = thread->change.run_ns,
                                     .wait_ns = thread->change.wait_ns,
                                     .presents = presents && thread->id == threads->presenter};
@@ -358,6 +404,7 @@ enum game_state threads_sample(struct threads *threads, struct probe_sample *sam
                   !threads->has_been_read || was_seen_suspended || sample->was_woken_whole);
     if (sweeps) {
         threads->sweep_ns = now_ns + SWEEP_EVERY_NS;
+        find_named_presenter(threads);
         look_at_hot_threads(threads, now_ns);
     }
     if (threads->has_been_read)

@@ -60,6 +60,15 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
     }
 }
 
+static void on_twin_frame(void *context, const struct stream_id *id, const struct frame *frame)
+{
+    const struct sending *sending = context;
+
+    (void)id;
+    if (!sending->source->in_backlog)
+        probe_add_readings(sending->probe, frame);
+}
+
 static void on_event(void *context, const struct log_event *event)
 {
     const struct sending *sending = context;
@@ -193,15 +202,15 @@ enum status sending_run(const struct session_options *options, const char *name,
     } else {
         sending.probe = probe_open(options->probe,
                                    (struct sink){&sending, sink_nowhere().frame, on_probe_event});
-        sending.source =
-            source_open(NULL, name,
-                        (struct source_options){.base = sending.loop.base,
-                                                .twin_sink = sink_nowhere(),
-                                                .sink = sink,
-                                                .allowed = &options->allowed,
-                                                .column = options->log.column,
-                                                .own_output = sending.recorder != NULL ? "-" : NULL,
-                                                .run_folder = log_dir});
+        sending.source = source_open(
+            NULL, name,
+            (struct source_options){.base = sending.loop.base,
+                                    .twin_sink = {&sending, on_twin_frame, sink_nowhere().event},
+                                    .sink = sink,
+                                    .allowed = &options->allowed,
+                                    .column = options->log.column,
+                                    .own_output = sending.recorder != NULL ? "-" : NULL,
+                                    .run_folder = log_dir});
     }
     sending.started_ns = sending.ticked_ns = clock_now_ns();
     loop_run(&sending.loop);

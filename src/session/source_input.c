@@ -81,6 +81,15 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
         probe_add_frame(input->probe, id, frame);
 }
 
+static void on_twin_frame(void *context, const struct stream_id *id, const struct frame *frame)
+{
+    const struct source_input *input = context;
+
+    (void)id;
+    if (!input->source->in_backlog)
+        probe_add_readings(input->probe, frame);
+}
+
 static void pass_on_event(void *context, const struct log_event *event)
 {
     const struct source_input *input = context;
@@ -126,7 +135,7 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
         (struct source_options){
             .base = wiring->base,
             .sink = {input, on_frame, on_event},
-            .twin_sink = sink_nowhere(),
+            .twin_sink = {input, on_twin_frame, sink_nowhere().event},
             .allowed = &options->allowed,
             .column = options->log.column,
             .own_output = options->record_path,

@@ -184,17 +184,18 @@ static void play_until(struct probe_sample sample)
 static struct probe_sample start_game(bool has_idle_thread)
 {
     start_trial();
-    trial.usual = (struct probe_sample){.span_ns = SPAN_MS * NS_PER_MS,
-                                        .state = GAME_RUNNING,
-                                        .has_unwoken_thread = has_idle_thread,
-                                        .threads = {[PRESENTER] = {.id = 1,
-                                                                   .name = "main",
-                                                                   .run_ns = 20 * NS_PER_MS,
-                                                                   .rest = REST_ON_TIMER,
-                                                                   .presents = true},
-                                                    [HELPER] = {.id = 2, .name = "dxvk-shader-l"}},
-                                        .thread_count = 2,
-                                        .gpu_busy_ns = 30 * NS_PER_MS};
+    trial.usual = (struct probe_sample){
+        .span_ns = SPAN_MS * NS_PER_MS,
+        .state = GAME_RUNNING,
+        .has_unwoken_thread = has_idle_thread,
+        .threads = {[PRESENTER] = {.id = 1,
+                                   .name = "main",
+                                   .run_ns = 20 * NS_PER_MS,
+                                   .rest = REST_ON_TIMER,
+                                   .presents = true},
+                    [HELPER] = {.id = 2, .inner_id = 52, .name = "dxvk-shader-l"}},
+        .thread_count = 2,
+        .gpu_busy_ns = 30 * NS_PER_MS};
     for (int i = 0; i < 20; i++)
         play_until(trial.usual);
     return trial.usual;
@@ -355,11 +356,58 @@ static void short_hitches_are_starved_if_the_game_waited_for_a_core(void **state
     }
 }
 
+static void a_bystander_is_passed_over_in_its_own_hitch_only(void **state)
+{
+    struct probe_sample sample = start_game(true);
+
+    (void)state;
+    sample.threads[HELPER].run_ns = 60 * NS_PER_MS;
+    present(FRAME_MS);
+    present(70);
+    present(FRAME_MS);
+    cause_finder_add_bystander(trial.finder, sample.threads[HELPER].inner_id);
+    play_until(sample);
+    assert_int_equal(trial.count, 1);
+    assert_int_equal(trial.found[0].cause.kind, CAUSE_WAITING);
+    present(FRAME_MS);
+    cause_finder_add_bystander(trial.finder, sample.threads[HELPER].inner_id);
+    play_until(trial.usual);
+    assert_int_equal(judged(70, sample), CAUSE_SHADER);
+}
+
+/* Every sample comes 40 ms after the log's last write. */
+static void a_log_that_is_always_read_late_meets_its_own_samples(void **state)
+{
+    struct probe_sample usual = start_game(true);
+
+    (void)state;
+    start_trial();
+    usual.log_age_ns = 40 * NS_PER_MS;
+    for (int i = 0; i < 24; i++) {
+        struct probe_sample sample = usual;
+
+        /* From 65 to 95 ms into sample 20, and so after the write that it reads. */
+        if (i == 21) {
+            present(5);
+            present(30);
+            present(5);
+        }
+        while (trial.frames_ns + usual.log_age_ns < trial.probed_ns + usual.span_ns)
+            present(FRAME_MS);
+        sample.threads[PRESENTER].run_ns += i == 20 ? 20 * NS_PER_MS : 0;
+        look(sample);
+    }
+    assert_int_equal(trial.count, 1);
+    assert_int_equal(trial.found[0].cause.kind, CAUSE_GAME);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, end_trial)
 
 RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
           TEST(stored_hitches_of_one_thread_are_never_misnamed),
           TEST(memory_and_gpu_must_cover_half_the_hitch),
+          TEST(a_bystander_is_passed_over_in_its_own_hitch_only),
+          TEST(a_log_that_is_always_read_late_meets_its_own_samples),
           TEST(a_hitch_is_judged_only_after_a_later_sample),
           TEST(frames_that_are_read_late_meet_their_own_sample),
           TEST(a_small_hitch_does_not_take_its_neighbours_cause),

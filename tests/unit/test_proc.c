@@ -1,11 +1,18 @@
-/* The text of /proc, and finding a log's writer in it. */
+/* The text of /proc, finding a log's writer in it, and probing real processes. */
 #include <fcntl.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/clock.h"
 #include "os/proc.h"
+#include "sources/probe/probe.h"
 #include "sources/probe/writer.h"
 #include "tests/unit/support.h"
 
@@ -99,7 +106,194 @@ static void the_writer_is_told_from_readers_and_idle_holders(void **state)
     close(gate[0]);
 }
 
+#define PATIENCE_NS (60 * NS_PER_S)
+#define PROBE_TEST(name) cmocka_unit_test_teardown(name, end_game)
+
+static const struct stream_id stream = {.key = 1, .origin = "log"};
+
+static struct trial {
+    struct probe *probe;
+    struct load_report load; /* the latest */
+    uint64_t loads;
+    pid_t child;
+    int to_game[2], from_game[2];
+} trial;
+
+static void take_event(void *context, const struct log_event *event)
+{
+    (void)context;
+    if (event->kind != EVENT_LOAD)
+        return;
+    trial.load = *event->load;
+    trial.loads++;
+}
+
+static void start_probe(int32_t pid)
+{
+    trial.probe =
+        probe_open((struct probe_options){.pid = pid}, (struct sink){.event = take_event});
+}
+
+static void tick(void)
+{
+    static const struct source source;
+    const struct frame frame = frame_of(20, NAN);
+
+    clock_sleep(20 * NS_PER_MS);
+    probe_add_frame(trial.probe, &stream, &frame);
+    probe_tick(trial.probe, &source, NULL);
+}
+
+static void await_load(void)
+{
+    const int64_t deadline_ns = clock_now_ns() + PATIENCE_NS;
+
+    for (const uint64_t before = trial.loads; trial.loads == before; tick())
+        assert_true(clock_now_ns() < deadline_ns);
+}
+
+static void tell(enum log_event_kind kind, const char *origin, int32_t count)
+{
+    probe_add_event(trial.probe,
+                    &(struct log_event){.kind = kind, .origin = origin, .count = (uint64_t)count});
+}
+
+static const char *presenter_name(void)
+{
+    for (size_t i = 0; i < trial.load.thread_count; i++)
+        if (trial.load.threads[i].presents)
+            return trial.load.threads[i].name;
+    return "";
+}
+
+static void *present(void *unused)
+{
+    int32_t id = (int32_t)syscall(SYS_gettid);
+
+    prctl(PR_SET_NAME, "draws");
+    if (write(trial.from_game[1], &id, sizeof id) == sizeof id)
+        _exit((int)read(trial.to_game[0], &id, 1));
+    return unused;
+}
+
+/* Its first thread writes all the time, and its second says that it presents. */
+static _Noreturn void play(void)
+{
+    FILE *nowhere = fopen("/dev/null", "we");
+    pthread_t thread;
+
+    if (nowhere == NULL || pthread_create(&thread, NULL, present, NULL) != 0)
+        _exit(1);
+    for (;; clock_sleep(20 * NS_PER_MS)) {
+        fputc('\n', nowhere);
+        fflush(nowhere);
+    }
+}
+
+/* Returns the inner id of the thread that presents; 0 if the namespace cannot be had. */
+static int32_t start_game(int namespaces)
+{
+    struct proc_text text;
+    int32_t inner_id = 0;
+
+    assert_true(pipe(trial.to_game) == 0 && pipe(trial.from_game) == 0);
+    trial.child = fork();
+    if (trial.child == 0) {
+        close(trial.to_game[1]);
+        if (unshare(namespaces) == 0 && fork() == 0)
+            play();
+        _exit(wait(NULL) < 0);
+    }
+    close(trial.to_game[0]);
+    close(trial.from_game[1]);
+    if (read(trial.from_game[0], &inner_id, sizeof inner_id) != sizeof inner_id)
+        return 0;
+
+    const struct proc_ids pids = proc_list("/proc");
+    for (size_t i = 0; i < pids.count; i++)
+        if (proc_parse_field(proc_read_path(&text, "/proc/%" PRId32 "/status", pids.items[i]),
+                             "PPid:") == trial.child)
+            start_probe(pids.items[i]);
+    free(pids.items);
+    return inner_id;
+}
+
+static int end_game(void **state)
+{
+    (void)state;
+    probe_close(trial.probe);
+    if (trial.child > 0) {
+        close(trial.to_game[1]);
+        close(trial.from_game[0]);
+        waitpid(trial.child, NULL, 0);
+    }
+    trial = (struct trial){0};
+    return 0;
+}
+
+static void check_named_presenter(int32_t inner_id)
+{
+    tell(EVENT_PRESENTER, stream.origin, inner_id);
+    tick();
+    tell(EVENT_PRESENTER, "another log", 1);
+    for (int i = 0; i < 3; i++) {
+        await_load();
+        assert_string_equal(presenter_name(), "draws");
+    }
+}
+
+static void the_thread_that_the_log_names_presents(void **state)
+{
+    (void)state;
+    check_named_presenter(start_game(0));
+}
+
+static void it_is_found_inside_a_pid_namespace(void **state)
+{
+    const int32_t inner_id = start_game(CLONE_NEWUSER | CLONE_NEWPID);
+
+    (void)state;
+    if (inner_id == 0)
+        skip();
+    check_named_presenter(inner_id);
+}
+
+static void only_loads_show_that_a_stream_comes_diagnosed(void **state)
+{
+    (void)state;
+    start_probe(getpid());
+    tell(EVENT_CAUSE, stream.origin, 0);
+    await_load();
+    tell(EVENT_LOAD, stream.origin, 0);
+    for (const int64_t end_ns = clock_now_ns() + 2 * LOAD_REPORT_NS; clock_now_ns() < end_ns;)
+        tick();
+    assert_int_equal(trial.loads, 1);
+}
+
+static void another_logs_sensors_come_first_while_they_are_fresh(void **state)
+{
+    struct frame twin = frame_of(10, 9);
+
+    (void)state;
+    frame_set(&twin, VALUE_RAM_USED_GIB, 60000);
+    frame_set(&twin, VALUE_GPU_LOAD_PCT, 0);
+    start_probe(getpid());
+    for (; trial.loads == 0; tick())
+        probe_add_readings(trial.probe, &twin);
+    assert_near(frame_value(&trial.load.readings, VALUE_RAM_USED_GIB), 60000, 0.01);
+    assert_true(frame_has(&trial.load.readings, VALUE_GAME_RAM_GIB));
+    assert_false(frame_has(&trial.load.readings, VALUE_GPU_LOAD_PCT));
+    assert_false(frame_has(&trial.load.readings, VALUE_GPU_BUSY_MS));
+    while (trial.loads < 8)
+        await_load();
+    assert_true(frame_value(&trial.load.readings, VALUE_RAM_USED_GIB) < 59000);
+}
+
 RUN_TESTS(cmocka_unit_test(any_name_leaves_the_fields_in_place),
           cmocka_unit_test(a_stat_that_is_cut_short_is_refused),
           cmocka_unit_test(numbers_are_read_or_refused),
-          cmocka_unit_test(the_writer_is_told_from_readers_and_idle_holders))
+          cmocka_unit_test(the_writer_is_told_from_readers_and_idle_holders),
+          PROBE_TEST(the_thread_that_the_log_names_presents),
+          PROBE_TEST(it_is_found_inside_a_pid_namespace),
+          PROBE_TEST(only_loads_show_that_a_stream_comes_diagnosed),
+          PROBE_TEST(another_logs_sensors_come_first_while_they_are_fresh))

@@ -10,9 +10,16 @@
 
 #define SAMPLES_KEPT 48
 #define TASKS_MAX 64
+#define BYSTANDERS_KEPT 256
 /* A wait for a core is counted only when it ends, and the clocks agree only so well. */
 #define JUDGE_AFTER_NS (3 * NS_PER_MS)
 #define FRAMES_PATIENCE_NS NS_PER_S
+
+/* A thread that one frame of a hitch did not wait for. */
+struct bystander {
+    int32_t inner_id;
+    int64_t frame_end_ns;
+};
 
 struct cause_finder {
     struct sink sink;
@@ -21,6 +28,9 @@ struct cause_finder {
     struct hitch_finder hitches;
     int64_t judged_until_ns;
     bool has_new_frames;
+    int64_t frame_start_ns; /* of the latest frame */
+    struct bystander bystanders[BYSTANDERS_KEPT];
+    uint64_t bystander_count;
 
     struct probe_sample samples[SAMPLES_KEPT];
     uint64_t sample_count, reported;
@@ -39,6 +49,7 @@ struct cause_finder *cause_finder_new(struct sink sink, const char *origin, stru
 
 void cause_finder_add_frame(struct cause_finder *finder, const struct frame *frame)
 {
+    finder->frame_start_ns = finder->link.axis.now_ns;
     axis_advance(&finder->link.axis, frame);
 
     const int64_t interval_ns =
@@ -49,6 +60,25 @@ void cause_finder_add_frame(struct cause_finder *finder, const struct frame *fra
     if (finder->hitches.settled > HITCHES_RECENT)
         hitch_finder_forget(&finder->hitches, HITCHES_RECENT / 4);
     finder->has_new_frames = true;
+}
+
+void cause_finder_add_bystander(struct cause_finder *finder, int32_t inner_id)
+{
+    if (hitch_list_at(&finder->hitches.list, finder->frame_start_ns) != NULL)
+        finder->bystanders[finder->bystander_count++ % BYSTANDERS_KEPT] =
+            (struct bystander){inner_id, finder->frame_start_ns};
+}
+
+static size_t list_bystanders(const struct cause_finder *finder, const struct hitch *hitch,
+                              int32_t inner_ids[BYSTANDERS_KEPT])
+{
+    size_t count = 0;
+
+    for (const struct bystander *each = finder->bystanders;
+         each < finder->bystanders + MIN(finder->bystander_count, BYSTANDERS_KEPT); each++)
+        if (each->frame_end_ns >= hitch->first_end_ns && each->frame_end_ns <= hitch->end_ns)
+            inner_ids[count++] = each->inner_id;
+    return count;
 }
 
 static int64_t excess_of(const struct hitch *hitch, int64_t usual_ns)
@@ -80,12 +110,15 @@ static bool judge(struct cause_finder *finder, const struct hitch *hitch,
     const int64_t usual_ns = hitch_finder_usual_ns(&finder->hitches);
     const struct probe_sample *latest = &finder->samples[(finder->sample_count - 1) % SAMPLES_KEPT];
     int64_t stalled_ns[SAMPLES_KEPT];
+    int32_t bystanders[BYSTANDERS_KEPT];
     struct hitch_samples around = {.samples = samples,
                                    .stalled_ns = stalled_ns,
                                    .start_ns = hitch->start_ns + offset_ns,
                                    .end_ns = hitch->end_ns + offset_ns,
                                    .excess_ns = excess_of(hitch, usual_ns),
-                                   .usual_ns = usual_ns};
+                                   .usual_ns = usual_ns,
+                                   .bystanders = bystanders,
+                                   .bystander_count = list_bystanders(finder, hitch, bystanders)};
 
     while (around.first < count && samples[around.first]->at_ns <= around.start_ns)
         around.first++;
@@ -237,7 +270,7 @@ void cause_finder_add_sample(struct cause_finder *finder, const struct probe_sam
     for (size_t i = 0; i < count; i++)
         samples[i] = &finder->samples[(finder->sample_count - count + i) % SAMPLES_KEPT];
     if (finder->has_new_frames)
-        clock_link_read(&finder->link, sample->at_ns);
+        clock_link_read(&finder->link, sample->at_ns - sample->log_age_ns);
     finder->has_new_frames = false;
     for (size_t i = hitch_list_find(hitches, finder->judged_until_ns); i < hitches->count; i++) {
         const struct hitch *hitch = &hitches->items[i];

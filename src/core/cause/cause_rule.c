@@ -194,6 +194,14 @@ static bool is_capped(const struct findings *findings)
     return on_timer > 2 * on_other;
 }
 
+static bool is_bystander(const struct hitch_samples *around, const struct thread_sample *thread)
+{
+    for (size_t i = 0; i < around->bystander_count; i++)
+        if (around->bystanders[i] == thread->inner_id)
+            return true;
+    return false;
+}
+
 static void findings_gather(struct findings *findings, const struct hitch_samples *around)
 {
     static const struct thread_sample nobody = {.id = -1};
@@ -218,7 +226,7 @@ static void findings_gather(struct findings *findings, const struct hitch_sample
 
             while (known < findings->count && findings->suspects[known].thread->id != thread->id)
                 known++;
-            if (known < findings->count || known == SUSPECTS_MAX)
+            if (known < findings->count || known == SUSPECTS_MAX || is_bystander(around, thread))
                 continue;
             findings->suspects[findings->count++] = suspect_of(findings, thread);
             if (thread->presents && findings->presenter == findings->suspects)

@@ -12,6 +12,7 @@ enum thread_rest { REST_UNSEEN, REST_NONE, REST_ON_TIMER, REST_ON_DISK, REST_OTH
 /* Counts are since the previous sample. A wait is counted only when it has ended. */
 struct thread_sample {
     int32_t id;
+    int32_t inner_id; /* in the game's own PID namespace */
     char name[TASK_NAME_SIZE];
     int64_t run_ns, wait_ns;
     /* These three are read only for some threads, and always for the one that presents. */
@@ -28,6 +29,7 @@ struct process_sample {
 
 struct probe_sample {
     int64_t at_ns, span_ns;  /* on the clock with which frames are stamped as they are read */
+    int64_t log_age_ns;      /* how long before that the log was last written; 0 when unknown */
     enum game_state state;   /* at that moment; unknown when the game no longer has its log open */
     bool was_woken_whole;    /* idle threads were scheduled too, as they are by a suspension */
     bool has_unwoken_thread; /* one was never scheduled, so no suspension came and went */
