@@ -311,13 +311,16 @@ static void prefer_logged_readings(const struct probe *probe, struct probe_sampl
             frame_set(&sample->readings, kind, frame_value(logged, kind));
 }
 
-static void sample_game(struct probe *probe, int64_t now_ns, int64_t age_ns)
+/* There is no source for the last sample. */
+static void sample_game(struct probe *probe, const struct source *source, int64_t now_ns)
 {
+    const int64_t age_ns = source != NULL ? log_age_ns(probe, source, now_ns) : 0;
     struct probe_sample sample;
 
     sampler_name_presenter(probe->sampler, probe->presenter.inner_id);
     sampler_take(probe->sampler, now_ns, &sample);
     sample.log_age_ns = age_ns;
+    sample.is_last = source == NULL;
     prefer_logged_readings(probe, &sample);
     probe->last_sample_ns = now_ns;
     if (probe->options.pid == 0 && sample.state != GAME_EXITED && now_ns >= probe->check_ns) {
@@ -377,7 +380,7 @@ void probe_tick(struct probe *probe, const struct source *source, const struct s
         lose_game(probe);
     } else if (probe->sampler != NULL) {
         if (now_ns - probe->last_sample_ns >= SAMPLE_LEAST_NS)
-            sample_game(probe, now_ns, log_age_ns(probe, source, now_ns));
+            sample_game(probe, source, now_ns);
     } else if (probe->options.pid != 0 && probe->pid != 0 && !probe->has_tried_pid) {
         probe->has_tried_pid = true;
         start_sampling(probe, now_ns);
@@ -392,7 +395,7 @@ void probe_tick(struct probe *probe, const struct source *source, const struct s
 void probe_finish(struct probe *probe)
 {
     if (probe != NULL && probe->sampler != NULL && probe->cause_finder != NULL)
-        sample_game(probe, clock_now_ns(), 0);
+        sample_game(probe, NULL, clock_now_ns());
 }
 
 const char *probe_notice(const struct probe *probe)

@@ -258,6 +258,11 @@ static int64_t read_all(struct threads *threads)
     return run_ns;
 }
 
+static bool is_watched_cache(const struct threads *threads, const struct thread *thread)
+{
+    return threads->named_presenter == 0 && thread_name_caches_shaders(thread->name);
+}
+
 /* Only threads that ran lately are read, and a few idle ones, unless the process as a whole ran for
  * longer than they did. */
 static void read_threads(struct threads *threads, int64_t now_ns, bool sweeps, int64_t expected)
@@ -271,7 +276,8 @@ static void read_threads(struct threads *threads, int64_t now_ns, bool sweeps, i
          thread++) {
         thread->is_read = false;
         thread->change = (struct schedstat){0};
-        if (!is_idle(thread, now_ns) || thread->id == threads->presenter || sentinels++ < SENTINELS)
+        if (!is_idle(thread, now_ns) || thread->id == threads->presenter ||
+            is_watched_cache(threads, thread) || sentinels++ < SENTINELS)
             threads->unexplained_ns -= read_counts(threads, thread);
     }
     sweeps |= run_ns < 0;
@@ -384,6 +390,22 @@ static void fill_sample(struct threads *threads, struct probe_sample *sample, bo
     }
 }
 
+/* A suspension wakes the cache's threads too. */
+static enum shader_cache cache_of(const struct threads *threads, bool follows_suspension)
+{
+    enum shader_cache cache = CACHE_UNWATCHED;
+
+    for (const struct thread *thread = threads->items; thread < threads->items + threads->count;
+         thread++) {
+        if (!is_watched_cache(threads, thread))
+            continue;
+        if (thread->change.run_ns > 0 && !follows_suspension)
+            return CACHE_AT_WORK;
+        cache = CACHE_IDLE;
+    }
+    return cache;
+}
+
 enum game_state threads_sample(struct threads *threads, struct probe_sample *sample, bool presents)
 {
     const int64_t now_ns = sample->at_ns;
@@ -409,6 +431,8 @@ enum game_state threads_sample(struct threads *threads, struct probe_sample *sam
     }
     if (threads->has_been_read)
         fill_sample(threads, sample, presents);
+    if (presents)
+        sample->cache = cache_of(threads, was_seen_suspended || sample->was_woken_whole);
     threads->has_been_read = true;
     threads->was_suspended = is_suspended;
     return is_suspended ? GAME_SUSPENDED : GAME_RUNNING;

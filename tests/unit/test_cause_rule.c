@@ -401,6 +401,59 @@ static void a_log_that_is_always_read_late_meets_its_own_samples(void **state)
     assert_int_equal(trial.found[0].cause.kind, CAUSE_GAME);
 }
 
+/* The hitch is in sample 0. */
+static struct cause judged_beside_cache(int run_ms, int working_sample)
+{
+    struct probe_sample usual = start_game(true);
+
+    usual.cache = CACHE_IDLE;
+    for (int i = -1; i < 3; i++) {
+        struct probe_sample sample = usual;
+
+        if (i == 0) {
+            present(FRAME_MS);
+            present(70);
+            sample.threads[PRESENTER].run_ns = run_ms * NS_PER_MS;
+        }
+        sample.cache = i == working_sample ? CACHE_AT_WORK : CACHE_IDLE;
+        play_until(sample);
+    }
+    assert_int_equal(trial.count, 1);
+    return trial.found[0].cause;
+}
+
+static void the_shader_cache_turns_the_games_work_into_compiling(void **state)
+{
+    (void)state;
+    for (int sample = -1; sample < 3; sample++) {
+        const struct cause cause = judged_beside_cache(68, sample);
+        const bool counts = sample == 0 || sample == 1;
+
+        assert_int_equal(cause.kind, counts ? CAUSE_SHADER : CAUSE_GAME);
+        assert_int_equal(cause.clues[CLUE_CACHE_WRITES], counts);
+        assert_string_equal(cause.name, "main");
+    }
+    assert_int_equal(judged_beside_cache(8, 0).kind, CAUSE_WAITING);
+}
+
+static void the_last_sample_does_not_wait_for_the_cache(void **state)
+{
+    struct probe_sample sample = start_game(true);
+
+    (void)state;
+    sample.cache = CACHE_IDLE;
+    sample.is_last = true;
+    assert_int_equal(judged(70, sample), CAUSE_WAITING);
+}
+
+static void mesas_queues_are_known_by_name(void **state)
+{
+    (void)state;
+    assert_true(thread_name_compiles_shaders("godot3:sh_opt1"));
+    assert_true(thread_name_caches_shaders("godot3:disk$0"));
+    assert_false(thread_name_caches_shaders("disk"));
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, end_trial)
 
 RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
@@ -408,6 +461,8 @@ RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
           TEST(memory_and_gpu_must_cover_half_the_hitch),
           TEST(a_bystander_is_passed_over_in_its_own_hitch_only),
           TEST(a_log_that_is_always_read_late_meets_its_own_samples),
+          TEST(the_shader_cache_turns_the_games_work_into_compiling),
+          TEST(the_last_sample_does_not_wait_for_the_cache), TEST(mesas_queues_are_known_by_name),
           TEST(a_hitch_is_judged_only_after_a_later_sample),
           TEST(frames_that_are_read_late_meet_their_own_sample),
           TEST(a_small_hitch_does_not_take_its_neighbours_cause),

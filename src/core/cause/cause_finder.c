@@ -128,11 +128,16 @@ static bool judge(struct cause_finder *finder, const struct hitch *hitch,
     if (around.end++ == count)
         return false;
 
+    const bool is_last =
+        latest->state == GAME_EXITED || latest->state == GAME_UNKNOWN || latest->is_last;
+    around.next = around.end < count ? samples[around.end] : NULL;
+    if (around.next == NULL && latest->cache != CACHE_UNWATCHED && !is_last)
+        return false;
+
     /* The next hitch may have begun within the last of those samples. */
     const int64_t until_ns = samples[around.end - 1]->at_ns;
     if (finder->link.axis.now_ns + offset_ns + 2 * usual_ns < until_ns &&
-        latest->at_ns < until_ns + FRAMES_PATIENCE_NS && latest->state != GAME_EXITED &&
-        latest->state != GAME_UNKNOWN)
+        latest->at_ns < until_ns + FRAMES_PATIENCE_NS && !is_last)
         return false;
     for (size_t i = 0; i < around.end; i++) {
         const int64_t to_ns = samples[i]->at_ns - offset_ns;

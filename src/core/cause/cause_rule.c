@@ -536,6 +536,20 @@ static bool nothing_was_busy(const struct findings *findings, struct cause *caus
            findings->rest != REST_NONE && findings->presenter->thread->presents;
 }
 
+/* Mesa stores each shader that it has compiled, on a thread of low priority that may run late. */
+static struct cause with_cache_work(const struct hitch_samples *around, struct cause cause)
+{
+    uint32_t writes = around->next != NULL && around->next->cache == CACHE_AT_WORK;
+
+    for (size_t i = around->first; i < around->end; i++)
+        writes += around->samples[i]->cache == CACHE_AT_WORK;
+    if (cause.kind == CAUSE_GAME && writes > 0) {
+        cause.kind = CAUSE_SHADER;
+        cause.clues[CLUE_CACHE_WRITES] = writes;
+    }
+    return cause;
+}
+
 struct cause cause_judge(const struct hitch_samples *around)
 {
     /* The first that holds gives the cause. */
@@ -552,7 +566,7 @@ struct cause cause_judge(const struct hitch_samples *around)
         struct cause cause = {0};
 
         if (tests[i](&findings, &cause))
-            return cause;
+            return with_cache_work(around, cause);
     }
     return (struct cause){.kind = CAUSE_UNCLEAR};
 }

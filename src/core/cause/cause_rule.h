@@ -9,10 +9,11 @@ struct hitch_samples {
     const struct probe_sample *const *samples;
     const int64_t *stalled_ns; /* for each sample, the time lost in it to other hitches */
     size_t first, end; /* those from `first` on span the hitch; those before show what is usual */
-    int64_t start_ns, end_ns;  /* of the hitch, on the samples' clock */
-    int64_t excess_ns;         /* its length over the usual */
-    int64_t usual_ns;          /* of a frame */
-    const int32_t *bystanders; /* the inner ids of threads that the game did not wait for */
+    const struct probe_sample *next; /* the one after those; may be NULL */
+    int64_t start_ns, end_ns;        /* of the hitch, on the samples' clock */
+    int64_t excess_ns;               /* its length over the usual */
+    int64_t usual_ns;                /* of a frame */
+    const int32_t *bystanders;       /* the inner ids of threads that the game did not wait for */
     size_t bystander_count;
 };
 

@@ -81,7 +81,7 @@ bool thread_name_compiles_shaders(const char *name)
 {
     static const char *const prefixes[] = {"dxvk-shader", "dxvk-pcompiler", "PSOPrecompile"};
     /* Mesa calls a queue's threads "PROGRAM:QUEUE0". */
-    static const char *const queues[] = {":sh", ":shlo", ":zcfq"};
+    static const char *const queues[] = {":sh", ":shlo", ":sh_opt", ":zcfq"};
 
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (span_starts_with(span_of(name), prefixes[i]))
@@ -90,6 +90,11 @@ bool thread_name_compiles_shaders(const char *name)
         if (span_ends_with(without_number(name), queues[i]))
             return true;
     return false;
+}
+
+bool thread_name_caches_shaders(const char *name)
+{
+    return span_ends_with(without_number(name), ":disk$");
 }
 
 bool thread_name_renders_in_software(const char *name)

@@ -62,6 +62,7 @@ static inline double load_history_share(const struct load_history *history, uint
 }
 
 bool thread_name_compiles_shaders(const char *name);
+bool thread_name_caches_shaders(const char *name);
 bool thread_name_renders_in_software(const char *name);
 /* The threads of a job system spin while they wait, so their load proves nothing. */
 bool thread_name_is_of_a_pool(const char *name);

@@ -9,6 +9,9 @@
 
 enum thread_rest { REST_UNSEEN, REST_NONE, REST_ON_TIMER, REST_ON_DISK, REST_OTHER };
 
+/* The threads that store a driver's shaders. They are not watched where the Vulkan layer is. */
+enum shader_cache { CACHE_UNWATCHED, CACHE_IDLE, CACHE_AT_WORK };
+
 /* Counts are since the previous sample. A wait is counted only when it has ended. */
 struct thread_sample {
     int32_t id;
@@ -31,8 +34,10 @@ struct probe_sample {
     int64_t at_ns, span_ns;  /* on the clock with which frames are stamped as they are read */
     int64_t log_age_ns;      /* how long before that the log was last written; 0 when unknown */
     enum game_state state;   /* at that moment; unknown when the game no longer has its log open */
+    bool is_last;            /* the probing ends with it */
     bool was_woken_whole;    /* idle threads were scheduled too, as they are by a suspension */
     bool has_unwoken_thread; /* one was never scheduled, so no suspension came and went */
+    enum shader_cache cache;
     /* Every thread that ran or waited, or the busiest of them, and always the one that presents. */
     struct thread_sample threads[SAMPLE_THREADS_MAX];
     size_t thread_count;
