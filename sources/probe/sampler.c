@@ -12,7 +12,6 @@
 #define SWEEP_EVERY_NS NS_PER_S
 #define HOT_FOR_NS (10 * NS_PER_S)
 #define BUSY_LEAST_NS (2 * NS_PER_MS)
-#define NAMES_MAX 32
 #define STARVED_LEAST_NS (10 * NS_PER_MS)
 #define WINESERVER_SEARCH_EVERY_NS (10 * NS_PER_S)
 
@@ -174,13 +173,6 @@ static bool read_process(struct other_process *process, int64_t now_ns, bool rea
     return sample->name[0] != '\0';
 }
 
-static int busiest_first(const void *left, const void *right)
-{
-    const struct process_sample *a = left, *b = right;
-
-    return (a->run_ns < b->run_ns) - (a->run_ns > b->run_ns);
-}
-
 static bool is_newly_starved(struct others *others, const struct probe_sample *sample)
 {
     const int64_t usual_ns = others->usual_wait_ns;
@@ -200,8 +192,8 @@ static void sample_others(struct others *others, const int32_t game_pids[PROCESS
     const int64_t now_ns = sample->at_ns;
     const bool sweeps =
         is_newly_starved(others, sample) || now_ns - others->sweep_ns >= SWEEP_EVERY_NS;
-    struct process_sample busy[NAMES_MAX], own;
-    size_t count = 0;
+    struct process_sample *busy = NULL, own;
+    size_t count = 0, capacity = 0;
 
     if (sweeps) {
         list_processes(others);
@@ -209,25 +201,15 @@ static void sample_others(struct others *others, const int32_t game_pids[PROCESS
     }
     for (struct other_process *process = others->items; process < others->items + others->count;
          process++) {
-        size_t place = 0;
-
         if (process->pid == game_pids[GAME] || process->pid == game_pids[WINESERVER] ||
             !(sweeps || (process->active_ns > 0 && now_ns - process->active_ns < HOT_FOR_NS)) ||
             !read_process(process, now_ns, sweeps, &own))
             continue;
-        /* A program's processes count together. */
-        while (place < count && strcmp(busy[place].name, own.name) != 0)
-            place++;
-        if (place < count) {
-            busy[place].run_ns += own.run_ns;
-            busy[place].span_ns = MAX(busy[place].span_ns, own.span_ns);
-        } else if (count < NAMES_MAX) {
-            busy[count++] = own;
-        }
+        busy = memory_grow(busy, count, &capacity, sizeof own);
+        busy[count++] = own;
     }
-    qsort(busy, count, sizeof *busy, busiest_first);
-    sample->other_count = MIN(count, SAMPLE_OTHERS_MAX);
-    memcpy(sample->others, busy, sample->other_count * sizeof *busy);
+    probe_sample_keep_busiest(sample, busy, count);
+    free(busy);
 }
 
 void sampler_name_presenter(struct sampler *sampler, int32_t inner_id)

@@ -454,6 +454,24 @@ static void mesas_queues_are_known_by_name(void **state)
     assert_false(thread_name_caches_shaders("disk"));
 }
 
+static void the_busiest_programs_are_kept_however_many_come_first(void **state)
+{
+    struct process_sample processes[103] = {
+        [100] = {"make", 30, 1}, [101] = {"hog", 50, 1}, [102] = {"make", 30, 2}};
+    struct probe_sample sample;
+
+    (void)state;
+    for (int i = 0; i < 100; i++) {
+        processes[i].run_ns = 3;
+        text_format(processes[i].name, TASK_NAME_SIZE, "applet %d", i);
+    }
+    probe_sample_keep_busiest(&sample, processes, COUNT_OF(processes));
+    assert_int_equal(sample.other_count, SAMPLE_OTHERS_MAX);
+    assert_string_equal(sample.others[0].name, "make");
+    assert_true(sample.others[0].run_ns == 60 && sample.others[0].span_ns == 2);
+    assert_string_equal(sample.others[1].name, "hog");
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, end_trial)
 
 RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
@@ -463,6 +481,7 @@ RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
           TEST(a_log_that_is_always_read_late_meets_its_own_samples),
           TEST(the_shader_cache_turns_the_games_work_into_compiling),
           TEST(the_last_sample_does_not_wait_for_the_cache), TEST(mesas_queues_are_known_by_name),
+          TEST(the_busiest_programs_are_kept_however_many_come_first),
           TEST(a_hitch_is_judged_only_after_a_later_sample),
           TEST(frames_that_are_read_late_meet_their_own_sample),
           TEST(a_small_hitch_does_not_take_its_neighbours_cause),

@@ -48,4 +48,8 @@ struct probe_sample {
     struct frame readings;   /* the latest of the sensors; only its values count */
 };
 
+/* Fill in a sample's other programs. A program's processes count together. It changes the list. */
+void probe_sample_keep_busiest(struct probe_sample *sample, struct process_sample *processes,
+                               size_t count);
+
 #endif
