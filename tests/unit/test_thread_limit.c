@@ -49,7 +49,8 @@ static const struct scene busy_game = {.ms = 11,
                                        .wanders = true,
                                        .load.threads = {{"Job.Worker 1", 100, 0, false},
                                                         {"Sim", 97, 1, false},
-                                                        {"Present", 20, 0, true}}};
+                                                        {"Present", 20, 0, true},
+                                                        {"Job.Worker 2", 4, 0, false}}};
 
 static void a_full_thread_is_named_without_any_gpu_figure(void **state)
 {
@@ -75,8 +76,10 @@ static void a_saturated_gpu_outweighs_a_full_thread(void **state)
 
 static void pools_and_compilers_prove_nothing(void **state)
 {
-    static const char *const pairs[][2] = {
-        {"Job.Worker 1", "Audio"}, {"dxvk-shader-l", "Audio"}, {"Fiber 1", "Fiber 2"}};
+    static const char *const pairs[][2] = {{"Job.Worker 1", "Audio"},
+                                           {"dxvk-shader-l", "Audio"},
+                                           {"Fiber", "Fiber"},
+                                           {"[9] fiber", "[10] fiber"}};
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
@@ -87,6 +90,21 @@ static void pools_and_compilers_prove_nothing(void **state)
             text_format(scene.load.threads[k].name, TASK_NAME_SIZE, "%s", pairs[i][k]);
         assert_int_equal(judge(scene).reason, REASON_THREADS_IDLE);
     }
+}
+
+static void a_pool_is_several_threads(void **state)
+{
+    struct scene scene = busy_game;
+    struct task_load *threads = scene.load.threads;
+
+    (void)state;
+    for (size_t i = 0; i < 4; i++)
+        text_format(threads[i].name, TASK_NAME_SIZE, "Deadpool.exe");
+    threads[1].run_pct = 55;
+    assert_int_equal(judge(scene).verdict, VERDICT_CPU);
+    assert_near(judge(scene).threads.run_share, 1, 0.001);
+    threads[3].run_pct = 55;
+    assert_near(judge(scene).threads.run_share, 0.2, 0.001);
 }
 
 static void waiting_for_a_core_is_told_from_using_it(void **state)
@@ -168,6 +186,7 @@ static void software_rendering_is_said_capped_or_not(void **state)
 RUN_TESTS(cmocka_unit_test(a_full_thread_is_named_without_any_gpu_figure),
           cmocka_unit_test(a_saturated_gpu_outweighs_a_full_thread),
           cmocka_unit_test(pools_and_compilers_prove_nothing),
+          cmocka_unit_test(a_pool_is_several_threads),
           cmocka_unit_test(waiting_for_a_core_is_told_from_using_it),
           cmocka_unit_test(a_spinning_limiter_is_a_cap_and_uneven_work_at_its_rate_is_none),
           cmocka_unit_test(a_sleeping_game_is_capped_though_its_rate_wanders),

@@ -443,6 +443,20 @@ static bool fits(const struct findings *findings, const struct suspect *suspect)
                                              : 0.5 * excess_ms + 3 * usual_ms);
 }
 
+static bool is_of_a_pool(const struct findings *findings, const struct suspect *suspect)
+{
+    struct task_load loads[SUSPECTS_MAX];
+
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct suspect *each = &findings->suspects[i];
+
+        loads[i] = (struct task_load){.run_pct = (uint16_t)(100 * fmin(each->usual_busy_share, 1)),
+                                      .presents = each == findings->presenter};
+        memcpy(loads[i].name, each->thread->name, sizeof loads[i].name);
+    }
+    return thread_is_of_a_pool(&loads[suspect - findings->suspects], loads, findings->count);
+}
+
 /* A thread that sets the pace rests now and then, as a spinning one does not. It would have rested
  * during a hitch that was another's. */
 static const struct suspect *find_busy_pacer(const struct findings *findings)
@@ -450,9 +464,8 @@ static const struct suspect *find_busy_pacer(const struct findings *findings)
     for (const struct suspect *each = findings->suspects;
          each < findings->suspects + findings->count; each++)
         if (each != findings->presenter && is_always_busy(each) &&
-            each->rest_share >= RESTS_LEAST_SHARE &&
-            !thread_name_is_of_a_pool(each->thread->name) && was_busy(findings, each) &&
-            stands_alone(findings) && !findings->is_capped)
+            each->rest_share >= RESTS_LEAST_SHARE && !is_of_a_pool(findings, each) &&
+            was_busy(findings, each) && stands_alone(findings) && !findings->is_capped)
             return each;
     return NULL;
 }

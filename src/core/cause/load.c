@@ -9,6 +9,9 @@
 #define WAITING_SHARE 0.15
 #define OTHER_SHARE 0.30
 
+#define SPINNING_PCT 90
+#define POOL_LEAST_NAMESAKES 2
+
 #define UNNAMED_PROGRAM "another program"
 #define UNNAMED_SERVICE "the desktop or frametail"
 
@@ -103,21 +106,40 @@ bool thread_name_renders_in_software(const char *name)
            span_starts_with(span_of(name), "SwiftShader");
 }
 
-bool thread_name_is_of_a_pool(const char *name)
+static bool differ_at_most_in_digits(const char *left, const char *right)
 {
-    static const char *const words[] = {"job", "work", "pool", "task", "spin"};
-
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (span_contains(span_of(name), words[i]))
-            return true;
-    return false;
+    for (;; left++, right++) {
+        left += strspn(left, "0123456789");
+        right += strspn(right, "0123456789");
+        if (*left != *right || *left == '\0')
+            return *left == *right;
+    }
 }
 
-bool thread_names_are_alike(const char *left, const char *right)
+static int busy_pct(const struct task_load *thread)
 {
-    const size_t length = without_number(left).length;
+    return thread->run_pct + thread->wait_pct;
+}
 
-    return length == without_number(right).length && memcmp(left, right, length) == 0;
+/*
+ * A pool numbers its threads. Where the kernel has cut the number off, they have one name, but so
+ * do all threads that were given none. Those must then be about as busy as each other too.
+ */
+bool thread_is_of_a_pool(const struct task_load *thread, const struct task_load *threads,
+                         size_t count)
+{
+    size_t namesakes = 0;
+
+    for (const struct task_load *other = threads; other < threads + count; other++) {
+        if (other == thread || other->presents ||
+            !differ_at_most_in_digits(thread->name, other->name))
+            continue;
+        if (strcmp(thread->name, other->name) != 0 ||
+            MIN(busy_pct(thread), busy_pct(other)) >= SPINNING_PCT)
+            return true;
+        namesakes += 2 * busy_pct(other) >= busy_pct(thread);
+    }
+    return namesakes >= POOL_LEAST_NAMESAKES;
 }
 
 /* These work for the game, and would be there in any run. */

@@ -64,10 +64,10 @@ static inline double load_history_share(const struct load_history *history, uint
 bool thread_name_compiles_shaders(const char *name);
 bool thread_name_caches_shaders(const char *name);
 bool thread_name_renders_in_software(const char *name);
-/* The threads of a job system spin while they wait, so their load proves nothing. */
-bool thread_name_is_of_a_pool(const char *name);
-/* Whether two names differ at most in a number at the end. */
-bool thread_names_are_alike(const char *left, const char *right);
+/* Whether one of these threads is of a job system. Those spin while they wait, so their load proves
+ * nothing. */
+bool thread_is_of_a_pool(const struct task_load *thread, const struct task_load *threads,
+                         size_t count);
 
 /* Another program's load as it is stored. Its name says only whether it works for the game. */
 struct task_load load_without_name(const struct task_load *other);

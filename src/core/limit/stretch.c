@@ -149,12 +149,8 @@ static bool could_limit(const struct load_report *report, const struct task_load
 {
     if (thread->presents)
         return true;
-    for (const struct task_load *other = report->threads;
-         other < report->threads + report->thread_count; other++)
-        if (other != thread && is_full(thread) && is_full(other) &&
-            thread_names_are_alike(thread->name, other->name))
-            return false;
-    return !thread_name_is_of_a_pool(thread->name) && !thread_name_compiles_shaders(thread->name) &&
+    return !thread_is_of_a_pool(thread, report->threads, report->thread_count) &&
+           !thread_name_compiles_shaders(thread->name) &&
            !thread_name_renders_in_software(thread->name);
 }
 
