@@ -21,7 +21,7 @@
 
 _Static_assert(PROC_NAME_SIZE == TASK_NAME_SIZE, "names are copied whole");
 
-enum task_file { SCHEDSTAT, STAT, IO, WCHAN, TASK_FILE_COUNT };
+enum task_file { SCHEDSTAT, STAT, IO, WCHAN, SYSCALL, TASK_FILE_COUNT };
 
 struct thread {
     int32_t id, inner_id;
@@ -44,6 +44,7 @@ struct threads {
     int64_t sweep_ns, run_ns, unexplained_ns;
     size_t open_counts, open_details;
     bool has_been_read, was_suspended;
+    bool hides_calls; /* reading a thread's system call needs the right to trace it */
 };
 
 static int by_id(const void *left, const void *right)
@@ -64,8 +65,11 @@ static struct thread *find_thread(const struct threads *threads, size_t count, i
 static struct span read_task(struct threads *threads, struct thread *thread, enum task_file file,
                              struct proc_text *text)
 {
-    static const char *const names[TASK_FILE_COUNT] = {
-        [SCHEDSTAT] = "schedstat", [STAT] = "stat", [IO] = "io", [WCHAN] = "wchan"};
+    static const char *const names[TASK_FILE_COUNT] = {[SCHEDSTAT] = "schedstat",
+                                                       [STAT] = "stat",
+                                                       [IO] = "io",
+                                                       [WCHAN] = "wchan",
+                                                       [SYSCALL] = "syscall"};
     size_t *open = file == SCHEDSTAT ? &threads->open_counts : &threads->open_details;
 
     if (thread->fds[file] >= 0)
@@ -115,13 +119,39 @@ static int64_t read_counts(struct threads *threads, struct thread *thread)
     return thread->change.run_ns;
 }
 
-static enum thread_rest rest_of(char state, struct span wchan)
+/*
+ * Wine's Sleep and some engines' limiters wait in select, while waits for a GPU or a display use
+ * poll. Many kernels give both one wchan, and then the call's arguments tell them apart.
+ */
+static bool sleeps_in_select(struct threads *threads, struct thread *thread, struct span wchan)
 {
+    struct proc_text text;
+
+    if (span_contains(wchan, "select"))
+        return true;
+    if (threads->hides_calls || !span_starts_with(wchan, "poll_schedule_timeout"))
+        return false;
+
+    const struct span call = read_task(threads, thread, SYSCALL, &text);
+    /* The kernel logs each refusal. */
+    threads->hides_calls = call.length == 0;
+    return proc_parse_is_select(call);
+}
+
+static enum thread_rest rest_of(struct threads *threads, struct thread *thread, char state,
+                                bool presents)
+{
+    struct proc_text text;
+
     if (state == 'R')
         return REST_NONE;
     if (state == 'D')
         return REST_ON_DISK;
-    if (span_contains(wchan, "nanosleep"))
+    if (state != 'S' || !presents)
+        return REST_UNSEEN;
+
+    const struct span wchan = read_task(threads, thread, WCHAN, &text);
+    if (span_contains(wchan, "nanosleep") || sleeps_in_select(threads, thread, wchan))
         return REST_ON_TIMER;
     return wchan.length > 1 ? REST_OTHER : REST_UNSEEN;
 }
@@ -143,9 +173,7 @@ static void read_details(struct threads *threads, struct thread *thread,
     sample->major_faults =
         (uint32_t)(share * (double)MAX(stat.major_faults - thread->major_faults, 0));
     thread->major_faults = stat.major_faults;
-    sample->rest = rest_of(stat.state, stat.state == 'S' && sample->presents
-                                           ? read_task(threads, thread, WCHAN, &text)
-                                           : span_of(""));
+    sample->rest = rest_of(threads, thread, stat.state, sample->presents);
 
     const int64_t read_bytes =
         proc_parse_field(read_task(threads, thread, IO, &text), "read_bytes:");
@@ -174,7 +202,7 @@ static int32_t inner_id_of(const struct threads *threads, int32_t id)
 static void add_thread(struct threads *threads, int32_t id)
 {
     struct thread thread = {
-        .id = id, .inner_id = inner_id_of(threads, id), .fds = {-1, -1, -1, -1}};
+        .id = id, .inner_id = inner_id_of(threads, id), .fds = {-1, -1, -1, -1, -1}};
 
     /* All that a new thread has done is new, but not what the first ones had done. */
     if (!threads->has_been_read) {

@@ -147,6 +147,17 @@ bool proc_parse_stat(struct span text, struct task_stat *stat)
     return stat->major_faults >= 0 && stat->start_ticks >= 0;
 }
 
+/* Calls have other numbers in a 32-bit program. But select's first argument is a count of at most
+ * 0x400, and poll's is an address. */
+bool proc_parse_is_select(struct span text)
+{
+    if (proc_take_number(&text) < 0 || !span_starts_with(text, " 0x"))
+        return false;
+
+    const char *end = memchr(text.text + 1, ' ', text.length - 1);
+    return end != NULL && (size_t)(end - text.text) <= strlen(" 0x400");
+}
+
 bool proc_read_process(int32_t pid, struct task_stat *stat)
 {
     struct proc_text text;

@@ -40,6 +40,8 @@ struct task_stat {
 
 bool proc_parse_schedstat(struct span text, struct schedstat *counts);
 bool proc_parse_stat(struct span text, struct task_stat *stat);
+/* Whether the text of "syscall", for a thread that is in select or in poll, is that of select. */
+bool proc_parse_is_select(struct span text);
 /* False if the process is hidden or has ended, even if its parent has yet to learn of that. */
 bool proc_read_process(int32_t pid, struct task_stat *stat);
 /* Take a word from the front, and give its value; -1 unless it starts with a digit. */

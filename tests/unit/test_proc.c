@@ -1,11 +1,14 @@
 /* The text of /proc, finding a log's writer in it, and probing real processes. */
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/select.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +16,7 @@
 #include "os/clock.h"
 #include "os/proc.h"
 #include "sources/probe/probe.h"
+#include "sources/probe/threads.h"
 #include "sources/probe/writer.h"
 #include "tests/unit/support.h"
 
@@ -289,7 +293,51 @@ static void another_logs_sensors_come_first_while_they_are_fresh(void **state)
     assert_true(frame_value(&trial.load.readings, VALUE_RAM_USED_GIB) < 59000);
 }
 
-RUN_TESTS(cmocka_unit_test(any_name_leaves_the_fields_in_place),
+/* How a process is found to rest that waits in select for nothing, or else in poll for a pipe. */
+static enum thread_rest rest_of_child(bool selects)
+{
+    const int64_t deadline_ns = clock_now_ns() + PATIENCE_NS;
+    struct probe_sample sample = {0};
+    int ends[2];
+
+    assert_int_equal(pipe(ends), 0);
+
+    const pid_t child = fork();
+    if (child == 0 && selects)
+        _exit(select(0, NULL, NULL, NULL, &(struct timeval){.tv_sec = 100}));
+    if (child == 0)
+        _exit(poll(&(struct pollfd){.fd = ends[0], .events = POLLIN}, 1, 100000));
+
+    struct threads *threads = threads_open(child);
+    while (sample.threads[0].rest != REST_ON_TIMER && sample.threads[0].rest != REST_OTHER &&
+           clock_now_ns() < deadline_ns) {
+        clock_sleep(NS_PER_MS);
+        sample = (struct probe_sample){.at_ns = clock_now_ns()};
+        threads_sample(threads, &sample, true);
+    }
+    threads_close(threads);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    close(ends[0]);
+    close(ends[1]);
+    return sample.threads[0].rest;
+}
+
+static void select_is_a_sleep_and_poll_is_not(void **state)
+{
+    (void)state;
+    assert_int_equal(rest_of_child(true), REST_ON_TIMER);
+    assert_int_equal(rest_of_child(false), REST_OTHER);
+    assert_true(
+        proc_parse_is_select(span_of("142 0x0 0x0 0x0 0x0 0x21fd30 0x0 0x21fd00 0xf7f5\n")));
+    assert_false(
+        proc_parse_is_select(span_of("168 0x21fd30 0x1 0xffffffff 0x0 0x0 0x0 0x21 0xf7\n")));
+    assert_false(proc_parse_is_select(span_of("running\n")));
+    assert_false(proc_parse_is_select(span_of("-1 0x0 0x0\n")));
+}
+
+RUN_TESTS(cmocka_unit_test(select_is_a_sleep_and_poll_is_not),
+          cmocka_unit_test(any_name_leaves_the_fields_in_place),
           cmocka_unit_test(a_stat_that_is_cut_short_is_refused),
           cmocka_unit_test(numbers_are_read_or_refused),
           cmocka_unit_test(the_writer_is_told_from_readers_and_idle_holders),
