@@ -77,8 +77,8 @@ libframetail_a_SOURCES = \
 	src/core/window.c src/core/window.h \
 	src/core/cause/cause.c src/core/cause/cause.h src/core/cause/cause_finder.c \
 	src/core/cause/cause_finder.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
-	src/core/cause/load.c src/core/cause/load.h src/core/cause/probe_sample.c \
-	src/core/cause/probe_sample.h \
+	src/core/cause/load.c src/core/cause/load.h src/core/cause/presenter.c \
+	src/core/cause/presenter.h src/core/cause/probe_sample.c src/core/cause/probe_sample.h \
 	src/core/gate/completeness.c src/core/gate/completeness.h src/core/gate/gate.c \
 	src/core/gate/gate.h \
 	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/stretch.c \

@@ -37,6 +37,7 @@ struct probe {
     struct stream_id id, other; /* the stream that is diagnosed, and the last other to present */
     struct cause_finder *cause_finder;
     bool has_new_frames, other_has_new_frames;
+    uint64_t new_rows;                     /* of its log, since the last sample */
     int64_t first_frame_ns, last_frame_ns; /* the first since a silence or the game's loss */
     bool has_diagnosed_origin;             /* a stream has brought its own loads */
     char diagnosed_origin[ORIGIN_SIZE];
@@ -159,6 +160,7 @@ void probe_add_frame(struct probe *probe, const struct stream_id *id, const stru
         return;
     if (probe->cause_finder == NULL)
         follow(probe, id);
+    probe->new_rows += id->key == probe->id.key || strcmp(id->origin, probe->id.origin) == 0;
     if (id->key == probe->id.key) {
         cause_finder_add_frame(probe->cause_finder, frame);
         probe->has_new_frames = true;
@@ -218,6 +220,7 @@ static void start_sampling(struct probe *probe, int64_t now_ns)
     probe->last_sample_ns = now_ns;
     probe->check_ns = now_ns + CHECK_EVERY_NS;
     probe->ticks_with_frames = 0;
+    probe->new_rows = 0;
     debug_log("probe: the game is process %" PRId32, probe->pid);
     if (probe->sampler != NULL) {
         probe->said_exited = false;
@@ -318,7 +321,8 @@ static void sample_game(struct probe *probe, const struct source *source, int64_
     struct probe_sample sample;
 
     sampler_name_presenter(probe->sampler, probe->presenter.inner_id);
-    sampler_take(probe->sampler, now_ns, &sample);
+    sampler_take(probe->sampler, now_ns, probe->new_rows, &sample);
+    probe->new_rows = 0;
     sample.log_age_ns = age_ns;
     sample.is_last = source == NULL;
     prefer_logged_readings(probe, &sample);

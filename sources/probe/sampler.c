@@ -51,7 +51,7 @@ struct sampler *sampler_open(int32_t pid, int64_t now_ns)
     *sampler =
         (struct sampler){.pids = {pid}, .threads = {threads}, .machine = machine_open("", pid)};
     /* Counters count from here. */
-    sampler_take(sampler, now_ns, &(struct probe_sample){0});
+    sampler_take(sampler, now_ns, 0, &(struct probe_sample){0});
     return sampler;
 }
 
@@ -217,10 +217,12 @@ void sampler_name_presenter(struct sampler *sampler, int32_t inner_id)
     threads_name_presenter(sampler->threads[GAME], inner_id);
 }
 
-void sampler_take(struct sampler *sampler, int64_t now_ns, struct probe_sample *sample)
+void sampler_take(struct sampler *sampler, int64_t now_ns, uint64_t rows,
+                  struct probe_sample *sample)
 {
     *sample = (struct probe_sample){.at_ns = now_ns, .span_ns = now_ns - sampler->last_sample_ns};
     sampler->last_sample_ns = now_ns;
+    threads_count_rows(sampler->threads[GAME], rows);
     sample->state = threads_sample(sampler->threads[GAME], sample, true);
     sample_wineserver(sampler, sample);
     sample_others(&sampler->others, sampler->pids, sample);

@@ -10,7 +10,9 @@ struct sampler;
 struct sampler *sampler_open(int32_t pid, int64_t now_ns);
 /* The log says which thread presents, by its id in the game's own PID namespace. */
 void sampler_name_presenter(struct sampler *sampler, int32_t inner_id);
-void sampler_take(struct sampler *sampler, int64_t now_ns, struct probe_sample *sample);
+/* So many rows have come in the game's log since the last sample. */
+void sampler_take(struct sampler *sampler, int64_t now_ns, uint64_t rows,
+                  struct probe_sample *sample);
 void sampler_close(struct sampler *sampler);
 
 #endif

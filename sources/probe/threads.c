@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cause/presenter.h"
 #include "os/file.h"
 #include "os/proc.h"
 
@@ -16,6 +17,8 @@
 #define UNEXPLAINED_MOST_NS (5 * NS_PER_MS)
 #define SENTINELS 3
 #define WAKING_MOST_NS (NS_PER_MS / 2)
+#define WRITERS_MAX 32
+#define WRITES_FOR_NS (3 * NS_PER_S)
 #define DETAILED_MAX 3
 #define DETAILED_LEAST_NS (3 * NS_PER_MS)
 
@@ -29,6 +32,8 @@ struct thread {
     char name[TASK_NAME_SIZE];
     struct schedstat counts, change;
     int64_t read_bytes, major_faults, writes;
+    struct sample_counts recent_writes;
+    int64_t wrote_ns;        /* when it was last seen to have written; 0 for never */
     int64_t active_ns;       /* when it was last seen to have run, other than for a suspension */
     int64_t detailed_run_ns; /* its run time when its reads and faults were last read */
     bool is_read, is_gone;
@@ -38,6 +43,8 @@ struct threads {
     int32_t pid, presenter;
     int32_t named_presenter; /* the inner id that the log gives; 0 if it gives none */
     bool is_nested;          /* in a PID namespace below this program's */
+    struct sample_counts recent_rows;
+    uint64_t new_rows, sample_count;
     int leader_fd;
     struct thread *items; /* by id */
     size_t count, capacity;
@@ -255,6 +262,11 @@ struct threads *threads_open(int32_t pid)
     return NULL;
 }
 
+void threads_count_rows(struct threads *threads, uint64_t rows)
+{
+    threads->new_rows += rows;
+}
+
 static bool find_named_presenter(struct threads *threads)
 {
     for (const struct thread *thread = threads->items; thread < threads->items + threads->count;
@@ -349,31 +361,62 @@ static void note_activity(struct threads *threads, int64_t now_ns, bool follows_
             thread->active_ns = now_ns;
 }
 
-/* The logger writes from the thread that presents. Names are read again, since Wine sets them late.
- */
+/* Names are read again, since Wine sets them late. */
 static void look_at_hot_threads(struct threads *threads, int64_t now_ns)
 {
-    int64_t most_writes = 0;
-
     for (struct thread *thread = threads->items; thread < threads->items + threads->count;
          thread++) {
         struct proc_text text;
         struct task_stat stat;
 
-        if (is_idle(thread, now_ns) && thread->id != threads->presenter) {
+        if (is_idle(thread, now_ns) && thread->id != threads->presenter)
             close_files(threads, thread, STAT);
-            continue;
-        }
-        if (proc_parse_stat(read_task(threads, thread, STAT, &text), &stat))
+        else if (proc_parse_stat(read_task(threads, thread, STAT, &text), &stat))
             memcpy(thread->name, stat.name, sizeof thread->name);
-
-        const int64_t writes = proc_parse_field(read_task(threads, thread, IO, &text), "syscw:");
-        if (threads->named_presenter == 0 && writes - thread->writes > most_writes) {
-            most_writes = writes - thread->writes;
-            threads->presenter = thread->id;
-        }
-        thread->writes = MAX(writes, 0);
     }
+}
+
+static bool has_written_lately(const struct thread *thread, int64_t now_ns)
+{
+    return thread->wrote_ns != 0 && now_ns - thread->wrote_ns < WRITES_FOR_NS;
+}
+
+/* Since the last sample. Threads that do not write are read only in a sweep. */
+static int64_t count_writes(struct threads *threads, struct thread *thread, int64_t now_ns,
+                            bool sweeps)
+{
+    const bool is_watched = has_written_lately(thread, now_ns);
+    const int64_t before = thread->writes;
+    struct proc_text text;
+
+    if (!is_watched && threads->has_been_read && (!sweeps || is_idle(thread, now_ns)))
+        return 0;
+    thread->writes = MAX(proc_parse_field(read_task(threads, thread, IO, &text), "syscw:"), before);
+    if (thread->writes > before)
+        thread->wrote_ns = now_ns;
+    return is_watched ? thread->writes - before : 0;
+}
+
+static void guess_presenter(struct threads *threads, int64_t now_ns, bool sweeps)
+{
+    const size_t place = threads->sample_count++ % PRESENTER_SAMPLES;
+    struct writing_thread writers[WRITERS_MAX];
+    size_t count = 0;
+
+    threads->recent_rows.items[place] = (uint16_t)MIN(threads->new_rows, UINT16_MAX);
+    threads->new_rows = 0;
+    for (struct thread *thread = threads->items; thread < threads->items + threads->count;
+         thread++) {
+        const int64_t writes = count_writes(threads, thread, now_ns, sweeps);
+
+        thread->recent_writes.items[place] = (uint16_t)MIN(writes, UINT16_MAX);
+        if (has_written_lately(thread, now_ns) && !thread->is_gone && count < WRITERS_MAX)
+            writers[count++] =
+                (struct writing_thread){thread->id, thread->counts.run_ns, thread->recent_writes};
+    }
+    if (sweeps || threads->sample_count < PRESENTER_SAMPLES)
+        threads->presenter =
+            presenter_choose(writers, count, &threads->recent_rows, threads->presenter);
 }
 
 static int64_t weight_of(const struct thread_sample *sample)
@@ -457,6 +500,8 @@ enum game_state threads_sample(struct threads *threads, struct probe_sample *sam
         find_named_presenter(threads);
         look_at_hot_threads(threads, now_ns);
     }
+    if (presents && threads->named_presenter == 0)
+        guess_presenter(threads, now_ns, sweeps);
     if (threads->has_been_read)
         fill_sample(threads, sample, presents);
     if (presents)

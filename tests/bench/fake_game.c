@@ -18,7 +18,7 @@
 #define ASSET_BYTES (16 << 20)
 #define READ_BYTES (64 << 10)
 #define HOG_THREADS 12
-#define FIRST_HITCH_MS 2000
+#define AUDIO_WRITES_A_SECOND 466
 
 static const char usage[] =
     "usage: fake_game LOG TRUTH [NAME=VALUE...]\n"
@@ -26,7 +26,8 @@ static const char usage[] =
     "  pace=sleep       or spin, or cpu for varying work on GameThread and no cap\n"
     "  kinds=present,simulate,shader,sleep,read,fault,stop,hog    or none\n"
     "  least=30 most=150 gap=400    milliseconds of a hitch, and between two\n"
-    "  idle=8 decoy=1 spinner=1     threads that have no part in a frame\n"
+    "  first=2000       milliseconds before the first\n"
+    "  idle=8 decoy=1 spinner=1 audio=1    threads that have no part in a frame\n"
     "  split=1          0 simulates on the thread that presents\n"
     "  format=mangohud  or plain\n"
     "TRUTH gets a line for each hitch: start in s, length in ms, kind, cause, name.\n"
@@ -181,6 +182,19 @@ static void *idle(void *unused)
 static void *spin(void *unused)
 {
     spin_until(1e300);
+    return unused;
+}
+
+/* It writes more often than any logger, as an audio thread of SDL or Wine does. */
+static void *play_sound(void *unused)
+{
+    static const char silence[400];
+    const int device = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+    for (int64_t block = 0, start_ms = (int64_t)now_ms();; block++) {
+        require(write(device, silence, sizeof silence) > 0, "the sound");
+        sleep_until((double)start_ms + 1e3 * (double)block / AUDIO_WRITES_A_SECOND);
+    }
     return unused;
 }
 
@@ -345,7 +359,7 @@ static void play(FILE *log, FILE *truth)
     const bool is_split = number("split=", "1") != 0;
     const double start_ms = now_ms(), end_ms = start_ms + 1e3 * number("seconds=", "20");
 
-    game.next_hitch_ms = start_ms + FIRST_HITCH_MS;
+    game.next_hitch_ms = start_ms + number("first=", "2000");
     start_threads("GameThread", keep_simulating, is_split);
     if (!is_plain)
         fputs("os,cpu,gpu,ram,kernel,driver,cpuscheduler\nLinux,Fake CPU,Fake GPU,0,,,\n"
@@ -408,6 +422,7 @@ int main(int argc, char **argv)
     start_threads(kinds[SHADER].name, compile, injects(SHADER));
     start_threads("dxvk-shader-l", compile_unawaited, number("decoy=", "1"));
     start_threads("Job.Worker 0", spin, number("spinner=", "1"));
+    start_threads("SDLAudioP1", play_sound, number("audio=", "1"));
     prctl(PR_SET_NAME, kinds[PRESENT].name);
     present(argv[1], argv[2]);
     for (size_t i = 0; i < COUNT_OF(children); i++) {

@@ -35,12 +35,14 @@ int main(int argc, char **argv)
         return 2;
     }
     do {
+        uint64_t rows = 0;
+
         nanosleep(&(struct timespec){.tv_nsec = 100 * NS_PER_MS}, NULL);
         fputs("frames", stdout);
-        for (clearerr(log); fgets(line, sizeof line, log) != NULL;)
+        for (clearerr(log); fgets(line, sizeof line, log) != NULL; rows++)
             printf(" %.0f", 1000 * strtod(line, NULL));
         putchar('\n');
-        sampler_take(sampler, clock_now_ns(), &sample);
+        sampler_take(sampler, clock_now_ns(), rows, &sample);
         print_sample(&sample);
     } while (sample.state != GAME_EXITED);
     sampler_close(sampler);

@@ -1,6 +1,7 @@
 """Finding and following the game behind a live source. Which cause a hitch gets is not tested here."""
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -8,13 +9,14 @@ import socket
 import subprocess
 import sys
 import unittest
+from collections import Counter
 from pathlib import Path
 
 from harness import FRAMETAIL, HEADER, Case, Watcher, frames_of, free_port, needs, rows, wait_for
 
 # usage: game.py NAME LOG. Files in the working folder steer it. It hitches every 80 frames.
 GAME = f"""
-import os, sys, time
+import os, sys, threading, time
 name, path = sys.argv[1:]
 with open("/proc/self/comm", "w") as comm:
     comm.write(name)
@@ -22,6 +24,16 @@ log = sys.stdout if path == "-" else open(os.path.expandvars(path), "a")
 if not log.seekable() or os.fstat(log.fileno()).st_size == 0:
     log.write({HEADER!r})
 last, count = time.monotonic(), 0
+
+def play_sound():
+    with open("/proc/thread-self/comm", "w") as comm:
+        comm.write("audio")
+    with open(os.devnull, "wb", buffering=0) as device:
+        while device.write(b"0") + device.write(b"0"):
+            time.sleep(0.002)
+
+if name == "loud":
+    threading.Thread(target=play_sound, daemon=True).start()
 
 def frame(seconds):
     global last
@@ -145,6 +157,14 @@ class Probe(Case):
         self.sees(watcher)
         bystander.kill()
         self.assertNotIn(NOTICE, self.errors_after(watcher, 4))
+
+    def test_an_audio_thread_is_not_the_presenter(self):
+        self.game("loud")
+        watcher = self.watch("logs/a.csv", "--record", "run.csv")
+        watcher.until(lambda line: judged(line) >= 4 and "audio" in threads(line))
+        watcher.stop()
+        presenters = re.findall(r",presenter,(\w+),", (self.dir / "run.csv").read_text())
+        self.assertEqual(Counter(presenters).most_common(1)[0][0], "loud")
 
     def test_no_source(self):
         self.write("home/.config/MangoHud/MangoHud.conf", f"output_folder={self.dir}/logs\n")

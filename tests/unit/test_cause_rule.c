@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/cause/cause_finder.h"
+#include "core/cause/presenter.h"
 
 #define FOUND_MAX 200
 #define SPAN_MS 100
@@ -472,6 +473,33 @@ static void the_busiest_programs_are_kept_however_many_come_first(void **state)
     assert_string_equal(sample.others[1].name, "hog");
 }
 
+enum { AUDIO = 1, LOGGER, LAUNCHER };
+
+/* At a steady rate, unless there is a hitch in one sample. */
+static int32_t chosen_presenter(int audio_run_ms, bool hitches, int32_t before)
+{
+    struct writing_thread threads[] = {{.id = AUDIO, .run_ns = audio_run_ms * NS_PER_MS},
+                                       {.id = LOGGER, .run_ns = 100 * NS_PER_MS},
+                                       {.id = LAUNCHER, .run_ns = NS_PER_S, .writes = {{900}}}};
+    struct sample_counts rows;
+
+    for (size_t i = 0; i < PRESENTER_SAMPLES; i++) {
+        rows.items[i] = hitches && i == 9 ? 5 : 12;
+        threads[0].writes.items[i] = 47;
+        threads[1].writes.items[i] = 2 * rows.items[i];
+    }
+    return presenter_choose(threads, COUNT_OF(threads), &rows, before);
+}
+
+static void the_presenter_writes_in_step_with_the_rows(void **state)
+{
+    (void)state;
+    assert_int_equal(chosen_presenter(10, false, LAUNCHER), LOGGER);
+    assert_int_equal(chosen_presenter(500, true, AUDIO), LOGGER);
+    assert_int_equal(chosen_presenter(500, false, LOGGER), LOGGER);
+    assert_int_equal(presenter_choose(NULL, 0, &(struct sample_counts){{0}}, LOGGER), LOGGER);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, end_trial)
 
 RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
@@ -482,6 +510,7 @@ RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
           TEST(the_shader_cache_turns_the_games_work_into_compiling),
           TEST(the_last_sample_does_not_wait_for_the_cache), TEST(mesas_queues_are_known_by_name),
           TEST(the_busiest_programs_are_kept_however_many_come_first),
+          TEST(the_presenter_writes_in_step_with_the_rows),
           TEST(a_hitch_is_judged_only_after_a_later_sample),
           TEST(frames_that_are_read_late_meet_their_own_sample),
           TEST(a_small_hitch_does_not_take_its_neighbours_cause),
