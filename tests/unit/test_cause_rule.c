@@ -500,6 +500,36 @@ static void the_presenter_writes_in_step_with_the_rows(void **state)
     assert_int_equal(presenter_choose(NULL, 0, &(struct sample_counts){{0}}, LOGGER), LOGGER);
 }
 
+/* The sampling begins so long after a hitch of 300 ms began, in which the game slept or ran. */
+static size_t count_first_causes(int missed_ms, bool runs)
+{
+    struct probe_sample usual = start_game(true), sample = usual;
+
+    start_trial();
+    usual.threads[PRESENTER].run_ns = 80 * NS_PER_MS;
+    sample.threads[PRESENTER].run_ns = runs ? SPAN_MS * NS_PER_MS : 0;
+    for (int i = 0; i < 10; i++)
+        present(FRAME_MS);
+    trial.probed_ns = trial.frames_ns + missed_ms * NS_PER_MS;
+    for (int ms = missed_ms + SPAN_MS; ms < 300; ms += SPAN_MS)
+        look(sample);
+    present(300);
+    for (int i = 0; i < 8; i++)
+        play_until(usual);
+    return trial.count;
+}
+
+static void a_hitch_in_the_first_samples_is_judged_by_later_ones(void **state)
+{
+    (void)state;
+    assert_int_equal(count_first_causes(90, true), 1);
+    assert_int_equal(trial.found[0].cause.kind, CAUSE_GAME);
+    assert_int_equal(count_first_causes(90, false), 1);
+    assert_int_equal(trial.found[0].cause.kind, CAUSE_WAITING);
+    assert_int_equal(trial.found[0].cause.clues[CLUE_RUN_MS], 8);
+    assert_int_equal(count_first_causes(190, true), 0);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, end_trial)
 
 RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
@@ -511,6 +541,7 @@ RUN_TESTS(TEST(stored_hitches_of_many_threads_are_named),
           TEST(the_last_sample_does_not_wait_for_the_cache), TEST(mesas_queues_are_known_by_name),
           TEST(the_busiest_programs_are_kept_however_many_come_first),
           TEST(the_presenter_writes_in_step_with_the_rows),
+          TEST(a_hitch_in_the_first_samples_is_judged_by_later_ones),
           TEST(a_hitch_is_judged_only_after_a_later_sample),
           TEST(frames_that_are_read_late_meet_their_own_sample),
           TEST(a_small_hitch_does_not_take_its_neighbours_cause),

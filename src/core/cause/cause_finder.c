@@ -9,6 +9,7 @@
 #include "core/clock_link.h"
 
 #define SAMPLES_KEPT 48
+#define LATER_SAMPLES 5 /* that show what is usual, where there is none before a hitch */
 #define TASKS_MAX 64
 #define BYSTANDERS_KEPT 256
 /* A wait for a core is counted only when it ends, and the clocks agree only so well. */
@@ -102,57 +103,97 @@ static int64_t stalled_in(const struct cause_finder *finder, const struct hitch 
     return stalled_ns;
 }
 
-/* False if it is too early. A hitch from before the first sample is passed over. */
-static bool judge(struct cause_finder *finder, const struct hitch *hitch,
-                  const struct probe_sample *const *samples, size_t count)
+/* The samples that span a hitch. They end past `count` while the last has yet to come. */
+static struct hitch_samples samples_around(const struct cause_finder *finder,
+                                           const struct hitch *hitch,
+                                           const struct probe_sample *const *samples, size_t count)
 {
     const int64_t offset_ns = clock_link_offset_ns(&finder->link);
     const int64_t usual_ns = hitch_finder_usual_ns(&finder->hitches);
-    const struct probe_sample *latest = &finder->samples[(finder->sample_count - 1) % SAMPLES_KEPT];
-    int64_t stalled_ns[SAMPLES_KEPT];
-    int32_t bystanders[BYSTANDERS_KEPT];
-    struct hitch_samples around = {.samples = samples,
-                                   .stalled_ns = stalled_ns,
-                                   .start_ns = hitch->start_ns + offset_ns,
-                                   .end_ns = hitch->end_ns + offset_ns,
-                                   .excess_ns = excess_of(hitch, usual_ns),
-                                   .usual_ns = usual_ns,
-                                   .bystanders = bystanders,
-                                   .bystander_count = list_bystanders(finder, hitch, bystanders)};
+    struct hitch_samples around = {
+        .samples = samples,
+        .start_ns = MAX(hitch->start_ns + offset_ns, samples[0]->at_ns - samples[0]->span_ns),
+        .end_ns = hitch->end_ns + offset_ns,
+        .usual_ns = usual_ns};
 
+    around.excess_ns = MIN(excess_of(hitch, usual_ns), around.end_ns - around.start_ns);
     while (around.first < count && samples[around.first]->at_ns <= around.start_ns)
         around.first++;
     for (around.end = around.first;
          around.end < count && samples[around.end]->at_ns < around.end_ns + JUDGE_AFTER_NS;)
         around.end++;
-    if (around.end++ == count)
-        return false;
-
-    const bool is_last =
-        latest->state == GAME_EXITED || latest->state == GAME_UNKNOWN || latest->is_last;
+    around.end++;
     around.next = around.end < count ? samples[around.end] : NULL;
-    if (around.next == NULL && latest->cache != CACHE_UNWATCHED && !is_last)
+    return around;
+}
+
+static bool borrows_later_samples(const struct hitch_samples *around)
+{
+    return around->first == 0 && around->end <= SAMPLES_KEPT / 2;
+}
+
+static bool is_too_early(const struct cause_finder *finder, const struct hitch_samples *around,
+                         size_t count)
+{
+    const struct probe_sample *latest = around->samples[count - 1];
+
+    if (around->end > count)
+        return true;
+    if (latest->is_last || latest->state == GAME_EXITED || latest->state == GAME_UNKNOWN)
         return false;
+    if ((around->next == NULL && latest->cache != CACHE_UNWATCHED) ||
+        (borrows_later_samples(around) && count < around->end + LATER_SAMPLES))
+        return true;
 
-    /* The next hitch may have begun within the last of those samples. */
-    const int64_t until_ns = samples[around.end - 1]->at_ns;
-    if (finder->link.axis.now_ns + offset_ns + 2 * usual_ns < until_ns &&
-        latest->at_ns < until_ns + FRAMES_PATIENCE_NS && !is_last)
+    /* The next hitch may have begun within the last of its samples. */
+    const int64_t until_ns = around->samples[around->end - 1]->at_ns;
+    return finder->link.axis.now_ns + clock_link_offset_ns(&finder->link) + 2 * around->usual_ns <
+               until_ns &&
+           latest->at_ns < until_ns + FRAMES_PATIENCE_NS;
+}
+
+static struct cause cause_of(const struct cause_finder *finder, const struct hitch *hitch,
+                             struct hitch_samples around, size_t count)
+{
+    const size_t later = borrows_later_samples(&around) ? count - around.end : 0;
+    const struct probe_sample *samples[SAMPLES_KEPT];
+    int64_t stalled_ns[SAMPLES_KEPT];
+    int32_t bystanders[BYSTANDERS_KEPT];
+
+    /* The samples that show what is usual come first. */
+    for (size_t i = 0; i < later + around.end; i++) {
+        samples[i] = around.samples[(count - later + i) % count];
+
+        const int64_t to_ns = samples[i]->at_ns - clock_link_offset_ns(&finder->link);
+        stalled_ns[i] =
+            stalled_in(finder, hitch, to_ns - samples[i]->span_ns, to_ns, around.usual_ns);
+    }
+    around.samples = samples;
+    around.stalled_ns = stalled_ns;
+    around.first += later;
+    around.end += later;
+    around.bystanders = bystanders;
+    around.bystander_count = list_bystanders(finder, hitch, bystanders);
+    return cause_judge(&around);
+}
+
+/* False if it is too early. A hitch is passed over if most of it came before the first sample,
+ * unless it fills half of those kept. */
+static bool judge(struct cause_finder *finder, const struct hitch *hitch,
+                  const struct probe_sample *const *samples, size_t count)
+{
+    const struct hitch_samples around = samples_around(finder, hitch, samples, count);
+
+    if (is_too_early(finder, &around, count))
         return false;
-    for (size_t i = 0; i < around.end; i++) {
-        const int64_t to_ns = samples[i]->at_ns - offset_ns;
+    if (2 * (around.end_ns - around.start_ns) < hitch->end_ns - hitch->start_ns &&
+        borrows_later_samples(&around))
+        return true;
 
-        stalled_ns[i] = stalled_in(finder, hitch, to_ns - samples[i]->span_ns, to_ns, usual_ns);
-    }
-    if (around.first > 0 ||
-        (finder->sample_count > SAMPLES_KEPT && around.end > SAMPLES_KEPT / 2)) {
-        const struct cause_report report = {cause_judge(&around), hitch->worst_ns,
-                                            finder->link.axis.now_ns - hitch->worst_end_ns};
-
-        sink_event(
-            &finder->sink,
-            (struct log_event){.kind = EVENT_CAUSE, .origin = finder->origin, .cause = &report});
-    }
+    const struct cause_report report = {cause_of(finder, hitch, around, count), hitch->worst_ns,
+                                        finder->link.axis.now_ns - hitch->worst_end_ns};
+    sink_event(&finder->sink,
+               (struct log_event){.kind = EVENT_CAUSE, .origin = finder->origin, .cause = &report});
     return true;
 }
 
@@ -272,6 +313,7 @@ void cause_finder_add_sample(struct cause_finder *finder, const struct probe_sam
     finder->samples[finder->sample_count++ % SAMPLES_KEPT] = *sample;
 
     const size_t count = MIN(finder->sample_count, SAMPLES_KEPT);
+    ASSERT(count > 0);
     for (size_t i = 0; i < count; i++)
         samples[i] = &finder->samples[(finder->sample_count - count + i) % SAMPLES_KEPT];
     if (finder->has_new_frames)

@@ -4,7 +4,7 @@
 
 #include "core/cause/probe_sample.h"
 
-/* The samples around a hitch, oldest first. */
+/* The samples around a hitch, oldest first. Later ones stand in where there is none before it. */
 struct hitch_samples {
     const struct probe_sample *const *samples;
     const int64_t *stalled_ns; /* for each sample, the time lost in it to other hitches */
