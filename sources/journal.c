@@ -17,23 +17,45 @@
 #define CLOSING_WAIT_NS (2 * NS_PER_S)
 #define PLACE_SIZE 40
 #define CHECK_FACTOR UINT32_C(16777619)
+#define RECENT_ROWS 8192 /* by which a reader may be ahead of the process that adds causes */
+#define NEWS_BYTES (16 << 10)
+
+_Static_assert(NEWS_BYTES > PLACE_SIZE + RECORDING_LINE_SIZE, "a read must hold any line");
 
 struct entry {
     struct journal_place place; /* row 0 is a note, which holds for every log */
     struct span line;           /* as in a recording */
 };
 
+struct recent_row {
+    int64_t step_ns;
+    uint32_t check, stream;
+};
+
+/* The causes that another process adds. Each is tied to the row that that process had read last. */
+struct news {
+    int fd;
+    struct decoder *decoder;
+    struct entry *entries; /* for rows that have yet to come; their lines are copies */
+    size_t count, capacity;
+    struct axis axis;
+    struct recent_row rows[RECENT_ROWS];
+};
+
 struct journal_reader {
     struct journal_place place;
-    bool was_opened; /* which no journal before version 1.2.0 says */
+    int64_t read_bytes; /* of whole lines */
+    struct news *news;  /* NULL unless it is following */
+    bool was_opened;    /* which no journal before version 1.2.0 says */
     bool is_open, must_be_closed;
     char *text;
     struct entry *entries; /* by row, and then as they were written */
     size_t count, capacity, next;
     struct decoder *decoder;
-    /* Of the frame that is being added. */
-    const struct stream_id *id;
+    /* Of the event that is being passed on. */
+    const char *origin;
     const struct sink *sink;
+    int64_t late_ns; /* the frames since its row */
 };
 
 static bool is_kept_kind(struct span line)
@@ -48,22 +70,31 @@ static bool is_kept_kind(struct span line)
 }
 
 /* The line ends in a line feed. One that makes no sense may be a later version's, and is left. */
-static void add_entry(struct journal_reader *reader, const char *line, const char *end)
+static bool parse_entry(const char *line, const char *end, struct entry *entry)
 {
-    struct entry entry = {0};
     char *rest = NULL;
 
     if (!is_digit(*line))
-        return;
-    entry.place.row = strtoull(line, &rest, 10);
+        return false;
+    entry->place.row = strtoull(line, &rest, 10);
     if (*rest != ',' || !is_digit(rest[1]))
+        return false;
+    entry->place.check = (uint32_t)strtoull(rest + 1, &rest, 10);
+    entry->line = (struct span){rest + 1, (size_t)(end - rest)};
+    return *rest == ',';
+}
+
+static void add_entry(struct journal_reader *reader, const char *line, const char *end)
+{
+    struct entry entry;
+
+    reader->read_bytes += end + 1 - line;
+    if (!parse_entry(line, end, &entry))
         return;
-    entry.place.check = (uint32_t)strtoull(rest + 1, &rest, 10);
-    entry.line = (struct span){rest + 1, (size_t)(end - rest)};
     reader->is_open |= span_starts_with(entry.line, OPEN_DIRECTIVE "\n");
     reader->was_opened |= reader->is_open;
     reader->is_open &= !span_starts_with(entry.line, CLOSED_DIRECTIVE "\n");
-    if (*rest != ',' || !is_kept_kind(entry.line))
+    if (!is_kept_kind(entry.line))
         return;
     reader->entries = memory_grow(reader->entries, reader->count, &reader->capacity, sizeof entry);
     reader->entries[reader->count++] = entry;
@@ -102,6 +133,7 @@ static void pass_on(void *context, const struct log_event *event)
 {
     const struct journal_reader *reader = context;
     struct log_event named = *event;
+    struct cause_report report;
 
     /* bench used to name a configuration by its whole command, arguments and all. */
     if (event->kind == EVENT_NOTE && !reader->was_opened &&
@@ -109,7 +141,12 @@ static void pass_on(void *context, const struct log_event *event)
         (strstr(event->text, " -") != NULL ||
          (strchr(event->text, '/') != NULL && strchr(event->text, ' ') != NULL)))
         return;
-    named.origin = reader->id->origin;
+    named.origin = reader->origin;
+    if (event->kind == EVENT_CAUSE) {
+        report = *event->cause;
+        report.ago_ns += reader->late_ns;
+        named.cause = &report;
+    }
     if (event->kind == EVENT_MARK)
         named.text = "";
     if (event->kind != EVENT_SKIPPED)
@@ -152,7 +189,20 @@ static void drop_entries(struct journal_reader *reader)
     decoder_free(reader->decoder);
     free(reader->entries);
     free(reader->text);
-    *reader = (struct journal_reader){.place = reader->place};
+    *reader = (struct journal_reader){
+        .place = reader->place, .read_bytes = reader->read_bytes, .news = reader->news};
+}
+
+static void note_row(struct journal_reader *reader, const struct stream_id *id,
+                     const struct frame *frame)
+{
+    struct news *news = reader->news;
+    const uint32_t stream = (uint32_t)id->key;
+    const int64_t step_ns = axis_advance(&news->axis, frame);
+    const bool goes_on = news->rows[(reader->place.row - 1) % RECENT_ROWS].stream == stream;
+
+    news->rows[reader->place.row % RECENT_ROWS] = (struct recent_row){
+        goes_on ? step_ns : frame_interval_ns(frame), reader->place.check, stream};
 }
 
 void journal_reader_add(struct journal_reader *reader, const struct stream_id *id,
@@ -163,6 +213,8 @@ void journal_reader_add(struct journal_reader *reader, const struct stream_id *i
 
     place->row++;
     place->check = place->check * CHECK_FACTOR + (uint32_t)frame->interval_ns[SERIES_PRESENTED];
+    if (reader->news != NULL)
+        note_row(reader, id, frame);
     if (reader->text == NULL)
         return;
     if (place->row == 1 && reader->is_open && reader->must_be_closed)
@@ -170,7 +222,8 @@ void journal_reader_add(struct journal_reader *reader, const struct stream_id *i
                                      "the launch is unfinished: its game still runs, or frametail "
                                      "was killed",
                                      id->origin));
-    reader->id = id;
+    reader->origin = id->origin;
+    reader->late_ns = 0;
     reader->sink = sink;
     for (; reader->next < reader->count; reader->next++) {
         const struct entry *entry = &reader->entries[reader->next];
@@ -183,6 +236,101 @@ void journal_reader_add(struct journal_reader *reader, const struct stream_id *i
     drop_entries(reader);
 }
 
+void journal_reader_follow(struct journal_reader *reader, const char *folder)
+{
+    char path[PATH_SIZE];
+
+    ASSERT(reader->place.row == 0);
+    text_join_path(path, sizeof path, folder, LAUNCH_JOURNAL_NAME);
+
+    const int fd = reader->is_open ? file_open(path) : -1;
+    if (fd < 0)
+        return;
+    reader->news = memory_new(1, sizeof *reader->news);
+    reader->news->fd = fd;
+    reader->news->decoder =
+        journal_new_decoder((struct sink){reader, sink_nowhere().frame, pass_on});
+}
+
+static void read_news(struct journal_reader *reader)
+{
+    struct news *news = reader->news;
+    char text[NEWS_BYTES];
+    const int64_t got = file_read_at(news->fd, text, sizeof text, reader->read_bytes);
+    const char *line = text, *stop = text + MAX(got, 0);
+
+    for (const char *end; (end = memchr(line, '\n', (size_t)(stop - line))) != NULL;
+         line = end + 1) {
+        struct entry entry;
+
+        if (!parse_entry(line, end, &entry) ||
+            !span_starts_with(entry.line, recording_directives[EVENT_CAUSE].name))
+            continue;
+        entry.line.text = memory_copy(entry.line.text, entry.line.length, 1);
+        news->entries = memory_grow(news->entries, news->count, &news->capacity, sizeof entry);
+        news->entries[news->count++] = entry;
+    }
+    /* A line that fills the whole read is damaged. */
+    reader->read_bytes += line == text && got == NEWS_BYTES ? got : line - text;
+}
+
+static void pass_on_late(struct journal_reader *reader, const struct entry *entry)
+{
+    const struct recent_row *rows = reader->news->rows,
+                            *own = &rows[entry->place.row % RECENT_ROWS];
+    struct error error;
+
+    if (reader->place.row - entry->place.row >= RECENT_ROWS || own->check != entry->place.check)
+        return;
+    reader->late_ns = 0;
+    for (uint64_t row = entry->place.row + 1; row <= reader->place.row; row++)
+        if (rows[row % RECENT_ROWS].stream == own->stream)
+            reader->late_ns += rows[row % RECENT_ROWS].step_ns;
+    decoder_feed(reader->news->decoder, entry->line, &error);
+}
+
+void journal_reader_catch_up(struct journal_reader *reader, const char *origin,
+                             const struct sink *sink)
+{
+    struct news *news = reader->news;
+    size_t kept = 0;
+
+    if (news == NULL)
+        return;
+    read_news(reader);
+    reader->origin = origin;
+    reader->sink = sink;
+    for (size_t i = 0; i < news->count; i++) {
+        if (news->entries[i].place.row > reader->place.row) {
+            news->entries[kept++] = news->entries[i];
+            continue;
+        }
+        pass_on_late(reader, &news->entries[i]);
+        free((char *)news->entries[i].line.text);
+    }
+    news->count = kept;
+}
+
+bool journal_reader_is_following(const struct journal_reader *reader)
+{
+    return reader->news != NULL;
+}
+
+void journal_reader_stop_following(struct journal_reader *reader)
+{
+    struct news *news = reader->news;
+
+    if (news == NULL)
+        return;
+    for (size_t i = 0; i < news->count; i++)
+        free((char *)news->entries[i].line.text);
+    free(news->entries);
+    decoder_free(news->decoder);
+    file_close(news->fd);
+    free(news);
+    reader->news = NULL;
+}
+
 struct journal_place journal_reader_place(const struct journal_reader *reader)
 {
     return reader->place;
@@ -190,8 +338,10 @@ struct journal_place journal_reader_place(const struct journal_reader *reader)
 
 void journal_reader_close(struct journal_reader *reader)
 {
-    if (reader != NULL)
-        drop_entries(reader);
+    if (reader == NULL)
+        return;
+    journal_reader_stop_following(reader);
+    drop_entries(reader);
     free(reader);
 }
 

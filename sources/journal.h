@@ -21,6 +21,13 @@ struct journal_reader *journal_reader_open(const char *folder, const char *log_p
 /* Call it after each frame has been passed on. The events that follow the frame go to the sink. */
 void journal_reader_add(struct journal_reader *reader, const struct stream_id *id,
                         const struct frame *frame, const struct sink *sink);
+/* Before the first frame: look out for causes that another process adds, if the launch is open. */
+void journal_reader_follow(struct journal_reader *reader, const char *folder);
+/* Pass on the causes that have been added for the frames so far. */
+void journal_reader_catch_up(struct journal_reader *reader, const char *origin,
+                             const struct sink *sink);
+bool journal_reader_is_following(const struct journal_reader *reader);
+void journal_reader_stop_following(struct journal_reader *reader);
 struct journal_place journal_reader_place(const struct journal_reader *reader);
 void journal_reader_close(struct journal_reader *reader);
 

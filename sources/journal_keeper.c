@@ -26,14 +26,14 @@ struct journal_keeper {
     uint64_t latest_key;
     const char *open_folder; /* whose journal `fd` is; NULL for none */
     int fd;
-    bool has_lock;
+    bool has_lock, follows_causes;
 };
 
-struct journal_keeper *journal_keeper_new(struct sink sink)
+struct journal_keeper *journal_keeper_new(struct sink sink, bool follows_causes)
 {
     struct journal_keeper *keeper = memory_new(1, sizeof *keeper);
 
-    *keeper = (struct journal_keeper){.sink = sink, .fd = -1};
+    *keeper = (struct journal_keeper){.sink = sink, .fd = -1, .follows_causes = follows_causes};
     return keeper;
 }
 
@@ -58,6 +58,8 @@ static void add_log(struct journal_keeper *keeper, const struct source *source, 
     if (launch_folder_of(path, folder) && !launch_file_is_recording(path)) {
         log.folder = text_copy(folder);
         log.reader = journal_reader_open(folder, path, !directory_is_in_use(folder));
+        if (keeper->follows_causes)
+            journal_reader_follow(log.reader, folder);
     }
     keeper->logs = memory_grow(keeper->logs, keeper->count, &keeper->capacity, sizeof log);
     keeper->logs[keeper->count++] = log;
@@ -107,23 +109,44 @@ static bool is_news(struct followed_log *log, const struct load_report *load)
     return is_new;
 }
 
-void journal_keeper_add_event(struct journal_keeper *keeper, const struct log_event *event)
+void journal_keeper_catch_up(struct journal_keeper *keeper)
+{
+    for (size_t i = 0; i < keeper->count; i++)
+        if (keeper->logs[i].reader != NULL)
+            journal_reader_catch_up(keeper->logs[i].reader, keeper->logs[i].origin, &keeper->sink);
+}
+
+/* False while another process keeps the open journal's causes and loads. */
+static bool take_over(struct journal_keeper *keeper)
+{
+    keeper->has_lock = keeper->has_lock || file_try_lock(keeper->fd);
+    for (size_t i = 0; keeper->has_lock && i < keeper->count; i++) {
+        const struct followed_log *log = &keeper->logs[i];
+
+        if (log->reader == NULL || strcmp(log->folder, keeper->open_folder) != 0)
+            continue;
+        journal_reader_catch_up(log->reader, log->origin, &keeper->sink);
+        journal_reader_stop_following(log->reader);
+    }
+    return keeper->has_lock;
+}
+
+bool journal_keeper_add_event(struct journal_keeper *keeper, const struct log_event *event)
 {
     const size_t index = find_log(keeper, event->origin);
 
     if (index == keeper->count || keeper->logs[index].reader == NULL)
-        return;
+        return true;
 
     struct followed_log *log = &keeper->logs[index];
     if (!open_journal(keeper, log->folder))
-        return;
-    if (event->kind != EVENT_MARK && event->kind != EVENT_FOCUS) {
-        keeper->has_lock = keeper->has_lock || file_try_lock(keeper->fd);
-        if (!keeper->has_lock || (event->kind == EVENT_LOAD && !is_news(log, event->load)))
-            return;
-    }
-    if (!journal_add(keeper->fd, journal_reader_place(log->reader), event))
+        return true;
+    if (event->kind != EVENT_MARK && event->kind != EVENT_FOCUS && !take_over(keeper))
+        return event->kind != EVENT_CAUSE || !journal_reader_is_following(log->reader);
+    if ((event->kind != EVENT_LOAD || is_news(log, event->load)) &&
+        !journal_add(keeper->fd, journal_reader_place(log->reader), event))
         debug_log("journal: %s: %s", log->folder, strerror(errno));
+    return true;
 }
 
 void journal_keeper_free(struct journal_keeper *keeper)

@@ -6,14 +6,18 @@
 
 struct journal_keeper;
 
-/* What was kept earlier goes to the sink, as the frames that it belongs to come by. */
-struct journal_keeper *journal_keeper_new(struct sink sink);
+/* What was kept earlier goes to the sink, as the frames that it belongs to come by. With
+ * `follows_causes`, so do the causes that another process keeps from now on. */
+struct journal_keeper *journal_keeper_new(struct sink sink, bool follows_causes);
 /* Show it every frame of the source, old or new, after the frame has been passed on. */
 void journal_keeper_add_frame(struct journal_keeper *keeper, const struct source *source,
                               const struct stream_id *id, const struct frame *frame);
 /* Keep a mark, cause or load, if it is of a launch's log. Only one process at a time keeps the
- * causes and loads of a launch. */
-void journal_keeper_add_event(struct journal_keeper *keeper, const struct log_event *event);
+ * causes and loads of a launch. False for a cause that is to be dropped, since the other process's
+ * holds. */
+bool journal_keeper_add_event(struct journal_keeper *keeper, const struct log_event *event);
+/* Call it after the source was read. */
+void journal_keeper_catch_up(struct journal_keeper *keeper);
 void journal_keeper_free(struct journal_keeper *keeper);
 
 #endif

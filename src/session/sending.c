@@ -81,8 +81,8 @@ static void on_probe_event(void *context, const struct log_event *event)
 {
     const struct sending *sending = context;
 
-    sink_event(&sending->out, *event);
-    journal_keeper_add_event(sending->keeper, event);
+    if (journal_keeper_add_event(sending->keeper, event))
+        sink_event(&sending->out, *event);
 }
 
 static bool flush(struct sending *sending)
@@ -117,8 +117,10 @@ static void take_in(struct sending *sending, int64_t now_ns)
     if (sending->is_held_back && sending->source != NULL)
         hold_back(sending->source);
     sending->ticked_ns = now_ns;
-    if (sending->source != NULL && !sending->is_held_back)
-        probe_tick(sending->probe, sending->source, NULL);
+    if (sending->source == NULL || sending->is_held_back)
+        return;
+    journal_keeper_catch_up(sending->keeper);
+    probe_tick(sending->probe, sending->source, NULL);
 }
 
 /* "ssh -n" gives its command a pipe that ends at once, which is not meant as a source. */
@@ -196,7 +198,7 @@ enum status sending_run(const struct session_options *options, const char *name,
     metadata_send(&options->notes, &sink);
     if (buffer == NULL && name != NULL && launch_folder_is(name))
         journal_send_limits(name, sending.out);
-    sending.keeper = journal_keeper_new(sending.out);
+    sending.keeper = journal_keeper_new(sending.out, !options->probe.is_off);
     if (buffer != NULL) {
         sending.pacer = pacer_start(buffer, sink, options->speed);
     } else {
@@ -221,6 +223,7 @@ enum status sending_run(const struct session_options *options, const char *name,
         source_finish(sending.source);
     if (!leaves_source_unread)
         probe_finish(sending.probe);
+    journal_keeper_catch_up(sending.keeper);
     if (sending.source != NULL && sending.source->status == SOURCE_FAILED)
         status = complain_unusable(&sending.source->error);
     if (!(sending.relay != NULL ? relay_close(sending.relay, &error)

@@ -43,8 +43,8 @@ static void keep_event(void *context, const struct log_event *event)
 {
     const struct source_input *input = context;
 
-    sink_event(&input->wiring->sink, *event);
-    journal_keeper_add_event(input->keeper, event);
+    if (journal_keeper_add_event(input->keeper, event))
+        sink_event(&input->wiring->sink, *event);
 }
 
 static void pass_over(struct source_input *input, const struct stream_id *id,
@@ -118,7 +118,8 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
 
     probing.hitch_rule = options->log.measure.hitch_rule;
     input->wiring = wiring;
-    input->keeper = journal_keeper_new((struct sink){input, sink_nowhere().frame, pass_on_event});
+    input->keeper = journal_keeper_new((struct sink){input, sink_nowhere().frame, pass_on_event},
+                                       !probing.is_off);
     if (input->transport != &transport_demo)
         input->probe = probe_open(probing, (struct sink){input, sink_nowhere().frame, keep_event});
     log_dir_path(input->log_dir);
@@ -155,6 +156,7 @@ static void tick(void *self, int64_t now_ns)
     if (input->source->transport != &transport_udp && input->source->transport != &transport_demo)
         focus_set_front(&input->focus, trace_front_process(), now_ns);
     source_tick(input->source);
+    journal_keeper_catch_up(input->keeper);
 
     const struct stream *followed = monitor_followed(input->wiring->monitor);
     probe_tick(input->probe, input->source, followed != NULL ? &followed->id : NULL);
@@ -226,6 +228,7 @@ static void finish(void *self, bool goes_on)
     input->source->launch_goes_on = goes_on;
     source_finish(input->source);
     probe_finish(input->probe);
+    journal_keeper_catch_up(input->keeper);
     input->has_finished = true;
     look_at_disk(input);
 }

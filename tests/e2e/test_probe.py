@@ -37,8 +37,8 @@ if name == "loud":
 
 def frame(seconds):
     global last
-    time.sleep(seconds)
-    until = time.monotonic() + 0.001
+    time.sleep(0 if name == "busy" and seconds > 0.1 else seconds)
+    until = time.monotonic() + (seconds if name == "busy" and seconds > 0.1 else 0.001)
     while (now := time.monotonic()) < until:
         pass
     print(f"Game.exe,7,0x10,{{(now - last) * 1000:.4f}},1", file=log, flush=True)
@@ -185,6 +185,30 @@ class Probe(Case):
         watcher.end()
         longest = max(self.report("run.csv", "--hitches")["hitches"], key=lambda hitch: hitch["length_ms"])
         self.assertIsNotNone(longest["cause"])
+
+    def test_a_second_watcher_shows_the_causes_that_are_kept(self):
+        """The second probes another process, so that its own causes would differ."""
+        launcher = self.script(
+            "launcher",
+            'for folder in "$HOME"/.local/state/frametail/logs/*/; do :; done\n'
+            + shlex.join(self.command("busy")[:-1])
+            + ' "$folder/a.csv"\n',
+        )
+        first = self.watch("--duration", "10m", "--", launcher, command="run")
+        self.sees(first, "busy")
+        folder = next(self.store.glob("*.run"))
+        second = self.watch(folder, "--record", "shown.csv", "--pid", self.spawn("sleep", "600").pid)
+        before = judged(second.until(judged))
+        second.until(lambda line: judged(line) >= before + 4)
+        second.stop()
+        first.stop()
+        shown, kept = (
+            {hitch["at_s"]: hitch["cause"] for hitch in self.report(log, "--hitches", "--section", "all")["hitches"]}
+            for log in ("shown.csv", folder)
+        )
+        both = [at_s for at_s in shown if shown[at_s] and at_s in kept]
+        self.assertGreaterEqual(len(both), 4)
+        self.assertEqual([shown[at_s] for at_s in both], [kept[at_s] for at_s in both])
 
     @needs_container
     def test_a_container_where_the_log_has_another_path(self):
