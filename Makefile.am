@@ -36,9 +36,9 @@ libframetail_a_SOURCES = \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \
 	sources/net/senders.c sources/net/senders.h sources/net/udp.c \
 	sources/probe/drm.c sources/probe/drm.h sources/probe/machine.c sources/probe/machine.h \
-	sources/probe/probe.c sources/probe/probe.h sources/probe/sampler.c \
-	sources/probe/sampler.h sources/probe/threads.c sources/probe/threads.h \
-	sources/probe/writer.c sources/probe/writer.h \
+	sources/probe/nvml.c sources/probe/nvml.h sources/probe/probe.c sources/probe/probe.h \
+	sources/probe/sampler.c sources/probe/sampler.h sources/probe/threads.c \
+	sources/probe/threads.h sources/probe/writer.c sources/probe/writer.h \
 	sources/replay/buffer.c sources/replay/buffer.h sources/replay/checkpoints.c \
 	sources/replay/checkpoints.h sources/replay/excerpt.c sources/replay/excerpt.h \
 	sources/replay/pacer.c sources/replay/pacer.h sources/replay/player.c \
@@ -107,9 +107,10 @@ libframetail_a_SOURCES = \
 	src/launch/loggers/mesa.c src/launch/loggers/presentmon.c src/launch/loggers/presentmon.h \
 	src/os/allocation.c src/os/allocation.h src/os/child.h src/os/clock.c src/os/clock.h \
 	src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h src/os/file.c \
-	src/os/file.h src/os/output.h src/os/proc.c src/os/proc.h src/os/process.h \
-	src/os/process_table.h src/os/shell.c src/os/shell.h src/os/shell_draft.h src/os/socket.c \
-	src/os/socket.h src/os/system.h src/os/thread.c src/os/thread.h src/os/trace.h \
+	src/os/file.h src/os/library.h src/os/output.h src/os/proc.c src/os/proc.h \
+	src/os/process.h src/os/process_table.h src/os/shell.c src/os/shell.h src/os/shell_draft.h \
+	src/os/socket.c src/os/socket.h src/os/system.h src/os/thread.c src/os/thread.h \
+	src/os/trace.h \
 	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
 	src/output/wording.c src/output/wording.h \
 	src/output/calc/calc_report.c src/output/calc/calc_report.h \
@@ -154,18 +155,19 @@ posix_sources = \
 	src/os/tty.h \
 	src/os/linux/process_table.c src/os/linux/socket.c \
 	src/os/posix/child.c src/os/posix/directory.c src/os/posix/events.c src/os/posix/file.c \
-	src/os/posix/output.c src/os/posix/process.c src/os/posix/process_group.c \
-	src/os/posix/shell.c src/os/posix/system.c src/os/posix/trace.c src/os/posix/tty.c \
+	src/os/posix/library.c src/os/posix/output.c src/os/posix/process.c \
+	src/os/posix/process_group.c src/os/posix/shell.c src/os/posix/system.c \
+	src/os/posix/trace.c src/os/posix/tty.c \
 	tui/terminal.c
 windows_sources = \
 	src/os/conhost.h \
 	src/os/windows/child.c src/os/windows/conhost.c src/os/windows/descriptor.c \
 	src/os/windows/descriptor.h src/os/windows/directory.c src/os/windows/events.c \
-	src/os/windows/file.c src/os/windows/output.c src/os/windows/process.c \
-	src/os/windows/process_group.c src/os/windows/process_table.c src/os/windows/shell.c \
-	src/os/windows/socket.c src/os/windows/spawn.c src/os/windows/spawn.h \
-	src/os/windows/system.c src/os/windows/trace.c src/os/windows/win32.c \
-	src/os/windows/win32.h \
+	src/os/windows/file.c src/os/windows/library.c src/os/windows/output.c \
+	src/os/windows/process.c src/os/windows/process_group.c src/os/windows/process_table.c \
+	src/os/windows/shell.c src/os/windows/socket.c src/os/windows/spawn.c \
+	src/os/windows/spawn.h src/os/windows/system.c src/os/windows/trace.c \
+	src/os/windows/win32.c src/os/windows/win32.h \
 	tui/terminal_windows.c
 
 if WINDOWS
@@ -260,12 +262,13 @@ e2e_tests = \
 	tests/e2e/test_gates.py tests/e2e/test_history.py tests/e2e/test_html_page.py \
 	tests/e2e/test_install.py tests/e2e/test_keeping.py tests/e2e/test_launches.py \
 	tests/e2e/test_link.py tests/e2e/test_mangohud.py tests/e2e/test_manual.py \
-	tests/e2e/test_many_logs.py tests/e2e/test_metrics.py tests/e2e/test_one_run.py \
-	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
-	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
-	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
-	tests/e2e/test_run.py tests/e2e/test_sections.py tests/e2e/test_sides.py \
-	tests/e2e/test_sources.py tests/e2e/test_starting.py tests/e2e/test_stored.py
+	tests/e2e/test_many_logs.py tests/e2e/test_metrics.py tests/e2e/test_nvidia.py \
+	tests/e2e/test_one_run.py tests/e2e/test_outputs.py tests/e2e/test_pacing.py \
+	tests/e2e/test_probe.py tests/e2e/test_proof.py tests/e2e/test_refusals.py \
+	tests/e2e/test_relay.py tests/e2e/test_replay.py tests/e2e/test_reports.py \
+	tests/e2e/test_review.py tests/e2e/test_run.py tests/e2e/test_sections.py \
+	tests/e2e/test_sides.py tests/e2e/test_sources.py tests/e2e/test_starting.py \
+	tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

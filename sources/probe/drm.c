@@ -8,6 +8,8 @@
 #include "os/proc.h"
 
 #define CLIENTS_MAX 16
+#define NVIDIA_CARDS_MAX 64
+#define NVIDIA_DEVICE "/dev/nvidia"
 #define MEMORY_COUNT_MAX (INT64_C(1) << 42)
 /* A game may have thousands of descriptors, so the time between scans grows to the longest. */
 #define SCAN_SHORTEST_NS (500 * NS_PER_MS)
@@ -29,6 +31,8 @@ struct drm {
     size_t count;
     char device[DRM_DEVICE_SIZE];
     bool has_nvidia;
+    uint32_t nvidia_descriptors[NVIDIA_CARDS_MAX];
+    int32_t nvidia_card;
     int64_t scanned_ns, scan_after_ns;
 };
 
@@ -117,7 +121,7 @@ static bool update_client(struct client *client, int64_t now_ns, int64_t *busy_n
 /* Other devices' clients are read only for a scan, since that can wake a sleeping device. */
 static struct drm_sample update_clients(struct drm *drm, int64_t now_ns, bool reads_all)
 {
-    struct drm_sample sample = {.busy_ns = -1};
+    struct drm_sample sample = {.busy_ns = -1, .nvidia_card = drm->nvidia_card};
 
     for (size_t i = drm->count; i-- > 0;) {
         struct client *client = &drm->clients[i];
@@ -161,6 +165,32 @@ static void choose_device(struct drm *drm, int64_t span_ns)
         drm->clients[i].work_ns = 0;
 }
 
+static void count_nvidia_descriptor(struct drm *drm, const char *target)
+{
+    if (!span_starts_with(span_of(target), NVIDIA_DEVICE))
+        return;
+
+    const char *number = target + strlen(NVIDIA_DEVICE);
+    const int32_t card = proc_parse_id(number);
+    drm->has_nvidia = true;
+    if ((card > 0 || strcmp(number, "0") == 0) && card < NVIDIA_CARDS_MAX)
+        drm->nvidia_descriptors[card]++;
+}
+
+/* A game may open every card to list them. -1 unless it has one open more often than the others. */
+static int32_t most_opened_nvidia_card(const struct drm *drm)
+{
+    uint32_t most = 0;
+    int32_t found = -1;
+
+    for (int32_t card = 0; card < NVIDIA_CARDS_MAX; card++) {
+        if (drm->nvidia_descriptors[card] >= most)
+            found = drm->nvidia_descriptors[card] > most ? card : -1;
+        most = MAX(most, drm->nvidia_descriptors[card]);
+    }
+    return found;
+}
+
 static void try_descriptor(struct drm *drm, int32_t fd)
 {
     char path[PATH_SIZE], target[PATH_SIZE];
@@ -168,7 +198,7 @@ static void try_descriptor(struct drm *drm, int32_t fd)
 
     text_format(path, sizeof path, "%s/fd/%" PRId32, drm->folder, fd);
     proc_read_link(path, target);
-    drm->has_nvidia |= span_starts_with(span_of(target), "/dev/nvidia");
+    count_nvidia_descriptor(drm, target);
     if (!span_starts_with(span_of(target), "/dev/dri/") || drm->count == CLIENTS_MAX)
         return;
 
@@ -192,21 +222,28 @@ static void scan(struct drm *drm, int64_t now_ns)
 {
     const int64_t span_ns = now_ns - drm->scanned_ns;
     const struct proc_ids fds = proc_list("%s/fd", drm->folder);
+    /* It takes two scans to see whether another GPU does the work. */
+    const bool had_nvidia = drm->has_nvidia;
 
     drm->scanned_ns = now_ns;
     drm->scan_after_ns = MIN(2 * drm->scan_after_ns, SCAN_LONGEST_NS);
     drm->has_nvidia = false;
+    memset(drm->nvidia_descriptors, 0, sizeof drm->nvidia_descriptors);
     for (size_t i = 0; i < fds.count; i++)
         try_descriptor(drm, fds.items[i]);
     free(fds.items);
     drm->scan_after_ns = MAX(drm->scan_after_ns, SCAN_SHORTEST_NS);
     choose_device(drm, span_ns);
+    if (drm->has_nvidia && !had_nvidia)
+        drm->scan_after_ns = SCAN_SHORTEST_NS;
+    drm->nvidia_card = had_nvidia && drm->device[0] == '\0' ? most_opened_nvidia_card(drm) : -1;
 }
 
 struct drm *drm_open(const char *root, int32_t pid)
 {
     struct drm *drm = memory_new(1, sizeof *drm);
 
+    drm->nvidia_card = -1;
     text_format(drm->folder, sizeof drm->folder, "%s/proc/%" PRId32, root, pid);
     return drm;
 }

@@ -24,6 +24,7 @@ struct drm_sample {
     char device[DRM_DEVICE_SIZE]; /* empty when the game's GPU is not known */
     int64_t busy_ns;              /* since the last sample; -1 when unknown */
     int64_t vram_bytes;           /* 0 when unknown */
+    int32_t nvidia_card;          /* N if the game's GPU is /dev/nvidiaN; else -1 */
 };
 
 struct drm *drm_open(const char *root, int32_t pid);

@@ -9,6 +9,7 @@
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/proc.h"
+#include "sources/probe/nvml.h"
 #include "sources/probe/sampler.h"
 #include "sources/probe/writer.h"
 
@@ -415,6 +416,7 @@ void probe_close(struct probe *probe)
     if (probe == NULL)
         return;
     sampler_close(probe->sampler);
+    nvml_finish();
     cause_finder_free(probe->cause_finder);
     free(probe);
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "os/directory.h"
+#include "sources/probe/drm.h"
 #include "sources/probe/machine.h"
 #include "tests/unit/support.h"
 
@@ -84,7 +85,8 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     (void)state;
-    machine_close(machine);
+    if (machine != NULL)
+        machine_close(machine);
     machine = NULL;
     /* A file that was written again is listed again. */
     for (size_t i = made.count; i-- > 0;)
@@ -237,7 +239,35 @@ static void an_idle_gpu_is_not_the_games(void **state)
     }
 }
 
-RUN_TESTS(MACHINE_TEST(the_machine_is_read_once_a_second),
+/* Every scan sees what was put there before. */
+static int32_t nvidia_card_after(struct drm *drm, int *scans, int built_in_ms)
+{
+    put_client(3, BUILT_IN, 1, I915, built_in_ms);
+    drm_sample(drm, ++*scans * 10 * NS_PER_S);
+    return drm_sample(drm, *scans * 10 * NS_PER_S + 1).nvidia_card;
+}
+
+static void an_nvidia_card_is_the_games_unless_another_gpu_works(void **state)
+{
+    struct drm *drm = drm_open(root, 7);
+    int scans = 0;
+
+    (void)state;
+    open_device(3, "/dev/dri/renderD128");
+    open_device(4, "/dev/nvidiactl");
+    open_device(5, "/dev/nvidia1");
+    assert_int_equal(nvidia_card_after(drm, &scans, 0), -1);
+    assert_int_equal(nvidia_card_after(drm, &scans, 5000), -1);
+    assert_int_equal(nvidia_card_after(drm, &scans, 5100), 1);
+    open_device(6, "/dev/nvidia0");
+    assert_int_equal(nvidia_card_after(drm, &scans, 5200), -1);
+    open_device(7, "/dev/nvidia0");
+    assert_int_equal(nvidia_card_after(drm, &scans, 5300), 0);
+    drm_close(drm);
+}
+
+RUN_TESTS(MACHINE_TEST(an_nvidia_card_is_the_games_unless_another_gpu_works),
+          MACHINE_TEST(the_machine_is_read_once_a_second),
           MACHINE_TEST(missing_and_garbled_files_give_nothing),
           MACHINE_TEST(amdgpu_clients_count_once_on_the_busier_gpu),
           MACHINE_TEST(an_i915_client_is_followed_from_opening_to_closing),
