@@ -23,14 +23,23 @@ bool writer_has_open(struct writer writer, struct file_id log)
            file_id_equals(status.id, log);
 }
 
+/* It holds every file that a Windows program has open, and writes much else. */
+static bool is_wineserver(int32_t pid)
+{
+    struct proc_text text;
+
+    return span_starts_with(proc_read_path(&text, "/proc/%" PRId32 "/comm", pid), "wineserver");
+}
+
 static void add_if_writer(struct writers *found, int32_t pid, struct file_id log)
 {
     const struct proc_ids fds = proc_list("/proc/%" PRId32 "/fd", pid);
 
     for (size_t i = 0; i < fds.count; i++) {
         if (writer_has_open((struct writer){.pid = pid, .fd = fds.items[i]}, log)) {
-            found->items[found->count++] =
-                (struct writer){pid, fds.items[i], writer_count_writes(pid)};
+            if (!is_wineserver(pid))
+                found->items[found->count++] =
+                    (struct writer){pid, fds.items[i], writer_count_writes(pid)};
             break;
         }
     }

@@ -17,7 +17,8 @@ struct writers {
     size_t count;
 };
 
-/* Every process that has the file open for writing. A child may have inherited it. */
+/* Every process but wineserver that has the file open for writing. A child may have inherited it.
+ */
 struct writers writers_find(struct file_id log);
 /* The one that has written most since they were found; NULL if none has written. */
 const struct writer *writers_busiest(const struct writers *writers);

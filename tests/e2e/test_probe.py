@@ -228,6 +228,15 @@ class Probe(Case):
         game.kill()
         self.falls_silent(watcher, "exited")
 
+    def test_a_wineserver_that_holds_the_log_is_not_the_game(self):
+        busy = "open('/proc/self/comm', 'w').write('wineserver64'); import os, time\n"
+        busy += "while os.write(2, b'0') + os.write(2, b'0'): time.sleep(0.001)"
+        with open(self.dir / "logs/a.csv", "a", encoding="utf-8") as log:
+            server = self.spawn(sys.executable, "-c", busy, stdout=log, stderr=subprocess.DEVNULL)
+        wait_for(lambda: "wineserver" in Path(f"/proc/{server.pid}/comm").read_text())
+        self.game()
+        self.assertEqual(threads(self.watch("logs/a.csv").until(threads)), ["game"])
+
     def check_restart(self, source, second_log, between=lambda: None):
         first, watcher = self.game("first"), self.watch(source)
         self.sees(watcher, "first")
