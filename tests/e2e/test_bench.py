@@ -237,6 +237,6 @@ class Reports(Case):
         )
         self.assertIn("0.500 frames per joule", self.frametail("report", logs[0]).stdout)
         self.assertRegex(
-            self.frametail("report", *logs, "--html", "out.html").stdout, r"\nGame 29 +PC 40.0 +200.0 +\? +0.500\n"
+            self.frametail("report", *logs, "--html", "out.html").stdout, r"\nGame 29 +PC 40.0 +200.0 +\? +0.500 +0.0\n"
         )
         self.assertEqual((self.dir / "out.html").read_text().count('aria-label="Frame time over time"'), 30)

@@ -40,7 +40,9 @@ class Again(Bench):
             self.assertIn("is finished", self.refusal(*self.bench, "--runs", runs, *GATE, status=2))
         self.frametail(*self.bench, "--runs", 3)
         self.assertEqual(self.started(), 6)
-        self.append("game", "# a new build\n")
+        # File times move in steps of a few milliseconds.
+        stored_ns = (self.dir / "results/.bench").stat().st_mtime_ns
+        wait_for(lambda: self.append("game", "# a new build\n") or (self.dir / "game").stat().st_ctime_ns > stored_ns)
         self.assertIn("./game has changed", self.refusal(*self.bench, "--runs", 4, status=2))
         own = [self.write(f"results/1-us_10000/{name}", "mine") for name in ("run-1.csv.txt", ".run-1", "run-a.csv")]
         self.refusal(*self.bench, "--force", "--html", "missing/page.html")

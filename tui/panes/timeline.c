@@ -97,7 +97,7 @@ void paint_timeline(struct area area, const struct render_context *context)
     const struct area track = pane_track(area, context);
     const int width = track.rect.width;
     const int64_t to_ns = pane_track_end_ns(context);
-    struct column columns[CANVAS_COLUMNS_MAX];
+    struct column columns[CANVAS_COLUMNS_MAX] = {0};
 
     if (width == 0 || !snapshot_has_intervals(snapshot))
         return;

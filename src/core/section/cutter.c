@@ -57,6 +57,7 @@ static void fill_in(struct traits *traits, const struct tally *tally)
 
 static void close_block(struct cutter *cutter)
 {
+    ASSERT(!cutter->is_open || cutter->pieces != NULL);
     if (cutter->is_open)
         fill_in(&cutter->row.items[cutter->row.count - 1],
                 &cutter->pieces[cutter->row.count - 1].tally);

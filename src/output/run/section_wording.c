@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/metric.h"
 #include "output/run/limit_wording.h"
 #include "output/wording.h"
 
@@ -100,22 +101,19 @@ static struct row *measure_rows(const struct snapshot *snapshot)
     struct row *rows = memory_new(snapshot->account->count, sizeof *rows);
 
     for (size_t i = 0; i < snapshot->account->count; i++) {
-        const struct measures measures =
-            account_measure(snapshot->account, i, &snapshot->measure.percentiles);
-        const struct figures *total = &measures.totals[snapshot->basis];
+        const struct snapshot own = snapshot_of_section(snapshot, i);
         const struct section *section = account_section(snapshot->account, i);
-        const enum verdict verdict = measures.run.evidence.verdict;
+        const enum verdict verdict = own.run.evidence.verdict;
+        const bool has_limit =
+            verdict != VERDICT_UNKNOWN && !section_kind_info[section->kind].is_loading;
 
-        rows[i] =
-            (struct row){section,
-                         total->avg_fps,
-                         total->low_fps[LOW_1][snapshot->display.lows],
-                         total->max_ms,
-                         total->hitches,
-                         verdict != VERDICT_UNKNOWN && !section_kind_info[section->kind].is_loading
-                             ? verdict_info[verdict].label
-                             : "",
-                         false};
+        rows[i] = (struct row){section,
+                               metric_value(&own, METRIC_AVG_FPS),
+                               metric_value(&own, METRIC_LOW_1),
+                               metric_value(&own, METRIC_MAX_MS),
+                               metric_value(&own, METRIC_HITCHES),
+                               has_limit ? verdict_info[verdict].label : "",
+                               false};
     }
     return rows;
 }
