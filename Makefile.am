@@ -29,10 +29,10 @@ libframetail_a_SOURCES = \
 	sources/decode/sample_check.c sources/decode/sample_check.h sources/decode/scenes.c \
 	sources/decode/scenes.h sources/decode/separator_check.c sources/decode/separator_check.h \
 	sources/formats/capframex.c sources/formats/formats.c sources/formats/formats.h \
-	sources/formats/fraps.c sources/formats/mangohud.c sources/formats/mesa.c \
-	sources/formats/plain.c sources/formats/presentmon.c sources/formats/recording.h \
-	sources/formats/recording_read.c sources/formats/recording_write.c \
-	sources/formats/unreal.c \
+	sources/formats/fraps.c sources/formats/layer.c sources/formats/mangohud.c \
+	sources/formats/mesa.c sources/formats/plain.c sources/formats/presentmon.c \
+	sources/formats/recording.h sources/formats/recording_read.c \
+	sources/formats/recording_write.c sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \
 	sources/net/senders.c sources/net/senders.h sources/net/udp.c \
 	sources/probe/drm.c sources/probe/drm.h sources/probe/machine.c sources/probe/machine.h \
@@ -79,6 +79,7 @@ libframetail_a_SOURCES = \
 	src/core/cause/cause_finder.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
 	src/core/cause/load.c src/core/cause/load.h src/core/cause/presenter.c \
 	src/core/cause/presenter.h src/core/cause/probe_sample.c src/core/cause/probe_sample.h \
+	src/core/cause/work_rule.c src/core/cause/work_rule.h \
 	src/core/gate/completeness.c src/core/gate/completeness.h src/core/gate/gate.c \
 	src/core/gate/gate.h \
 	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/stretch.c \
@@ -101,10 +102,11 @@ libframetail_a_SOURCES = \
 	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/layer_files.c \
 	src/launch/layer_files.h src/launch/log_dir.c src/launch/log_dir.h src/launch/unlogged.c \
 	src/launch/unlogged.h \
-	src/launch/loggers/logger.c src/launch/loggers/logger.h src/launch/loggers/mangohud.c \
-	src/launch/loggers/mangohud_launch.c src/launch/loggers/mangohud_launch.h \
-	src/launch/loggers/mangohud_settings.c src/launch/loggers/mangohud_settings.h \
-	src/launch/loggers/mesa.c src/launch/loggers/presentmon.c src/launch/loggers/presentmon.h \
+	src/launch/loggers/layer.c src/launch/loggers/logger.c src/launch/loggers/logger.h \
+	src/launch/loggers/mangohud.c src/launch/loggers/mangohud_launch.c \
+	src/launch/loggers/mangohud_launch.h src/launch/loggers/mangohud_settings.c \
+	src/launch/loggers/mangohud_settings.h src/launch/loggers/mesa.c \
+	src/launch/loggers/presentmon.c src/launch/loggers/presentmon.h \
 	src/os/allocation.c src/os/allocation.h src/os/child.h src/os/clock.c src/os/clock.h \
 	src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h src/os/file.c \
 	src/os/file.h src/os/library.h src/os/output.h src/os/proc.c src/os/proc.h \
@@ -117,8 +119,8 @@ libframetail_a_SOURCES = \
 	src/output/chart/bars.c src/output/chart/bars.h src/output/chart/plot.c \
 	src/output/chart/plot.h src/output/chart/text.c src/output/chart/text.h \
 	src/output/chart/traces.c src/output/chart/traces.h \
-	src/output/compare/report.c src/output/compare/report.h src/output/compare/wording.c \
-	src/output/compare/wording.h \
+	src/output/compare/causes.c src/output/compare/causes.h src/output/compare/report.c \
+	src/output/compare/report.h src/output/compare/wording.c src/output/compare/wording.h \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
 	src/output/export/json.h src/output/export/junit.c src/output/export/junit.h \
 	src/output/export/prometheus.c src/output/export/prometheus.h \
@@ -248,13 +250,14 @@ portable_unit_tests = \
 	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \
 	tests/unit/test_completeness tests/unit/test_config tests/unit/test_doubtful_logs \
 	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_focus tests/unit/test_gate \
-	tests/unit/test_instrument tests/unit/test_likeness tests/unit/test_limit \
-	tests/unit/test_options tests/unit/test_pacing tests/unit/test_properties \
-	tests/unit/test_reading_timeline tests/unit/test_reorder tests/unit/test_repeated_cells \
-	tests/unit/test_review tests/unit/test_run tests/unit/test_samples tests/unit/test_screen \
-	tests/unit/test_sections tests/unit/test_seeking tests/unit/test_streams \
-	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
-	tests/unit/test_unit_doubt tests/unit/test_welch
+	tests/unit/test_instrument tests/unit/test_layer_log tests/unit/test_likeness \
+	tests/unit/test_limit tests/unit/test_options tests/unit/test_pacing \
+	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
+	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
+	tests/unit/test_samples tests/unit/test_screen tests/unit/test_sections \
+	tests/unit/test_seeking tests/unit/test_streams tests/unit/test_student_t \
+	tests/unit/test_tail tests/unit/test_thread_limit tests/unit/test_unit_doubt \
+	tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "layer/log_format.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/directory.h"
@@ -14,6 +15,7 @@
 #define OPEN_TAILS_MAX 16
 #define IDLE_AFTER_NS (5 * NS_PER_S)
 #define IDLE_LOOK_EVERY_NS (500 * NS_PER_MS)
+#define TWIN_WAIT_NS (400 * NS_PER_MS)
 #define EAGER_START_NS NS_PER_S
 /* How long another log gets to grow when the newest is dated ahead. */
 #define AHEAD_WAIT_NS (500 * NS_PER_MS)
@@ -24,6 +26,7 @@ struct folder {
     size_t count, capacity;
     int64_t idle_look_ns;       /* when to look next at what is not growing */
     bool has_news;              /* some entries may have sizes that have not been handled */
+    int64_t twin_wait_ns;       /* until when a new log waits for the layer's word; else 0 */
     bool has_empty_log;         /* a new file has no rows yet */
     bool has_tried_newest;      /* of the logs that were there at the start */
     struct strings launch_logs; /* all that a launch had at the start, which are all wanted */
@@ -140,9 +143,11 @@ static struct tail *open_entry(struct folder *folder, struct source *source,
     if (sniff == SNIFF_TOO_EARLY)
         return NULL;
     make_room(folder);
-    struct tail *tail = sniff == SNIFF_LOG
-                            ? tail_open(source, entry->path, entry->first_bytes, TAIL_IN_FOLDER)
-                            : NULL;
+    struct tail *tail =
+        sniff == SNIFF_LOG
+            ? tail_open(source, entry->path, entry->first_bytes,
+                        launch_folder_log_is_twin(entry->path) ? TAIL_OF_TWIN : TAIL_IN_FOLDER)
+            : NULL;
     if (tail == NULL) {
         pass_over(folder, source);
         return NULL;
@@ -168,9 +173,33 @@ static void read_entry(struct folder *folder, struct source *source, struct log_
         read_tail(folder, source, tail, progress);
 }
 
+static bool is_of_layer(const char *path)
+{
+    return span_starts_with(span_of(text_base_name(path)), LAYER_LOG_PREFIX);
+}
+
+/* While the Vulkan layer logs, it is given a moment to say that another new log is its twin. */
+static bool awaits_layer(struct folder *folder, const struct source *source, const char *path)
+{
+    const int64_t now_ns = clock_now_ns();
+    bool has_layer = false;
+
+    for (size_t i = 0; i < folder->count; i++)
+        has_layer |= is_of_layer(folder->tails[i]->path) &&
+                     now_ns - folder->tails[i]->grew_ns < IDLE_AFTER_NS;
+    if (!has_layer || source->is_finishing || is_of_layer(path) ||
+        find_tail(folder, path) != NULL || launch_folder_log_is_twin(path))
+        return false;
+    if (folder->twin_wait_ns == 0)
+        folder->twin_wait_ns = now_ns + TWIN_WAIT_NS;
+    return now_ns < folder->twin_wait_ns;
+}
+
 /* Read the files that have appeared or grown, oldest first. */
 static void read_news(struct folder *folder, struct source *source, struct read_progress *progress)
 {
+    bool is_waiting = false;
+
     folder->has_empty_log = false;
     for (size_t i = folder->logs.count; i-- > 0 && !progress->has_more;) {
         struct log_index_entry *entry = &folder->logs.entries[i];
@@ -185,11 +214,15 @@ static void read_news(struct folder *folder, struct source *source, struct read_
             /* An old log that was moved here is not being written. */
             entry->first_bytes = entry->handled_bytes = entry->size_bytes;
             folder->has_tried_newest = false;
+        } else if (awaits_layer(folder, source, entry->path)) {
+            is_waiting = true;
         } else {
             read_entry(folder, source, entry, progress);
         }
     }
-    folder->has_news = progress->has_more;
+    if (!is_waiting)
+        folder->twin_wait_ns = 0;
+    folder->has_news = progress->has_more || is_waiting;
 }
 
 /* With nothing growing, there is the newest log to show. */
@@ -199,7 +232,7 @@ static void read_newest(struct folder *folder, struct source *source, bool is_ur
     for (size_t i = 0; i < folder->logs.count && folder->count == 0; i++) {
         struct log_index_entry *entry = &folder->logs.entries[i];
 
-        if (entry->is_run_folder)
+        if (entry->is_run_folder || launch_folder_log_is_twin(entry->path))
             continue;
         if (!is_urgent && tail_date_is_ahead(entry->written_ns) &&
             clock_now_ns() - source->opened_ns < AHEAD_WAIT_NS)

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "core/run/log_name.h"
+#include "layer/log_format.h"
 #include "os/directory.h"
 #include "os/file.h"
 
@@ -36,12 +37,23 @@ const char *launch_folder_log_name(const char *path)
     return dash != NULL ? dash + 1 : name;
 }
 
+bool launch_folder_log_is_twin(const char *path)
+{
+    char marker[PATH_SIZE];
+
+    text_format(marker, sizeof marker, "%.*s" LAYER_TWIN_PREFIX "%s",
+                (int)(text_base_name(path) - path), path, launch_folder_log_name(path));
+    return file_is(marker, FILE_REGULAR);
+}
+
 /* Whether a file is one that the launch's frames are read from. */
 static bool is_read(const char *folder, const char *path)
 {
     const char *name = text_base_name(path);
     char last_copy[PATH_SIZE];
 
+    if (launch_folder_log_is_twin(path))
+        return false;
     if (launch_folder_log_name(path) != name)
         return !span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX KEPT_UNFINISHED);
     text_format(last_copy, sizeof last_copy, "%s/" LAUNCH_KEPT_PREFIX KEPT_LAST "-%s", folder,

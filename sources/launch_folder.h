@@ -16,6 +16,8 @@ bool launch_folder_is(const char *path);
 bool launch_folder_of(const char *file, char folder[PATH_SIZE]);
 /* The file name that the logger gave a log, or the log that this is a copy of. */
 const char *launch_folder_log_name(const char *path);
+/* Whether a log only repeats frames that the Vulkan layer has logged beside it. */
+bool launch_folder_log_is_twin(const char *path);
 /* Add its logs that are not empty, in the order in which they ended, and return their bytes. */
 uint64_t launch_folder_logs(const char *folder, struct strings *logs);
 /* Only their bytes. */

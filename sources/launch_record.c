@@ -7,6 +7,7 @@
 
 #include "core/run/command_note.h"
 #include "core/run/log_name.h"
+#include "layer/log_format.h"
 #include "os/clock.h"
 #include "os/directory.h"
 #include "os/file.h"
@@ -179,7 +180,7 @@ void launch_record_free(struct launch_record *record)
 
 bool launch_file_is_recording(const char *file)
 {
-    char head[16];
+    char head[sizeof LAYER_SIGNATURE];
     const int fd = file_open(file);
 
     if (fd < 0)
@@ -187,7 +188,8 @@ bool launch_file_is_recording(const char *file)
 
     const int64_t got = file_read_at(fd, head, sizeof head, 0);
     file_close(fd);
-    return got > 0 && span_starts_with((struct span){head, (size_t)got}, "#frametail");
+    const struct span start = {head, (size_t)MAX(got, 0)};
+    return span_starts_with(start, "#frametail") && !span_starts_with(start, LAYER_SIGNATURE);
 }
 
 /* Whether a side file may have been written long after its launch. */
@@ -199,7 +201,8 @@ static bool is_written_later(const char *name)
 bool launch_record_is_side_file(const char *name)
 {
     return strcmp(name, LAUNCH_RECORD_NAME) == 0 || strcmp(name, LAUNCH_JOURNAL_NAME) == 0 ||
-           is_written_later(name) || span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX);
+           is_written_later(name) || span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX) ||
+           span_starts_with(span_of(name), LAYER_TWIN_PREFIX);
 }
 
 /* Whether a name has no date, or one from the launch's start until so long after it. */

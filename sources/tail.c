@@ -34,6 +34,8 @@ bool tail_date_is_old(const struct source *source, int64_t date_ns)
 
 static void report_erasure(const struct tail *tail, const struct source *source)
 {
+    if (tail->place == TAIL_OF_TWIN)
+        return;
     debug_log("tail: %s was erased, perhaps with frames that were not read or kept", tail->path);
     sink_event(&source->options.sink, (struct log_event){.kind = EVENT_HOLE});
 }
@@ -88,14 +90,15 @@ struct tail *tail_open(struct source *source, const char *path, int64_t old_byte
         tail_close(tail);
         return NULL;
     }
-    if (source->options.keeps_erased_logs && launch_folder_log_name(path) == text_base_name(path) &&
-        !log_name_is_dated(path))
+    if (source->options.keeps_erased_logs && place != TAIL_OF_TWIN &&
+        launch_folder_log_name(path) == text_base_name(path) && !log_name_is_dated(path))
         tail->copy = log_copy_open(path);
     if (tail->copy != NULL && !log_copy_fits_log(tail->copy)) {
         log_copy_keep(tail->copy);
         report_erasure(tail, source);
     }
-    text_format(source->label, sizeof source->label, "%s", path);
+    if (place != TAIL_OF_TWIN)
+        text_format(source->label, sizeof source->label, "%s", path);
     return tail;
 }
 
@@ -177,6 +180,8 @@ static struct decoder *start_log(struct tail *tail, struct source *source)
     log_name_program(tail->path, program);
     if (tail->place == TAIL_ALONE) {
         decoder = source_start_log(source, program, tail->path);
+    } else if (tail->place == TAIL_OF_TWIN) {
+        decoder = decoder_new(source->options.twin_sink, (struct decoder_options){0});
     } else {
         tail->log = source_add_log(source, tail->path);
         decoder = decoder_new(source->options.sink,
@@ -193,6 +198,8 @@ static struct decoder *start_log(struct tail *tail, struct source *source)
 static void announce(const struct tail *tail, struct source *source)
 {
     source->in_backlog = tail->written_ns != INT64_MAX;
+    if (tail->place == TAIL_OF_TWIN)
+        return;
     source->written_ns = tail->written_ns;
     if (tail->place == TAIL_IN_FOLDER)
         source->logs[tail->log].written_ns = tail->written_ns;

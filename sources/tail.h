@@ -7,7 +7,8 @@
 #define ANCHOR_BYTES 256
 
 /* A lone file's next log takes the place of the last. In a folder each log is a stream apart. */
-enum tail_place { TAIL_ALONE, TAIL_IN_FOLDER };
+/* A twin lies in a folder too, but repeats the Vulkan layer's frames. */
+enum tail_place { TAIL_ALONE, TAIL_IN_FOLDER, TAIL_OF_TWIN };
 
 struct tail {
     char path[PATH_SIZE];

@@ -1,9 +1,11 @@
 #include "sources/formats/formats.h"
 
 const struct log_format *const log_formats[] = {
-    &log_format_recording,  &log_format_unreal,    &log_format_mangohud,
-    &log_format_presentmon, &log_format_mesa,      &log_format_fraps,
-    &log_format_plain,      &log_format_capframex, NULL,
+    &log_format_recording,  &log_format_layer,
+    &log_format_unreal,     &log_format_mangohud,
+    &log_format_presentmon, &log_format_mesa,
+    &log_format_fraps,      &log_format_plain,
+    &log_format_capframex,  NULL,
 };
 
 struct span formats_bare(struct span line)
@@ -15,6 +17,27 @@ struct span formats_bare(struct span line)
     while (line.length > 0 && strchr(",;\t| \"", line.text[0]) != NULL)
         line = span_after(line, 1);
     return line;
+}
+
+enum row_result formats_read_signature(struct reader *reader, struct span text,
+                                       const char *signature, const char *what, unsigned newest)
+{
+    size_t at = strlen(signature);
+    unsigned version = 0;
+
+    if (!span_starts_with(text, signature))
+        return ROW_DAMAGED;
+    while (at < text.length && !is_digit(text.text[at]))
+        at++;
+    for (; at < text.length && is_digit(text.text[at]) && version < 1000; at++)
+        version = version * 10 + (unsigned)(text.text[at] - '0');
+    if (version >= 1 && version <= newest)
+        return ROW_TAKEN;
+    reader_damaged(reader,
+                   "%s of format version %u, where this frametail reads up to %u; use a newer "
+                   "frametail",
+                   what, version, newest);
+    return ROW_REFUSED;
 }
 
 enum row_result formats_read_preamble(struct reader *reader, struct span line, struct row *row)

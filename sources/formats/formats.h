@@ -7,12 +7,17 @@
 /* In the order in which they are tried, with NULL after the last. */
 extern const struct log_format *const log_formats[];
 
-extern const struct log_format log_format_recording, log_format_mangohud, log_format_presentmon,
-    log_format_mesa, log_format_fraps, log_format_unreal, log_format_plain, log_format_capframex;
+extern const struct log_format log_format_recording, log_format_layer, log_format_mangohud,
+    log_format_presentmon, log_format_mesa, log_format_fraps, log_format_unreal, log_format_plain,
+    log_format_capframex;
 
 /* Read a line that is no row and no header: a comment, or what a logger writes above its header.
  * ROW_DAMAGED if it is neither. `row` is scratch space. */
 enum row_result formats_read_preamble(struct reader *reader, struct span line, struct row *row);
+
+/* Read the first line of one of frametail's own formats; ROW_DAMAGED if it is not that. */
+enum row_result formats_read_signature(struct reader *reader, struct span text,
+                                       const char *signature, const char *what, unsigned newest);
 
 struct refusal {
     const char *message; /* what it is, and what to use instead */

@@ -5,6 +5,7 @@
 #include "core/run/command_note.h"
 #include "core/section/section.h"
 #include "sources/decode/reader.h"
+#include "sources/formats/formats.h"
 #include "sources/formats/recording.h"
 
 #define COUNT_MAX 1e12
@@ -23,23 +24,9 @@ struct recording {
 static enum row_result read_signature(struct reader *reader, struct span text, struct span line,
                                       struct row *row)
 {
-    size_t at = strlen(RECORDING_SIGNATURE);
-    unsigned version = 0;
-
     (void)line, (void)row;
-    if (!span_starts_with(text, RECORDING_SIGNATURE))
-        return ROW_DAMAGED;
-    while (at < text.length && !is_digit(text.text[at]))
-        at++;
-    for (; at < text.length && is_digit(text.text[at]) && version < 1000; at++)
-        version = version * 10 + (unsigned)(text.text[at] - '0');
-    if (version >= 1 && version <= RECORDING_VERSION)
-        return ROW_TAKEN;
-    reader_damaged(reader,
-                   "a recording of format version %u, where this frametail reads up to %d; use a "
-                   "newer frametail",
-                   version, RECORDING_VERSION);
-    return ROW_REFUSED;
+    return formats_read_signature(reader, text, RECORDING_SIGNATURE, "a recording",
+                                  RECORDING_VERSION);
 }
 
 static bool recognises(const struct header *header)

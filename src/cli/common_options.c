@@ -7,6 +7,7 @@
 #include "cli/option_values.h"
 #include "history/launches.h"
 #include "os/proc.h"
+#include "os/trace.h"
 #include "sources/loader.h"
 
 const struct common_options common_defaults = {
@@ -360,6 +361,16 @@ const struct option options_following[] = {
 };
 
 const struct option options_launching[] = {
+    {.name = "with",
+     .help = "the only logger to use",
+     .parse = parse_choice,
+     .offset = COMMON(launch.logger),
+     .choice_name = logger_choice_name,
+     .choice_count = LOGGERS_MAX},
+    {.name = "gpu-timing",
+     .help = "let the Vulkan layer measure the GPU's time too",
+     .parse = parse_flag,
+     .offset = COMMON(launch.times_gpu)},
     {.name = "keep",
      .value = "SIZE",
      .example = "500M",
@@ -477,6 +488,14 @@ bool common_options_check(const struct common_options *options, struct error *er
     if (options->session.gate.judges_each_section && options->session.gate.count == 0 &&
         isnan(options->review.terms.allowed_pct))
         return error_set(error, "--each-section needs a requirement to hold each section to");
+    if (system_has_event_tracing() &&
+        (options->launch.logger != LOGGER_AUTOMATIC || options->launch.times_gpu))
+        return error_set(error, "--with and --gpu-timing are for Linux's loggers; on Windows, "
+                                "PresentMon captures the frames");
+    if (options->launch.times_gpu && options->launch.logger != LOGGER_AUTOMATIC &&
+        loggers[options->launch.logger] != &logger_layer)
+        return error_set(error, "--gpu-timing needs the Vulkan layer, which --with %s leaves out",
+                         loggers[options->launch.logger]->name);
     if (options->session.junit_path != NULL && !check_junit(options, error))
         return false;
     return options->session.json + options->csv + options->markdown <= 1 ||

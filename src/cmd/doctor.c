@@ -8,12 +8,12 @@
 
 static json_t *logger_as_json(const struct logger_install *install)
 {
-    return json_pack("{s:s, s:b, s:o, s:o, s:o}", "name", install->logger->name, "installed",
-                     install->path[0] != '\0', "path", to_json_text(install->path), "version",
-                     to_json_text(install->version), "logs_live",
-                     install->timing == LOG_TIMING_UNKNOWN
-                         ? json_null()
-                         : json_boolean(install->timing == LOG_TIMING_LIVE));
+    return json_pack(
+        "{s:s, s:b, s:o, s:o, s:o}", "name", install->logger->name, "installed",
+        install->path[0] != '\0' || install->is_built_in, "path", to_json_text(install->path),
+        "version", to_json_text(install->version), "logs_live",
+        install->timing == LOG_TIMING_UNKNOWN ? json_null()
+                                              : json_boolean(install->timing == LOG_TIMING_LIVE));
 }
 
 static json_t *unlogged_as_json(const struct unlogged_launch *launch)
@@ -42,16 +42,17 @@ static void print_json(const struct diagnosis *found)
         json_array_append_new(folders,
                               json_pack("{s:o, s:b}", "path", to_json_text(found->folders.items[i]),
                                         "exists", file_is(found->folders.items[i], FILE_FOLDER)));
-    json_print(
-        stdout,
-        json_pack("{s:i, s:o, s:s, s:o*, s:b, s:o, s:o, s:{s:I, s:I}, s:o, s:o}", "schema",
-                  JSON_SCHEMA, "loggers", installs, "run_uses", found->chosen->name, "may_trace",
-                  found->chosen->traces ? json_boolean(trace_is_allowed()) : NULL, "gamescope",
-                  found->is_under_gamescope, "obstacles", obstacles, "folders", folders,
-                  "loose_logs", "count", (json_int_t)found->loose_count, "bytes",
-                  (json_int_t)found->loose_bytes, "unlogged_launch",
-                  unlogged_as_json(&found->unlogged), "next_step", to_json_text(found->next_step)),
-        JSON_INDENTED);
+    json_print(stdout,
+               json_pack("{s:i, s:o, s:s, s:b, s:o*, s:b, s:o, s:o, s:{s:I, s:I}, s:o, s:o}",
+                         "schema", JSON_SCHEMA, "loggers", installs, "run_uses",
+                         found->chosen->name, "run_uses_layer", found->uses_layer, "may_trace",
+                         found->chosen->traces ? json_boolean(trace_is_allowed()) : NULL,
+                         "gamescope", found->is_under_gamescope, "obstacles", obstacles, "folders",
+                         folders, "loose_logs", "count", (json_int_t)found->loose_count, "bytes",
+                         (json_int_t)found->loose_bytes, "unlogged_launch",
+                         unlogged_as_json(&found->unlogged), "next_step",
+                         to_json_text(found->next_step)),
+               JSON_INDENTED);
 }
 
 /* What matters only where a logger is loaded into the game. */
@@ -59,7 +60,8 @@ static void print_settings(const struct diagnosis *found)
 {
     char folder[PATH_SIZE];
 
-    printf("  \"frametail run\" uses %s.\n", found->chosen->title);
+    printf("  \"frametail run\" uses %s%s.\n", found->chosen->title,
+           found->uses_layer ? " for OpenGL, and its own layer for Vulkan" : "");
     if (found->is_under_gamescope)
         puts(
             "  gamescope runs this session. Its overlay is mangoapp, which logs as MangoHud does.");

@@ -6,27 +6,20 @@
 #include "cli/option_values.h"
 #include "cmd/commands.h"
 #include "core/run/command_note.h"
+#include "launch/game.h"
 #include "launch/log_dir.h"
-#include "os/process.h"
 #include "os/trace.h"
 #include "session/launching.h"
 
 struct run_options {
-    unsigned logger;
     bool prints_config;
 };
 
-static const struct run_options defaults = {.logger = LOGGER_AUTOMATIC};
+static const struct run_options defaults = {0};
 
 #define OWN(member) offsetof(struct run_options, member)
 
 static const struct option options[] = {
-    {.name = "with",
-     .help = "the logger to use",
-     .parse = parse_choice,
-     .offset = OWN(logger),
-     .choice_name = logger_choice_name,
-     .choice_count = LOGGERS_MAX},
     {.name = "print-config",
      .help = "print its settings, and start nothing",
      .parse = parse_flag,
@@ -64,70 +57,44 @@ static void print_setup(const struct logger *logger, const struct logger_setup *
     puts("com.valvesoftware.Steam");
 }
 
-static enum status print_config(unsigned logger)
+/* The pasted settings are of one logger. */
+static enum status print_config(const struct launch_options *launch)
 {
     struct logger_install install;
     struct logger_setup setup = {0};
     char log_dir[PATH_SIZE];
     struct error error;
 
-    logger_find(&install, logger, NULL);
+    logger_find(&install, launch->logger, NULL);
+    install.has_layer = false;
+    if (install.logger == &logger_layer && !install.is_usable)
+        return complain_unusable(&install.trouble);
 
     const bool is_set_up =
         log_dir_find(log_dir, install.logger, &error) && log_dir_make(log_dir, &error) &&
-        logger_set_up(&setup, &install, &(struct logger_request){.folder = log_dir}, &error);
+        logger_set_up(&setup, &install,
+                      &(struct logger_request){.folder = log_dir, .times_gpu = launch->times_gpu},
+                      &error);
     if (is_set_up)
         print_setup(install.logger, &setup, log_dir);
     logger_setup_free(&setup);
     return is_set_up ? STATUS_OK : complain_unusable(&error);
 }
 
-static bool is_windows_program(const char *word)
-{
-    return span_ends_with(span_of(word), ".exe");
-}
-
-static bool is_program(const char *word)
-{
-    char path[PATH_SIZE];
-    struct error error;
-
-    return (is_windows_program(word) && file_is(word, FILE_REGULAR)) ||
-           process_resolve_command(word, path, &error);
-}
-
-/*
- * Steam puts its own wrappers first; the game is the last program that is named. Its name is
- * stored, so a word that names no program is never taken: it may be a secret.
- */
-static const char *game_in(char *const *command)
-{
-    const char *name = command[0];
-
-    for (size_t i = 1; command[i] != NULL; i++) {
-        const bool follows_wrapper = strcmp(command[i - 1], "--") == 0 && !is_windows_program(name);
-
-        if ((follows_wrapper || is_windows_program(command[i])) && is_program(command[i]))
-            name = command[i];
-    }
-    return name;
-}
-
 static enum status run(const struct common_options *common, void *own_options)
 {
     const struct run_options *own = own_options;
-    struct launch_options launch = common->launch;
 
     if (common->operand_count == 0 && !own->prints_config)
         return command_misused(&command_run,
                                "run needs a game to start, as in: frametail run -- vkcube");
-    if (system_has_event_tracing() && (own->logger != LOGGER_AUTOMATIC || own->prints_config))
-        return command_misused(&command_run, "--with and --print-config are for Linux's loggers; "
+    if (system_has_event_tracing() && own->prints_config)
+        return command_misused(&command_run, "--print-config is for Linux's loggers; "
                                              "on Windows, PresentMon captures the frames");
     if (own->prints_config)
-        return print_config(own->logger);
-    launch.logger = own->logger;
-    return launching_run(&common->session, &launch, common->operands, game_in(common->operands));
+        return print_config(&common->launch);
+    return launching_run(&common->session, &common->launch, common->operands,
+                         game_in_command(common->operands));
 }
 
 const struct command command_run = {

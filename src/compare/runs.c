@@ -143,3 +143,28 @@ const struct side *side_alone_generating(const struct side *sides)
 
     return side_generates(&sides[0]) != is_b ? &sides[is_b] : NULL;
 }
+
+double run_list_cause_ms_per_s(const struct run_list *runs, enum cause_kind kind)
+{
+    double sum_ms_per_s = 0;
+    bool has_causes = false;
+
+    for (const struct recorded_run *run = runs->items; run < runs->items + runs->count; run++) {
+        const struct hitches *hitches = run->snapshot.hitches;
+
+        if (hitches == NULL)
+            return NAN;
+
+        int64_t excess_ns =
+            kind == CAUSE_NOT_PROBED ? hitches->excess_ns : hitches->causes[kind].excess_ns;
+        for (enum cause_kind other = CAUSE_FIRST; kind == CAUSE_NOT_PROBED && other < CAUSE_COUNT;
+             other++)
+            excess_ns -= hitches->causes[other].excess_ns;
+        has_causes |= snapshot_has_causes(&run->snapshot) || hitches->count == 0;
+        sum_ms_per_s += snapshot_total(&run->snapshot)->hitch_ms_per_s * (double)excess_ns /
+                        (double)MAX(hitches->excess_ns, 1);
+    }
+    return has_causes || (kind == CAUSE_NOT_PROBED && runs->count > 0)
+               ? sum_ms_per_s / (double)runs->count
+               : NAN;
+}

@@ -68,4 +68,7 @@ const struct side *side_alone_generating(const struct side *sides);
 /* A metric over a side's runs. A side that was typed in has only the average. */
 struct sample side_sample(const struct side *side, enum metric metric);
 
+/* The runs' mean hitch time of one cause. NAN if none of them has causes. */
+double run_list_cause_ms_per_s(const struct run_list *runs, enum cause_kind kind);
+
 #endif

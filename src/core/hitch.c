@@ -90,7 +90,8 @@ void hitches_add(struct hitches *hitches, const struct hitch *hitch)
     hitches->excess_ns += hitch->excess_ns;
     rank(hitches, hitch);
     if (hitch->cause.kind != CAUSE_NOT_PROBED)
-        cause_tally_add(&hitches->causes[hitch->cause.kind], hitch->cause.name, hitch->length_ns);
+        cause_tally_add(&hitches->causes[hitch->cause.kind], hitch->cause.name, hitch->length_ns,
+                        hitch->excess_ns);
 }
 
 void hitches_merge(struct hitches *hitches, const struct hitches *more)

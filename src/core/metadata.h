@@ -45,6 +45,7 @@ enum doubt_kind {
     DOUBT_INCOMPLETE,
     DOUBT_SILENT_END,
     DOUBT_UNFINISHED,
+    DOUBT_ABRUPT_END,
     DOUBT_COUNT
 };
 

@@ -260,6 +260,20 @@ static void set_focus(const struct monitor *monitor, const struct log_event *eve
             run_set_unfocused(monitor->streams.items[i]->run, event->count != 0, &monitor->measure);
 }
 
+static void follow_drawing(const struct monitor *monitor, const struct log_event *event)
+{
+    for (size_t i = 0; i < monitor->streams.count; i++) {
+        struct run *run = monitor->streams.items[i]->run;
+
+        if (!concerns(&monitor->streams, event, monitor->streams.items[i]))
+            continue;
+        if (event->kind == EVENT_NEW_PICTURE)
+            run_restart(run, &monitor->measure);
+        else
+            run_follow_drawing(run, event);
+    }
+}
+
 static void add_choice(struct monitor *monitor, const struct log_event *event)
 {
     const uint64_t program = event->text[0] != '\0' ? span_hash(span_of(event->text), 0) : 0;
@@ -361,6 +375,11 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
         break;
     case EVENT_LIMITS:
         take_limits(monitor, event->limits);
+        break;
+    case EVENT_NEW_PICTURE:
+    case EVENT_END_AWAITED:
+    case EVENT_END:
+        follow_drawing(monitor, event);
         break;
     case EVENT_PRESENTER:
     case EVENT_BYSTANDER:

@@ -26,6 +26,9 @@ enum log_event_kind {
     EVENT_PRESENTER, /* thread count, as the game numbers it, presents in origin; never stored */
     EVENT_BYSTANDER, /* thread count compiled in origin's latest frame but one, and the game did not
                         wait for it; never stored */
+    EVENT_NEW_PICTURE, /* the latest stream of origin goes on in another size or present mode */
+    EVENT_END_AWAITED, /* the log of origin will say when its game stops drawing; never stored */
+    EVENT_END,         /* it does: count ms after its latest frame */
     EVENT_COUNT
 };
 

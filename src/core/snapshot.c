@@ -177,6 +177,9 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     snapshot->from_ns = run->from_ns;
     snapshot->to_ns = run->to_ns;
     snapshot->latest_mode = run->mode;
+    if (run->drawing.tells_end)
+        snapshot->ending = run->drawing.ended_at_row == run->rows ? ENDING_SEEN : ENDING_AWAITED;
+    snapshot->last_idle_s = (double)run->drawing.idle_ms / 1000;
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         snapshot->has_series[kind] = run->series[kind] != NULL;
     snapshot->basis = has_asked ? asked : run_natural_basis(run);
@@ -506,6 +509,13 @@ static bool is_noted_for_run(const struct snapshot *snapshot, const struct note 
             return true;
     }
     return strcmp(note->origin, ORIGIN_ANY) == 0;
+}
+
+bool snapshot_has_causes(const struct snapshot *snapshot)
+{
+    return snapshot->loads != NULL ||
+           (snapshot->has_frames && snapshot->hitches != NULL &&
+            hitches_not_probed(snapshot->hitches) < snapshot->hitches->count);
 }
 
 const char *snapshot_noted_doubt(const struct snapshot *snapshot, enum doubt_kind kind)

@@ -93,11 +93,15 @@ struct course {
     bool time_is_up;
     bool was_interrupted;      /* by a signal, while its game ran */
     bool ended_in_order;       /* and not because something hung */
+    bool is_exit_unseen;       /* the game is gone, and nobody saw with what status */
     int64_t ended_ns;          /* by the monitor's clock */
     int64_t written_ns;        /* no frame is newer than this */
     const char *doubt;         /* why the frames are not the whole run, or NULL */
     const char *why_no_frames; /* or NULL */
 };
+
+/* Whether a log says that its game has stopped drawing. Most logs never do. */
+enum ending { ENDING_UNTOLD, ENDING_AWAITED, ENDING_SEEN };
 
 /* It points into the monitor, and so holds only until the next frame. Unknown is NAN. */
 struct snapshot {
@@ -130,6 +134,8 @@ struct snapshot {
     int64_t from_ns, to_ns; /* all of its sections, on the run's clock */
     uint64_t generated_rows, dropped_rows;
     enum present_mode latest_mode;
+    enum ending ending;
+    double last_idle_s; /* from the last frame until an ending that was seen */
     struct display_options display;
     enum series_kind basis;
     bool sampled, generated, display_faulty;
@@ -265,5 +271,8 @@ static inline const struct mark *snapshot_next_mark(const struct snapshot *snaps
 {
     return marks_next(snapshot->log.marks, snapshot->mark_key, mark);
 }
+
+/* Whether the game was probed, or a hitch has a cause from its log. */
+bool snapshot_has_causes(const struct snapshot *snapshot);
 
 #endif

@@ -62,7 +62,8 @@ void diagnosis_make(struct diagnosis *diagnosis, const char *asked_path)
     struct error error;
 
     logger_find(&chosen, LOGGER_AUTOMATIC, asked_path);
-    *diagnosis = (struct diagnosis){.chosen = chosen.logger, .unlogged = unlogged_recall()};
+    *diagnosis = (struct diagnosis){
+        .chosen = chosen.logger, .uses_layer = chosen.has_layer, .unlogged = unlogged_recall()};
     if (!log_dir_find(log_dir, chosen.logger, &error) || !log_dir_is_writable(log_dir, &error))
         diagnosis_advise(diagnosis, "%s", error.message);
     weigh_loose_logs(diagnosis, log_dir);
@@ -77,7 +78,8 @@ void diagnosis_make(struct diagnosis *diagnosis, const char *asked_path)
             *install = chosen;
         else
             logger_find(install, i, asked_path);
-        loggers[i]->diagnose(install, diagnosis);
+        if (loggers[i]->diagnose != NULL)
+            loggers[i]->diagnose(install, diagnosis);
     }
     diagnosis_advise(diagnosis, "Start the game with \"frametail run -- GAME\", or in Steam with "
                                 "the launch option \"frametail run -- %%command%%\".");

@@ -23,6 +23,7 @@ struct diagnosis {
     struct logger_install installs[LOGGERS_MAX]; /* of this system's loggers */
     size_t install_count;
     const struct logger *chosen; /* by `run` */
+    bool uses_layer;             /* beside that */
     bool is_under_gamescope;
     struct obstacle *obstacles;
     size_t obstacle_count, obstacle_capacity;

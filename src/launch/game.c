@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "launch/log_dir.h"
 #include "os/debug_log.h"
+#include "os/file.h"
 
 #define LOOK_EVERY_NS NS_PER_S
 #define IDLE_CPU_NS (30 * NS_PER_MS) /* between two looks */
@@ -21,6 +23,71 @@ static bool refuse(const char *program, struct error *error)
 bool game_find(const char *command, char path[PATH_SIZE], struct error *error)
 {
     return process_resolve_command(command, path, error) || refuse(command, error);
+}
+
+static bool is_windows_program(const char *word)
+{
+    return span_ends_with(span_of(word), ".exe");
+}
+
+static bool is_program(const char *word)
+{
+    char path[PATH_SIZE];
+    struct error error;
+
+    return (is_windows_program(word) && file_is(word, FILE_REGULAR)) ||
+           process_resolve_command(word, path, &error);
+}
+
+/* Such a program draws nothing, and starts the one that follows its own options. */
+static bool is_wrapper(const char *word)
+{
+    static const char *const names[] = {"env",
+                                        "exec",
+                                        "nice",
+                                        "ionice",
+                                        "chrt",
+                                        "taskset",
+                                        "nohup",
+                                        "setsid",
+                                        "stdbuf",
+                                        "time",
+                                        "timeout",
+                                        "sh",
+                                        "bash",
+                                        "bwrap",
+                                        "firejail",
+                                        "xvfb-run",
+                                        "mangohud",
+                                        "gamescope",
+                                        "prime-run",
+                                        "primusrun",
+                                        "gamemoderun",
+                                        "obs-gamecapture",
+                                        "optirun",
+                                        "switcherooctl",
+                                        "steam-run",
+                                        "systemd-inhibit",
+                                        "game-performance"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(text_base_name(word), names[i]) == 0)
+            return true;
+    return false;
+}
+
+const char *game_in_command(char *const *command)
+{
+    const char *name = command[0];
+
+    for (size_t i = 1; command[i] != NULL; i++) {
+        const bool follows_wrapper =
+            is_wrapper(name) || (strcmp(command[i - 1], "--") == 0 && !is_windows_program(name));
+
+        if ((follows_wrapper || is_windows_program(command[i])) && is_program(command[i]))
+            name = command[i];
+    }
+    return name;
 }
 
 bool game_start(struct game *game, char *const *arguments, const char *folder, bool is_tied,

@@ -45,4 +45,10 @@ bool game_is_well(const struct game *game, int64_t now_ns, struct error *error);
 void game_end(struct game *game);
 void game_close(struct game *game);
 
+/*
+ * The word of a command that names the game: the last program after any wrappers, such as env or
+ * Steam's. It is stored, so a word that names no program is never taken: it may be a secret.
+ */
+const char *game_in_command(char *const *command);
+
 #endif

@@ -29,6 +29,7 @@ static struct metadata notes_of(const struct logger_request *request,
                                 const struct logger_install *install, const struct metadata *users)
 {
     char program[NOTE_TEXT_SIZE] = "", digest[COMMAND_DIGEST_SIZE] = "", date[32] = "";
+    char logger[NOTE_TEXT_SIZE];
     struct metadata notes = {0};
     struct error error;
 
@@ -41,10 +42,8 @@ static struct metadata notes_of(const struct logger_request *request,
     add_note(&notes, "Date", date);
     add_note(&notes, COMMAND_NOTE, program);
     add_note(&notes, ARGUMENTS_NOTE, digest);
-    add_note(&notes, LOGGER_NOTE,
-             format_short("%s%s%s", install->logger->title, install->version[0] != '\0' ? " " : "",
-                          install->version)
-                 .text);
+    logger_describe(install, logger, sizeof logger);
+    add_note(&notes, LOGGER_NOTE, logger);
     for (size_t i = 0; i < users->count; i++)
         add_note(&notes, users->items[i].key, users->items[i].text);
     return notes;
@@ -90,6 +89,9 @@ static bool make_folder(struct launch *launch, const struct launch_options *opti
         *error = launch->install.trouble;
         return false;
     }
+    if (options->times_gpu && !launch->install.has_layer && launch->install.logger != &logger_layer)
+        return error_set(error, "--gpu-timing needs frametail's Vulkan layer, which is not in use; "
+                                "\"frametail doctor\" says why");
     if (!log_dir_find(launch->log_dir, launch->install.logger, error) ||
         !log_dir_make(launch->log_dir, error))
         return false;
@@ -196,9 +198,10 @@ enum status launching_run(const struct session_options *session,
                           const struct launch_options *options, char *const *command,
                           const char *game)
 {
-    struct launch launch = {.session = session,
-                            .is_watched = wants_watching(session),
-                            .request = {launch.folder, command, game, session->duration_ns}};
+    struct launch launch = {
+        .session = session,
+        .is_watched = wants_watching(session),
+        .request = {launch.folder, command, game, session->duration_ns, options->times_gpu}};
     enum status status = STATUS_UNUSABLE;
     char executable[PATH_SIZE];
     struct error error;

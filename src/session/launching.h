@@ -8,6 +8,7 @@
 #define LAUNCH_KEEP_ALL UINT64_MAX
 
 struct launch_options {
+    bool times_gpu;
     unsigned logger;             /* the index of its row, or LOGGER_AUTOMATIC */
     const char *presentmon_path; /* or NULL */
     uint64_t keep_bytes;         /* of past launches */

@@ -196,8 +196,9 @@ static void flag_long_frames(const struct graph *graph, const struct snapshot *s
     const int width = graph->area.rect.width;
 
     for (int cell = width - 1, room = 0; cell >= (int)graph->sweeps; cell--, room++) {
-        const struct hitch *hitch =
-            snapshot->loads != NULL ? explained_hitch(graph, snapshot->hitch_list, cell) : NULL;
+        const struct hitch *hitch = snapshot_has_causes(snapshot)
+                                        ? explained_hitch(graph, snapshot->hitch_list, cell)
+                                        : NULL;
         const double ms = cell_worst_ms(graph, graph->worst_ms, cell);
         const bool is_clipped = !graph->shows_fps && ms > graph->top;
         const enum style style = is_clipped ? STYLE_BAD : STYLE_WARN;

@@ -31,7 +31,7 @@ static void put_hitch(struct area area, int y, const struct render_context *cont
     const struct short_text place = format_short("at %s", start.text);
     const struct short_text when = is_over ? start : age;
     const struct short_text when_in_full = is_over ? place : format_short("%s ago", age.text);
-    const bool has_causes = context->snapshot.loads != NULL;
+    const bool has_causes = snapshot_has_causes(&context->snapshot);
     const int spare = clamp_int(area.rect.width - (has_causes ? 36 : 22), 0, 4);
     const bool is_tight = has_causes && area.rect.width < 36;
     const int when_end = is_tight ? MAX(text_width(when.text), 4) : 10,

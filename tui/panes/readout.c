@@ -54,7 +54,7 @@ static void put_hitch(struct area area, const struct hitch *hitch)
     x = area_text(area, x, 0, STYLE_VALUE, wording_hitch_length(hitch).text) + 1;
     x = area_text(area, x, 0, STYLE_WARN, wording_cause(&hitch->cause).text) + 2;
     if (area.rect.height > 1 && clues.text[0] != '\0')
-        area_text(area, area_text(area, 1, 1, STYLE_LABEL, "more than usual: "), 1, STYLE_PLAIN,
+        area_text(area, area_text(area, 1, 1, STYLE_LABEL, "evidence: "), 1, STYLE_PLAIN,
                   clues.text);
     else
         area_text(area, x, 0, STYLE_PLAIN, clues.text);

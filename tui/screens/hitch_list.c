@@ -139,7 +139,7 @@ static void put_headings(struct area inside, int sorted)
     }
     area_right(inside, FRAMES_END, 0, STYLE_LABEL, "frames");
     if (inside.rect.width >= orders[BY_CAUSE].end + 20)
-        area_text(inside, orders[BY_CAUSE].end + 2, 0, STYLE_LABEL, "more than usual");
+        area_text(inside, orders[BY_CAUSE].end + 2, 0, STYLE_LABEL, "evidence");
 }
 
 static void paint(const struct screen *screen, struct area area,

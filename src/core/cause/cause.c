@@ -15,11 +15,13 @@ const struct cause_info cause_info[CAUSE_COUNT] = {
                     .advice =
                         "The game itself was busy, perhaps loading or compiling shaders. Lower "
                         "view distance and crowds, and see whether a second visit is smoother."},
-    [CAUSE_SHADER] = {.key = "shader",
-                      .label = "shader",
-                      .phrase = "while shaders compiled",
-                      .advice = "Let shader pre-caching finish before playing, and keep the shader "
-                                "cache between runs."},
+    [CAUSE_SHADER] =
+        {.key = "shader",
+         .label = "shader",
+         .phrase = "while shaders compiled",
+         .advice =
+             "Shader stutter passes as the shader cache fills, so a second visit should be smooth. "
+             "Keep the cache between runs, and let pre-caching finish before playing."},
     [CAUSE_STARVED] =
         {.key = "starved",
          .label = "starved",
@@ -70,10 +72,12 @@ static void count_name(struct cause_tally *tally, const char *name, uint64_t cou
     tally->names[place].count = count;
 }
 
-void cause_tally_add(struct cause_tally *tally, const char *name, int64_t length_ns)
+void cause_tally_add(struct cause_tally *tally, const char *name, int64_t length_ns,
+                     int64_t excess_ns)
 {
     tally->count++;
     tally->total_ns += length_ns;
+    tally->excess_ns += excess_ns;
     if (name[0] != '\0')
         count_name(tally, name, 1);
 }
@@ -82,6 +86,7 @@ void cause_tally_merge(struct cause_tally *tally, const struct cause_tally *more
 {
     tally->count += more->count;
     tally->total_ns += more->total_ns;
+    tally->excess_ns += more->excess_ns;
     for (size_t i = 0; i < CAUSE_NAMES_KEPT; i++)
         if (more->names[i].count > 0)
             count_name(tally, more->names[i].name, more->names[i].count);

@@ -67,14 +67,15 @@ struct cause_report {
 /* The hitches of one kind. */
 struct cause_tally {
     uint64_t count;
-    int64_t total_ns;
+    int64_t total_ns, excess_ns;
     struct {
         char name[TASK_NAME_SIZE];
         uint64_t count;
     } names[CAUSE_NAMES_KEPT];
 };
 
-void cause_tally_add(struct cause_tally *tally, const char *name, int64_t length_ns);
+void cause_tally_add(struct cause_tally *tally, const char *name, int64_t length_ns,
+                     int64_t excess_ns);
 void cause_tally_merge(struct cause_tally *tally, const struct cause_tally *more);
 /* The name that most of its hitches have, and at least how many; NULL if none has most. */
 const char *cause_tally_name(const struct cause_tally *tally, uint64_t *count);

@@ -41,7 +41,7 @@ static double asked_s(const struct snapshot *snapshot)
 
     if (asked_end_ns(snapshot) > 0) {
         end_s = ns_to_s(asked_end_ns(snapshot));
-    } else if (course->is_live) {
+    } else if (course->is_live && snapshot->ending != ENDING_SEEN) {
         const double watched_s = ns_to_s(MIN(course->ended_ns, course->written_ns) -
                                          snapshot->activity.first_arrived_ns);
 
@@ -62,6 +62,39 @@ static void add_noted_doubts(struct completeness *result, const struct snapshot 
     }
 }
 
+static void add_silent_end(struct completeness *result, const char *note_key, double silence_s)
+{
+    char text[NOTE_TEXT_SIZE];
+
+    text_format(text, sizeof text,
+                "the stream was silent for its last %.1f s, as when a game hangs; --until or "
+                "--duration suits a game that is slow to exit",
+                silence_s);
+    add_doubt(result, note_key, text);
+}
+
+/* The Vulkan layer's log says when the game stopped drawing, unless it crashed first. A launch that
+ * was watched knows better from the game's exit status. */
+static void add_doubts_of_ending(struct completeness *result, const struct snapshot *snapshot)
+{
+    const struct course *course = &snapshot->course;
+
+    if (snapshot_reaches_until(snapshot))
+        return;
+    if (snapshot->ending == ENDING_SEEN && snapshot->last_idle_s > ns_to_s(STALE_AFTER_NS))
+        add_silent_end(result, NULL, snapshot->last_idle_s);
+    if (snapshot->ending != ENDING_AWAITED)
+        return;
+    if (course->is_exit_unseen)
+        add_doubt(result, doubt_info[DOUBT_ABRUPT_END].note_key,
+                  "the game was gone before it had ended its drawing, as when it crashes or is "
+                  "killed; --until judges the frames before that");
+    else if (!course->is_live && snapshot_note(snapshot, LOGGER_NOTE) == NULL)
+        add_doubt(result, NULL,
+                  "the log stops before the game ended its drawing: it still runs, crashed or was "
+                  "killed; --until judges the frames before that");
+}
+
 /* A game that hangs sends no frames at all, so its log shows nothing slow. */
 static void add_doubts_of_course(struct completeness *result, const struct snapshot *snapshot)
 {
@@ -76,14 +109,9 @@ static void add_doubts_of_course(struct completeness *result, const struct snaps
     if (snapshot_reaches_until(snapshot))
         return;
     if (duration_ns == 0) {
-        char text[NOTE_TEXT_SIZE];
-
-        text_format(text, sizeof text,
-                    "the stream was silent for its last %.1f s, as when a game hangs; --until or "
-                    "--duration suits a game that is slow to exit",
-                    ns_to_s(silence_ns));
-        if (course->had_new_frames && silence_ns > STALE_AFTER_NS)
-            add_doubt(result, doubt_info[DOUBT_SILENT_END].note_key, text);
+        if (course->had_new_frames && silence_ns > STALE_AFTER_NS &&
+            snapshot->ending != ENDING_SEEN)
+            add_silent_end(result, doubt_info[DOUBT_SILENT_END].note_key, ns_to_s(silence_ns));
         if (course->was_interrupted)
             add_doubt(result, doubt_info[DOUBT_UNFINISHED].note_key,
                       "the test was stopped before its game ended; --until or --duration ends one");
@@ -156,6 +184,7 @@ struct completeness completeness_of(const struct snapshot *snapshot)
     result.asked_s = asked_s(snapshot);
     if (snapshot->course.is_live)
         add_doubts_of_course(&result, snapshot);
+    add_doubts_of_ending(&result, snapshot);
     add_doubts_of_log(&result, snapshot);
     add_doubts_of_coverage(&result, snapshot);
     return result;

@@ -353,9 +353,19 @@ void run_set_unfocused(struct run *run, bool is_unfocused, const struct measure_
 
 void run_end_capture(struct run *run, const struct measure_options *measure)
 {
+    run->drawing = (struct drawing_end){0};
     run_set_unfocused(run, false, measure);
     if (run->sections.cutter.name[0] != '\0')
         run_declare(run, "", measure);
+}
+
+void run_follow_drawing(struct run *run, const struct log_event *event)
+{
+    run->drawing.tells_end = true;
+    if (event->kind == EVENT_END) {
+        run->drawing.ended_at_row = run->rows;
+        run->drawing.idle_ms = event->count;
+    }
 }
 
 void run_take_choices(struct run *run, const struct choices *choices, const char *process)

@@ -6,6 +6,7 @@
 #include "core/cause/load.h"
 #include "core/section/account.h"
 #include "core/sensors.h"
+#include "core/sink.h"
 #include "core/unit_doubt.h"
 
 /* A processor's usual busy time, and its latest ones. */
@@ -20,6 +21,13 @@ struct run_part {
     uint64_t first_turn;  /* counting the rows of all streams, from 1 */
     bool is_same_picture; /* it fills a hole in the part before, or goes on after one */
     int64_t overlap_ns;   /* taken off its first frame, since the part before covers that time */
+};
+
+/* What a log says of the end of its game's drawing. */
+struct drawing_end {
+    bool tells_end;
+    uint64_t ended_at_row; /* 0 until it has ended; it is taken back by any further row */
+    uint64_t idle_ms;      /* from the last frame until then */
 };
 
 struct run {
@@ -47,6 +55,7 @@ struct run {
     struct cadence cadence;                                       /* of the presented series */
     struct bottleneck bottleneck;
     struct sensors sensors;
+    struct drawing_end drawing;
     struct load_history *loads; /* NULL until the probe has reported */
     struct sections sections;
 
@@ -74,7 +83,9 @@ void run_add_load(struct run *run, const struct load_report *report,
                   const struct measure_options *measure);
 /* Each of these holds from the next row on. A restart is a new scene in the same stream. */
 void run_restart(struct run *run, const struct measure_options *measure);
-/* What one log said of the scene and the background does not hold for the next. */
+/* Take an EVENT_END or an EVENT_END_AWAITED. */
+void run_follow_drawing(struct run *run, const struct log_event *event);
+/* What one log said of the scene, the background and its end does not hold for the next. */
 void run_end_capture(struct run *run, const struct measure_options *measure);
 /* Begin a section. For NULL it keeps the present name. */
 void run_declare(struct run *run, const char *name, const struct measure_options *measure);

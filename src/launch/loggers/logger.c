@@ -8,10 +8,7 @@
 #include "os/trace.h"
 
 const struct logger *const loggers[LOGGERS_MAX + 1] = {
-    &logger_mangohud,
-    &logger_mesa,
-    &logger_presentmon,
-    NULL,
+    &logger_mangohud, &logger_mesa, &logger_layer, &logger_presentmon, NULL,
 };
 
 const char *logger_choice_name(unsigned index)
@@ -24,16 +21,33 @@ bool logger_is_for_this_system(const struct logger *logger)
     return logger->traces == system_has_event_tracing();
 }
 
+static void find_one(struct logger_install *install, const struct logger *logger, bool has_layer,
+                     const char *asked_path)
+{
+    *install = (struct logger_install){.logger = logger, .has_layer = has_layer};
+    install->is_usable = logger->find(install, asked_path, &install->trouble);
+}
+
 void logger_find(struct logger_install *install, unsigned index, const char *asked_path)
 {
-    *install = (struct logger_install){0};
-    for (unsigned i = 0; loggers[i] != NULL && install->timing != LOG_TIMING_LIVE; i++) {
-        if (index == LOGGER_AUTOMATIC ? !logger_is_for_this_system(loggers[i]) : i != index)
-            continue;
-        *install = (struct logger_install){.logger = loggers[i]};
-        install->is_usable = loggers[i]->find(install, asked_path, &install->trouble);
+    if (index != LOGGER_AUTOMATIC) {
+        find_one(install, loggers[index], false, asked_path);
+        return;
     }
-    ASSERT(install->logger != NULL);
+    find_one(install, &logger_layer, false, NULL);
+
+    const bool has_layer = install->is_usable;
+    install->timing = LOG_TIMING_UNKNOWN;
+    for (unsigned i = 0; loggers[i] != NULL && install->timing != LOG_TIMING_LIVE; i++)
+        if (logger_is_for_this_system(loggers[i]) && loggers[i] != &logger_layer)
+            find_one(install, loggers[i], has_layer, asked_path);
+}
+
+void logger_describe(const struct logger_install *install, char *text, size_t size)
+{
+    text_format(text, size, "%s%s%s%s%s", install->has_layer ? logger_layer.title : "",
+                install->has_layer ? " and " : "", install->logger->title,
+                install->version[0] != '\0' ? " " : "", install->version);
 }
 
 bool logger_set_up(struct logger_setup *setup, const struct logger_install *install,
@@ -42,7 +56,8 @@ bool logger_set_up(struct logger_setup *setup, const struct logger_install *inst
     *setup = (struct logger_setup){0};
     if (install->logger->traces)
         return true;
-    if (!install->logger->set_up(setup, install, request, error))
+    if ((install->has_layer && !logger_layer.set_up(setup, install, request, error)) ||
+        !install->logger->set_up(setup, install, request, error))
         return false;
     /* Steam's container hides every path that is not shared with it. */
     logger_setup_append(setup, SHARED_FOLDERS_VARIABLE, "", ':', request->folder);

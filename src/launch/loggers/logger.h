@@ -6,10 +6,12 @@
 #include "base/lists.h"
 
 #define LOGGERS_MAX 8
-/* In place of a row's index: the first of this system's loggers that logs live, or else its last.
- */
+/* In place of a row's index: the Vulkan layer if it is usable, and with it the first of this
+ * system's other loggers that logs live, or else the last. */
 #define LOGGER_AUTOMATIC LOGGERS_MAX
-#define LOGGER_VARIABLES_MAX 16
+#define LOGGER_VARIABLES_MAX 20
+/* Where Vulkan looks for layers while XDG_DATA_DIRS is not set. */
+#define SHARED_DATA_FOLDERS "/usr/local/share:/usr/share"
 
 /* Loggers copy a setting into 256 bytes unchecked, so a log's path that is longer crashes the game.
  */
@@ -29,6 +31,8 @@ struct logger_install {
     unsigned abilities;           /* of this version, as bits that its own file defines */
     char summary[PATH_SIZE + 80]; /* its line in `doctor` */
     const char *advice;           /* it ends the sentence "Check that the game starts, and " */
+    bool is_built_in;             /* so it has no path */
+    bool has_layer;               /* the Vulkan layer runs beside it, and leaves it only OpenGL */
     bool is_usable;
     struct error trouble; /* if it is not usable: why, and what to do */
 };
@@ -39,6 +43,7 @@ struct logger_request {
     char *const *command; /* NULL if the settings are for the user to paste */
     const char *game;     /* the word of the command that names it */
     int64_t duration_ns;  /* 0 if it is open */
+    bool times_gpu;
 };
 
 /* What a game is started with, so that it loads a logger. */
@@ -66,7 +71,7 @@ struct logger {
 
     /* Fill in the install, and return whether it is usable. `asked_path` is the user's, or NULL. */
     bool (*find)(struct logger_install *install, const char *asked_path, struct error *error);
-    /* Add the user's settings that are in its way, and any next step. */
+    /* Add the user's settings that are in its way, and any next step. Optional. */
     void (*diagnose)(const struct logger_install *install, struct diagnosis *diagnosis);
     /* NULL for one that traces. */
     bool (*set_up)(struct logger_setup *setup, const struct logger_install *install,
@@ -75,7 +80,7 @@ struct logger {
     void (*print_other_ways)(const char *folder);
 };
 
-extern const struct logger logger_mangohud, logger_mesa, logger_presentmon;
+extern const struct logger logger_mangohud, logger_mesa, logger_layer, logger_presentmon;
 
 /* In the order of preference. It ends with NULL. */
 extern const struct logger *const loggers[LOGGERS_MAX + 1];
@@ -84,6 +89,9 @@ extern const struct logger *const loggers[LOGGERS_MAX + 1];
 const char *logger_choice_name(unsigned index);
 bool logger_is_for_this_system(const struct logger *logger);
 void logger_find(struct logger_install *install, unsigned index, const char *asked_path);
+
+/* For the note of a launch, such as "Vulkan layer and MangoHud 0.7.2". */
+void logger_describe(const struct logger_install *install, char *text, size_t size);
 
 /* Free the setup whatever the result. */
 bool logger_set_up(struct logger_setup *setup, const struct logger_install *install,

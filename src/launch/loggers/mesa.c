@@ -18,7 +18,7 @@ static void find_layer(char path[PATH_SIZE])
     char folders[2 * PATH_SIZE];
 
     text_format(folders, sizeof folders, "/etc:%s/.local/share:%s", system_variable("HOME"),
-                shared[0] != '\0' ? shared : "/usr/local/share:/usr/share");
+                shared[0] != '\0' ? shared : SHARED_DATA_FOLDERS);
     for (const char *rest = folders; *rest != '\0'; rest += *rest == ':') {
         const size_t length = strcspn(rest, ":");
 
@@ -42,12 +42,15 @@ static bool find(struct logger_install *install, const char *asked_path, struct 
                 install->path[0] != '\0' ? "logs live" : "not installed");
     install->advice = "that it draws with Vulkan or with Mesa's OpenGL, and that Mesa's overlay "
                       "layer is installed (mesa-vulkan-drivers); or try --with mangohud";
+    if (install->has_layer)
+        install->advice = "that it draws with Vulkan or with Mesa's OpenGL; other OpenGL drivers "
+                          "need MangoHud 0.6.9 or later";
     return true;
 }
 
 static void diagnose(const struct logger_install *install, struct diagnosis *diagnosis)
 {
-    if (diagnosis->chosen == install->logger && install->path[0] == '\0')
+    if (diagnosis->chosen == install->logger && install->path[0] == '\0' && !install->has_layer)
         diagnosis_advise(
             diagnosis,
             "Install MangoHud 0.6.9 or later, or Mesa's overlay layer (mesa-vulkan-drivers).");
@@ -58,12 +61,14 @@ static bool set_up(struct logger_setup *setup, const struct logger_install *inst
 {
     char settings[PATH_SIZE + 200];
 
-    (void)install, (void)error;
+    (void)error;
     text_format(settings, sizeof settings,
                 "output_file=%s/" OVERLAY_LOG_NAME ",fps_sampling_period=0,no_display",
                 request->folder);
-    logger_setup_append(setup, "VK_INSTANCE_LAYERS", "", ':', "VK_LAYER_MESA_overlay");
-    logger_setup_set(setup, "VK_LAYER_MESA_OVERLAY_CONFIG", settings);
+    if (!install->has_layer) {
+        logger_setup_append(setup, "VK_INSTANCE_LAYERS", "", ':', "VK_LAYER_MESA_overlay");
+        logger_setup_set(setup, "VK_LAYER_MESA_OVERLAY_CONFIG", settings);
+    }
     logger_setup_set(setup, "GALLIUM_HUD", "frametime");
     logger_setup_set(setup, "GALLIUM_HUD_PERIOD", "0");
     logger_setup_set(setup, "GALLIUM_HUD_VISIBLE", "false");

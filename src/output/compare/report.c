@@ -7,6 +7,7 @@
 #include "output/chart/bars.h"
 #include "output/chart/text.h"
 #include "output/chart/traces.h"
+#include "output/compare/causes.h"
 #include "output/compare/wording.h"
 #include "output/run/limit_wording.h"
 #include "output/run/table.h"
@@ -487,6 +488,7 @@ static void put_two_sides(struct page *page, const struct review *review,
     if (review->shared_count > 0)
         put_tests(page, review);
     put_sections(page, review);
+    cause_table_put(page, review);
     if (!has_games) {
         put_key(page, review, false);
         page_messages(page, "Warning", warnings);
@@ -507,6 +509,7 @@ static void put_ranked(struct page *page, const struct review *review,
     put_scope(page, review, warnings);
     put_ranking(page, review, &review->overall);
     put_sections(page, review);
+    cause_table_put(page, review);
     if (review->game_count == 1)
         put_overlay(page, review, review->games);
     put_games(page, review, warnings);

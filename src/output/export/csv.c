@@ -96,8 +96,9 @@ void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot)
     for (size_t i = 0; i < warnings.count; i++)
         fprintf(out, "%s%s", i > 0 ? " " : "", warnings.items[i].code);
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
-        put_number(out,
-                   snapshot->loads != NULL ? (double)snapshot->hitches->causes[kind].count : NAN);
+        put_number(out, snapshot_has_causes(snapshot)
+                            ? (double)snapshot->hitches->causes[kind].count
+                            : NAN);
     put_text(out, ",", value_key(metric_latency_kind(snapshot)));
     for (size_t i = 0, count = list_metrics(chosen, metrics); i < count; i++)
         put_number(out, metric_value(snapshot, metrics[i]));

@@ -458,6 +458,17 @@ static json_t *standing_of(const struct review *review, const struct review_game
     return object;
 }
 
+static json_t *times_by_cause(const struct run_list *runs)
+{
+    if (isnan(run_list_cause_ms_per_s(runs, CAUSE_FIRST)))
+        return json_null();
+
+    json_t *object = json_object();
+    for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
+        set(object, cause_info[kind].key, to_json_number(run_list_cause_ms_per_s(runs, kind)));
+    return object;
+}
+
 static json_t *configurations_of(const struct review *review, const struct review_game *game)
 {
     json_t *array = json_array();
@@ -475,10 +486,10 @@ static json_t *configurations_of(const struct review *review, const struct revie
                     standing_of(review, game, i, slot));
         for (size_t k = 0; k < standing->side.runs.count; k++)
             json_array_append_new(files, to_json_text(standing->side.runs.items[k].name));
-        json_array_append_new(array,
-                              json_pack("{so sb so so}", "name",
-                                        to_json_text(review->names.items[i]), "baseline",
-                                        i == review->baseline, "metrics", metrics, "files", files));
+        json_array_append_new(
+            array, json_pack("{so sb so so so}", "name", to_json_text(review->names.items[i]),
+                             "baseline", i == review->baseline, "metrics", metrics, "files", files,
+                             "hitch_ms_per_s_by_cause", times_by_cause(&standing->side.runs)));
     }
     return array;
 }

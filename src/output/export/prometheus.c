@@ -142,7 +142,7 @@ static void write_stream(struct exposition *to, const struct snapshot *snapshot,
            (double)snapshot_last_section(snapshot)->number);
     if (snapshot_has_intervals(snapshot))
         write_histogram(to, every.histogram, basis.text);
-    if (snapshot->loads != NULL)
+    if (snapshot_has_causes(snapshot))
         write_probed(to, snapshot, basis.text, is_live);
     single(to, "sampled", "1 if the log holds samples and not every frame.", "", snapshot->sampled);
     single(to, "current_fps", "Frames a second over the last second, while frames come.",

@@ -7,12 +7,32 @@
 #define ADVISED_LEAST_SHARE 0.01 /* of the time */
 #define NOTABLE_SHARE 0.05
 
+/* What the Vulkan layer timed. */
+static void say_work(struct sentence *sentence, const struct cause *cause)
+{
+    const uint32_t pipelines = cause->clues[CLUE_PIPELINES];
+
+    if (cause->kind != CAUSE_SHADER)
+        SAY(*sentence, "while GPU memory was allocated");
+    else if (pipelines == 0)
+        SAY(*sentence, "while shaders were created");
+    else
+        SAY(*sentence, "while %s pipeline%s created", format_count(pipelines).text,
+            pipelines == 1 ? " was" : "s were");
+    SAY(*sentence, "%s%s, %s ms", cause->name[0] != '\0' ? " on " : "", cause->name,
+        format_count(
+            cause->clues[cause->kind == CAUSE_SHADER ? CLUE_CREATING_MS : CLUE_ALLOCATING_MS])
+            .text);
+}
+
 struct sentence wording_cause(const struct cause *cause)
 {
     const struct cause_info *info = &cause_info[cause->kind];
     struct sentence sentence = {""};
 
-    if (cause->name[0] == '\0')
+    if (cause->clues[cause->kind == CAUSE_SHADER ? CLUE_CREATING_MS : CLUE_ALLOCATING_MS] > 0)
+        say_work(&sentence, cause);
+    else if (cause->name[0] == '\0')
         SAY(sentence, "%s", info->phrase);
     else if (info->before_name != NULL)
         SAY(sentence, "%s%s%s", info->before_name, cause->name, info->after_name);
@@ -36,23 +56,23 @@ struct sentence wording_clues(const struct cause *cause)
     static const struct {
         const char *before, *after;
     } words[CLUE_COUNT] = {
-        [CLUE_RUN_MS] = {"ran", "ms"},
-        [CLUE_WAIT_MS] = {"waited", "ms for a core"},
-        [CLUE_OTHER_MS] = {"the other program ran", "ms"},
-        [CLUE_READ_KIB] = {"read", "KiB"},
-        [CLUE_FAULTS] = {"had", "major page faults"},
-        [CLUE_MEMORY_MS] = {"memory stalled", "ms"},
-        [CLUE_GPU_MS] = {"GPU busy", "ms"},
-        [CLUE_PIPELINES] = {"created", "pipelines"},
-        [CLUE_CREATING_MS] = {"compiled", "ms"},
-        [CLUE_ALLOCATING_MS] = {"allocated", "ms"},
-        [CLUE_CACHE_WRITES] = {"cached", "times"},
+        [CLUE_RUN_MS] = {"ran +", " ms"},
+        [CLUE_WAIT_MS] = {"waited +", " ms for a core"},
+        [CLUE_OTHER_MS] = {"the other program ran +", " ms"},
+        [CLUE_READ_KIB] = {"read +", " KiB"},
+        [CLUE_FAULTS] = {"had +", " major page faults"},
+        [CLUE_MEMORY_MS] = {"memory stalled +", " ms"},
+        [CLUE_GPU_MS] = {"GPU busy +", " ms"},
+        [CLUE_PIPELINES] = {"pipelines created: ", ""},
+        [CLUE_CREATING_MS] = {"", " ms in creating pipelines and shaders"},
+        [CLUE_ALLOCATING_MS] = {"", " ms in allocating and freeing"},
+        [CLUE_CACHE_WRITES] = {"the shader cache was at work in ", " of the samples"},
     };
     struct sentence sentence = {""};
 
     for (enum clue clue = 0; clue < CLUE_COUNT; clue++)
         if (cause->clues[clue] > 0)
-            SAY(sentence, "%s%s +%s %s", sentence.text[0] != '\0' ? ", " : "", words[clue].before,
+            SAY(sentence, "%s%s%s%s", sentence.text[0] != '\0' ? ", " : "", words[clue].before,
                 format_count(cause->clues[clue]).text, words[clue].after);
     return sentence;
 }

@@ -388,10 +388,11 @@ void hitch_table_put(struct page *page, const char *name, const struct snapshot 
     const bool has_clues =
         page->format != PAGE_TEXT && hitches_not_probed(hitches) < hitches->count;
     struct table table =
-        table_with_header(has_clues ? "Hitch at|length|frames|slow side|cause|more than usual"
+        table_with_header(has_clues ? "Hitch at|length|frames|slow side|cause|evidence"
                                     : "Hitch at|length|frames|slow side|cause");
 
     table.left_columns = 1U << 3 | 1U << 4 | 1U << 5;
+    table.is_unbounded = true;
     for (size_t i = 0; i < count; i++) {
         const struct hitch *hitch = &listed[i];
 

@@ -1,0 +1,245 @@
+/* The Vulkan layer's log: its frames, the causes that its work gives, and its end. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/gate/gate.h"
+#include "output/run/cause_wording.h"
+#include "tests/unit/support.h"
+
+#define USUAL_MS 10
+#define RENDER 7
+#define WORKER 8
+
+static char text[1 << 16];
+static int64_t now_ns;
+static unsigned bystanders;
+
+#define WRITE(...) text_append(text, sizeof text, __VA_ARGS__)
+
+static void present(int count, double ms)
+{
+    for (int i = 0; i < count; i++)
+        WRITE("%" PRId64 ",1,%d,\n", now_ns += round_to_int64(ms * NS_PER_MS), RENDER);
+}
+
+static void create(int thread, int pipelines, double ms, double quiet_ms)
+{
+    WRITE("#work,%d,%d,0,%.0f,0,0,%.0f\n", thread, pipelines, ms * NS_PER_MS, quiet_ms * NS_PER_MS);
+}
+
+static void begin(void)
+{
+    text[0] = '\0';
+    now_ns = 0;
+    WRITE("#frametail-layer,1\npresent_ns,swap_chain,thread,gpu_ns\n#process,42,\"a, game\"\n"
+          "#swapchain,1,640,480,fifo,Card,Driver 1\n#thread,7,RenderThread\n#thread,8,Compiler\n");
+    present(101, USUAL_MS);
+}
+
+static void on_event(void *monitor, const struct log_event *event)
+{
+    bystanders += event->kind == EVENT_BYSTANDER && event->count == WORKER;
+    monitor_event(monitor, event);
+}
+
+static struct monitor *read_log(void)
+{
+    struct monitor *monitor = new_monitor();
+    struct sink sink = monitor_sink(monitor);
+
+    sink.event = on_event;
+    bystanders = 0;
+    decode(sink, span_of(text), 0);
+    return monitor;
+}
+
+/* Of the one hitch, after some more frames. */
+static const char *cause(void)
+{
+    static struct sentence words;
+
+    present(50, USUAL_MS);
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_int_equal(snapshot.hitches->count, 1);
+    words = wording_cause(&snapshot.hitches->worst[0].cause);
+    monitor_free(monitor);
+    return words.text;
+}
+
+static void every_present_but_the_first_is_a_frame(void **state)
+{
+    (void)state;
+    begin();
+    WRITE("#swapchain,1,800,600,mailbox,Card,Driver 1\n");
+    present(1, 15);
+    present(200, USUAL_MS);
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_int_equal(snapshot_total(&snapshot)->frames, 301);
+    assert_near(snapshot.duration_s, 3.015, 1e-9);
+    assert_string_equal(snapshot.id->process, "a, game");
+    assert_string_equal(snapshot_note(&snapshot, "Resolution"), "800x600");
+    assert_string_equal(snapshot_note(&snapshot, "GPU"), "Card");
+    assert_int_equal(snapshot_section_count(&snapshot), 2);
+    assert_true(isnan(snapshot.means[VALUE_GPU_BUSY_MS]));
+    monitor_free(monitor);
+}
+
+static void the_gpu_works_for_every_swap_chain(void **state)
+{
+    (void)state;
+    begin();
+    for (int i = 0; i < 100; i++) {
+        WRITE("%" PRId64 ",2,7,3000000\n", now_ns += 5 * NS_PER_MS);
+        WRITE("%" PRId64 ",1,7,4000000\n", now_ns += 5 * NS_PER_MS);
+        WRITE("%" PRId64 ",3,7,4000000\n", now_ns);
+    }
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_int_equal(snapshot_total(&snapshot)->frames, 200);
+    assert_near(snapshot.means[VALUE_GPU_BUSY_MS], 7, 1e-6);
+    monitor_free(monitor);
+}
+
+static void dropped_and_damaged_presents_are_counted_and_make_no_hitch(void **state)
+{
+    (void)state;
+    begin();
+    WRITE("#dropped,49,3\n");
+    present(1, 50 * USUAL_MS);
+    present(10, USUAL_MS);
+    WRITE("oops,1,7,\n");
+    present(1, 5 * USUAL_MS);
+    present(10, USUAL_MS);
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_int_equal(snapshot_total(&snapshot)->frames, 120);
+    assert_int_equal(snapshot.hitches->count, 0);
+    assert_int_equal(snapshot.log.damage.skipped_rows, 50);
+    assert_near(snapshot.gap_s, 0.55, 1e-9);
+    monitor_free(monitor);
+}
+
+static void creating_on_the_thread_that_presents_is_named(void **state)
+{
+    (void)state;
+    begin();
+    create(RENDER, 212, 79, 2);
+    present(1, 85);
+    assert_string_equal(cause(), "while 212 pipelines were created on RenderThread, 79 ms");
+
+    begin();
+    create(RENDER, 1, 40, 2);
+    present(1, 45);
+    create(RENDER, 2, 90, 2);
+    present(1, 95);
+    assert_string_equal(cause(), "while 3 pipelines were created on RenderThread, 130 ms");
+
+    begin();
+    WRITE("#work,7,0,0,0,60000000,1,\n");
+    present(1, 65);
+    assert_string_equal(cause(), "while GPU memory was allocated on RenderThread, 60 ms");
+}
+
+static void a_spreadsheet_changes_no_cause_and_hides_no_row(void **state)
+{
+    (void)state;
+    begin();
+    create(RENDER, 212, 79, 2);
+    present(1, 85);
+    present(50, USUAL_MS);
+    WRITE("#VALUE!,1,7,\n");
+    present(1, 5 * USUAL_MS);
+    for (char *line = text; *line != '\0'; line = strchr(line, '\n') + 1)
+        for (char *at = line; *at != '\n' && (line[0] != '#' || line[1] == 'V'); at++)
+            if (*at == ',')
+                *at = ';';
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_int_equal(snapshot.hitches->count, 1);
+    assert_int_equal(snapshot.hitches->worst[0].cause.clues[CLUE_PIPELINES], 212);
+    assert_int_equal(snapshot.log.damage.skipped_rows, 1);
+    monitor_free(monitor);
+}
+
+static void a_little_creating_explains_nothing(void **state)
+{
+    (void)state;
+    begin();
+    create(RENDER, 5, 30, 2);
+    present(1, 85);
+    assert_string_equal(cause(), "not probed");
+
+    begin();
+    create(RENDER, 5, 30, 2);
+    present(1, 35);
+    present(1, 200);
+    assert_string_equal(cause(), "not probed");
+}
+
+static void another_thread_is_named_only_if_the_game_waited_for_it(void **state)
+{
+    static const struct {
+        double before_ms, quiet_ms, after_ms;
+        bool is_named;
+    } cases[] = {{0, 3, 0, true},
+                 {0, 0, 0, false},
+                 {0, 0.01, 9, false},
+                 {9, 3, 0, false},
+                 {0, 30, 0, false}};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        begin();
+        create(WORKER, 9, cases[i].before_ms, 0);
+        present(1, USUAL_MS);
+        create(WORKER, 1, 70, cases[i].quiet_ms);
+        present(1, 105);
+        create(WORKER, 9, cases[i].after_ms, 0);
+        assert_string_equal(cause(), cases[i].is_named
+                                         ? "while 1 pipeline was created on Compiler, 70 ms"
+                                         : "not probed");
+        assert_int_equal(bystanders, !cases[i].is_named);
+    }
+}
+
+static enum status gate_after(const char *line, double idle_s, int more_frames)
+{
+    begin();
+    if (line != NULL)
+        WRITE("%s,%.0f\n", line, (double)now_ns + idle_s * NS_PER_S);
+    present(more_frames, USUAL_MS);
+    if (line != NULL && more_frames == 0)
+        WRITE("#exited,%" PRId64 "\n", now_ns + 60 * NS_PER_S);
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor);
+    const enum status status = gate_judge_whole(&snapshot).status;
+    monitor_free(monitor);
+    return status;
+}
+
+static void a_slow_exit_is_told_from_a_hang_and_from_a_crash(void **state)
+{
+    (void)state;
+    assert_int_equal(gate_after("#ended", 0.1, 0), STATUS_OK);
+    assert_int_equal(gate_after("#exited", 0.1, 0), STATUS_OK);
+    assert_int_equal(gate_after("#ended", 5, 0), STATUS_INCONCLUSIVE);
+    assert_int_equal(gate_after(NULL, 0, 0), STATUS_INCONCLUSIVE);
+    assert_int_equal(gate_after("#ended", 0, 10), STATUS_INCONCLUSIVE);
+}
+
+RUN_TESTS(cmocka_unit_test(every_present_but_the_first_is_a_frame),
+          cmocka_unit_test(the_gpu_works_for_every_swap_chain),
+          cmocka_unit_test(dropped_and_damaged_presents_are_counted_and_make_no_hitch),
+          cmocka_unit_test(creating_on_the_thread_that_presents_is_named),
+          cmocka_unit_test(a_spreadsheet_changes_no_cause_and_hides_no_row),
+          cmocka_unit_test(a_little_creating_explains_nothing),
+          cmocka_unit_test(another_thread_is_named_only_if_the_game_waited_for_it),
+          cmocka_unit_test(a_slow_exit_is_told_from_a_hang_and_from_a_crash))
