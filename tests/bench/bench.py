@@ -21,6 +21,7 @@ from evenings import bench_evenings, bench_long
 from impact import bench_impact
 from live import Screen, Usage, cpu_s, measure_live, peak_resident_mib
 from reading import bench_cores, bench_instructions, bench_report
+from shaders import bench_shaders
 
 LIVE_S = 15
 FILL_S = 31
@@ -261,6 +262,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "loaded": bench_loaded,
     "single": bench_single,
     "probe": bench_probe,
+    "shaders": bench_shaders,
 }
 
 

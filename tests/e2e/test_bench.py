@@ -29,6 +29,8 @@ class StandIn(Case):
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
         self.bench = [
             "bench",
+            "--with",
+            "mesa",
             "--out",
             "results",
             "--runs",
@@ -131,13 +133,15 @@ mv part "$log"; touch once""",
         )
         self.assertIn(
             "run 1 was disturbed by another program; repeating it",
-            self.frametail("bench", "--runs", "1", "--warmup", "0", "./noisy").stderr,
+            self.frametail("bench", "--with", "mesa", "--runs", "1", "--warmup", "0", "./noisy").stderr,
         )
         self.assertEqual(len(self.order()), 2)
 
     def test_values_reach_the_shell_as_typed_and_make_safe_names(self):
         self.frametail(
             "bench",
+            "--with",
+            "mesa",
             "--out",
             "results",
             "--runs",

@@ -20,7 +20,7 @@ class Bench(Case):
         self.script("game", test_bench.GAME)
         self.script("bin/mangohud", "echo v0.6.8")
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
-        self.start = ("bench", "--out", "results", "--warmup", "0", "--no-probe", "--runs", "2")
+        self.start = ("bench", "--with", "mesa", "--out", "results", "--warmup", "0", "--no-probe", "--runs", "2")
         self.bench = (*self.start, "--vary", "us=10000,8000", "./game {us}")
 
     def started(self):

@@ -33,7 +33,7 @@ class LiveMangoHud(Case):
         )
 
     def start(self, *game):
-        watcher = self.watch("--duration", "600", "--", *(game or CUBE.split()), command="run")
+        watcher = self.watch("--with", "mangohud", "--duration", "600", "--", *(game or CUBE.split()), command="run")
         self.addCleanup(watcher.stop)
         return watcher
 

@@ -272,7 +272,7 @@ class Manual(Case):
             )
 
         self.assertEqual(words("frametail "), set(self.options()))
-        self.assertEqual(words("frametail run --with "), {"mangohud", "mesa"})
+        self.assertEqual(words("frametail run --with "), {"layer", "mangohud", "mesa"})
         for name, options in self.options().items():
             self.assertEqual(words(f"frametail {name} --"), options)
 

@@ -104,6 +104,6 @@ class Live(Case):
         self.script("game", SCENES)
         self.script("bin/mangohud", "echo v0.6.8")
         self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
-        done = self.json("bench", "--runs", "2", "--warmup", "0", "--vary", "n=0,300", "./game {n}")
+        done = self.json("bench", "--with", "mesa", "--runs", "2", "--warmup", "0", "--vary", "n=0,300", "./game {n}")
         values = [done["metrics"]["avg_fps"][side]["values"] for side in "ab"]
         self.assertEqual([[round(fps, 1) for fps in side] for side in values], [[80.0] * 2, [63.6] * 2])

@@ -168,7 +168,8 @@ class StandIns(Case):
         self.use_new_mangohud()
         self.frametail("run", "--record", "a.csv", "--", "true", "two words")
         self.assertLessEqual(
-            {"Command": "true", "Logger": "MangoHud 0.8.2"}.items(), self.report("a.csv")["notes"].items()
+            {"Command": "true", "Logger": "Vulkan layer and MangoHud 0.8.2"}.items(),
+            self.report("a.csv")["notes"].items(),
         )
         self.frametail("run", "--record", "b.csv", "--note", "Command=mine", "--", "true")
         self.assertEqual(self.report("b.csv")["notes"]["Command"], "mine")
@@ -328,6 +329,10 @@ class Doctor(Case):
 
     def test_the_next_step_is_the_one_that_matters_most(self):
         self.env.update(PATH=str(self.dir / "bin"), XDG_DATA_DIRS=str(self.dir))
+        self.assertIs(self.json("doctor")["run_uses_layer"], True)
+        self.assertIn("Start the game", self.json("doctor")["next_step"])
+        self.env["FRAMETAIL_NO_LAYER"] = "1"
+        self.assertIn("turned off by FRAMETAIL_NO_LAYER", self.frametail("doctor").stdout)
         self.assertIn("Install MangoHud", self.json("doctor")["next_step"])
         self.script("bin/mangohud", NEW_MANGOHUD.replace("0.8.2", "0.6.8"))
         self.assertIs(self.json("doctor")["loggers"][0]["logs_live"], False)
@@ -342,7 +347,7 @@ class Doctor(Case):
         self.assertIn("gamescope runs this session", self.frametail("doctor").stdout)
 
     def test_a_login_over_ssh_finds_gamescope_by_its_overlay(self):
-        self.env.update(XDG_DATA_DIRS=str(self.dir), PATH=str(self.dir / "bin"))
+        self.env.update(XDG_DATA_DIRS=str(self.dir), PATH=str(self.dir / "bin"), FRAMETAIL_NO_LAYER="1")
         mangoapp = self.script("mangoapp", "echo; read line")
         for home, is_ours in ((self.dir / "another", False), (self.dir / "home", True)):
             overlay = self.spawn(mangoapp, env={"HOME": str(home)}, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

@@ -112,6 +112,9 @@ static bool find(struct logger_install *install, const char *asked_path, struct 
         install->timing = LOG_TIMING_LIVE;
         install->advice = "that MangoHud shows in it (a 32-bit game needs the 32-bit MangoHud); or "
                           "try --with mesa";
+        if (install->has_layer)
+            install->advice = "that it draws with Vulkan, or else that MangoHud shows in it (a "
+                              "32-bit game needs the 32-bit MangoHud)";
         state = "logs live";
     } else if (version > 0) {
         install->timing = LOG_TIMING_AT_STOP;

@@ -38,7 +38,7 @@ void cause_table_put(struct page *page, const struct review *review)
     if (count == 0)
         return;
 
-    struct table table = table_with_header("");
+    struct table table = table_with_header("Hitch ms/s");
     for (size_t k = 0; k < count; k++)
         table_add_column(&table, kinds[k] == CAUSE_NOT_PROBED ? cause_info[kinds[k]].phrase
                                                               : cause_info[kinds[k]].label);
@@ -50,6 +50,6 @@ void cause_table_put(struct page *page, const struct review *review)
                                   ? "?"
                                   : format_number(time_of(review, i, kinds[k]), 1).text);
     }
-    page_heading(page, "Hitch time by cause, ms a second");
+    page_heading(page, "Hitch time by cause");
     page_table(page, &table);
 }
