@@ -123,7 +123,9 @@ class BesideMangoHud(OnLavapipe):
     def test_one_run_has_the_layers_frames_and_mangohuds_cap(self):
         self.env.update(PATH=f"{LIVE}/bin{os.pathsep}{self.env['PATH']}", XDG_DATA_DIRS=f"{LIVE}/share")
         self.write("home/.config/MangoHud/MangoHud.conf", "fps_limit=20\n")
-        watcher = self.watch("--section", "all", *GATE, "--", *CUBE.split(), "--c", "101", command="run")
+        # This MangoHud writes to a closed pipe as the game exits.
+        game = "sh", "-c", f"trap '' PIPE; exec {CUBE} --c 101"
+        watcher = self.watch("--section", "all", *GATE, "--", *game, command="run")
         twin = wait_for(lambda: next(self.store.glob("*/vkcube_*[0-9].csv"), None))
         wait_for(lambda: twin.read_text().count("\n") > 20)
         for log in (watcher.end(), self.report("@1", "--section", "all", *GATE)):
