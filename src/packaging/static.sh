@@ -23,7 +23,8 @@ library jansson
 library ncurses
 cp /usr/share/doc/musl/copyright "$prefix/licences/musl.txt"
 # With no tests to link, the objects need no machine code beside what LTO reads.
-lto=-flto=auto program frametail --disable-tests
+# The Vulkan layer runs inside games, so it is built for glibc.
+lto=-flto=auto program frametail --disable-tests --enable-layer LAYER_CC=gcc
 
 gather "$packages/static" frametail strip
 name=frametail-$version-linux-$machine

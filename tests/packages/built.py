@@ -27,6 +27,13 @@ class PackageCase(Case):
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout
 
+    def check_layer(self, program, build):
+        """The program carries the Vulkan layer for both kinds of game, built for glibc."""
+        for bits in (64, 32):
+            library = build / "layer" / f"libframetail-layer-{bits}.so"
+            self.assertRegex(self.output("readelf", "-hd", library), rf"(?s)ELF{bits}.*\[libc\.so\.6\]")
+            self.assertTrue(library.read_bytes() in program.read_bytes(), f"{program} lacks {library.name}")
+
     def check_contents(self, folder, program, notices):
         """An unpacked archive has the program, our documents, and each notice with its copyright holder."""
         self.assertEqual(

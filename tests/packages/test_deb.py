@@ -39,6 +39,7 @@ class Deb(PackageCase):
         self.assertEqual(files_under(self.dir / "root/usr"), INSTALLED)
         self.assertEqual(self.dpkg("--verify", "frametail"), "")
         self.assertIn("144.00 FPS", self.output("root/usr/bin/frametail", "calc", "144fps"))
+        self.check_layer(self.dir / "root/usr/bin/frametail", ROOT / "build")
         self.dpkg("--remove", "frametail")
         self.assertEqual(os.listdir(self.dir / "root"), ["var"])
 

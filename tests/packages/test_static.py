@@ -29,6 +29,9 @@ class Archive(PackageCase):
         self.assertNotRegex(headers, "INTERP|NEEDED")
         self.assertRegex(headers, "(?s)GNU_STACK[^\n]* RW .*GNU_RELRO.*PIE")
 
+    def test_the_program_carries_the_vulkan_layer(self):
+        self.check_layer(STATIC, PACKAGES / "work/static/program")
+
     def test_a_second_run_builds_no_library(self):
         def build_times():
             return {path.name: path.stat().st_mtime_ns for path in LIBRARIES.glob("static/prefix/lib/*.a")}
