@@ -225,9 +225,9 @@ dist_man_MANS = \
 	man/frametail-bench.1 man/frametail-calc.1 man/frametail-causes.7 man/frametail-compare.1 \
 	man/frametail-config.5 man/frametail-doctor.1 man/frametail-estimate.1 \
 	man/frametail-formats.5 man/frametail-history.1 man/frametail-install.7 \
-	man/frametail-metrics.7 man/frametail-replay.1 man/frametail-report.1 \
-	man/frametail-requirements.7 man/frametail-run.1 man/frametail-sections.7 man/frametail-send.1 \
-	man/frametail-watch.1 man/frametail-windows.7 man/frametail.1
+	man/frametail-layer.7 man/frametail-metrics.7 man/frametail-replay.1 \
+	man/frametail-report.1 man/frametail-requirements.7 man/frametail-run.1 \
+	man/frametail-sections.7 man/frametail-send.1 man/frametail-watch.1 man/frametail-windows.7 man/frametail.1
 
 if CAN_RUN_PROGRAM
 bashcompletiondir = $(datadir)/bash-completion/completions
@@ -243,8 +243,8 @@ $(completions): src/packaging/completions$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) completions && \
 	src/packaging/completions$(EXEEXT) $(@F) >$@.new && mv $@.new $@
 
-# These two read Linux's /proc and /sys.
-unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc
+# The last three are for Linux alone.
+unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc tests/layer/test_ring
 portable_unit_tests = \
 	tests/unit/test_bench_names tests/unit/test_bottleneck tests/unit/test_capture \
 	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \
@@ -264,14 +264,14 @@ e2e_tests = \
 	tests/e2e/test_config.py tests/e2e/test_dashboard.py tests/e2e/test_formats.py \
 	tests/e2e/test_gates.py tests/e2e/test_history.py tests/e2e/test_html_page.py \
 	tests/e2e/test_install.py tests/e2e/test_keeping.py tests/e2e/test_launches.py \
-	tests/e2e/test_layer.py tests/e2e/test_link.py tests/e2e/test_mangohud.py \
-	tests/e2e/test_manual.py tests/e2e/test_many_logs.py tests/e2e/test_metrics.py \
-	tests/e2e/test_nvidia.py tests/e2e/test_one_run.py tests/e2e/test_outputs.py \
-	tests/e2e/test_pacing.py tests/e2e/test_probe.py tests/e2e/test_proof.py \
-	tests/e2e/test_refusals.py tests/e2e/test_relay.py tests/e2e/test_replay.py \
-	tests/e2e/test_reports.py tests/e2e/test_review.py tests/e2e/test_run.py \
-	tests/e2e/test_sections.py tests/e2e/test_sides.py tests/e2e/test_sources.py \
-	tests/e2e/test_starting.py tests/e2e/test_stored.py
+	tests/e2e/test_layer.py tests/e2e/test_layer_library.py tests/e2e/test_link.py \
+	tests/e2e/test_mangohud.py tests/e2e/test_manual.py tests/e2e/test_many_logs.py \
+	tests/e2e/test_metrics.py tests/e2e/test_nvidia.py tests/e2e/test_one_run.py \
+	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
+	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
+	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
+	tests/e2e/test_run.py tests/e2e/test_sections.py tests/e2e/test_sides.py \
+	tests/e2e/test_sources.py tests/e2e/test_starting.py tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 
@@ -318,6 +318,8 @@ tests/layer/layer-asan.so: $(layer_inputs)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(layer_link) $(with_asan) -Wl,-z,undefs -o $@
 tests/layer/layer-tsan.so: $(layer_inputs)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(layer_link) $(with_tsan) -Wl,-z,undefs -o $@
+tests_layer_test_ring_SOURCES = tests/layer/test_ring.c src/layer/ring.c
+tests_layer_test_ring_LDADD = $(CMOCKA_LIBS)
 tests_layer_write_files_LDADD = $(program_libraries)
 
 if GAME_64
@@ -345,7 +347,8 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 fuzzers = tests/fuzz/fuzz_config tests/fuzz/fuzz_datagrams tests/fuzz/fuzz_decoder \
 	tests/fuzz/fuzz_layout tests/fuzz/fuzz_proc
 src_packaging_completions_LDADD = $(program_libraries)
-EXTRA_PROGRAMS = src/packaging/completions $(fuzzers) tests/bench/samples tests/bench/rows tests/bench/fake_game
+EXTRA_PROGRAMS = src/packaging/completions $(fuzzers) tests/bench/samples tests/bench/rows tests/bench/fake_game \
+	tests/layer/write_files
 tests_fuzz_fuzz_decoder_SOURCES = tests/fuzz/fuzz_decoder.c tests/fuzz/outputs.c tests/fuzz/outputs.h
 tests_fuzz_fuzz_decoder_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_decoder_LDADD = $(program_libraries)
@@ -377,7 +380,8 @@ fuzz: $(fuzzers)
 			$(srcdir)/tests/fuzz/seeds 2>fuzz.log || { tail -n 60 fuzz.log; exit 1; }; \
 		rm -r fuzzed fuzz.log; echo "PASS: $${fuzzer##*/}"; \
 	done
-bench: frametail$(EXEEXT) tests/bench/rows$(EXEEXT) tests/bench/fake_game$(EXEEXT) $(game_64)
+bench: frametail$(EXEEXT) tests/bench/rows$(EXEEXT) tests/bench/fake_game$(EXEEXT) $(game_64) \
+		tests/layer/write_files$(EXEEXT)
 	python3 -B $(srcdir)/tests/bench/bench.py ./frametail$(EXEEXT) tests/bench/rows$(EXEEXT) \
 		tests/bench/fake_game$(EXEEXT) $(BENCH)
 
@@ -399,5 +403,5 @@ EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png te
 	$(e2e_tests) $(e2e_helpers) $(packaging) $(package_tests) \
 	$(layer_inputs) $(game_inputs) tests/layer/null_driver.c \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
-	tests/bench/evenings.py tests/bench/impact.py tests/bench/live.py tests/bench/reading.py \
-	tests/bench/shaders.py
+	tests/bench/evenings.py tests/bench/impact.py tests/bench/layer_cost.py tests/bench/live.py \
+	tests/bench/reading.py tests/bench/shaders.py

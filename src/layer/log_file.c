@@ -74,11 +74,13 @@ static bool find_file(struct statx *status)
     descriptor = -1;
 
     const int fd = open_above_standard_files(O_NONBLOCK);
-    if (is_the_log(fd, status))
+    if (is_the_log(fd, status)) {
         descriptor = fd;
-    else if (fd >= 0)
+        return true;
+    }
+    if (fd >= 0)
         close(fd);
-    return descriptor >= 0;
+    return false;
 }
 
 /* A write that is known to fit cannot be cut short, so no reader sees the file shrink. */

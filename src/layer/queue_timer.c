@@ -146,7 +146,7 @@ static void record_command(const struct queue_timer *timer, VkCommandBuffer buff
                            enum command command)
 {
     const struct device *device = timer->device;
-    const VkQueryPool queries = timer->query_pool;
+    VkQueryPool queries = timer->query_pool;
 
     if (command == COMMAND_BEGIN) {
         device->CmdResetQueryPool(buffer, queries, 2 * slot, 2);

@@ -1,11 +1,13 @@
 /* A Vulkan game whose hitches have known causes, and that can do what is hard for a layer. */
 #include <fcntl.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "compiler.h"
@@ -34,6 +36,8 @@ static const char usage[] =
     "  recreate=N old=1 new swap chains every N frames, with oldSwapchain or not\n"
     "  submits=1 submit2=0 heavy=0    a frame's submits, their call, its fills of 16 MiB\n"
     "  headless=0 fifo=0 minor=3      the surface, the present mode, Vulkan 1.minor\n"
+    "  measure=S        print the number of frames after S seconds, and two CPU times in\n"
+    "                   microseconds: of RenderThread's Vulkan calls, and of other threads\n"
     "At frame 20:\n"
     "  fork=exit        a child that exits; or draw, one that first draws 7 frames\n"
     "  churn=N          N threads in turn, which each compile and end\n"
@@ -135,6 +139,34 @@ static void play_tricks(void)
     }
 }
 
+struct cost {
+    unsigned frames;
+    double drawing_us, others_before_us;
+};
+
+static double cpu_us(clockid_t clock)
+{
+    struct timespec spent;
+
+    clock_gettime(clock, &spent);
+    return (double)spent.tv_sec * 1e6 + (double)spent.tv_nsec / 1e3;
+}
+
+static double other_threads_us(void)
+{
+    return cpu_us(CLOCK_PROCESS_CPUTIME_ID) - cpu_us(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static void draw_measured_frame(const struct painter *painter, struct cost *cost)
+{
+    if (cost->frames++ == 0)
+        cost->others_before_us = other_threads_us();
+
+    const double before_us = cpu_us(CLOCK_THREAD_CPUTIME_ID);
+    draw_frame(painter);
+    cost->drawing_us += cpu_us(CLOCK_THREAD_CPUTIME_ID) - before_us;
+}
+
 static void *paint(void *argument)
 {
     const struct painter *painter = argument;
@@ -142,7 +174,9 @@ static void *paint(void *argument)
     const double frames = option_number("frames", 0), fps = option_number("fps", 100);
     const double end_ms = now_ms() + 1e3 * option_number("seconds", 20);
     const unsigned recreate = (unsigned)option_number("recreate", 0);
+    const double measure_ms = now_ms() + 1e3 * option_number("measure", INFINITY);
     double first_present_ms = 0, due_ms = now_ms();
+    struct cost cost = {0};
 
     prctl(PR_SET_NAME, painter->runs_script ? "RenderThread" : "WindowThread");
     for (unsigned frame = 0;; frame++) {
@@ -159,7 +193,10 @@ static void *paint(void *argument)
             window_recreate(&painter->windows[i], option_number("old", 1) != 0);
         if (frame == 0)
             first_present_ms = now_ms();
-        draw_frame(painter);
+        if (painter->runs_script && now_ms() >= measure_ms)
+            draw_measured_frame(painter, &cost);
+        else
+            draw_frame(painter);
         if (fps <= 0)
             continue;
         /* A late frame is followed by one of the usual length, and not by a hurried one. */
@@ -168,6 +205,9 @@ static void *paint(void *argument)
             due_ms = now_ms() + 1e3 / fps;
         sleep_until(due_ms);
     }
+    if (cost.frames > 0)
+        printf("cost %u %.0f %.0f\n", cost.frames, cost.drawing_us,
+               other_threads_us() - cost.others_before_us);
     return NULL;
 }
 

@@ -18,6 +18,8 @@
 #include <time.h>
 #include <vulkan/vk_icd.h>
 
+/* Vulkan sets the parameters. NOLINTBEGIN(misc-unused-parameters) */
+
 #define QUEUE_COUNT 4
 #define IMAGE_COUNT 3
 #define MOST_COMMANDS 8
@@ -458,8 +460,6 @@ static const struct {
     /* The loader does these itself for a driver that lacks them. */
     AS(CreateDebugReportCallbackEXT, NULL),
     AS(CreateDebugUtilsMessengerEXT, NULL),
-    AS(CreateHeadlessSurfaceEXT, NULL),
-    AS(DestroySurfaceKHR, NULL),
     AS(EnumeratePhysicalDeviceGroups, NULL),
     AS(EnumeratePhysicalDeviceGroupsKHR, NULL),
     OWN(AcquireNextImageKHR),
@@ -524,3 +524,5 @@ VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version)
         *version = 5;
     return VK_SUCCESS;
 }
+
+/* NOLINTEND(misc-unused-parameters) */
