@@ -13,6 +13,7 @@ AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 AC_SEARCH_LIBS([exp], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([dlopen], [dl])
 
 AC_CANONICAL_HOST
 AS_CASE([$host_os], [mingw*], [is_windows=yes], [is_windows=no])

@@ -26,7 +26,6 @@ struct chain {
     bool is_changed;   /* its notes have not been passed on since it was made */
     bool is_new_picture;
     int64_t present_ns;
-    double gpu_ms; /* since that; NAN if unknown */
     char notes[CHAIN_NOTE_COUNT][NAME_SIZE];
 };
 
@@ -249,7 +248,7 @@ static void follow_main_frame(struct reader *reader, int64_t interval_ns, uint64
 }
 
 static void emit_frame(struct reader *reader, struct chain *chain, int64_t interval_ns,
-                       uint64_t thread)
+                       const struct row *row)
 {
     struct layer_log *log = reader->state;
     struct frame frame = {.interval_ns[SERIES_PRESENTED] = interval_ns};
@@ -259,13 +258,13 @@ static void emit_frame(struct reader *reader, struct chain *chain, int64_t inter
         reader->id.swap_chain = chain->number;
         stream_id_seal(&reader->id);
     }
-    frame_set(&frame, VALUE_GPU_BUSY_MS, chain->gpu_ms);
+    frame_set(&frame, VALUE_GPU_BUSY_MS, row_number(row, reader->column_of[GPU_NS]) / NS_PER_MS);
     reader_emit(reader, &frame);
     if (!chain->has_frames)
         send_plain(reader, EVENT_END_AWAITED, 0);
     chain->has_frames = true;
     if (chain == log->main)
-        follow_main_frame(reader, interval_ns, thread);
+        follow_main_frame(reader, interval_ns, (uint64_t)whole(row, reader->column_of[THREAD]));
     /* The frame in which the picture changed is judged against those before it. */
     if (chain == log->main && chain->is_new_picture)
         send_plain(reader, EVENT_NEW_PICTURE, 0);
@@ -295,24 +294,18 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         chain->follows_loss = false;
         return reader_damaged(reader, "the time of the present goes back, or is over an hour on");
     }
-    /* The GPU works for all swap chains, and one present may have a row for several. */
-    for (struct chain *each = log->chains;
-         at_ns != log->latest_ns && each < log->chains + CHAINS_KEPT; each++)
-        each->gpu_ms += row_number(row, reader->column_of[GPU_NS]) / NS_PER_MS;
     log->latest_ns = at_ns;
     log->has_ended = false;
     choose_main(reader, chain, at_ns);
     if (chain->follows_loss)
         send_plain(reader, EVENT_GAP, (uint64_t)(interval_ns / NS_PER_MS));
     else if (chain->has_presented)
-        emit_frame(reader, chain, MAX(interval_ns, INTERVAL_MIN_NS),
-                   (uint64_t)whole(row, reader->column_of[THREAD]));
+        emit_frame(reader, chain, MAX(interval_ns, INTERVAL_MIN_NS), row);
     if (chain == log->main && (!chain->has_presented || chain->follows_loss))
         work_judge_finish(&log->judge, &reader->sink, reader->id.origin);
     chain->has_presented = true;
     chain->follows_loss = false;
     chain->present_ns = at_ns;
-    chain->gpu_ms = 0;
     return ROW_TAKEN;
 }
 

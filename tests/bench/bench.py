@@ -19,6 +19,7 @@ from causes import measure_cost, play, print_table
 from common import Bench, generate, run, say
 from evenings import bench_evenings, bench_long
 from impact import bench_impact
+from layer_cost import bench_layer_cost
 from live import Screen, Usage, cpu_s, measure_live, peak_resident_mib
 from reading import bench_cores, bench_instructions, bench_report
 from shaders import bench_shaders
@@ -263,6 +264,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "single": bench_single,
     "probe": bench_probe,
     "shaders": bench_shaders,
+    "layer": bench_layer_cost,
 }
 
 

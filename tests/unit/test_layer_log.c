@@ -88,13 +88,13 @@ static void every_present_but_the_first_is_a_frame(void **state)
     monitor_free(monitor);
 }
 
-static void the_gpu_works_for_every_swap_chain(void **state)
+static void each_swap_chain_is_a_stream_with_its_own_gpu_time(void **state)
 {
     (void)state;
     begin();
     for (int i = 0; i < 100; i++) {
         WRITE("%" PRId64 ",2,7,3000000\n", now_ns += 5 * NS_PER_MS);
-        WRITE("%" PRId64 ",1,7,4000000\n", now_ns += 5 * NS_PER_MS);
+        WRITE("%" PRId64 ",1,7,%d\n", now_ns += 5 * NS_PER_MS, i % 2 * 14000000);
         WRITE("%" PRId64 ",3,7,4000000\n", now_ns);
     }
 
@@ -236,7 +236,7 @@ static void a_slow_exit_is_told_from_a_hang_and_from_a_crash(void **state)
 }
 
 RUN_TESTS(cmocka_unit_test(every_present_but_the_first_is_a_frame),
-          cmocka_unit_test(the_gpu_works_for_every_swap_chain),
+          cmocka_unit_test(each_swap_chain_is_a_stream_with_its_own_gpu_time),
           cmocka_unit_test(dropped_and_damaged_presents_are_counted_and_make_no_hitch),
           cmocka_unit_test(creating_on_the_thread_that_presents_is_named),
           cmocka_unit_test(a_spreadsheet_changes_no_cause_and_hides_no_row),
