@@ -110,7 +110,8 @@ AM_CONDITIONAL([LAYER_$1], [test $has_layer_$1 = yes])])
 dnl On x86 one folder of the kernel's headers serves both sizes, but Debian's gcc -m32 does not look there.
 kernel_headers=/usr/include/`$LAYER_CC -print-multiarch 2>/dev/null`
 FT_LAYER([64], [-m64], [libvulkan-dev])
-FT_LAYER([32], [-m32 -idirafter $kernel_headers], [libvulkan-dev libc6-dev-i386])
+dnl An old 32-bit game may call with a stack that is aligned to only 4 bytes.
+FT_LAYER([32], [-m32 -mstackrealign -idirafter $kernel_headers], [libvulkan-dev libc6-dev-i386])
 AS_IF([test "$enable_layer $has_layer_64 $has_layer_32" = "yes no no"],
   [AC_MSG_ERROR([the Vulkan layer cannot be built])])
 

@@ -94,6 +94,7 @@ static void forget_parent(void)
 
 __attribute__((constructor)) static void on_load(void)
 {
+    writer_set_up();
     settings_read(threads_set_up() && pthread_atfork(NULL, NULL, forget_parent) == 0);
 }
 

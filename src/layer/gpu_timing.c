@@ -10,7 +10,10 @@
 /* A driver resets a GPU that is stuck for seconds, so a longer span is a fault of the counter. */
 #define LONGEST_SPAN_NS (60 * NS_PER_S)
 
-/* Ticks from the start of the first span that was collected with it. */
+/* Spans of two queues can overlap and yet be collected apart, so the latest are kept. */
+#define SPANS_KEPT 64
+
+/* Ticks from the timing's origin. */
 struct interval {
     int64_t begin, end;
 };
@@ -23,7 +26,9 @@ struct gpu_timing {
     _Atomic uint32_t frame, gaps;
     _Alignas(8) _Atomic int64_t busy_ns;
     atomic_bool has_spans, is_collecting;
-    struct interval intervals[SPANS_AT_ONCE]; /* in the order of their starts */
+    uint64_t origin_ticks;
+    size_t kept;
+    struct interval intervals[SPANS_KEPT + SPANS_AT_ONCE]; /* in the order of their starts */
 };
 
 static bool is_group_of_devices(const VkDeviceCreateInfo *info)
@@ -144,31 +149,50 @@ static int64_t union_ticks(const struct interval *intervals, size_t count)
     return ticks;
 }
 
+/* The origin moves to the first that is kept, so that the counter never wraps far from it. */
+static void keep_latest(struct gpu_timing *timing, size_t count)
+{
+    timing->kept = count < SPANS_KEPT ? count : SPANS_KEPT;
+
+    const struct interval *first = &timing->intervals[count - timing->kept];
+    const int64_t shift = first->begin;
+    timing->origin_ticks += (uint64_t)shift;
+    for (size_t i = 0; i < timing->kept; i++)
+        timing->intervals[i] = (struct interval){first[i].begin - shift, first[i].end - shift};
+}
+
 static void add_finished_spans(const struct device *device, struct gpu_timing *timing)
 {
+    int64_t counted_ticks = union_ticks(timing->intervals, timing->kept);
     struct queue *queue = NULL;
-    uint64_t origin_ticks = 0;
-    size_t count = 0;
+    size_t count = timing->kept;
 
     while ((queue = registry_next(&queues, device, queue)) != NULL) {
         struct queue_timer *timer = queue->timer;
         struct gpu_span span;
 
-        while (timer != NULL && count < SPANS_AT_ONCE && queue_timer_take(timer, &span)) {
-            if (count == 0)
-                origin_ticks = span.begin_ticks;
+        while (timer != NULL && count < SPANS_KEPT + SPANS_AT_ONCE &&
+               queue_timer_take(timer, &span)) {
+            /* Before the origin, the counter has been reset or has wrapped in a long pause. */
+            if (count == timing->kept &&
+                (count == 0 || ticks_between(timing, timing->origin_ticks, span.end_ticks) < 0)) {
+                timing->origin_ticks = span.begin_ticks;
+                timing->kept = count = 0;
+                counted_ticks = 0;
+            }
 
-            const bool is_sound = insert_span(timing, count, origin_ticks, &span);
+            const bool is_sound = insert_span(timing, count, timing->origin_ticks, &span);
             count += is_sound;
             if (!is_sound || span.follows_gap)
                 timing->gaps++;
         }
     }
-    if (count == 0)
+    if (count == timing->kept)
         return;
-    timing->busy_ns +=
-        (int64_t)((double)union_ticks(timing->intervals, count) * timing->ns_per_tick);
+    timing->busy_ns += (int64_t)((double)(union_ticks(timing->intervals, count) - counted_ticks) *
+                                 timing->ns_per_tick);
     timing->has_spans = true;
+    keep_latest(timing, count);
 }
 
 struct gpu_totals gpu_timing_collect(const struct device *device)

@@ -86,10 +86,9 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
     if (instance == NULL)
         return;
 
-    const PFN_vkDestroyInstance destroy = instance->DestroyInstance;
     swap_chains_leave_instance(instance);
+    instance->DestroyInstance(handle, allocator);
     registry_release(instance);
-    destroy(handle, allocator);
     flush_after_last(&instances);
 }
 
@@ -158,13 +157,13 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
     if (device == NULL)
         return;
 
-    const PFN_vkDestroyDevice destroy = device->DestroyDevice;
     swap_chains_leave_device(device);
     gpu_timing_free(device);
     while ((queue = registry_next(&queues, device, queue)) != NULL)
         registry_release(queue);
+    /* A layer below may still free its own objects through this one. */
+    device->DestroyDevice(handle, allocator);
     registry_release(device);
-    destroy(handle, allocator);
     flush_after_last(&devices);
 }
 

@@ -46,9 +46,16 @@ static atomic_bool is_harvesting;
 static struct harvested harvested[SLOT_COUNT];
 static struct record harvest[SLOT_COUNT];
 
-static void end_thread(void *slot)
+/* A thread may be cancelled in the middle of a call. */
+static void end_thread(void *context)
 {
-    ((struct thread_slot *)slot)->state = SLOT_ENDED;
+    struct thread_slot *slot = context;
+
+    for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++) {
+        if (slot->stopwatches[activity] % 2 != 0)
+            slot->stopwatches[activity] += 2 * now_ns() - 1;
+    }
+    slot->state = SLOT_ENDED;
 }
 
 bool threads_set_up(void)

@@ -2,13 +2,16 @@
 
 #include <linux/futex.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "layer/files.h"
 #include "layer/lines.h"
 #include "layer/log_file.h"
 #include "layer/ring.h"
@@ -19,7 +22,10 @@
 #define FLUSH_EVERY_NS (50 * NS_PER_MS)
 #define LONGEST_WAIT_NS (500 * NS_PER_MS)
 #define START_AGAIN_NS NS_PER_S
+#define IDLE_FLUSHES_TO_LOOK 10
+#define STAT_THREADS_FIELD 18 /* of /proc/self/stat, counted from the state */
 
+static cpu_set_t cores_at_load;
 static _Atomic pid_t running_in; /* 0 until the thread has started */
 static _Atomic int64_t next_start_ns;
 static _Atomic uint32_t flushes_asked, flushes_done;
@@ -40,26 +46,53 @@ static void announce_change(_Atomic uint32_t *word)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }
 
-static void write_ring(void)
+/* False if there was nothing to write. */
+static bool write_ring(void)
 {
     struct record record;
+    int count = 0;
 
     /* At most one ring and its losses, so that a game that outruns this cannot hold up an exit. */
-    for (int i = 0; i <= RING_RECORDS && ring_take(&record); i++)
+    for (; count <= RING_RECORDS && ring_take(&record); count++)
         lines_add(&record);
     lines_write();
+    return count > 0;
+}
+
+/* A game whose threads all leave by pthread_exit ends only when this one does too. */
+static bool is_last_thread(void)
+{
+    char text[512];
+
+    read_start_of_file("/proc/self/stat", text, sizeof text);
+
+    const char *field = strrchr(text, ')');
+    if (field == NULL || strncmp(field, ") Z", strlen(") Z")) != 0)
+        return false;
+    for (int i = 0; field != NULL && i < STAT_THREADS_FIELD; i++)
+        field = strchr(field + 1, ' ');
+    /* The first thread is still counted. */
+    return field != NULL && strncmp(field, " 2 ", strlen(" 2 ")) == 0;
 }
 
 static void *run(void *unused)
 {
+    unsigned idle_flushes = 0;
+
     prctl(PR_SET_NAME, THREAD_NAME);
+    /* It must not inherit the core or the real-time priority of the thread that presents. */
+    sched_setaffinity(0, sizeof cores_at_load, &cores_at_load);
+    if (sched_getscheduler(0) == SCHED_FIFO || sched_getscheduler(0) == SCHED_RR)
+        sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
     /* Whoever finds the log then finds the twins that were there before it. */
     twins_mark();
     for (;;) {
         const uint32_t asked = flushes_asked;
-        const bool is_exiting = is_exit_asked;
+        const bool is_exiting =
+            is_exit_asked ||
+            (idle_flushes % IDLE_FLUSHES_TO_LOOK == IDLE_FLUSHES_TO_LOOK - 1 && is_last_thread());
 
-        write_ring();
+        idle_flushes = write_ring() ? 0 : idle_flushes + 1;
         twins_mark();
         if (is_exiting) {
             lines_end(now_ns());
@@ -88,6 +121,11 @@ static bool start_thread(void)
     if (is_started)
         pthread_detach(thread);
     return is_started;
+}
+
+void writer_set_up(void)
+{
+    sched_getaffinity(0, sizeof cores_at_load, &cores_at_load);
 }
 
 void writer_note_present(int64_t at_ns)

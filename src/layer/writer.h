@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+/* Call it when the library is loaded. */
+void writer_set_up(void);
 /* Call it after each present. It starts the thread, or wakes it if the ring is filling. */
 void writer_note_present(int64_t at_ns);
 /* Have the ring written now, without waiting for that. */

@@ -205,6 +205,9 @@ class Presents(LayerCase):
             game.kill()
             self.assertEqual(Log(self.path).endings, endings)
 
+    def test_a_game_whose_last_thread_ends_is_not_kept_alive(self):
+        self.play_whole("frames=9 end=thread")
+
     def test_a_crash_leaves_the_rows_and_no_ending(self):
         game = self.start("end=crash")
         self.wait_for_text(r"\n\d.*\n")
@@ -340,6 +343,7 @@ class GpuTiming(LayerCase):
 
     def test_queues_that_overlap_are_not_counted_twice(self):
         self.assertEqual(self.gpu_ns("frames=60 queues=3 windows=3 together=1"), [600_000] * 180)
+        self.assertEqual(set(self.gpu_ns("frames=60 queues=3 windows=3")[3:]), {600_000})
 
     def test_each_swap_chain_has_the_time_since_its_own_last_present(self):
         self.assertEqual(self.gpu_ns("frames=9 windows=2")[1:], [800_000] * 17)

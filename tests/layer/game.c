@@ -28,7 +28,8 @@ static const char usage[] =
     "  seed=1 least=30 most=150    milliseconds of an event\n"
     "  first=2000 gap=400          milliseconds before the first, and between two\n"
     "  end=clean        or slow (destroy the swap chains, then wait), hang (wait first),\n"
-    "                   crash, exit (destroy nothing), _exit (destroy all first)\n"
+    "                   crash, exit (destroy nothing), _exit (destroy all first), thread "
+    "(pthread_exit)\n"
     "  wait=5           seconds, for slow and hang\n"
     "  instances=1 devices=1 queues=1 windows=1    up to 4 in each of the one before\n"
     "  threads=1        each window has a thread that presents; the default is 0\n"
@@ -249,6 +250,8 @@ static void end_game(const char *how)
     graphics_close(&graphics);
     if (strcmp(how, "_exit") == 0)
         _exit(0);
+    if (strcmp(how, "thread") == 0)
+        pthread_exit(NULL);
 }
 
 int main(int argc, char **argv)

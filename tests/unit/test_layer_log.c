@@ -94,7 +94,7 @@ static void each_swap_chain_is_a_stream_with_its_own_gpu_time(void **state)
     begin();
     for (int i = 0; i < 100; i++) {
         WRITE("%" PRId64 ",2,7,3000000\n", now_ns += 5 * NS_PER_MS);
-        WRITE("%" PRId64 ",1,7,%d\n", now_ns += 5 * NS_PER_MS, i % 2 * 14000000);
+        WRITE("%" PRId64 ",1,7,%d\n", now_ns += 5 * NS_PER_MS, (i + 1) % 2 * 14000000);
         WRITE("%" PRId64 ",3,7,4000000\n", now_ns);
     }
 
