@@ -16,10 +16,11 @@ libframetail_a_SOURCES = \
 	sources/demo.c sources/demo.h sources/folder.c sources/journal.c sources/journal.h \
 	sources/journal_keeper.c sources/journal_keeper.h sources/launch_choices.c \
 	sources/launch_choices.h sources/launch_folder.c sources/launch_folder.h \
-	sources/launch_record.c sources/launch_record.h sources/loader.c sources/loader.h \
-	sources/log_copy.c sources/log_copy.h sources/log_index.c sources/log_index.h \
-	sources/pipe.c sources/source.c sources/source.h sources/tail.c sources/tail.h \
-	sources/usual_folders.c sources/usual_folders.h \
+	sources/launch_record.c sources/launch_record.h sources/layer_clock.c \
+	sources/layer_clock.h sources/loader.c sources/loader.h sources/log_copy.c \
+	sources/log_copy.h sources/log_index.c sources/log_index.h sources/pipe.c sources/source.c \
+	sources/source.h sources/tail.c sources/tail.h sources/usual_folders.c \
+	sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \

@@ -12,13 +12,11 @@ struct loader {
     const char *path; /* "-" for standard input */
     struct column_choice column;
     struct sink sink;
-    struct strings logs; /* the path itself, unless it is a launch */
-    size_t opened;       /* of those */
+    struct strings paths;    /* the path itself, unless it is a launch */
+    struct loaded_log *logs; /* one for each of those, in the order in which they begin */
+    size_t begun, ended;     /* how many have been opened; the first that is not done with */
     bool is_launch, has_frames;
-    int fd;
-    struct decoder *decoder;
-    struct journal_reader *journal; /* of a launch, for the log that is being read */
-    uint64_t size_bytes;            /* 0 for a pipe */
+    uint64_t size_bytes; /* 0 for a pipe */
     uint64_t read_bytes;
     uint64_t step_bytes; /* 0 for a few megabytes; it may be set after opening */
 };

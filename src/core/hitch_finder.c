@@ -339,8 +339,12 @@ void hitch_finder_set_cause(struct hitch_finder *finder, const struct cause *cau
     /* The middle of the frame, since times are rounded on the way and series end a little apart. */
     struct hitch *hitch = hitch_list_at(&finder->list, end_ns - frame_ns / 2);
 
-    if (hitch == NULL || hitch->cause.kind != CAUSE_NOT_PROBED ||
-        hitch < finder->list.items + finder->list.filed)
+    if (hitch == NULL || hitch < finder->list.items + finder->list.filed)
+        return;
+    /* What was timed beats what was sampled, whichever comes first. */
+    if (hitch->cause.kind != CAUSE_NOT_PROBED &&
+        (hitch < finder->list.items + finder->settled || !cause_is_timed(cause) ||
+         cause_is_timed(&hitch->cause)))
         return;
     hitch->cause = *cause;
     if (hitch < finder->list.items + finder->settled)

@@ -71,7 +71,8 @@ bool hitch_finder_add(struct hitch_finder *finder, int64_t interval_ns, int64_t 
 void hitch_finder_restart(struct hitch_finder *finder);
 /* No hitch goes on from the frames so far into the next. */
 void hitch_finder_cut(struct hitch_finder *finder);
-/* Give a cause to the hitch that holds a frame of this length and end, unless it has one. */
+/* Give a cause to the hitch that holds a frame of this length and end, unless it has one as good.
+ */
 void hitch_finder_set_cause(struct hitch_finder *finder, const struct cause *cause,
                             int64_t frame_ns, int64_t end_ns);
 /* Take the first so many hitches off the list. They must be settled. */

@@ -270,7 +270,8 @@ static void follow_drawing(const struct monitor *monitor, const struct log_event
         if (event->kind == EVENT_NEW_PICTURE)
             run_restart(run, &monitor->measure);
         else
-            run_follow_drawing(run, event);
+            run_follow_drawing(run, event,
+                               strcmp(monitor->streams.items[i]->id.origin, event->origin) == 0);
     }
 }
 

@@ -179,6 +179,7 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     snapshot->latest_mode = run->mode;
     if (run->drawing.tells_end)
         snapshot->ending = run->drawing.ended_at_row == run->rows ? ENDING_SEEN : ENDING_AWAITED;
+    snapshot->has_unended_log = run->drawing.unended_logs > 0;
     snapshot->last_idle_s = (double)run->drawing.idle_ms / 1000;
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         snapshot->has_series[kind] = run->series[kind] != NULL;
@@ -522,7 +523,8 @@ const char *snapshot_noted_doubt(const struct snapshot *snapshot, enum doubt_kin
 {
     const struct metadata *notes = snapshot->log.notes;
 
-    if (doubt_info[kind].is_of_end && snapshot_reaches_until(snapshot))
+    if ((doubt_info[kind].is_of_end && snapshot_reaches_until(snapshot)) ||
+        (kind == DOUBT_SIDE_BY_SIDE && snapshot->log.wanted != NULL))
         return NULL;
     for (size_t i = 0; i < notes->count; i++)
         if (strcmp(notes->items[i].key, doubt_info[kind].note_key) == 0 &&

@@ -91,9 +91,10 @@ struct course {
     bool is_live;        /* frames came as they were made, so the rest applies */
     bool had_new_frames; /* and not only those that a log held before */
     bool time_is_up;
-    bool was_interrupted;      /* by a signal, while its game ran */
-    bool ended_in_order;       /* and not because something hung */
-    bool is_exit_unseen;       /* the game is gone, and nobody saw with what status */
+    bool was_interrupted; /* by a signal, while its game ran */
+    bool ended_in_order;  /* and not because something hung */
+    bool game_is_gone;
+    int64_t seen_pid;          /* the one process of it whose exit status is known, or 0 */
     int64_t ended_ns;          /* by the monitor's clock */
     int64_t written_ns;        /* no frame is newer than this */
     const char *doubt;         /* why the frames are not the whole run, or NULL */
@@ -135,7 +136,8 @@ struct snapshot {
     uint64_t generated_rows, dropped_rows;
     enum present_mode latest_mode;
     enum ending ending;
-    double last_idle_s; /* from the last frame until an ending that was seen */
+    bool has_unended_log; /* before its last one */
+    double last_idle_s;   /* from the last frame until an ending that was seen */
     struct display_options display;
     enum series_kind basis;
     bool sampled, generated, display_faulty;
@@ -229,8 +231,11 @@ static inline const struct figures *snapshot_total(const struct snapshot *snapsh
 /* "frozen", "suspended" or "exited", for a game whose frames have stopped; NULL when unknown. */
 static inline const char *snapshot_silence(const struct snapshot *snapshot)
 {
-    return snapshot->loads != NULL ? silent_game_names[load_history_at(snapshot->loads, 0)->state]
-                                   : NULL;
+    const enum game_state state =
+        snapshot->loads != NULL ? load_history_at(snapshot->loads, 0)->state : GAME_UNKNOWN;
+
+    return state == GAME_RUNNING && snapshot->ending == ENDING_SEEN ? "closing"
+                                                                    : silent_game_names[state];
 }
 
 static inline bool snapshot_may_have_generated(const struct snapshot *snapshot)

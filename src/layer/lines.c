@@ -96,6 +96,8 @@ static void put_head(void)
     put_text("\n" LAYER_HEADER "\n" LAYER_PROCESS);
     put_number_cell(getpid());
     put_name_cell(name);
+    put_text("\n" LAYER_CLOCK);
+    put_number_cell(settings_get()->origin_ns);
     put_character('\n');
 }
 

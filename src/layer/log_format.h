@@ -21,6 +21,7 @@
 #define LAYER_HEADER "present_ns,swap_chain,thread,gpu_ns"
 
 #define LAYER_PROCESS "#process"      /* PID,NAME */
+#define LAYER_CLOCK "#clock"          /* START_NS */
 #define LAYER_THREAD "#thread"        /* THREAD,NAME */
 #define LAYER_SWAP_CHAIN "#swapchain" /* SWAP_CHAIN,WIDTH,HEIGHT,PRESENT_MODE,DEVICE,DRIVER */
 /* THREAD,PIPELINES,SHADERS,CREATING_NS,ALLOCATING_NS,SUBMITS,QUIET_NS */

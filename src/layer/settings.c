@@ -7,7 +7,6 @@
 #include "layer/log_format.h"
 
 static struct settings settings;
-static int64_t origin_ns;
 
 const struct settings *settings_get(void)
 {
@@ -19,7 +18,7 @@ int64_t now_ns(void)
     struct timespec now = {0};
 
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * NS_PER_S + now.tv_nsec - origin_ns;
+    return now.tv_sec * NS_PER_S + now.tv_nsec - settings.origin_ns;
 }
 
 void settings_read(bool can_log)
@@ -27,7 +26,7 @@ void settings_read(bool can_log)
     const char *folder = secure_getenv(LAYER_FOLDER_VARIABLE);
     const char *gpu_timing = secure_getenv(LAYER_GPU_VARIABLE);
 
-    origin_ns = now_ns();
+    settings.origin_ns = now_ns();
     /* A file's name must fit after the folder's. */
     if (!can_log || folder == NULL || folder[0] == '\0' ||
         strlen(folder) + NAME_MAX + 2 > sizeof settings.folder)

@@ -13,6 +13,7 @@
 struct settings {
     bool is_logging; /* if not, the layer hooks only what it needs to pass calls on */
     bool times_gpu;
+    int64_t origin_ns; /* on CLOCK_MONOTONIC */
     char folder[PATH_MAX];
 };
 

@@ -33,6 +33,7 @@ struct input_state {
     bool is_live;          /* frames come as they are made, so silence means something */
     int64_t written_ns;    /* no frame is newer than this; INT64_MAX if that is not known */
     int64_t ended_ns;      /* when its game ended, if it knows that; else 0 */
+    int64_t ended_pid;     /* that game's first process then */
     bool had_new_frames;   /* and not only those that a log held before */
     bool game_goes_on;     /* the one that it started */
     const char *full_disk; /* what is said of a disk that filled under its logs */

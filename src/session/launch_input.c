@@ -123,6 +123,7 @@ static struct input_state state(const void *self)
         now.ends_session = launch->game.is_over;
         now.ended_in_order |= launch->game.is_over;
         now.ended_ns = launch->game.is_over ? launch->game.ended_ns : 0;
+        now.ended_pid = launch->game.is_over ? launch->game.processes.pid : 0;
         now.game_goes_on = !launch->game.is_over;
     }
     if (launch->capture_has_failed)

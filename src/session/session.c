@@ -384,6 +384,8 @@ static struct session_end end_of(const struct session *session, struct display_o
         .was_interrupted = session->loop.was_interrupted && end.input.game_goes_on &&
                            (session->loop.was_killed || session_is_judged(session->options)),
         .ended_in_order = end.status.state == STATE_ENDED || end.input.ended_in_order,
+        .game_is_gone = end.input.ended_pid != 0,
+        .seen_pid = end.input.ended_pid,
         .ended_ns = find_end_ns(session, &end),
         .written_ns = end.input.written_ns,
         .why_no_frames = end.input.why_no_frames,

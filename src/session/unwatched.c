@@ -38,7 +38,7 @@ static struct completeness judge(const struct unwatched *unwatched)
     snapshot.course = (struct course){.is_live = true,
                                       .had_new_frames = true,
                                       .ended_in_order = true,
-                                      .is_exit_unseen = true,
+                                      .game_is_gone = true,
                                       .ended_ns = unwatched->alive_ns,
                                       .written_ns = input->hooks->state(input->self).written_ns};
     return completeness_of(&snapshot);

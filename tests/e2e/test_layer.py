@@ -100,6 +100,13 @@ class Endings(OnLavapipe):
         self.play("frames=30 end=slow wait=4", *GATE)
         self.report("@1", *GATE)
 
+    def test_a_slow_exit_is_not_called_frozen(self):
+        watcher = self.watch(
+            "--duration", "600", "--", GAME, "truth", "seconds=2", "end=slow", "wait=600", command="run"
+        )
+        self.addCleanup(watcher.stop)
+        watcher.until(lambda line: line["silence"] == "closing")
+
     def test_a_slow_exit_passes_unwatched(self):
         self.play_unwatched("frames=30 end=slow wait=4")
         self.report("@1", *GATE)
@@ -112,6 +119,14 @@ class Endings(OnLavapipe):
         self.play_unwatched("frames=100 end=crash")
         self.assertIn("gone before it had ended its drawing", self.reason())
         self.report("@1", *GATE, "--until", "0.2s", "--section", "all")
+
+    def test_a_launcher_hides_no_crash(self):
+        crash, clean = (f"{GAME} truth frames=60 end={how}" for how in ("crash", "clean"))
+        for script, words in ((f"{crash}; true", "gone before"), (f"{crash}; {clean}", "began again")):
+            self.frametail("run", *GATE, "--", "sh", "-c", script, status=4)
+            self.assertIn(words, self.reason())
+        self.frametail("run", *GATE, "--", "sh", "-c", f"{clean}; {clean}")
+        self.assertEqual(frames_of(self.report("@1", *GATE, "--section", "all")), 118)
 
     def test_a_test_that_is_ended_by_its_duration_passes_later_too(self):
         self.play("seconds=600", "--until", "1s", *GATE)
@@ -135,6 +150,35 @@ class BesideMangoHud(OnLavapipe):
         rows = [row.split(",") for row in next(self.store.glob("*/vulkan-0001.csv")).read_text().splitlines()[2:]]
         times_ns = [int(row[0]) for row in rows if row[0].isdigit()]
         self.assertGreater(statistics.median(b - a for a, b in zip(times_ns, times_ns[1:])), 45e6)
+
+
+class SideBySide(Case):
+    def log(self, number, name, start_s, first_s, count, ms):
+        rows = "".join(f"{round(1e9 * first_s + 1e6 * ms * i)},1,1,\n" for i in range(count + 1))
+        head = f"#frametail-layer,1\npresent_ns,swap_chain,thread,gpu_ns\n#process,{number},{name}\n"
+        end = f"#exited,{round(1e9 * first_s + 1e6 * ms * count)}\n"
+        self.write(f"a_2026-01-01_12-00-00.run/vulkan-{number:04}.csv", f"{head}#clock,{start_s}000000000\n{rows}{end}")
+        return "a_2026-01-01_12-00-00.run"
+
+    def test_logs_of_a_launch_that_overlap_are_not_joined(self):
+        self.log(1, "game", 100, 0, 400, 10)
+        launch = self.log(2, "game", 100, 0.1, 80, 50)
+        log = self.report(launch, "--min", "avg_fps=30", status=4)
+        self.assertEqual((log["duration_s"], [each["frames"] for each in log["streams"]]), (4, [400, 80]))
+
+    def test_logs_that_follow_one_another_are_though_the_processes_overlap(self):
+        self.log(1, "game", 101, 4, 80, 50)
+        log = self.report(self.log(2, "game", 100, 0, 400, 10), "--min", "avg_fps=30")
+        self.assertEqual((log["duration_s"], [each["from_s"] for each in log["sections"]]), (8, [0, 4]))
+
+    def test_other_loggers_leave_a_note_of_it(self):
+        body = """cd "$FRAMETAIL_LAYER_FOLDER"; date=$(date +%F_%H-%M-%S)
+            exec 3>"menu_$date.csv" 4>"game_$date.csv"; echo fps,frametime >&3; echo fps,frametime >&4
+            for n in $(seq 30); do yes 100,10 | head -n 10 >&3; yes 20,50 | head -n 2 >&4; sleep 0.1; done
+            """
+        self.frametail("run", "--with", "layer", "--min", "avg_fps=1", "--", self.script("both", body), status=4)
+        self.assertIn("side by side", self.frametail("report", "@1", "--min", "avg_fps=1", status=4).stdout)
+        self.report("@1", "--min", "avg_fps=1", "--process", "game")
 
 
 class Twins(Case):

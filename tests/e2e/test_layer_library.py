@@ -19,7 +19,16 @@ LAVAPIPE = Path("/usr/share/vulkan/icd.d/lvp_icd.x86_64.json")
 VALIDATION = Path("/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json")
 EVERYTHING = "instances=2 devices=2 queues=2 windows=2 submits=3 recreate=9"
 EVENTS = "kinds=own,waited,background,allocate first=0 gap=10 least=5 most=20"
-CELLS = {"#process": 2, "#thread": 2, "#swapchain": 6, "#work": 7, "#dropped": 2, "#ended": 1, "#exited": 1}
+CELLS = {
+    "#process": 2,
+    "#clock": 1,
+    "#thread": 2,
+    "#swapchain": 6,
+    "#work": 7,
+    "#dropped": 2,
+    "#ended": 1,
+    "#exited": 1,
+}
 
 Row = collections.namedtuple("Row", "ns swap_chain thread gpu_ns work")
 Work = collections.namedtuple("Work", "thread pipelines shaders creating_ns allocating_ns submits quiet_ns")
@@ -383,7 +392,7 @@ class Failures(LayerCase):
         self.finish(game)
         log = Log(self.path)
         self.check_counted(log)
-        self.assertEqual(log.lines[1][0], "#dropped")
+        self.assertEqual(log.lines[2][0], "#dropped")
 
     def test_the_game_outlives_its_folder(self):
         game = self.start("")

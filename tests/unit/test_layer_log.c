@@ -209,6 +209,30 @@ static void another_thread_is_named_only_if_the_game_waited_for_it(void **state)
     }
 }
 
+/* A launch's journal gives the probe's cause right after a frame, and so before the log's own. */
+static void add_probed_cause(void *monitor, const struct stream_id *id, const struct frame *frame)
+{
+    const struct cause_report report = {{.kind = CAUSE_GAME}, frame_interval_ns(frame), 0};
+
+    sink_frame(&(struct sink){monitor, monitor_sink(monitor).frame, NULL}, id, frame);
+    monitor_event(monitor,
+                  &(struct log_event){.kind = EVENT_CAUSE, .origin = "", .cause = &report});
+}
+
+static void what_was_timed_beats_what_was_sampled(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    begin();
+    create(RENDER, 212, 79, 2);
+    present(1, 85);
+    present(50, USUAL_MS);
+    decode((struct sink){monitor, add_probed_cause, on_event}, span_of(text), 0);
+    assert_int_equal(main_snapshot(monitor).hitches->causes[CAUSE_SHADER].count, 1);
+    monitor_free(monitor);
+}
+
 static enum status gate_after(const char *line, double idle_s, int more_frames)
 {
     begin();
@@ -242,4 +266,5 @@ RUN_TESTS(cmocka_unit_test(every_present_but_the_first_is_a_frame),
           cmocka_unit_test(a_spreadsheet_changes_no_cause_and_hides_no_row),
           cmocka_unit_test(a_little_creating_explains_nothing),
           cmocka_unit_test(another_thread_is_named_only_if_the_game_waited_for_it),
+          cmocka_unit_test(what_was_timed_beats_what_was_sampled),
           cmocka_unit_test(a_slow_exit_is_told_from_a_hang_and_from_a_crash))

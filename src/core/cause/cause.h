@@ -57,6 +57,12 @@ struct cause {
     uint32_t clues[CLUE_COUNT]; /* 0 where there was no more than usual, or it was not measured */
 };
 
+/* Whether the Vulkan layer gave it, and not the probe. */
+static inline bool cause_is_timed(const struct cause *cause)
+{
+    return cause->clues[CLUE_CREATING_MS] > 0 || cause->clues[CLUE_ALLOCATING_MS] > 0;
+}
+
 /* A cause on its way to the hitch that it belongs to. */
 struct cause_report {
     struct cause cause;

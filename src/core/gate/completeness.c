@@ -73,19 +73,22 @@ static void add_silent_end(struct completeness *result, const char *note_key, do
     add_doubt(result, note_key, text);
 }
 
-/* The Vulkan layer's log says when the game stopped drawing, unless it crashed first. A launch that
- * was watched knows better from the game's exit status. */
+/* The Vulkan layer's log says when the game stopped drawing, unless it crashed first. Its exit
+ * status tells better, where that was seen. */
 static void add_doubts_of_ending(struct completeness *result, const struct snapshot *snapshot)
 {
     const struct course *course = &snapshot->course;
 
+    if (snapshot->has_unended_log)
+        add_doubt(result, course->is_live ? doubt_info[DOUBT_GAME_FAILURE].note_key : NULL,
+                  "the game began again before it had ended its drawing, as after a crash");
     if (snapshot_reaches_until(snapshot))
         return;
     if (snapshot->ending == ENDING_SEEN && snapshot->last_idle_s > ns_to_s(STALE_AFTER_NS))
         add_silent_end(result, NULL, snapshot->last_idle_s);
     if (snapshot->ending != ENDING_AWAITED)
         return;
-    if (course->is_exit_unseen)
+    if (course->game_is_gone && course->seen_pid != snapshot->id->pid)
         add_doubt(result, doubt_info[DOUBT_ABRUPT_END].note_key,
                   "the game was gone before it had ended its drawing, as when it crashes or is "
                   "killed; --until judges the frames before that");
@@ -104,6 +107,11 @@ static void add_doubts_of_course(struct completeness *result, const struct snaps
     const int64_t silence_ns =
         course->ended_ns - MIN(snapshot->activity.arrived_ns, course->written_ns);
 
+    /* Later, most logs are read one after another, and this no longer shows. */
+    for (size_t i = 0; i < snapshot->rival_count; i++)
+        if (snapshot->rivals[i].is_beside && snapshot->log.wanted == NULL)
+            add_doubt(result, doubt_info[DOUBT_SIDE_BY_SIDE].note_key,
+                      "two programs presented side by side; choose one with --process");
     if (snapshot->activity.unexplained_ns > STALE_AFTER_NS)
         add_doubt(result, incomplete, "the stream went silent for a while");
     if (snapshot_reaches_until(snapshot))

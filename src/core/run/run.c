@@ -353,14 +353,24 @@ void run_set_unfocused(struct run *run, bool is_unfocused, const struct measure_
 
 void run_end_capture(struct run *run, const struct measure_options *measure)
 {
-    run->drawing = (struct drawing_end){0};
+    const struct drawing_end *before = &run->drawing;
+    const bool is_judged =
+        run->kept_rows > 0 && (measure->until_ns == 0 || run->axis.now_ns < measure->until_ns);
+
+    run->drawing = (struct drawing_end){
+        .unended_logs = before->unended_logs +
+                        (is_judged && before->tells_end && before->ended_at_row != run->rows)};
     run_set_unfocused(run, false, measure);
     if (run->sections.cutter.name[0] != '\0')
         run_declare(run, "", measure);
 }
 
-void run_follow_drawing(struct run *run, const struct log_event *event)
+void run_follow_drawing(struct run *run, const struct log_event *event, bool is_of_latest_log)
 {
+    if (!is_of_latest_log) {
+        run->drawing.unended_logs -= event->kind == EVENT_END && run->drawing.unended_logs > 0;
+        return;
+    }
     run->drawing.tells_end = true;
     if (event->kind == EVENT_END) {
         run->drawing.ended_at_row = run->rows;

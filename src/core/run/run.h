@@ -28,6 +28,7 @@ struct drawing_end {
     bool tells_end;
     uint64_t ended_at_row; /* 0 until it has ended; it is taken back by any further row */
     uint64_t idle_ms;      /* from the last frame until then */
+    uint64_t unended_logs; /* earlier ones of the run, which have not said so */
 };
 
 struct run {
@@ -84,7 +85,7 @@ void run_add_load(struct run *run, const struct load_report *report,
 /* Each of these holds from the next row on. A restart is a new scene in the same stream. */
 void run_restart(struct run *run, const struct measure_options *measure);
 /* Take an EVENT_END or an EVENT_END_AWAITED. */
-void run_follow_drawing(struct run *run, const struct log_event *event);
+void run_follow_drawing(struct run *run, const struct log_event *event, bool is_of_latest_log);
 /* What one log said of the scene, the background and its end does not hold for the next. */
 void run_end_capture(struct run *run, const struct measure_options *measure);
 /* Begin a section. For NULL it keeps the present name. */

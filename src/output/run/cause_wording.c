@@ -30,7 +30,7 @@ struct sentence wording_cause(const struct cause *cause)
     const struct cause_info *info = &cause_info[cause->kind];
     struct sentence sentence = {""};
 
-    if (cause->clues[cause->kind == CAUSE_SHADER ? CLUE_CREATING_MS : CLUE_ALLOCATING_MS] > 0)
+    if (cause_is_timed(cause))
         say_work(&sentence, cause);
     else if (cause->name[0] == '\0')
         SAY(sentence, "%s", info->phrase);
@@ -166,7 +166,8 @@ struct sentence wording_thread_loads(const struct snapshot *snapshot)
             SAY(sentence, " (and %s waiting for a core)", format_share(wait_share).text);
     }
     if (load_history_share(loads, loads->others[0].run_pct) >= NOTABLE_SHARE)
-        SAY(sentence, "; busiest other program: %s %s", loads->others[0].name,
+        SAY(sentence, "%sbusiest other program: %s %s", sentence.text[0] != '\0' ? "; " : "",
+            loads->others[0].name,
             format_share(load_history_share(loads, loads->others[0].run_pct)).text);
     return sentence;
 }
