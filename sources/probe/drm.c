@@ -193,7 +193,7 @@ static int32_t most_opened_nvidia_card(const struct drm *drm)
 
 static void try_descriptor(struct drm *drm, int32_t fd)
 {
-    char path[PATH_SIZE], target[PATH_SIZE];
+    char path[PATH_SIZE], target[PATH_SIZE] = "";
     struct proc_text text;
 
     text_format(path, sizeof path, "%s/fd/%" PRId32, drm->folder, fd);
