@@ -1,4 +1,4 @@
-"""What version 1.1.0 stored opens whole. The figures are those that it gave for these fixtures."""
+"""What a release stored opens whole. The figures are those that it gave for these fixtures."""
 
 import shutil
 
@@ -32,6 +32,14 @@ class Stored(Case):
             "avg_fps"
         ]
         self.assertEqual((average["a"]["mean"], average["b"]["mean"]), (140.928885706, 102.096445503))
+
+    def test_a_launch_with_a_layers_log_and_a_dropped_section(self):
+        log = self.report(*(FIXTURES / "stored-1.2.0").iterdir(), "--hitches", "--min", "avg_fps=1")
+        self.assertEqual((log["streams"][0]["frames"], frames_of(log), log["set_aside_s"]), (168, 143, 0.94528642))
+        self.assertEqual(
+            [hitch["cause"]["evidence"].partition(",")[0] for hitch in log["hitches"]],
+            ["pipelines created: 31", "pipelines created: 59"],
+        )
 
     def test_a_configuration_file(self):
         self.write("home/.config/frametail/config", (STORED / "config").read_text())
