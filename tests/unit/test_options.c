@@ -3,6 +3,7 @@
 
 #include "cli/option_parser.h"
 #include "cmd/commands.h"
+#include "os/trace.h"
 #include "tests/unit/support.h"
 
 struct line {
@@ -107,7 +108,12 @@ static void every_example_and_choice_is_accepted(void **state)
                 text_append(text, sizeof text, " %s",
                             option_find(*command, "--min", NULL) != NULL ? "--min avg_fps=1"
                                                                          : "--fail-if-worse 3%");
-            assert_int_equal(parse(&line, *command, text), PARSED_OPTIONS);
+
+            const bool is_for_linux =
+                strcmp(option->name, "with") == 0 || strcmp(option->name, "gpu-timing") == 0;
+            assert_int_equal(parse(&line, *command, text),
+                             is_for_linux && system_has_event_tracing() ? PARSED_MISTAKE
+                                                                        : PARSED_OPTIONS);
             /* No earlier table has the same name. */
             assert_ptr_equal(option_find(*command, line.text, NULL), option);
             invocation_free(&line.invocation);

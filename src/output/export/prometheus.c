@@ -93,7 +93,7 @@ static void write_probed(struct exposition *to, const struct snapshot *snapshot,
                (double)snapshot->series->finder.settled_causes[kind]);
     family(to, "thread_busy_ratio",
            "The share of a core that each of the game's busiest threads takes.");
-    for (size_t i = 0; is_live && i < latest->thread_count; i++) {
+    for (size_t i = 0; is_live && latest != NULL && i < latest->thread_count; i++) {
         write_label(label, sizeof label, "thread", latest->threads[i].name);
         if (load_report_namesakes(latest, i) == 0)
             sample(to, "", label, latest->threads[i].run_pct / 100.0);
