@@ -183,17 +183,18 @@ libframetail_a_SOURCES += $(posix_sources)
 endif
 
 layer_sources = \
-	src/layer/entry.c src/layer/files.c src/layer/gpu_label.c src/layer/gpu_timing.c \
-	src/layer/lifetimes.c src/layer/lines.c src/layer/log_file.c src/layer/objects.c \
-	src/layer/process_name.c src/layer/queue_timer.c src/layer/registry.c src/layer/ring.c \
-	src/layer/settings.c src/layer/submits.c src/layer/swap_chains.c src/layer/threads.c \
-	src/layer/timed_calls.c src/layer/twins.c src/layer/writer.c
+	src/layer/drawing.c src/layer/entry.c src/layer/files.c src/layer/gpu_label.c \
+	src/layer/gpu_timing.c src/layer/lifetimes.c src/layer/lines.c src/layer/log_file.c \
+	src/layer/objects.c src/layer/process_name.c src/layer/queue_timer.c src/layer/registry.c \
+	src/layer/ring.c src/layer/settings.c src/layer/submits.c src/layer/swap_chains.c \
+	src/layer/threads.c src/layer/timed_calls.c src/layer/twin_marker.c src/layer/twins.c \
+	src/layer/writer.c
 layer_headers = \
-	src/layer/files.h src/layer/gpu_label.h src/layer/gpu_timing.h src/layer/hooks.h \
-	src/layer/lines.h src/layer/log_file.h src/layer/log_format.h src/layer/objects.h \
-	src/layer/process_name.h src/layer/queue_timer.h src/layer/record.h src/layer/registry.h \
-	src/layer/ring.h src/layer/settings.h src/layer/swap_chains.h src/layer/threads.h \
-	src/layer/twins.h src/layer/writer.h
+	src/layer/drawing.h src/layer/files.h src/layer/gpu_label.h src/layer/gpu_timing.h \
+	src/layer/hooks.h src/layer/lines.h src/layer/log_file.h src/layer/log_format.h \
+	src/layer/objects.h src/layer/process_name.h src/layer/queue_timer.h src/layer/record.h \
+	src/layer/registry.h src/layer/ring.h src/layer/settings.h src/layer/swap_chains.h \
+	src/layer/threads.h src/layer/twin_marker.h src/layer/twins.h src/layer/writer.h
 layer_inputs = $(layer_sources) $(layer_headers) src/layer/libpthread_stub.c
 
 # The Vulkan layer is built by LAYER_CC, without the program's flags, and is then embedded in it.
@@ -245,7 +246,8 @@ $(completions): src/packaging/completions$(EXEEXT)
 	src/packaging/completions$(EXEEXT) $(@F) >$@.new && mv $@.new $@
 
 # The last three are for Linux alone.
-unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc tests/layer/test_ring
+unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc tests/layer/test_ring \
+	tests/layer/test_twins
 portable_unit_tests = \
 	tests/unit/test_bench_names tests/unit/test_bottleneck tests/unit/test_capture \
 	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \
@@ -321,6 +323,10 @@ tests/layer/layer-tsan.so: $(layer_inputs)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(layer_link) $(with_tsan) -Wl,-z,undefs -o $@
 tests_layer_test_ring_SOURCES = tests/layer/test_ring.c src/layer/ring.c
 tests_layer_test_ring_LDADD = $(CMOCKA_LIBS)
+tests_layer_test_twins_SOURCES = tests/layer/test_twins.c src/layer/drawing.c src/layer/files.c \
+	src/layer/twin_marker.c src/layer/twins.c
+tests_layer_test_twins_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=status_of_path
+tests_layer_test_twins_LDADD = $(CMOCKA_LIBS)
 tests_layer_write_files_LDADD = $(program_libraries)
 
 if GAME_64

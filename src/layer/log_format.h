@@ -13,7 +13,16 @@
 /* Each process that presents takes the first free number of four digits or more. */
 #define LAYER_LOG_PREFIX "vulkan-"
 #define LAYER_LOG_SUFFIX ".csv"
-/* An empty file with this before a log's name says that the same process wrote that log too. */
+/*
+ * A file with this before a log's name is its marker: the log grew while the same process presented
+ * with Vulkan. The marker holds decimal byte offsets into the log, one a line, ascending. The log
+ * repeats the layer's frames from byte 0. At the first offset its own frames begin, at the second
+ * it repeats again, and so on. So an empty marker says that all of it repeats, and "0\nS\n" that
+ * the first S bytes are its own. An offset is a size that the log had, which need not end a line.
+ *
+ * A marker appears whole. Each later offset is added in one write, within 200 ms of the growth that
+ * it describes. If the log shrinks, it is a new log: its marker is replaced or removed.
+ */
 #define LAYER_TWIN_PREFIX ".twin-"
 
 #define LAYER_SIGNATURE "#frametail-layer"

@@ -21,6 +21,14 @@ int64_t now_ns(void)
     return now.tv_sec * NS_PER_S + now.tv_nsec - settings.origin_ns;
 }
 
+int64_t calendar_ns(void)
+{
+    struct timespec now = {0};
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
 void settings_read(bool can_log)
 {
     const char *folder = secure_getenv(LAYER_FOLDER_VARIABLE);

@@ -22,5 +22,7 @@ const struct settings *settings_get(void);
 void settings_read(bool can_log);
 /* CLOCK_MONOTONIC, since the settings were read. */
 int64_t now_ns(void);
+/* CLOCK_REALTIME, which the times of files are on. */
+int64_t calendar_ns(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "layer/swap_chains.h"
 
+#include "layer/drawing.h"
 #include "layer/gpu_timing.h"
 #include "layer/hooks.h"
 #include "layer/ring.h"
@@ -22,7 +23,6 @@ static struct registry surfaces = {.data_size = sizeof(struct surface)};
 
 static _Atomic uint32_t last_number, last_creation, alive_count;
 static uint32_t last_creation_of_parent;
-static atomic_bool has_presented; /* since the last #ended */
 
 static const char *present_mode_word(VkPresentModeKHR mode)
 {
@@ -67,13 +67,26 @@ static uint32_t choose_number(const struct device *device, const VkSwapchainCrea
     return number;
 }
 
-static void add_swap_chain(const struct device *device, const VkSwapchainCreateInfoKHR *info,
+/* The writer looks at other loggers' files when the first one comes and when the last has gone. */
+static void open_drawing(void)
+{
+    if (drawing_open())
+        writer_start(now_ns());
+}
+
+static void close_drawing(void)
+{
+    if (drawing_close())
+        writer_wake();
+}
+
+static bool add_swap_chain(const struct device *device, const VkSwapchainCreateInfoKHR *info,
                            VkSwapchainKHR handle)
 {
     struct swap_chain *swap_chain = registry_reserve(&swap_chains);
 
     if (swap_chain == NULL)
-        return;
+        return false;
     swap_chain->label = (struct swap_chain_label){
         .number = choose_number(device, info),
         .creation = ++last_creation,
@@ -85,21 +98,24 @@ static void add_swap_chain(const struct device *device, const VkSwapchainCreateI
     swap_chain->gpu_at_last_present = gpu_timing_collect(device);
     alive_count++;
     registry_publish(swap_chain, device, HANDLE_NUMBER(handle));
+    return true;
 }
 
-static void remove_swap_chain(struct swap_chain *swap_chain)
+/* False if it was the parent's, before a fork. */
+static bool remove_swap_chain(struct swap_chain *swap_chain)
 {
-    const bool is_inherited = swap_chain->label.creation <= last_creation_of_parent;
+    const bool is_own = swap_chain->label.creation > last_creation_of_parent;
     uint32_t place;
 
     registry_release(swap_chain);
-    if (is_inherited || --alive_count > 0 || !atomic_exchange(&has_presented, false))
-        return;
+    if (!is_own || --alive_count > 0 || !drawing_end())
+        return is_own;
     if (ring_reserve(1, true, &place))
         ring_fill(place, &(struct record){.kind = RECORD_ENDED, .ended_ns = now_ns()});
     else
         ring_lose(0, 1);
     writer_wake();
+    return true;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSwapchainKHR(VkDevice handle,
@@ -108,10 +124,12 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSwapchainKHR(VkDevice handle,
                                                        VkSwapchainKHR *made)
 {
     const struct device *device = device_of(handle);
-    const VkResult result = device->CreateSwapchainKHR(handle, info, allocator, made);
 
-    if (result == VK_SUCCESS)
-        add_swap_chain(device, info, *made);
+    open_drawing();
+
+    const VkResult result = device->CreateSwapchainKHR(handle, info, allocator, made);
+    if (result != VK_SUCCESS || !add_swap_chain(device, info, *made))
+        close_drawing();
     return result;
 }
 
@@ -120,11 +138,16 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateSharedSwapchainsKHR(
     const VkAllocationCallbacks *allocator, VkSwapchainKHR *made)
 {
     const struct device *device = device_of(handle);
+
+    for (uint32_t i = 0; i < count; i++)
+        open_drawing();
+
     const VkResult result =
         device->CreateSharedSwapchainsKHR(handle, count, infos, allocator, made);
-
-    for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++)
-        add_swap_chain(device, &infos[i], made[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (result != VK_SUCCESS || !add_swap_chain(device, &infos[i], made[i]))
+            close_drawing();
+    }
     return result;
 }
 
@@ -133,11 +156,12 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroySwapchainKHR(VkDevice handle, VkSwapchain
 {
     const struct device *device = device_of(handle);
     struct swap_chain *swap_chain = swap_chain_of(device, destroyed);
-
     /* First, since another thread may be given the same handle as soon as it is free. */
-    if (swap_chain != NULL)
-        remove_swap_chain(swap_chain);
+    const bool was_open = swap_chain != NULL && remove_swap_chain(swap_chain);
+
     device->DestroySwapchainKHR(handle, destroyed, allocator);
+    if (was_open)
+        close_drawing();
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_DestroySurfaceKHR(VkInstance handle, VkSurfaceKHR destroyed,
@@ -182,9 +206,10 @@ static void log_present(const struct device *device, const VkPresentInfoKHR *inf
         if (has_room)
             ring_fill(place++, &record);
     }
-    if (!has_presented)
-        has_presented = true;
-    writer_note_present(at_ns);
+    if (drawing_begin(at_ns))
+        writer_start(at_ns);
+    else
+        writer_note_present(at_ns);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
@@ -200,8 +225,10 @@ void swap_chains_leave_device(const struct device *device)
 {
     struct swap_chain *swap_chain = NULL;
 
-    while ((swap_chain = registry_next(&swap_chains, device, swap_chain)) != NULL)
-        remove_swap_chain(swap_chain);
+    while ((swap_chain = registry_next(&swap_chains, device, swap_chain)) != NULL) {
+        if (remove_swap_chain(swap_chain))
+            close_drawing();
+    }
 }
 
 void swap_chains_leave_instance(const struct instance *instance)
@@ -216,5 +243,5 @@ void swap_chains_forget(void)
 {
     last_creation_of_parent = last_creation;
     alive_count = 0;
-    has_presented = false;
+    drawing_forget();
 }

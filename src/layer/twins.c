@@ -1,7 +1,6 @@
 #include "layer/twins.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -10,21 +9,26 @@
 #include "layer/files.h"
 #include "layer/log_format.h"
 #include "layer/settings.h"
+#include "layer/twin_marker.h"
 
 #define GAME_OUTPUT_NAME "game.out"
 #define MOST_FILES 4096
+#define MOST_TWINS 32
 #define CANDIDATES_AT_ONCE 32
-/* A file has its name a moment before its maker has the descriptor. */
-#define SEARCHES_FOR_A_FILE 3
-/* A second change within one tick of the file system's clock leaves the folder's time as it was. */
-#define LISTINGS_AFTER_A_CHANGE 3
+/*
+ * A search is repeated until one has begun this long after the first. A file has its name a moment
+ * before its maker has the descriptor, and a second change within one tick of the file system's
+ * clock leaves the folder's time as it was.
+ */
+#define SEARCH_FOR_NS (100 * NS_PER_MS)
 /* The kernel rounds both a file's time and a process's start. */
 #define CLOCK_SLACK_NS (50 * NS_PER_MS)
 #define START_TIME_FIELD 22
 
 struct seen_file {
     uint64_t key; /* of its name and inode */
-    int searches;
+    int64_t found_ns;
+    bool is_searched;
 };
 
 struct candidate {
@@ -35,14 +39,12 @@ struct candidate {
 static struct seen_file seen[MOST_FILES];
 static size_t seen_count;
 static int64_t folder_changed_ns;
-static int listings_left;
+static int64_t change_seen_ns, listed_ns;
 static struct candidate candidates[CANDIDATES_AT_ONCE];
 static char path[PATH_MAX + 2 * NAME_MAX];
-
-static int64_t ns_of(struct statx_timestamp time)
-{
-    return time.tv_sec * NS_PER_S + time.tv_nsec;
-}
+static struct twin twins[MOST_TWINS];
+static size_t twin_count;
+static struct drawing before_last_search;
 
 static int64_t clock_ns(clockid_t clock)
 {
@@ -86,19 +88,23 @@ static bool is_inherited(int fd, const struct statx *status)
 
     snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getppid(), fd);
     return (status_of_path(path, &in_parent) && is_same_file(&in_parent, status)) ||
-           ns_of(status->stx_mtime) + CLOCK_SLACK_NS < process_started_ns();
+           modified_ns(status) + CLOCK_SLACK_NS < process_started_ns();
 }
 
-static void make_marker(const char *name)
+static void add_twin(const struct candidate *candidate)
 {
-    snprintf(path, sizeof path, "%s/" LAYER_TWIN_PREFIX "%s", settings_get()->folder, name);
+    size_t i = 0;
 
-    const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (fd >= 0)
-        close(fd);
+    while (i < twin_count && strcmp(twins[i].name, candidate->name) != 0)
+        i++;
+    if (i == MOST_TWINS || (i < twin_count && is_same_file(&twins[i].status, &candidate->status)))
+        return;
+    if (i == twin_count)
+        twins[twin_count++] = (struct twin){0};
+    twin_start(&twins[i], candidate->name, &candidate->status, &before_last_search);
 }
 
-static void mark_open_candidates(size_t count)
+static void add_open_candidates(size_t count)
 {
     DIR *descriptors = opendir("/proc/self/fd");
     const struct dirent *entry;
@@ -113,7 +119,7 @@ static void mark_open_candidates(size_t count)
             continue;
         for (size_t i = 0; i < count; i++) {
             if (is_same_file(&status, &candidates[i].status) && !is_inherited(fd, &status))
-                make_marker(candidates[i].name);
+                add_twin(&candidates[i]);
         }
     }
     closedir(descriptors);
@@ -143,7 +149,7 @@ static struct seen_file *remember(const struct dirent *entry)
     }
     if (seen_count == MOST_FILES)
         return NULL;
-    seen[seen_count] = (struct seen_file){.key = key};
+    seen[seen_count] = (struct seen_file){.key = key, .found_ns = listed_ns};
     return &seen[seen_count++];
 }
 
@@ -156,34 +162,36 @@ static void search_new_files(DIR *folder)
         struct seen_file *file = may_be_a_twin(entry->d_name) ? remember(entry) : NULL;
         struct candidate *candidate = &candidates[count];
 
-        if (file == NULL || file->searches == SEARCHES_FOR_A_FILE)
+        if (file == NULL || file->is_searched)
             continue;
-        file->searches++;
+        file->is_searched = listed_ns - file->found_ns >= SEARCH_FOR_NS;
         snprintf(candidate->name, sizeof candidate->name, "%s", entry->d_name);
         snprintf(path, sizeof path, "%s/%s", settings_get()->folder, entry->d_name);
         if (status_of_path(path, &candidate->status) && S_ISREG(candidate->status.stx_mode))
             count++;
         if (count == CANDIDATES_AT_ONCE) {
-            mark_open_candidates(count);
+            add_open_candidates(count);
             count = 0;
         }
     }
     if (count > 0)
-        mark_open_candidates(count);
+        add_open_candidates(count);
 }
 
-void twins_mark(void)
+static void search_folder(void)
 {
     struct statx status;
 
     if (!status_of_path(settings_get()->folder, &status))
         return;
-    if (ns_of(status.stx_mtime) != folder_changed_ns)
-        listings_left = LISTINGS_AFTER_A_CHANGE;
-    folder_changed_ns = ns_of(status.stx_mtime);
-    if (listings_left == 0)
+
+    const int64_t at_ns = now_ns();
+    if (modified_ns(&status) != folder_changed_ns)
+        change_seen_ns = at_ns;
+    folder_changed_ns = modified_ns(&status);
+    if (listed_ns - change_seen_ns >= SEARCH_FOR_NS)
         return;
-    listings_left--;
+    listed_ns = at_ns;
 
     DIR *folder = opendir(settings_get()->folder);
     if (folder == NULL)
@@ -192,8 +200,39 @@ void twins_mark(void)
     closedir(folder);
 }
 
-void twins_forget(void)
+static void forget_searches(void)
 {
     seen_count = 0;
     folder_changed_ns = 0;
+}
+
+void twins_mark(void)
+{
+    const struct drawing before = drawing_now();
+
+    /* A logger may open a file that is already there as late as the first present. */
+    if (before.turns > 0 && before_last_search.turns == 0)
+        forget_searches();
+    search_folder();
+    before_last_search = before;
+    for (size_t i = twin_count; i-- > 0;) {
+        if (!twin_follow(&twins[i]))
+            twins[i] = twins[--twin_count];
+    }
+}
+
+bool twins_has_unmarked(void)
+{
+    for (size_t i = 0; i < twin_count; i++) {
+        if (!twins[i].has_marker)
+            return true;
+    }
+    return false;
+}
+
+void twins_forget(void)
+{
+    twin_count = 0;
+    before_last_search = (struct drawing){0};
+    forget_searches();
 }

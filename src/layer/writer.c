@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "layer/drawing.h"
 #include "layer/files.h"
 #include "layer/lines.h"
 #include "layer/log_file.h"
@@ -19,10 +20,13 @@
 #include "layer/twins.h"
 
 #define THREAD_NAME "frametail-log"
-#define FLUSH_EVERY_NS (50 * NS_PER_MS)
+#define FLUSH_EVERY_NS (125 * NS_PER_MS)
+/* The log's first lines wait this long at most for a twin to show, which is looked for so often. */
+#define TWIN_WAIT_NS (100 * NS_PER_MS)
+#define TWIN_LOOK_EVERY_NS (5 * NS_PER_MS)
 #define LONGEST_WAIT_NS (500 * NS_PER_MS)
 #define START_AGAIN_NS NS_PER_S
-#define IDLE_FLUSHES_TO_LOOK 10
+#define IDLE_FLUSHES_TO_LOOK 4
 #define STAT_THREADS_FIELD 18 /* of /proc/self/stat, counted from the state */
 
 static cpu_set_t cores_at_load;
@@ -75,27 +79,41 @@ static bool is_last_thread(void)
     return field != NULL && strncmp(field, " 2 ", strlen(" 2 ")) == 0;
 }
 
+/* Whoever finds the log should find the markers of the twins that began with it. */
+static bool awaits_twin(const struct drawing *drawing)
+{
+    return drawing->turns == 1 && twins_has_unmarked() && !ring_is_half_full() &&
+           now_ns() - drawing->began_ns < TWIN_WAIT_NS;
+}
+
 static void *run(void *unused)
 {
     unsigned idle_flushes = 0;
+    bool has_log = false;
 
     prctl(PR_SET_NAME, THREAD_NAME);
     /* It must not inherit the core or the real-time priority of the thread that presents. */
     sched_setaffinity(0, sizeof cores_at_load, &cores_at_load);
     if (sched_getscheduler(0) == SCHED_FIFO || sched_getscheduler(0) == SCHED_RR)
         sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
-    /* Whoever finds the log then finds the twins that were there before it. */
-    twins_mark();
     for (;;) {
         const uint32_t asked = flushes_asked;
         const bool is_exiting =
             is_exit_asked ||
             (idle_flushes % IDLE_FLUSHES_TO_LOOK == IDLE_FLUSHES_TO_LOOK - 1 && is_last_thread());
+        const struct drawing drawing = drawing_now();
 
-        idle_flushes = write_ring() ? 0 : idle_flushes + 1;
         twins_mark();
+        if (!has_log && !is_exiting && awaits_twin(&drawing)) {
+            wait_for_change(&flushes_asked, asked, TWIN_LOOK_EVERY_NS);
+            continue;
+        }
+        /* Only a process that has presented gets a log. */
+        has_log |= drawing.turns > 0;
+        idle_flushes = has_log && write_ring() ? 0 : idle_flushes + 1;
         if (is_exiting) {
-            lines_end(now_ns());
+            if (has_log)
+                lines_end(now_ns());
             has_ended_log = true;
             flushes_done++;
             announce_change(&flushes_done);
@@ -128,11 +146,10 @@ void writer_set_up(void)
     sched_getaffinity(0, sizeof cores_at_load, &cores_at_load);
 }
 
-void writer_note_present(int64_t at_ns)
+void writer_start(int64_t at_ns)
 {
     if (running_in != 0) {
-        if (ring_is_half_full() && flushes_asked == flushes_done)
-            writer_wake();
+        writer_wake();
         return;
     }
 
@@ -143,6 +160,12 @@ void writer_note_present(int64_t at_ns)
         running_in = getpid();
     else
         next_start_ns = at_ns + START_AGAIN_NS;
+}
+
+void writer_note_present(int64_t at_ns)
+{
+    if (running_in == 0 || (ring_is_half_full() && flushes_asked == flushes_done))
+        writer_start(at_ns);
 }
 
 void writer_wake(void)

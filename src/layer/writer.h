@@ -6,7 +6,9 @@
 
 /* Call it when the library is loaded. */
 void writer_set_up(void);
-/* Call it after each present. It starts the thread, or wakes it if the ring is filling. */
+/* Start the thread, or wake it. A start that fails is tried again a second later at the soonest. */
+void writer_start(int64_t at_ns);
+/* Call it after a present. It starts the thread, or wakes it if the ring is filling. */
 void writer_note_present(int64_t at_ns);
 /* Have the ring written now, without waiting for that. */
 void writer_wake(void);

@@ -245,7 +245,7 @@ class Presents(LayerCase):
     @needs("bwrap")
     def test_in_a_container_with_its_own_process_numbers(self):
         bwrap = "bwrap --dev-bind / / --unshare-pid --proc /proc --tmpfs /dev/shm --die-with-parent".split()
-        log = self.play_whole("frames=30 open=logs/other.csv", inside=bwrap)
+        log = self.play_whole("frames=30 twin=logs/other.csv", inside=bwrap)
         self.assertEqual(log.notes("#process"), [["2", "game"]])
         self.assertTrue((self.folder / ".twin-other.csv").exists())
 
@@ -468,20 +468,59 @@ class Twins(LayerCase):
         self.finish(game)
         self.assertEqual(self.markers(), [".twin-hud.csv"])
 
-    @needs("strace")
-    def test_a_file_that_was_open_first_is_marked_before_the_log_is_made(self):
-        script = 'exec "$@" 5>logs/hud.csv'
-        self.play_whole("frames=3", inside=["strace", "-f", "-e", "openat", "-o", "trace", "sh", "-c", script, "sh"])
-        self.assertRegex((self.dir / "trace").read_text(), r"(?s)\.twin-hud\.csv.*vulkan-0001\.csv")
+    def offsets(self):
+        marker = self.folder / ".twin-hud.csv"
+        return marker.exists() and marker.read_text().split()
 
-    def test_hidden_files_the_games_output_and_the_layers_logs_are_not_twins(self):
-        script = 'exec "$@" 5>logs/.journal 6>logs/game.out 7>logs/vulkan-0009.csv 8>logs/vulkan-game.csv'
-        self.play_whole("frames=3", inside=["sh", "-c", script, "sh"])
+    def add_row(self, *names):
+        for name in names:
+            with open(self.folder / name, "a", encoding="utf-8") as log:
+                log.write("row\n")
+
+    @needs("strace")
+    def test_a_file_that_begins_with_the_presents_is_marked_before_the_log_is_made(self):
+        log = self.play_whole("frames=9 fps=50 twin=logs/hud.csv", inside="strace -f -o trace -e openat".split())
+        made = re.findall(r"(\.twin-hud|vulkan-0001)\.csv", (self.dir / "trace").read_text())
+        # The log waits 100 ms for a twin, and a busy machine may hold up the game for longer.
+        was_held_up = log.rows[2].ns - log.rows[0].ns > 80e6
+        self.assertEqual(sorted(made) if was_held_up else made, [".twin-hud", "vulkan-0001"])
+
+    def test_hidden_files_the_games_output_the_layers_logs_and_files_at_rest_are_not_twins(self):
+        names = ".journal", "game.out", "vulkan-0009.csv", "vulkan-game.csv"
+        files = " ".join(f"{fd}>>logs/{name}" for fd, name in enumerate((*names, "at-rest.csv"), 5))
+        game = self.start("", inside=["sh", "-c", f'exec {files}; echo row >&9; exec "$@"', "sh"])
+        self.wait_for_text(r"\n\d")
+        self.add_row(*names)
+        self.finish(game)
         self.assertEqual(self.markers(), [".twin-vulkan-game.csv"])
 
     def test_a_parents_log_is_not_the_games_twin(self):
-        self.play_whole("frames=3", inside=["sh", "-c", 'exec 5>logs/launcher.csv; "$@"; true', "sh"])
+        game = self.start("", inside=["sh", "-c", 'exec 5>logs/launcher.csv; "$@"; true', "sh"])
+        self.wait_for_text(r"\n\d")
+        self.add_row("launcher.csv")
+        self.finish(game)
         self.assertEqual(self.markers(), [])
+
+    def test_what_a_file_gains_before_and_after_the_drawing_is_its_own(self):
+        # A file's time must be clearly before the swap chain.
+        script = 'exec 5>>logs/hud.csv; echo opengl >&5; sleep 0.03; exec "$@"'
+        game = self.start("end=slow wait=1000", inside=["sh", "-c", script, "sh"])
+        self.wait_for_text(r"\n\d")
+        self.add_row("hud.csv")
+        self.assertEqual(wait_for(self.offsets), ["0", "7"])
+        (self.dir / "stop").touch()
+        self.wait_for_text("#ended")
+        wait_for(lambda: self.add_row("hud.csv") or len(self.offsets()) == 3)
+        game.kill()
+        self.assertIn(int(self.offsets()[2]), range(11, (self.folder / "hud.csv").stat().st_size, 4))
+
+    def test_resizes_give_no_own_frames(self):
+        self.play_whole("frames=3000 fps=0 recreate=2 old=0 twin=logs/hud.csv")
+        self.assertEqual(self.offsets(), [])
+
+    def test_a_swap_chain_without_a_present_gives_no_log(self):
+        self.finish(self.start("until=truth twin=logs/hud.csv"))
+        self.assertEqual((self.presents, [path.name for path in self.folder.iterdir()]), (0, ["hud.csv"]))
 
 
 class Sanitized(LayerCase):

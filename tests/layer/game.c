@@ -39,11 +39,12 @@ static const char usage[] =
     "  headless=0 fifo=0 minor=3      the surface, the present mode, Vulkan 1.minor\n"
     "  measure=S        print the number of frames after S seconds, and two CPU times in\n"
     "                   microseconds: of RenderThread's Vulkan calls, and of other threads\n"
+    "  twin=FILE        append a line to that file before each present, as a logger does\n"
     "At frame 20:\n"
     "  fork=exit        a child that exits; or draw, one that first draws 7 frames\n"
     "  churn=N          N threads in turn, which each compile and end\n"
     "  rename=NAME      a new name for RenderThread\n"
-    "  open=FILE        make that file and keep it open\n"
+    "  open=FILE        make that file, and use it as twin= does\n"
     "  reopen=FILE      put that file in the place of descriptors 3 to 63\n"
     "TRUTH gets a line for each event: its frame (from 0), its start in s from the first\n"
     "present, its length in ms, its kind, and for own and waited the pipelines and the ms\n"
@@ -52,6 +53,7 @@ static const char usage[] =
 static struct graphics graphics;
 static FILE *truth;
 static atomic_uint presents;
+static atomic_int twin = -1;
 
 /* The windows that one thread draws. The first of these also runs the script. */
 struct painter {
@@ -66,6 +68,8 @@ static void draw_frame(const struct painter *painter)
     for (unsigned i = 0; i < painter->window_count; i += painter->windows_a_present) {
         for (unsigned j = 0; j < painter->windows_a_present; j++)
             window_draw(&painter->windows[i + j]);
+        if (twin >= 0 && write(twin, "vulkan\n", strlen("vulkan\n")) < 0)
+            fail("the twin");
         windows_present(&painter->windows[i], painter->windows_a_present);
         presents += painter->windows_a_present;
     }
@@ -129,7 +133,7 @@ static void play_tricks(void)
     if ((text = option_text("rename", NULL)) != NULL)
         prctl(PR_SET_NAME, text);
     if ((text = option_text("open", NULL)) != NULL)
-        open_own_file(text);
+        twin = open_own_file(text);
     if ((text = option_text("reopen", NULL)) != NULL) {
         const int own = open_own_file(text);
 
@@ -264,6 +268,8 @@ int main(int argc, char **argv)
     if (truth == NULL)
         fail(argv[1]);
     setvbuf(truth, NULL, _IOLBF, 0);
+    if (option_text("twin", NULL) != NULL)
+        twin = open_own_file(option_text("twin", NULL));
     graphics_open(&graphics);
     events_start(&graphics.devices[0], truth);
     paint_all();
