@@ -16,11 +16,11 @@ libframetail_a_SOURCES = \
 	sources/demo.c sources/demo.h sources/folder.c sources/journal.c sources/journal.h \
 	sources/journal_keeper.c sources/journal_keeper.h sources/launch_choices.c \
 	sources/launch_choices.h sources/launch_folder.c sources/launch_folder.h \
-	sources/launch_record.c sources/launch_record.h sources/layer_clock.c \
-	sources/layer_clock.h sources/loader.c sources/loader.h sources/log_copy.c \
+	sources/launch_logs.c sources/launch_logs.h sources/launch_record.c \
+	sources/launch_record.h sources/loader.c sources/loader.h sources/log_copy.c \
 	sources/log_copy.h sources/log_index.c sources/log_index.h sources/pipe.c sources/source.c \
-	sources/source.h sources/tail.c sources/tail.h sources/usual_folders.c \
-	sources/usual_folders.h \
+	sources/source.h sources/tail.c sources/tail.h sources/twin.c sources/twin.h \
+	sources/usual_folders.c sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
@@ -266,15 +266,16 @@ e2e_tests = \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \
 	tests/e2e/test_config.py tests/e2e/test_dashboard.py tests/e2e/test_formats.py \
 	tests/e2e/test_gates.py tests/e2e/test_history.py tests/e2e/test_html_page.py \
-	tests/e2e/test_install.py tests/e2e/test_keeping.py tests/e2e/test_launches.py \
-	tests/e2e/test_layer.py tests/e2e/test_layer_library.py tests/e2e/test_link.py \
-	tests/e2e/test_mangohud.py tests/e2e/test_manual.py tests/e2e/test_many_logs.py \
-	tests/e2e/test_metrics.py tests/e2e/test_nvidia.py tests/e2e/test_one_run.py \
-	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
-	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
-	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
-	tests/e2e/test_run.py tests/e2e/test_sections.py tests/e2e/test_sides.py \
-	tests/e2e/test_sources.py tests/e2e/test_starting.py tests/e2e/test_stored.py
+	tests/e2e/test_install.py tests/e2e/test_keeping.py tests/e2e/test_launch_logs.py \
+	tests/e2e/test_launches.py tests/e2e/test_layer.py tests/e2e/test_layer_library.py \
+	tests/e2e/test_link.py tests/e2e/test_mangohud.py tests/e2e/test_manual.py \
+	tests/e2e/test_many_logs.py tests/e2e/test_metrics.py tests/e2e/test_nvidia.py \
+	tests/e2e/test_one_run.py tests/e2e/test_outputs.py tests/e2e/test_pacing.py \
+	tests/e2e/test_probe.py tests/e2e/test_proof.py tests/e2e/test_refusals.py \
+	tests/e2e/test_relay.py tests/e2e/test_replay.py tests/e2e/test_reports.py \
+	tests/e2e/test_review.py tests/e2e/test_run.py tests/e2e/test_sections.py \
+	tests/e2e/test_sides.py tests/e2e/test_sources.py tests/e2e/test_starting.py \
+	tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layer/log_format.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/directory.h"
@@ -16,6 +15,7 @@
 #define IDLE_AFTER_NS (5 * NS_PER_S)
 #define IDLE_LOOK_EVERY_NS (500 * NS_PER_MS)
 #define TWIN_WAIT_NS (400 * NS_PER_MS)
+#define TURNS_AT_ONCE 1000
 #define EAGER_START_NS NS_PER_S
 /* How long another log gets to grow when the newest is dated ahead. */
 #define AHEAD_WAIT_NS (500 * NS_PER_MS)
@@ -24,13 +24,13 @@ struct folder {
     struct log_index logs;
     struct tail **tails; /* of every log that has been read, oldest first */
     size_t count, capacity;
-    int64_t idle_look_ns;       /* when to look next at what is not growing */
-    bool has_news;              /* some entries may have sizes that have not been handled */
-    int64_t twin_wait_ns;       /* until when a new log waits for the layer's word; else 0 */
-    bool has_empty_log;         /* a new file has no rows yet */
-    bool has_tried_newest;      /* of the logs that were there at the start */
-    struct strings launch_logs; /* all that a launch had at the start, which are all wanted */
-    size_t launch_logs_begun;
+    int64_t idle_look_ns;    /* when to look next at what is not growing */
+    bool has_news;           /* some entries may have sizes that have not been handled */
+    int64_t twin_wait_ns;    /* until when a new log waits for the layer's word; else 0 */
+    bool has_empty_log;      /* a new file has no rows yet */
+    bool has_tried_newest;   /* of the logs that were there at the start */
+    struct launch_logs past; /* all that a launch had at the start, until it has been read */
+    struct log_turn turn;    /* of one of those; it ends at 0 if there is none */
     char waiting[400];
 };
 
@@ -143,11 +143,9 @@ static struct tail *open_entry(struct folder *folder, struct source *source,
     if (sniff == SNIFF_TOO_EARLY)
         return NULL;
     make_room(folder);
-    struct tail *tail =
-        sniff == SNIFF_LOG
-            ? tail_open(source, entry->path, entry->first_bytes,
-                        launch_folder_log_is_twin(entry->path) ? TAIL_OF_TWIN : TAIL_IN_FOLDER)
-            : NULL;
+    struct tail *tail = sniff == SNIFF_LOG
+                            ? tail_open(source, entry->path, entry->first_bytes, TAIL_IN_FOLDER)
+                            : NULL;
     if (tail == NULL) {
         pass_over(folder, source);
         return NULL;
@@ -173,11 +171,6 @@ static void read_entry(struct folder *folder, struct source *source, struct log_
         read_tail(folder, source, tail, progress);
 }
 
-static bool is_of_layer(const char *path)
-{
-    return span_starts_with(span_of(text_base_name(path)), LAYER_LOG_PREFIX);
-}
-
 /* While the Vulkan layer logs, it is given a moment to say that another new log is its twin. */
 static bool awaits_layer(struct folder *folder, const struct source *source, const char *path)
 {
@@ -185,10 +178,10 @@ static bool awaits_layer(struct folder *folder, const struct source *source, con
     bool has_layer = false;
 
     for (size_t i = 0; i < folder->count; i++)
-        has_layer |= is_of_layer(folder->tails[i]->path) &&
+        has_layer |= launch_folder_log_is_layers(folder->tails[i]->path) &&
                      now_ns - folder->tails[i]->grew_ns < IDLE_AFTER_NS;
-    if (!has_layer || source->is_finishing || is_of_layer(path) ||
-        find_tail(folder, path) != NULL || launch_folder_log_is_twin(path))
+    if (!has_layer || source->is_finishing || launch_folder_log_is_layers(path) ||
+        find_tail(folder, path) != NULL || launch_folder_log_only_repeats(path))
         return false;
     if (folder->twin_wait_ns == 0)
         folder->twin_wait_ns = now_ns + TWIN_WAIT_NS;
@@ -232,7 +225,7 @@ static void read_newest(struct folder *folder, struct source *source, bool is_ur
     for (size_t i = 0; i < folder->logs.count && folder->count == 0; i++) {
         struct log_index_entry *entry = &folder->logs.entries[i];
 
-        if (entry->is_run_folder || launch_folder_log_is_twin(entry->path))
+        if (entry->is_run_folder || launch_folder_log_only_repeats(entry->path))
             continue;
         if (!is_urgent && tail_date_is_ahead(entry->written_ns) &&
             clock_now_ns() - source->opened_ns < AHEAD_WAIT_NS)
@@ -242,19 +235,32 @@ static void read_newest(struct folder *folder, struct source *source, bool is_ur
     folder->has_tried_newest = true;
 }
 
-/* A launch is one run, so all that it had logged is read, oldest first. */
-static void read_launch(struct folder *folder, struct source *source,
-                        struct read_progress *progress)
+/* A launch is one run, so all that it had logged is read, in the order in which it was written. */
+static void read_past(struct folder *folder, struct source *source, struct read_progress *progress)
 {
-    while (folder->launch_logs_begun < folder->launch_logs.count && !progress->has_more) {
-        struct log_index_entry entry = {.path =
-                                            folder->launch_logs.items[folder->launch_logs_begun++],
-                                        .size_bytes = INT64_MAX,
-                                        .first_bytes = INT64_MAX};
+    for (int turns = 0; turns < TURNS_AT_ONCE && !progress->has_more; turns++) {
+        if (folder->turn.until_bytes <= 0 && !launch_logs_next_turn(&folder->past, &folder->turn)) {
+            launch_logs_free(&folder->past);
+            return;
+        }
 
-        read_entry(folder, source, &entry, progress);
+        const struct log_index_entry entry = {.path = folder->past.paths.items[folder->turn.log],
+                                              .size_bytes = INT64_MAX,
+                                              .first_bytes = INT64_MAX};
+        struct tail *tail = find_tail(folder, entry.path);
+
+        source->notes_turns =
+            source->options.keeps_erased_logs && folder->turn.until_bytes == TURN_TO_END;
+        if (tail == NULL)
+            tail = open_entry(folder, source, &entry);
+        if (tail != NULL) {
+            tail->until_bytes = folder->turn.until_bytes;
+            read_tail(folder, source, tail, progress);
+        }
+        if (!progress->has_more)
+            folder->turn.until_bytes = 0;
     }
-    folder->has_tried_newest = !progress->has_more;
+    progress->has_more = true;
 }
 
 static struct read_progress read_logs(struct source *source, bool is_urgent)
@@ -267,17 +273,18 @@ static struct read_progress read_logs(struct source *source, bool is_urgent)
 
     if (looks_at_idle)
         folder->idle_look_ns = now_ns + IDLE_LOOK_EVERY_NS;
-    read_tails(folder, source, looks_at_idle, &progress);
+    if (folder->past.paths.count > 0)
+        read_past(folder, source, &progress);
+    else
+        read_tails(folder, source, looks_at_idle, &progress);
     if (progress.has_more)
         return progress;
     folder->has_news |= log_index_update(&folder->logs, is_urgent);
     if (looks_at_idle || folder->has_empty_log)
         folder->has_news |= log_index_refresh_newest(&folder->logs);
-    if (folder->launch_logs.count > 0)
-        read_launch(folder, source, &progress);
-    if (folder->has_news && !progress.has_more)
+    if (folder->has_news)
         read_news(folder, source, &progress);
-    if (!folder->has_tried_newest && folder->launch_logs.count == 0)
+    if (!folder->has_tried_newest)
         read_newest(folder, source, is_urgent, &progress);
     return progress;
 }
@@ -312,7 +319,7 @@ static void folder_close(struct source *source)
     for (size_t i = 0; i < folder->count; i++)
         tail_close(folder->tails[i]);
     free(folder->tails);
-    strings_free(&folder->launch_logs);
+    launch_logs_free(&folder->past);
     file_close((int)source->fds[0]);
     log_index_free(&folder->logs);
     free(folder);
@@ -337,7 +344,9 @@ static bool folder_open(struct source *source, const char *name)
                 name);
     start_following(folder, source);
     if (launch_folder_is(name))
-        launch_folder_logs(name, &folder->launch_logs);
+        folder->past = launch_logs_of(name);
+    folder->has_tried_newest = folder->past.paths.count > 0;
+    source->notes_turns = source->options.keeps_erased_logs;
     /* A logger closes its log a moment before it erases it, too soon for the next tick. */
     if (source->options.keeps_erased_logs)
         source->fds[0] = directory_watch_closing(name);

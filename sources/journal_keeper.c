@@ -131,6 +131,12 @@ static bool take_over(struct journal_keeper *keeper)
     return keeper->has_lock;
 }
 
+static bool is_of_probe(const struct log_event *event)
+{
+    return event->kind == EVENT_CAUSE ||
+           (event->kind == EVENT_LOAD && !load_is_only_readings(event->load));
+}
+
 bool journal_keeper_add_event(struct journal_keeper *keeper, const struct log_event *event)
 {
     const size_t index = find_log(keeper, event->origin);
@@ -141,7 +147,7 @@ bool journal_keeper_add_event(struct journal_keeper *keeper, const struct log_ev
     struct followed_log *log = &keeper->logs[index];
     if (!open_journal(keeper, log->folder))
         return true;
-    if (event->kind != EVENT_MARK && event->kind != EVENT_FOCUS && !take_over(keeper))
+    if (is_of_probe(event) && !take_over(keeper))
         return event->kind != EVENT_CAUSE || !journal_reader_is_following(log->reader);
     if ((event->kind != EVENT_LOAD || is_news(log, event->load)) &&
         !journal_add(keeper->fd, journal_reader_place(log->reader), event))

@@ -1,31 +1,18 @@
 #include "sources/launch_choices.h"
 
-#include <string.h>
-
 #include "os/file.h"
 #include "sources/formats/recording.h"
 #include "sources/journal.h"
-#include "sources/launch_record.h"
+#include "sources/launch_folder.h"
 
 #define SIGNATURE "#frametail-sections,1\n"
 
 bool launch_choices_add(const char *folder, const struct log_event *choice)
 {
-    char path[PATH_SIZE], text[sizeof SIGNATURE + RECORDING_LINE_SIZE];
-    struct file_status status;
+    char line[RECORDING_LINE_SIZE + 1];
 
-    text_join_path(path, sizeof path, folder, LAUNCH_CHOICES_NAME);
-
-    const bool is_new = !file_status_of_entry(path, &status);
-    const int fd = is_new || status.kind == FILE_REGULAR ? file_open_to_append(path) : -1;
-    if (fd < 0)
-        return false;
-    text_format(text, sizeof text, "%s", is_new ? SIGNATURE : "");
-
-    const size_t length = strlen(text);
-    const bool is_written =
-        file_write(fd, text, length + recording_write_event(text + length, choice));
-    return file_close(fd) && is_written;
+    line[recording_write_event(line, choice)] = '\0';
+    return launch_folder_append(folder, LAUNCH_CHOICES_NAME, SIGNATURE, line);
 }
 
 static void pass_on(void *sink, const struct log_event *event)

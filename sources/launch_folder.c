@@ -37,13 +37,24 @@ const char *launch_folder_log_name(const char *path)
     return dash != NULL ? dash + 1 : name;
 }
 
-bool launch_folder_log_is_twin(const char *path)
+bool launch_folder_log_is_layers(const char *path)
+{
+    return span_starts_with(span_of(launch_folder_log_name(path)), LAYER_LOG_PREFIX);
+}
+
+void launch_folder_twin_marker(const char *path, char marker[PATH_SIZE])
+{
+    text_format(marker, PATH_SIZE, "%.*s" LAYER_TWIN_PREFIX "%s",
+                (int)(text_base_name(path) - path), path, launch_folder_log_name(path));
+}
+
+bool launch_folder_log_only_repeats(const char *path)
 {
     char marker[PATH_SIZE];
+    struct file_status status;
 
-    text_format(marker, sizeof marker, "%.*s" LAYER_TWIN_PREFIX "%s",
-                (int)(text_base_name(path) - path), path, launch_folder_log_name(path));
-    return file_is(marker, FILE_REGULAR);
+    launch_folder_twin_marker(path, marker);
+    return file_status_of(marker, &status) && status.kind == FILE_REGULAR && status.size_bytes == 0;
 }
 
 /* Whether a file is one that the launch's frames are read from. */
@@ -52,7 +63,7 @@ static bool is_read(const char *folder, const char *path)
     const char *name = text_base_name(path);
     char last_copy[PATH_SIZE];
 
-    if (launch_folder_log_is_twin(path))
+    if (launch_folder_log_only_repeats(path))
         return false;
     if (launch_folder_log_name(path) != name)
         return !span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX KEPT_UNFINISHED);
@@ -110,4 +121,22 @@ uint64_t launch_folder_bytes(const char *folder)
 
     strings_free(&logs);
     return bytes;
+}
+
+bool launch_folder_append(const char *folder, const char *name, const char *signature,
+                          const char *line)
+{
+    char path[PATH_SIZE];
+    struct file_status status;
+
+    text_join_path(path, sizeof path, folder, name);
+
+    const bool is_new = !file_status_of_entry(path, &status);
+    const int fd = is_new || status.kind == FILE_REGULAR ? file_open_to_append(path) : -1;
+    if (fd < 0)
+        return false;
+
+    const bool is_written = (!is_new || file_write(fd, signature, strlen(signature))) &&
+                            file_write(fd, line, strlen(line));
+    return file_close(fd) && is_written;
 }

@@ -16,11 +16,18 @@ bool launch_folder_is(const char *path);
 bool launch_folder_of(const char *file, char folder[PATH_SIZE]);
 /* The file name that the logger gave a log, or the log that this is a copy of. */
 const char *launch_folder_log_name(const char *path);
-/* Whether a log only repeats frames that the Vulkan layer has logged beside it. */
-bool launch_folder_log_is_twin(const char *path);
+/* Whether it is named as the Vulkan layer names its logs. */
+bool launch_folder_log_is_layers(const char *path);
+/* The file in which the Vulkan layer says where a log repeats the layer's frames. */
+void launch_folder_twin_marker(const char *path, char marker[PATH_SIZE]);
+/* Whether that says that the log has no frames of its own. */
+bool launch_folder_log_only_repeats(const char *path);
 /* Add its logs that are not empty, in the order in which they ended, and return their bytes. */
 uint64_t launch_folder_logs(const char *folder, struct strings *logs);
 /* Only their bytes. */
 uint64_t launch_folder_bytes(const char *folder);
+/* Add a line to one of its hidden files in one write. A new file begins with the signature. */
+bool launch_folder_append(const char *folder, const char *name, const char *signature,
+                          const char *line);
 
 #endif

@@ -32,21 +32,9 @@
 static char *read_head(const char *folder, const char *name, int64_t most_bytes)
 {
     char path[PATH_SIZE];
-    struct file_status status;
 
     text_join_path(path, sizeof path, folder, name);
-    if (!file_status_of(path, &status) || status.kind != FILE_REGULAR)
-        return NULL;
-
-    const size_t size = (size_t)MIN(status.size_bytes, most_bytes);
-    const int fd = file_open(path);
-    if (fd < 0)
-        return NULL;
-
-    char *text = memory_new(size + 1, 1);
-    file_read_at(fd, text, size, 0);
-    file_close(fd);
-    return text;
+    return file_read_start(path, most_bytes);
 }
 
 /* The rest of the first whole line that follows a line end and starts so. Empty if there is none.
@@ -201,7 +189,8 @@ static bool is_written_later(const char *name)
 bool launch_record_is_side_file(const char *name)
 {
     return strcmp(name, LAUNCH_RECORD_NAME) == 0 || strcmp(name, LAUNCH_JOURNAL_NAME) == 0 ||
-           is_written_later(name) || span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX) ||
+           strcmp(name, LAUNCH_LOGS_NAME) == 0 || is_written_later(name) ||
+           span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX) ||
            span_starts_with(span_of(name), LAYER_TWIN_PREFIX);
 }
 

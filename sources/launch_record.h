@@ -7,6 +7,7 @@
 /* Hidden, so that no reader of folders takes one for a log. */
 #define LAUNCH_JOURNAL_NAME ".journal"
 #define LAUNCH_RECORD_NAME ".launch"
+#define LAUNCH_LOGS_NAME ".logs"
 #define LAUNCH_CHOICES_NAME ".sections"
 /* Hidden files whose names start so hold frames that the launch has saved from its logger. */
 #define LAUNCH_KEPT_PREFIX ".kept-"

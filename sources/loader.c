@@ -9,24 +9,22 @@
 #include "sources/journal.h"
 #include "sources/launch_choices.h"
 #include "sources/launch_folder.h"
-#include "sources/layer_clock.h"
+#include "sources/twin.h"
 
 #define READ_BYTES (128 << 10)
 #define STEP_BYTES (8 << 20)
 #define PIPE_WAIT_MS 20
 #define ENDING_BYTES (96 << 10)
 #define SNIFF_BYTES (16 << 10)
-/* Logs that overlap take turns of this length, as they did for whoever watched them. */
-#define TURN_NS (100 * NS_PER_MS)
-#define TURN_BYTES (4 << 10)
-#define OPEN_LOGS_MAX 64
 
 struct loaded_log {
     const char *path;
     struct sink sink;
-    int64_t start_ns, next_ns; /* on the layer's clock, and since that start; see NO_CLOCK */
     int fd;
     int64_t offset;
+    int64_t size_bytes; /* when it was opened, if it is one of a launch's */
+    bool has_ended;
+    struct twin twin;
     struct decoder *decoder;        /* NULL unless it is open */
     struct journal_reader *journal; /* of its launch */
 };
@@ -95,27 +93,15 @@ static void close_log(struct loaded_log *log)
     log->journal = NULL;
     file_close(log->fd);
     log->fd = -1;
+    twin_free(&log->twin);
 }
 
-/* As when the launch was watched: a log's name, and a number if it was erased and begun again. */
-static void name_origin(const struct loader *loader, char origin[ORIGIN_SIZE])
+static bool open_log(struct loader *loader, size_t index, struct error *error)
 {
-    const char *name = launch_folder_log_name(loader->logs[loader->begun - 1].path);
-    size_t number = 0;
-
-    for (size_t i = 0; i < loader->begun; i++)
-        number += strcmp(launch_folder_log_name(loader->logs[i].path), name) == 0;
-    text_clean(origin, LOG_NAME_ORIGIN_SIZE, span_of(name));
-    if (number > 1)
-        text_append(origin, ORIGIN_SIZE, LOG_NAME_NUMBER_PREFIX "%zu", number);
-}
-
-static bool open_next_log(struct loader *loader, struct error *error)
-{
-    struct loaded_log *log = &loader->logs[loader->begun++];
-    const char *path = log->path;
+    struct loaded_log *log = &loader->logs[index];
+    const char *path = log->path, *origin = loader->files.origins.items[index];
     struct sink sink = loader->sink;
-    char program[NAME_SIZE], origin[ORIGIN_SIZE] = "", folder[PATH_SIZE];
+    char program[NAME_SIZE], folder[PATH_SIZE];
     struct file_status status;
 
     log->fd = file_open(path);
@@ -129,36 +115,43 @@ static bool open_next_log(struct loader *loader, struct error *error)
         log->journal = journal_reader_open(loader->is_launch ? loader->path : folder, path, true);
         sink = (struct sink){log, on_launch_frame, on_launch_event};
     }
-    if (!loader->is_launch && status.kind == FILE_REGULAR)
-        loader->size_bytes = (uint64_t)status.size_bytes;
-    if (loader->paths.count > 1)
-        name_origin(loader, origin);
+    if (loader->is_launch) {
+        log->size_bytes = status.size_bytes;
+        log->twin = (struct twin){.own = sink, .repeats = sink_nowhere()};
+        twin_update(&log->twin, path);
+    } else if (status.kind == FILE_REGULAR) {
+        loader->files.size_bytes = (uint64_t)status.size_bytes;
+    }
     log_name_program(path, program);
-    log->decoder = decoder_new(sink, (struct decoder_options){.origin = origin,
-                                                              .process = program,
-                                                              .path = launch_folder_log_name(path),
-                                                              .column = loader->column});
+    launch_logs_find_program(&loader->files, origin, program);
+    log->decoder =
+        decoder_new(log->twin.is_marked ? twin_sink(&log->twin) : sink,
+                    (struct decoder_options){.origin = loader->files.paths.count > 1 ? origin : "",
+                                             .process = program,
+                                             .path = launch_folder_log_name(path),
+                                             .column = loader->column});
     if (status.kind != FILE_REGULAR)
         decoder_refuse_endless_lines(log->decoder);
     loader_preview_ending(log->decoder, log->fd);
     return true;
 }
 
-/* They come in the order of their ends. Those of the layer that are in a row go by their starts. */
-static void list_logs(struct loader *loader)
+/* Go on to the next turn that has something to read. There is one until every log has ended. */
+static bool take_turn(struct loader *loader, struct error *error)
 {
-    loader->logs = memory_new(loader->paths.count, sizeof *loader->logs);
-    for (size_t i = 0; i < loader->paths.count; i++) {
-        const char *path = loader->paths.items[i];
-        const int64_t start_ns = loader->paths.count > 1 ? layer_clock_start_ns(path) : NO_CLOCK;
-        size_t place = i;
+    const struct loaded_log *log = &loader->logs[loader->turn.log];
 
-        for (; place > 0 && start_ns != NO_CLOCK && loader->logs[place - 1].start_ns > start_ns;
-             place--)
-            loader->logs[place] = loader->logs[place - 1];
-        loader->logs[place] =
-            (struct loaded_log){.path = path, .sink = loader->sink, .start_ns = start_ns, .fd = -1};
+    while (log->has_ended || log->offset >= loader->turn.until_bytes) {
+        const bool has_turn = launch_logs_next_turn(&loader->files, &loader->turn);
+
+        ASSERT(has_turn);
+        log = &loader->logs[loader->turn.log];
     }
+    if (log->decoder == NULL && !open_log(loader, loader->turn.log, error))
+        return false;
+    if (loader->turn.until_bytes >= log->size_bytes)
+        loader->turn.until_bytes = TURN_TO_END;
+    return true;
 }
 
 bool loader_open(struct loader *loader, const char *path, struct column_choice column,
@@ -166,19 +159,21 @@ bool loader_open(struct loader *loader, const char *path, struct column_choice c
 {
     *loader = (struct loader){
         .path = path, .column = column, .sink = sink, .is_launch = launch_folder_is(path)};
-    if (loader->is_launch)
-        loader->size_bytes = launch_folder_logs(path, &loader->paths);
-    else
-        strings_add(&loader->paths, path);
-    if (loader->paths.count == 0)
+    loader->files = loader->is_launch ? launch_logs_of(path) : launch_logs_of_file(path);
+    if (loader->files.paths.count == 0) {
+        loader_close(loader);
         return error_set(error, "%s: the launch has no logs in it: the game logged no frames",
                          path);
+    }
     if (loader->is_launch) {
         journal_send_limits(path, sink);
         launch_choices_send(path, sink);
     }
-    list_logs(loader);
-    if (open_next_log(loader, error))
+    loader->logs = memory_new(loader->files.paths.count, sizeof *loader->logs);
+    for (size_t i = 0; i < loader->files.paths.count; i++)
+        loader->logs[i] =
+            (struct loaded_log){.path = loader->files.paths.items[i], .sink = sink, .fd = -1};
+    if (take_turn(loader, error))
         return true;
     loader_close(loader);
     return false;
@@ -194,10 +189,8 @@ static enum load_state refuse(const struct loaded_log *log, struct error *error)
 static enum load_state end_log(struct loader *loader, struct loaded_log *log, bool is_usable,
                                struct error *error)
 {
-    bool is_last = loader->begun == loader->paths.count;
+    const bool is_last = ++loader->ended == loader->files.paths.count;
 
-    for (size_t i = loader->ended; i < loader->begun; i++)
-        is_last &= &loader->logs[i] == log || loader->logs[i].decoder == NULL;
     loader->has_frames |= is_usable;
     if (!is_usable &&
         (decoder_progress(log->decoder) == DECODER_READING || (is_last && !loader->has_frames)))
@@ -205,38 +198,8 @@ static enum load_state end_log(struct loader *loader, struct loaded_log *log, bo
     if (is_last)
         return LOAD_DONE;
     close_log(log);
-    while (loader->ended < loader->begun && loader->logs[loader->ended].decoder == NULL)
-        loader->ended++;
+    log->has_ended = true;
     return LOAD_GOING;
-}
-
-/*
- * The log whose turn it is, which may be the next to be opened. Each is read to its end, unless it
- * has the layer's clock. Then `until_ns` says when on that clock another is due; else it is
- * NO_CLOCK.
- */
-static struct loaded_log *choose_log(const struct loader *loader, int64_t *until_ns)
-{
-    struct loaded_log *first = &loader->logs[loader->ended], *chosen = first;
-    const size_t end =
-        MIN(MIN(loader->begun + 1, loader->paths.count), loader->ended + OPEN_LOGS_MAX);
-
-    *until_ns = NO_CLOCK;
-    for (size_t i = loader->ended + 1;
-         first->start_ns != NO_CLOCK && i < end && loader->logs[i].start_ns != NO_CLOCK; i++) {
-        struct loaded_log *log = &loader->logs[i];
-        int64_t later_ns = log->start_ns + log->next_ns;
-
-        if (i < loader->begun && log->decoder == NULL)
-            continue;
-        if (later_ns < chosen->start_ns + chosen->next_ns) {
-            later_ns = chosen->start_ns + chosen->next_ns;
-            chosen = log;
-        }
-        if (*until_ns == NO_CLOCK || later_ns + TURN_NS < *until_ns)
-            *until_ns = later_ns + TURN_NS;
-    }
-    return chosen;
 }
 
 enum load_state loader_step(struct loader *loader, struct error *error)
@@ -245,16 +208,14 @@ enum load_state loader_step(struct loader *loader, struct error *error)
     char buffer[READ_BYTES];
 
     for (const uint64_t goal = loader->read_bytes + step_bytes; loader->read_bytes < goal;) {
-        int64_t until_ns = NO_CLOCK;
-        struct loaded_log *log = choose_log(loader, &until_ns);
-
-        if (log->decoder == NULL && !open_next_log(loader, error))
+        if (!take_turn(loader, error))
             return LOAD_FAILED;
 
-        const size_t wanted = until_ns != NO_CLOCK ? TURN_BYTES : READ_BYTES;
-        const int64_t got = log->start_ns != NO_CLOCK
-                                ? file_read_at(log->fd, buffer, wanted, log->offset)
-                                : file_read(log->fd, buffer, wanted, PIPE_WAIT_MS);
+        struct loaded_log *log = &loader->logs[loader->turn.log];
+        const int64_t end_bytes =
+            MIN(loader->turn.until_bytes, twin_enter(&log->twin, log->decoder, log->offset));
+        const int64_t got = file_read(
+            log->fd, buffer, (size_t)MIN(end_bytes - log->offset, READ_BYTES), PIPE_WAIT_MS);
         if (got == FILE_NOT_READY)
             break;
         if (got < 0) {
@@ -263,13 +224,9 @@ enum load_state loader_step(struct loader *loader, struct error *error)
         }
         if (got == 0)
             return end_log(loader, log, decoder_finish(log->decoder, error), error);
-
-        struct span text = {buffer, (size_t)got};
-        if (until_ns != NO_CLOCK)
-            text = layer_clock_cut(text, until_ns - log->start_ns, &log->next_ns);
-        log->offset += (int64_t)text.length;
-        loader->read_bytes += text.length;
-        if (!decoder_feed(log->decoder, text, error))
+        log->offset += got;
+        loader->read_bytes += (uint64_t)got;
+        if (!decoder_feed(log->decoder, (struct span){buffer, (size_t)got}, error))
             return end_log(loader, log, false, error);
     }
     return LOAD_GOING;
@@ -277,18 +234,18 @@ enum load_state loader_step(struct loader *loader, struct error *error)
 
 double loader_progress(const struct loader *loader)
 {
-    return loader->size_bytes > 0 ? fmin((double)loader->read_bytes / (double)loader->size_bytes, 1)
-                                  : NAN;
+    const uint64_t size_bytes = loader->files.size_bytes;
+
+    return size_bytes > 0 ? fmin((double)loader->read_bytes / (double)size_bytes, 1) : NAN;
 }
 
 void loader_close(struct loader *loader)
 {
-    for (size_t i = 0; i < loader->begun; i++)
+    for (size_t i = 0; i < loader->files.paths.count; i++)
         close_log(&loader->logs[i]);
     free(loader->logs);
     loader->logs = NULL;
-    loader->begun = 0;
-    strings_free(&loader->paths);
+    launch_logs_free(&loader->files);
 }
 
 enum sniff loader_sniff(const char *path, struct column_choice column, struct error *error)

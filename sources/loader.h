@@ -4,6 +4,7 @@
 
 #include "os/file.h"
 #include "sources/decode/decoder.h"
+#include "sources/launch_logs.h"
 
 enum load_state { LOAD_GOING, LOAD_DONE, LOAD_FAILED, LOAD_FOUND_SUMMARY };
 
@@ -12,11 +13,11 @@ struct loader {
     const char *path; /* "-" for standard input */
     struct column_choice column;
     struct sink sink;
-    struct strings paths;    /* the path itself, unless it is a launch */
-    struct loaded_log *logs; /* one for each of those, in the order in which they begin */
-    size_t begun, ended;     /* how many have been opened; the first that is not done with */
+    struct launch_logs files; /* the path itself, unless it is a launch */
+    struct loaded_log *logs;  /* one for each of those */
+    struct log_turn turn;
+    size_t ended; /* how many are done with */
     bool is_launch, has_frames;
-    uint64_t size_bytes; /* 0 for a pipe */
     uint64_t read_bytes;
     uint64_t step_bytes; /* 0 for a few megabytes; it may be set after opening */
 };

@@ -198,6 +198,17 @@ size_t source_add_log(struct source *source, const char *path)
     return source->log_count++;
 }
 
+void source_take_turn(struct source *source, struct log_turn turn)
+{
+    const struct log_turn before = source->turn;
+    char folder[PATH_SIZE];
+
+    source->turn = turn;
+    if (source->notes_turns && before.log != turn.log && before.until_bytes > 0 &&
+        launch_folder_of(source->logs[before.log].path, folder))
+        launch_logs_note_turn(folder, source->logs[before.log].origin, before.until_bytes);
+}
+
 const struct source_log *source_find_log(const struct source *source, const char *origin)
 {
     const struct source_log *found = NULL;

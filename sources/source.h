@@ -6,6 +6,7 @@
 
 #include "os/file.h"
 #include "sources/decode/decoder.h"
+#include "sources/launch_logs.h"
 #include "sources/net/address.h"
 
 #define SOURCE_SOCKETS 2
@@ -83,6 +84,8 @@ struct source {
     unsigned logs_started;
     struct source_log *logs; /* none unless it follows folders */
     size_t log_count, log_capacity;
+    struct log_turn turn; /* which of those gave frames last, and how far it has been read */
+    bool notes_turns;     /* in the launch's folder, for later readers */
     struct event *readable[SOURCE_SOCKETS], *timer;
     size_t tick_bytes;
     int64_t tick_ns;
@@ -110,6 +113,9 @@ struct decoder *source_start_log(struct source *source, const char *process, con
 
 /* For transports: list a log that goes on beside any before it, and return its place in `logs`. */
 size_t source_add_log(struct source *source, const char *path);
+
+/* For transports: one of those logs has given frames, up to this offset. */
+void source_take_turn(struct source *source, struct log_turn turn);
 
 /* The log in a folder that a stream with this origin comes from, or NULL. */
 const struct source_log *source_find_log(const struct source *source, const char *origin);

@@ -21,6 +21,7 @@
 #define SHRUNK_FOR_NS (250 * NS_PER_MS)
 #define DOUBTFUL_FOR_NS NS_PER_S
 #define UNFINISHED_FOR_NS (5 * NS_PER_S)
+#define TWIN_SETTLING_NS (300 * NS_PER_MS)
 
 bool tail_date_is_ahead(int64_t date_ns)
 {
@@ -34,7 +35,7 @@ bool tail_date_is_old(const struct source *source, int64_t date_ns)
 
 static void report_erasure(const struct tail *tail, const struct source *source)
 {
-    if (tail->place == TAIL_OF_TWIN)
+    if (twin_is_repeating(&tail->twin))
         return;
     debug_log("tail: %s was erased, perhaps with frames that were not read or kept", tail->path);
     sink_event(&source->options.sink, (struct log_event){.kind = EVENT_HOLE});
@@ -56,7 +57,7 @@ static void begin(struct tail *tail, struct source *source, int64_t old_bytes)
                                                           : MIN(old_bytes, tail->seen.size_bytes);
     debug_log("tail: %s from its start; %" PRId64 " of its bytes are old", tail->path,
               tail->backlog_end);
-    tail->offset = 0;
+    tail->offset = tail->settled_bytes = tail->settling_bytes = 0;
     tail->anchor_length = 0;
     tail->shrunk_ns = 0;
     tail->shrunk_has_frames = false;
@@ -85,19 +86,24 @@ struct tail *tail_open(struct source *source, const char *path, int64_t old_byte
 
     tail->fd = -1;
     tail->place = place;
+    tail->until_bytes = TURN_TO_END;
+    tail->twin = (struct twin){.own = source->options.sink, .repeats = source->options.twin_sink};
     text_format(tail->path, sizeof tail->path, "%s", path);
+    log_name_program(path, tail->program);
+    if (place == TAIL_IN_FOLDER)
+        twin_update(&tail->twin, path);
     if (!open_file(tail, source, old_bytes)) {
         tail_close(tail);
         return NULL;
     }
-    if (source->options.keeps_erased_logs && place != TAIL_OF_TWIN &&
+    if (source->options.keeps_erased_logs && !tail->twin.is_marked &&
         launch_folder_log_name(path) == text_base_name(path) && !log_name_is_dated(path))
         tail->copy = log_copy_open(path);
     if (tail->copy != NULL && !log_copy_fits_log(tail->copy)) {
         log_copy_keep(tail->copy);
         report_erasure(tail, source);
     }
-    if (place != TAIL_OF_TWIN)
+    if (!tail->twin.is_marked)
         text_format(source->label, sizeof source->label, "%s", path);
     return tail;
 }
@@ -172,21 +178,28 @@ static void follow_rewriting(struct tail *tail, struct source *source, int64_t e
     begin(tail, source, 0);
 }
 
+/* Mesa's logs do not name their program, as the layer's and MangoHud's do. */
+static bool is_nameless(const char *path)
+{
+    return !log_name_is_dated(path) && !launch_folder_log_is_layers(path);
+}
+
 static struct decoder *start_log(struct tail *tail, struct source *source)
 {
-    char program[NAME_SIZE];
     struct decoder *decoder = NULL;
 
-    log_name_program(tail->path, program);
     if (tail->place == TAIL_ALONE) {
-        decoder = source_start_log(source, program, tail->path);
-    } else if (tail->place == TAIL_OF_TWIN) {
-        decoder = decoder_new(source->options.twin_sink, (struct decoder_options){0});
+        decoder = source_start_log(source, tail->program, tail->path);
     } else {
         tail->log = source_add_log(source, tail->path);
-        decoder = decoder_new(source->options.sink,
-                              (struct decoder_options){.origin = source->logs[tail->log].origin,
-                                                       .process = program,
+
+        const char *origin = source->logs[tail->log].origin;
+        if (is_nameless(tail->path))
+            launch_logs_name_writer(tail->path, origin, source->options.keeps_erased_logs,
+                                    tail->program);
+        decoder = decoder_new(twin_sink(&tail->twin),
+                              (struct decoder_options){.origin = origin,
+                                                       .process = tail->program,
                                                        .path = launch_folder_log_name(tail->path),
                                                        .column = source->options.column});
     }
@@ -198,7 +211,7 @@ static struct decoder *start_log(struct tail *tail, struct source *source)
 static void announce(const struct tail *tail, struct source *source)
 {
     source->in_backlog = tail->written_ns != INT64_MAX;
-    if (tail->place == TAIL_OF_TWIN)
+    if (twin_is_repeating(&tail->twin))
         return;
     source->written_ns = tail->written_ns;
     if (tail->place == TAIL_IN_FOLDER)
@@ -215,14 +228,43 @@ static void keep_anchor(struct tail *tail, struct span bytes)
     tail->anchor_length = kept + fresh;
 }
 
+/* How far it may be read now. The layer needs a moment to say where a twin's repeats end. */
+static int64_t readable_bytes(const struct tail *tail, const struct source *source)
+{
+    const int64_t size_bytes = MIN(tail->seen.size_bytes, tail->until_bytes);
+
+    if (!twin_is_repeating(&tail->twin) || source->is_finishing)
+        return size_bytes;
+    return MIN(size_bytes, MAX(tail->settled_bytes, tail->backlog_end));
+}
+
+static void ask_layer(struct tail *tail)
+{
+    if (tail->place == TAIL_ALONE || tail->offset >= tail->seen.size_bytes ||
+        launch_folder_log_is_layers(tail->path))
+        return;
+    if (clock_now_ns() - tail->settling_ns >= TWIN_SETTLING_NS) {
+        tail->settled_bytes = tail->settling_bytes;
+        tail->settling_bytes = tail->seen.size_bytes;
+        tail->settling_ns = clock_now_ns();
+    }
+    twin_update(&tail->twin, tail->path);
+}
+
 static bool read_new_bytes(struct tail *tail, struct source *source, struct read_progress *progress)
 {
     static char buffer[READ_BYTES];
-    const int64_t goal = MIN(tail->seen.size_bytes, tail->offset + TURN_BYTES);
 
-    while (tail->offset < goal) {
+    ask_layer(tail);
+    for (const int64_t goal = tail->offset + TURN_BYTES; tail->offset < goal;) {
         const bool is_old = tail->offset < tail->backlog_end;
-        const int64_t end = is_old ? MIN(goal, tail->backlog_end) : goal;
+        const int64_t stretch_end = twin_enter(&tail->twin, tail->decoder, tail->offset);
+        const int64_t end = MIN(MIN(readable_bytes(tail, source), stretch_end),
+                                is_old ? tail->backlog_end : INT64_MAX);
+
+        if (end <= tail->offset)
+            break;
+
         const int64_t got = file_read_at(tail->fd, buffer,
                                          (size_t)MIN(end - tail->offset, READ_BYTES), tail->offset);
         if (got <= 0) {
@@ -241,12 +283,14 @@ static bool read_new_bytes(struct tail *tail, struct source *source, struct read
             log_copy_add(tail->copy, tail->offset, bytes);
         tail->offset += got;
         keep_anchor(tail, bytes);
+        if (tail->place == TAIL_IN_FOLDER && !twin_is_repeating(&tail->twin))
+            source_take_turn(source, (struct log_turn){tail->log, tail->offset});
         if (!decoder_feed(tail->decoder, bytes, &source->error))
             return error_about(&source->error, tail->path);
         if (tail->offset == tail->backlog_end || tail->offset == tail->seen.size_bytes)
             decoder_flush(tail->decoder);
     }
-    progress->has_more = tail->offset < tail->seen.size_bytes;
+    progress->has_more = tail->offset < readable_bytes(tail, source);
     return true;
 }
 
@@ -320,6 +364,7 @@ void tail_close(struct tail *tail)
 {
     decoder_free(tail->decoder);
     log_copy_close(tail->copy);
+    twin_free(&tail->twin);
     tail_rest(tail);
     free(tail);
 }

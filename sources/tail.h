@@ -3,12 +3,12 @@
 #define FRAMETAIL_SOURCES_TAIL_H
 
 #include "sources/source.h"
+#include "sources/twin.h"
 
 #define ANCHOR_BYTES 256
 
 /* A lone file's next log takes the place of the last. In a folder each log is a stream apart. */
-/* A twin lies in a folder too, but repeats the Vulkan layer's frames. */
-enum tail_place { TAIL_ALONE, TAIL_IN_FOLDER, TAIL_OF_TWIN };
+enum tail_place { TAIL_ALONE, TAIL_IN_FOLDER };
 
 struct tail {
     char path[PATH_SIZE];
@@ -28,6 +28,11 @@ struct tail {
     int64_t grew_ns;
     int64_t intact_ns;     /* when it was last seen to hold what has been read; 0 after a rest */
     struct log_copy *copy; /* NULL unless the source keeps erased logs */
+    int64_t until_bytes;   /* where its turn ends, while a launch's past is read */
+    char program[NAME_SIZE];
+    struct twin twin;
+    /* A twin's sizes at two moments. The layer has had time to speak of the earlier one. */
+    int64_t settled_bytes, settling_bytes, settling_ns;
 };
 
 /* `old_bytes` is how much of the file is known to be older than the source. NULL on failure. */

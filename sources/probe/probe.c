@@ -23,7 +23,7 @@
 #define NO_CAUSE "Hitches get no cause: "
 #define NOTICE_FOR_NS (15 * NS_PER_S)
 #define READINGS_HOLD_NS (3 * NS_PER_S)
-#define LOG_AGE_MOST_NS (100 * NS_PER_MS) /* the layer writes twice in this time */
+#define LOG_AGE_MOST_NS (250 * NS_PER_MS) /* the layer writes twice in this time */
 
 /* The thread that a log says presents. */
 struct named_presenter {
@@ -311,8 +311,7 @@ static void prefer_logged_readings(const struct probe *probe, struct probe_sampl
     if (sample->at_ns - probe->readings_ns >= READINGS_HOLD_NS)
         return;
     for (enum value_kind kind = VALUE_FIRST_SENSOR; kind < VALUE_COUNT; kind++)
-        if (logged->thousandths[kind] != 0 || !value_info[kind].is_zero_until_readable)
-            frame_set(&sample->readings, kind, frame_value(logged, kind));
+        frame_set(&sample->readings, kind, frame_value(logged, kind));
 }
 
 /* There is no source for the last sample. */

@@ -2,6 +2,7 @@
 #ifndef FRAMETAIL_SOURCES_PROBE_WRITER_H
 #define FRAMETAIL_SOURCES_PROBE_WRITER_H
 
+#include "core/frame.h"
 #include "os/file.h"
 
 #define WRITERS_MAX 64
@@ -27,5 +28,10 @@ int64_t writer_count_writes(int32_t pid);
 /* Whether a program of this name writes down the frames of another. */
 bool writer_is_go_between(const char *name);
 bool writer_has_open(struct writer writer, struct file_id log);
+/*
+ * Replace a launch's name with that of the program that draws into its log, unless that program was
+ * started by this name, or it is not known which one writes.
+ */
+void writer_find_name(const char *log_path, char name[NAME_SIZE]);
 
 #endif

@@ -9,7 +9,7 @@ const struct doubt_info doubt_info[DOUBT_COUNT] = {
     [DOUBT_GAME_FAILURE] = {"Game failure", false}, [DOUBT_FULL_DISK] = {"Full disk", false},
     [DOUBT_ERASED] = {"Erased frames", false},      [DOUBT_INCOMPLETE] = {"Incomplete test", false},
     [DOUBT_SILENT_END] = {"Silent end", true},      [DOUBT_UNFINISHED] = {"Unfinished", true},
-    [DOUBT_ABRUPT_END] = {"Abrupt end", true},      [DOUBT_SIDE_BY_SIDE] = {"Side by side", false},
+    [DOUBT_ABRUPT_END] = {"Abrupt end", true},
 };
 
 static struct note *find_exactly(const struct metadata *notes, const char *origin, const char *key)

@@ -46,7 +46,6 @@ enum doubt_kind {
     DOUBT_SILENT_END,
     DOUBT_UNFINISHED,
     DOUBT_ABRUPT_END,
-    DOUBT_SIDE_BY_SIDE, /* it does not bear on a program that --process names */
     DOUBT_COUNT
 };
 

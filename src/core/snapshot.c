@@ -523,8 +523,7 @@ const char *snapshot_noted_doubt(const struct snapshot *snapshot, enum doubt_kin
 {
     const struct metadata *notes = snapshot->log.notes;
 
-    if ((doubt_info[kind].is_of_end && snapshot_reaches_until(snapshot)) ||
-        (kind == DOUBT_SIDE_BY_SIDE && snapshot->log.wanted != NULL))
+    if (doubt_info[kind].is_of_end && snapshot_reaches_until(snapshot))
         return NULL;
     for (size_t i = 0; i < notes->count; i++)
         if (strcmp(notes->items[i].key, doubt_info[kind].note_key) == 0 &&

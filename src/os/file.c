@@ -162,3 +162,21 @@ bool file_replace(const char *path, const char *text, size_t length)
     errno = fault;
     return false;
 }
+
+char *file_read_start(const char *path, int64_t most_bytes)
+{
+    struct file_status status;
+
+    if (!file_status_of(path, &status) || status.kind != FILE_REGULAR)
+        return NULL;
+
+    const size_t size = (size_t)MIN(status.size_bytes, most_bytes);
+    const int fd = file_open(path);
+    if (fd < 0)
+        return NULL;
+
+    char *text = memory_new(size + 1, 1);
+    file_read_at(fd, text, size, 0);
+    file_close(fd);
+    return text;
+}

@@ -60,6 +60,9 @@ bool file_close(int fd);
 int64_t file_read(int fd, char *bytes, size_t size, int wait_ms);
 int64_t file_read_at(int fd, char *bytes, size_t size, int64_t offset);
 
+/* The start of a regular file, with a NUL after it, or NULL. The caller frees it. */
+char *file_read_start(const char *path, int64_t most_bytes);
+
 enum pipe_state { PIPE_EMPTY, PIPE_HAS_BYTES, PIPE_CLOSED };
 
 enum pipe_state file_pipe_state(int fd);

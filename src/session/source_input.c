@@ -22,6 +22,7 @@ struct source_input {
     struct probe *probe; /* NULL when it is off */
     struct journal_keeper *keeper;
     struct focus focus;
+    int64_t readings_due_ns;
     char log_dir[PATH_SIZE];
     char full_disk[NOTE_TEXT_SIZE];
     bool keeps_erased_logs;
@@ -81,13 +82,40 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
         probe_add_frame(input->probe, id, frame);
 }
 
+/* Without a probe to carry them in its reports, a twin's sensors get reports of their own. */
+static void report_readings(struct source_input *input, const struct frame *readings)
+{
+    const struct monitor *monitor = input->wiring->monitor;
+
+    if (monitor->now_ns < input->readings_due_ns || readings->known == 0 ||
+        monitor_followed(monitor) == NULL)
+        return;
+    input->readings_due_ns = monitor->now_ns + LOAD_REPORT_NS;
+
+    const struct log_event event = {.kind = EVENT_LOAD,
+                                    .origin = monitor_followed(monitor)->id.origin,
+                                    .load = &(struct load_report){.readings = *readings}};
+    if (input->keeps_erased_logs)
+        keep_event(input, &event);
+    else
+        sink_event(&input->wiring->sink, event);
+}
+
 static void on_twin_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
-    const struct source_input *input = context;
+    struct source_input *input = context;
+    struct frame readings = {0};
 
     (void)id;
-    if (!input->source->in_backlog)
-        probe_add_readings(input->probe, frame);
+    if (input->source->in_backlog)
+        return;
+    for (enum value_kind kind = VALUE_FIRST_SENSOR; kind < VALUE_COUNT; kind++)
+        if (frame->thousandths[kind] != 0 || !value_info[kind].is_zero_until_readable)
+            frame_set(&readings, kind, frame_value(frame, kind));
+    if (input->probe != NULL)
+        probe_add_readings(input->probe, &readings);
+    else
+        report_readings(input, &readings);
 }
 
 static void pass_on_event(void *context, const struct log_event *event)

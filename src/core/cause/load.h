@@ -34,6 +34,13 @@ struct load_report {
     struct frame readings; /* only its values count; they stand in for those that a log lacks */
 };
 
+/* Whether it only passes on another logger's sensors, and says nothing of the game. */
+static inline bool load_is_only_readings(const struct load_report *report)
+{
+    return report->state == GAME_UNKNOWN && report->thread_count == 0 &&
+           report->readings.known != 0;
+}
+
 struct task_total {
     char name[TASK_NAME_SIZE];
     uint64_t run_pct, wait_pct; /* summed over the reports */

@@ -107,11 +107,6 @@ static void add_doubts_of_course(struct completeness *result, const struct snaps
     const int64_t silence_ns =
         course->ended_ns - MIN(snapshot->activity.arrived_ns, course->written_ns);
 
-    /* Later, most logs are read one after another, and this no longer shows. */
-    for (size_t i = 0; i < snapshot->rival_count; i++)
-        if (snapshot->rivals[i].is_beside && snapshot->log.wanted == NULL)
-            add_doubt(result, doubt_info[DOUBT_SIDE_BY_SIDE].note_key,
-                      "two programs presented side by side; choose one with --process");
     if (snapshot->activity.unexplained_ns > STALE_AFTER_NS)
         add_doubt(result, incomplete, "the stream went silent for a while");
     if (snapshot_reaches_until(snapshot))

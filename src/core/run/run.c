@@ -198,12 +198,12 @@ static bool is_memory_full(const struct frame *frame, const struct measure_optio
     return frame_value(frame, VALUE_VRAM_USED_GIB) > MEMORY_FULL_SHARE * size_gib;
 }
 
-/* Put the probe's latest readings in place of those that a frame lacks. */
+/* Put the latest readings in place of those that a frame lacks. */
 static void fill_in(const struct run *run, struct frame *frame)
 {
-    const struct frame *readings = &load_history_at(run->loads, 0)->readings;
+    const struct frame *readings = &run->readings;
 
-    if (run->axis.now_ns - run->loads->latest_ns > READINGS_HOLD_NS)
+    if (run->axis.now_ns - run->readings_ns > READINGS_HOLD_NS)
         return;
     for (uint32_t lacking = readings->known & ~frame->known; lacking != 0; lacking &= lacking - 1)
         frame->thousandths[__builtin_ctz(lacking)] = readings->thousandths[__builtin_ctz(lacking)];
@@ -284,7 +284,7 @@ int64_t run_add(struct run *run, const struct frame *frame, const struct measure
         row.timing = TIMING_FIRST;
     }
     row.frame.known = readable_values(run, frame);
-    if (run->loads != NULL)
+    if (run->readings.known != 0)
         fill_in(run, &row.frame);
     if (frame->flags & FRAME_DROPPED) {
         run->dropped_yet_timed_rows += frame->interval_ns[SERIES_DISPLAYED] > 0;
@@ -458,6 +458,10 @@ void run_add_load(struct run *run, const struct load_report *report,
     const int64_t now_ns = run->axis.now_ns;
 
     run->is_ending_fresh = false;
+    run->readings = report->readings;
+    run->readings_ns = now_ns;
+    if (load_is_only_readings(report))
+        return;
     if (run->loads == NULL)
         run->loads = memory_new(1, sizeof *run->loads);
 

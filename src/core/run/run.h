@@ -58,6 +58,8 @@ struct run {
     struct sensors sensors;
     struct drawing_end drawing;
     struct load_history *loads; /* NULL until the probe has reported */
+    struct frame readings;      /* the latest that came beside the log */
+    int64_t readings_ns;
     struct sections sections;
 
     /* What run_ended has worked out. A change to the run only makes it stale. */

@@ -1,0 +1,159 @@
+#include "sources/launch_logs.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/run/log_name.h"
+#include "os/file.h"
+#include "sources/launch_folder.h"
+#include "sources/probe/writer.h"
+
+#define SIGNATURE "#frametail-logs,1\n"
+#define NOTES_MAX_BYTES (256 << 20)
+#define LINE_SIZE (ORIGIN_SIZE + NAME_SIZE + 16)
+/* A line is a word, an origin and a value, with tabs between them. */
+#define TURN_WORD "turn\t"
+#define PROGRAM_WORD "program\t"
+
+static char *read_notes(const char *folder)
+{
+    char path[PATH_SIZE];
+
+    text_join_path(path, sizeof path, folder, LAUNCH_LOGS_NAME);
+    return file_read_start(path, NOTES_MAX_BYTES);
+}
+
+/* As when the launch was watched: a log's name, and a number if it was erased and begun again. */
+static void add_origin(struct launch_logs *logs, size_t index)
+{
+    const char *name = launch_folder_log_name(logs->paths.items[index]);
+    char origin[ORIGIN_SIZE];
+    size_t number = 0;
+
+    for (size_t i = 0; i <= index; i++)
+        number += strcmp(launch_folder_log_name(logs->paths.items[i]), name) == 0;
+    text_clean(origin, LOG_NAME_ORIGIN_SIZE, span_of(name));
+    if (number > 1)
+        text_append(origin, ORIGIN_SIZE, LOG_NAME_NUMBER_PREFIX "%zu", number);
+    strings_add(&logs->origins, origin);
+}
+
+struct launch_logs launch_logs_of(const char *folder)
+{
+    struct launch_logs logs = {.notes = read_notes(folder)};
+
+    logs.next_line = logs.notes;
+    logs.size_bytes = launch_folder_logs(folder, &logs.paths);
+    for (size_t i = 0; i < logs.paths.count; i++)
+        add_origin(&logs, i);
+    return logs;
+}
+
+struct launch_logs launch_logs_of_file(const char *path)
+{
+    struct launch_logs logs = {0};
+
+    strings_add(&logs.paths, path);
+    strings_add(&logs.origins, "");
+    return logs;
+}
+
+/* The value in a whole line that has this word and origin; empty for any other. */
+static struct span value_in(const char *line, const char *word, const char *origin)
+{
+    const size_t word_length = strlen(word), length = word_length + strlen(origin);
+
+    if (strncmp(line, word, word_length) != 0 ||
+        strncmp(line + word_length, origin, strlen(origin)) != 0 || line[length] != '\t')
+        return span_of("");
+
+    const struct span value = {line + length + 1, strcspn(line + length + 1, "\n")};
+    return value.text[value.length] == '\n' ? value : span_of("");
+}
+
+static const char *line_after(const char *line)
+{
+    const char *end = strchr(line, '\n');
+
+    return end != NULL ? end + 1 : NULL;
+}
+
+bool launch_logs_next_turn(struct launch_logs *logs, struct log_turn *turn)
+{
+    while (logs->next_line != NULL) {
+        const char *line = logs->next_line;
+
+        logs->next_line = line_after(line);
+        for (size_t i = 0; i < logs->origins.count; i++) {
+            const struct span bytes = value_in(line, TURN_WORD, logs->origins.items[i]);
+
+            if (bytes.length > 0) {
+                *turn = (struct log_turn){i, strtoll(bytes.text, NULL, 10)};
+                return true;
+            }
+        }
+    }
+    if (logs->next_log == logs->paths.count)
+        return false;
+    *turn = (struct log_turn){logs->next_log++, TURN_TO_END};
+    return true;
+}
+
+bool launch_logs_find_program(const struct launch_logs *logs, const char *origin,
+                              char program[NAME_SIZE])
+{
+    for (const char *line = logs->notes; line != NULL; line = line_after(line)) {
+        const struct span name = value_in(line, PROGRAM_WORD, origin);
+
+        if (name.length > 0) {
+            text_clean(program, NAME_SIZE, name);
+            return true;
+        }
+    }
+    return false;
+}
+
+void launch_logs_free(struct launch_logs *logs)
+{
+    strings_free(&logs->paths);
+    strings_free(&logs->origins);
+    free(logs->notes);
+    *logs = (struct launch_logs){0};
+}
+
+static void add_note(const char *folder, const char *word, const char *origin, const char *value)
+{
+    char line[LINE_SIZE];
+
+    text_format(line, sizeof line, "%s%s\t%s\n", word, origin, value);
+    launch_folder_append(folder, LAUNCH_LOGS_NAME, SIGNATURE, line);
+}
+
+void launch_logs_note_turn(const char *folder, const char *origin, int64_t until_bytes)
+{
+    char bytes[24];
+
+    text_format(bytes, sizeof bytes, "%" PRId64, until_bytes);
+    add_note(folder, TURN_WORD, origin, bytes);
+}
+
+void launch_logs_name_writer(const char *path, const char *origin, bool keeps_it,
+                             char program[NAME_SIZE])
+{
+    char folder[PATH_SIZE], launched[NAME_SIZE];
+
+    if (!launch_folder_of(path, folder))
+        return;
+    log_name_launched(folder, launched);
+
+    struct launch_logs logs = {.notes = read_notes(folder)};
+    if (!launch_logs_find_program(&logs, origin, program)) {
+        /* A new name would part this log from an earlier one whose writer was not seen. */
+        if (strstr(origin, LOG_NAME_NUMBER_PREFIX) == NULL || strcmp(program, launched) != 0)
+            writer_find_name(path, program);
+        if (keeps_it)
+            add_note(folder, PROGRAM_WORD, origin, program);
+    }
+    launch_logs_free(&logs);
+}

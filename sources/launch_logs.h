@@ -1,0 +1,47 @@
+/*
+ * The logs of a launch, to be read as they were written. The process that looks after a launch
+ * notes what they do not say themselves: how they took turns, and which program wrote each.
+ */
+#ifndef FRAMETAIL_SOURCES_LAUNCH_LOGS_H
+#define FRAMETAIL_SOURCES_LAUNCH_LOGS_H
+
+#include "base/lists.h"
+#include "core/frame.h"
+
+#define TURN_TO_END INT64_MAX
+
+/* Read this log up to this offset. */
+struct log_turn {
+    size_t log;
+    int64_t until_bytes;
+};
+
+struct launch_logs {
+    struct strings paths; /* in the order in which they ended */
+    struct strings origins;
+    uint64_t size_bytes;   /* of them all */
+    char *notes;           /* NULL if there are none */
+    const char *next_line; /* NULL after the last */
+    size_t next_log;       /* after the turns that were noted, each log is read to its end */
+};
+
+struct launch_logs launch_logs_of(const char *folder);
+/* The same for a file by itself, which has no origin. */
+struct launch_logs launch_logs_of_file(const char *path);
+/* False after the last. */
+bool launch_logs_next_turn(struct launch_logs *logs, struct log_turn *turn);
+/* Replace the name with that of the program that wrote a log, if that was noted. */
+bool launch_logs_find_program(const struct launch_logs *logs, const char *origin,
+                              char program[NAME_SIZE]);
+void launch_logs_free(struct launch_logs *logs);
+
+/* A log had been read this far when another took over. */
+void launch_logs_note_turn(const char *folder, const char *origin, int64_t until_bytes);
+/*
+ * Replace the name with that of the program that writes a launch's log, if it can be told. With
+ * `keeps_it`, note it for later readers.
+ */
+void launch_logs_name_writer(const char *path, const char *origin, bool keeps_it,
+                             char program[NAME_SIZE]);
+
+#endif
