@@ -67,6 +67,10 @@ extern const struct directive {
 
 extern const char *const recording_game_states[GAME_STATE_COUNT];
 
+/* A load's limit flags are stored as readings of 1, which older versions pass over. */
+#define RECORDING_POWER_LIMITED "power_limited"
+#define RECORDING_HEAT_LIMITED "heat_limited"
+
 const char *recording_column_name(enum recording_column column);
 
 /* The columns, after those of the stream, in which a frame has something. */

@@ -129,6 +129,19 @@ static struct task_load read_task(const struct row *row, int column)
     return task;
 }
 
+static void read_reading(const struct row *row, int column, struct frame *readings)
+{
+    const double value = row_number(row, column + 1) / 1000;
+
+    if (value > 0 && row_cell_is(row, column, RECORDING_POWER_LIMITED))
+        readings->flags |= FRAME_POWER_LIMITED;
+    if (value > 0 && row_cell_is(row, column, RECORDING_HEAT_LIMITED))
+        readings->flags |= FRAME_HEAT_LIMITED;
+    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
+        if (row_cell_is(row, column, value_info[kind].key))
+            frame_set(readings, kind, value);
+}
+
 static bool read_load(const struct row *row, struct load_report *report)
 {
     enum { STATE = FIRST_REPORT_COLUMN, SOFTWARE_PCT, TIMER_PCT, FIRST_ITEM };
@@ -148,9 +161,7 @@ static bool read_load(const struct row *row, struct load_report *report)
                 report->threads[report->thread_count++] = read_task(row, column);
             column += TASK_CELLS;
         } else {
-            for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
-                if (row_cell_is(row, column, value_info[kind].key))
-                    frame_set(&report->readings, kind, row_number(row, column + 1) / 1000);
+            read_reading(row, column, &report->readings);
             column += 2;
         }
     }

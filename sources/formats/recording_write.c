@@ -213,6 +213,10 @@ static char *add_load(char *out, const struct load_report *report)
 
         at = add_task(at, "other", &other);
     }
+    if (report->readings.flags & FRAME_POWER_LIMITED)
+        at = add_number(add_name(at, RECORDING_POWER_LIMITED), 1000);
+    if (report->readings.flags & FRAME_HEAT_LIMITED)
+        at = add_number(add_name(at, RECORDING_HEAT_LIMITED), 1000);
     for (enum value_kind kind = 0; kind < VALUE_COUNT && at - out < LOAD_LINE_BYTES; kind++)
         if (frame_has(&report->readings, kind))
             at = add_number(add_name(at, value_info[kind].key), report->readings.thousandths[kind]);

@@ -14,6 +14,14 @@
 enum { NVML_SUCCESS = 0 };
 enum { NVML_TEMPERATURE_GPU = 0 };
 enum { NVML_CLOCK_GRAPHICS = 0, NVML_CLOCK_MEMORY = 2 };
+/* Why the clocks are held down. The plain hardware slowdown, 0x8, is left out: it does not say
+ * whether for power or heat, and may also be set while the clocks change. */
+enum {
+    NVML_SOFTWARE_POWER_CAP = 0x4,
+    NVML_SOFTWARE_THERMAL_SLOWDOWN = 0x20,
+    NVML_HARDWARE_THERMAL_SLOWDOWN = 0x40,
+    NVML_HARDWARE_POWER_BRAKE = 0x80,
+};
 
 struct nvml_device;
 
@@ -32,6 +40,7 @@ typedef int (*number_call)(struct nvml_device *device, unsigned *number);
 typedef int (*sensor_call)(struct nvml_device *device, int sensor, unsigned *number);
 typedef int (*utilization_call)(struct nvml_device *device, struct nvml_utilization *utilization);
 typedef int (*memory_call)(struct nvml_device *device, struct nvml_memory *memory);
+typedef int (*reasons_call)(struct nvml_device *device, unsigned long long *reasons);
 
 /* The reading thread's own. */
 struct connection {
@@ -108,6 +117,26 @@ static void change_card(struct connection *connection, int32_t card)
         connection->device = NULL;
 }
 
+/* Of enum frame_flag. Older drivers have only the second name, which newer ones deprecate. */
+static uint16_t read_limit_flags(const struct connection *connection)
+{
+    reasons_call get_reasons =
+        (reasons_call)library_find(connection->library, "nvmlDeviceGetCurrentClocksEventReasons");
+    unsigned long long reasons = 0;
+    uint16_t flags = 0;
+
+    if (get_reasons == NULL)
+        get_reasons = (reasons_call)library_find(connection->library,
+                                                 "nvmlDeviceGetCurrentClocksThrottleReasons");
+    if (get_reasons == NULL || get_reasons(connection->device, &reasons) != NVML_SUCCESS)
+        return 0;
+    if (reasons & (NVML_SOFTWARE_POWER_CAP | NVML_HARDWARE_POWER_BRAKE))
+        flags |= FRAME_POWER_LIMITED;
+    if (reasons & (NVML_SOFTWARE_THERMAL_SLOWDOWN | NVML_HARDWARE_THERMAL_SLOWDOWN))
+        flags |= FRAME_HEAT_LIMITED;
+    return flags;
+}
+
 /* All are of the whole device. Asking by process takes milliseconds. */
 static struct frame read_card(const struct connection *connection)
 {
@@ -117,7 +146,7 @@ static struct frame read_card(const struct connection *connection)
         (memory_call)library_find(connection->library, "nvmlDeviceGetMemoryInfo");
     struct nvml_utilization utilization = {0};
     struct nvml_memory memory = {0};
-    struct frame readings = {0};
+    struct frame readings = {.flags = read_limit_flags(connection)};
     unsigned number = 0;
 
     if (get_utilization != NULL &&
@@ -206,9 +235,11 @@ void nvml_add_readings(int64_t now_ns, struct frame *readings)
     if (!is_running())
         return;
     mutex_lock(reader.mutex);
-    if (now_ns - reader.readings_ns < FRESH_FOR_NS)
+    if (now_ns - reader.readings_ns < FRESH_FOR_NS) {
         for (enum value_kind kind = VALUE_FIRST_SENSOR; kind < VALUE_COUNT; kind++)
             frame_set(readings, kind, frame_value(&reader.readings, kind));
+        readings->flags |= reader.readings.flags;
+    }
     mutex_unlock(reader.mutex);
 }
 

@@ -12,7 +12,7 @@
 /* Have card N, which is /dev/nvidiaN, read once a second. NVML_NO_CARD lets go of it. It never
  * waits. */
 void nvml_follow(int32_t card, int64_t now_ns);
-/* Add that card's readings, if there are fresh ones. */
+/* Add that card's readings and limit flags, if there are fresh ones. */
 void nvml_add_readings(int64_t now_ns, struct frame *readings);
 /* End the thread. One that is stuck is left behind after a moment, and no other is started. */
 void nvml_finish(void);

@@ -25,6 +25,8 @@ enum frame_flag {
     FRAME_OLD = 1 << 9,              /* it was in its log before the watching began */
 };
 
+#define FRAME_LIMIT_FLAGS (FRAME_POWER_LIMITED | FRAME_HEAT_LIMITED)
+
 /* The numbers are CapFrameX's codes. */
 enum present_mode {
     MODE_UNKNOWN,

@@ -47,7 +47,16 @@ int nvmlDeviceGetMemoryInfo(unsigned *card, unsigned long long *bytes)
     memcpy(bytes, (unsigned long long[]){8ULL << 30, 5ULL << 30, 3ULL << 30}, 24);
     return 0;
 }
+int GET_REASONS(unsigned *card, unsigned long long *reasons)
+{
+    char text[32] = "0";
+
+    readlink("reasons", text, sizeof text - 1);
+    sscanf(text, "%llx", reasons);
+    return enter("reasons");
+}
 """
+OTHER_REASONS = 0x1 | 0x2 | 0x8 | 0x10 | 0x100
 READINGS = {
     "gpu_temp_c": 60,
     "gpu_clock_mhz": 2000,
@@ -56,6 +65,11 @@ READINGS = {
     "vram_used_gib": 3,
     "vram_size_gib": 8,
 }
+
+
+def limits(line):
+    notes = (line["bottleneck"] or {}).get("notes", [])
+    return {note["code"] for note in notes} & {"power-limit", "heat-limit"}
 
 
 def gpu_readings(line):
@@ -70,8 +84,16 @@ class Nvidia(Case):
         super().setUp()
         self.write("game.py", GAME)
         self.write("nvml.c", LIBRARY)
-        subprocess.run(["cc", "-shared", "-fPIC", "-o", "libnvidia-ml.so.1", "nvml.c"], cwd=self.dir, check=True)
+        self.build("nvmlDeviceGetCurrentClocksEventReasons")
         self.env["LD_LIBRARY_PATH"] = str(self.dir)
+
+    def build(self, reasons_call):
+        command = ["cc", "-shared", "-fPIC", f"-DGET_REASONS={reasons_call}", "-o", "libnvidia-ml.so.1", "nvml.c"]
+        subprocess.run(command, cwd=self.dir, check=True)
+
+    def set_reasons(self, bits):
+        (self.dir / "next").symlink_to(f"{bits:x}")
+        (self.dir / "next").replace(self.dir / "reasons")
 
     def play(self, device="nvidia0"):
         game = shlex.join([sys.executable, "game.py", "game", "a.csv"])
@@ -104,10 +126,33 @@ class Nvidia(Case):
 
     def test_a_call_that_fails_gives_no_reading(self):
         self.write("fail-use", "")
+        self.write("fail-reasons", "")
+        self.set_reasons(0x4 | 0x20)
         watcher = self.play()
         watcher.until(lambda line: "gpu_temp_c" in gpu_readings(line))
         watcher.stop()
-        self.assertNotIn("gpu_load_pct", "".join(self.loads()))
+        self.assertNotRegex("".join(self.loads()), "gpu_load_pct|_limited")
+
+    def check_limit(self, bit, code):
+        self.set_reasons(bit | OTHER_REASONS)
+        watcher = self.play()
+        watcher.until(limits)
+        self.set_reasons(OTHER_REASONS)
+        wait_for(lambda: "gpu_temp_c" in self.loads()[-1] and "_limited" not in self.loads()[-1])
+        watcher.stop()
+        self.assertEqual(set().union(*map(limits, watcher.lines)), {code})
+        self.assertEqual(limits(self.report("run.csv", "--section", "all")), {code})
+
+    def test_the_power_cap_is_a_power_limit(self):
+        self.check_limit(0x4, "power-limit")
+
+    def test_the_drivers_thermal_slowdown_is_a_heat_limit(self):
+        self.check_limit(0x20, "heat-limit")
+
+    def test_the_hardwares_limits_are_read_from_an_older_driver(self):
+        self.build("nvmlDeviceGetCurrentClocksThrottleReasons")
+        self.set_reasons(0x40 | 0x80)
+        self.play().until(lambda line: len(limits(line)) == 2)
 
     def test_it_is_not_loaded_for_a_game_without_a_card(self):
         watcher = self.play("nvidiactl")

@@ -31,7 +31,8 @@ struct load_report {
     uint16_t software_pct;  /* all threads of a software renderer together */
     uint16_t
         timer_pct; /* of the samples of the presenting thread that found it asleep on a timer */
-    struct frame readings; /* only its values count; they stand in for those that a log lacks */
+    /* Only its values and limit flags count. They stand in for those that a log lacks. */
+    struct frame readings;
 };
 
 /* Whether it only passes on another logger's sensors, and says nothing of the game. */

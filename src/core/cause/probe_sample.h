@@ -45,7 +45,7 @@ struct probe_sample {
     size_t other_count;
     int64_t memory_stall_ns; /* of the whole system; -1 when unknown */
     int64_t gpu_busy_ns;     /* the game's own; -1 when unknown */
-    struct frame readings;   /* the latest of the sensors; only its values count */
+    struct frame readings;   /* the latest of the sensors; only values and limit flags count */
 };
 
 /* Fill in a sample's other programs. A program's processes count together. It changes the list. */

@@ -208,6 +208,7 @@ static void fill_in(const struct run *run, struct frame *frame)
     for (uint32_t lacking = readings->known & ~frame->known; lacking != 0; lacking &= lacking - 1)
         frame->thousandths[__builtin_ctz(lacking)] = readings->thousandths[__builtin_ctz(lacking)];
     frame->known |= readings->known;
+    frame->flags |= readings->flags & FRAME_LIMIT_FLAGS;
 }
 
 SELDOM_CALLED static void review_sections(struct run *run, const struct measure_options *measure)
