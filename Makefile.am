@@ -254,7 +254,7 @@ portable_unit_tests = \
 	tests/unit/test_completeness tests/unit/test_config tests/unit/test_doubtful_logs \
 	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_focus tests/unit/test_gate \
 	tests/unit/test_instrument tests/unit/test_layer_log tests/unit/test_likeness \
-	tests/unit/test_limit tests/unit/test_options tests/unit/test_pacing \
+	tests/unit/test_limit tests/unit/test_marks tests/unit/test_options tests/unit/test_pacing \
 	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
 	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
 	tests/unit/test_samples tests/unit/test_screen tests/unit/test_sections \

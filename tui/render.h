@@ -21,6 +21,7 @@ struct render_context {
     const struct view *view;
     struct messages notices;
     bool is_frozen;
+    unsigned conditions; /* of enum condition: those that render_begin works out */
 };
 
 /* Take a snapshot of the stream that a monitor follows. It is valid until the next frame. */

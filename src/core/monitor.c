@@ -10,6 +10,8 @@
 #include "core/run/process_name.h"
 
 #define MARK_CUTS_WITHIN_MS 1000
+/* A mark's age is given in whole milliseconds, and is rounded again in an excerpt. */
+#define MARK_ROUNDING_NS (3 * NS_PER_MS)
 #define WINDOW_CHECK_ROWS 4096
 
 _Static_assert(STREAMS_MAX > 3, "eviction spares up to three streams, and must find another");
@@ -225,32 +227,74 @@ static bool concerns(const struct streams *streams, const struct log_event *even
     return false;
 }
 
-static void declare_section(struct monitor *monitor, const struct log_event *event)
+/* A run that has no rows yet begins with this section. */
+static void remember_declaration(struct streams *streams, const struct log_event *event,
+                                 const char *name)
 {
-    struct streams *streams = &monitor->streams;
     struct declaration *latest = &streams->declaration;
-    const char *name = event->key != NULL ? event->key : "";
-    const bool keeps_name = event->kind == EVENT_MARK && name[0] == '\0';
 
-    for (size_t i = 0; i < streams->count; i++) {
-        const struct stream *stream = streams->items[i];
-
-        if (!concerns(streams, event, stream))
-            continue;
-        /* Frames that have been counted cannot be cut, as a mark in a paused view would need. */
-        if (event->count < MARK_CUTS_WITHIN_MS)
-            run_declare(stream->run, keeps_name ? NULL : name, &monitor->measure);
-        if (event->kind == EVENT_MARK && stream->leads &&
-            event->count <= (uint64_t)(stream->run->axis.now_ns / NS_PER_MS))
-            marks_add(&monitor->marks,
-                      (struct mark){stream->run_key,
-                                    stream->run->axis.now_ns - (int64_t)event->count * NS_PER_MS});
-    }
-    if (keeps_name)
-        return;
     latest->is_made = event->text == NULL || event->text[0] == '\0';
     text_format(latest->origin, sizeof latest->origin, "%s", event->origin);
     text_format(latest->name, sizeof latest->name, "%s", name);
+}
+
+static void declare_scene(struct monitor *monitor, const struct log_event *event)
+{
+    struct streams *streams = &monitor->streams;
+    const char *name = event->key != NULL ? event->key : "";
+
+    for (size_t i = 0; i < streams->count; i++)
+        if (concerns(streams, event, streams->items[i]))
+            run_declare(streams->items[i]->run, name, &monitor->measure);
+    remember_declaration(streams, event, name);
+}
+
+/*
+ * Mark a stream's run, or name the mark that it has at that moment. A NULL name keeps the
+ * section's. Returns whether the name holds for the rows to come.
+ */
+static bool mark_run(struct monitor *monitor, const struct stream *stream, uint64_t ago_ms,
+                     const char *name)
+{
+    struct run *run = stream->run;
+    const int64_t now_ns = run->axis.now_ns;
+    const int64_t at_ns = now_ns - (int64_t)MIN(ago_ms, INT32_MAX) * NS_PER_MS;
+    struct mark *mark =
+        marks_find(&monitor->marks, stream->run_key, at_ns, ago_ms > 0 ? MARK_ROUNDING_NS : 0);
+    /* Frames that have been counted cannot be cut, as a mark in a paused view would need. */
+    const bool cuts = ago_ms < MARK_CUTS_WITHIN_MS && (mark == NULL || ago_ms == 0);
+    bool holds = cuts;
+
+    if (cuts)
+        run_declare(run, name, &monitor->measure);
+    else if (mark != NULL && mark->cut_ns != MARK_HAS_NO_CUT && name != NULL)
+        holds = run_rename(run, mark->cut_ns, name);
+    if (!stream->leads || (mark == NULL && at_ns < 0))
+        return holds;
+    if (mark == NULL)
+        mark = marks_add(&monitor->marks, stream->run_key, at_ns);
+    if (cuts)
+        mark->cut_ns = run->to_ns;
+    if (name != NULL)
+        text_format(mark->name, sizeof mark->name, "%s", name);
+    return holds;
+}
+
+static void add_mark(struct monitor *monitor, const struct log_event *event)
+{
+    struct streams *streams = &monitor->streams;
+    const char *name = event->key != NULL && event->key[0] != '\0' ? event->key : NULL;
+    bool holds = event->count < MARK_CUTS_WITHIN_MS;
+
+    /* A leader adds the mark to the list, so the others must have looked there first. */
+    for (size_t i = 0; i < streams->count; i++)
+        if (!streams->items[i]->leads && concerns(streams, event, streams->items[i]))
+            mark_run(monitor, streams->items[i], event->count, name);
+    for (size_t i = 0; i < streams->count; i++)
+        if (streams->items[i]->leads && concerns(streams, event, streams->items[i]))
+            holds = mark_run(monitor, streams->items[i], event->count, name);
+    if (name != NULL && holds)
+        remember_declaration(streams, event, name);
 }
 
 static void set_focus(const struct monitor *monitor, const struct log_event *event)
@@ -359,8 +403,10 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
         }
         break;
     case EVENT_MARK:
+        add_mark(monitor, event);
+        break;
     case EVENT_SCENE:
-        declare_section(monitor, event);
+        declare_scene(monitor, event);
         break;
     case EVENT_FOCUS:
         set_focus(monitor, event);

@@ -13,7 +13,7 @@ enum log_event_kind {
     EVENT_HOLE,    /* another program truncated the log here */
     EVENT_RUN,     /* a further run starts inside one capture */
     EVENT_MARK,    /* the user marked process text of origin, count ms before its latest frame. It
-                      begins a section called key */
+                      begins a section called key, or names that of a mark that is there */
     EVENT_SCENE,   /* the log of origin begins a section called key */
     EVENT_FOCUS,  /* process text of origin is now in the background for a count of 1, else in front
                    */

@@ -1,15 +1,27 @@
 #include "core/run/marks.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-void marks_add(struct marks *marks, struct mark mark)
+struct mark *marks_add(struct marks *marks, uint64_t run_key, int64_t at_ns)
 {
-    for (const struct mark *old = NULL; (old = marks_next(marks, mark.run_key, old)) != NULL;)
-        if (old->at_ns == mark.at_ns)
-            return;
     if (marks->count == MARKS_MAX)
-        memmove(marks->items, marks->items + 1, --marks->count * sizeof mark);
-    marks->items[marks->count++] = mark;
+        memmove(marks->items, marks->items + 1, --marks->count * sizeof *marks->items);
+    marks->items[marks->count] = (struct mark){run_key, at_ns, MARK_HAS_NO_CUT, ""};
+    return &marks->items[marks->count++];
+}
+
+struct mark *marks_find(struct marks *marks, uint64_t run_key, int64_t at_ns, int64_t within_ns)
+{
+    struct mark *found = NULL;
+
+    for (struct mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+        if (mark->run_key == run_key && llabs(mark->at_ns - at_ns) <= within_ns) {
+            within_ns = llabs(mark->at_ns - at_ns);
+            found = mark;
+        }
+    }
+    return found;
 }
 
 const struct mark *marks_next(const struct marks *marks, uint64_t run_key, const struct mark *mark)

@@ -346,6 +346,12 @@ void run_declare(struct run *run, const char *name, const struct measure_options
     cutter_declare(&run->sections.cutter, name);
 }
 
+bool run_rename(struct run *run, int64_t cut_ns, const char *name)
+{
+    run->is_ending_fresh = false;
+    return cutter_rename(&run->sections.cutter, cut_ns, name);
+}
+
 void run_set_unfocused(struct run *run, bool is_unfocused, const struct measure_options *measure)
 {
     count_rows_before_cut(run, measure);

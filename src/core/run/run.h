@@ -92,6 +92,8 @@ void run_follow_drawing(struct run *run, const struct log_event *event, bool is_
 void run_end_capture(struct run *run, const struct measure_options *measure);
 /* Begin a section. For NULL it keeps the present name. */
 void run_declare(struct run *run, const char *name, const struct measure_options *measure);
+/* Name what was declared at a moment. Returns whether that is the latest declaration. */
+bool run_rename(struct run *run, int64_t cut_ns, const char *name);
 void run_set_unfocused(struct run *run, bool is_unfocused, const struct measure_options *measure);
 /* Take those of the user's choices that are for this program, before its first row. */
 void run_take_choices(struct run *run, const struct choices *choices, const char *process);

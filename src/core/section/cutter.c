@@ -209,6 +209,24 @@ void cutter_declare(struct cutter *cutter, const char *name)
         text_format(cutter->name, sizeof cutter->name, "%s", name);
 }
 
+bool cutter_rename(struct cutter *cutter, int64_t cut_ns, const char *name)
+{
+    bool has_begun = false;
+
+    for (size_t i = 0; i < cutter->row.count; i++) {
+        if (cutter->row.items[i].from_ns < cut_ns)
+            continue;
+        if (has_begun && cutter->row.items[i].cut == CUT_DECLARED)
+            return false;
+        has_begun = true;
+        text_format(cutter->pieces[i].name, SECTION_NAME_SIZE, "%s", name);
+    }
+    if (has_begun && cutter->cut == CUT_DECLARED)
+        return false;
+    text_format(cutter->name, sizeof cutter->name, "%s", name);
+    return true;
+}
+
 void cutter_set_unfocused(struct cutter *cutter, bool is_unfocused)
 {
     if (is_unfocused != cutter->is_unfocused)

@@ -50,6 +50,10 @@ void cutter_cut_at_stream(struct cutter *cutter, int64_t at_ns);
 void cutter_declare(struct cutter *cutter, const char *name);
 void cutter_set_unfocused(struct cutter *cutter, bool is_unfocused);
 
+/* Name the pieces from the declaration at a moment up to the next one. Returns whether there is no
+ * next one, so that the rows to come get the name too. */
+bool cutter_rename(struct cutter *cutter, int64_t cut_ns, const char *name);
+
 /* The tally in which a moment lies, or else the nearest. NULL while all rows are waiting. */
 struct tally *cutter_tally_at(const struct cutter *cutter, int64_t at_ns);
 /* Forget the first so many pieces, whose tallies have been freed. */
