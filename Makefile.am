@@ -316,6 +316,9 @@ tests/layer/game-tsan: $(game_inputs)
 	$(AM_V_CCLD)$(build_game) $(with_tsan)
 tests/layer/driver.so: tests/layer/null_driver.c
 	$(AM_V_CCLD)$(build_driver) $(LAYER_FLAGS_64)
+tests/layer/no_memory.so: tests/layer/no_memory.c
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(layer_compile) -shared -fPIC $(LAYER_FLAGS_64) \
+		$(srcdir)/tests/layer/no_memory.c -o $@
 tests/layer/driver-32.so: tests/layer/null_driver.c
 	$(AM_V_CCLD)$(build_driver) $(LAYER_FLAGS_32)
 tests/layer/layer-asan.so: $(layer_inputs)
@@ -331,7 +334,7 @@ tests_layer_test_twins_LDADD = $(CMOCKA_LIBS)
 tests_layer_write_files_LDADD = $(program_libraries)
 
 if GAME_64
-game_64 = tests/layer/game tests/layer/driver.so
+game_64 = tests/layer/game tests/layer/driver.so tests/layer/no_memory.so
 endif
 if GAME_32
 game_32 = tests/layer/game-32 tests/layer/driver-32.so
@@ -409,7 +412,7 @@ CLEANFILES = resources.o $(completions) $(EXTRA_PROGRAMS) layer/embedded.c $(lay
 	$(layer_test_files)
 EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png tests/fixtures tests/fuzz/seeds \
 	$(e2e_tests) $(e2e_helpers) $(packaging) $(package_tests) \
-	$(layer_inputs) $(game_inputs) tests/layer/null_driver.c \
+	$(layer_inputs) $(game_inputs) tests/layer/no_memory.c tests/layer/null_driver.c \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
 	tests/bench/evenings.py tests/bench/impact.py tests/bench/layer_cost.py tests/bench/live.py \
 	tests/bench/reading.py tests/bench/shaders.py

@@ -1,8 +1,13 @@
 #include "layer/objects.h"
 
-struct registry instances = {.data_size = sizeof(struct instance)};
-struct registry devices = {.data_size = sizeof(struct device)};
-struct registry queues = {.data_size = sizeof(struct queue)};
+/* No call can be passed on without these, so they must not depend on malloc. */
+REGISTRY_ROOM(instance_room, struct instance, 256);
+REGISTRY_ROOM(device_room, struct device, 256);
+REGISTRY_ROOM(queue_room, struct queue, 1024);
+
+struct registry instances = REGISTRY_IN(instance_room, struct instance);
+struct registry devices = REGISTRY_IN(device_room, struct device);
+struct registry queues = REGISTRY_IN(queue_room, struct queue);
 
 struct instance *instance_of(const void *handle)
 {

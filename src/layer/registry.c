@@ -12,9 +12,22 @@ struct registry_entry {
     _Alignas(8) unsigned char data[];
 };
 
+_Static_assert(sizeof(struct registry_entry) <= REGISTRY_HEAD_BYTES, "a static entry has room");
+
 static struct registry_entry *entry_of(void *data)
 {
     return (void *)((unsigned char *)data - offsetof(struct registry_entry, data));
+}
+
+static struct registry_entry *new_entry(struct registry *registry)
+{
+    uint32_t used = registry->fixed_used;
+
+    while (used < registry->fixed_count) {
+        if (atomic_compare_exchange_weak(&registry->fixed_used, &used, used + 1))
+            return (void *)&registry->fixed[used * REGISTRY_ENTRY_WORDS(registry->data_size)];
+    }
+    return calloc(1, sizeof(struct registry_entry) + registry->data_size);
 }
 
 void *registry_reserve(struct registry *registry)
@@ -25,7 +38,7 @@ void *registry_reserve(struct registry *registry)
         if (!atomic_exchange(&entry->is_taken, true))
             return memset(entry->data, 0, registry->data_size);
     }
-    entry = calloc(1, sizeof *entry + registry->data_size);
+    entry = new_entry(registry);
     if (entry == NULL)
         return NULL;
     entry->is_taken = true;

@@ -1,6 +1,7 @@
 /*
  * What the layer knows about one kind of Vulkan object, found by its handle without a lock.
- * Entries are reused and never freed, so memory follows the most objects that were alive at once.
+ * The first entries are in static memory. All are reused and never freed, so memory follows the most
+ * objects that were alive at once.
  * Vulkan forbids using an object while it is destroyed, and that is all that guards an entry's
  * data.
  */
@@ -19,11 +20,22 @@
 #endif
 
 struct registry {
-    size_t data_size;
     struct registry_entry *_Atomic first;
+    size_t data_size;
+    uint64_t *fixed;
+    uint32_t fixed_count;
+    _Atomic uint32_t fixed_used;
 };
 
-/* Zeroed data that cannot be found yet; NULL if there is no memory. */
+#define REGISTRY_HEAD_BYTES 32
+#define REGISTRY_ENTRY_WORDS(data_size) ((REGISTRY_HEAD_BYTES + (data_size) + 7) / 8)
+/* Static memory for `count` entries, and a registry that starts with it. */
+#define REGISTRY_ROOM(name, type, count) \
+    static _Alignas(8) uint64_t name[count][REGISTRY_ENTRY_WORDS(sizeof(type))]
+#define REGISTRY_IN(room, type) \
+    {.data_size = sizeof(type), .fixed = (uint64_t *)(room), .fixed_count = sizeof(room) / sizeof(room)[0]}
+
+/* Zeroed data that cannot be found yet; NULL if the static entries are taken and malloc fails. */
 void *registry_reserve(struct registry *registry);
 /* Handles of different owners may be equal. A handle is not 0, and the owner may be NULL. */
 void registry_publish(void *data, const void *owner, uint64_t handle);

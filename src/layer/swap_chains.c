@@ -17,9 +17,12 @@ struct surface {
     uint32_t swap_chain_number;
 };
 
+REGISTRY_ROOM(swap_chain_room, struct swap_chain, 8);
+REGISTRY_ROOM(surface_room, struct surface, 8);
+
 /* Owned by devices, and by instances. */
-static struct registry swap_chains = {.data_size = sizeof(struct swap_chain)};
-static struct registry surfaces = {.data_size = sizeof(struct surface)};
+static struct registry swap_chains = REGISTRY_IN(swap_chain_room, struct swap_chain);
+static struct registry surfaces = REGISTRY_IN(surface_room, struct surface);
 
 static _Atomic uint32_t last_number, last_creation, alive_count;
 static uint32_t last_creation_of_parent;

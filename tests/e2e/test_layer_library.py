@@ -3,6 +3,7 @@
 import collections
 import csv
 import json
+import os
 import re
 import resource
 import shutil
@@ -242,6 +243,26 @@ class Presents(LayerCase):
         self.assertEqual({row.swap_chain for row in log.rows}, set(range(1, 9)))
         self.assertEqual({row.gpu_ns for row in self.play_whole("frames=60").rows}, {400_000})
 
+    @needs_files(BUILT / "game-32")
+    def test_a_32_bit_games_stack_is_aligned_before_a_call_is_passed_on(self):
+        self.game = BUILT / "game-32"
+        self.use_null_driver("driver-32.so")
+        self.play_whole("frames=1 heavy=1 unaligned=1")
+
+    def test_a_lower_layer_may_call_back_while_a_device_is_destroyed(self):
+        self.env["NULL_DRIVER_CALL_BACK"] = "1"
+        self.play_whole("frames=1")
+
+    def test_the_writer_has_neither_the_core_nor_the_priority_of_the_games_thread(self):
+        game = self.start("pin=1")
+        self.wait_for_text(r"\n\d")
+        threads = {path.read_text(): int(path.parent.name) for path in Path(f"/proc/{game.pid}/task").glob("*/comm")}
+        self.assertEqual(len(os.sched_getaffinity(threads["RenderThread\n"])), 1)
+        writer = threads["frametail-log\n"]
+        self.assertEqual(os.sched_getaffinity(writer), os.sched_getaffinity(0))
+        self.assertNotEqual(os.sched_getscheduler(writer), os.SCHED_RR)
+        self.finish(game)
+
     @needs("bwrap")
     def test_in_a_container_with_its_own_process_numbers(self):
         bwrap = "bwrap --dev-bind / / --unshare-pid --proc /proc --tmpfs /dev/shm --die-with-parent".split()
@@ -264,6 +285,10 @@ class Working(LayerCase):
             if all(r.work and (r.work[0].pipelines, r.work[0].quiet_ns) == (0, 0) for r in (before, row))
         ]
         self.assertEqual(statistics.median_low(frame_ns - creating_ns for frame_ns, creating_ns in covered), 0)
+
+    def test_a_thread_that_is_cancelled_in_a_call_leaves_its_slot_at_rest(self):
+        rows = self.play_whole("frames=23 cancel=10 churn=1").rows
+        self.assertEqual([[work.pipelines > 0 for work in row.work] for row in rows[20:]], [[True], [], []])
 
     def test_the_slots_of_threads_that_have_ended_are_reused(self):
         for threads, lines in ((100, 100), (700, 511)):
@@ -382,6 +407,13 @@ class Failures(LayerCase):
             self.env = {**usual, **change}
             self.finish(self.start(f"frames=25 {EVERYTHING} {EVENTS}"))
             self.assertEqual((self.presents, list(self.dir.rglob("vulkan-*"))), (200, []))
+
+    def test_with_no_memory_for_the_layer_every_call_is_passed_on(self):
+        self.time_gpu()
+        inside = ["env", f"LD_PRELOAD={BUILT / 'no_memory.so'}"]
+        log = self.play(f"frames=12 instances=4 devices=4 queues=4 recreate=5 old=0 {EVENTS}", inside=inside)
+        self.check_counted(log)
+        self.assertEqual((len(log.rows), log.notes("#swapchain")[0][-2:]), (8 * 12, ["", ""]))
 
     def test_presents_before_the_folder_exists_are_counted(self):
         self.folder.rmdir()

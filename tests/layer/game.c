@@ -39,6 +39,9 @@ static const char usage[] =
     "  headless=0 fifo=0 minor=3      the surface, the present mode, Vulkan 1.minor\n"
     "  measure=S        print the number of frames after S seconds, and two CPU times in\n"
     "                   microseconds: of RenderThread's Vulkan calls, and of other threads\n"
+    "  pin=1            keep to one core, in real time, from the first instance on\n"
+    "  unaligned=1      in 32 bits, allocate memory with a stack that is not aligned\n"
+    "  cancel=N         at frame N, a thread is cancelled while it compiles\n"
     "  twin=FILE        append a line to that file before each present, as a logger does\n"
     "At frame 20:\n"
     "  fork=exit        a child that exits; or draw, one that first draws 7 frames\n"
@@ -108,6 +111,24 @@ static void *compile_briefly(void *unused)
     return unused;
 }
 
+/* It ends at the first cancellation point, which is in the null driver's pipeline creation. */
+static void *compile_cancelled(void *unused)
+{
+    pthread_cancel(pthread_self());
+    return compile_briefly(unused);
+}
+
+static void *run_thread(void *(*work)(void *))
+{
+    pthread_t thread;
+    void *result = NULL;
+
+    if (pthread_create(&thread, NULL, work, NULL) != 0)
+        fail("pthread_create");
+    pthread_join(thread, &result);
+    return result;
+}
+
 static int open_own_file(const char *path)
 {
     const int fd = open(path, O_WRONLY | O_CREAT | O_APPEND, 0666);
@@ -123,13 +144,8 @@ static void play_tricks(void)
 
     if ((text = option_text("fork", NULL)) != NULL)
         fork_child(strcmp(text, "draw") == 0);
-    for (unsigned i = 0; i < option_count("churn", 0, MOST_CHURN); i++) {
-        pthread_t thread;
-
-        if (pthread_create(&thread, NULL, compile_briefly, NULL) != 0)
-            fail("pthread_create");
-        pthread_join(thread, NULL);
-    }
+    for (unsigned i = 0; i < option_count("churn", 0, MOST_CHURN); i++)
+        run_thread(compile_briefly);
     if ((text = option_text("rename", NULL)) != NULL)
         prctl(PR_SET_NAME, text);
     if ((text = option_text("open", NULL)) != NULL)
@@ -179,6 +195,7 @@ static void *paint(void *argument)
     const double frames = option_number("frames", 0), fps = option_number("fps", 100);
     const double end_ms = now_ms() + 1e3 * option_number("seconds", 20);
     const unsigned recreate = (unsigned)option_number("recreate", 0);
+    const int cancel_frame = (int)option_number("cancel", -1);
     const double measure_ms = now_ms() + 1e3 * option_number("measure", INFINITY);
     double first_present_ms = 0, due_ms = now_ms();
     struct cost cost = {0};
@@ -191,6 +208,8 @@ static void *paint(void *argument)
             break;
         if (painter->runs_script && frame == TRICK_FRAME)
             play_tricks();
+        if ((int)frame == cancel_frame && run_thread(compile_cancelled) != PTHREAD_CANCELED)
+            fail("the cancelled thread");
         if (painter->runs_script)
             events_run(frame, first_present_ms);
         for (unsigned i = 0;

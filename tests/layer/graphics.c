@@ -1,5 +1,6 @@
 #include "graphics.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xcb/xcb.h>
@@ -60,6 +61,16 @@ static void make_device(struct device *device, VkInstance instance)
     }
 }
 
+#ifdef __i386__
+/* With the stack aligned to 4 bytes, as old 32-bit programs have it. */
+VkResult allocate_unaligned(PFN_vkAllocateMemory allocate, VkDevice device, const void *info,
+                            const void *allocator, VkDeviceMemory *memory);
+__asm__(".pushsection .text\n"
+        "allocate_unaligned: push %ebp; mov %esp, %ebp; and $-16, %esp; sub $4, %esp\n"
+        "push 24(%ebp); push 20(%ebp); push 16(%ebp); push 12(%ebp); call *8(%ebp); leave; ret\n"
+        ".popsection");
+#endif
+
 VkDeviceMemory device_allocate(const struct device *device, VkDeviceSize bytes)
 {
     VkMemoryAllocateInfo info = {INFO(MEMORY_ALLOCATE_INFO), .allocationSize = bytes};
@@ -70,6 +81,12 @@ VkDeviceMemory device_allocate(const struct device *device, VkDeviceSize bytes)
     while ((types.memoryTypes[info.memoryTypeIndex].propertyFlags &
             VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) == 0)
         info.memoryTypeIndex++;
+#ifdef __i386__
+    if (option_count("unaligned", 0, 1)) {
+        CHECK(allocate_unaligned(vkAllocateMemory, device->handle, &info, NULL, &memory));
+        return memory;
+    }
+#endif
     CHECK(vkAllocateMemory(device->handle, &info, NULL, &memory));
     return memory;
 }
@@ -232,6 +249,21 @@ static void make_window(struct window *window, struct device *device, unsigned i
     make_swap_chain(window, VK_NULL_HANDLE);
 }
 
+/* Real time is taken only where it is allowed. */
+static void pin_thread(void)
+{
+    const int core = sched_getcpu();
+    cpu_set_t cores;
+
+    if (core < 0)
+        fail("sched_getcpu");
+    CPU_ZERO(&cores);
+    CPU_SET((size_t)core, &cores);
+    if (sched_setaffinity(0, sizeof cores, &cores) != 0)
+        fail("sched_setaffinity");
+    sched_setscheduler(0, SCHED_RR, &(struct sched_param){.sched_priority = 1});
+}
+
 void graphics_open(struct graphics *graphics)
 {
     const bool is_headless = option_count("headless", 0, 1);
@@ -243,6 +275,8 @@ void graphics_open(struct graphics *graphics)
         VkInstance instance = make_instance(is_headless);
 
         graphics->instances[graphics->instance_count++] = instance;
+        if (option_count("pin", 0, 1))
+            pin_thread();
         for (unsigned i = 0; i < option_count("devices", 1, MOST_OF_EACH); i++) {
             struct device *device = &graphics->devices[graphics->device_count++];
 

@@ -5,6 +5,7 @@
  *
  *   NULL_DRIVER_FAIL=NAME     vkCreateQueryPool fails, or vkAllocateCommandBuffers soon does
  *   NULL_DRIVER_COMPILE_US=N  how long a pipeline takes
+ *   NULL_DRIVER_CALL_BACK=1   vkDestroyDevice frees memory through the loader, as a layer may
  *
  * On every queue, the Nth pair of timestamps spans from N ms to 0.4 ms later. Each further queue is
  * 0.1 ms behind the one before. The counter has 24 bits of microseconds, and wraps in the 50th
@@ -143,6 +144,17 @@ static VkResult CreateDevice(void *physical, const void *info, const void *alloc
     for (unsigned i = 0; i < QUEUE_COUNT; i++)
         (*made)->queues[i] = (struct queue){ICD_LOADER_MAGIC, i, 0};
     return VK_SUCCESS;
+}
+
+/* The loader's, which the game is linked with. */
+__attribute__((weak)) void vkFreeMemory(VkDevice device, VkDeviceMemory memory,
+                                        const VkAllocationCallbacks *allocator);
+
+static void DestroyDevice(VkDevice device)
+{
+    if (getenv("NULL_DRIVER_CALL_BACK") != NULL)
+        vkFreeMemory(device, VK_NULL_HANDLE, NULL);
+    free(device);
 }
 
 static VkResult EnumerateInstanceVersion(uint32_t *version)
@@ -284,6 +296,11 @@ static VkResult AllocateDescriptorSets(VkDevice device, const void *info, uint64
 static VkResult AllocateMemory(void *device, const VkMemoryAllocateInfo *info,
                                const void *allocator, void *made)
 {
+#ifdef __i386__
+    /* A driver may rely on its caller's stack being aligned, and so may libc. */
+    if ((uintptr_t)__builtin_dwarf_cfa() % 16 != 0)
+        return VK_ERROR_UNKNOWN;
+#endif
     return give(malloc((size_t)info->allocationSize), made);
 }
 
@@ -451,7 +468,6 @@ static const struct {
     AS(CreateComputePipelines, create_pipelines),
     AS(CreateGraphicsPipelines, create_pipelines),
     AS(DestroyBuffer, free_any),
-    AS(DestroyDevice, free),
     AS(DestroyInstance, free),
     AS(DestroyQueryPool, free_any),
     AS(FreeMemory, free_any),
@@ -477,6 +493,7 @@ static const struct {
     OWN(CreateInstance),
     OWN(CreateQueryPool),
     OWN(DestroyCommandPool),
+    OWN(DestroyDevice),
     OWN(EnumerateDeviceExtensionProperties),
     OWN(EnumerateInstanceExtensionProperties),
     OWN(EnumerateInstanceVersion),
