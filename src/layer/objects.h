@@ -9,6 +9,15 @@
 #include "layer/record.h"
 #include "layer/registry.h"
 
+/*
+ * An old 32-bit game may call with a stack that is aligned to only 4 bytes, and libc relies on 16.
+ * GCC's -mstackrealign aligns it only in a function that itself needs that.
+ */
+#ifdef __i386__
+#undef VKAPI_ATTR
+#define VKAPI_ATTR __attribute__((force_align_arg_pointer))
+#endif
+
 #define INSTANCE_FUNCTIONS(X)             \
     X(DestroyInstance)                    \
     X(DestroySurfaceKHR)                  \
