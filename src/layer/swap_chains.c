@@ -191,7 +191,9 @@ static struct record record_of_present(struct swap_chain *swap_chain, int64_t at
 static void log_present(const struct device *device, const VkPresentInfoKHR *info, int64_t at_ns)
 {
     const struct thread_label thread = thread_label(at_ns);
-    const struct gpu_totals gpu = gpu_timing_end_frame(device);
+    /* After a frame the caches are cold, and code that is not called costs no miss. */
+    const struct gpu_totals gpu =
+        device->gpu_timing != NULL ? gpu_timing_end_frame(device) : (struct gpu_totals){0};
     uint32_t work_count, place = 0;
     const struct record *work = threads_begin_harvest(at_ns, &work_count);
     const bool has_room = ring_reserve(work_count + info->swapchainCount, false, &place);
