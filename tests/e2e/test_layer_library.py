@@ -159,9 +159,6 @@ class Presents(LayerCase):
         self.assertEqual(log.notes("#swapchain"), [["1", "64", "48", "fifo", 'Null, "no"?GPU', "null 1.0"]])
         self.assertEqual([row[1:4] for row in log.rows], [(1, "RenderThread", None)] * 3)
 
-    def test_a_game_for_vulkan_1_0_is_not_asked_for_its_driver(self):
-        self.assertEqual(self.play("frames=1 minor=0").notes("#swapchain")[0][-1], "")
-
     @needs("bash")
     def test_under_wine_the_name_is_the_windows_programs_and_never_an_argument(self):
         self.game = shutil.copy(self.game, self.dir / "wine64-preloader")
@@ -358,6 +355,7 @@ class OnLavapipe(LayerCase):
         )
         self.play_whole(f"frames=12 {EVERYTHING} {EVENTS}")
         self.time_gpu()
+        # A game for Vulkan 1.0 may not be asked for its driver, and only this layer would object.
         for options in (f"frames=12 threads=1 {EVERYTHING}", "frames=70 submits=4 submit2=1", "frames=9 minor=0"):
             self.assertTrue(any(row.gpu_ns for row in self.play_whole(options).rows))
 
@@ -446,6 +444,12 @@ class Failures(LayerCase):
         log = Log(self.path)
         self.check_counted(log)
         self.assertEqual(log.lines[-3][1], "1", "the last line before the endings is a row")
+
+    def test_rows_that_come_one_by_one_leave_room_for_the_endings(self):
+        game = self.start("fps=12", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (520, 520)))
+        self.wait_for_text("#dropped")
+        self.finish(game)
+        self.check_counted(Log(self.path))
 
     def on_small_disk(self):
         """The log is copied out before the disk goes."""
