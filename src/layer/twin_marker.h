@@ -10,16 +10,15 @@
 #include "layer/files.h"
 
 struct twin {
-    char name[NAME_MAX + 1];
     struct statx status;   /* at the last look */
     struct drawing before; /* just before that look */
-    bool is_repeating;
-    /* While it does not repeat: how much is known to be its own, and whether the rest may not be.
-     */
-    uint64_t own_bytes;
-    bool is_in_doubt;
-    bool has_marker, is_marker_void;
+    uint64_t own_bytes;    /* while it does not repeat: how much is known to be its own */
     size_t marker_bytes;
+    char name[NAME_MAX + 1];
+    bool is_repeating;
+    bool is_in_doubt; /* what follows `own_bytes` came just before a present, and may be a frame */
+    bool has_marker;
+    bool is_marker_void; /* one is still there from before the file shrank */
 };
 
 /* Start on a file that was not there when the drawing was as `before`. `twin` may have held one. */
