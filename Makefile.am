@@ -58,8 +58,8 @@ libframetail_a_SOURCES = \
 	src/cli/option_parser.h src/cli/option_values.c src/cli/option_values.h \
 	src/cli/options_view.c src/cli/review_options.c \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
-	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/history.c src/cmd/replay.c \
-	src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
+	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/export.c src/cmd/history.c \
+	src/cmd/replay.c src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
 	src/compare/comparison.c src/compare/comparison.h src/compare/layout_pattern.c \
 	src/compare/layout_pattern.h src/compare/likeness.c src/compare/likeness.h \
 	src/compare/review.c src/compare/review.h src/compare/review_parts.c \
@@ -124,7 +124,9 @@ libframetail_a_SOURCES = \
 	src/output/compare/report.h src/output/compare/wording.c src/output/compare/wording.h \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
 	src/output/export/json.h src/output/export/junit.c src/output/export/junit.h \
-	src/output/export/prometheus.c src/output/export/prometheus.h \
+	src/output/export/mangohud.c src/output/export/mangohud.h src/output/export/privacy.c \
+	src/output/export/privacy.h src/output/export/prometheus.c src/output/export/prometheus.h \
+	src/output/export/trace.c src/output/export/trace.h \
 	src/output/run/cause_wording.c src/output/run/cause_wording.h \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
 	src/output/run/limit_wording.c src/output/run/limit_wording.h src/output/run/report.c \
@@ -138,8 +140,9 @@ libframetail_a_SOURCES = \
 	src/session/result.h src/session/sending.c src/session/sending.h src/session/sequence.c \
 	src/session/session.c src/session/session.h src/session/source_input.c \
 	src/session/unwatched.c \
-	src/sinks/annotator.c src/sinks/annotator.h src/sinks/metrics_server.c \
-	src/sinks/metrics_server.h src/sinks/recorder.c src/sinks/recorder.h src/sinks/relay.c \
+	src/sinks/annotator.c src/sinks/annotator.h src/sinks/anonymiser.c src/sinks/anonymiser.h \
+	src/sinks/metrics_server.c src/sinks/metrics_server.h src/sinks/public_copy.c \
+	src/sinks/public_copy.h src/sinks/recorder.c src/sinks/recorder.h src/sinks/relay.c \
 	src/sinks/relay.h src/sinks/write_queue.c src/sinks/write_queue.h \
 	tui/canvas.c tui/canvas.h tui/dashboard.c tui/dashboard.h tui/digits.c tui/digits.h \
 	tui/escapes.c tui/escapes.h tui/keys.c tui/keys.h tui/layout.c tui/layout.h tui/render.c \
@@ -225,7 +228,7 @@ layer/embedded.c: src/packaging/embed.sh $(layer_64) $(layer_32) config.status
 
 dist_man_MANS = \
 	man/frametail-bench.1 man/frametail-calc.1 man/frametail-causes.7 man/frametail-compare.1 \
-	man/frametail-config.5 man/frametail-doctor.1 man/frametail-estimate.1 \
+	man/frametail-config.5 man/frametail-doctor.1 man/frametail-estimate.1 man/frametail-export.1 \
 	man/frametail-formats.5 man/frametail-history.1 man/frametail-install.7 \
 	man/frametail-layer.7 man/frametail-metrics.7 man/frametail-replay.1 \
 	man/frametail-report.1 man/frametail-requirements.7 man/frametail-run.1 \

@@ -68,34 +68,74 @@ struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct check
 struct excerpt {
     const struct replay_buffer *buffer;
     const struct stream *stream;
-    struct time_limits part;
+    const struct time_limits *part, *last_part; /* the first is the present one, or the next */
+    enum excerpt_clock clock;
     struct sink out;
     struct store_reader reader;
     size_t index;
     int64_t now_ns; /* on the run's clock */
     bool latest_was_passed, latest_began_part;
     uint64_t passed_frames;
-    int64_t passed_from_ns, passed_to_ns;
-    const char *scene; /* the latest name before the first frame that is passed, or NULL */
-    bool is_unfocused; /* likewise */
+    const struct time_limits *passed_part; /* of the latest frame that was passed */
+    int64_t passed_from_ns, passed_to_ns;  /* of the frames of that part */
+    int64_t left_out_ns; /* between parts, which the latest log's clock is not to show */
+    const char *scene;   /* the latest name, or NULL */
+    bool is_unfocused;
 };
 
-/* Say what holds at its first frame. Such a frame does not come right after the game's launch. */
-static void send_beginning(const struct excerpt *excerpt, int64_t start_ns)
+void excerpt_send_note(int64_t from_ns, const struct sink *sink)
 {
-    const char *origin = excerpt->stream->id.origin;
     char text[NOTE_TEXT_SIZE];
 
-    text_format(text, sizeof text, "from %.3f s of a longer run", ns_to_s(start_ns));
-    if (start_ns > 0)
-        sink_event(&excerpt->out, (struct log_event){.kind = EVENT_NOTE,
-                                                     .key = EXCERPT_NOTE,
-                                                     .text = text,
-                                                     .origin = ORIGIN_ANY});
-    if (excerpt->scene != NULL)
+    text_format(text, sizeof text, "from %.3f s of a longer run", ns_to_s(from_ns));
+    sink_event(sink,
+               (struct log_event){
+                   .kind = EVENT_NOTE, .key = EXCERPT_NOTE, .text = text, .origin = ORIGIN_ANY});
+}
+
+/* Say what holds at a part's first frame. Such a frame does not come right after the game's launch.
+ */
+static void begin_part(struct excerpt *excerpt, int64_t start_ns)
+{
+    const char *origin = excerpt->stream->id.origin;
+
+    if (excerpt->clock == EXCERPT_RUN_CLOCK)
+        sink_event(&excerpt->out,
+                   (struct log_event){.kind = EVENT_LIMITS, .limits = *excerpt->part});
+    if (start_ns > 0 && excerpt->passed_frames == 0)
+        excerpt_send_note(start_ns, &excerpt->out);
+    if (excerpt->scene != NULL || excerpt->passed_frames > 0)
         sink_event(
             &excerpt->out,
             (struct log_event){.kind = EVENT_SCENE, .key = excerpt->scene, .origin = origin});
+    excerpt->passed_part = excerpt->part;
+    excerpt->passed_from_ns = start_ns;
+}
+
+static void pass_frame(struct excerpt *excerpt, struct replay_frame *item, int64_t start_ns)
+{
+    const bool is_first = excerpt->passed_part != excerpt->part;
+
+    if (is_first)
+        begin_part(excerpt, start_ns);
+    if (excerpt->clock == EXCERPT_RUN_CLOCK) {
+        item->frame.elapsed_ns = item->run_ns;
+    } else if (excerpt->passed_frames > 0 && excerpt->latest_began_part) {
+        item->frame.flags &= (uint16_t)~FRAME_HAS_ELAPSED; /* each log has a clock of its own */
+    } else {
+        excerpt->left_out_ns +=
+            is_first && excerpt->passed_frames > 0 ? start_ns - excerpt->passed_to_ns : 0;
+        item->frame.elapsed_ns = MAX(item->frame.elapsed_ns - excerpt->left_out_ns, 0);
+    }
+    excerpt->passed_frames++;
+    excerpt->passed_to_ns = item->run_ns;
+    excerpt->latest_was_passed = true;
+    sink_frame(&excerpt->out, &excerpt->stream->id, &item->frame);
+    if (is_first && (excerpt->is_unfocused || excerpt->passed_frames > 1))
+        sink_event(&excerpt->out, (struct log_event){.kind = EVENT_FOCUS,
+                                                     .text = "",
+                                                     .origin = excerpt->stream->id.origin,
+                                                     .count = excerpt->is_unfocused});
 }
 
 static void cut_frame(void *context, const struct stream_id *id, const struct frame *frame)
@@ -112,23 +152,13 @@ static void cut_frame(void *context, const struct stream_id *id, const struct fr
         return;
     excerpt->now_ns = item.run_ns;
     excerpt->latest_began_part = part->first_turn == index + 1;
-    if (start_ns < excerpt->part.skip_ns || start_ns >= excerpt->part.until_ns ||
-        !replay_buffer_is_in_run(excerpt->buffer, excerpt->stream->run, index, &item))
-        return;
-    if (excerpt->passed_frames++ == 0) {
-        excerpt->passed_from_ns = start_ns;
-        send_beginning(excerpt, start_ns);
-    } else if (excerpt->latest_began_part) {
-        item.frame.flags &= (uint16_t)~FRAME_HAS_ELAPSED; /* each log has a clock of its own */
-    }
-    excerpt->passed_to_ns = item.run_ns;
-    excerpt->latest_was_passed = true;
-    sink_frame(&excerpt->out, &excerpt->stream->id, &item.frame);
-    if (excerpt->passed_frames == 1 && excerpt->is_unfocused)
-        sink_event(&excerpt->out, (struct log_event){.kind = EVENT_FOCUS,
-                                                     .text = "",
-                                                     .origin = excerpt->stream->id.origin,
-                                                     .count = 1});
+    if (excerpt->latest_began_part)
+        excerpt->left_out_ns = 0;
+    while (excerpt->part < excerpt->last_part && start_ns >= excerpt->part->until_ns)
+        excerpt->part++;
+    if (start_ns >= excerpt->part->skip_ns && start_ns < excerpt->part->until_ns &&
+        replay_buffer_is_in_run(excerpt->buffer, excerpt->stream->run, index, &item))
+        pass_frame(excerpt, &item, start_ns);
 }
 
 /* Causes and marks count back from the latest frame, which may lie past the last that was passed.
@@ -160,7 +190,7 @@ static void cut_event(void *context, const struct log_event *event)
     struct cause_report cause;
     bool belongs = excerpt->passed_frames > 0 && excerpt->passed_to_ns == excerpt->now_ns;
 
-    if ((event->kind == EVENT_SCENE || event->kind == EVENT_MARK) &&
+    if ((event->kind == EVENT_SCENE || (event->kind == EVENT_MARK && event->key != NULL)) &&
         is_of_run(excerpt, event->origin))
         excerpt->scene = event->key;
     if (event->kind == EVENT_FOCUS && is_of_run(excerpt, event->origin) &&
@@ -185,16 +215,38 @@ static void cut_event(void *context, const struct log_event *event)
         sink_event(&excerpt->out, moved);
 }
 
-uint64_t excerpt_send(const struct replay_buffer *buffer, const struct stream *stream,
-                      struct time_limits part, struct sink sink)
+void excerpt_parts_add(struct excerpt_parts *parts, int64_t from_ns, int64_t to_ns)
 {
+    if (parts->count > 0 && parts->items[parts->count - 1].until_ns == from_ns) {
+        parts->items[parts->count - 1].until_ns = to_ns;
+        return;
+    }
+    parts->items = memory_grow(parts->items, parts->count, &parts->capacity, sizeof *parts->items);
+    parts->items[parts->count++] = (struct time_limits){from_ns, to_ns};
+}
+
+uint64_t excerpt_send_parts(const struct replay_buffer *buffer, const struct stream *stream,
+                            const struct excerpt_parts *parts, enum excerpt_clock clock,
+                            struct sink sink)
+{
+    ASSERT(parts->count > 0);
+
     struct excerpt excerpt = {.buffer = buffer,
                               .stream = stream,
-                              .part = part,
+                              .part = parts->items,
+                              .last_part = parts->items + parts->count - 1,
+                              .clock = clock,
                               .out = sink,
                               .reader.store = &buffer->frames};
 
     replay_buffer_feed(buffer, &(struct replay_place){0}, buffer->frames.count,
                        (struct sink){&excerpt, cut_frame, cut_event});
     return excerpt.passed_frames;
+}
+
+uint64_t excerpt_send(const struct replay_buffer *buffer, const struct stream *stream,
+                      struct time_limits part, struct sink sink)
+{
+    return excerpt_send_parts(buffer, stream, &(struct excerpt_parts){&part, 1, 1},
+                              EXCERPT_OWN_CLOCK, sink);
 }

@@ -16,4 +16,28 @@ struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct check
 uint64_t excerpt_send(const struct replay_buffer *buffer, const struct stream *stream,
                       struct time_limits part, struct sink sink);
 
+/* Stretches of a run's clock, in their order. All zeros is none. The caller frees the items. */
+struct excerpt_parts {
+    struct time_limits *items;
+    size_t count, capacity;
+};
+
+/* One that starts where the last one ends is joined to that. */
+void excerpt_parts_add(struct excerpt_parts *parts, int64_t from_ns, int64_t to_ns);
+
+enum excerpt_clock {
+    /* It is a log of its own, in which the parts follow each other. */
+    EXCERPT_OWN_CLOCK,
+    /* A frame's elapsed_ns is its end on the run's clock, and an EVENT_LIMITS starts each part. */
+    EXCERPT_RUN_CLOCK,
+};
+
+/* As excerpt_send, for several parts in one pass. */
+uint64_t excerpt_send_parts(const struct replay_buffer *buffer, const struct stream *stream,
+                            const struct excerpt_parts *parts, enum excerpt_clock clock,
+                            struct sink sink);
+
+/* The note by which an excerpt says that it starts so far into its run. */
+void excerpt_send_note(int64_t from_ns, const struct sink *sink);
+
 #endif

@@ -28,7 +28,7 @@ extern const struct option options_measure[], options_column[], options_estimate
     options_hitches[], options_probe[], options_json[], options_export[], options_gate[],
     options_each_section[], options_view[], options_session[], options_following[],
     options_listening[], options_speed[], options_source[], options_review[], options_percentile[],
-    options_launching[], options_presentmon[], options_everywhere[];
+    options_launching[], options_presentmon[], options_copying[], options_everywhere[];
 
 /* Whether the options go together. */
 bool common_options_check(const struct common_options *options, struct error *error);

@@ -39,6 +39,9 @@ size_t system_cores(void);
 /* These give clean text, which is empty if the system does not say. */
 void system_kernel(char *out, size_t size);
 void system_cpu(char *out, size_t size);
+void system_host_name(char *out, size_t size);
+/* Add all that this user is called. A name may be empty, or come twice. */
+void system_user_names(struct strings *names);
 
 #define UTF16_MAX_BYTES 16384
 #define UTF8_MAX_BYTES (UTF16_MAX_BYTES / 2 * 3) /* that so many can become */

@@ -210,6 +210,51 @@ bool recorder_close(struct recorder *recorder, struct error *error)
     return !failed;
 }
 
+struct printer {
+    FILE *out;
+    uint64_t columns;
+};
+
+static void note_columns(void *context, const struct stream_id *id, const struct frame *frame)
+{
+    struct printer *printer = context;
+
+    (void)id;
+    printer->columns |= recording_columns_of(frame);
+}
+
+static void print_frame(void *context, const struct stream_id *id, const struct frame *frame)
+{
+    const struct printer *printer = context;
+    char line[RECORDING_LINE_SIZE];
+
+    fwrite(line, 1, recording_write_row(line, printer->columns, id, frame), printer->out);
+}
+
+static void print_event(void *context, const struct log_event *event)
+{
+    const struct printer *printer = context;
+    char line[RECORDING_LINE_SIZE];
+
+    fwrite(line, 1, recording_write_event(line, event), printer->out);
+}
+
+void recorder_print(FILE *out, const struct replay_buffer *buffer)
+{
+    /* The columns of the stream, and those by which the format is known. */
+    struct printer printer = {out, (UINT64_C(1) << RECORDING_ELAPSED) - 1};
+    char line[RECORDING_LINE_SIZE];
+
+    replay_buffer_feed(buffer, &(struct replay_place){0}, buffer->frames.count,
+                       (struct sink){&printer, note_columns, sink_nowhere().event});
+    fprintf(out, "%s,%d\n", RECORDING_SIGNATURE, RECORDING_VERSION);
+    fwrite(line, 1, recording_write_header(line, printer.columns), out);
+    fputs(OPEN_DIRECTIVE "\n", out);
+    replay_buffer_feed(buffer, &(struct replay_place){0}, buffer->frames.count,
+                       (struct sink){&printer, print_frame, print_event});
+    fputs(CLOSED_DIRECTIVE "\n", out);
+}
+
 static void debug_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {
     struct debug_sink *state = context;

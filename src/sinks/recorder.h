@@ -4,8 +4,10 @@
 #define FRAMETAIL_SINKS_RECORDER_H
 
 #include <event2/event.h>
+#include <stdio.h>
 
 #include "core/sink.h"
+#include "sources/replay/buffer.h"
 
 struct recorder;
 
@@ -27,6 +29,9 @@ const char *recorder_failure(const struct recorder *recorder);
 
 /* It waits a few seconds at most for the reader. False if anything went wrong, at any time. */
 bool recorder_close(struct recorder *recorder, struct error *error);
+
+/* Write all of a buffer as a recording, with no event loop, and only the columns that it fills. */
+void recorder_print(FILE *out, const struct replay_buffer *buffer);
 
 /* Writes the first frame, and the events as a recording has them, to the debug log. All zeros has
  * seen nothing. */

@@ -85,7 +85,7 @@ class Examples(Case):
         self.script(
             "bin/frametail",
             f"""case $1 in
-report|compare|bench|calc|estimate|send) exec {FRAMETAIL} "$@" ;;
+report|export|compare|bench|calc|estimate|send) exec {FRAMETAIL} "$@" ;;
 watch|demo|replay|run) command=$1; shift ;;
 esac
 exec {FRAMETAIL} $command --json --interval 20ms "$@"
@@ -146,7 +146,7 @@ exec {FRAMETAIL} $command --json --interval 20ms "$@"
                 )
                 for name in ("new.csv", "run.html", "bars.svg"):
                     (self.dir / name).unlink(missing_ok=True)
-                if re.search(r"frametail (report|compare|bench|calc|estimate)\b", line):
+                if re.search(r"frametail (report|export|compare|bench|calc|estimate)\b", line):
                     self.check_prints_figures(line)
                 else:
                     self.check_gets_frames(line, port)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <pwd.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -76,6 +77,31 @@ void system_kernel(char *out, size_t size)
     struct utsname names;
 
     text_clean(out, size, span_of(uname(&names) == 0 ? names.release : ""));
+}
+
+void system_host_name(char *out, size_t size)
+{
+    struct utsname names;
+
+    text_clean(out, size, span_of(uname(&names) == 0 ? names.nodename : ""));
+}
+
+void system_user_names(struct strings *names)
+{
+    const struct passwd *account = getpwuid(getuid());
+
+    strings_add(names, system_variable("USER"));
+    strings_add(names, system_variable("LOGNAME"));
+    strings_add(names, system_variable("SUDO_USER"));
+    strings_add(names, text_base_name(system_variable("HOME")));
+    if (account == NULL)
+        return;
+
+    const char *details = account->pw_gecos != NULL ? account->pw_gecos : "";
+    char full_name[256];
+    text_format(full_name, sizeof full_name, "%.*s", (int)strcspn(details, ","), details);
+    strings_add(names, account->pw_name);
+    strings_add(names, full_name);
 }
 
 int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])

@@ -125,6 +125,25 @@ void system_cpu(char *out, size_t size)
                   size);
 }
 
+void system_host_name(char *out, size_t size)
+{
+    char name[256] = "";
+    DWORD length = sizeof name;
+
+    text_clean(out, size,
+               span_of(GetComputerNameExA(ComputerNameDnsHostname, name, &length) ? name : ""));
+}
+
+void system_user_names(struct strings *names)
+{
+    char profile[PATH_SIZE];
+
+    text_format(profile, sizeof profile, "%s", system_variable("USERPROFILE"));
+    system_take_path(profile);
+    strings_add(names, system_variable("USERNAME"));
+    strings_add(names, text_base_name(profile));
+}
+
 int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
 {
     wchar_t units[UTF16_MAX_BYTES / 2];
