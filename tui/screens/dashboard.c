@@ -14,7 +14,7 @@ static unsigned conditions_of(const struct render_context *context)
            (playback != NULL && playback->range != NULL ? IF_RANGE : 0) |
            (context->second.has_frames ? IF_OVERLAY : 0) |
            (context->snapshot.has_frames && context->outline.account->count > 1 ? IF_SECTIONS : 0) |
-           (context->snapshot.loads != NULL ? IF_PROBED : 0);
+           (context->snapshot.loads != NULL ? IF_PROBED : 0) | context->conditions;
 }
 
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
