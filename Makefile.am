@@ -193,11 +193,12 @@ layer_sources = \
 	src/layer/threads.c src/layer/timed_calls.c src/layer/twin_marker.c src/layer/twins.c \
 	src/layer/writer.c
 layer_headers = \
-	src/layer/drawing.h src/layer/files.h src/layer/gpu_label.h src/layer/gpu_timing.h \
-	src/layer/hooks.h src/layer/lines.h src/layer/log_file.h src/layer/log_format.h \
-	src/layer/objects.h src/layer/process_name.h src/layer/queue_timer.h src/layer/record.h \
-	src/layer/registry.h src/layer/ring.h src/layer/settings.h src/layer/swap_chains.h \
-	src/layer/threads.h src/layer/twin_marker.h src/layer/twins.h src/layer/writer.h
+	src/layer/drawing.h src/layer/each_frame.h src/layer/files.h src/layer/gpu_label.h \
+	src/layer/gpu_timing.h src/layer/hooks.h src/layer/lines.h src/layer/log_file.h \
+	src/layer/log_format.h src/layer/objects.h src/layer/process_name.h \
+	src/layer/queue_timer.h src/layer/record.h src/layer/registry.h src/layer/ring.h \
+	src/layer/settings.h src/layer/swap_chains.h src/layer/threads.h src/layer/twin_marker.h \
+	src/layer/twins.h src/layer/writer.h
 layer_inputs = $(layer_sources) $(layer_headers) src/layer/libpthread_stub.c
 
 # The Vulkan layer is built by LAYER_CC, without the program's flags, and is then embedded in it.

@@ -5,7 +5,7 @@
 #include "layer/settings.h"
 
 static _Atomic uint32_t open_count, openings;
-static _Atomic uint32_t turns; /* odd while the game presents */
+USED_EACH_FRAME static _Atomic uint32_t turns; /* odd while the game presents */
 static _Atomic int64_t first_opened_ns, opened_ns, began_ns, closed_ns;
 
 struct drawing drawing_now(void)

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "layer/each_frame.h"
+
 /* The times are those of now_ns. */
 struct drawing {
     bool has_swap_chain;
@@ -24,7 +26,7 @@ bool drawing_open(void);
 /* After it has been destroyed, or could not be created. True if it was the last one. */
 bool drawing_close(void);
 /* At each present. True if the game was not presenting. */
-bool drawing_begin(int64_t at_ns);
+RUNS_EACH_FRAME bool drawing_begin(int64_t at_ns);
 /* Before the last swap chain is destroyed. True if the game was presenting. */
 bool drawing_end(void);
 /* In the child of a fork. */

@@ -2,6 +2,7 @@
 #ifndef FRAMETAIL_LAYER_GPU_TIMING_H
 #define FRAMETAIL_LAYER_GPU_TIMING_H
 
+#include "layer/each_frame.h"
 #include "layer/objects.h"
 
 /* Since the device was made. All 0 without GPU timing. */
@@ -28,6 +29,6 @@ struct gpu_totals gpu_timing_collect(const struct device *device);
 /* The same, at a present. */
 struct gpu_totals gpu_timing_end_frame(const struct device *device);
 /* The busy time, or UNKNOWN_NS. */
-int64_t gpu_totals_between(struct gpu_totals before, struct gpu_totals after);
+RUNS_EACH_FRAME int64_t gpu_totals_between(struct gpu_totals before, struct gpu_totals after);
 
 #endif

@@ -13,5 +13,11 @@ DECLARE_HOOK(DestroySurfaceKHR)
 DECLARE_HOOK(CreateDevice)
 DECLARE_HOOK(DestroyDevice)
 HOOKED_DEVICE_FUNCTIONS(DECLARE_HOOK)
+/* NOLINTBEGIN(readability-redundant-declaration) */
+RUNS_EACH_FRAME DECLARE_HOOK(QueuePresentKHR)
+RUNS_EACH_FRAME DECLARE_HOOK(QueueSubmit)
+RUNS_EACH_FRAME DECLARE_HOOK(QueueSubmit2)
+RUNS_EACH_FRAME DECLARE_HOOK(QueueSubmit2KHR)
+/* NOLINTEND(readability-redundant-declaration) */
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <vulkan/vk_layer.h>
 
+#include "layer/each_frame.h"
 #include "layer/record.h"
 #include "layer/registry.h"
 
@@ -118,10 +119,10 @@ static inline uint64_t dispatch_key(const void *handle)
 /* Of an instance or a physical device. */
 struct instance *instance_of(const void *handle);
 /* Of a device or a queue. */
-struct device *device_of(const void *handle);
+RUNS_EACH_FRAME struct device *device_of(const void *handle);
 /* NULL if there was no memory for it. */
 struct queue *queue_of(const struct device *device, VkQueue handle);
 /* This also works for a queue that a layer above has not given the loader's table. */
-struct device *device_of_queue(VkQueue handle);
+RUNS_EACH_FRAME struct device *device_of_queue(VkQueue handle);
 
 #endif

@@ -11,9 +11,9 @@ static struct {
     struct record record;
 } cells[RING_RECORDS];
 
-static _Atomic uint32_t reserved, taken;
+USED_EACH_FRAME static _Atomic uint32_t reserved, taken;
 /* Presents in the high half, and other lines in the low half. */
-static _Atomic uint64_t unplaced_losses;
+USED_EACH_FRAME static _Atomic uint64_t unplaced_losses;
 
 static struct record record_of_losses(uint64_t losses)
 {
@@ -62,6 +62,15 @@ bool ring_is_half_full(void)
     const uint32_t oldest = taken;
 
     return reserved - oldest >= RING_RECORDS / 2;
+}
+
+void ring_touch(void)
+{
+    for (uint32_t i = 0; i < RING_RECORDS; i++) {
+        uint32_t unfilled = 0;
+
+        atomic_compare_exchange_strong(&cells[i].place_after, &unfilled, 0);
+    }
 }
 
 bool ring_take(struct record *record)

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "layer/each_frame.h"
 #include "layer/record.h"
 
 /* Eight seconds at 1,000 frames a second, for a disk that stalls. */
@@ -13,12 +14,14 @@
  * Take `count` places in a row, each of which must then be filled. False if there is no room; the
  * caller then says what was lost. The last few places are only for what `is_rare`.
  */
-bool ring_reserve(uint32_t count, bool is_rare, uint32_t *first_place);
-void ring_fill(uint32_t place, const struct record *record);
+RUNS_EACH_FRAME bool ring_reserve(uint32_t count, bool is_rare, uint32_t *first_place);
+RUNS_EACH_FRAME void ring_fill(uint32_t place, const struct record *record);
 /* The losses become a record in front of whatever is reserved next. */
 void ring_lose(uint32_t presents, uint32_t other_lines);
-bool ring_is_half_full(void);
+RUNS_EACH_FRAME bool ring_is_half_full(void);
 
+/* Write to all of its memory, so that the game's threads take no page faults there. */
+void ring_touch(void);
 /* For the writer alone. False if the next record is not ready. */
 bool ring_take(struct record *record);
 /* In the child of a fork. */

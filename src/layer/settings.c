@@ -6,7 +6,8 @@
 
 #include "layer/log_format.h"
 
-static struct settings settings;
+static char folder_path[PATH_MAX];
+USED_EACH_FRAME static struct settings settings = {.folder = folder_path};
 
 const struct settings *settings_get(void)
 {
@@ -37,9 +38,9 @@ void settings_read(bool can_log)
     settings.origin_ns = now_ns();
     /* A file's name must fit after the folder's. */
     if (!can_log || folder == NULL || folder[0] == '\0' ||
-        strlen(folder) + NAME_MAX + 2 > sizeof settings.folder)
+        strlen(folder) + NAME_MAX + 2 > sizeof folder_path)
         return;
-    memcpy(settings.folder, folder, strlen(folder) + 1);
+    memcpy(folder_path, folder, strlen(folder) + 1);
     settings.is_logging = true;
     settings.times_gpu = gpu_timing != NULL && strcmp(gpu_timing, "1") == 0;
 }

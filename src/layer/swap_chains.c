@@ -17,7 +17,7 @@ struct surface {
     uint32_t swap_chain_number;
 };
 
-REGISTRY_ROOM(swap_chain_room, struct swap_chain, 8);
+USED_EACH_FRAME REGISTRY_ROOM(swap_chain_room, struct swap_chain, 8);
 REGISTRY_ROOM(surface_room, struct surface, 8);
 
 /* Owned by devices, and by instances. */

@@ -16,7 +16,16 @@
 
 enum slot_state { SLOT_FREE, SLOT_LIVE, SLOT_ENDED };
 
-/* Only a slot's thread writes it. Its sums only grow, also from one thread to the next. */
+/* A slot's sums at the last harvest. */
+struct harvested {
+    int64_t spent_ns[ACTIVITY_COUNT];
+    uint32_t pipelines, shaders, submits;
+};
+
+/*
+ * Only a slot's thread writes it, but for `harvested`. Its sums only grow, also from one thread to
+ * the next.
+ */
 struct thread_slot {
     /*
      * Twice the time spent, between calls. During a call: twice (the time spent - the call's
@@ -29,21 +38,15 @@ struct thread_slot {
     _Atomic int32_t id;
     _Atomic enum slot_state state;
     int64_t next_name_check_ns;
+    struct harvested harvested;
 };
 
-/* A slot's sums at the last harvest. */
-struct harvested {
-    int64_t spent_ns[ACTIVITY_COUNT];
-    uint32_t pipelines, shaders, submits;
-};
-
-static pthread_key_t slot_key;
+USED_EACH_FRAME static pthread_key_t slot_key;
 static struct thread_slot slots[SLOT_COUNT];
-static _Atomic uint32_t slots_used;
-static atomic_bool has_untimed_work;
+USED_EACH_FRAME static _Atomic uint32_t slots_used;
+USED_EACH_FRAME static atomic_bool has_untimed_work;
 
-static atomic_bool is_harvesting;
-static struct harvested harvested[SLOT_COUNT];
+USED_EACH_FRAME static atomic_bool is_harvesting;
 static struct record harvest[SLOT_COUNT];
 
 /* A thread may be cancelled in the middle of a call. */
@@ -67,7 +70,6 @@ void threads_forget(void)
 {
     pthread_setspecific(slot_key, NULL);
     memset(slots, 0, slots_used * sizeof slots[0]);
-    memset(harvested, 0, slots_used * sizeof harvested[0]);
     slots_used = 0;
     has_untimed_work = false;
     is_harvesting = false;
@@ -244,7 +246,7 @@ const struct record *threads_begin_harvest(int64_t at_ns, uint32_t *count)
         if (state == SLOT_FREE)
             continue;
 
-        const struct work_record work = harvest_slot(&slots[i], &harvested[i], at_ns);
+        const struct work_record work = harvest_slot(&slots[i], &slots[i].harvested, at_ns);
         if (work.creating_ns + work.allocating_ns >= LEAST_WORK_NS)
             harvest[(*count)++] =
                 (struct record){.kind = RECORD_WORK, .thread = label_of(&slots[i]), .work = work};

@@ -30,7 +30,7 @@
 #define STAT_THREADS_FIELD 18 /* of /proc/self/stat, counted from the state */
 
 static cpu_set_t cores_at_load;
-static _Atomic pid_t running_in; /* 0 until the thread has started */
+USED_EACH_FRAME static _Atomic pid_t running_in; /* 0 until the thread has started */
 static _Atomic int64_t next_start_ns;
 static _Atomic uint32_t flushes_asked, flushes_done;
 static atomic_bool is_exit_asked, has_ended_log;
@@ -109,7 +109,10 @@ static void *run(void *unused)
             continue;
         }
         /* Only a process that has presented gets a log. */
-        has_log |= drawing.turns > 0;
+        if (!has_log && drawing.turns > 0) {
+            has_log = true;
+            ring_touch();
+        }
         idle_flushes = has_log && write_ring() ? 0 : idle_flushes + 1;
         if (is_exiting) {
             if (has_log)
