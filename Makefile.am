@@ -85,6 +85,7 @@ libframetail_a_SOURCES = \
 	src/core/gate/gate.h \
 	src/core/limit/bottleneck.c src/core/limit/bottleneck.h src/core/limit/stretch.c \
 	src/core/limit/stretch.h src/core/limit/verdict.c src/core/limit/verdict.h \
+	src/core/mark/effect.c src/core/mark/effect.h src/core/mark/trail.c src/core/mark/trail.h \
 	src/core/run/command_note.c src/core/run/command_note.h src/core/run/focus.c \
 	src/core/run/focus.h src/core/run/game.c src/core/run/game.h src/core/run/log_name.c \
 	src/core/run/log_name.h src/core/run/marks.c src/core/run/marks.h \
@@ -128,6 +129,7 @@ libframetail_a_SOURCES = \
 	src/output/export/privacy.h src/output/export/prometheus.c src/output/export/prometheus.h \
 	src/output/export/trace.c src/output/export/trace.h \
 	src/output/run/cause_wording.c src/output/run/cause_wording.h \
+	src/output/run/effect_wording.c src/output/run/effect_wording.h \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
 	src/output/run/limit_wording.c src/output/run/limit_wording.h src/output/run/report.c \
 	src/output/run/report.h src/output/run/section_wording.c src/output/run/section_wording.h \
@@ -147,12 +149,12 @@ libframetail_a_SOURCES = \
 	tui/canvas.c tui/canvas.h tui/dashboard.c tui/dashboard.h tui/digits.c tui/digits.h \
 	tui/escapes.c tui/escapes.h tui/keys.c tui/keys.h tui/layout.c tui/layout.h tui/render.c \
 	tui/render.h tui/request.h tui/terminal.h tui/view.c tui/view.h tui/view_options.h \
-	tui/panes/brief.c tui/panes/details.c tui/panes/distribution.c tui/panes/glance.c \
-	tui/panes/graph.c tui/panes/hitches.c tui/panes/limit.c tui/panes/lows.c \
-	tui/panes/notices.c tui/panes/pair.c tui/panes/panes.c tui/panes/panes.h tui/panes/range.c \
-	tui/panes/rate.c tui/panes/readout.c tui/panes/sections.c tui/panes/status.c \
-	tui/panes/table.c tui/panes/table.h tui/panes/threads.c tui/panes/timeline.c \
-	tui/panes/trends.c \
+	tui/panes/brief.c tui/panes/details.c tui/panes/distribution.c tui/panes/effect.c \
+	tui/panes/glance.c tui/panes/graph.c tui/panes/hitches.c tui/panes/limit.c \
+	tui/panes/lows.c tui/panes/notices.c tui/panes/pair.c tui/panes/panes.c tui/panes/panes.h \
+	tui/panes/range.c tui/panes/rate.c tui/panes/readout.c tui/panes/sections.c \
+	tui/panes/status.c tui/panes/table.c tui/panes/table.h tui/panes/threads.c \
+	tui/panes/timeline.c tui/panes/trends.c \
 	tui/screens/dashboard.c tui/screens/help.c tui/screens/history.c tui/screens/history.h \
 	tui/screens/hitch_list.c tui/screens/picker.c tui/screens/prompt.c tui/screens/screen.c \
 	tui/screens/screen.h tui/screens/warnings.c
@@ -258,13 +260,13 @@ portable_unit_tests = \
 	tests/unit/test_completeness tests/unit/test_config tests/unit/test_doubtful_logs \
 	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_focus tests/unit/test_gate \
 	tests/unit/test_instrument tests/unit/test_layer_log tests/unit/test_likeness \
-	tests/unit/test_limit tests/unit/test_marks tests/unit/test_options tests/unit/test_pacing \
-	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
-	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
-	tests/unit/test_samples tests/unit/test_screen tests/unit/test_sections \
-	tests/unit/test_seeking tests/unit/test_streams tests/unit/test_student_t \
-	tests/unit/test_tail tests/unit/test_thread_limit tests/unit/test_unit_doubt \
-	tests/unit/test_welch
+	tests/unit/test_limit tests/unit/test_mark_effect tests/unit/test_marks \
+	tests/unit/test_options tests/unit/test_pacing tests/unit/test_properties \
+	tests/unit/test_reading_timeline tests/unit/test_reorder tests/unit/test_repeated_cells \
+	tests/unit/test_review tests/unit/test_run tests/unit/test_samples tests/unit/test_screen \
+	tests/unit/test_sections tests/unit/test_seeking tests/unit/test_streams \
+	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
+	tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \

@@ -126,6 +126,8 @@ struct layout layout_plan(struct layout_request request)
         request.alone = &panes[PANE_WAITING];
     if (!conditions_met(IF_PROBED, request.conditions))
         request.conditions |= IF_UNPROBED;
+    if (!conditions_met(IF_MARKED, request.conditions))
+        request.conditions |= IF_UNMARKED;
     if (request.alone != &panes[PANE_GLANCE])
         request.conditions |= IF_NO_GLANCE;
 

@@ -3,6 +3,9 @@
 #include "core/monitor.h"
 #include "output/wording.h"
 
+/* Its figures are final after half of this, and then the usual panes come back. */
+#define EFFECT_SHOWN_NS (2 * TRAIL_NS)
+
 static void gather_notices(struct render_context *context)
 {
     struct snapshot lasting = context->snapshot;
@@ -49,6 +52,20 @@ static void take_replay(struct render_context *context, const struct playback *p
                                          (struct display_options){now->basis, now->display.lows});
 }
 
+static void take_mark(struct render_context *context)
+{
+    const struct snapshot *snapshot = &context->snapshot;
+
+    context->feel = figures_feel(&snapshot->window);
+    if (snapshot->to_ns - snapshot->latest_marks.last_ns >= EFFECT_SHOWN_NS ||
+        !mark_effect_of(snapshot, &context->effect))
+        return;
+    context->conditions |= IF_MARKED;
+    context->feel = snapshot_feel_after(snapshot, context->effect.since.length_s > 0
+                                                      ? context->effect.since.from_ns
+                                                      : snapshot->to_ns);
+}
+
 void render_begin(struct render_context *context, const struct monitor *monitor,
                   const struct input_status *input, const struct view *view, bool is_frozen)
 {
@@ -67,6 +84,7 @@ void render_begin(struct render_context *context, const struct monitor *monitor,
     if (input->playback != NULL)
         take_replay(context, input->playback);
     context->hitch = selected_hitch(context);
+    take_mark(context);
     gather_notices(context);
 }
 

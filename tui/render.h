@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "core/input_status.h"
+#include "core/mark/effect.h"
 #include "tui/view.h"
 
 struct render_context {
@@ -17,6 +18,8 @@ struct render_context {
     int64_t span_ns, end_ns;    /* the time that the graph and the trends show */
     const struct frame *cursor; /* of a replay, or NULL */
     const struct hitch *hitch;  /* the one under the cursor, or that was chosen live; or NULL */
+    struct mark_effect effect;  /* with IF_MARKED */
+    enum feel feel; /* of the window; with IF_MARKED, only of its part since the change */
     const struct input_status *input;
     const struct view *view;
     struct messages notices;

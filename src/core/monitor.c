@@ -269,6 +269,8 @@ static bool mark_run(struct monitor *monitor, const struct stream *stream, uint6
         run_declare(run, name, &monitor->measure);
     else if (mark != NULL && mark->cut_ns != MARK_HAS_NO_CUT && name != NULL)
         holds = run_rename(run, mark->cut_ns, name);
+    if (mark == NULL)
+        run_mark(run, at_ns);
     if (!stream->leads || (mark == NULL && at_ns < 0))
         return holds;
     if (mark == NULL)

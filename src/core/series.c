@@ -24,6 +24,7 @@ bool series_add(struct series *series, int64_t interval_ns, int64_t end_ns,
 {
     histogram_add(&series->histogram, interval_ns);
     timeline_add(&series->timeline, interval_ns, end_ns);
+    trails_add(&series->trails, interval_ns, end_ns);
     if (series->keeps_window)
         window_push(&series->window, interval_ns, end_ns);
     return hitch_finder_add(&series->finder, interval_ns, end_ns, growth) &&
@@ -38,6 +39,7 @@ struct series *series_copy(const struct series *series)
         histogram_unshare(&copy->histogram);
         hitch_finder_unshare(&copy->finder);
         window_unshare(&copy->window);
+        trails_unshare(&copy->trails);
     }
     return copy;
 }
@@ -45,6 +47,7 @@ struct series *series_copy(const struct series *series)
 size_t series_bytes(const struct series *series)
 {
     return sizeof *series + series->histogram.bytes + series->window.histogram.bytes +
+           trails_bytes(&series->trails) +
            series->window.capacity * sizeof *series->window.entries +
            series->finder.list.capacity * sizeof *series->finder.list.items;
 }
@@ -56,5 +59,6 @@ void series_free(struct series *series)
     histogram_free(&series->histogram);
     hitch_finder_free(&series->finder);
     window_free(&series->window);
+    trails_free(&series->trails);
     free(series);
 }

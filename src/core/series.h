@@ -4,6 +4,7 @@
 
 #include "core/frame.h"
 #include "core/hitch_finder.h"
+#include "core/mark/trail.h"
 #include "core/timeline.h"
 #include "core/window.h"
 
@@ -17,6 +18,7 @@ struct series {
     bool keeps_window;
     struct window window;
     struct timeline timeline;
+    struct trails trails;
 };
 
 /* Count an interval. True if it is a hitch frame, as far as can be told yet. */

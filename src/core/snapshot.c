@@ -176,6 +176,7 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     snapshot->loads = run->loads;
     snapshot->from_ns = run->from_ns;
     snapshot->to_ns = run->to_ns;
+    snapshot->latest_marks = run->latest_marks;
     snapshot->latest_mode = run->mode;
     if (run->drawing.tells_end)
         snapshot->ending = run->drawing.ended_at_row == run->rows ? ENDING_SEEN : ENDING_AWAITED;
@@ -457,6 +458,20 @@ bool outline_counts_worst(const struct run_outline *run, int64_t from_ns, int64_
 {
     return account_counted_share(run->account, from_ns, to_ns) == 1 ||
            outline_has_hitch(run, from_ns, to_ns);
+}
+
+enum feel snapshot_feel_after(const struct snapshot *snapshot, int64_t after_ns)
+{
+    const struct window *window = &snapshot->series->window;
+
+    if (window_find(window, after_ns) == 0)
+        return figures_feel(&snapshot->window);
+
+    struct figures later = window_figures(window, &(struct period){0, after_ns}, 1);
+    /* These intervals do not show the pacing by themselves. */
+    if (snapshot->sampled || snapshot->account->terms.has_uneven_presents)
+        later.calm_variation_ms = later.calm_low_share = NAN;
+    return figures_feel(&later);
 }
 
 double snapshot_max_reading(const struct snapshot *snapshot, enum value_kind kind)

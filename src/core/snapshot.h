@@ -133,6 +133,7 @@ struct snapshot {
     const struct load_history *loads;    /* NULL when the game's threads were not probed */
     bool has_series[SERIES_COUNT];
     int64_t from_ns, to_ns; /* all of its sections, on the run's clock */
+    struct latest_marks latest_marks;
     uint64_t generated_rows, dropped_rows;
     enum present_mode latest_mode;
     enum ending ending;
@@ -218,6 +219,9 @@ static inline bool snapshot_is_judged_whole_too(const struct snapshot *snapshot)
 {
     return snapshot_set_aside_s(snapshot) > 0 && snapshot->measure.selection.count == 0;
 }
+
+/* The word for the window's frames that end after a moment. The snapshot must have intervals. */
+enum feel snapshot_feel_after(const struct snapshot *snapshot, int64_t after_ns);
 
 /* The highest reading among the frames that count; NAN without one. */
 double snapshot_max_reading(const struct snapshot *snapshot, enum value_kind kind);

@@ -2,7 +2,9 @@
 
 #include "output/export/json.h"
 #include "output/export/junit.h"
+#include "output/run/effect_wording.h"
 #include "output/run/report.h"
+#include "output/run/section_wording.h"
 #include "output/wording.h"
 #include "session/console.h"
 
@@ -52,6 +54,8 @@ static void print_last(const struct session_end *end, const struct gate_result *
         report_briefly(&page, &end->snapshot);
         if (end->input.is_live)
             last_run_put(end->last_run, &page, end->input.label, &end->snapshot);
+        section_table_put(&page, &end->snapshot);
+        effect_put(&page, &end->snapshot);
     }
     if (wording_coverage(result).text[0] != '\0')
         print_line(end, wording_coverage(result));

@@ -231,7 +231,7 @@ class Dropping(Launching):
 
     def test_a_live_mark_is_a_section_of_the_recording(self):
         self.write("log.csv", HEADER + PLAY)
-        screen = Tmux.of(self, "log.csv", "--record", "recording.csv", size=(100, 30))
+        screen = Tmux.of(self, "log.csv", "--record", "recording.csv", size=(160, 30))
         screen.shows("0:10")
         screen.press("m").shows("◆")
         self.append("log.csv", PLAY + rows([100] * 40, busy=0.2))

@@ -44,7 +44,7 @@ static void check_layout(struct layout_request request)
     /* Rate, low and limit are always there in one form or another, and so is the graph. */
     assert_true(height_of(&layout, "summary") > 0 || height_of(&layout, "pair") >= 5 ||
                 (height_of(&layout, "rate") >= 5 &&
-                 (height_of(&layout, "brief") > 0 ||
+                 (height_of(&layout, "brief") > 0 || height_of(&layout, "mark") > 0 ||
                   height_of(&layout, "lows") * height_of(&layout, "limit") > 0)));
     assert_true(height_of(&layout, "graph") >= 2);
 }

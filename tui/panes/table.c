@@ -4,7 +4,7 @@
 
 pane_preparer prepare_graph, prepare_hitches, prepare_track;
 pane_painter paint_waiting, paint_glance, paint_status, paint_summary, paint_pair, paint_rate,
-    paint_brief, paint_lows, paint_limit, paint_details, paint_graph, paint_trends,
+    paint_effect, paint_brief, paint_lows, paint_limit, paint_details, paint_graph, paint_trends,
     paint_distribution, paint_threads, paint_hitches, paint_readout, paint_range, paint_notices,
     paint_sections, paint_timeline, paint_progress, paint_hints;
 
@@ -34,6 +34,15 @@ const struct pane panes[] = {
                 {IF_BRIEF, 80, 20, 0.25},
                 {IF_BRIEF, 48, 21, 0},
                 {IF_BRIEF, 0, 17, 0}}},
+    /* It takes the room of the panes after it, as far as it must. */
+    {.name = "mark",
+     .paint = paint_effect,
+     .place = PLACE_UPPER,
+     .when = IF_MARKED,
+     .wishes = {{IF_FULL, 160, 60, 0.25},
+                {IF_FULL, 126, 57, 0.25},
+                {IF_FULL, 80, REST, 0},
+                {IF_BRIEF, 0, REST, 0}}},
     {.name = "brief",
      .paint = paint_brief,
      .place = PLACE_UPPER,
@@ -41,11 +50,13 @@ const struct pane panes[] = {
     {.name = "lows",
      .paint = paint_lows,
      .place = PLACE_UPPER,
-     .wishes = {{IF_FULL, 140, 32, 0.25}, {IF_FULL, 80, 27, 1.0 / 3}}},
+     .wishes = {{IF_FULL | IF_UNMARKED, 140, 32, 0.25},
+                {IF_FULL | IF_UNMARKED, 80, 27, 1.0 / 3},
+                {IF_FULL, 160, 32, 0.25}}},
     {.name = "limit",
      .paint = paint_limit,
      .place = PLACE_UPPER,
-     .wishes = {{IF_FULL, 140, 37, 0.25}, {IF_FULL, 80, REST, 0}}},
+     .wishes = {{IF_FULL | IF_UNMARKED, 140, 37, 0.25}, {IF_FULL, 80, REST, 0}}},
     {.name = "details",
      .paint = paint_details,
      .place = PLACE_UPPER,

@@ -32,14 +32,16 @@ enum condition {
     IF_OVERLAY = 1 << 4,
     IF_PROBED = 1 << 5,
     IF_SECTIONS = 1 << 6, /* the run has several */
+    IF_MARKED = 1 << 7,   /* a short while ago */
     /* The layout works out the others. */
-    IF_UNPROBED = 1 << 7,
-    IF_NO_GLANCE = 1 << 8,
+    IF_UNPROBED = 1 << 8,
+    IF_UNMARKED = 1 << 9,
+    IF_NO_GLANCE = 1 << 10,
     /* What the upper panes have room for. Exactly one of these holds. */
-    IF_LINE = 1 << 9,
-    IF_PAIR = 1 << 10,
-    IF_BRIEF = 1 << 11,
-    IF_FULL = 1 << 12,
+    IF_LINE = 1 << 11,
+    IF_PAIR = 1 << 12,
+    IF_BRIEF = 1 << 13,
+    IF_FULL = 1 << 14,
 };
 
 /* In columns for panes that lie side by side, and in rows for lines. */

@@ -14,6 +14,11 @@ struct mark {
     char name[SECTION_NAME_SIZE]; /* empty for none */
 };
 
+/* The moments that bound what is compared at a run's latest mark; 0 for none. */
+struct latest_marks {
+    int64_t last_ns, earlier_ns;
+};
+
 /* In the order in which they were set. All zeros is an empty list. */
 struct marks {
     struct mark items[MARKS_MAX];

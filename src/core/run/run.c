@@ -7,6 +7,7 @@
 
 #define MEMORY_FULL_SHARE 0.95
 #define READINGS_HOLD_NS (3 * NS_PER_S)
+#define MARKS_APART_NS (5 * NS_PER_S) /* closer ones are of one change */
 #define REPEATS_LEAST_ROWS \
     3 /* before a part is taken to be sampled, so that a row may be held back */
 #define SAMPLED_LEAST_ROWS 10 /* for one part of several to make the whole run a sampled one */
@@ -122,12 +123,15 @@ static void count_flags(struct run *run, const struct frame *frame)
     run->mode = frame->mode;
 }
 
-SELDOM_CALLED static struct series *new_series(const struct measure_options *measure)
+SELDOM_CALLED static struct series *new_series(const struct run *run,
+                                               const struct measure_options *measure)
 {
     struct series *series = memory_new(1, sizeof *series);
 
     series->finder.rule = measure->hitch_rule;
     series->keeps_window = measure->window_ns > 0;
+    if (run->latest_marks.last_ns > 0)
+        trails_mark(&series->trails, run->latest_marks.last_ns);
     return series;
 }
 
@@ -147,7 +151,7 @@ static bool add_intervals(struct run *run, const struct frame *frame,
         if (frame->interval_ns[kind] == 0)
             continue;
         if (run->series[kind] == NULL)
-            run->series[kind] = new_series(measure);
+            run->series[kind] = new_series(run, measure);
         hitched |= series_add(run->series[kind], frame->interval_ns[kind], run->to_ns, &growth) &&
                    kind != SERIES_DISPLAYED;
     }
@@ -163,8 +167,13 @@ SELDOM_CALLED static void file_stretches(struct run *run)
 {
     struct judged_stretch judged;
 
-    while (bottleneck_take(&run->bottleneck, &judged))
+    while (bottleneck_take(&run->bottleneck, &judged)) {
         tally_add_stretch(cutter_tally_at(&run->sections.cutter, judged.middle_ns), &judged);
+        for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+            if (run->series[kind] != NULL)
+                trails_set_verdict(&run->series[kind]->trails, judged.middle_ns,
+                                   judged.evidence.verdict);
+    }
 }
 
 static void add_to_bottleneck(struct run *run, const struct timed_frame *row)
@@ -344,6 +353,21 @@ void run_declare(struct run *run, const char *name, const struct measure_options
         if (run->series[kind] != NULL)
             hitch_finder_cut(&run->series[kind]->finder);
     cutter_declare(&run->sections.cutter, name);
+}
+
+void run_mark(struct run *run, int64_t at_ns)
+{
+    struct latest_marks *marks = &run->latest_marks;
+
+    if (at_ns <= marks->last_ns)
+        return;
+    run->is_ending_fresh = false;
+    if (at_ns - marks->last_ns >= MARKS_APART_NS)
+        marks->earlier_ns = marks->last_ns;
+    marks->last_ns = at_ns;
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        if (run->series[kind] != NULL)
+            trails_mark(&run->series[kind]->trails, at_ns);
 }
 
 bool run_rename(struct run *run, int64_t cut_ns, const char *name)

@@ -4,6 +4,7 @@
 
 #include "core/cadence.h"
 #include "core/cause/load.h"
+#include "core/run/marks.h"
 #include "core/section/account.h"
 #include "core/sensors.h"
 #include "core/sink.h"
@@ -61,6 +62,7 @@ struct run {
     struct frame readings;      /* the latest that came beside the log */
     int64_t readings_ns;
     struct sections sections;
+    struct latest_marks latest_marks;
 
     /* What run_ended has worked out. A change to the run only makes it stale. */
     bool is_ending_fresh;
@@ -92,6 +94,8 @@ void run_follow_drawing(struct run *run, const struct log_event *event, bool is_
 void run_end_capture(struct run *run, const struct measure_options *measure);
 /* Begin a section. For NULL it keeps the present name. */
 void run_declare(struct run *run, const char *name, const struct measure_options *measure);
+/* Compare the frames before this moment with those since, unless a later one is marked. */
+void run_mark(struct run *run, int64_t at_ns);
 /* Name what was declared at a moment. Returns whether that is the latest declaration. */
 bool run_rename(struct run *run, int64_t cut_ns, const char *name);
 void run_set_unfocused(struct run *run, bool is_unfocused, const struct measure_options *measure);

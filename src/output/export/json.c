@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "core/mark/effect.h"
 #include "output/compare/wording.h"
 #include "output/run/cause_wording.h"
 #include "output/run/history_columns.h"
@@ -246,6 +247,30 @@ static json_t *limit_of(int64_t limit_ns)
     return limit_ns > 0 ? json_real(ns_to_s(limit_ns)) : json_null();
 }
 
+static json_t *effect_side_of(const struct effect_side *side)
+{
+    if (isnan(side->avg_fps))
+        return json_null();
+    return json_pack("{sf sf sf so so so so ss si}", "from_s", ns_to_s(side->from_ns), "to_s",
+                     ns_to_s(side->to_ns), "duration_s", side->length_s, "avg_fps",
+                     to_json_number(side->avg_fps), "low_1", to_json_number(side->low_1_fps),
+                     "hitch_ms_per_s", to_json_number(side->hitch_ms_per_s), "swing_pct",
+                     to_json_number(side->swing_pct), "limit", verdict_info[side->limit].key,
+                     "stalls_left_out", (int)side->stalls);
+}
+
+static json_t *effect_of(const struct snapshot *snapshot)
+{
+    struct mark_effect effect;
+
+    if (!mark_effect_of(snapshot, &effect))
+        return json_null();
+    return json_pack("{sf so ss so so}", "at_s", ns_to_s(effect.mark_ns), "name",
+                     to_json_text(effect.name), "outcome", effect_outcome_keys[effect.outcome],
+                     "before", effect_side_of(&effect.before), "since",
+                     effect_side_of(&effect.since));
+}
+
 /* What only a recording or a live session has. */
 static void add_recording(json_t *log, const struct snapshot *snapshot)
 {
@@ -255,6 +280,7 @@ static void add_recording(json_t *log, const struct snapshot *snapshot)
     for (const struct mark *mark = NULL; (mark = snapshot_next_mark(snapshot, mark)) != NULL;)
         json_array_append_new(marks, json_pack("{sf}", "at_s", ns_to_s(mark->at_ns)));
     set(log, "marks", marks);
+    set(log, "last_mark", effect_of(snapshot));
     set(log, "recorded_with",
         json_pack("{so so}", "skip_s", limit_of(limits.skip_ns), "until_s",
                   limit_of(limits.until_ns)));
