@@ -9,6 +9,28 @@
 #include "compare/layout_pattern.h"
 #include "output/format.h"
 
+static bool is_by_section(const struct grouping *grouping)
+{
+    return grouping->sections[0] != NULL || grouping->sections[1] != NULL;
+}
+
+static bool check_sections(const struct grouping *grouping, struct error *error)
+{
+    if (grouping->sections[0] == NULL || grouping->sections[1] == NULL ||
+        grouping->operand_count == 0)
+        return error_set(error,
+                         "two sections are compared as in: compare @1 --a-section 2 --b-section 4");
+    if (grouping->divide_count > 0 || grouping->layout != NULL || grouping->note_key != NULL)
+        return error_set(error,
+                         "--a-section and --b-section take the place of --vs, --by and --layout");
+    if (span_equals_ignoring_case(span_of(grouping->sections[0]), grouping->sections[1]))
+        return error_set(error, "--a-section and --b-section name the same section");
+    for (size_t i = 0; i < grouping->operand_count; i++)
+        if (strcmp(grouping->operands[i], "-") == 0 || file_is(grouping->operands[i], FILE_PIPE))
+            return error_set(error, "a log is read once for each section, so it cannot be a pipe");
+    return true;
+}
+
 bool grouping_check(const struct grouping *grouping, struct error *error)
 {
     const char *layout = grouping->layout;
@@ -16,6 +38,8 @@ bool grouping_check(const struct grouping *grouping, struct error *error)
         grouping->operand_count > 0 &&
         (grouping->divide_count > 0 || layout != NULL || grouping->note_key != NULL);
 
+    if (is_by_section(grouping))
+        return check_sections(grouping, error);
     for (size_t i = 0; i < grouping->divide_count; i++)
         has_all_sides &= grouping->divides[i] > (i > 0 ? grouping->divides[i - 1] : 0) &&
                          grouping->divides[i] < grouping->operand_count;
@@ -252,10 +276,11 @@ static bool is_one_bench(const struct grouping *grouping)
            bench_folder_is(grouping->operands[0]);
 }
 
-/* Only --vs and a bench put the configurations in an order that the user chose. */
+/* Only --vs, two sections and a bench put the configurations in an order that the user chose. */
 static bool assumes_baseline(const struct grouping *grouping, const struct review *review)
 {
-    return !grouping->has_baseline && grouping->divide_count == 0 && !review->terms.is_bench;
+    return !grouping->has_baseline && grouping->divide_count == 0 && !review->terms.is_bench &&
+           !is_by_section(grouping);
 }
 
 static enum status refuse_to_guess(const struct grouping *grouping, const struct review *review,
@@ -271,6 +296,35 @@ static enum status refuse_to_guess(const struct grouping *grouping, const struct
     return STATUS_USAGE;
 }
 
+/* Each log gives a run to each side. */
+static bool read_sections(const struct grouping *grouping, const struct log_options *options,
+                          const struct found_logs *found, struct review *review,
+                          struct error *error)
+{
+    bool is_read = true;
+
+    review->terms.is_of_sections = true;
+    for (size_t side = 0; is_read && side < COUNT_OF(grouping->sections); side++) {
+        const char *pick = grouping->sections[side];
+        const bool is_number = pick[strspn(pick, "0123456789")] == '\0';
+        struct log_options picking = *options;
+        struct review_logs logs = {0};
+        char name[RUN_NAME_SIZE];
+
+        text_format(name, sizeof name, "%s", is_number ? "section " : "");
+        text_clean(name + strlen(name), sizeof name - strlen(name), span_of(pick));
+
+        const size_t configuration = review_configuration(review, name);
+        for (size_t i = 0; i < found->paths.count; i++)
+            review_logs_add(&logs, found->paths.items[i], configuration, "");
+        picking.measure.selection = (struct selection){{pick}, 1};
+        picking.measure.picks_only_play = true;
+        is_read = reviewing_read(&picking, review, &logs, error);
+        review_logs_free(&logs);
+    }
+    return is_read;
+}
+
 static enum status read_found(const struct grouping *grouping, const struct log_options *options,
                               const struct found_logs *found, struct review *review,
                               struct error *error)
@@ -278,6 +332,8 @@ static enum status read_found(const struct grouping *grouping, const struct log_
     struct review_logs logs = {0};
     enum status status = STATUS_UNUSABLE;
 
+    if (is_by_section(grouping))
+        return read_sections(grouping, options, found, review, error) ? STATUS_OK : STATUS_UNUSABLE;
     if (place_logs(grouping, found, review, &logs, error)) {
         if (assumes_baseline(grouping, review) && !isnan(review->terms.allowed_pct))
             status = refuse_to_guess(grouping, review, error);

@@ -1,4 +1,4 @@
-/* The three ways in which compare sorts logs into configurations. */
+/* The ways in which compare sorts logs into configurations. */
 #ifndef FRAMETAIL_BATCH_REVIEW_GROUPING_H
 #define FRAMETAIL_BATCH_REVIEW_GROUPING_H
 
@@ -12,6 +12,7 @@ struct grouping {
     size_t divides[DIVIDES_MAX]; /* how many operands came before each --vs */
     size_t divide_count;
     const char *layout, *note_key; /* or NULL */
+    const char *sections[2];       /* that are the sides, as values of --section; or NULL */
     bool has_baseline;             /* the user has named one */
 };
 

@@ -78,6 +78,18 @@ static const struct option options[] = {
      .help = "take the configurations from this note",
      .parse = parse_text,
      .offset = OWN(grouping.note_key)},
+    {.name = "a-section",
+     .value = "NAME|N",
+     .example = "2",
+     .help = "side A is this section of the logs",
+     .parse = parse_text,
+     .offset = OWN(grouping.sections[0])},
+    {.name = "b-section",
+     .value = "NAME|N",
+     .example = "4",
+     .help = "side B is this one",
+     .parse = parse_text,
+     .offset = OWN(grouping.sections[1])},
     {.name = "a-name",
      .value = "NAME",
      .example = "stock",
@@ -166,6 +178,14 @@ static bool take_typed(const struct compare_options *own, size_t index, struct r
 static bool check_usage(const struct common_options *common, const struct compare_options *own,
                         struct review *review, struct error *error)
 {
+    const bool has_sections =
+        own->grouping.sections[0] != NULL || own->grouping.sections[1] != NULL;
+
+    if (has_sections &&
+        (common->session.log.measure.selection.count > 0 || review->terms.judges_each_section ||
+         is_typed(&own->typed[0]) || is_typed(&own->typed[1])))
+        return error_set(error, "--a-section and --b-section do not go with --section, "
+                                "--each-section or typed figures");
     if (!is_typed(&own->typed[0]) && !is_typed(&own->typed[1]))
         return grouping_check(&own->grouping, error);
     if (common->operand_count > 0)
@@ -238,6 +258,7 @@ const struct command command_compare = {
     .summary = "tell whether B is really faster than A, from repeated runs",
     .examples = "  frametail compare before/ --vs after/\n"
                 "  frametail compare review --layout '{game}/{config}' --html out.html\n"
+                "  frametail compare @1 --a-section 2 --b-section 'shadows off'\n"
                 "  frametail compare --a-fps 120 --a-sd 3 --a-runs 10 \\\n"
                 "      --b-fps 135 --b-sd 3.5 --b-runs 10\n",
     .own_options = options,

@@ -25,6 +25,7 @@ struct comparison_terms {
     bool gates[METRIC_SLOTS_MAX];
     bool judges_each_section;
     const char *varied_note; /* the key of one in which the sides are meant to differ, or NULL */
+    bool is_of_sections;     /* the sides are two sections of the same runs */
     bool is_bench; /* one bench made all the runs, from commands that are meant to differ */
 };
 

@@ -62,9 +62,21 @@ static bool is_copy(const struct snapshot *a, const struct snapshot *b)
            memcmp(timeline->slices, b->series->timeline.slices, sizeof timeline->slices) == 0;
 }
 
+/* Whether two readings of one run count some of the same frames. */
+static bool share_a_section(const struct account *a, const struct account *b)
+{
+    for (size_t i = 0; i < MIN(a->count, b->count); i++)
+        if (section_counts(account_section(a, i)) && section_counts(account_section(b, i)))
+            return true;
+    return false;
+}
+
 bool likeness_is_same_run(const struct comparison_terms *terms, const struct recorded_run *a,
                           const struct recorded_run *b)
 {
+    if (terms->is_of_sections && a->configuration != b->configuration)
+        return a->identity == b->identity &&
+               share_a_section(a->snapshot.account, b->snapshot.account);
     return (a->identity != 0 && a->identity == b->identity) ||
            (!terms->is_bench && span_equals_ignoring_case(span_of(a->game), b->game) &&
             is_copy(&a->snapshot, &b->snapshot));
@@ -210,8 +222,11 @@ static const struct way {
     /* Whether the sides may differ in it. The runs of one side never may. */
     bool (*is_compared)(const struct comparison *pair);
     const char *advice;
+    const char *section_advice; /* in its place for two sections of the same runs, or NULL */
 } ways[] = {
-    {.find = find_shared_run, .advice = "Give each side runs of its own."},
+    {.find = find_shared_run,
+     .advice = "Give each side runs of its own.",
+     .section_advice = "Give each side sections of its own."},
     {.trait = "program",
      .read = program_of,
      .is_same = process_name_is,
@@ -243,7 +258,8 @@ static const struct way {
      .advice = "--skip gives all runs one start."},
     {.find = find_lengths,
      .advice = "The sides must agree within 5% in length or in frames; --until cuts all runs to "
-               "one length."},
+               "one length.",
+     .section_advice = "A gate needs sections that agree within 5% in length or in frames."},
 };
 
 /* The first run of a side whose trait is known, and is not `other` if that is given. */
@@ -284,7 +300,10 @@ struct unlikeness likeness_judge(const struct comparison *pair)
 
         if (!is_between && !find_trait(way, a, a, text) && !find_trait(way, b, b, text))
             continue;
-        if (found.text[0] == '\0')
+        if (found.text[0] == '\0' && is_between && pair->terms->is_of_sections &&
+            way->section_advice != NULL)
+            found.advice = way->section_advice;
+        else if (found.text[0] == '\0')
             found.advice = is_between ? way->advice : "The runs of one side must be alike.";
         text_append(found.text, sizeof found.text, "%s%s", found.text[0] != '\0' ? "; " : "", text);
     }

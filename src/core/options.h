@@ -25,10 +25,11 @@ struct measure_options {
     double vram_gib;          /* likewise */
     struct hitch_rule hitch_rule;
     struct selection selection;
-    bool keeps_sections; /* the frames of each, so that they can be joined or measured anew */
-    bool keeps_hitches;  /* all of them, and not only the latest and the worst */
-    bool keeps_readings; /* over the whole run, and not only its last minutes */
-    bool keeps_parts;    /* which rows of the log a run is made of */
+    bool picks_only_play; /* a name there picks no load or stall, and nothing that is set aside */
+    bool keeps_sections;  /* the frames of each, so that they can be joined or measured anew */
+    bool keeps_hitches;   /* all of them, and not only the latest and the worst */
+    bool keeps_readings;  /* over the whole run, and not only its last minutes */
+    bool keeps_parts;     /* which rows of the log a run is made of */
     struct percentiles percentiles; /* that are given beside the usual figures */
 };
 

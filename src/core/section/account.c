@@ -141,8 +141,9 @@ struct measures account_measure_named(const struct account *account, const char 
     return measures;
 }
 
-static void decide_what_counts(struct account *account, const struct selection *selection)
+static void decide_what_counts(struct account *account, const struct measure_options *measure)
 {
+    const struct selection *selection = &measure->selection;
     const struct ledger *ledger = account->ledger;
     struct section *const first = account->plan.sections, *const end = first + account->plan.count;
     int64_t counted_ns = ledger != NULL ? ledger->counted_by_default_ns : 0;
@@ -157,7 +158,9 @@ static void decide_what_counts(struct account *account, const struct selection *
             account->pieces.parts[first_part(account, (size_t)(section - first))];
 
         memcpy(section->name, part->name, sizeof section->name);
-        matched |= section_decide(section, selection, counted_ns < COUNTED_LEAST_NS);
+        matched |=
+            section_decide(section, (struct counting_rule){selection, measure->picks_only_play,
+                                                           counted_ns < COUNTED_LEAST_NS});
         set_aside_add(&account->set_aside, section);
     }
     for (size_t i = selection->count; i-- > 0;)
@@ -257,7 +260,7 @@ struct account *account_new(const struct sections *sections, const struct bottle
     account->unlisted = account_section(account, 0)->number - 1;
     account->stretch_count = bottleneck_rest(
         bottleneck, account->plan.sections[account->plan.count - 1].from_ns, account->stretches);
-    decide_what_counts(account, &context->measure->selection);
+    decide_what_counts(account, context->measure);
     add_up(account);
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
         if (context->series[kind] == NULL)

@@ -128,7 +128,9 @@ static void retire(struct ledger *ledger, struct section section, struct piece *
                    const struct section_context *context)
 {
     memcpy(section.name, piece->name, sizeof section.name);
-    ledger->matched_picks |= section_decide(&section, &context->measure->selection, false);
+    ledger->matched_picks |=
+        section_decide(&section, (struct counting_rule){&context->measure->selection,
+                                                        context->measure->picks_only_play, false});
     ledger->counted_by_default_ns +=
         section_counts_by_default(&section) ? section_length_ns(&section) : 0;
     set_aside_add(&ledger->set_aside, &section);

@@ -49,27 +49,29 @@ bool section_counts_by_default(const struct section *section)
     return default_omission(section, false) == OMISSION_NONE;
 }
 
-static bool is_picked(const struct section *section, const char *pick)
+static bool is_picked(const struct section *section, const char *pick, bool by_name)
 {
     char number[24], name[SECTION_NAME_SIZE];
 
     text_format(number, sizeof number, "%" PRIu64, section->number);
     text_clean(name, sizeof name, span_trim(span_of(pick)));
     return strcmp(pick, PICK_ALL) == 0 || strcmp(pick, number) == 0 ||
-           (name[0] != '\0' && span_equals_ignoring_case(span_of(section->name), name));
+           (by_name && name[0] != '\0' && span_equals_ignoring_case(span_of(section->name), name));
 }
 
-uint32_t section_decide(struct section *section, const struct selection *selection,
-                        bool spares_kinds)
+uint32_t section_decide(struct section *section, struct counting_rule rule)
 {
-    const enum omission usual = default_omission(section, spares_kinds);
+    const struct selection *selection = rule.selection;
+    const enum omission usual = default_omission(section, rule.spares_kinds);
+    const bool by_name =
+        !rule.picks_only_play || (usual == OMISSION_NONE && section->kind != SECTION_STALL);
     enum omission unmatched = selection->count == 0 ? usual : OMISSION_UNPICKED;
     uint32_t matches = 0;
 
     for (size_t i = 0; i < selection->count; i++) {
         const bool is_auto = strcmp(selection->picks[i], PICK_AUTO) == 0;
 
-        if (is_auto ? usual == OMISSION_NONE : is_picked(section, selection->picks[i]))
+        if (is_auto ? usual == OMISSION_NONE : is_picked(section, selection->picks[i], by_name))
             matches |= UINT32_C(1) << i;
         if (is_auto)
             unmatched = usual;

@@ -88,9 +88,15 @@ bool section_is_guessed_aside(const struct section *section);
 bool section_is_named(const struct section *section, const char *name, bool with_guesses);
 /* Whether it would count without --section. */
 bool section_counts_by_default(const struct section *section);
-/* Set its omission. With `spares_kinds` no kind is set aside. Returns the picks that match it. */
-uint32_t section_decide(struct section *section, const struct selection *selection,
-                        bool spares_kinds);
+
+struct counting_rule {
+    const struct selection *selection;
+    bool picks_only_play; /* as in the options */
+    bool spares_kinds;    /* no kind is set aside */
+};
+
+/* Set its omission. Returns the picks that match it. */
+uint32_t section_decide(struct section *section, struct counting_rule rule);
 void set_aside_add(struct set_aside *set_aside, const struct section *section);
 void set_aside_merge(struct set_aside *set_aside, const struct set_aside *more);
 

@@ -441,7 +441,11 @@ static void put_runs(struct page *page, const struct comparison *pair)
     }
     page_heading(page, "The runs");
     chart_text_sides(page, pair);
+    if (pair->terms->is_of_sections)
+        runs.set_aside_count = 0;
     report_table(page, &runs);
+    if (pair->terms->is_of_sections)
+        page_paragraph(page, "* Only the side's section of the log counts.");
     run_table_free(&runs);
     if (page->format == PAGE_HTML && count < pair->sides[0].runs.count + pair->sides[1].runs.count)
         page_paragraph(page, "The charts below show %zu of the runs.", count);

@@ -348,7 +348,7 @@ struct sentence review_words_set_aside(const struct review *review)
         set_aside_merge(&all, &run->snapshot.account->set_aside);
         count += snapshot_set_aside_s(&run->snapshot) > 0;
     }
-    if (count > 0)
+    if (count > 0 && !review->terms.is_of_sections)
         SAY(line, "Set aside in %zu of %zu runs: %s. --section all counts every frame.", count,
             review->runs.count, wording_set_aside(&all).text);
     return line;
