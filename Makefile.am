@@ -18,9 +18,10 @@ libframetail_a_SOURCES = \
 	sources/launch_choices.h sources/launch_folder.c sources/launch_folder.h \
 	sources/launch_logs.c sources/launch_logs.h sources/launch_record.c \
 	sources/launch_record.h sources/loader.c sources/loader.h sources/log_copy.c \
-	sources/log_copy.h sources/log_index.c sources/log_index.h sources/pipe.c sources/source.c \
-	sources/source.h sources/tail.c sources/tail.h sources/twin.c sources/twin.h \
-	sources/usual_folders.c sources/usual_folders.h \
+	sources/log_copy.h sources/log_index.c sources/log_index.h sources/mark_mailbox.c \
+	sources/mark_mailbox.h sources/pipe.c sources/source.c sources/source.h sources/tail.c \
+	sources/tail.h sources/twin.c sources/twin.h sources/usual_folders.c \
+	sources/usual_folders.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
@@ -35,7 +36,7 @@ libframetail_a_SOURCES = \
 	sources/formats/recording.h sources/formats/recording_read.c \
 	sources/formats/recording_write.c sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \
-	sources/net/senders.c sources/net/senders.h sources/net/udp.c \
+	sources/net/sender_notes.h sources/net/senders.c sources/net/senders.h sources/net/udp.c \
 	sources/probe/drm.c sources/probe/drm.h sources/probe/machine.c sources/probe/machine.h \
 	sources/probe/nvml.c sources/probe/nvml.h sources/probe/probe.c sources/probe/probe.h \
 	sources/probe/sampler.c sources/probe/sampler.h sources/probe/threads.c \
@@ -59,7 +60,8 @@ libframetail_a_SOURCES = \
 	src/cli/options_view.c src/cli/review_options.c \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/export.c src/cmd/history.c \
-	src/cmd/replay.c src/cmd/report.c src/cmd/run.c src/cmd/send.c src/cmd/watch.c \
+	src/cmd/mark.c src/cmd/replay.c src/cmd/report.c src/cmd/run.c src/cmd/send.c \
+	src/cmd/watch.c \
 	src/compare/comparison.c src/compare/comparison.h src/compare/layout_pattern.c \
 	src/compare/layout_pattern.h src/compare/likeness.c src/compare/likeness.h \
 	src/compare/review.c src/compare/review.h src/compare/review_parts.c \
@@ -233,7 +235,7 @@ dist_man_MANS = \
 	man/frametail-bench.1 man/frametail-calc.1 man/frametail-causes.7 man/frametail-compare.1 \
 	man/frametail-config.5 man/frametail-doctor.1 man/frametail-estimate.1 man/frametail-export.1 \
 	man/frametail-formats.5 man/frametail-history.1 man/frametail-install.7 \
-	man/frametail-layer.7 man/frametail-metrics.7 man/frametail-replay.1 \
+	man/frametail-layer.7 man/frametail-mark.1 man/frametail-metrics.7 man/frametail-replay.1 \
 	man/frametail-report.1 man/frametail-requirements.7 man/frametail-run.1 \
 	man/frametail-sections.7 man/frametail-send.1 man/frametail-watch.1 man/frametail-windows.7 man/frametail.1
 
@@ -275,13 +277,13 @@ e2e_tests = \
 	tests/e2e/test_install.py tests/e2e/test_keeping.py tests/e2e/test_launch_logs.py \
 	tests/e2e/test_launches.py tests/e2e/test_layer.py tests/e2e/test_layer_library.py \
 	tests/e2e/test_link.py tests/e2e/test_mangohud.py tests/e2e/test_manual.py \
-	tests/e2e/test_many_logs.py tests/e2e/test_metrics.py tests/e2e/test_nvidia.py \
-	tests/e2e/test_one_run.py tests/e2e/test_outputs.py tests/e2e/test_pacing.py \
-	tests/e2e/test_probe.py tests/e2e/test_proof.py tests/e2e/test_refusals.py \
-	tests/e2e/test_relay.py tests/e2e/test_replay.py tests/e2e/test_reports.py \
-	tests/e2e/test_review.py tests/e2e/test_run.py tests/e2e/test_sections.py \
-	tests/e2e/test_sides.py tests/e2e/test_sources.py tests/e2e/test_starting.py \
-	tests/e2e/test_stored.py
+	tests/e2e/test_many_logs.py tests/e2e/test_marks.py tests/e2e/test_metrics.py \
+	tests/e2e/test_nvidia.py tests/e2e/test_one_run.py tests/e2e/test_outputs.py \
+	tests/e2e/test_pacing.py tests/e2e/test_probe.py tests/e2e/test_proof.py \
+	tests/e2e/test_refusals.py tests/e2e/test_relay.py tests/e2e/test_replay.py \
+	tests/e2e/test_reports.py tests/e2e/test_review.py tests/e2e/test_run.py \
+	tests/e2e/test_sections.py tests/e2e/test_sides.py tests/e2e/test_sources.py \
+	tests/e2e/test_starting.py tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

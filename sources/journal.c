@@ -403,7 +403,7 @@ void journal_reopen(const char *folder)
     add_line(folder, LAUNCH_PLACE OPEN_DIRECTIVE "\n");
 }
 
-static bool is_open(const char *folder)
+bool journal_is_open(const char *folder)
 {
     struct journal_reader *reader = journal_reader_open(folder, "", false);
     const bool is_unclosed = reader->is_open;
@@ -417,7 +417,7 @@ void journal_await_closing(const char *folder)
     const int64_t deadline_ns =
         clock_now_ns() + (directory_is_in_use(folder) ? CLOSING_WAIT_NS / 4 : CLOSING_WAIT_NS);
 
-    while (is_open(folder) && clock_now_ns() < deadline_ns)
+    while (journal_is_open(folder) && clock_now_ns() < deadline_ns)
         clock_sleep(CLOSING_WAIT_NS / 50);
 }
 

@@ -41,6 +41,8 @@ bool journal_begin(const char *folder, const struct metadata *notes);
 void journal_close(const char *folder);
 /* Take that back, since more frames have come. */
 void journal_reopen(const char *folder);
+/* Whether the launch has begun, and has not been closed. */
+bool journal_is_open(const char *folder);
 /* A launch's helper closes it a moment after the game has ended. Give it that moment. */
 void journal_await_closing(const char *folder);
 /* Pass on the --skip and --until that the launch was made with, if it had any. */

@@ -155,6 +155,22 @@ bool journal_keeper_add_event(struct journal_keeper *keeper, const struct log_ev
     return true;
 }
 
+const char *journal_keeper_launch_of(const struct journal_keeper *keeper, const char *origin)
+{
+    const size_t index = find_log(keeper, origin);
+
+    return index < keeper->count ? keeper->logs[index].folder : NULL;
+}
+
+bool journal_keeper_add_mark(struct journal_keeper *keeper, const struct log_event *mark)
+{
+    const size_t index = find_log(keeper, mark->origin);
+
+    ASSERT(index < keeper->count && keeper->logs[index].reader != NULL);
+    return open_journal(keeper, keeper->logs[index].folder) &&
+           journal_add(keeper->fd, journal_reader_place(keeper->logs[index].reader), mark);
+}
+
 void journal_keeper_free(struct journal_keeper *keeper)
 {
     if (keeper == NULL)

@@ -16,6 +16,10 @@ void journal_keeper_add_frame(struct journal_keeper *keeper, const struct source
  * causes and loads of a launch. False for a cause that is to be dropped, since the other process's
  * holds. */
 bool journal_keeper_add_event(struct journal_keeper *keeper, const struct log_event *event);
+/* The folder of the launch that a log belongs to, or NULL. */
+const char *journal_keeper_launch_of(const struct journal_keeper *keeper, const char *origin);
+/* Keep a mark of such a log, and say whether it was written. */
+bool journal_keeper_add_mark(struct journal_keeper *keeper, const struct log_event *mark);
 /* Call it after the source was read. */
 void journal_keeper_catch_up(struct journal_keeper *keeper);
 void journal_keeper_free(struct journal_keeper *keeper);

@@ -11,15 +11,20 @@ struct progress progress_start(int64_t interval_ns, bool json)
     return (struct progress){.json = json, .interval_ns = interval_ns, .next_line_ns = interval_ns};
 }
 
+bool progress_takes_waiting(struct progress *progress, const char *waiting)
+{
+    const uint64_t before = progress->said_waiting;
+
+    if (waiting[0] != '\0')
+        progress->said_waiting = span_hash(span_of(waiting), 0);
+    return progress->said_waiting != before;
+}
+
 void progress_print_news(struct progress *progress, const struct input_status *status,
                          bool is_waiting)
 {
-    const uint64_t waiting = span_hash(span_of(status->waiting), 0);
-
-    if (is_waiting && status->waiting[0] != '\0' && waiting != progress->said_waiting) {
+    if (is_waiting && progress_takes_waiting(progress, status->waiting))
         complain("%s", status->waiting);
-        progress->said_waiting = waiting;
-    }
     if (status->probe_notice != NULL && !progress->said_probe_notice) {
         complain("%s", status->probe_notice);
         progress->said_probe_notice = true;

@@ -13,6 +13,8 @@ struct progress {
 };
 
 struct progress progress_start(int64_t interval_ns, bool json);
+/* Whether this has yet to be said of what is awaited. It then counts as said. */
+bool progress_takes_waiting(struct progress *progress, const char *waiting);
 /* On standard error, once each: what is awaited, if `is_waiting`, and any trouble. */
 void progress_print_news(struct progress *progress, const struct input_status *status,
                          bool is_waiting);

@@ -10,6 +10,8 @@
 #include "sources/journal_keeper.h"
 #include "sources/launch_choices.h"
 #include "sources/launch_folder.h"
+#include "sources/mark_mailbox.h"
+#include "sources/net/sender_notes.h"
 #include "sources/source.h"
 
 #define QUIET_START_NS (200 * NS_PER_MS)
@@ -21,6 +23,11 @@ struct source_input {
     struct source *source;
     struct probe *probe; /* NULL when it is off */
     struct journal_keeper *keeper;
+    struct mark_inbox *inbox; /* NULL for the demo */
+    bool is_catching_up;      /* old frames have come since the last tick */
+    char sender_waits[2 * NOTE_TEXT_SIZE],
+        sender_probe[2 * NOTE_TEXT_SIZE]; /* empty until it says */
+    struct error sender_failure;          /* likewise */
     struct focus focus;
     int64_t readings_due_ns;
     char log_dir[PATH_SIZE];
@@ -66,6 +73,7 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
     struct frame passed = *frame;
     struct log_event change;
 
+    input->is_catching_up |= input->source->in_backlog;
     if (passes_over_backlog(input)) {
         pass_over(input, id, frame);
         return;
@@ -126,14 +134,33 @@ static void pass_on_event(void *context, const struct log_event *event)
     if ((event->kind == EVENT_LIMITS || event->kind == EVENT_CHOICE) &&
         input->source->log_count > 0)
         return;
+    if (mark_inbox_is_repeat(input->inbox, event))
+        return;
     if (event->kind == EVENT_NOTE || event->kind == EVENT_SCENE || !passes_over_backlog(input))
         sink_event(&input->wiring->sink, *event);
 }
 
+static bool take_sender_note(struct source_input *input, const struct log_event *note)
+{
+    if (strcmp(note->key, SENDER_WAITS_NOTE) == 0)
+        text_format(input->sender_waits, sizeof input->sender_waits,
+                    "The sender is there, and has no frames yet. It says: %s", note->text);
+    else if (strcmp(note->key, SENDER_PROBE_NOTE) == 0)
+        text_format(input->sender_probe, sizeof input->sender_probe, "On the sender: %s",
+                    note->text);
+    else if (strcmp(note->key, SENDER_FAILED_NOTE) == 0)
+        error_set(&input->sender_failure, "the sender failed: %s", note->text);
+    else
+        return false;
+    return true;
+}
+
 static void on_event(void *context, const struct log_event *event)
 {
-    const struct source_input *input = context;
+    struct source_input *input = context;
 
+    if (event->kind == EVENT_NOTE && take_sender_note(input, event))
+        return;
     pass_on_event(context, event);
     probe_add_event(input->probe, event);
 }
@@ -143,11 +170,14 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
     struct source_input *input = self;
     const struct session_options *options = wiring->options;
     struct probe_options probing = options->probe;
+    char state_folder[PATH_SIZE];
 
     probing.hitch_rule = options->log.measure.hitch_rule;
     input->wiring = wiring;
     input->keeper = journal_keeper_new((struct sink){input, sink_nowhere().frame, pass_on_event},
                                        !probing.is_off);
+    if (input->transport != &transport_demo && log_dir_state_folder(state_folder, error))
+        input->inbox = mark_inbox_open(state_folder, input->keeper, wiring->sink);
     if (input->transport != &transport_demo)
         input->probe = probe_open(probing, (struct sink){input, sink_nowhere().frame, keep_event});
     log_dir_path(input->log_dir);
@@ -176,6 +206,27 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
     return input->source->status != SOURCE_FAILED;
 }
 
+static struct followed_game game_to_mark(const struct source_input *input)
+{
+    const struct monitor *monitor = input->wiring->monitor;
+    const struct stream *stream = monitor_followed(monitor);
+
+    if (stream == NULL || input->source->status != SOURCE_OPEN ||
+        (stream->is_background && monitor->wanted == NULL))
+        return (struct followed_game){0};
+
+    const struct source_log *log = source_find_log(input->source, stream->id.origin);
+    const int64_t written_ns = log != NULL ? log->written_ns : input->source->written_ns;
+    const struct load_history *loads = stream->run->loads;
+    /* A report from before the latest frames, or from a journal, may no longer hold. */
+    const bool is_probed = loads != NULL && input->has_live_frames &&
+                           stream->run->axis.now_ns == stream->run->readings_ns;
+
+    return (struct followed_game){&stream->id,
+                                  monitor->now_ns - MIN(stream->activity.arrived_ns, written_ns),
+                                  is_probed ? load_history_at(loads, 0)->state : GAME_UNKNOWN};
+}
+
 static void tick(void *self, int64_t now_ns)
 {
     struct source_input *input = self;
@@ -183,8 +234,12 @@ static void tick(void *self, int64_t now_ns)
     /* The process IDs in other frames are not this machine's. */
     if (input->source->transport != &transport_udp && input->source->transport != &transport_demo)
         focus_set_front(&input->focus, trace_front_process(), now_ns);
+    mark_inbox_read(input->inbox);
     source_tick(input->source);
     journal_keeper_catch_up(input->keeper);
+    if (!input->is_catching_up)
+        mark_inbox_answer(input->inbox, game_to_mark(input));
+    input->is_catching_up = false;
 
     const struct stream *followed = monitor_followed(input->wiring->monitor);
     probe_tick(input->probe, input->source, followed != NULL ? &followed->id : NULL);
@@ -214,13 +269,15 @@ static struct input_state state(const void *self)
     const bool is_demo = input->transport == &transport_demo;
     const struct source_log *log = log_on_show(input);
     const char *label = log != NULL ? log->path : source->label;
+    const bool sender_has_failed = input->sender_failure.message[0] != '\0';
+    const struct error *failure = source->status == SOURCE_FAILED ? &source->error : NULL;
 
     return (struct input_state){
         .label = is_demo ? input->name : label,
-        .waiting = source->waiting,
+        .waiting = input->sender_waits[0] != '\0' ? input->sender_waits : source->waiting,
         .quiet_start_ns = QUIET_START_NS,
-        .failure = source->status == SOURCE_FAILED ? &source->error : NULL,
-        .failed_for_no_frames = source->ended_without_frames,
+        .failure = sender_has_failed ? &input->sender_failure : failure,
+        .failed_for_no_frames = source->ended_without_frames && !sender_has_failed,
         .has_ended = source->status != SOURCE_OPEN,
         .ended_in_order = source->sender_finished || !input->has_live_frames,
         .is_live = true,
@@ -230,7 +287,8 @@ static struct input_state state(const void *self)
         .why_no_frames = input->passed_over_backlog
                              ? "the log got no new frames; --from-start counts those that it held"
                              : NULL,
-        .probe_notice = probe_notice(input->probe),
+        .probe_notice =
+            input->sender_probe[0] != '\0' ? input->sender_probe : probe_notice(input->probe),
         .is_demo = is_demo,
     };
 }
@@ -268,6 +326,7 @@ static void close_input(void *self, bool can_print)
     (void)can_print;
     probe_close(input->probe);
     source_close(input->source);
+    mark_inbox_close(input->inbox);
     journal_keeper_free(input->keeper);
     free(input);
 }

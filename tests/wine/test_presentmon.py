@@ -73,6 +73,18 @@ class Capturing(WineCase):
         self.assertEqual(kept["notes"]["Logger"], "PresentMon 2.5.1")
         self.assertIn("Game, The.exe", self.frametail("history").stdout)
 
+    def test_a_mark_from_another_process_is_shown_and_kept(self):
+        self.assertIn("no game is being logged", self.refusal("mark"))
+        self.presents(700, 100, "Game.exe")
+        watcher = self.watch()
+        watcher.until(lambda line: line["process"] == "Game.exe")
+        mark = [*self.program, "mark", "low\\é*"]
+        said = wait_for(lambda: subprocess.run(mark, env=self.env, capture_output=True, check=False).stdout)
+        self.assertEqual(said.decode().strip(), "Marked Game.exe: low\\é*")
+        watcher.until(lambda line: line["sections"][-1]["name"])
+        for log in (self.interrupt(watcher), self.report("@1")):
+            self.assertEqual((len(log["marks"]), log["sections"][-1]["name"]), (1, "low\\é*"))
+
     def test_version_1_gets_its_own_options(self):
         self.env["FAKE_VERSION"] = "1"
         self.presents(700, 100, "Game.exe")
