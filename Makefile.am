@@ -104,7 +104,8 @@ libframetail_a_SOURCES = \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
 	src/launch/command_digest.c src/launch/command_digest.h src/launch/diagnosis.c \
 	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/layer_files.c \
-	src/launch/layer_files.h src/launch/log_dir.c src/launch/log_dir.h src/launch/unlogged.c \
+	src/launch/layer_files.h src/launch/log_dir.c src/launch/log_dir.h \
+	src/launch/machine_notes.c src/launch/machine_notes.h src/launch/unlogged.c \
 	src/launch/unlogged.h \
 	src/launch/loggers/layer.c src/launch/loggers/logger.c src/launch/loggers/logger.h \
 	src/launch/loggers/mangohud.c src/launch/loggers/mangohud_launch.c \
@@ -262,13 +263,14 @@ portable_unit_tests = \
 	tests/unit/test_completeness tests/unit/test_config tests/unit/test_doubtful_logs \
 	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_focus tests/unit/test_gate \
 	tests/unit/test_instrument tests/unit/test_layer_log tests/unit/test_likeness \
-	tests/unit/test_limit tests/unit/test_mark_effect tests/unit/test_marks \
-	tests/unit/test_options tests/unit/test_pacing tests/unit/test_properties \
-	tests/unit/test_reading_timeline tests/unit/test_reorder tests/unit/test_repeated_cells \
-	tests/unit/test_review tests/unit/test_run tests/unit/test_samples tests/unit/test_screen \
-	tests/unit/test_sections tests/unit/test_seeking tests/unit/test_streams \
-	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
-	tests/unit/test_unit_doubt tests/unit/test_welch
+	tests/unit/test_limit tests/unit/test_machine_notes tests/unit/test_mark_effect \
+	tests/unit/test_marks tests/unit/test_options tests/unit/test_pacing \
+	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
+	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
+	tests/unit/test_samples tests/unit/test_screen tests/unit/test_sections \
+	tests/unit/test_seeking tests/unit/test_streams tests/unit/test_student_t \
+	tests/unit/test_tail tests/unit/test_thread_limit tests/unit/test_unit_doubt \
+	tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \

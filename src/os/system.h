@@ -43,6 +43,18 @@ void system_host_name(char *out, size_t size);
 /* Add all that this user is called. A name may be empty, or come twice. */
 void system_user_names(struct strings *names);
 
+#define GPUS_MAX 8
+
+struct gpus {
+    struct gpu {
+        char name[128], driver[64]; /* the driver may be empty */
+    } items[GPUS_MAX];
+    size_t count;
+};
+
+/* The graphics cards that are present, on a system that has no /sys to list them in. */
+struct gpus system_gpus(void);
+
 #define UTF16_MAX_BYTES 16384
 #define UTF8_MAX_BYTES (UTF16_MAX_BYTES / 2 * 3) /* that so many can become */
 

@@ -8,6 +8,7 @@
 #include "launch/command_digest.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
+#include "launch/machine_notes.h"
 #include "launch/unlogged.h"
 #include "os/clock.h"
 #include "os/system.h"
@@ -116,11 +117,32 @@ static void swap_environment(struct logger_setup *setup)
     }
 }
 
+/*
+ * The machine's notes are only in the journal, which gives them to each log at its first frame. The
+ * Vulkan layer's own come later and replace them. MangoHud's come earlier, so they would be lost.
+ */
+static bool begin_journal(const struct launch *launch)
+{
+    struct metadata machine = machine_notes(launch->request.command);
+    struct metadata notes = metadata_copy(&launch->notes);
+
+    for (size_t i = 0; launch->install.logger != &logger_mangohud && i < machine.count; i++)
+        if (metadata_find(&notes, ORIGIN_ANY, machine.items[i].key) == NULL)
+            add_note(&notes, machine.items[i].key, machine.items[i].text);
+
+    const bool is_begun = journal_begin(launch->folder, &notes);
+    const int fault = errno;
+    metadata_free(&machine);
+    metadata_free(&notes);
+    errno = fault;
+    return is_begun;
+}
+
 /* Begin the journal, set the environment that the game will inherit, and make its command. */
 static bool turn_logger_on(struct launch *launch, struct error *error)
 {
     launch->notes = notes_of(&launch->request, &launch->install, &launch->session->notes);
-    if (!journal_begin(launch->folder, &launch->notes)) {
+    if (!begin_journal(launch)) {
         error_set(error, "%s: the launch's notes cannot be kept: %s", launch->folder,
                   strerror(errno));
         if (!launch->is_watched)

@@ -104,6 +104,11 @@ void system_user_names(struct strings *names)
     strings_add(names, full_name);
 }
 
+struct gpus system_gpus(void)
+{
+    return (struct gpus){0};
+}
+
 int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
 {
     static _Thread_local iconv_t converter; /* gcc's analyser takes a local -1 for a leak */

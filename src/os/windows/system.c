@@ -7,7 +7,11 @@
 
 #include "os/directory.h"
 #include "os/file.h"
+#include "os/library.h"
 #include "os/windows/win32.h"
+
+/* It needs the types of the header above. */
+#include <setupapi.h>
 
 #define STREAM_BUFFER_BYTES (16 << 10)
 #define WINDOW_KEPT_MS (120 * 1000)
@@ -99,12 +103,12 @@ size_t system_cores(void)
     return MAX(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS), 1);
 }
 
-static void read_registry(const char *key, const char *name, char *out, size_t size)
+static void read_registry(HKEY root, const char *key, const char *name, char *out, size_t size)
 {
     char text[256] = "";
     DWORD length = sizeof text;
 
-    if (RegGetValueA(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_SZ, NULL, text, &length) != 0)
+    if (RegGetValueA(root, key, name, RRF_RT_REG_SZ, NULL, text, &length) != 0)
         text[0] = '\0';
     text_clean(out, size, span_trim(span_of(text)));
 }
@@ -114,15 +118,15 @@ void system_kernel(char *out, size_t size)
 {
     char build[32];
 
-    read_registry("SOFTWARE\\Microsoft\\Windows NT\\CurrentVersion", "CurrentBuildNumber", build,
-                  sizeof build);
+    read_registry(HKEY_LOCAL_MACHINE, "SOFTWARE\\Microsoft\\Windows NT\\CurrentVersion",
+                  "CurrentBuildNumber", build, sizeof build);
     text_format(out, size, "%s%s", build[0] != '\0' ? "Windows build " : "", build);
 }
 
 void system_cpu(char *out, size_t size)
 {
-    read_registry("HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0", "ProcessorNameString", out,
-                  size);
+    read_registry(HKEY_LOCAL_MACHINE, "HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0",
+                  "ProcessorNameString", out, size);
 }
 
 void system_host_name(char *out, size_t size)
@@ -142,6 +146,43 @@ void system_user_names(struct strings *names)
     system_take_path(profile);
     strings_add(names, system_variable("USERNAME"));
     strings_add(names, text_base_name(profile));
+}
+
+#define FIND_IN(library, name) ((__typeof__(&(name)))library_find(library, #name))
+
+/* The list of displays lacks a laptop's second card, and the registry keeps cards that were taken
+ * out. Virtual displays are not on the PCI bus. */
+struct gpus system_gpus(void)
+{
+    static const GUID display_class = {
+        0x4d36e968, 0xe325, 0x11ce, {0xbf, 0xc1, 0x08, 0x00, 0x2b, 0xe1, 0x03, 0x18}};
+    struct library *setup = library_open("setupapi.dll");
+    SP_DEVINFO_DATA device = {.cbSize = sizeof device};
+    struct gpus gpus = {0};
+
+    if (setup == NULL)
+        return gpus;
+
+    HDEVINFO devices =
+        FIND_IN(setup, SetupDiGetClassDevsA)(&display_class, "PCI", NULL, DIGCF_PRESENT);
+    if (devices == INVALID_HANDLE_VALUE)
+        return gpus;
+    while (gpus.count < GPUS_MAX &&
+           FIND_IN(setup, SetupDiEnumDeviceInfo)(devices, (DWORD)gpus.count, &device)) {
+        struct gpu *gpu = &gpus.items[gpus.count++];
+        HKEY key = FIND_IN(setup, SetupDiOpenDevRegKey)(devices, &device, DICS_FLAG_GLOBAL, 0,
+                                                        DIREG_DRV, KEY_READ);
+
+        if (key != INVALID_HANDLE_VALUE) {
+            read_registry(key, NULL, "DriverDesc", gpu->name, sizeof gpu->name);
+            read_registry(key, NULL, "DriverVersion", gpu->driver, sizeof gpu->driver);
+            RegCloseKey(key);
+        }
+        if (gpu->name[0] == '\0')
+            text_format(gpu->name, sizeof gpu->name, "unknown");
+    }
+    FIND_IN(setup, SetupDiDestroyDeviceInfoList)(devices);
+    return gpus;
 }
 
 int64_t system_utf16_to_utf8(struct span utf16, char out[UTF8_MAX_BYTES])
