@@ -130,7 +130,8 @@ libframetail_a_SOURCES = \
 	src/output/export/json.h src/output/export/junit.c src/output/export/junit.h \
 	src/output/export/mangohud.c src/output/export/mangohud.h src/output/export/privacy.c \
 	src/output/export/privacy.h src/output/export/prometheus.c src/output/export/prometheus.h \
-	src/output/export/trace.c src/output/export/trace.h \
+	src/output/export/public_text.c src/output/export/public_text.h src/output/export/trace.c \
+	src/output/export/trace.h \
 	src/output/run/cause_wording.c src/output/run/cause_wording.h \
 	src/output/run/effect_wording.c src/output/run/effect_wording.h \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
@@ -265,12 +266,12 @@ portable_unit_tests = \
 	tests/unit/test_instrument tests/unit/test_layer_log tests/unit/test_likeness \
 	tests/unit/test_limit tests/unit/test_machine_notes tests/unit/test_mark_effect \
 	tests/unit/test_marks tests/unit/test_options tests/unit/test_pacing \
-	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
-	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
-	tests/unit/test_samples tests/unit/test_screen tests/unit/test_sections \
-	tests/unit/test_seeking tests/unit/test_streams tests/unit/test_student_t \
-	tests/unit/test_tail tests/unit/test_thread_limit tests/unit/test_unit_doubt \
-	tests/unit/test_welch
+	tests/unit/test_privacy tests/unit/test_properties tests/unit/test_reading_timeline \
+	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
+	tests/unit/test_run tests/unit/test_samples tests/unit/test_screen \
+	tests/unit/test_sections tests/unit/test_seeking tests/unit/test_streams \
+	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
+	tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \

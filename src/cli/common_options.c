@@ -8,6 +8,7 @@
 #include "history/launches.h"
 #include "os/proc.h"
 #include "os/trace.h"
+#include "output/export/public_text.h"
 #include "sources/loader.h"
 
 const struct common_options common_defaults = {
@@ -554,6 +555,10 @@ bool common_options_check(const struct common_options *options, struct error *er
 
 struct exports common_exports(const struct common_options *options)
 {
+    /* A log's name on a page may keep a folder, and lose the "/home" that shows it to be a user's.
+     */
+    for (size_t i = 0; i < options->operand_count; i++)
+        public_text_learn(options->operands[i]);
     return (struct exports){.json = options->session.json,
                             .csv = options->csv,
                             .markdown = options->markdown,

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "output/export/public_text.h"
 #include "output/format.h"
 
 #define TEXT_SIZE 4096
@@ -48,7 +49,10 @@ static const char stylesheet[] =
     "svg text{font-size:12px;fill:var(--dim)}\n"
     "svg .strong{fill:var(--ink);font-size:13px;font-weight:600}\n"
     ".grid{stroke:var(--rule)}\n"
-    ".section{fill:transparent;stroke:var(--rule)}.aside{fill:#888;fill-opacity:.25}\n"
+    ".section{fill:#009e73;fill-opacity:.04}.section.even{fill-opacity:.15}\n"
+    ".section.aside{fill:#888;fill-opacity:.3}.section{stroke:var(--paper)}\n"
+    ".flag path{stroke:#d55e00;stroke-width:.8}.flag circle{fill:#d55e00}\n"
+    "svg .flag text{fill:var(--ink)}\n"
     ".whisker{stroke:var(--ink);stroke-width:1.5;fill:none}\n"
     ".line{fill:none;stroke:currentColor;stroke-width:1.5;stroke-linejoin:round}\n"
     ".solid{fill:currentColor}\n"
@@ -141,10 +145,22 @@ static void put_span(const struct page *page, struct span text)
     }
 }
 
+void page_prepare(const struct page *page, char *out, size_t size, const char *text)
+{
+    if (page->format == PAGE_TEXT || page->is_private)
+        text_format(out, size, "%s", text);
+    else
+        public_text(out, size, text);
+}
+
+/* All text of Markdown and HTML goes through here, but for drawings. */
 void page_enclose(const struct page *page, const char *before, const char *text, const char *after)
 {
+    char shown[2 * TEXT_SIZE];
+
+    page_prepare(page, shown, sizeof shown, text);
     fputs(before, page->out);
-    put_span(page, span_of(text));
+    put_span(page, span_of(shown));
     fputs(after, page->out);
 }
 
@@ -325,7 +341,7 @@ static void put_html_row(const struct page *page, const struct table *table, cha
         const char *tag = is_header || column == 0 ? "th" : "td";
 
         fprintf(page->out, "<%s%s>", tag, is_left(table, column) ? "" : " class=\"number\"");
-        put_span(page, span_of(cells[column]));
+        page_enclose(page, "", cells[column], "");
         fprintf(page->out, "</%s>", tag);
     }
     fputs("</tr>\n", page->out);

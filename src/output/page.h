@@ -17,6 +17,7 @@ struct page {
     enum page_format format;
     enum glyphs glyphs; /* for text */
     bool has_bold;      /* likewise */
+    bool is_private;    /* it may hold paths, users and hosts, as plain text always may */
     bool needs_gap;
 };
 
@@ -41,7 +42,11 @@ static inline struct table table_of_facts(void)
     return (struct table){.columns = 2, .left_columns = 2, .is_list = true};
 }
 
-/* All text is plain text: whatever the format would act on is escaped. */
+/* A text as the page will show it, for whoever must measure or cut it first. */
+void page_prepare(const struct page *page, char *out, size_t size, const char *text);
+
+/* All text is plain text: whatever the format would act on is escaped. Markdown and HTML are for
+ * others to read, so paths, users, hosts and addresses are taken out. */
 void page_begin(struct page *page, const char *title);
 void page_end(struct page *page);
 /* The answer, before all else. */
@@ -56,7 +61,7 @@ void page_table(struct page *page, struct table *table);
 /* Write one that has cells, and leave them to be written again. */
 void page_table_kept(struct page *page, const struct table *table);
 void page_messages(struct page *page, const char *label, const struct messages *messages);
-/* Lines drawn in characters. HTML leaves them out, having charts. */
+/* Lines drawn in characters, with prepared names. HTML leaves them out, having charts. */
 void page_drawing(struct page *page, const char *lines);
 /* Text between two pieces of markup. */
 void page_enclose(const struct page *page, const char *before, const char *text, const char *after);

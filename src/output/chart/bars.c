@@ -62,12 +62,19 @@ static struct run_list dotted_runs(const struct bars *bars, size_t configuration
     return standing->side.runs;
 }
 
+static struct sentence name_of(const struct bars *bars, size_t configuration)
+{
+    struct sentence name;
+
+    page_prepare(bars->page, name.text, sizeof name.text, bars->review->names.items[configuration]);
+    return name;
+}
+
 static struct sentence label_of(const struct bars *bars, size_t configuration)
 {
-    struct sentence label = {""};
+    struct sentence label = name_of(bars, configuration);
 
-    SAY(label, "%s%s", bars->review->names.items[configuration],
-        configuration == bars->review->baseline ? " (baseline)" : "");
+    SAY(label, "%s", configuration == bars->review->baseline ? " (baseline)" : "");
     return label;
 }
 
@@ -169,7 +176,7 @@ static struct strings footnote_of(const struct bars *bars)
         SAY(note, "A dot is one run. ");
     for (size_t i = 0, said = 0; i < bars->review->names.count; i++)
         if (isnan(standing_mean(&bars->game->standings[i], bars->slots[0])))
-            SAY(note, "%s%s", said++ == 0 ? "No figure for: " : ", ", bars->review->names.items[i]);
+            SAY(note, "%s%s", said++ == 0 ? "No figure for: " : ", ", name_of(bars, i).text);
     for (const char *rest = note.text; *rest != '\0'; rest += strspn(rest, " ")) {
         const size_t length = MAX(text_line_length(rest, columns), 1);
         struct sentence line = {""};

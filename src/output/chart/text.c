@@ -137,10 +137,12 @@ void chart_text_sides(struct page *page, const struct comparison *comparison)
 
     for (const struct side *side = comparison->sides; side < end; side++) {
         unsigned runs[PLOT_COLUMNS] = {0};
+        char name[MESSAGE_SIZE];
 
         for (size_t i = 0; i < side->runs.count; i++)
             runs[column_of(run_value(&side->runs.items[i], METRIC_AVG_FPS), from, to)]++;
-        start_line(&drawing, side->name);
+        page_prepare(page, name, sizeof name, side->name);
+        start_line(&drawing, name);
         for (size_t i = 0; i < PLOT_COLUMNS; i++)
             draw_character(&drawing, U"·●23456789"[MIN(runs[i], 9)]);
     }

@@ -31,7 +31,7 @@ void junit_add_gate(struct junit *junit, const char *subject, const struct gate_
 static void print_cases(void *context, FILE *out)
 {
     const struct junit *junit = context;
-    const struct page *page = &(struct page){.out = out, .format = PAGE_HTML};
+    const struct page *page = &(struct page){.out = out, .format = PAGE_HTML, .is_private = true};
     size_t passes = 0, failures = 0;
 
     for (size_t i = 0; i < junit->count; i++) {

@@ -8,10 +8,15 @@
 /* A longer name of a user or host is unlikely to be a part of another word by chance. */
 #define EMBEDDED_LEAST_BYTES 7
 #define NAMES_MAX 512
+/* Fewer may be those of "GAME/CONFIGURATION/1.csv", by which logs are told apart. */
+#define RELATIVE_SLASHES_LEAST 3
+/* "1.2.0.15" is a version. */
+#define IPV4_FIRST_LEAST 10
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 
 const struct private_info private_info[PRIVATE_KIND_COUNT] = {
+    [PRIVATE_NOTHING] = {"nothing", ""},
     [PRIVATE_PATH] = {"a path", "(folder)"},
     [PRIVATE_ADDRESS] = {"an address", "(address)"},
     [PRIVATE_USER] = {"a user's name", "(user)"},
@@ -31,7 +36,9 @@ static const char common_names[] =
     "steam steamdeck steamos steamuser system test tester the time tmp ubuntu unknown user vulkan "
     "windows work workstation";
 
-static const char domains[] = "app arpa biz cloud com corp dev edu gov home info internal intranet "
+static const char top_folders[] = "home media mnt opt root run srv tmp users usr var";
+
+static const char domains[] = "arpa biz com corp edu gov home info internal intranet "
                               "lan local localdomain net org xyz";
 /* These have two letters, as a country's domain has. */
 static const char file_endings[] = "dx gl gz js md ms pl py rb sh so vk xz";
@@ -121,8 +128,15 @@ void privacy_learn_users(struct privacy *privacy, const char *text)
         const struct span folder = {at + 1, strcspn(at + 1, "/\\")};
 
         at = folder.text + folder.length;
-        if (*at != '\0' && is_listed(folder, "home users"))
-            privacy_add(privacy, PRIVATE_USER, (struct span){at + 1, strcspn(at + 1, "/\\:'\"")});
+        if (*at == '\0' || !is_listed(folder, "home users"))
+            continue;
+
+        /* Only a separator shows that a name with a blank in it has ended. */
+        const size_t length = strcspn(at + 1, "/\\:;,()'\"");
+        privacy_add(privacy, PRIVATE_USER,
+                    (struct span){at + 1, is_separator(at[1 + length])
+                                              ? length
+                                              : MIN(length, strcspn(at + 1, " ."))});
     }
 }
 
@@ -132,6 +146,21 @@ void privacy_free(struct privacy *privacy)
         strings_free(&privacy->names[kind]);
 }
 
+/* A log's name may be its path without the first slash, or with many folders left in it. */
+static bool starts_relative_path(const char *at)
+{
+    const size_t first = strcspn(at, "/ "), word = strcspn(at, " ");
+    size_t slashes = 0, names = 0;
+
+    for (size_t i = 0; i < word; i++) {
+        slashes += at[i] == '/';
+        names += at[i] == '/' && !is_digit(at[i + 1]);
+    }
+    /* "RX 470/480/570/580" is a card. */
+    return (slashes >= RELATIVE_SLASHES_LEAST && names >= 2) ||
+           (slashes >= 2 && is_listed((struct span){at, first}, top_folders));
+}
+
 /* From the root, a drive, a home folder or the working folder. */
 static bool starts_path(const char *text, const char *at)
 {
@@ -139,6 +168,8 @@ static bool starts_path(const char *text, const char *at)
         return false;
     if (is_letter(at[0]) && at[1] == ':')
         return is_separator(at[2]);
+    if (is_alphanumeric(*at))
+        return strcspn(at, ":=( ") > strcspn(at, "/") && starts_relative_path(at);
 
     const char *root = at + (*at == '~' ? 1 : MIN(strspn(at, "."), 2));
     return is_separator(root[0]) && root[1] != '\0' && root[1] != ' ';
@@ -164,6 +195,28 @@ static size_t path_length(const char *text, const char *start)
     return (size_t)(end - start);
 }
 
+/* The name before an end of a path, with any separators at that end passed over. */
+static struct span name_before(struct span path)
+{
+    size_t start = 0;
+
+    while (path.length > 0 && is_separator(path.text[path.length - 1]))
+        path.length--;
+    for (size_t i = 0; i < path.length; i++)
+        if (is_separator(path.text[i]))
+            start = i + 1;
+    return span_after(path, start);
+}
+
+struct span privacy_last_name(struct span path)
+{
+    const struct span last = name_before(path);
+    const struct span folder =
+        name_before((struct span){path.text, (size_t)(last.text - path.text)});
+
+    return is_listed(folder, "home users") && !span_contains(last, ".") ? span_of("") : last;
+}
+
 static size_t label_length(const char *at)
 {
     size_t length = 0;
@@ -178,6 +231,8 @@ static size_t ipv4_length(const char *start)
 {
     const char *at = start;
 
+    if (!is_digit(*at) || strtol(at, NULL, 10) < IPV4_FIRST_LEAST)
+        return 0;
     for (int part = 0; part < 4; part++) {
         const size_t digits = strspn(at, DIGITS);
 

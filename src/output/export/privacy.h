@@ -42,6 +42,9 @@ void privacy_free(struct privacy *privacy);
 /* The first private part of a text, from an offset on. Its kind is PRIVATE_NOTHING for none. */
 struct private_part privacy_find(const struct privacy *privacy, const char *text, size_t offset);
 
+/* The last name in a path; empty if it is that of a home folder. */
+struct span privacy_last_name(struct span path);
+
 /* How much of a kernel's version may be shown. Whoever builds a kernel can add any word to it. */
 size_t privacy_kernel_length(const char *version);
 

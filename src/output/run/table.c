@@ -133,6 +133,11 @@ void log_label(char *out, size_t size, const char *path, const struct strings *a
     const char *rest = path + shared_start(path, all, "/");
     char label[PATH_SIZE] = "";
 
+    /* A path from the root keeps its slash, by which a page knows it for one. */
+    if (rest == path + 1 && path[0] == '/' && size > 1) {
+        *out++ = '/';
+        size--;
+    }
     if (strlen(rest) <= SHORT_ENOUGH) {
         text_clean(out, size, span_of(strcmp(path, "-") == 0 ? "standard input" : rest));
         return;
