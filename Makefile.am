@@ -121,9 +121,10 @@ libframetail_a_SOURCES = \
 	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
 	src/output/wording.c src/output/wording.h \
 	src/output/calc/calc_report.c src/output/calc/calc_report.h \
-	src/output/chart/bars.c src/output/chart/bars.h src/output/chart/plot.c \
-	src/output/chart/plot.h src/output/chart/text.c src/output/chart/text.h \
-	src/output/chart/traces.c src/output/chart/traces.h \
+	src/output/chart/bars.c src/output/chart/bars.h src/output/chart/flags.c \
+	src/output/chart/flags.h src/output/chart/plot.c src/output/chart/plot.h \
+	src/output/chart/text.c src/output/chart/text.h src/output/chart/traces.c \
+	src/output/chart/traces.h \
 	src/output/compare/causes.c src/output/compare/causes.h src/output/compare/report.c \
 	src/output/compare/report.h src/output/compare/wording.c src/output/compare/wording.h \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
@@ -262,16 +263,17 @@ portable_unit_tests = \
 	tests/unit/test_bench_names tests/unit/test_bottleneck tests/unit/test_capture \
 	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \
 	tests/unit/test_completeness tests/unit/test_config tests/unit/test_doubtful_logs \
-	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_focus tests/unit/test_gate \
-	tests/unit/test_instrument tests/unit/test_layer_log tests/unit/test_likeness \
-	tests/unit/test_limit tests/unit/test_machine_notes tests/unit/test_mark_effect \
-	tests/unit/test_marks tests/unit/test_options tests/unit/test_pacing \
-	tests/unit/test_privacy tests/unit/test_properties tests/unit/test_reading_timeline \
-	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
-	tests/unit/test_run tests/unit/test_samples tests/unit/test_screen \
-	tests/unit/test_sections tests/unit/test_seeking tests/unit/test_streams \
-	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
-	tests/unit/test_unit_doubt tests/unit/test_welch
+	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_flags \
+	tests/unit/test_focus tests/unit/test_gate tests/unit/test_instrument \
+	tests/unit/test_layer_log tests/unit/test_likeness tests/unit/test_limit \
+	tests/unit/test_machine_notes tests/unit/test_mark_effect tests/unit/test_marks \
+	tests/unit/test_options tests/unit/test_pacing tests/unit/test_privacy \
+	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
+	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
+	tests/unit/test_samples tests/unit/test_screen tests/unit/test_sections \
+	tests/unit/test_seeking tests/unit/test_streams tests/unit/test_student_t \
+	tests/unit/test_tail tests/unit/test_thread_limit tests/unit/test_unit_doubt \
+	tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \

@@ -4,7 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "output/chart/flags.h"
 #include "output/format.h"
+#include "output/run/cause_wording.h"
 #include "output/run/section_wording.h"
 
 #define SVG_WIDTH 900
@@ -16,8 +18,11 @@
 #define CURVE_POINTS 150
 #define CURVE_NINES 3.0
 #define BINS 92
-#define LETTER_WIDTH 7
+#define LETTER_WIDTH 8
 #define CLIP_LABEL_SPACING 56
+#define SECTION_STRIP_HEIGHT 18
+#define FLAG_LANES_ALONE 4
+#define FLAG_LANES_AMONG_OTHERS 2
 #define READINGS_HEIGHT 160
 #define READING_WIDTH 2
 #define READING_COLUMNS ((SVG_RIGHT - SVG_LEFT) / READING_WIDTH)
@@ -42,14 +47,21 @@ static double svg_y(const struct svg_area *area, double value)
     return area->bottom - fmin(value / area->top_y, 1) * (area->bottom - SVG_TOP);
 }
 
-/* With the grid and the labels of its vertical axis. The caller closes the element. */
-static struct svg_area svg_open_area(const struct page *page, int height, const char *description,
-                                     double from_x, double to_x, double top_y, const char *unit)
-{
-    const struct svg_area area = {page->out, height - AXIS_ROOM, from_x, to_x, top_y};
-    const double step = plot_round_step(top_y, height / 40);
+/* A chart's height with its axes, and the room for labels beyond those. */
+struct svg_size {
+    int height, above, below;
+};
 
-    fprintf(page->out, "<svg viewBox=\"0 0 %d %d\" role=\"img\"", SVG_WIDTH, height);
+/* With the grid and the labels of its vertical axis. The caller closes the element. */
+static struct svg_area svg_open_area(const struct page *page, struct svg_size size,
+                                     const char *description, double from_x, double to_x,
+                                     double top_y, const char *unit)
+{
+    const struct svg_area area = {page->out, size.height - AXIS_ROOM, from_x, to_x, top_y};
+    const double step = plot_round_step(top_y, size.height / 40);
+
+    fprintf(page->out, "<svg viewBox=\"0 %d %d %d\" role=\"img\"", -size.above, SVG_WIDTH,
+            size.above + size.height + size.below);
     page_enclose(page, " aria-label=\"", description, "\">\n");
     for (int i = 0; i * step <= top_y * 1.0001; i++) {
         fprintf(page->out, "<path class=\"grid\" d=\"M%d %.1fH%d\"/>", SVG_LEFT,
@@ -81,13 +93,12 @@ static double time_step_s(double length_s)
 }
 
 /* With a time axis too, in seconds. */
-static struct svg_area svg_open_time_area(const struct page *page, int height,
+static struct svg_area svg_open_time_area(const struct page *page, struct svg_size size,
                                           const char *description, int64_t from_ns, int64_t to_ns,
                                           double top_y, const char *unit)
 {
     const double from_s = ns_to_s(from_ns), to_s = fmax(ns_to_s(to_ns), from_s + 1e-6);
-    const struct svg_area area =
-        svg_open_area(page, height, description, from_s, to_s, top_y, unit);
+    const struct svg_area area = svg_open_area(page, size, description, from_s, to_s, top_y, unit);
     const double step_s = time_step_s(to_s - from_s);
 
     for (long i = lround(ceil(from_s / step_s)); (double)i * step_s <= to_s; i++)
@@ -105,57 +116,125 @@ static void open_path(FILE *out, const char *kind, unsigned group)
             group % 2 == 1 ? " dashed" : "");
 }
 
-/* Name the longest frames that the scale cuts off, as many as have room. */
-static void flag_clipped(const struct page *page, const struct svg_area *area,
-                         const struct slice *columns)
+static int by_length(const void *left, const void *right)
 {
+    const struct hitch *a = left, *b = right;
+
+    if (a->length_ns != b->length_ns)
+        return a->length_ns < b->length_ns ? 1 : -1;
+    return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
+}
+
+static void flag_hitch(struct flags *flags, const struct svg_area *area, const struct hitch *hitch)
+{
+    const bool is_probed = hitch->cause.kind != CAUSE_NOT_PROBED;
+    const double worst_ms = ns_to_ms(hitch->worst_ns);
+    const struct short_text length = format_length(ns_to_ms(hitch->length_ns));
+    struct short_text label = format_short("%s%s", worst_ms > area->top_y ? "▲" : "", length.text);
+    struct sentence details = {""};
+
+    if (is_probed || hitch->slow_processor != PROCESSOR_UNKNOWN)
+        SAY(label, " %s",
+            is_probed ? cause_info[hitch->cause.kind].label
+                      : processor_names[hitch->slow_processor]);
+    SAY(details, "Hitch of %s at %s%s%s", length.text,
+        format_clock(ns_to_s(hitch->start_ns), 1).text, is_probed ? ", " : "",
+        is_probed ? wording_cause(&hitch->cause).text : "");
+    flags_add(flags, svg_x(area, ns_to_s(hitch->worst_end_ns - hitch->worst_ns / 2)),
+              svg_y(area, worst_ms), label.text, details.text);
+}
+
+/* A list that has only the latest would put all labels at the end, so the longest stand in. */
+static void flag_hitches(struct flags *flags, const struct svg_area *area,
+                         const struct snapshot *snapshot)
+{
+    const struct hitch_list *list = snapshot->hitch_list;
+    const bool has_all = list->count == snapshot->hitches->count;
+    const size_t count = has_all ? list->count : MIN(snapshot->hitches->count, HITCHES_WORST);
+
+    if (count == 0)
+        return;
+
+    struct hitch *hitches =
+        memory_copy(has_all ? list->items : snapshot->hitches->worst, count, sizeof *hitches);
+    qsort(hitches, count, sizeof *hitches, by_length);
+    for (size_t i = 0; i < count; i++)
+        flag_hitch(flags, area, &hitches[i]);
+    free(hitches);
+}
+
+/* Name the longest frames that the scale cuts off and that are no hitch's, as when set aside. */
+static void flag_clipped(struct flags *flags, const struct svg_area *area,
+                         const struct snapshot *snapshot, const struct slice *columns)
+{
+    const struct run_outline outline = snapshot_outline(snapshot, NULL);
+    const int64_t column_ns = (snapshot->to_ns - snapshot->from_ns) / TIME_COLUMNS;
+
     for (int i = 0; i < TIME_COLUMNS; i++) {
+        const int64_t from_ns = snapshot->from_ns + i * column_ns;
+        const double x = SVG_LEFT + i + 0.5;
         bool is_peak = ns_to_ms(columns[i].worst_ns) > area->top_y &&
                        (i == 0 || columns[i - 1].worst_ns != columns[i].worst_ns);
 
         for (int near = MAX(i - CLIP_LABEL_SPACING, 0);
              is_peak && near < MIN(i + CLIP_LABEL_SPACING, TIME_COLUMNS); near++)
             is_peak = columns[near].worst_ns < columns[i].worst_ns + (near >= i);
-        if (is_peak)
-            svg_label(page, MIN(SVG_LEFT + i - 5, SVG_WIDTH - CLIP_LABEL_SPACING), SVG_TOP - 3, "",
-                      format_short("▲%s", format_length(ns_to_ms(columns[i].worst_ns)).text).text);
+        if (is_peak && !outline_has_hitch(&outline, from_ns - column_ns, from_ns + 2 * column_ns))
+            flags_add(flags, x, SVG_TOP,
+                      format_short("▲%s", format_length(ns_to_ms(columns[i].worst_ns)).text).text,
+                      "The longest frame here");
     }
 }
 
-/* Each section is outlined and numbered, and one that does not count is shaded. */
+/* Sections are shaded by turns, and one that does not count is grey. Names go under the axis. */
 static void put_sections(const struct page *page, const struct svg_area *area,
                          const struct snapshot *snapshot)
 {
+    const double strip_y = area->bottom + AXIS_ROOM;
+
     for (size_t i = 0; snapshot->account->count > 1 && i < snapshot->account->count; i++) {
         const struct section *section = account_section(snapshot->account, i);
         const double x = svg_x(area, ns_to_s(section->from_ns)),
                      width = svg_x(area, ns_to_s(section->to_ns)) - x;
-        const struct sentence name = wording_section(section);
-        struct sentence label = {""};
+        const char *shade = i % 2 == 1 ? "section even" : "section";
+        struct sentence name, label = {""};
 
-        SAY(label, "%" PRIu64 "%s%s%s%s", section->number, name.text[0] != '\0' ? " " : "",
-            name.text, section_counts(section) ? "" : ": ", section_omission_word(section));
-        fprintf(page->out, "<rect class=\"%s\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%.0f\">",
-                section_counts(section) ? "section" : "section aside", x, SVG_TOP, width,
-                area->bottom - SVG_TOP);
-        page_enclose(page, "<title>", label.text, "</title></rect>");
-        if (text_width(label.text) * LETTER_WIDTH > width - LETTER_WIDTH)
+        page_prepare(page, name.text, sizeof name.text, wording_section(section).text);
+        SAY(label, "%" PRIu64 "%s%s", section->number, name.text[0] != '\0' ? " " : "", name.text);
+        fprintf(page->out,
+                "<path class=\"%s\" d=\"M%.1f %dh%.1fV%.0fH%.1fzM%.1f %.0fh%.1fv%dH%.1fz\">",
+                section_counts(section) ? shade : "section aside", x, SVG_TOP, width, area->bottom,
+                x, x, strip_y, width, SECTION_STRIP_HEIGHT, x);
+        page_enclose(page, "<title>", label.text, section_counts(section) ? "" : ": ");
+        page_enclose(page, "", section_omission_word(section), "</title></path>");
+        if (text_width(label.text) * LETTER_WIDTH > width - 3)
             text_format(label.text, sizeof label.text, "%" PRIu64, section->number);
         if (text_width(label.text) * LETTER_WIDTH <= width - 3)
-            svg_label(page, x + 3, SVG_TOP + 13, "", label.text);
+            svg_label(page, x + 3, strip_y + 13, "", label.text);
     }
 }
 
-static void put_timeline(const struct page *page, const struct trace *trace, int height,
+static void put_timeline(const struct page *page, const struct trace *trace, bool is_alone,
                          double top_ms)
 {
     const struct snapshot *snapshot = trace->snapshot;
-    const struct svg_area area = svg_open_time_area(
-        page, height, "Frame time over time", snapshot->from_ns, snapshot->to_ns, top_ms, "ms");
+    const double from_s = ns_to_s(snapshot->from_ns);
+    struct svg_size size = {.height = is_alone ? 280 : 140,
+                            .below = snapshot->account->count > 1 ? SECTION_STRIP_HEIGHT : 0};
+    const struct svg_area area = {page->out, size.height - AXIS_ROOM, from_s,
+                                  fmax(ns_to_s(snapshot->to_ns), from_s + 1e-6), top_ms};
+    struct flags flags = {.left = SVG_LEFT - 1,
+                          .right = SVG_WIDTH,
+                          .lanes_most = is_alone ? FLAG_LANES_ALONE : FLAG_LANES_AMONG_OTHERS};
     struct slice columns[TIME_COLUMNS];
 
     timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
                      TIME_COLUMNS);
+    flag_hitches(&flags, &area, snapshot);
+    flag_clipped(&flags, &area, snapshot, columns);
+    size.above = MAX(flags.lanes - 1, 0) * FLAG_LANE_HEIGHT;
+    svg_open_time_area(page, size, "Frame time over time", snapshot->from_ns, snapshot->to_ns,
+                       top_ms, "ms");
     put_sections(page, &area, snapshot);
     fprintf(page->out, "<g class=\"c%u\"><path class=\"wash\" d=\"M%d %.0f",
             trace->group % PAGE_COLOURS, SVG_LEFT, area.bottom);
@@ -166,7 +245,7 @@ static void put_timeline(const struct page *page, const struct trace *trace, int
         if (columns[i].frames > 0)
             fprintf(page->out, " %d %.1f", SVG_LEFT + i, svg_y(&area, slice_mean_ms(&columns[i])));
     fputs("\"/></g>\n", page->out);
-    flag_clipped(page, &area, columns);
+    flags_put(page, &flags, SVG_TOP - 6);
     fputs("</svg>\n", page->out);
 }
 
@@ -188,7 +267,8 @@ static void put_percentiles(const struct page *page, const struct trace *traces,
 {
     static const double percentiles[] = {0, 50, 75, 90, 95, 99, 99.5, 99.9};
     const struct svg_area area =
-        svg_open_area(page, 280, "Frame time by percentile", 0, CURVE_NINES, top_ms, "ms");
+        svg_open_area(page, (struct svg_size){.height = 280}, "Frame time by percentile", 0,
+                      CURVE_NINES, top_ms, "ms");
 
     for (size_t i = 0; i < COUNT_OF(percentiles); i++)
         svg_tick(page, &area, -log10(1 - percentiles[i] / 100),
@@ -231,8 +311,9 @@ static void put_distribution(const struct page *page, const struct trace *traces
         }
     }
 
-    const struct svg_area area = svg_open_area(page, 240, "Distribution of frame times", from_ms,
-                                               to_ms, plot_round_top(most_pct), "%");
+    const struct svg_area area =
+        svg_open_area(page, (struct svg_size){.height = 240}, "Distribution of frame times",
+                      from_ms, to_ms, plot_round_top(most_pct), "%");
     const double step_ms = plot_round_step(to_ms - from_ms, 10);
     for (long i = lround(ceil(from_ms / step_ms - 1e-9)); (double)i * step_ms <= to_ms * 1.0001;
          i++)
@@ -344,9 +425,9 @@ static void put_readings(const struct page *page, const struct snapshot *snapsho
     }
     put_readings_legend(page, snapshot, chart);
 
-    const struct svg_area area =
-        svg_open_time_area(page, READINGS_HEIGHT, chart->title, snapshot->from_ns, snapshot->to_ns,
-                           plot_round_top(fmax(top, 1)), value_info[chart->kinds[0]].unit);
+    const struct svg_area area = svg_open_time_area(
+        page, (struct svg_size){.height = READINGS_HEIGHT}, chart->title, snapshot->from_ns,
+        snapshot->to_ns, plot_round_top(fmax(top, 1)), value_info[chart->kinds[0]].unit);
     for (size_t i = 0; i < chart->count; i++)
         if (has_reading(snapshot, chart->kinds[i]))
             put_reading(&area, columns[i], strokes[i].classes);
@@ -391,12 +472,14 @@ void chart_svg_traces(struct page *page, const struct trace *traces, size_t coun
                                               1 - 1 / fmin((double)histogram->total.count, 1000)));
     }
     page_heading(page, "Frame time over time");
-    page_paragraph(page, "The line is the average, and the shaded area the slowest frame, so every "
-                         "spike is kept. Lower is faster.");
+    page_paragraph(
+        page, "The line is the average, and the shaded area the slowest frame, so every "
+              "spike is kept. Lower is faster. The longest hitches are labelled, with their "
+              "cause where it is known; ▲ goes beyond the scale. A grey section does not count.");
     for (size_t i = 0; i < count; i++) {
         if (count > 1)
             page_paragraph(page, "%s", traces[i].name);
-        put_timeline(page, &traces[i], count > 1 ? 140 : 280, plot_round_top(top_ms));
+        put_timeline(page, &traces[i], count == 1, plot_round_top(top_ms));
     }
     if (count == 1)
         put_all_readings(page, traces[0].snapshot);
@@ -460,7 +543,7 @@ void chart_svg_overlay(struct page *page, const struct trace *traces, size_t cou
     fputs("</p>\n", page->out);
 
     const struct svg_area area =
-        svg_open_time_area(page, 320, "Frame times over each other", 0,
+        svg_open_time_area(page, (struct svg_size){.height = 320}, "Frame times over each other", 0,
                            round_to_int64(length_s * NS_PER_S), plot_round_top(top_ms), "ms");
     for (size_t i = 0; i < count; i++)
         put_overlaid(page->out, &area, &traces[i]);
