@@ -277,18 +277,18 @@ portable_unit_tests = \
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \
-	tests/e2e/test_config.py tests/e2e/test_dashboard.py tests/e2e/test_formats.py \
-	tests/e2e/test_gates.py tests/e2e/test_history.py tests/e2e/test_html_page.py \
-	tests/e2e/test_install.py tests/e2e/test_keeping.py tests/e2e/test_launch_logs.py \
-	tests/e2e/test_launches.py tests/e2e/test_layer.py tests/e2e/test_layer_library.py \
-	tests/e2e/test_link.py tests/e2e/test_mangohud.py tests/e2e/test_manual.py \
-	tests/e2e/test_many_logs.py tests/e2e/test_marks.py tests/e2e/test_metrics.py \
-	tests/e2e/test_nvidia.py tests/e2e/test_one_run.py tests/e2e/test_outputs.py \
-	tests/e2e/test_pacing.py tests/e2e/test_probe.py tests/e2e/test_proof.py \
-	tests/e2e/test_refusals.py tests/e2e/test_relay.py tests/e2e/test_replay.py \
-	tests/e2e/test_reports.py tests/e2e/test_review.py tests/e2e/test_run.py \
-	tests/e2e/test_sections.py tests/e2e/test_sides.py tests/e2e/test_sources.py \
-	tests/e2e/test_starting.py tests/e2e/test_stored.py
+	tests/e2e/test_config.py tests/e2e/test_dashboard.py tests/e2e/test_export.py \
+	tests/e2e/test_formats.py tests/e2e/test_gates.py tests/e2e/test_history.py \
+	tests/e2e/test_html_page.py tests/e2e/test_install.py tests/e2e/test_keeping.py \
+	tests/e2e/test_launch_logs.py tests/e2e/test_launches.py tests/e2e/test_layer.py \
+	tests/e2e/test_layer_library.py tests/e2e/test_link.py tests/e2e/test_mangohud.py \
+	tests/e2e/test_manual.py tests/e2e/test_many_logs.py tests/e2e/test_marks.py \
+	tests/e2e/test_metrics.py tests/e2e/test_nvidia.py tests/e2e/test_one_run.py \
+	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
+	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
+	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
+	tests/e2e/test_run.py tests/e2e/test_sections.py tests/e2e/test_sides.py \
+	tests/e2e/test_sources.py tests/e2e/test_starting.py tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 

@@ -79,7 +79,6 @@ struct excerpt {
     const struct time_limits *passed_part; /* of the latest frame that was passed */
     int64_t passed_from_ns, passed_to_ns;  /* of the frames of that part */
     int64_t left_out_ns; /* between parts, which the latest log's clock is not to show */
-    const char *scene;   /* the latest name, or NULL */
     bool is_unfocused;
 };
 
@@ -93,21 +92,30 @@ void excerpt_send_note(int64_t from_ns, const struct sink *sink)
                    .kind = EVENT_NOTE, .key = EXCERPT_NOTE, .text = text, .origin = ORIGIN_ANY});
 }
 
+/* A mark can be named long after it was made, so only the whole run knows. NULL for no name. */
+static const char *section_name_at(const struct excerpt *excerpt, int64_t start_ns)
+{
+    const struct run *run = run_ended(excerpt->stream->run, &excerpt->buffer->whole->measure);
+    const struct section *section =
+        run != NULL ? account_section_at(run->account, start_ns + 1) : NULL;
+
+    return section != NULL && section->name[0] != '\0' ? section->name : NULL;
+}
+
 /* Say what holds at a part's first frame. Such a frame does not come right after the game's launch.
  */
 static void begin_part(struct excerpt *excerpt, int64_t start_ns)
 {
-    const char *origin = excerpt->stream->id.origin;
+    const char *origin = excerpt->stream->id.origin, *name = section_name_at(excerpt, start_ns);
 
     if (excerpt->clock == EXCERPT_RUN_CLOCK)
         sink_event(&excerpt->out,
                    (struct log_event){.kind = EVENT_LIMITS, .limits = *excerpt->part});
     if (start_ns > 0 && excerpt->passed_frames == 0)
         excerpt_send_note(start_ns, &excerpt->out);
-    if (excerpt->scene != NULL || excerpt->passed_frames > 0)
-        sink_event(
-            &excerpt->out,
-            (struct log_event){.kind = EVENT_SCENE, .key = excerpt->scene, .origin = origin});
+    if (name != NULL || excerpt->passed_frames > 0)
+        sink_event(&excerpt->out,
+                   (struct log_event){.kind = EVENT_SCENE, .key = name, .origin = origin});
     excerpt->passed_part = excerpt->part;
     excerpt->passed_from_ns = start_ns;
 }
@@ -190,9 +198,6 @@ static void cut_event(void *context, const struct log_event *event)
     struct cause_report cause;
     bool belongs = excerpt->passed_frames > 0 && excerpt->passed_to_ns == excerpt->now_ns;
 
-    if ((event->kind == EVENT_SCENE || (event->kind == EVENT_MARK && event->key != NULL)) &&
-        is_of_run(excerpt, event->origin))
-        excerpt->scene = event->key;
     if (event->kind == EVENT_FOCUS && is_of_run(excerpt, event->origin) &&
         (event->text[0] == '\0' || strcmp(event->text, excerpt->stream->id.process) == 0))
         excerpt->is_unfocused = event->count != 0;
@@ -249,4 +254,24 @@ uint64_t excerpt_send(const struct replay_buffer *buffer, const struct stream *s
 {
     return excerpt_send_parts(buffer, stream, &(struct excerpt_parts){&part, 1, 1},
                               EXCERPT_OWN_CLOCK, sink);
+}
+
+static void note_zero(void *context, const struct stream_id *id, const struct frame *frame)
+{
+    int64_t *zero_ns = context;
+
+    (void)id;
+    if (*zero_ns == INT64_MAX)
+        *zero_ns = frame->elapsed_ns - frame_interval_ns(frame);
+}
+
+int64_t excerpt_zero_ns(const struct replay_buffer *buffer, const struct stream *stream,
+                        int64_t from_ns)
+{
+    struct time_limits part = {from_ns, INT64_MAX};
+    int64_t zero_ns = INT64_MAX;
+
+    excerpt_send_parts(buffer, stream, &(struct excerpt_parts){&part, 1, 1}, EXCERPT_RUN_CLOCK,
+                       (struct sink){&zero_ns, note_zero, sink_nowhere().event});
+    return zero_ns == INT64_MAX ? from_ns : zero_ns;
 }

@@ -37,6 +37,10 @@ uint64_t excerpt_send_parts(const struct replay_buffer *buffer, const struct str
                             const struct excerpt_parts *parts, enum excerpt_clock clock,
                             struct sink sink);
 
+/* Where on the run's clock an excerpt that is asked for from this moment has its own 0. */
+int64_t excerpt_zero_ns(const struct replay_buffer *buffer, const struct stream *stream,
+                        int64_t from_ns);
+
 /* The note by which an excerpt says that it starts so far into its run. */
 void excerpt_send_note(int64_t from_ns, const struct sink *sink);
 

@@ -134,7 +134,7 @@ static struct messages find_warnings(const struct export_job *job, enum export_f
     struct messages warnings = {0};
 
     if (completeness.count > 0)
-        messages_add(&warnings, "doubt", "The run is not whole: %s. The file %s.",
+        messages_add(&warnings, "doubt", "A gate would be in doubt: %s. The file %s.",
                      completeness.doubts[0].text,
                      format == AS_MANGOHUD ? "has no place to say so" : "says so");
     if (game->other_program != NULL)
@@ -142,12 +142,11 @@ static struct messages find_warnings(const struct export_job *job, enum export_f
                      stream_id_name(game->other_program));
     if (format == AS_MANGOHUD)
         warn_of_layout(job, game, &warnings);
-    if (format == AS_RECORDING && copy->hitches->count != game->hitches->count)
-        messages_add(&warnings, "hitches",
-                     "The copy has %s hitches and the log %s, since a hitch is judged by the "
-                     "frames before it.",
-                     format_count(copy->hitches->count).text,
-                     format_count(game->hitches->count).text);
+    if (job->copy.has_context)
+        messages_add(&warnings, "context",
+                     "Alone, these frames would give other figures. So the frames around them are "
+                     "in the file too, as dropped sections. A gate on it needs --section auto to "
+                     "pass over those.");
     return warnings;
 }
 

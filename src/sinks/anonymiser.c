@@ -5,6 +5,7 @@
 
 #include "core/run/command_note.h"
 #include "core/run/process_name.h"
+#include "launch/machine_notes.h"
 #include "output/export/privacy.h"
 #include "output/format.h"
 #include "sources/formats/recording.h"
@@ -14,7 +15,8 @@
 #define KERNEL_NAME_BYTES 15 /* of a process or a thread */
 
 /* What may stand in each kind of text, beside letters, digits and blanks. */
-#define SIGNS_OF_NOTE ".,:;()[]+-_/@#%&'=*"
+#define SIGNS_OF_NOTE ".,:;()[]+-_@#%&'=*"
+#define SIGNS_OF_PRODUCT SIGNS_OF_NOTE "/"
 #define SIGNS_OF_SECTION ".,:()+-_#%&'=!?"
 #define SIGNS_OF_PROGRAM ".,()[]<>+-_&'!"
 #define SIGNS_OF_THREAD ".:()[]+-_#$"
@@ -47,7 +49,12 @@ static const char *const public_notes[] = {"API",
                                            "Resizable BAR",
                                            "Resolution",
                                            "Textures",
-                                           "Upscaler"};
+                                           "Upscaler",
+                                           INSTALLED_GPUS_NOTE};
+
+/* These may have a slash, as in "GNU/Linux" and "RX 5700/5700 XT". */
+static const char *const product_notes[] = {"CPU",         "Driver", "GPU", INSTALLED_GPUS_NOTE,
+                                            "Motherboard", "OS"};
 
 struct cached_stream {
     bool is_filled, is_kept;
@@ -105,9 +112,6 @@ static const char *find_fault(const struct anonymiser *anonymiser, const char *t
 
     if (kind != PRIVATE_NOTHING)
         return private_info[kind].phrase;
-    /* One slash may be that of "GNU/Linux". */
-    if (strchr(text, '/') != strrchr(text, '/'))
-        return private_info[PRIVATE_PATH].phrase;
     return has_only(text, signs) ? NULL : "more than plain words";
 }
 
@@ -265,6 +269,14 @@ static const char *stand_in_of_note(struct span key)
     return NULL;
 }
 
+static const char *signs_of_note(struct span key)
+{
+    for (size_t i = 0; i < COUNT_OF(product_notes); i++)
+        if (span_equals_ignoring_case(key, product_notes[i]))
+            return SIGNS_OF_PRODUCT;
+    return SIGNS_OF_NOTE;
+}
+
 static void send_note(struct anonymiser *anonymiser, const struct note *note)
 {
     const struct span key = span_of(note->key);
@@ -280,7 +292,10 @@ static void send_note(struct anonymiser *anonymiser, const struct note *note)
     if (span_equals_ignoring_case(key, COMMAND_NOTE) && !process_name_is_unknown(game->process))
         command_note_write(text, table_find(anonymiser->programs, game->process));
 
-    const char *fault = find_fault(anonymiser, text, SIGNS_OF_NOTE);
+    const char *fault = find_fault(anonymiser, text, signs_of_note(key));
+    if (fault == NULL && span_equals_ignoring_case(key, COMMAND_NOTE) &&
+        process_name_is_unknown(game->process) && process_name_is_background(text))
+        fault = private_info[PRIVATE_PROGRAM].phrase;
     if (fault == NULL)
         fault = find_fault(anonymiser, note->key, SIGNS_OF_SECTION);
     if (fault != NULL) {
@@ -368,7 +383,7 @@ static void rename_thread(struct anonymiser *anonymiser, char name[TASK_NAME_SIZ
         part[strlen(part)] = *at;
     }
     if (table_find(anonymiser->threads, stem) == NULL) {
-        struct short_text stand_in = {"thread "};
+        struct short_text stand_in = {"hidden "};
 
         for (size_t rest = json_object_size(anonymiser->threads) + 1; rest > 0;
              rest = (rest - 1) / 26)

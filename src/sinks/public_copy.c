@@ -1,5 +1,6 @@
 #include "sinks/public_copy.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/gate/completeness.h"
@@ -7,6 +8,11 @@
 
 /* The end of a choice that holds for any run: ten years. */
 #define ENDLESS_NS (INT64_C(315360000) * NS_PER_S)
+
+/* On each side of picked sections. It is more than a hitch's baseline reaches over. */
+#define CONTEXT_NS (10 * NS_PER_S)
+/* The first row of a sampled log stands for no time, which moves its average a little. */
+#define SAME_RATE_SHARE 0.005
 
 /* A noted doubt may name a program or a folder, so only its kind is kept. */
 static const char *const doubt_texts[DOUBT_COUNT] = {
@@ -57,24 +63,31 @@ static void send_noted_doubts(struct public_copy *copy, const struct snapshot *g
     }
 }
 
-/* Every frame of picked sections counts. A range keeps what the user has dropped or restored. */
-static void send_choices(const struct snapshot *game, const struct sink *sink)
+static void send_choice(const struct sink *sink, enum section_choice choice, int64_t from_ns,
+                        int64_t to_ns)
 {
-    struct log_event choice = {
-        .kind = EVENT_CHOICE, .text = "", .count = CHOICE_RESTORED, .limits = {0, ENDLESS_NS}};
+    sink_event(sink, (struct log_event){.kind = EVENT_CHOICE,
+                                        .text = "",
+                                        .count = choice,
+                                        .limits = {MAX(from_ns, 0), to_ns}});
+}
 
-    if (game->measure.selection.count > 0) {
-        sink_event(sink, choice);
-        return;
-    }
-    for (size_t i = 0; i < game->account->count; i++) {
+/* Picked sections count whatever their kind. A range keeps what the user has dropped or restored.
+ */
+static void send_choices(const struct public_copy *copy, const struct snapshot *game,
+                         int64_t zero_ns, const struct sink *sink)
+{
+    if (game->measure.selection.count > 0)
+        send_choice(sink, copy->has_context ? CHOICE_DROPPED : CHOICE_RESTORED, 0, ENDLESS_NS);
+    for (size_t i = 0; copy->has_context && i < copy->parts.count; i++)
+        send_choice(sink, CHOICE_RESTORED, copy->parts.items[i].skip_ns - zero_ns,
+                    copy->parts.items[i].until_ns - zero_ns);
+    for (size_t i = 0; game->measure.selection.count == 0 && i < game->account->count; i++) {
         const struct section *section = account_section(game->account, i);
 
-        choice.count = section->choice;
-        choice.limits =
-            (struct time_limits){section->from_ns - game->from_ns, section->to_ns - game->from_ns};
         if (section->choice != CHOICE_NONE)
-            sink_event(sink, choice);
+            send_choice(sink, section->choice, i > 0 ? section->from_ns - zero_ns : 0,
+                        section->to_ns - zero_ns);
     }
 }
 
@@ -103,14 +116,18 @@ static void send_whole(const struct copy_request *request, struct sink sink)
 static void send_cut(struct public_copy *copy, const struct copy_request *request, struct sink sink)
 {
     const struct snapshot *game = request->game;
+    const struct stream *stream = streams_find_run(&request->log->whole->streams, game->key);
     const struct sink direct = replay_buffer_sink(&copy->buffer);
-    const int64_t from_ns = copy->parts.items[0].skip_ns;
+    struct time_limits wide = {MAX(copy->parts.items[0].skip_ns - CONTEXT_NS, game->from_ns),
+                               copy->parts.items[copy->parts.count - 1].until_ns + CONTEXT_NS};
+    const struct excerpt_parts parts =
+        copy->has_context ? (struct excerpt_parts){&wide, 1, 1} : copy->parts;
+    const int64_t from_ns = parts.items[0].skip_ns;
 
     if (from_ns > 0)
         excerpt_send_note(from_ns, &direct);
-    send_choices(game, &direct);
-    excerpt_send_parts(request->log, streams_find_run(&request->log->whole->streams, game->key),
-                       &copy->parts, EXCERPT_OWN_CLOCK, sink);
+    send_choices(copy, game, excerpt_zero_ns(request->log, stream, from_ns), &direct);
+    excerpt_send_parts(request->log, stream, &parts, EXCERPT_OWN_CLOCK, sink);
 }
 
 static bool has_doubt(const struct completeness *completeness, const char *text)
@@ -158,7 +175,7 @@ static void note_lost_doubts(struct public_copy *copy, const struct snapshot *ga
         note_doubt(copy, DOUBT_INCOMPLETE, "the log had another program that could be the game");
 }
 
-void public_copy_make(struct public_copy *copy, const struct copy_request *request)
+static void make(struct public_copy *copy, const struct copy_request *request, bool has_context)
 {
     const struct snapshot *game = request->game;
     const bool is_excerpt = request->stands_alone && is_cut(&game->measure);
@@ -168,7 +185,7 @@ void public_copy_make(struct public_copy *copy, const struct copy_request *reque
     ASSERT(game->has_frames);
     if (!request->stands_alone)
         measure.selection = (struct selection){{PICK_ALL}, 1};
-    *copy = (struct public_copy){.parts = find_parts(game)};
+    *copy = (struct public_copy){.parts = find_parts(game), .has_context = has_context};
     replay_buffer_init(&copy->buffer, measure, NULL);
 
     struct anonymiser *anonymiser =
@@ -186,6 +203,33 @@ void public_copy_make(struct public_copy *copy, const struct copy_request *reque
     send_noted_doubts(copy, &doubted);
     copy->snapshot = snapshot_of_game(copy->buffer.whole, game->display);
     note_lost_doubts(copy, game);
+    copy->snapshot = snapshot_of_game(copy->buffer.whole, game->display);
+}
+
+static bool has_same_figures(const struct snapshot *copy, const struct snapshot *game)
+{
+    const struct figures *own = snapshot_total(copy), *wanted = snapshot_total(game);
+
+    return copy->has_frames && own->frames == wanted->frames &&
+           copy->hitches->count == game->hitches->count &&
+           !(fabs(own->avg_fps / wanted->avg_fps - 1) > SAME_RATE_SHARE);
+}
+
+/* A frame is a hitch, and repeated samples are a freeze, only beside the frames around them. */
+void public_copy_make(struct public_copy *copy, const struct copy_request *request)
+{
+    const struct snapshot *game = request->game;
+
+    make(copy, request, false);
+    if (!request->stands_alone || has_same_figures(&copy->snapshot, game))
+        return;
+    if (game->measure.selection.count > 0 && copy->parts.count < CHOICES_MAX) {
+        public_copy_free(copy);
+        make(copy, request, true);
+    }
+    if (has_same_figures(&copy->snapshot, game))
+        return;
+    note_doubt(copy, DOUBT_INCOMPLETE, "this copy's frames or hitches are not quite its log's");
     copy->snapshot = snapshot_of_game(copy->buffer.whole, game->display);
 }
 

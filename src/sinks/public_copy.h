@@ -21,6 +21,7 @@ struct public_copy {
     struct replay_buffer buffer;
     struct snapshot snapshot;
     struct excerpt_parts parts; /* on the clock of the log that was copied */
+    bool has_context;           /* it has the frames around those too, as dropped sections */
     struct messages removals;
 };
 

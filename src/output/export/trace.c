@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/gate/completeness.h"
+#include "core/metric.h"
 #include "output/run/cause_wording.h"
 #include "output/run/section_wording.h"
 
@@ -83,6 +84,7 @@ static void put_section(FILE *out, const struct snapshot *snapshot, size_t index
 {
     const struct section *section = account_section(snapshot->account, index);
     const struct snapshot own = snapshot_of_section(snapshot, index);
+    const double avg_fps = metric_value(&own, METRIC_AVG_FPS);
     const struct sentence name = wording_section(section);
 
     open_slice(out, TRACK_SECTIONS,
@@ -92,8 +94,8 @@ static void put_section(FILE *out, const struct snapshot *snapshot, size_t index
     fprintf(out, "\"number\":%" PRIu64 ",\"set_aside\":%s", section->number,
             section_counts_by_default(section) ? "false" : "true");
     put_member(out, "kind", section_kind_info[section->kind].key);
-    if (isfinite(snapshot_total(&own)->avg_fps))
-        fprintf(out, ",\"avg_fps\":%.2f", snapshot_total(&own)->avg_fps);
+    if (isfinite(avg_fps))
+        fprintf(out, ",\"avg_fps\":%.2f", avg_fps);
     fputs("}}", out);
 }
 
@@ -154,6 +156,10 @@ static void begin_part(struct trace_writer *writer, int64_t from_ns, int64_t to_
     for (size_t i = hitch_list_find(hitches, from_ns);
          i < hitches->count && hitches->items[i].worst_end_ns <= to_ns; i++)
         put_hitch(writer, &hitches->items[i]);
+    /* A mark's time is in whole milliseconds, and so may lie just before its section. */
+    for (const struct mark *mark = NULL; (mark = snapshot_next_mark(snapshot, mark)) != NULL;)
+        if (mark->at_ns + NS_PER_MS > from_ns && mark->at_ns + NS_PER_MS <= to_ns)
+            put_instant(writer->out, mark->name[0] != '\0' ? mark->name : "mark", mark->at_ns);
 }
 
 /* A counter holds its value, so only a change is written. */
@@ -241,9 +247,6 @@ static void on_event(void *context, const struct log_event *event)
         begin_part(writer, event->limits.skip_ns, event->limits.until_ns);
     else if (event->kind == EVENT_LOAD)
         put_load(writer, event->load);
-    else if (event->kind == EVENT_MARK)
-        put_instant(writer->out, event->key != NULL && event->key[0] != '\0' ? event->key : "mark",
-                    writer->now_ns - (int64_t)event->count * NS_PER_MS);
 }
 
 struct sink trace_begin(struct trace_writer *writer)
