@@ -115,7 +115,7 @@ class Privacy(ExportCase):
                     self.assertEqual(re.findall(rf"(?i)zelda|impa|ganon|hyrule|{self.dir.name}", page), [])
         table = self.frametail("report", *logs, "--markdown").stdout
         self.assertRegex(table, r"(?s)old/1.csv .*new/1.csv ")
-        self.assertNotIn("proc", self.frametail("report", logs[0], f"/proc/self/root{logs[1]}", "--markdown").stdout)
+        self.assertNotIn("self", self.frametail("report", logs[0], f"/proc/self/root{logs[1]}", "--markdown").stdout)
         self.assertIn("map: docks.pak", self.frametail("report", logs[0], "--markdown").stdout)
         self.frametail("report", logs[0], "--min", "avg_fps=1", "--junit", "gate.xml")
         self.assertIn(str(logs[0]), (self.dir / "gate.xml").read_text())
