@@ -18,7 +18,7 @@
 #define SAME_PCT 3
 #define SWING_SHARE 0.1 /* of the seconds lie beyond each end of a swing */
 /* Of 890 outcomes for marks at no change in 187 real captures, this calls none faster, and two
- * slower for a real slow spell. With 1 it is six. */
+ * slower. With 1 it is six. */
 #define SWINGS_NEEDED 1.5
 
 const char *const effect_outcome_keys[EFFECT_OUTCOME_COUNT] = {"too-short", "too-varied", "same",
