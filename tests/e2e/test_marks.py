@@ -105,14 +105,16 @@ class Marking(Case):
 
     def test_a_request_that_failed_is_not_carried_out_later(self):
         self.growing_log()
-        watcher = self.watch("log.csv")
+        watcher = self.watch("log.csv", "--record", "kept.csv")
         watcher.until(frames_of)
         watcher.process.send_signal(signal.SIGSTOP)
         wait_for(lambda: "\nState:\tT" in Path(f"/proc/{watcher.process.pid}/status").read_text())
         self.refusal("mark", "late")
         watcher.process.send_signal(signal.SIGCONT)
         self.mark("next")
-        self.assertEqual(len(watcher.until(lambda line: self.names(line) == ["next"])["marks"]), 1)
+        watcher.until(lambda line: "next" in self.names(line))
+        watcher.stop()
+        self.assertEqual((self.dir / "kept.csv").read_text().count("#mark,"), 1)
 
     def test_the_mailbox_does_not_grow_without_end(self):
         mailbox = self.write("home/.local/state/frametail/marks", "\nasked,1,old\n" * 4000)
