@@ -13,6 +13,8 @@
 #define CONTEXT_NS (10 * NS_PER_S)
 /* The first row of a sampled log stands for no time, which moves its average a little. */
 #define SAME_RATE_SHARE 0.005
+/* A baseline that starts afresh moves the time by which the first hitches exceed it. */
+#define SAME_HITCH_TIME_SHARE 0.01
 
 /* A noted doubt may name a program or a folder, so only its kind is kept. */
 static const char *const doubt_texts[DOUBT_COUNT] = {
@@ -212,6 +214,8 @@ static bool has_same_figures(const struct snapshot *copy, const struct snapshot 
 
     return copy->has_frames && own->frames == wanted->frames &&
            copy->hitches->count == game->hitches->count &&
+           (double)llabs(copy->hitches->excess_ns - game->hitches->excess_ns) <=
+               SAME_HITCH_TIME_SHARE * (double)game->hitches->excess_ns &&
            !(fabs(own->avg_fps / wanted->avg_fps - 1) > SAME_RATE_SHARE);
 }
 
