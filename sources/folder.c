@@ -8,6 +8,7 @@
 #include "sources/launch_folder.h"
 #include "sources/loader.h"
 #include "sources/log_index.h"
+#include "sources/probe/writer.h"
 #include "sources/tail.h"
 #include "sources/usual_folders.h"
 
@@ -171,21 +172,27 @@ static void read_entry(struct folder *folder, struct source *source, struct log_
         read_tail(folder, source, tail, progress);
 }
 
-/* While the Vulkan layer logs, it is given a moment to say that another new log is its twin. */
-static bool awaits_layer(struct folder *folder, const struct source *source, const char *path)
+/* The layer's own log may come a moment after another logger's. */
+static bool has_layer_beside(const struct folder *folder, const char *path)
 {
-    const int64_t now_ns = clock_now_ns();
-    bool has_layer = false;
+    char launch[PATH_SIZE];
 
     for (size_t i = 0; i < folder->count; i++)
-        has_layer |= launch_folder_log_is_layers(folder->tails[i]->path) &&
-                     now_ns - folder->tails[i]->grew_ns < IDLE_AFTER_NS;
-    if (!has_layer || source->is_finishing || launch_folder_log_is_layers(path) ||
+        if (launch_folder_log_is_layers(folder->tails[i]->path) &&
+            clock_now_ns() - folder->tails[i]->grew_ns < IDLE_AFTER_NS)
+            return true;
+    return launch_folder_of(path, launch) && writer_has_layer(path);
+}
+
+/* The Vulkan layer is given a moment to say that another new log is its twin. */
+static bool awaits_layer(struct folder *folder, const struct source *source, const char *path)
+{
+    if (source->is_finishing || launch_folder_log_is_layers(path) ||
         find_tail(folder, path) != NULL || launch_folder_log_only_repeats(path))
         return false;
-    if (folder->twin_wait_ns == 0)
-        folder->twin_wait_ns = now_ns + TWIN_WAIT_NS;
-    return now_ns < folder->twin_wait_ns;
+    if (folder->twin_wait_ns == 0 && has_layer_beside(folder, path))
+        folder->twin_wait_ns = clock_now_ns() + TWIN_WAIT_NS;
+    return clock_now_ns() < folder->twin_wait_ns;
 }
 
 /* Read the files that have appeared or grown, oldest first. */

@@ -35,7 +35,7 @@ bool tail_date_is_old(const struct source *source, int64_t date_ns)
 
 static void report_erasure(const struct tail *tail, const struct source *source)
 {
-    if (twin_is_repeating(&tail->twin))
+    if (twin_awaits_word(&tail->twin))
         return;
     debug_log("tail: %s was erased, perhaps with frames that were not read or kept", tail->path);
     sink_event(&source->options.sink, (struct log_event){.kind = EVENT_HOLE});
@@ -58,6 +58,7 @@ static void begin(struct tail *tail, struct source *source, int64_t old_bytes)
     debug_log("tail: %s from its start; %" PRId64 " of its bytes are old", tail->path,
               tail->backlog_end);
     tail->offset = tail->settled_bytes = tail->settling_bytes = 0;
+    tail->twin.stretch = 0;
     tail->anchor_length = 0;
     tail->shrunk_ns = 0;
     tail->shrunk_has_frames = false;
@@ -233,7 +234,7 @@ static int64_t readable_bytes(const struct tail *tail, const struct source *sour
 {
     const int64_t size_bytes = MIN(tail->seen.size_bytes, tail->until_bytes);
 
-    if (!twin_is_repeating(&tail->twin) || source->is_finishing)
+    if (!twin_awaits_word(&tail->twin) || source->is_finishing)
         return size_bytes;
     return MIN(size_bytes, MAX(tail->settled_bytes, tail->backlog_end));
 }

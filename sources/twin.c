@@ -15,6 +15,7 @@ void twin_update(struct twin *twin, const char *path)
 
     char *text = file_read_start(marker, MARKER_MAX_BYTES), *end = NULL;
     twin->is_marked = text != NULL;
+    twin->was_marked |= twin->is_marked;
     twin->count = 0;
     for (const char *line = text; line != NULL && is_digit(*line); line = end + 1) {
         const int64_t offset = strtoll(line, &end, 10);
@@ -30,6 +31,11 @@ void twin_update(struct twin *twin, const char *path)
 bool twin_is_repeating(const struct twin *twin)
 {
     return twin->is_marked && twin->stretch % 2 == 0;
+}
+
+bool twin_awaits_word(const struct twin *twin)
+{
+    return twin_is_repeating(twin) || (twin->was_marked && !twin->is_marked);
 }
 
 /* Each later stretch is a stream of its own, since the log's clock has gone on in between. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "os/proc.h"
+#include "os/process_table.h"
 
 int64_t writer_count_writes(int32_t pid)
 {
@@ -85,36 +86,45 @@ bool writer_is_go_between(const char *name)
     return false;
 }
 
-/* As the Vulkan layer and MangoHud name a program: by its file, or under Wine by its first word. */
-static void name_program(int32_t pid, const char *first_word, char name[NAME_SIZE])
+void writer_name_program(int32_t pid, char name[NAME_SIZE])
 {
-    char path[PATH_SIZE], file[PATH_SIZE];
+    struct strings words = {0};
+    char file[PATH_SIZE];
 
-    text_format(path, sizeof path, "/proc/%" PRId32 "/exe", pid);
-    proc_read_link(path, file);
+    process_executable(pid, file);
+    process_arguments(pid, &words);
 
-    const char *found = text_base_name(file), *backslash = strrchr(first_word, '\\');
-    if (span_starts_with(span_of(found), "wine"))
-        found = text_base_name(backslash != NULL ? backslash + 1 : first_word);
+    const char *found = text_base_name(file);
+    if (span_starts_with(span_of(found), "wine") && words.count > 0) {
+        const char *backslash = strrchr(words.items[0], '\\');
+
+        found = text_base_name(backslash != NULL ? backslash + 1 : words.items[0]);
+    }
     if (found[0] != '\0')
         text_clean(name, NAME_SIZE, span_of(found));
+    strings_free(&words);
 }
 
-/* Mesa is reached through one of these libraries. */
-static bool can_draw(int32_t pid)
+bool writer_can_draw(int32_t pid)
 {
-    static const char *const libraries[] = {"/libGL", "/libEGL", "/libvulkan"};
-    char line[PATH_SIZE];
-    FILE *maps = file_stream(proc_open("/proc/%" PRId32 "/maps", pid), "r");
-    bool has_library = false;
+    static const char *const libraries[] = {"/libGL", "/libEGL", "/libvulkan", NULL};
 
-    if (maps == NULL)
+    return proc_maps_any(pid, libraries);
+}
+
+bool writer_has_layer(const char *log_path)
+{
+    static const char *const libraries[] = {"/libframetail-layer", NULL};
+    struct file_status status;
+    bool has_layer = false;
+
+    if (!proc_exists() || !file_status_of(log_path, &status))
         return false;
-    while (!has_library && fgets(line, sizeof line, maps) != NULL)
-        for (size_t i = 0; i < COUNT_OF(libraries); i++)
-            has_library |= strstr(line, libraries[i]) != NULL;
-    fclose(maps);
-    return has_library;
+
+    const struct writers writers = writers_find(status.id);
+    for (size_t i = 0; i < writers.count; i++)
+        has_layer |= proc_maps_any(writers.items[i].pid, libraries);
+    return has_layer;
 }
 
 /* The game's children inherit the log, and are no rivals for having written it. */
@@ -138,22 +148,22 @@ static int32_t find_only_opener(const struct writers *writers)
 
 void writer_find_name(const char *log_path, char name[NAME_SIZE])
 {
-    char words[PATH_SIZE + 2] = "";
+    struct strings words = {0};
     struct file_status status;
-    struct proc_text text;
+    bool has_that_name = false;
 
     if (!proc_exists() || !file_status_of(log_path, &status))
         return;
 
     const struct writers writers = writers_find(status.id);
     const int32_t pid = find_only_opener(&writers);
-    if (pid == 0 || !can_draw(pid))
+    if (pid == 0 || !writer_can_draw(pid))
         return;
-
-    const struct span line = proc_read_path(&text, "/proc/%" PRId32 "/cmdline", pid);
-    memcpy(words, line.text, MIN(line.length, PATH_SIZE));
+    process_arguments(pid, &words);
     /* A script is its interpreter's second word. */
-    if (strcmp(text_base_name(words), name) != 0 &&
-        strcmp(text_base_name(words + strlen(words) + 1), name) != 0)
-        name_program(pid, words, name);
+    for (size_t i = 0; i < MIN(words.count, 2); i++)
+        has_that_name |= strcmp(text_base_name(words.items[i]), name) == 0;
+    strings_free(&words);
+    if (!has_that_name)
+        writer_name_program(pid, name);
 }

@@ -28,6 +28,13 @@ int64_t writer_count_writes(int32_t pid);
 /* Whether a program of this name writes down the frames of another. */
 bool writer_is_go_between(const char *name);
 bool writer_has_open(struct writer writer, struct file_id log);
+/* Whether it has loaded OpenGL or Vulkan. */
+bool writer_can_draw(int32_t pid);
+/* As the Vulkan layer and MangoHud name a program: by its file, or under Wine by its first word.
+ * The name stays if that cannot be read. */
+void writer_name_program(int32_t pid, char name[NAME_SIZE]);
+/* Whether a process that has the log open has loaded frametail's Vulkan layer. */
+bool writer_has_layer(const char *log_path);
 /*
  * Replace a launch's name with that of the program that draws into its log, unless that program was
  * started by this name, or it is not known which one writes.

@@ -197,3 +197,18 @@ int32_t proc_parse_id(const char *name)
 
     return id > 0 && id <= INT32_MAX ? (int32_t)id : 0;
 }
+
+bool proc_maps_any(int32_t pid, const char *const *parts)
+{
+    FILE *maps = file_stream(proc_open("/proc/%" PRId32 "/maps", pid), "r");
+    char line[PATH_SIZE];
+    bool is_found = false;
+
+    if (maps == NULL)
+        return false;
+    while (!is_found && fgets(line, sizeof line, maps) != NULL)
+        for (const char *const *part = parts; *part != NULL; part++)
+            is_found |= strstr(line, *part) != NULL;
+    fclose(maps);
+    return is_found;
+}

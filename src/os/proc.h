@@ -44,6 +44,8 @@ bool proc_parse_stat(struct span text, struct task_stat *stat);
 bool proc_parse_is_select(struct span text);
 /* False if the process is hidden or has ended, even if its parent has yet to learn of that. */
 bool proc_read_process(int32_t pid, struct task_stat *stat);
+/* Whether a process has mapped a file with one of these in its path. The list ends with NULL. */
+bool proc_maps_any(int32_t pid, const char *const *parts);
 /* Take a word from the front, and give its value; -1 unless it starts with a digit. */
 int64_t proc_take_number(struct span *rest);
 /* The number after the first "KEY" that starts a word, such as "syscw:" or "total="; -1 if none. */

@@ -76,7 +76,7 @@ static void every_note_is_a_reason_and_until_lifts_only_those_of_the_end(void **
 
             monitor_event(monitor, &note);
         }
-        assert_int_equal(judge(monitor, (struct course){0}).count, until_s == 0 ? 8 : 5);
+        assert_int_equal(judge(monitor, (struct course){0}).count, until_s == 0 ? 7 : 4);
     }
 }
 

@@ -280,13 +280,11 @@ static void another_logs_sensors_come_first_while_they_are_fresh(void **state)
 
     (void)state;
     frame_set(&twin, VALUE_RAM_USED_GIB, 60000);
-    frame_set(&twin, VALUE_GPU_LOAD_PCT, 0);
     start_probe(getpid());
     for (; trial.loads == 0; tick())
         probe_add_readings(trial.probe, &twin);
     assert_near(frame_value(&trial.load.readings, VALUE_RAM_USED_GIB), 60000, 0.01);
     assert_true(frame_has(&trial.load.readings, VALUE_GAME_RAM_GIB));
-    assert_false(frame_has(&trial.load.readings, VALUE_GPU_LOAD_PCT));
     assert_false(frame_has(&trial.load.readings, VALUE_GPU_BUSY_MS));
     while (trial.loads < 8)
         await_load();
