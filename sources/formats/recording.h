@@ -52,6 +52,7 @@ enum event_cell {
     CELL_TEXT,
     CELL_ORIGIN,
     CELL_COUNT,
+    CELL_COUNT_IF_ANY, /* left out for 0 */
     CELL_LINE,
     CELL_SKIP_MS,
     CELL_UNTIL_MS,

@@ -198,6 +198,7 @@ static void read_event(struct reader *reader, const struct row *row, enum log_ev
             event.origin = origin;
             break;
         case CELL_COUNT:
+        case CELL_COUNT_IF_ANY:
             event.count = (uint64_t)read_whole(row, column, COUNT_MAX);
             break;
         case CELL_LINE:

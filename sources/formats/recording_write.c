@@ -10,7 +10,7 @@
 #define LOAD_LINE_BYTES 800
 
 const struct directive recording_directives[EVENT_COUNT] = {
-    [EVENT_NOTE] = {"#note", {CELL_KEY, CELL_TEXT, CELL_ORIGIN}},
+    [EVENT_NOTE] = {"#note", {CELL_KEY, CELL_TEXT, CELL_ORIGIN, CELL_COUNT_IF_ANY}},
     [EVENT_SKIPPED] = {"#skipped", {CELL_COUNT, CELL_LINE, CELL_TEXT}},
     [EVENT_LOST] = {"#lost", {CELL_COUNT}},
     [EVENT_GAP] = {"#gap", {CELL_COUNT}},
@@ -237,6 +237,8 @@ static char *add_event_cell(char *out, enum event_cell cell, const struct log_ev
         return add_name(out, event->origin);
     case CELL_COUNT:
         return add_number(out, (int64_t)event->count);
+    case CELL_COUNT_IF_ANY:
+        return event->count > 0 ? add_number(out, (int64_t)event->count) : out;
     case CELL_LINE:
         return add_number(out, (int64_t)event->line);
     case CELL_SKIP_MS:

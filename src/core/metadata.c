@@ -39,6 +39,8 @@ void metadata_set(struct metadata *notes, const struct log_event *event)
 {
     struct note *note = find_exactly(notes, event->origin, event->key);
 
+    if (note != NULL && event->count == NOTE_YIELDS)
+        return;
     if (note == NULL)
         note = append(notes);
     text_format(note->key, sizeof note->key, "%s", event->key);

@@ -13,6 +13,9 @@
 #define LOGGER_NOTE "Logger"
 #define EXCERPT_NOTE "Excerpt"
 
+/* The count of an EVENT_NOTE that replaces no note which is there. */
+#define NOTE_YIELDS 1
+
 struct note {
     char key[NOTE_KEY_SIZE];
     char text[NOTE_TEXT_SIZE];

@@ -117,38 +117,35 @@ static void swap_environment(struct logger_setup *setup)
     }
 }
 
-/*
- * The machine's notes are only in the journal, which gives them to each log at its first frame. The
- * Vulkan layer's own come later and replace them. MangoHud's come earlier, so they would be lost.
- */
-static bool begin_journal(const struct launch *launch)
+/* The journal gives them to each log at its first frame. They yield to the log's own. */
+static void note_machine(const struct launch *launch)
 {
     struct metadata machine = machine_notes(launch->request.command);
-    struct metadata notes = metadata_copy(&launch->notes);
+    const int journal = journal_open(launch->folder);
 
-    for (size_t i = 0; launch->install.logger != &logger_mangohud && i < machine.count; i++)
-        if (metadata_find(&notes, ORIGIN_ANY, machine.items[i].key) == NULL)
-            add_note(&notes, machine.items[i].key, machine.items[i].text);
-
-    const bool is_begun = journal_begin(launch->folder, &notes);
-    const int fault = errno;
+    for (size_t i = 0; journal >= 0 && i < machine.count; i++)
+        journal_add(journal, (struct journal_place){0},
+                    &(struct log_event){.kind = EVENT_NOTE,
+                                        .key = machine.items[i].key,
+                                        .text = machine.items[i].text,
+                                        .origin = ORIGIN_ANY,
+                                        .count = NOTE_YIELDS});
+    file_close(journal);
     metadata_free(&machine);
-    metadata_free(&notes);
-    errno = fault;
-    return is_begun;
 }
 
 /* Begin the journal, set the environment that the game will inherit, and make its command. */
 static bool turn_logger_on(struct launch *launch, struct error *error)
 {
     launch->notes = notes_of(&launch->request, &launch->install, &launch->session->notes);
-    if (!begin_journal(launch)) {
+    if (!journal_begin(launch->folder, &launch->notes)) {
         error_set(error, "%s: the launch's notes cannot be kept: %s", launch->folder,
                   strerror(errno));
         if (!launch->is_watched)
             return false;
         complain("%s", error->message);
     }
+    note_machine(launch);
     if (!logger_set_up(&launch->setup, &launch->install, &launch->request, error))
         return false;
     swap_environment(&launch->setup);

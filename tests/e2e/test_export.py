@@ -272,6 +272,20 @@ class Machine(ExportCase):
             ["Card", "Own 1.0", "64x48", os.uname().release],
         )
 
+    def test_the_machine_fills_in_only_what_mangohud_leaves_out(self):
+        head = "os,cpu,gpu,ram,kernel,driver,cpuscheduler\nLinux,Own CPU,Card,1000000,,,\nfps,frametime\n"
+        self.write("hud.txt", head + "100,10\n" * 200)
+        self.script(
+            "bin/mangohud",
+            '[ "$1" = --version ] && echo v0.8.2 && exit\n'
+            'cp hud.txt "${PRESSURE_VESSEL_FILESYSTEMS_RW##*:}/game_2025-01-01_12-00-00.csv"\n',
+        )
+        self.env["PATH"] = f"{self.dir}/bin:{self.env['PATH']}"
+        self.frametail("run", "--with", "mangohud", "--record", "kept.csv", "--", "true")
+        for log in ("@1", "kept.csv"):
+            notes = self.report(log)["notes"]
+            self.assertEqual([notes[key] for key in ("CPU", "GPU", "Kernel")], ["Own CPU", "Card", os.uname().release])
+
     def test_another_spelling_of_the_machine_stops_no_gate(self):
         for side, notes in (
             ("old", "#note,CPU,Intel Xeon,*\n#note,GPU,RX 6800 (RADV NAVI21),*\n"),
