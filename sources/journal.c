@@ -141,6 +141,9 @@ static void pass_on(void *context, const struct log_event *event)
         (strstr(event->text, " -") != NULL ||
          (strchr(event->text, '/') != NULL && strchr(event->text, ' ') != NULL)))
         return;
+    /* What the user noted of the launch comes before what one of its logs says. */
+    if (event->kind == EVENT_NOTE && event->count == NOTE_PLAIN)
+        named.count = NOTE_HOLDS;
     named.origin = reader->origin;
     if (event->kind == EVENT_CAUSE) {
         report = *event->cause;

@@ -39,10 +39,12 @@ void metadata_set(struct metadata *notes, const struct log_event *event)
 {
     struct note *note = find_exactly(notes, event->origin, event->key);
 
-    if (note != NULL && event->count == NOTE_YIELDS)
+    if (note != NULL &&
+        (event->count == NOTE_YIELDS || (note->holds && event->count != NOTE_HOLDS)))
         return;
     if (note == NULL)
         note = append(notes);
+    note->holds = event->count == NOTE_HOLDS;
     text_format(note->key, sizeof note->key, "%s", event->key);
     text_format(note->text, sizeof note->text, "%s", event->text);
     text_format(note->origin, sizeof note->origin, "%s", event->origin);
@@ -63,7 +65,8 @@ void metadata_send(const struct metadata *notes, const struct sink *sink)
         sink_event(sink, (struct log_event){.kind = EVENT_NOTE,
                                             .key = note->key,
                                             .text = note->text,
-                                            .origin = note->origin});
+                                            .origin = note->origin,
+                                            .count = note->holds ? NOTE_HOLDS : NOTE_PLAIN});
     }
 }
 

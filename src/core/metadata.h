@@ -13,13 +13,18 @@
 #define LOGGER_NOTE "Logger"
 #define EXCERPT_NOTE "Excerpt"
 
-/* The count of an EVENT_NOTE that replaces no note which is there. */
-#define NOTE_YIELDS 1
+/* The count of an EVENT_NOTE. Recordings store these numbers. */
+enum note_rank {
+    NOTE_PLAIN,
+    NOTE_YIELDS, /* it replaces no note that is there */
+    NOTE_HOLDS,  /* only another that holds replaces it */
+};
 
 struct note {
     char key[NOTE_KEY_SIZE];
     char text[NOTE_TEXT_SIZE];
     char origin[ORIGIN_SIZE];
+    bool holds;
 };
 
 struct metadata {

@@ -271,6 +271,8 @@ class Machine(ExportCase):
             [notes[key] for key in ("GPU", "Driver", "Resolution", "Kernel")],
             ["Card", "Own 1.0", "64x48", os.uname().release],
         )
+        self.frametail("run", "--with", "layer", "--note", "GPU=mine", "--record", "copy.csv", "--", game)
+        self.assertEqual([self.report(log)["notes"]["GPU"] for log in ("@1", "copy.csv")], ["mine", "mine"])
 
     def test_the_machine_fills_in_only_what_mangohud_leaves_out(self):
         head = "os,cpu,gpu,ram,kernel,driver,cpuscheduler\nLinux,Own CPU,Card,1000000,,,\nfps,frametime\n"
