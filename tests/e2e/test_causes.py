@@ -82,8 +82,8 @@ class Causes(Case):
 
     def test_a_report_sums_them_up_and_lists_them(self):
         text = " ".join(self.frametail("report", self.path, "--hitches").stdout.split())
-        self.assertIn(f"5 hitches: 2 while shaders compiled, 1 starved by {SHOWN_RIVAL}", text)
-        self.assertIn("1 unclear, 1 not probed", text)
+        self.assertIn(f"5 hitches: 2 while shaders compiled, 1 while {SHOWN_RIVAL}", text)
+        self.assertIn("took the CPU, 1 unclear, 1 not probed", text)
         self.assertIn("CPU-bound: RenderThread is 98% busy", text)
         self.assertIn("0:05.25 62 ms 1 unknown while shaders compiled (dxvk-shader-h)", text)
         self.assertNotIn("\x1b", text)
@@ -124,7 +124,7 @@ class Causes(Case):
             ),
         )
         page = (self.dir / "run.html").read_text()
-        self.assertIn("starved by =&lt;b&gt;", page)
+        self.assertIn("while =&lt;b&gt;", page)
         self.assertIn("RenderThread is 98% busy", page)
         self.assertNotIn('<b>"x', page)
 

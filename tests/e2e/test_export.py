@@ -230,7 +230,7 @@ class OtherTools(ExportCase):
         self.assertEqual((len(of("frame")), of("frame")[0]["ts"]), (1002, 1000000))
         self.assertEqual(
             [(each["name"], each["ts"], each["dur"]) for each in of("hitch") + of("compile")],
-            [("hitch: starved", 3000000, 90000), ("hitch: shader", 6090000, 60000), ("12 pipelines", 6090000, 60000)],
+            [("hitch: CPU taken", 3000000, 90000), ("hitch: shader", 6090000, 60000), ("12 pipelines", 6090000, 60000)],
         )
         names = ["boss fight", "name 1", "name 2", "name 3", "name 4"]
         self.assertEqual([each["name"] for each in of("section")], ["section 1", *names])
@@ -248,7 +248,7 @@ class OtherTools(ExportCase):
     def test_the_chart_labels_hitches_with_their_causes_and_shades_sections(self):
         page = self.frametail("report", "-", "--html", "-", stdin=telltale()).stdout
         flags = re.findall(r'<g class="flag">.*?>([^<>]*)</text>', page)
-        self.assertEqual(flags, ["▲90 ms starved", "▲60 ms shader"])
+        self.assertEqual(flags, ["▲90 ms CPU taken", "▲60 ms shader"])
         self.assertEqual(re.findall(r'<path class="(section.*?)"', page), ["section", "section even"] * 3)
 
 

@@ -37,7 +37,7 @@ const struct verdict_info verdict_info[VERDICT_COUNT] = {
                          .shorter = "limit unknown",
                          .shortest = "limit ?",
                          .banner = " ? ",
-                         .advice = "Log GPU load or busy time",
+                         .advice = "The GPU's load is not known",
                          .tone = TONE_MUTED},
     [VERDICT_GPU] = {.key = "gpu",
                      .label = "GPU",

@@ -4,9 +4,9 @@
 
 #include "output/wording.h"
 
-/* "starved by baloo_file", "while shaders compiled (dxvk-shader-h)". */
+/* "while baloo_file took the CPU", "while shaders compiled (dxvk-shader-h)". */
 struct sentence wording_cause(const struct cause *cause);
-/* For a list: "starved: baloo_file", or without samples the processor that was slow, or "?". */
+/* For a list: "CPU taken: baloo", or without samples the processor that was slow, or "?". */
 struct short_text wording_cause_label(const struct hitch *hitch);
 /* What was measured during it; empty if nothing stood out. */
 struct sentence wording_clues(const struct cause *cause);

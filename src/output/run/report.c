@@ -6,6 +6,7 @@
 #include "output/chart/text.h"
 #include "output/chart/traces.h"
 #include "output/run/cause_wording.h"
+#include "output/run/effect_wording.h"
 #include "output/run/limit_wording.h"
 #include "output/run/section_wording.h"
 #include "output/wording.h"
@@ -341,6 +342,7 @@ void report_run(struct page *page, const char *name, const struct snapshot *snap
     put_headline(page, snapshot);
     put_warnings(page, snapshot);
     section_table_put(page, snapshot);
+    effect_put(page, snapshot);
     if (page->format != PAGE_HTML)
         put_context(page, name, snapshot);
     put_rates(page, snapshot);
@@ -388,8 +390,8 @@ void hitch_table_put(struct page *page, const char *name, const struct snapshot 
     const bool has_clues =
         page->format != PAGE_TEXT && hitches_not_probed(hitches) < hitches->count;
     struct table table =
-        table_with_header(has_clues ? "Hitch at|length|frames|slow side|cause|evidence"
-                                    : "Hitch at|length|frames|slow side|cause");
+        table_with_header(has_clues ? "Hitch at|length|frames|waited for|cause|evidence"
+                                    : "Hitch at|length|frames|waited for|cause");
 
     table.left_columns = 1U << 3 | 1U << 4 | 1U << 5;
     table.is_unbounded = true;
