@@ -44,7 +44,8 @@ libframetail_a_SOURCES = \
 	sources/replay/buffer.c sources/replay/buffer.h sources/replay/checkpoints.c \
 	sources/replay/checkpoints.h sources/replay/excerpt.c sources/replay/excerpt.h \
 	sources/replay/pacer.c sources/replay/pacer.h sources/replay/player.c \
-	sources/replay/player.h \
+	sources/replay/player.h sources/replay/recent.c sources/replay/recent.h \
+	sources/replay/store.c sources/replay/store.h \
 	src/base/base.c src/base/base.h src/base/lists.c src/base/lists.h src/base/text.c \
 	src/base/text.h \
 	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_names.c \
@@ -55,9 +56,9 @@ libframetail_a_SOURCES = \
 	src/batch/reviewing.h \
 	src/calc/calc.c src/calc/calc.h src/calc/estimate.c src/calc/estimate.h \
 	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
-	src/cli/config.c src/cli/config.h src/cli/option.h src/cli/option_parser.c \
-	src/cli/option_parser.h src/cli/option_values.c src/cli/option_values.h \
-	src/cli/options_view.c src/cli/review_options.c \
+	src/cli/config.c src/cli/config.h src/cli/config_saving.c src/cli/config_saving.h \
+	src/cli/option.h src/cli/option_parser.c src/cli/option_parser.h src/cli/option_values.c \
+	src/cli/option_values.h src/cli/options_view.c src/cli/review_options.c \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/export.c src/cmd/history.c \
 	src/cmd/mark.c src/cmd/replay.c src/cmd/report.c src/cmd/run.c src/cmd/send.c \
@@ -67,17 +68,18 @@ libframetail_a_SOURCES = \
 	src/compare/review.c src/compare/review.h src/compare/review_parts.c \
 	src/compare/review_parts.h src/compare/runs.c src/compare/runs.h src/compare/statistics.c \
 	src/compare/statistics.h src/compare/warnings.c \
-	src/core/cadence.c src/core/cadence.h src/core/clock_link.h src/core/figures.c \
-	src/core/figures.h src/core/frame.c src/core/frame.h src/core/histogram.c \
-	src/core/histogram.h src/core/history.c src/core/history.h src/core/hitch.c \
-	src/core/hitch.h src/core/hitch_finder.c src/core/hitch_finder.h src/core/input_status.h \
-	src/core/metadata.c src/core/metadata.h src/core/metric.c src/core/metric.h \
-	src/core/monitor.c src/core/monitor.h src/core/options.h src/core/reading_timeline.c \
-	src/core/reading_timeline.h src/core/readings.c src/core/readings.h src/core/sensors.c \
-	src/core/sensors.h src/core/series.c src/core/series.h src/core/sink.c src/core/sink.h \
-	src/core/snapshot.c src/core/snapshot.h src/core/timeline.c src/core/timeline.h \
-	src/core/unit_doubt.c src/core/unit_doubt.h src/core/value.c src/core/value.h \
-	src/core/window.c src/core/window.h \
+	src/core/bell.c src/core/bell.h src/core/cadence.c src/core/cadence.h \
+	src/core/clock_link.h src/core/figures.c src/core/figures.h src/core/frame.c \
+	src/core/frame.h src/core/histogram.c src/core/histogram.h src/core/history.c \
+	src/core/history.h src/core/hitch.c src/core/hitch.h src/core/hitch_finder.c \
+	src/core/hitch_finder.h src/core/input_status.h src/core/metadata.c src/core/metadata.h \
+	src/core/metric.c src/core/metric.h src/core/monitor.c src/core/monitor.h \
+	src/core/options.h src/core/reading_timeline.c src/core/reading_timeline.h \
+	src/core/readings.c src/core/readings.h src/core/sensors.c src/core/sensors.h \
+	src/core/series.c src/core/series.h src/core/sink.c src/core/sink.h src/core/snapshot.c \
+	src/core/snapshot.h src/core/timeline.c src/core/timeline.h src/core/unit_doubt.c \
+	src/core/unit_doubt.h src/core/value.c src/core/value.h src/core/window.c \
+	src/core/window.h \
 	src/core/cause/cause.c src/core/cause/cause.h src/core/cause/cause_finder.c \
 	src/core/cause/cause_finder.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
 	src/core/cause/load.c src/core/cause/load.h src/core/cause/presenter.c \
@@ -103,10 +105,10 @@ libframetail_a_SOURCES = \
 	src/history/launches.c src/history/launches.h src/history/log_figures.c \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
 	src/launch/command_digest.c src/launch/command_digest.h src/launch/diagnosis.c \
-	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/layer_files.c \
-	src/launch/layer_files.h src/launch/log_dir.c src/launch/log_dir.h \
-	src/launch/machine_notes.c src/launch/machine_notes.h src/launch/unlogged.c \
-	src/launch/unlogged.h \
+	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/game_search.c \
+	src/launch/game_search.h src/launch/layer_files.c src/launch/layer_files.h \
+	src/launch/log_dir.c src/launch/log_dir.h src/launch/machine_notes.c \
+	src/launch/machine_notes.h src/launch/unlogged.c src/launch/unlogged.h \
 	src/launch/loggers/layer.c src/launch/loggers/logger.c src/launch/loggers/logger.h \
 	src/launch/loggers/mangohud.c src/launch/loggers/mangohud_launch.c \
 	src/launch/loggers/mangohud_launch.h src/launch/loggers/mangohud_settings.c \
@@ -140,13 +142,15 @@ libframetail_a_SOURCES = \
 	src/output/run/report.h src/output/run/section_wording.c src/output/run/section_wording.h \
 	src/output/run/table.c src/output/run/table.h src/output/run/warning_wording.c \
 	src/session/browser.c src/session/browser.h src/session/console.c src/session/console.h \
-	src/session/input.h src/session/launch_input.c src/session/launch_keeper.c \
-	src/session/launch_keeper.h src/session/launching.c src/session/launching.h \
-	src/session/loop.c src/session/loop.h src/session/options.h src/session/progress.c \
-	src/session/progress.h src/session/replay_input.c src/session/result.c \
-	src/session/result.h src/session/sending.c src/session/sending.h src/session/sequence.c \
+	src/session/controls.c src/session/controls.h src/session/guidance.c \
+	src/session/guidance.h src/session/input.h src/session/launch_input.c \
+	src/session/launch_keeper.c src/session/launch_keeper.h src/session/launching.c \
+	src/session/launching.h src/session/loop.c src/session/loop.h src/session/options.h \
+	src/session/past.c src/session/past.h src/session/progress.c src/session/progress.h \
+	src/session/replay_input.c src/session/result.c src/session/result.h src/session/running.c \
+	src/session/running.h src/session/sending.c src/session/sending.h src/session/sequence.c \
 	src/session/session.c src/session/session.h src/session/source_input.c \
-	src/session/unwatched.c \
+	src/session/unwatched.c src/session/viewing.c src/session/viewing.h \
 	src/sinks/annotator.c src/sinks/annotator.h src/sinks/anonymiser.c src/sinks/anonymiser.h \
 	src/sinks/metrics_server.c src/sinks/metrics_server.h src/sinks/public_copy.c \
 	src/sinks/public_copy.h src/sinks/recorder.c src/sinks/recorder.h src/sinks/relay.c \
@@ -267,13 +271,13 @@ portable_unit_tests = \
 	tests/unit/test_focus tests/unit/test_gate tests/unit/test_instrument \
 	tests/unit/test_layer_log tests/unit/test_likeness tests/unit/test_limit \
 	tests/unit/test_machine_notes tests/unit/test_mark_effect tests/unit/test_marks \
-	tests/unit/test_options tests/unit/test_pacing tests/unit/test_privacy \
-	tests/unit/test_properties tests/unit/test_reading_timeline tests/unit/test_reorder \
-	tests/unit/test_repeated_cells tests/unit/test_review tests/unit/test_run \
-	tests/unit/test_samples tests/unit/test_screen tests/unit/test_sections \
-	tests/unit/test_seeking tests/unit/test_streams tests/unit/test_student_t \
-	tests/unit/test_tail tests/unit/test_thread_limit tests/unit/test_unit_doubt \
-	tests/unit/test_welch
+	tests/unit/test_options tests/unit/test_pacing tests/unit/test_past \
+	tests/unit/test_privacy tests/unit/test_properties tests/unit/test_reading_timeline \
+	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
+	tests/unit/test_run tests/unit/test_samples tests/unit/test_screen \
+	tests/unit/test_sections tests/unit/test_seeking tests/unit/test_streams \
+	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
+	tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
 	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \
@@ -287,8 +291,9 @@ e2e_tests = \
 	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
 	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
 	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
-	tests/e2e/test_run.py tests/e2e/test_sections.py tests/e2e/test_sides.py \
-	tests/e2e/test_sources.py tests/e2e/test_starting.py tests/e2e/test_stored.py
+	tests/e2e/test_run.py tests/e2e/test_second_monitor.py tests/e2e/test_sections.py \
+	tests/e2e/test_sides.py tests/e2e/test_sources.py tests/e2e/test_starting.py \
+	tests/e2e/test_stored.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 
@@ -428,4 +433,4 @@ EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png te
 	$(layer_inputs) $(game_inputs) tests/layer/no_memory.c tests/layer/null_driver.c \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
 	tests/bench/evenings.py tests/bench/impact.py tests/bench/layer_cost.py tests/bench/live.py \
-	tests/bench/reading.py tests/bench/shaders.py
+	tests/bench/past.py tests/bench/reading.py tests/bench/shaders.py

@@ -35,10 +35,10 @@ static bool pipe_open(struct source *source, const char *name)
     decoder_refuse_endless_lines(pipe.decoder);
     source->state = memory_copy(&pipe, 1, sizeof pipe);
     text_format(source->label, sizeof source->label, "%s", path_label(name));
-    text_format(
-        source->waiting, sizeof source->waiting,
-        "Waiting for frames on %s. Pipe in PresentMon --output_stdout, or one frame time a line.",
-        path_label(name));
+    text_format(source->waiting, sizeof source->waiting,
+                "Waiting for frames on %s. They can come from \"frametail send -\", from a logger, "
+                "or as one frame time a line.",
+                path_label(name));
     return true;
 }
 

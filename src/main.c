@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/config.h"
+#include "cli/config_saving.h"
 #include "cmd/commands.h"
 #include "os/allocation.h"
 #include "os/debug_log.h"
@@ -125,6 +126,8 @@ static enum status run(struct invocation *invocation, const struct command *name
     log_arguments(invocation, arguments);
     if (!invocation->common.ignores_config && !take_preferences(invocation))
         return STATUS_USAGE;
+    if (!invocation->common.ignores_config)
+        invocation->common.session.save_view = config_save_view;
     return command->run(&invocation->common, invocation->own);
 }
 

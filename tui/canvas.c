@@ -39,6 +39,7 @@ void canvas_reset(struct canvas *canvas, int columns, int rows)
         canvas->cells = memory_resize(canvas->cells, count, sizeof *canvas->cells);
     canvas->columns = columns;
     canvas->rows = rows;
+    canvas->buttons.count = 0;
     for (size_t i = 0; i < count; i++)
         canvas->cells[i] = (struct cell){' ', STYLE_PLAIN};
 }
@@ -95,6 +96,13 @@ void area_fill(struct area area, enum style style, uint32_t character)
     for (int y = 0; y < area.rect.height; y++)
         for (int x = 0; x < area.rect.width; x++)
             area_put(area, x, y, style, character);
+}
+
+void area_restyle(struct area area, enum style style)
+{
+    for (int y = area.rect.y; y < area.rect.y + area.rect.height; y++)
+        for (int x = area.rect.x; x < area.rect.x + area.rect.width; x++)
+            area.canvas->cells[y * area.canvas->columns + x].style = style;
 }
 
 /* Half a wide character cannot be shown, so writing over either half removes both. */
@@ -233,5 +241,11 @@ int area_labelled(struct area line, int x, enum style label_style, const char *l
 
 int area_hint(struct area line, int x, const char *key, const char *text)
 {
+    const int width = text_width(key) + 1 + text_width(text);
+    struct buttons *buttons = &line.canvas->buttons;
+
+    if (x + width <= line.rect.width && line.rect.height > 0 && buttons->count < BUTTONS_MAX)
+        buttons->items[buttons->count++] =
+            (struct button){{line.rect.x + x, line.rect.y, width, 1}, key};
     return area_labelled(line, x, STYLE_ACCENT, key, STYLE_LABEL, text);
 }

@@ -8,6 +8,7 @@
 #define CANVAS_COLUMNS_MAX 1000
 #define CANVAS_ROWS_MAX 400
 #define GRAPH_SHADES 4
+#define BUTTONS_MAX 48
 /* In the cell that the right half of a wide character covers. */
 #define CELL_COVERED 0
 
@@ -51,16 +52,28 @@ struct cell {
     enum style style;
 };
 
+struct rect {
+    int x, y, width, height;
+};
+
+/* A key's hint, which can be clicked. It starts with the key's name. */
+struct button {
+    struct rect rect;
+    const char *key_name;
+};
+
+struct buttons {
+    struct button items[BUTTONS_MAX];
+    size_t count;
+};
+
 /* All zeros is a canvas of no size. */
 struct canvas {
     int columns, rows;
     enum glyphs glyphs;
     bool has_unicode; /* else any character that has no stand-in becomes "?" */
     struct cell *cells;
-};
-
-struct rect {
-    int x, y, width, height;
+    struct buttons buttons;
 };
 
 /* A part of a canvas. Positions count from its corner, and nothing is drawn outside it. */
@@ -88,6 +101,8 @@ struct area area_part(struct area area, struct rect rect);
 struct area area_cut(struct area area, int x, int y, int width, int height);
 struct area area_line(struct area area, int y);
 void area_fill(struct area area, enum style style, uint32_t character);
+/* Give all that has been drawn one style. */
+void area_restyle(struct area area, enum style style);
 void area_put(struct area area, int x, int y, enum style style, uint32_t character);
 /* Returns the column after the text. Text that does not fit ends in an ellipsis. */
 int area_text(struct area area, int x, int y, enum style style, const char *text);
@@ -101,7 +116,7 @@ struct area area_box(struct area area, struct captions captions);
 /* A label and a value on a line, if both fit. Returns the column for the next such pair. */
 int area_labelled(struct area line, int x, enum style label_style, const char *label,
                   enum style style, const char *value);
-/* The same for a key and what it does. */
+/* The same for a key and what it does, which is a button too. The name must outlive the canvas. */
 int area_hint(struct area line, int x, const char *key, const char *text);
 /* One height a column, standing on the area's bottom edge. */
 void area_columns(struct area area, const double *heights, enum style style);

@@ -4,74 +4,92 @@
 
 #include "core/monitor.h"
 #include "os/clock.h"
+#include "sources/decode/scenes.h"
 #include "tui/screens/history.h"
 #include "tui/screens/screen.h"
 #include "tui/terminal.h"
 
+#define MESSAGE_FOR_NS (8 * NS_PER_S)
 #define LOW_BANDWIDTH_SPACING_NS (480 * NS_PER_MS)
 
 struct dashboard {
     struct dashboard_options options;
     struct terminal *terminal;
-    struct monitor *monitor;
-    struct monitor *frozen; /* the copy that a paused live view shows, or NULL */
+    struct monitor *monitor; /* the one that marks go to; the stack may show an earlier one */
     struct screen_stack stack;
+    struct buttons buttons; /* of the last picture */
+    int64_t message_until_ns;
     uint64_t shown_digest;
     int64_t shown_ns;
     bool is_urgent; /* the user is waiting for the next picture */
 };
 
-static void thaw(struct dashboard *dashboard)
+static void say(struct dashboard *dashboard, struct sentence message, bool has_marked)
 {
-    monitor_free(dashboard->frozen);
-    dashboard->frozen = NULL;
-    dashboard->stack.monitor = dashboard->monitor;
+    dashboard->stack.view.message = message;
+    dashboard->stack.view.has_marked = has_marked;
+    dashboard->message_until_ns = clock_now_ns() + MESSAGE_FOR_NS;
+    dashboard->is_urgent = true;
 }
 
-/* Mark the last moment on the screen, which in a paused view lies some time back. */
-static void mark(const struct dashboard *dashboard)
+/* Mark a moment of the run that is shown, or name the mark that is there. */
+static void send_mark(const struct dashboard *dashboard, int64_t at_ns, const char *name)
+{
+    const struct stream *shown = monitor_followed(dashboard->stack.monitor);
+    const struct stream *latest =
+        streams_find_run(&dashboard->monitor->streams, stream_run_key(shown));
+
+    if (latest != NULL)
+        dashboard->options.mark(
+            dashboard->options.context,
+            &(struct log_event){
+                .kind = EVENT_MARK,
+                .key = name,
+                .text = shown->id.process,
+                .origin = latest->id.origin,
+                .count = (uint64_t)(MAX(latest->run->axis.now_ns - at_ns, 0) / NS_PER_MS)});
+}
+
+static void mark(struct dashboard *dashboard)
 {
     const struct stream *shown = monitor_followed(dashboard->stack.monitor);
 
     if (shown == NULL)
         return;
+    send_mark(dashboard, shown->run->axis.now_ns, NULL);
+    say(dashboard, (struct sentence){"Marked."}, true);
+}
 
-    const struct stream *live =
-        streams_find_run(&dashboard->monitor->streams, stream_run_key(shown));
-    struct log_event event = {
-        .kind = EVENT_MARK, .text = shown->id.process, .origin = shown->id.origin};
-    if (dashboard->frozen != NULL)
-        monitor_event(dashboard->frozen, &event);
-    if (live != NULL) {
-        event.origin = live->id.origin;
-        event.count =
-            (uint64_t)(MAX(live->run->axis.now_ns - shown->run->axis.now_ns, 0) / NS_PER_MS);
-        dashboard->options.mark(dashboard->options.context, &event);
-    }
+static void name_mark(const struct dashboard *dashboard, const char *typed)
+{
+    const struct mark *last = screen_stack_last_mark(&dashboard->stack);
+    char name[SECTION_NAME_SIZE];
+
+    scene_name(name, "mark", span_of(typed));
+    if (last != NULL && name[0] != '\0')
+        send_mark(dashboard, last->at_ns, name);
 }
 
 static void act(struct dashboard *dashboard, enum action action)
 {
-    struct monitor *monitor = dashboard->monitor, *frozen = dashboard->frozen;
-    const bool goes_on = screen_stack_act(&dashboard->stack, action);
+    const struct dashboard_options *options = &dashboard->options;
+    struct view_options *view = &dashboard->stack.view.options;
 
-    if (frozen != NULL) {
-        monitor_set_window(monitor, frozen->measure.window_ns);
-        monitor_pick(monitor, frozen->picked_key);
-    }
-    if (!goes_on)
+    if (!screen_stack_act(&dashboard->stack, action))
         return;
-    if (action == ACTION_MARK)
+    if (action == ACTION_MARK) {
         mark(dashboard);
-    if (frozen != NULL && (action == ACTION_PAUSE || action == ACTION_RESET))
-        thaw(dashboard);
-    else if (action == ACTION_PAUSE && dashboard->options.playback == NULL)
-        dashboard->stack.monitor = dashboard->frozen = monitor_copy(monitor);
-    else if (action == ACTION_MOUSE)
+    } else if (action == ACTION_SAVE_VIEW) {
+        say(dashboard, options->save_view(options->context, view), false);
+    } else if (action == ACTION_MOUSE) {
+        view->ignores_mouse = !view->ignores_mouse;
         terminal_toggle_mouse(dashboard->terminal);
-    else if (action == ACTION_REDRAW)
+    } else if (action == ACTION_REDRAW) {
         terminal_forget(dashboard->terminal);
-    dashboard->options.act(dashboard->options.context, action);
+    }
+    options->act(options->context, action);
+    if (action == ACTION_HITCH_BACK && dashboard->stack.playback == NULL)
+        say(dashboard, (struct sentence){"No hitch to go back to."}, false);
 }
 
 static void send_request(struct dashboard *dashboard)
@@ -79,7 +97,9 @@ static void send_request(struct dashboard *dashboard)
     const struct request request = dashboard->stack.request;
 
     dashboard->stack.request = (struct request){0};
-    if (request.kind != REQUEST_NONE || request.task != TASK_NONE)
+    if (request.kind == REQUEST_NAME_MARK)
+        name_mark(dashboard, request.text);
+    else if (request.kind != REQUEST_NONE || request.task != TASK_NONE)
         dashboard->options.request(dashboard->options.context, &request);
 }
 
@@ -88,17 +108,40 @@ static void on_key(void *context, int key)
     struct dashboard *dashboard = context;
 
     send_request(dashboard);
+    say(dashboard, (struct sentence){""}, false);
+
+    /* Live, the first frame may have come since the last picture, so the keys of both work. */
+    const struct playback *playback = dashboard->stack.playback;
     if (screen_stack_key(&dashboard->stack, key))
-        act(dashboard, keys_action(key, keys_scope(dashboard->stack.playback)));
+        act(dashboard,
+            keys_action(key, keys_scopes(playback) | (playback == NULL ? SCOPE_FREE : 0)));
     send_request(dashboard);
-    dashboard->is_urgent = true;
+}
+
+/* The key whose hint is clicked, or INPUT_NONE. A popup takes every click itself. */
+static int clicked_key(const struct dashboard *dashboard, struct mouse mouse)
+{
+    const struct screen_stack *stack = &dashboard->stack;
+    const struct buttons *buttons = &dashboard->buttons;
+
+    if (mouse.kind != MOUSE_PRESS || stack->screens[stack->count - 1].type->is_popup)
+        return INPUT_NONE;
+    for (const struct button *each = buttons->items; each < buttons->items + buttons->count; each++)
+        if (rect_contains(each->rect, mouse.x, mouse.y))
+            return keys_named(each->key_name, (size_t)(mouse.x - each->rect.x));
+    return INPUT_NONE;
 }
 
 /* A request waits for the end of the input, so that only the last step of a drag is measured. */
 static void on_mouse(void *context, struct mouse mouse)
 {
     struct dashboard *dashboard = context;
+    const int key = clicked_key(dashboard, mouse);
 
+    if (key != INPUT_NONE) {
+        on_key(dashboard, key);
+        return;
+    }
     if (mouse.kind != MOUSE_DRAG && mouse.kind != MOUSE_RELEASE)
         send_request(dashboard);
 
@@ -145,7 +188,6 @@ struct dashboard *dashboard_open(struct event_base *base, struct monitor *monito
 
     *dashboard = (struct dashboard){.options = options, .monitor = monitor, .is_urgent = true};
     screen_stack_start(&dashboard->stack, monitor, options.display);
-    dashboard->stack.playback = options.playback;
     dashboard->stack.view.options = options.view;
     dashboard->stack.view.history = options.history;
     options.history->is_open = options.history->is_alone;
@@ -161,6 +203,18 @@ struct dashboard *dashboard_open(struct event_base *base, struct monitor *monito
     return dashboard;
 }
 
+void dashboard_turn_to(struct dashboard *dashboard, struct monitor *monitor,
+                       const struct playback *playback)
+{
+    dashboard->stack.monitor = monitor;
+    dashboard->stack.playback = playback;
+}
+
+void dashboard_ring(struct dashboard *dashboard)
+{
+    terminal_ring(dashboard->terminal);
+}
+
 /* A number that changes when the picture might, apart from through keys. */
 static uint64_t digest_of(const struct monitor *monitor, const struct input_status *input)
 {
@@ -172,7 +226,10 @@ static uint64_t digest_of(const struct monitor *monitor, const struct input_stat
         input->trouble != NULL,
         input->probe_notice != NULL,
         playback != NULL ? (uint64_t)playback->position_ns + playback->whole->revision : 0,
-        keys_scope(playback),
+        keys_scopes(playback),
+        input->offers_demo,
+        input->loggers != NULL,
+        input->unlogged_game != NULL ? span_hash(span_of(input->unlogged_game), 0) : 0,
     };
 
     return span_hash(span_of(input->waiting),
@@ -188,12 +245,15 @@ void dashboard_show(struct dashboard *dashboard, const struct input_status *inpu
     const bool is_too_soon = dashboard->options.view.low_bandwidth &&
                              now_ns - dashboard->shown_ns < LOW_BANDWIDTH_SPACING_NS;
 
+    if (dashboard->stack.view.message.text[0] != '\0' && now_ns > dashboard->message_until_ns)
+        say(dashboard, (struct sentence){""}, false);
     if (!dashboard->is_urgent && (digest == dashboard->shown_digest || is_too_soon))
         return;
     struct canvas *canvas = terminal_begin(dashboard->terminal);
     if (canvas == NULL)
         return;
-    screen_stack_draw(&dashboard->stack, canvas, input, dashboard->frozen != NULL);
+    screen_stack_draw(&dashboard->stack, canvas, input);
+    dashboard->buttons = canvas->buttons;
     terminal_show(dashboard->terminal);
     dashboard->shown_digest = digest;
     dashboard->shown_ns = now_ns;
@@ -209,7 +269,6 @@ bool dashboard_close(struct dashboard *dashboard)
 {
     const bool is_usable = terminal_close(dashboard->terminal);
 
-    thaw(dashboard);
     free(dashboard);
     return is_usable;
 }

@@ -12,13 +12,14 @@ struct dashboard;
 struct dashboard_options {
     struct display_options display;
     struct view_options view;
-    const struct playback *playback; /* NULL when live */
-    struct history_list *history;    /* it is the first screen if it `is_alone` */
+    struct history_list *history; /* it is the first screen if it `is_alone` */
     /* Takes each EVENT_MARK of the user's, and passes it on to the monitor. */
     void (*mark)(void *context, const struct log_event *mark);
     /* Called for each key once the view has done its part, and for a hang-up with ACTION_QUIT. */
     void (*act)(void *context, enum action action);
     void (*request)(void *context, const struct request *request);
+    /* Keep the view for the next start, and say what came of that. */
+    struct sentence (*save_view)(void *context, const struct view_options *view);
     /* Asks for a call of dashboard_show. */
     void (*refresh)(void *context);
     void *context;
@@ -26,6 +27,10 @@ struct dashboard_options {
 
 struct dashboard *dashboard_open(struct event_base *base, struct monitor *monitor,
                                  struct dashboard_options options, struct error *error);
+/* Show this monitor from now on. The playback is NULL when live. */
+void dashboard_turn_to(struct dashboard *dashboard, struct monitor *monitor,
+                       const struct playback *playback);
+void dashboard_ring(struct dashboard *dashboard);
 void dashboard_show(struct dashboard *dashboard, const struct input_status *input);
 /* The series and the kind of low that are on the screen. */
 struct display_options dashboard_display(const struct dashboard *dashboard);

@@ -38,6 +38,9 @@ enum action {
     ACTION_GLANCE,
     ACTION_ZOOM_PANE,
     ACTION_MARK,
+    ACTION_NAME_MARK,
+    ACTION_SAVE_VIEW,
+    ACTION_DEMO,
     ACTION_WARNINGS,
     ACTION_HELP,
     ACTION_HITCH_LIST,
@@ -67,13 +70,23 @@ enum action {
     ACTION_SHIFT_ON,
 };
 
-/* Each has the keys of those before it too. */
-enum key_scope { SCOPE_ALWAYS, SCOPE_REPLAY, SCOPE_OVERLAY };
+/* Where a key works, as bits of a set. */
+enum key_scope {
+    SCOPE_WAITING = 1 << 0, /* for the first frame */
+    SCOPE_FREE = 1 << 1,    /* the same, in a session that may be left for the demo */
+    SCOPE_LIVE = 1 << 2,
+    SCOPE_PAST = 1 << 3, /* of a live view */
+    SCOPE_REPLAY = 1 << 4,
+    SCOPE_OVERLAY = 1 << 5,
+    SCOPE_PLAYER = SCOPE_PAST | SCOPE_REPLAY,
+    SCOPE_FRAMES = SCOPE_LIVE | SCOPE_PLAYER,
+    SCOPE_ALWAYS = SCOPE_WAITING | SCOPE_FRAMES,
+};
 
 struct binding {
     int key;
     enum action action;
-    enum key_scope scope;
+    unsigned scopes;
     const char *name; /* NULL if the help names it with a row above */
     const char *help;
     const char *hint; /* for the bottom line, or NULL */
@@ -82,8 +95,11 @@ struct binding {
 extern const struct binding bindings[];
 extern const size_t binding_count;
 
-enum key_scope keys_scope(const struct playback *playback);
-enum action keys_action(int key, enum key_scope scope);
+/* The scopes of a view that has frames. */
+unsigned keys_scopes(const struct playback *playback);
+enum action keys_action(int key, unsigned scopes);
+/* The key that a name such as "Up/Down" has at one of its bytes, or past its end the first. */
+int keys_named(const char *name, size_t at);
 /* Terminals differ in what they send for Enter and Backspace. */
 int key_of_byte(int byte);
 

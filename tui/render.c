@@ -12,26 +12,14 @@ static void gather_notices(struct render_context *context)
 
     if (context->input->trouble != NULL)
         messages_add(&context->notices, "trouble", "%s", context->input->trouble);
+    if (context->input->unlogged_game != NULL && context->snapshot.has_frames)
+        messages_add(&context->notices, "unlogged", "%s", context->input->unlogged_game);
     /* Every log is short for its first second, and the panes should not jump when that ends. */
     lasting.warnings[WARNING_SHORT] &= context->input->state != STATE_LIVE;
     wording_warnings(&lasting, &context->notices);
     wording_strain(&lasting.window_strain, &context->notices);
     if (context->input->probe_notice != NULL)
         messages_add(&context->notices, "probe", "%s", context->input->probe_notice);
-}
-
-static const struct hitch *selected_hitch(const struct render_context *context)
-{
-    const struct playback *playback = context->input->playback;
-    const struct snapshot *snapshot = &context->snapshot;
-
-    if (!snapshot_has_intervals(snapshot))
-        return NULL;
-    if (context->cursor != NULL)
-        return hitch_list_at(snapshot->hitch_list, playback->cursor_ns);
-    if (playback == NULL && context->view->hitch_run == snapshot->key)
-        return hitch_list_at(snapshot->hitch_list, context->view->hitch_ns);
-    return NULL;
 }
 
 static void take_replay(struct render_context *context, const struct playback *playback)
@@ -41,6 +29,8 @@ static void take_replay(struct render_context *context, const struct playback *p
     context->cursor = playback->cursor;
     if (playback->cursor != NULL)
         context->end_ns = MIN(now->to_ns, playback->cursor_ns + context->span_ns / 2);
+    if (playback->cursor != NULL && snapshot_has_intervals(now))
+        context->hitch = hitch_list_at(now->hitch_list, playback->cursor_ns);
     if (playback->whole != NULL && playback->overlay != NULL) {
         context->second = snapshot_of_followed(playback->overlay->monitor, context->view->display);
         context->whole = snapshot_of_run(playback->whole, now->key, now->display);
@@ -67,23 +57,21 @@ static void take_mark(struct render_context *context)
 }
 
 void render_begin(struct render_context *context, const struct monitor *monitor,
-                  const struct input_status *input, const struct view *view, bool is_frozen)
+                  const struct input_status *input, const struct view *view)
 {
     const struct monitor *whole = input->playback != NULL ? input->playback->whole : NULL;
 
     *context = (struct render_context){.snapshot = snapshot_of_followed(monitor, view->display),
                                        .loaded_rows = whole != NULL ? monitor_rows(whole) : 0,
-                                       .replay_marks = whole != NULL ? &whole->marks : NULL,
+                                       .marks = whole != NULL ? &whole->marks : &monitor->marks,
                                        .input = input,
-                                       .view = view,
-                                       .is_frozen = is_frozen};
+                                       .view = view};
     context->span_ns = view_span_ns(view, context->snapshot.measure.window_ns);
     context->end_ns = context->snapshot.to_ns;
     if (context->snapshot.has_frames)
         context->outline = snapshot_outline(&context->snapshot, whole);
     if (input->playback != NULL)
         take_replay(context, input->playback);
-    context->hitch = selected_hitch(context);
     take_mark(context);
     gather_notices(context);
 }

@@ -1,4 +1,4 @@
-/* What a screen asks of a replay or of the history, beyond the action of one key. */
+/* What a screen asks of a player or of the history, beyond the action of one key. */
 #ifndef FRAMETAIL_TUI_REQUEST_H
 #define FRAMETAIL_TUI_REQUEST_H
 
@@ -6,11 +6,12 @@
 
 enum request_kind {
     REQUEST_NONE,
-    REQUEST_GO_TO,  /* from_ns */
-    REQUEST_CURSOR, /* on the longest frame that ends from from_ns to to_ns */
-    REQUEST_RANGE,  /* select from_ns to to_ns */
-    REQUEST_SAVE,   /* the range, in the file called text */
-    REQUEST_SHIFT,  /* draw the second log later by from_ns */
+    REQUEST_GO_TO,     /* from_ns */
+    REQUEST_CURSOR,    /* on the longest frame that ends from from_ns to to_ns */
+    REQUEST_RANGE,     /* select from_ns to to_ns */
+    REQUEST_SAVE,      /* the range, in the file called text */
+    REQUEST_NAME_MARK, /* call the last mark text */
+    REQUEST_SHIFT,     /* draw the second log later by from_ns */
 };
 
 enum history_task {

@@ -359,6 +359,14 @@ struct canvas *terminal_begin(struct terminal *terminal)
     return &terminal->next;
 }
 
+void terminal_ring(struct terminal *terminal)
+{
+    if (!is_ready(terminal))
+        return;
+    tty_queue(terminal->tty, "\a");
+    tty_send(terminal->tty);
+}
+
 void terminal_toggle_mouse(struct terminal *terminal)
 {
     terminal->ignores_mouse = !terminal->ignores_mouse;

@@ -43,6 +43,8 @@ struct canvas *terminal_begin(struct terminal *terminal);
 void terminal_show(struct terminal *terminal);
 /* While the mouse is off, the terminal selects text with it. It starts on. */
 void terminal_toggle_mouse(struct terminal *terminal);
+/* Sound its bell, unless it is behind. */
+void terminal_ring(struct terminal *terminal);
 /* Make the next picture a whole one. */
 void terminal_forget(struct terminal *terminal);
 

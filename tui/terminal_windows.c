@@ -193,6 +193,14 @@ void terminal_show(struct terminal *terminal)
     send_queue(terminal);
 }
 
+void terminal_ring(struct terminal *terminal)
+{
+    if (write_queue_bytes(&terminal->queue) > 0)
+        return;
+    write_queue_add(&terminal->queue, span_of("\a"));
+    send_queue(terminal);
+}
+
 void terminal_toggle_mouse(struct terminal *terminal)
 {
     terminal->ignores_mouse = !terminal->ignores_mouse;

@@ -2,6 +2,10 @@
 
 #include "core/monitor.h"
 
+const char *const glyphs_names[GLYPHS_AUTOMATIC] = {
+    [GLYPHS_BRAILLE] = "braille", [GLYPHS_BLOCKS] = "blocks", [GLYPHS_ASCII] = "ascii"};
+const char *const graph_unit_names[GRAPH_UNIT_COUNT] = {[GRAPH_MS] = "ms", [GRAPH_FPS] = "fps"};
+
 static const int64_t ladder_ms[] = {10,   20,    50,    100,   200,    500,    1000,  2000,
                                     5000, 10000, 30000, 60000, 120000, 300000, 600000};
 
@@ -34,37 +38,6 @@ static void next_series(struct view *view, const struct monitor *monitor)
         if (snapshot.has_series[kind])
             view->display.frames = kind;
     }
-}
-
-/* With none chosen, either way starts at the latest. Going on past the latest chooses none. */
-static void choose_hitch(struct view *view, const struct monitor *monitor, bool goes_back)
-{
-    const struct snapshot snapshot = snapshot_of_followed(monitor, view->display);
-
-    if (!snapshot_has_intervals(&snapshot))
-        return;
-
-    const struct hitch_list *hitches = snapshot.hitch_list;
-    const struct hitch *chosen =
-        view->hitch_run == snapshot.key ? hitch_list_at(hitches, view->hitch_ns) : NULL;
-    size_t age = 0;
-    while (chosen != NULL && hitch_list_recent(hitches, age) != chosen)
-        age++;
-    if (chosen != NULL && goes_back)
-        age += hitch_list_recent(hitches, age + 1) != NULL;
-    else if (chosen != NULL)
-        age = age > 0 ? age - 1 : hitches->count;
-    chosen = hitch_list_recent(hitches, age);
-    view->hitch_run = chosen != NULL ? snapshot.key : 0;
-    view->hitch_ns = chosen != NULL ? chosen->first_end_ns : 0;
-}
-
-void view_choose_hitch(struct view *view, const struct monitor *monitor, int64_t first_end_ns)
-{
-    const struct stream *stream = monitor_followed(monitor);
-
-    view->hitch_run = stream != NULL ? stream_run_key(stream) : 0;
-    view->hitch_ns = first_end_ns;
 }
 
 static bool is_probed(const struct monitor *monitor)
@@ -102,19 +75,16 @@ void view_act(struct view *view, struct monitor *monitor, enum action action)
         view->graph.top = 0;
         break;
     case ACTION_GLANCE:
-        view->alone = view->alone == &panes[PANE_GLANCE] ? NULL : &panes[PANE_GLANCE];
+        view->options.alone =
+            view->options.alone == &panes[PANE_GLANCE] ? NULL : &panes[PANE_GLANCE];
         break;
     case ACTION_ZOOM_PANE:
-        view->alone = pane_next_zoomed(view->alone, is_probed(monitor) ? IF_PROBED : 0);
+        view->options.alone =
+            pane_next_zoomed(view->options.alone, is_probed(monitor) ? IF_PROBED : 0);
         break;
     case ACTION_BACK:
-        view->alone = NULL;
+        view->options.alone = NULL;
         view->span_ns = 0;
-        view->hitch_run = 0;
-        break;
-    case ACTION_HITCH_BACK:
-    case ACTION_HITCH_ON:
-        choose_hitch(view, monitor, action == ACTION_HITCH_BACK);
         break;
     default:
         break;

@@ -45,10 +45,10 @@ struct graph_data {
 struct view {
     struct display_options display;
     struct view_options options; /* as given at the start, until keys change them */
-    const struct pane *alone;    /* NULL for all of them */
     int64_t span_ns;             /* of the graph; 0 for the whole window */
-    uint64_t hitch_run;          /* with hitch_ns, the hitch that was chosen live; 0 for none */
-    int64_t hitch_ns;
+    unsigned shown_panes;        /* in the last picture, each as its pane_bit */
+    struct sentence message;     /* on what a key has just done; often empty */
+    bool has_marked;             /* that key was the one for a mark */
     struct graph_data graph;
     struct time_scale track;            /* the whole run's line, and a replay's progress under it */
     struct rect hitch_list;             /* the pane of hitches */
@@ -63,8 +63,6 @@ static inline int64_t view_span_ns(const struct view *view, int64_t window_ns)
     return view->span_ns > 0 ? MIN(view->span_ns, window_ns) : window_ns;
 }
 
-/* Choose, live, the recent hitch whose first frame ended then. */
-void view_choose_hitch(struct view *view, const struct monitor *monitor, int64_t first_end_ns);
 /* Carry out as much of an action as is the view's. The window's size is set in the monitor. */
 void view_act(struct view *view, struct monitor *monitor, enum action action);
 

@@ -5,127 +5,7 @@
 
 #include "base/text.h"
 
-/*
- * A frame is taken as a row of 32-bit words. It is packed as a mask of the words that differ from
- * those of the frame before, and then their differences, all in seven bits to a byte.
- */
-#define WORDS (sizeof(struct replay_frame) / sizeof(uint32_t))
-#define PACKED_FRAME_MAX_BYTES (10 + 5 * WORDS)
-
-_Static_assert(WORDS <= 64, "the mask has one bit for each word of a frame");
-
-static uint8_t *put_number(uint8_t *out, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        *out++ = (uint8_t)(number | 0x80);
-    *out++ = (uint8_t)number;
-    return out;
-}
-
-static inline uint64_t take_number(const uint8_t **in)
-{
-    uint64_t number = 0;
-
-    for (unsigned shift = 0;; shift += 7) {
-        const uint8_t byte = *(*in)++;
-
-        number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
-    }
-}
-
-static uint8_t *pack(const struct replay_frame *frames)
-{
-    uint8_t bytes[STORE_BLOCK_FRAMES * PACKED_FRAME_MAX_BYTES], *out = bytes;
-    uint32_t before[WORDS] = {0}, words[WORDS];
-
-    for (size_t i = 0; i < STORE_BLOCK_FRAMES; i++) {
-        uint64_t changed = 0;
-
-        memcpy(words, &frames[i], sizeof words);
-        for (size_t word = 0; word < WORDS; word++)
-            changed |= (uint64_t)(words[word] != before[word]) << word;
-        for (out = put_number(out, changed); changed != 0; changed &= changed - 1) {
-            const int word = __builtin_ctzll(changed);
-            const uint32_t step = words[word] - before[word];
-
-            /* The sign goes in the lowest bit, so that a small step down is a small number too. */
-            out = put_number(out, step << 1 ^ (0 - (step >> 31)));
-            before[word] = words[word];
-        }
-    }
-    return memory_copy(bytes, (size_t)(out - bytes), 1);
-}
-
-static void unpack(const uint8_t *in, struct replay_frame *frames)
-{
-    uint32_t words[WORDS] = {0};
-
-    for (size_t i = 0; i < STORE_BLOCK_FRAMES; i++) {
-        for (uint64_t changed = take_number(&in); changed != 0; changed &= changed - 1) {
-            const uint32_t number = (uint32_t)take_number(&in);
-
-            words[__builtin_ctzll(changed)] += number >> 1 ^ (0 - (number & 1));
-        }
-        memcpy(&frames[i], words, sizeof words);
-    }
-}
-
-void store_add(struct store *store, const struct replay_frame *item)
-{
-    const size_t block = store->count / STORE_BLOCK_FRAMES;
-    struct replay_frame *slot = &store->open[store->count++ % STORE_BLOCK_FRAMES];
-
-    /* The padding is left out, since whatever it holds would be packed too. */
-    memcpy(slot, item, offsetof(struct replay_frame, is_kept) + sizeof item->is_kept);
-    memcpy(&slot->frame, &item->frame, offsetof(struct frame, mode) + sizeof item->frame.mode);
-    if (store->count % STORE_BLOCK_FRAMES != 0)
-        return;
-    store->blocks =
-        memory_grow(store->blocks, block, &store->block_capacity, sizeof *store->blocks);
-    store->blocks[block] = (struct store_block){item->at_ns, pack(store->open)};
-}
-
-const struct replay_frame *store_read(struct store_reader *reader, size_t index)
-{
-    const struct store *store = reader->store;
-    const size_t block = index / STORE_BLOCK_FRAMES, end = (block + 1) * STORE_BLOCK_FRAMES;
-
-    ASSERT(index < store->count);
-    if (end > store->count)
-        return &store->open[index % STORE_BLOCK_FRAMES];
-    if (reader->end != end)
-        unpack(store->blocks[block].bytes, reader->frames);
-    reader->end = end;
-    return &reader->frames[index % STORE_BLOCK_FRAMES];
-}
-
-size_t store_count_until(const struct store *store, int64_t at_ns)
-{
-    struct store_reader reader = {.store = store};
-    size_t low = 0, high = store->count / STORE_BLOCK_FRAMES;
-
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (store->blocks[middle].last_ns <= at_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-
-    size_t count = low * STORE_BLOCK_FRAMES;
-    while (count < store->count && store_read(&reader, count)->at_ns <= at_ns)
-        count++;
-    return count;
-}
-
-void store_free(struct store *store)
-{
-    for (size_t i = 0; i < store->count / STORE_BLOCK_FRAMES; i++)
-        free(store->blocks[i].bytes);
-    free(store->blocks);
-}
+#define ALLOCATION_OVERHEAD_BYTES 16
 
 void replay_buffer_init(struct replay_buffer *buffer, struct measure_options measure,
                         const char *process)
@@ -167,6 +47,18 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
     store_add(&buffer->frames, &item);
 }
 
+static size_t text_bytes(const char *text)
+{
+    return text != NULL ? strlen(text) + 1 + ALLOCATION_OVERHEAD_BYTES : 0;
+}
+
+static size_t event_bytes(const struct log_event *event)
+{
+    return sizeof(struct replay_event) + (event->cause != NULL ? sizeof *event->cause : 0) +
+           (event->load != NULL ? sizeof *event->load : 0) + text_bytes(event->key) +
+           text_bytes(event->text) + text_bytes(event->origin);
+}
+
 static void add_event(struct replay_buffer *buffer, size_t frames, const struct log_event *event)
 {
     struct replay_event item = {frames, *event};
@@ -182,6 +74,7 @@ static void add_event(struct replay_buffer *buffer, size_t frames, const struct 
     for (; place > 0 && buffer->events[place - 1].before_frame > frames; place--)
         buffer->events[place] = buffer->events[place - 1];
     buffer->events[place] = item;
+    buffer->event_bytes += event_bytes(event);
 }
 
 static void on_event(void *context, const struct log_event *event)
@@ -217,10 +110,13 @@ void replay_buffer_feed(const struct replay_buffer *buffer, struct replay_place 
 {
     struct store_reader reader = {.store = &buffer->frames};
 
+    ASSERT(place->frames >= buffer->start.frames && place->events >= buffer->start.events);
     for (;;) {
-        while (place->events < buffer->event_count &&
-               buffer->events[place->events].before_frame <= place->frames)
-            sink_event(&sink, buffer->events[place->events++].event);
+        for (size_t i = place->events - buffer->start.events;
+             i < buffer->event_count && buffer->events[i].before_frame <= place->frames; i++) {
+            place->events++;
+            sink_event(&sink, buffer->events[i].event);
+        }
         if (place->frames >= frames)
             return;
 
@@ -241,15 +137,84 @@ bool replay_buffer_is_in_run(const struct replay_buffer *buffer, const struct ru
     return true;
 }
 
+struct measure_options replay_buffer_skipping_measure(const struct replay_buffer *buffer)
+{
+    struct measure_options measure = buffer->whole->measure;
+
+    measure.keeps_hitches = measure.keeps_parts = false;
+    measure.selection = (struct selection){{PICK_ALL}, 1};
+    measure.has_skip = measure.has_until = true;
+    measure.skip_ns = INT64_MAX;
+    measure.until_ns = 0;
+    return measure;
+}
+
+struct replay_place replay_buffer_end(const struct replay_buffer *buffer)
+{
+    return (struct replay_place){buffer->frames.count, buffer->start.events + buffer->event_count};
+}
+
+static void forget_events(struct replay_buffer *buffer, size_t count)
+{
+    if (count == 0)
+        return;
+    for (const struct replay_event *item = buffer->events; item < buffer->events + count; item++) {
+        buffer->event_bytes -= event_bytes(&item->event);
+        free((void *)item->event.cause);
+        free((void *)item->event.load);
+        free((void *)item->event.key);
+        free((void *)item->event.text);
+        free((void *)item->event.origin);
+    }
+    buffer->event_count -= count;
+    memmove(buffer->events, buffer->events + count, buffer->event_count * sizeof *buffer->events);
+}
+
+/* Those from before a moment of the log's clock, once their sections have counted them. */
+static void forget_hitches(const struct streams *streams, int64_t before_ns)
+{
+    for (size_t i = 0; i < streams->count; i++) {
+        const struct stream *stream = streams->items[i];
+
+        for (enum series_kind kind = 0; stream->run != NULL && kind < SERIES_COUNT; kind++) {
+            struct series *series = stream->run->series[kind];
+
+            if (series == NULL || series->finder.list.filed == 0)
+                continue;
+            hitch_finder_forget(
+                &series->finder,
+                MIN(hitch_list_find(&series->finder.list, before_ns - stream->activity.offset_ns),
+                    series->finder.list.filed));
+            stream->run->is_ending_fresh = false;
+        }
+    }
+}
+
+void replay_buffer_forget(struct replay_buffer *buffer, struct replay_place place)
+{
+    struct store_reader reader = {.store = &buffer->frames};
+
+    if (place.frames > buffer->start.frames) {
+        const int64_t until_ns = store_read(&reader, place.frames - 1)->at_ns;
+
+        buffer->start_ns = MAX(buffer->start_ns, until_ns);
+        forget_hitches(&buffer->whole->streams, until_ns);
+    }
+    forget_events(buffer, place.events - buffer->start.events);
+    store_forget(&buffer->frames, place.frames);
+    buffer->start = place;
+    if (place.frames == buffer->frames.count)
+        buffer->id_count = 0;
+}
+
+size_t replay_buffer_bytes(const struct replay_buffer *buffer)
+{
+    return buffer->frames.bytes + buffer->event_bytes + buffer->id_count * sizeof *buffer->ids;
+}
+
 void replay_buffer_free(struct replay_buffer *buffer)
 {
-    for (size_t i = 0; i < buffer->event_count; i++) {
-        free((void *)buffer->events[i].event.cause);
-        free((void *)buffer->events[i].event.load);
-        free((void *)buffer->events[i].event.key);
-        free((void *)buffer->events[i].event.text);
-        free((void *)buffer->events[i].event.origin);
-    }
+    forget_events(buffer, buffer->event_count);
     free(buffer->events);
     store_free(&buffer->frames);
     free(buffer->ids);

@@ -1,6 +1,7 @@
 #include "sources/replay/checkpoints.h"
 
 #define LEAST_SPACING_FRAMES 2048
+#define NEAR_FRAMES ((size_t)50000)
 
 static void follow_model(struct checkpoints *checkpoints, const struct replay_buffer *buffer,
                          const struct monitor *model)
@@ -12,11 +13,15 @@ static void follow_model(struct checkpoints *checkpoints, const struct replay_bu
         scout->picked_key == model->picked_key)
         return;
     checkpoints_free(checkpoints);
-    checkpoints->scout.monitor = monitor_new(&model->measure, model->wanted);
+    checkpoints->scout =
+        (struct checkpoint){monitor_new(&model->measure, model->wanted), buffer->start};
+    if (checkpoints->origin != NULL)
+        monitor_restore(checkpoints->scout.monitor, checkpoints->origin->monitor);
     monitor_pick(checkpoints->scout.monitor, model->picked_key);
-    checkpoints->items[checkpoints->count++].monitor = monitor_copy(checkpoints->scout.monitor);
-    checkpoints->spacing_frames =
-        MAX(buffer->frames.count / CHECKPOINTS_MAX + 1, LEAST_SPACING_FRAMES);
+    checkpoints->items[checkpoints->count++] =
+        (struct checkpoint){monitor_copy(checkpoints->scout.monitor), buffer->start};
+    checkpoints->spacing_frames = MAX(
+        (buffer->frames.count - buffer->start.frames) / CHECKPOINTS_MAX + 1, LEAST_SPACING_FRAMES);
 }
 
 static size_t bytes_held(const struct checkpoints *checkpoints)
@@ -41,17 +46,19 @@ static void thin_out(struct checkpoints *checkpoints)
 
 static size_t next_due(const struct checkpoints *checkpoints)
 {
-    return checkpoints->count * checkpoints->spacing_frames;
+    return checkpoints->items[0].place.frames + checkpoints->count * checkpoints->spacing_frames;
 }
 
 /* Feed the scout up to the place of the next one, and make that if there is room. */
 static void make_next(struct checkpoints *checkpoints, const struct replay_buffer *buffer)
 {
     struct checkpoint *scout = &checkpoints->scout;
+    const size_t most_bytes =
+        checkpoints->most_bytes > 0 ? checkpoints->most_bytes : CHECKPOINTS_MAX_BYTES;
 
     replay_buffer_feed(buffer, &scout->place, next_due(checkpoints), monitor_sink(scout->monitor));
     if (checkpoints->count == CHECKPOINTS_MAX ||
-        bytes_held(checkpoints) + monitor_bytes(scout->monitor) > CHECKPOINTS_MAX_BYTES)
+        bytes_held(checkpoints) + monitor_bytes(scout->monitor) > most_bytes)
         thin_out(checkpoints);
     else
         checkpoints->items[checkpoints->count++] =
@@ -62,10 +69,30 @@ const struct checkpoint *checkpoints_reach(struct checkpoints *checkpoints,
                                            const struct replay_buffer *buffer,
                                            const struct monitor *model, size_t frames)
 {
+    frames = MAX(frames, buffer->start.frames);
     follow_model(checkpoints, buffer, model);
     while (next_due(checkpoints) <= frames)
         make_next(checkpoints, buffer);
-    return &checkpoints->items[frames / checkpoints->spacing_frames];
+    return &checkpoints->items[(frames - buffer->start.frames) / checkpoints->spacing_frames];
+}
+
+const struct checkpoint *checkpoints_approach(struct checkpoints *checkpoints,
+                                              const struct replay_buffer *buffer,
+                                              const struct monitor *model, size_t frames)
+{
+    const struct checkpoint *found = checkpoints_reach(checkpoints, buffer, model, frames);
+    struct checkpoint *nearby = &checkpoints->nearby;
+
+    if (nearby->place.frames > found->place.frames && nearby->place.frames <= frames)
+        found = nearby;
+    if (frames <= found->place.frames + 2 * NEAR_FRAMES)
+        return found;
+    if (found != nearby) {
+        monitor_free(nearby->monitor);
+        *nearby = (struct checkpoint){monitor_copy(found->monitor), found->place};
+    }
+    replay_buffer_feed(buffer, &nearby->place, frames - NEAR_FRAMES, monitor_sink(nearby->monitor));
+    return nearby;
 }
 
 void checkpoints_prepare(struct checkpoints *checkpoints, const struct replay_buffer *buffer,
@@ -85,6 +112,8 @@ void checkpoints_free(struct checkpoints *checkpoints)
 {
     for (size_t i = 0; i < checkpoints->count; i++)
         monitor_free(checkpoints->items[i].monitor);
+    monitor_free(checkpoints->nearby.monitor);
     monitor_free(checkpoints->scout.monitor);
-    *checkpoints = (struct checkpoints){0};
+    *checkpoints =
+        (struct checkpoints){.origin = checkpoints->origin, .most_bytes = checkpoints->most_bytes};
 }

@@ -6,7 +6,7 @@
 
 /* Past either limit every other one is dropped. */
 #define CHECKPOINTS_MAX 64
-#define CHECKPOINTS_MAX_BYTES ((size_t)32 << 20)
+#define CHECKPOINTS_MAX_BYTES ((size_t)32 << 20) /* unless less is asked for */
 
 struct checkpoint {
     struct monitor *monitor;
@@ -15,9 +15,12 @@ struct checkpoint {
 
 /* All zeros is none. */
 struct checkpoints {
+    const struct checkpoint *origin;          /* of a buffer that forgets: the state at its start */
+    size_t most_bytes;                        /* 0 for the usual limit */
     struct checkpoint items[CHECKPOINTS_MAX]; /* the first is of the start */
     size_t count, spacing_frames;
-    struct checkpoint scout; /* the monitor that they are copied from */
+    struct checkpoint nearby; /* one more, a little before the last long seek; or all zeros */
+    struct checkpoint scout;  /* the monitor that they are copied from */
 };
 
 /*
@@ -28,10 +31,17 @@ const struct checkpoint *checkpoints_reach(struct checkpoints *checkpoints,
                                            const struct replay_buffer *buffer,
                                            const struct monitor *model, size_t frames);
 
+/* The same, or a later one. Where they lie far apart, one is made a little before those frames,
+ * since the next seek is likely to be near. */
+const struct checkpoint *checkpoints_approach(struct checkpoints *checkpoints,
+                                              const struct replay_buffer *buffer,
+                                              const struct monitor *model, size_t frames);
+
 /* Make those of so many more frames, before they are needed. */
 void checkpoints_prepare(struct checkpoints *checkpoints, const struct replay_buffer *buffer,
                          const struct monitor *model, size_t more_frames);
 
+/* They are made afresh when they are needed again. */
 void checkpoints_free(struct checkpoints *checkpoints);
 
 #endif

@@ -37,19 +37,12 @@ static bool is_complete(const struct monitor *monitor, const struct replay_buffe
 struct monitor *excerpt_measure(const struct replay_buffer *buffer, struct checkpoints *lead_ins,
                                 uint64_t run_key, struct time_limits part)
 {
-    struct measure_options measure = buffer->whole->measure;
-
-    measure.keeps_hitches = measure.keeps_parts = false;
-    measure.selection = (struct selection){{PICK_ALL}, 1};
-    measure.has_skip = measure.has_until = true;
-    measure.skip_ns = INT64_MAX;
-    measure.until_ns = 0;
-
+    const struct measure_options measure = replay_buffer_skipping_measure(buffer);
     struct monitor *model = monitor_new(&measure, buffer->whole->wanted);
     const struct checkpoint *start = checkpoints_reach(
         lead_ins, buffer, model, store_count_until(&buffer->frames, part.skip_ns));
     monitor_free(model);
-    while (!is_before(start->monitor, part.skip_ns))
+    while (start > lead_ins->items && !is_before(start->monitor, part.skip_ns))
         start--;
 
     struct monitor *monitor = monitor_copy(start->monitor);
@@ -242,9 +235,11 @@ uint64_t excerpt_send_parts(const struct replay_buffer *buffer, const struct str
                               .last_part = parts->items + parts->count - 1,
                               .clock = clock,
                               .out = sink,
-                              .reader.store = &buffer->frames};
+                              .reader.store = &buffer->frames,
+                              .index = buffer->start.frames};
+    struct replay_place place = buffer->start;
 
-    replay_buffer_feed(buffer, &(struct replay_place){0}, buffer->frames.count,
+    replay_buffer_feed(buffer, &place, buffer->frames.count,
                        (struct sink){&excerpt, cut_frame, cut_event});
     return excerpt.passed_frames;
 }

@@ -14,7 +14,9 @@ static size_t frames_due(const struct pacer *pacer)
 {
     const struct store *frames = &pacer->buffer->frames;
 
-    return pacer_is_at_end(pacer) ? frames->count : store_count_until(frames, pacer->position_ns);
+    if (pacer_is_at_end(pacer))
+        return frames->count;
+    return MAX(store_count_until(frames, pacer->position_ns), pacer->buffer->start.frames);
 }
 
 /* Go to the best place from which to feed up to so many frames. */
@@ -26,7 +28,7 @@ static void jump(struct pacer *pacer, size_t due, bool starts_afresh)
         return;
 
     const struct checkpoint *nearest =
-        checkpoints_reach(pacer->checkpoints, pacer->buffer, pacer->monitor, due);
+        checkpoints_approach(pacer->checkpoints, pacer->buffer, pacer->monitor, due);
     if (starts_afresh || nearest->place.frames > pacer->fed.frames) {
         monitor_restore(pacer->monitor, nearest->monitor);
         pacer->fed = nearest->place;

@@ -44,7 +44,8 @@ static size_t find_with(struct store_reader *reader, const struct replay_buffer 
 {
     if (filter.run == NULL || filter.run->series[filter.series] == NULL)
         return NO_CURSOR;
-    for (; index < buffer->frames.count; index += (size_t)direction) {
+    for (; index >= buffer->start.frames && index < buffer->frames.count;
+         index += (size_t)direction) {
         *item = *store_read(reader, index);
         if (replay_buffer_is_in_run(buffer, filter.run, index, item) &&
             item->frame.interval_ns[filter.series] > 0 &&
@@ -84,6 +85,8 @@ void player_publish(struct player *player)
     }
     player->playback.position_ns = player->pacer.position_ns - player->origin_ns;
     player->playback.length_ns = player->buffer.end_ns - player->origin_ns;
+    player->playback.earliest_ns =
+        player->buffer.start.frames > 0 ? player->earliest_ns - player->origin_ns : 0;
     player->playback.cursor = item != NULL ? &item->frame : NULL;
     player->playback.cursor_ns = item != NULL ? item->run_ns : 0;
 }
@@ -92,6 +95,87 @@ void player_seek(struct player *player, int64_t position_ns)
 {
     player->cursor = NO_CURSOR;
     pacer_seek(&player->pacer, MAX(position_ns, player->earliest_ns));
+}
+
+/* Find where the figures of a run of the whole log begin. False if it has no frame there. */
+static bool find_start(struct player *player, const struct snapshot *whole)
+{
+    const struct stream *stream = streams_find_run(&player->buffer.whole->streams, whole->key);
+    const struct frame_filter filter = {stream != NULL ? stream->run : NULL, whole->basis, NULL};
+    const size_t first = find(&player->buffer, filter, player->buffer.start.frames, FORWARD);
+
+    if (first == NO_CURSOR)
+        return false;
+
+    const struct replay_frame item = frame_at(player, first);
+    player->earliest_ns = item.at_ns;
+    player->earliest_run_ns =
+        player->buffer.start.frames > 0 ? item.run_ns - item.frame.interval_ns[whole->basis] : 0;
+    player->origin_ns = MIN(item.at_ns - item.run_ns, whole->activity.offset_ns) + whole->from_ns;
+    return true;
+}
+
+static bool begin_playing(struct player *player, const struct snapshot *whole)
+{
+    player->entered_key = whole->key;
+    monitor_pick(player->monitor, whole->key);
+    player->options.measure.skip_ns = player->monitor->measure.skip_ns = whole->measure.skip_ns;
+    player->options.measure.until_ns = player->monitor->measure.until_ns = whole->measure.until_ns;
+    player->pacer = pacer_start(&player->buffer, player->sink, player->playback.speed);
+    player->pacer.checkpoints = &player->checkpoints;
+    player->pacer.monitor = player->monitor;
+    return find_start(player, whole);
+}
+
+void player_open_live(struct player *player, const struct monitor *live)
+{
+    *player = (struct player){.options = {.process = live->wanted, .measure = live->measure},
+                              .cursor = NO_CURSOR};
+    replay_buffer_init(&player->buffer, live->measure, live->wanted);
+}
+
+bool player_enter(struct player *player, struct monitor *monitor, uint64_t run_key,
+                  struct display_options display)
+{
+    const struct snapshot whole = snapshot_of_run(player->buffer.whole, run_key, display);
+
+    player->options.display = display;
+    player->monitor = monitor;
+    player->sink = monitor_sink(monitor);
+    player->playback = (struct playback){
+        .speed = 1, .is_paused = true, .is_of_live = true, .whole = player->buffer.whole};
+    if (!whole.has_frames || !begin_playing(player, &whole))
+        return false;
+    player->pacer.position_ns = player->buffer.end_ns;
+    player->pacer.fed = replay_buffer_end(&player->buffer);
+    player_publish(player);
+    return true;
+}
+
+bool player_follow_start(struct player *player)
+{
+    const struct snapshot whole =
+        snapshot_of_run(player->buffer.whole, player->entered_key, player->options.display);
+
+    checkpoints_free(&player->checkpoints);
+    checkpoints_free(&player->lead_ins);
+    if (!whole.has_frames || !find_start(player, &whole))
+        return false;
+    if (player->cursor < player->buffer.start.frames)
+        player->cursor = NO_CURSOR;
+    if (player->pacer.fed.frames <= player->buffer.start.frames) {
+        player->pacer.position_ns = player->earliest_ns;
+        pacer_refeed(&player->pacer);
+    }
+    player_publish(player);
+    return true;
+}
+
+void player_leave(struct player *player)
+{
+    checkpoints_free(&player->checkpoints);
+    checkpoints_free(&player->lead_ins);
+    player->monitor = NULL;
 }
 
 static void load(struct player *player)
@@ -111,21 +195,7 @@ static void load(struct player *player)
         return;
 
     /* It stays with the run that a report would give, so that it ends on the same figures. */
-    const struct run *run = monitor_game(player->buffer.whole)->run;
-    const size_t first =
-        find(&player->buffer, (struct frame_filter){run, whole.basis, NULL}, 0, FORWARD);
-    monitor_pick(player->monitor, whole.key);
-    player->options.measure.skip_ns = player->monitor->measure.skip_ns = whole.measure.skip_ns;
-    player->options.measure.until_ns = player->monitor->measure.until_ns = whole.measure.until_ns;
-    player->pacer = pacer_start(&player->buffer, player->sink, player->playback.speed);
-    player->pacer.checkpoints = &player->checkpoints;
-    player->pacer.monitor = player->monitor;
-    if (first != NO_CURSOR) {
-        player->earliest_ns = frame_at(player, first).at_ns;
-        player->origin_ns =
-            MIN(player->earliest_ns - frame_at(player, first).run_ns, whole.activity.offset_ns) +
-            whole.from_ns;
-    }
+    begin_playing(player, &whole);
     player_seek(player, 0);
 }
 
@@ -201,7 +271,7 @@ void player_move_cursor(struct player *player, struct display_options display,
 /* The first frame of a run and series that ends at this moment of its own, or later. */
 static size_t find_from(const struct player *player, struct frame_filter filter, int64_t run_ns)
 {
-    size_t low = 0, high = player->buffer.frames.count;
+    size_t low = player->buffer.start.frames, high = player->buffer.frames.count;
 
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
@@ -221,6 +291,8 @@ void player_go_to(struct player *player, int64_t run_ns)
         find_from(player, followed_frames(player, player->options.display), run_ns);
 
     player_seek(player, found != NO_CURSOR ? frame_at(player, found).at_ns : player->buffer.end_ns);
+    if (run_ns < player->earliest_run_ns)
+        player->playback.feedback = TOO_FAR_BACK;
 }
 
 void player_put_cursor(struct player *player, struct display_options display, int64_t from_ns,
@@ -241,7 +313,9 @@ void player_put_cursor(struct player *player, struct display_options display, in
             longest_ns = item.frame.interval_ns[filter.series];
         }
     }
-    if (longest != NO_CURSOR)
+    if (to_ns < player->earliest_run_ns)
+        player->playback.feedback = TOO_FAR_BACK;
+    else if (longest != NO_CURSOR)
         rest_cursor(player, longest, AFTER_HITCH_NS, false);
 }
 
@@ -262,7 +336,8 @@ void player_prepare(struct player *player)
 
 void player_toggle_pause(struct player *player)
 {
-    const bool starts_over = pacer_is_at_end(&player->pacer) && player->cursor == NO_CURSOR;
+    const bool starts_over = pacer_is_at_end(&player->pacer) && player->cursor == NO_CURSOR &&
+                             !player->playback.is_of_live;
 
     player->playback.is_paused = !player->playback.is_paused && !starts_over;
     player->cursor = NO_CURSOR;
@@ -286,7 +361,6 @@ void player_close(struct player *player)
 {
     if (player->playback.is_loading)
         loader_close(&player->loader);
-    checkpoints_free(&player->checkpoints);
-    checkpoints_free(&player->lead_ins);
+    player_leave(player);
     replay_buffer_free(&player->buffer);
 }

@@ -1,4 +1,4 @@
-/* A replay: it loads a log, plays it into a monitor, and moves about in it. */
+/* Plays a log that it loads, or the past of a live input, into a monitor, and moves about in it. */
 #ifndef FRAMETAIL_SOURCES_REPLAY_PLAYER_H
 #define FRAMETAIL_SOURCES_REPLAY_PLAYER_H
 
@@ -7,6 +7,7 @@
 #include "sources/replay/pacer.h"
 
 #define NO_CURSOR SIZE_MAX
+#define TOO_FAR_BACK "too far back"
 
 enum direction { BACKWARD = -1, FORWARD = 1 };
 enum cursor_step { STEP_FRAME, STEP_HITCH };
@@ -33,9 +34,11 @@ struct player {
     struct monitor *monitor;
     struct sink sink;
     int64_t ticked_ns;
-    int64_t origin_ns;   /* where the game's run starts, on the log's clock */
-    int64_t earliest_ns; /* the first position at which there are figures */
-    size_t cursor;       /* an index into the buffer */
+    int64_t origin_ns;       /* where the game's run starts, on the log's clock */
+    int64_t earliest_ns;     /* the first position at which there are figures */
+    int64_t earliest_run_ns; /* what lies before this on the run's clock is forgotten */
+    uint64_t entered_key;    /* of the run that it began with */
+    size_t cursor;           /* an index into the buffer */
     struct replay_frame under_cursor;
     bool has_failed;
     struct error error;
@@ -45,6 +48,19 @@ struct player {
  */
 bool player_open(struct player *player, const char *path, struct player_options options,
                  struct monitor *monitor, struct sink sink, struct error *error);
+/* For a live input, whose frames the caller sends to the buffer. It measures as `live` does. */
+void player_open_live(struct player *player, const struct monitor *live);
+/*
+ * Pause at the end of such a buffer, on the run with this key, with a monitor that has had all that
+ * the buffer has. False if none of the run's frames are there.
+ */
+bool player_enter(struct player *player, struct monitor *monitor, uint64_t run_key,
+                  struct display_options display);
+/* The buffer has forgotten its start. False if none of the run's frames are left. */
+bool player_follow_start(struct player *player);
+/* Let go of the monitor, and of all that made seeking quick. */
+void player_leave(struct player *player);
+
 /* Load some more, or play on. */
 void player_tick(struct player *player, int64_t now_ns);
 

@@ -13,12 +13,6 @@
 #define MISTAKES_LISTED 5
 #define PIPE_WAIT_MS 1000
 
-/* One line's option, without its dashes, and its value, which may be empty. */
-struct setting {
-    char name[64];
-    char value[PATH_SIZE];
-};
-
 struct reading {
     struct config *config;
     struct invocation *invocation;
@@ -42,7 +36,8 @@ static bool starts_comment(struct span text)
 }
 
 /* The value in the rest of a line, without its quotes or a comment after it. */
-static bool find_value(struct span rest, struct span *value, struct error *error)
+static bool find_value(struct span rest, struct span *value, struct span *comment,
+                       struct error *error)
 {
     size_t end = 0;
 
@@ -54,8 +49,8 @@ static bool find_value(struct span rest, struct span *value, struct error *error
         if (closing == NULL)
             return error_set(error, "the quote is not closed");
         *value = (struct span){rest.text + 1, (size_t)(closing - rest.text) - 1};
-        rest = span_trim(span_after(rest, value->length + 2));
-        return rest.length == 0 || starts_comment(rest) ||
+        *comment = span_trim(span_after(rest, value->length + 2));
+        return comment->length == 0 || starts_comment(*comment) ||
                error_set(error, "there is more after the closing quote");
     }
     while (end < rest.length &&
@@ -63,13 +58,17 @@ static bool find_value(struct span rest, struct span *value, struct error *error
              (end == 0 || rest.text[end - 1] == ' ' || rest.text[end - 1] == '\t')))
         end++;
     *value = span_trim((struct span){rest.text, end});
+    *comment = span_after(rest, end);
     return true;
 }
 
-static bool split_line(struct span line, struct setting *setting, struct error *error)
+bool config_split_line(struct span line, struct config_setting *setting, struct error *error)
 {
     struct span value = {"", 0};
 
+    *setting = (struct config_setting){.comment = value};
+    if (starts_comment(line))
+        return true;
     if (span_starts_with(line, "["))
         return error_set(error, "the file has no sections; write one option a line");
     if (span_starts_with(line, "--"))
@@ -84,7 +83,7 @@ static bool split_line(struct span line, struct setting *setting, struct error *
         *c = (char)(*c == '_' ? '-' : to_lower(*c));
 
     const bool has_sign = span_starts_with(rest, "=") || span_starts_with(rest, ":");
-    if (!find_value(span_trim(span_after(rest, has_sign)), &value, error))
+    if (!find_value(span_trim(span_after(rest, has_sign)), &value, &setting->comment, error))
         return false;
     if (has_sign && value.length == 0)
         return error_set(error, "%s: the value is missing", setting->name);
@@ -176,11 +175,11 @@ static bool takes_effect(const struct invocation *invocation, const struct optio
 static bool apply_line(const struct config *config, struct span line, struct invocation *invocation,
                        struct error *error)
 {
-    struct setting setting = {"", ""};
+    struct config_setting setting;
     max_align_t trial = {0};
     bool is_own = false;
 
-    if (!split_line(line, &setting, error))
+    if (!config_split_line(line, &setting, error))
         return false;
 
     /* It is tried first, so that every command finds the same mistakes, and none leaves a trace. */
@@ -250,13 +249,19 @@ static void note_unreadable(struct config *config)
                  strerror(errno));
 }
 
-void config_load(struct config *config, struct invocation *invocation)
+void config_find_path(char path[PATH_SIZE])
 {
     char folder[PATH_SIZE];
-    struct file_status status;
 
     system_user_folder(USER_SETTINGS, folder);
-    text_join_path(config->path, sizeof config->path, folder, "frametail/config");
+    text_join_path(path, PATH_SIZE, folder, "frametail/config");
+}
+
+void config_load(struct config *config, struct invocation *invocation)
+{
+    struct file_status status;
+
+    config_find_path(config->path);
     if (!file_status_of(config->path, &status))
         return;
 

@@ -13,6 +13,17 @@ struct config {
     struct messages mistakes; /* each names the file; the caller frees them */
 };
 
+/* One line's option, without its dashes, its value and the comment after it. Each may be empty. */
+struct config_setting {
+    char name[64];
+    char value[PATH_SIZE];
+    struct span comment;
+};
+
+/* The line has no blanks around it. */
+bool config_split_line(struct span line, struct config_setting *setting, struct error *error);
+/* Where the user's own file is, or would be. */
+void config_find_path(char path[PATH_SIZE]);
 /*
  * Give a parsed invocation the preferences that its command line left open. A line with a mistake
  * changes nothing.

@@ -9,10 +9,7 @@
 
 static const char *glyphs_name(unsigned glyphs)
 {
-    static const char *const names[GLYPHS_AUTOMATIC] = {
-        [GLYPHS_BRAILLE] = "braille", [GLYPHS_BLOCKS] = "blocks", [GLYPHS_ASCII] = "ascii"};
-
-    return names[glyphs];
+    return glyphs_names[glyphs];
 }
 
 static bool parse_window(const struct argument *argument, struct error *error)
@@ -38,9 +35,7 @@ static bool parse_listener(const struct argument *argument, struct error *error)
 
 static const char *graph_unit_name(unsigned unit)
 {
-    static const char *const names[GRAPH_UNIT_COUNT] = {[GRAPH_MS] = "ms", [GRAPH_FPS] = "fps"};
-
-    return names[unit];
+    return graph_unit_names[unit];
 }
 
 static bool refuse_pane(struct error *error)
@@ -70,6 +65,21 @@ static bool parse_hidden(const struct argument *argument, struct error *error)
         rest += name.length;
     }
     return true;
+}
+
+static bool parse_pane(const struct argument *argument, struct error *error)
+{
+    const struct pane **alone = argument->target;
+    struct sentence names = {""};
+
+    *alone = pane_named(span_of(argument->text));
+    if (*alone != NULL ? pane_can_be_alone(*alone)
+                       : span_equals_ignoring_case(span_of(argument->text), ALL_PANES))
+        return true;
+    for (size_t i = 0; i < pane_count; i++)
+        if (pane_can_be_alone(&panes[i]))
+            SAY(names, "%s, ", panes[i].name);
+    return error_set(error, "give one of %sor " ALL_PANES, names.text);
 }
 
 static bool parse_source(const struct argument *argument, struct error *error)
@@ -132,6 +142,23 @@ const struct option options_view[] = {
      .help = "leave out these panes under the graph",
      .parse = parse_hidden,
      .offset = COMMON(session.view.hidden_panes),
+     .role = ROLE_PREFERENCE},
+    {.name = "pane",
+     .value = "PANE",
+     .example = "glance",
+     .help = "start with only this pane, such as glance (all)",
+     .parse = parse_pane,
+     .offset = COMMON(session.view.alone),
+     .role = ROLE_PREFERENCE},
+    {.name = "bell",
+     .help = "ring on a hitch, at most every 5 s",
+     .parse = parse_flag,
+     .offset = COMMON(session.view.rings_bell),
+     .role = ROLE_PREFERENCE},
+    {.name = "no-bell",
+     .help = "do not ring, as usual",
+     .parse = parse_flag_off,
+     .offset = COMMON(session.view.rings_bell),
      .role = ROLE_PREFERENCE},
     {.name = "no-mouse",
      .help = "leave the mouse to the terminal",

@@ -39,7 +39,10 @@ static enum status run(const struct common_options *common, void *own)
         return launching_run(&common->session, &common->launch, common->operands, "desktop");
     if (name != NULL && !launches_resolve(name, path, &error))
         return complain_unusable(&error);
-    return session_run(&common->session, input_of_source(name != NULL ? path : NULL));
+
+    struct session_options options = common->session;
+    options.looks_for_games = name == NULL && !is_piped_in();
+    return session_watch(&options, name != NULL ? path : NULL);
 }
 
 const struct command command_watch = {

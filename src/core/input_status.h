@@ -2,6 +2,7 @@
 #ifndef FRAMETAIL_CORE_INPUT_STATUS_H
 #define FRAMETAIL_CORE_INPUT_STATUS_H
 
+#include "base/lists.h"
 #include "core/snapshot.h"
 
 /* A part of a replay that the user has selected, in whole milliseconds of its run's clock. */
@@ -18,11 +19,13 @@ struct overlay {
     int64_t shift_ns; /* how much later it is drawn */
 };
 
-/* Where a replay is. */
+/* Where a replay is, or a live view that has gone back. */
 struct playback {
     bool is_loading;
     double loaded_share; /* NAN for a pipe */
+    bool is_of_live;     /* so its end is the present */
     int64_t position_ns, length_ns;
+    int64_t earliest_ns; /* what lies before it is forgotten */
     double speed;
     bool is_paused, loops;
     const struct monitor *whole;   /* has seen all of the log */
@@ -41,14 +44,20 @@ static inline int64_t playback_moment_ns(const struct playback *playback, int64_
 
 struct input_status {
     enum live_state state;
-    double age_s;              /* of the last frame; NAN before the first */
-    int64_t last_frame_date_s; /* since 1970 */
-    const char *label;         /* what is being read */
-    const char *waiting;       /* what is awaited, and how to bring it about */
-    const char *trouble;       /* such as a full disk, or NULL */
-    const char *probe_notice;  /* why the game's threads cannot be seen, for a while; or NULL */
+    double age_s;                  /* of the last frame; NAN before the first */
+    int64_t last_frame_date_s;     /* since 1970 */
+    const char *label;             /* what is being read */
+    const char *waiting;           /* what is awaited, and how to bring it about */
+    const struct strings *loggers; /* a line on each, in place of that; or NULL */
+    const char *next_step;         /* with those */
+    const char *unlogged_game;     /* how to start a game that runs without a log; or NULL */
+    const char *trouble;           /* such as a full disk, or NULL */
+    const char *probe_notice;      /* why the game's threads cannot be seen, for a while; or NULL */
     bool is_demo, is_recording;
+    bool is_remote;   /* frames come through a pipe or a socket, which may be what stalls */
+    bool offers_demo; /* the session may be left for it */
     const struct playback *playback; /* NULL when live */
+    const struct monitor *whole;     /* lists every hitch that can be gone to; or NULL */
 };
 
 #endif

@@ -269,6 +269,7 @@ static bool mark_run(struct monitor *monitor, const struct stream *stream, uint6
         run_declare(run, name, &monitor->measure);
     else if (mark != NULL && mark->cut_ns != MARK_HAS_NO_CUT && name != NULL)
         holds = run_rename(run, mark->cut_ns, name);
+    run->is_named_by_mark |= holds && name != NULL;
     if (mark == NULL)
         run_mark(run, at_ns);
     if (!stream->leads || (mark == NULL && at_ns < 0))
@@ -355,8 +356,11 @@ static void add_load(const struct monitor *monitor, const struct log_event *even
 {
     const struct stream *stream = stream_meant(monitor, event->origin, NULL);
 
-    if (stream != NULL)
-        run_add_load(stream->run, event->load, &monitor->measure);
+    if (stream == NULL)
+        return;
+    run_add_load(stream->run, event->load, &monitor->measure);
+    if (!load_is_only_readings(event->load))
+        stream->run->loads->arrived_ns = monitor->now_ns;
 }
 
 static void take_limits(struct monitor *monitor, struct time_limits limits)

@@ -311,6 +311,7 @@ static void take_log(struct log_summary *log, const struct monitor *monitor,
     else if (game == NULL && monitor->wanted != NULL)
         log->empty_reason = EMPTY_NO_SUCH_PROCESS;
     log->game_length_ns = game != NULL ? game->run->axis.now_ns : 0;
+    log->now_ns = monitor->now_ns;
     log->is_skipping = followed != NULL && followed->run->axis.now_ns <= monitor->measure.skip_ns;
 }
 

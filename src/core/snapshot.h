@@ -82,6 +82,7 @@ struct log_summary {
     struct time_limits recorded_limits; /* in force when it was recorded */
     enum empty_reason empty_reason;     /* for a snapshot without frames */
     int64_t game_length_ns;             /* before --skip and --until */
+    int64_t now_ns;                     /* by the caller's clock */
     bool is_skipping;                   /* the followed run has not come past --skip */
 };
 
@@ -235,9 +236,12 @@ static inline const struct figures *snapshot_total(const struct snapshot *snapsh
 /* "frozen", "suspended" or "exited", for a game whose frames have stopped; NULL when unknown. */
 static inline const char *snapshot_silence(const struct snapshot *snapshot)
 {
-    const enum game_state state =
-        snapshot->loads != NULL ? load_history_at(snapshot->loads, 0)->state : GAME_UNKNOWN;
+    const struct load_history *loads = snapshot->loads;
+    const enum game_state state = loads != NULL ? load_history_at(loads, 0)->state : GAME_UNKNOWN;
 
+    if (state == GAME_UNKNOWN ||
+        (state != GAME_EXITED && snapshot->log.now_ns - loads->arrived_ns > LOAD_REPORT_HOLDS_NS))
+        return NULL;
     return state == GAME_RUNNING && snapshot->ending == ENDING_SEEN ? "closing"
                                                                     : silent_game_names[state];
 }

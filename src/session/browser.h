@@ -16,6 +16,7 @@ struct browser {
 
     /* Of the present session. */
     bool is_in_charge; /* it was started from the list, or for it, and so leaves no summary */
+    bool wants_demo;   /* the user has left it for that */
     bool was_quit;     /* by the user, and not by a signal */
     size_t chosen[2];  /* the rows to replay next, or NO_ROW */
 };

@@ -9,6 +9,13 @@
 #include "sources/probe/probe.h"
 #include "tui/view_options.h"
 
+/* What the dashboard keeps for its next start, when the user asks. */
+struct saved_view {
+    struct view_options options;
+    int64_t window_ns;
+    enum low_kind lows;
+};
+
 /* Paths and addresses are NULL, and numbers 0, when they were not given. */
 struct session_options {
     struct log_options log;
@@ -23,6 +30,9 @@ struct session_options {
     struct allow_list allowed;
     double speed;
     struct view_options view;
+    /* It gives the file's path. NULL if the configuration file is to be left alone. */
+    bool (*save_view)(const struct saved_view *view, char path[PATH_SIZE], struct error *error);
+    bool looks_for_games; /* in the usual folders, since no source is named */
 };
 
 /* Whether its exit status says anything of the frames. */

@@ -1,23 +1,10 @@
-/* The input that plays a recorded log, and obeys the keys that move about in it. */
+/* The input that plays a recorded log, with a second beside it, and keeps what is said of it. */
 #include <stdlib.h>
 
-#include "os/clock.h"
-#include "output/format.h"
+#include "session/controls.h"
 #include "session/input.h"
-#include "sinks/recorder.h"
 #include "sources/launch_choices.h"
 #include "sources/launch_folder.h"
-#include "sources/replay/excerpt.h"
-#include "sources/replay/player.h"
-
-#define SHORT_SEEK_NS (5 * NS_PER_S)
-#define LONG_SEEK_NS (60 * NS_PER_S)
-
-/* Of the seeks between two ticks the first is made at once, and the rest are added up into one. */
-struct seeking {
-    bool has_begun, is_waiting;
-    int64_t target_ns;
-};
 
 /* The second log, which keeps in step with the first. All zeros is none. */
 struct replay_overlay {
@@ -28,10 +15,7 @@ struct replay_overlay {
 
 struct replay_input {
     const char *path, *second_path;
-    struct event_base *base;
-    struct player player;
-    struct seeking seeking;
-    struct range range;
+    struct controls controls;
     struct replay_overlay overlay;
 };
 
@@ -76,59 +60,6 @@ static void close_overlay(struct replay_overlay *overlay)
     monitor_free(overlay->monitor);
 }
 
-static void clear_range(struct range *range)
-{
-    monitor_free(range->monitor);
-    *range = (struct range){0};
-}
-
-static int64_t whole_ms(int64_t ns)
-{
-    return ns / NS_PER_MS * NS_PER_MS;
-}
-
-/* The two moments may come in either order. They are held to the followed run. */
-static void select_range(struct range *range, struct player *player, int64_t one_ns,
-                         int64_t other_ns)
-{
-    const struct stream *stream = player_whole_stream(player);
-    const struct measure_options measure = player->options.measure;
-
-    clear_range(range);
-    if (stream == NULL)
-        return;
-
-    const int64_t end_ns = measure.until_ns > 0 ? measure.until_ns : stream->run->to_ns + NS_PER_MS;
-    range->from_ns = whole_ms(MIN(MAX(MIN(one_ns, other_ns), measure.skip_ns), end_ns));
-    range->to_ns = MAX(whole_ms(MIN(MAX(one_ns, other_ns), end_ns)), range->from_ns + NS_PER_MS);
-    range->monitor = excerpt_measure(&player->buffer, &player->lead_ins, stream_run_key(stream),
-                                     (struct time_limits){range->from_ns, range->to_ns});
-}
-
-static void save_range(struct range *range, const struct player *player, struct event_base *base,
-                       const char *path)
-{
-    const struct stream *stream = player_whole_stream(player);
-    struct error error;
-
-    if (range->monitor == NULL || stream == NULL)
-        return;
-
-    struct recorder *recorder = recorder_open(base, path, false, &error);
-    uint64_t frames = 0;
-    if (recorder != NULL)
-        frames = excerpt_send(&player->buffer, stream,
-                              (struct time_limits){range->from_ns, range->to_ns},
-                              recorder_sink(recorder));
-    if (recorder == NULL || !recorder_close(recorder, &error))
-        text_format(range->outcome, sizeof range->outcome, "Not saved: %s", error.message);
-    else if (frames == 0)
-        text_format(range->outcome, sizeof range->outcome, "Not saved: no frame starts in it");
-    else
-        text_format(range->outcome, sizeof range->outcome, "Saved %s frame%s in %s",
-                    format_count(frames).text, text_plural(frames), path);
-}
-
 static bool open_input(void *self, const struct input_wiring *wiring, struct error *error)
 {
     struct replay_input *input = self;
@@ -140,8 +71,8 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
                                            .speed = options->speed > 0 ? options->speed : 1,
                                            .check = log_has_figures};
 
-    input->base = wiring->base;
-    return player_open(&input->player, input->path, playing, wiring->monitor, wiring->sink,
+    input->controls.base = wiring->base;
+    return player_open(&input->controls.player, input->path, playing, wiring->monitor, wiring->sink,
                        error) &&
            (input->second_path == NULL ||
             open_overlay(&input->overlay, input->second_path, playing, error));
@@ -149,34 +80,22 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
 
 static bool is_loading(const struct replay_input *input)
 {
-    return input->player.playback.is_loading || input->overlay.player.playback.is_loading;
+    return input->controls.player.playback.is_loading || input->overlay.player.playback.is_loading;
 }
 
 static void publish(struct replay_input *input)
 {
-    struct playback *playback = &input->player.playback;
-
-    if (!playback->is_loading && !input->player.has_failed)
-        player_publish(&input->player);
-    follow_overlay(&input->overlay, &input->player);
-    playback->range = input->range.monitor != NULL ? &input->range : NULL;
-    playback->overlay =
+    follow_overlay(&input->overlay, &input->controls.player);
+    input->controls.player.playback.overlay =
         input->second_path != NULL && !is_loading(input) ? &input->overlay.shown : NULL;
-}
-
-static void finish_seeking(struct replay_input *input)
-{
-    if (input->seeking.is_waiting) {
-        input->seeking.is_waiting = false;
-        player_seek(&input->player, input->seeking.target_ns);
-        publish(input);
-    }
 }
 
 static void finish(void *self, bool goes_on)
 {
+    struct replay_input *input = self;
+
     (void)goes_on;
-    finish_seeking(self);
+    controls_finish_seeking(&input->controls);
 }
 
 static void tick(void *self, int64_t now_ns)
@@ -185,129 +104,51 @@ static void tick(void *self, int64_t now_ns)
 
     /* The first log waits at its start until the second is loaded too. */
     if (input->overlay.player.playback.is_loading)
-        input->player.ticked_ns = now_ns;
-    finish_seeking(input);
-    input->seeking.has_begun = false;
-    player_tick(&input->player, now_ns);
+        input->controls.player.ticked_ns = now_ns;
+    controls_tick(&input->controls, now_ns);
     publish(input);
-    player_prepare(&input->player);
+    player_prepare(&input->controls.player);
     player_prepare(&input->overlay.player);
 }
 
 /* False while there is nothing to move about in. */
-static bool get_ready(struct replay_input *input)
+static bool is_ready(const struct replay_input *input)
 {
-    if (is_loading(input) || input->player.has_failed)
-        return false;
-    finish_seeking(input);
-    player_tick(&input->player, clock_now_ns());
-    input->player.playback.feedback = NULL;
-    return true;
-}
-
-/* An end of the range is put at the frame under the cursor, or else at the position. */
-static void move_range_end(struct replay_input *input, struct display_options display,
-                           bool is_start)
-{
-    struct player *player = &input->player;
-    const struct frame *cursor = player->playback.cursor;
-    const struct snapshot snapshot = snapshot_of_followed(player->monitor, display);
-    const struct range range = input->range;
-
-    if (!snapshot.has_frames)
-        return;
-
-    int64_t at_ns = cursor != NULL ? player->playback.cursor_ns : snapshot.to_ns;
-    int64_t other_ns = is_start ? INT64_MAX : 0;
-
-    if (cursor != NULL && is_start)
-        at_ns -= cursor->interval_ns[snapshot.basis];
-    if (range.monitor != NULL && is_start && range.to_ns > at_ns)
-        other_ns = range.to_ns;
-    else if (range.monitor != NULL && !is_start && range.from_ns < at_ns)
-        other_ns = range.from_ns;
-    select_range(&input->range, player, at_ns, other_ns);
+    return !is_loading(input) && !input->controls.player.has_failed;
 }
 
 static void obey(void *self, const struct request *request, struct display_options display)
 {
     struct replay_input *input = self;
 
-    if (!get_ready(input))
+    if (!is_ready(input))
         return;
-    switch (request->kind) {
-    case REQUEST_GO_TO:
-        player_go_to(&input->player, request->from_ns);
-        break;
-    case REQUEST_CURSOR:
-        player_put_cursor(&input->player, display, request->from_ns, request->to_ns);
-        break;
-    case REQUEST_RANGE:
-        select_range(&input->range, &input->player, request->from_ns, request->to_ns);
-        break;
-    case REQUEST_SAVE:
-        save_range(&input->range, &input->player, input->base, request->text);
-        break;
-    case REQUEST_SHIFT:
+    controls_obey(&input->controls, request, display);
+    if (request->kind == REQUEST_SHIFT)
         input->overlay.shown.shift_ns += request->from_ns;
-        break;
-    case REQUEST_NONE:
-        break;
-    }
     publish(input);
-}
-
-/* How far an action seeks; 0 for one that does not. */
-static int64_t seek_step_ns(const struct player *player, enum action action)
-{
-    switch (action) {
-    case ACTION_SECONDS_BACK:
-        return -SHORT_SEEK_NS;
-    case ACTION_SECONDS_ON:
-        return SHORT_SEEK_NS;
-    case ACTION_MINUTE_BACK:
-        return -LONG_SEEK_NS;
-    case ACTION_MINUTE_ON:
-        return LONG_SEEK_NS;
-    case ACTION_RESET:
-    case ACTION_START:
-        return -player->buffer.end_ns;
-    case ACTION_END:
-        return player->buffer.end_ns;
-    default:
-        return 0;
-    }
-}
-
-static void seek_by(struct replay_input *input, int64_t step_ns)
-{
-    struct seeking *seeking = &input->seeking;
-    const struct player *player = &input->player;
-
-    if (!seeking->is_waiting && !get_ready(input))
-        return;
-
-    const int64_t from_ns = seeking->is_waiting ? seeking->target_ns : player->pacer.position_ns;
-    seeking->target_ns = MIN(MAX(from_ns + step_ns, player->earliest_ns), player->buffer.end_ns);
-    seeking->is_waiting = true;
-    if (!seeking->has_begun)
-        finish_seeking(input);
-    seeking->has_begun = true;
 }
 
 /* It belongs after the frame under the cursor, or where a seek that is waiting leads. */
 static void mark(void *self, const struct log_event *event)
 {
     struct replay_input *input = self;
-    struct player *player = &input->player;
+    struct player *player = &input->controls.player;
     char process[NAME_SIZE], origin[ORIGIN_SIZE];
 
     text_format(process, sizeof process, "%s", event->text);
     text_format(origin, sizeof origin, "%s", event->origin);
-    if (get_ready(input))
-        player_insert(player,
-                      player->cursor != NO_CURSOR ? player->cursor + 1 : player->pacer.fed.frames,
-                      &(struct log_event){.kind = EVENT_MARK, .text = process, .origin = origin});
+    if (!is_ready(input))
+        return;
+    controls_catch_up(&input->controls);
+    player_insert(player,
+                  player->cursor != NO_CURSOR && event->count == 0 ? player->cursor + 1
+                                                                   : player->pacer.fed.frames,
+                  &(struct log_event){.kind = EVENT_MARK,
+                                      .key = event->key,
+                                      .text = process,
+                                      .origin = origin,
+                                      .count = event->count});
 }
 
 /* Why a section cannot be dropped or restored, or NULL. */
@@ -327,7 +168,7 @@ static const char *why_fixed(const struct snapshot *whole, const struct section 
 /* Drop or restore the section under the cursor, or else the one at the position. */
 static void toggle_section(struct replay_input *input, struct display_options display)
 {
-    struct player *player = &input->player;
+    struct player *player = &input->controls.player;
     const struct snapshot now = snapshot_of_followed(player->monitor, display);
     const struct snapshot whole = snapshot_of_run(player->buffer.whole, now.key, display);
     char process[NAME_SIZE];
@@ -338,7 +179,7 @@ static void toggle_section(struct replay_input *input, struct display_options di
     const struct section *found =
         account_section_at(whole.account, playback_moment_ns(&player->playback, whole.from_ns));
     if (found == NULL) {
-        player->playback.feedback = "too far back";
+        player->playback.feedback = TOO_FAR_BACK;
         return;
     }
 
@@ -363,64 +204,19 @@ static void toggle_section(struct replay_input *input, struct display_options di
 static void act(void *self, enum action action, struct display_options display)
 {
     struct replay_input *input = self;
-    struct player *player = &input->player;
 
-    if (seek_step_ns(player, action) != 0) {
-        seek_by(input, seek_step_ns(player, action));
+    if (!is_ready(input))
         return;
-    }
-    if (!get_ready(input))
-        return;
-    switch (action) {
-    case ACTION_PAUSE:
-        player_toggle_pause(player);
-        break;
-    case ACTION_HITCH_BACK:
-    case ACTION_HITCH_ON:
-        player_move_cursor(player, display, STEP_HITCH,
-                           action == ACTION_HITCH_ON ? FORWARD : BACKWARD);
-        break;
-    case ACTION_FRAME_BACK:
-    case ACTION_FRAME_ON:
-        player_move_cursor(player, display, STEP_FRAME,
-                           action == ACTION_FRAME_ON ? FORWARD : BACKWARD);
-        break;
-    case ACTION_SLOWER:
-    case ACTION_FASTER:
-        player_scale_speed(player, action == ACTION_FASTER ? 2 : 0.5);
-        break;
-    case ACTION_DROP:
+    controls_act(&input->controls, action, display);
+    if (action == ACTION_DROP)
         toggle_section(input, display);
-        break;
-    case ACTION_LOOP:
-        player->playback.loops = !player->playback.loops;
-        break;
-    case ACTION_WIDEN:
-        pacer_refeed(&player->pacer);
-        break;
-    case ACTION_RANGE_START:
-    case ACTION_RANGE_END:
-        move_range_end(input, display, action == ACTION_RANGE_START);
-        break;
-    case ACTION_PICK:
-    case ACTION_BACK:
-        clear_range(&input->range);
-        player->cursor = NO_CURSOR;
-        break;
-    case ACTION_SERIES:
-    case ACTION_NARROW:
-        player->cursor = NO_CURSOR;
-        break;
-    default:
-        break;
-    }
     publish(input);
 }
 
 static struct input_state state(const void *self)
 {
     const struct replay_input *input = self;
-    const struct player *player = &input->player;
+    const struct player *player = &input->controls.player;
     const struct player *failed = player->has_failed ? player : &input->overlay.player;
 
     return (struct input_state){
@@ -440,8 +236,8 @@ static void close_input(void *self, bool can_print)
 
     (void)can_print;
     close_overlay(&input->overlay);
-    clear_range(&input->range);
-    player_close(&input->player);
+    controls_clear(&input->controls);
+    player_close(&input->controls.player);
     free(input);
 }
 

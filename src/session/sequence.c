@@ -40,7 +40,7 @@ static enum status run_next(const struct session_options *options, struct input 
                             struct browser *browser)
 {
     browser->chosen[0] = browser->chosen[1] = NO_ROW;
-    browser->was_quit = false;
+    browser->was_quit = browser->wants_demo = false;
     browser->list.mode = HISTORY_CHOOSING;
     return session_run_one(options, input, browser);
 }
@@ -115,10 +115,13 @@ static struct session_options options_for_others(const struct session_options *o
                                       .display = {SERIES_AUTOMATIC, options->log.display.lows}};
     others.notes = (struct metadata){0};
     others.duration_ns = 0;
+    others.looks_for_games = false;
     return others;
 }
 
-enum status session_run(const struct session_options *options, struct input input)
+/* `comes_back` is set if the user has been to the demo, and has quit that. */
+static enum status run_from(const struct session_options *options, struct input input,
+                            bool *comes_back)
 {
     const struct session_options others = options_for_others(options);
     struct browser browser = {
@@ -130,11 +133,33 @@ enum status session_run(const struct session_options *options, struct input inpu
     history_list_reset(&browser.list, &browser.reader.history);
 
     enum status status = run_next(options, input, &browser);
+    *comes_back = browser.wants_demo;
+    if (browser.wants_demo) {
+        browser.list.asks_before_replay = false;
+        status = run_next(&others, input_of_demo(), &browser);
+        *comes_back = browser.was_quit;
+    }
     if (browser.chosen[0] != NO_ROW) {
         const enum status later = browse(&others, &browser);
 
         status = status != STATUS_OK ? status : later;
     }
     browser_free(&browser);
+    return status;
+}
+
+enum status session_run(const struct session_options *options, struct input input)
+{
+    bool comes_back = false;
+
+    return run_from(options, input, &comes_back);
+}
+
+enum status session_watch(const struct session_options *options, const char *name)
+{
+    enum status status = STATUS_OK;
+
+    for (bool comes_back = true; comes_back;)
+        status = run_from(options, input_of_source(name), &comes_back);
     return status;
 }

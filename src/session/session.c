@@ -1,175 +1,24 @@
 #include "session/session.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "core/run/log_name.h"
-#include "core/sink.h"
 #include "history/last_run.h"
 #include "os/clock.h"
 #include "output/export/prometheus.h"
 #include "session/console.h"
-#include "session/loop.h"
-#include "session/progress.h"
 #include "session/result.h"
-#include "sinks/annotator.h"
+#include "session/viewing.h"
 #include "sinks/metrics_server.h"
 #include "sinks/recorder.h"
 #include "sources/loader.h"
 #include "tui/dashboard.h"
-#include "tui/terminal.h"
 
 #define TICK_NS (100 * NS_PER_MS)
 #define IDLE_TICK_NS (135 * NS_PER_MS)
 
-struct session {
-    const struct session_options *options;
-    struct input input;
-    struct browser *browser;
-    struct input_wiring wiring;
-    char launched[NAME_SIZE]; /* the program whose launch's folder is read, or empty */
-    struct last_run *last_run;
-    struct loop loop;
-    int64_t started_ns;
-    int64_t ended_ns; /* when the input ended in order; 0 while it goes on */
-
-    struct tee tee;
-    struct debug_sink debug;
-    struct annotator annotator; /* leads to the recorder */
-    struct monitor *monitor;
-    /* These four are NULL when not in use. The first goes on with a test whose picture is reset. */
-    struct monitor *unreset;
-    struct recorder *recorder;
-    struct metrics_server *metrics_server;
-    struct dashboard *dashboard;
-    struct progress progress; /* in place of a dashboard */
-};
-
-static struct input_state input_state(const struct session *session)
-{
-    return session->input.hooks->state(session->input.self);
-}
-
-static bool time_is_up(const struct session *session)
-{
-    return session->options->duration_ns > 0 &&
-           session->monitor->now_ns - session->started_ns >= session->options->duration_ns;
-}
-
-/* The monitor that has had every frame that counts in the end. */
-static const struct monitor *whole_monitor(const struct session *session)
-{
-    return session->unreset != NULL ? session->unreset : session->monitor;
-}
-
-/* Whether no more frames can count. A test goes on waiting for a game beside a compositor. */
-static bool input_is_over(const struct session *session)
-{
-    const struct stream *game = monitor_game(whole_monitor(session));
-    const int64_t until_ns = session->monitor->measure.until_ns;
-    const struct input_state state = input_state(session);
-
-    if (state.has_ended)
-        return true;
-    return state.is_live && game != NULL && until_ns > 0 && game->run->axis.now_ns >= until_ns &&
-           (!game->is_background || session->options->log.process != NULL ||
-            !session_is_judged(session->options));
-}
-
-/* How the frames of a stream's run, or of none, are coming in. */
-static struct input_status status_of(const struct session *session, const struct stream *stream)
-{
-    const struct input_state state = input_state(session);
-    const bool has_frames = stream != NULL && stream->run->kept_rows > 0;
-    struct input_status status = {
-        .state = has_frames ? STATE_LIVE : STATE_WAITING,
-        .age_s = NAN,
-        .label = state.label,
-        .waiting = state.waiting,
-        .trouble = session->recorder != NULL ? recorder_failure(session->recorder) : NULL,
-        .probe_notice = state.probe_notice,
-        .is_demo = state.is_demo,
-        .playback = state.playback,
-    };
-
-    status.is_recording = session->recorder != NULL && status.trouble == NULL;
-    if (has_frames) {
-        const int64_t age_ns =
-            MAX(session->monitor->now_ns - MIN(stream->activity.arrived_ns, state.written_ns), 0);
-
-        status.age_s = ns_to_s(age_ns);
-        status.last_frame_date_s = clock_date_before(age_ns);
-        if (state.is_live && age_ns > STALE_AFTER_NS)
-            status.state = STATE_STALE;
-    }
-    if (input_is_over(session))
-        status.state = STATE_ENDED;
-    return status;
-}
-
-static struct input_status followed_status(const struct session *session)
-{
-    return status_of(session, monitor_followed(session->monitor));
-}
-
-static struct snapshot followed_snapshot(const struct session *session)
-{
-    return snapshot_of_followed(session->monitor, session->options->log.display);
-}
-
-static void show(void *context)
-{
-    const struct session *session = context;
-    const struct input_status status = followed_status(session);
-
-    dashboard_show(session->dashboard, &status);
-}
-
-static void reset_figures(struct session *session)
-{
-    if (session_is_judged(session->options) && session->unreset == NULL) {
-        session->unreset = monitor_copy(session->monitor);
-        tee_add(&session->tee, monitor_sink(session->unreset));
-    }
-    monitor_reset(session->monitor);
-}
-
-static void on_action(void *context, enum action action)
-{
-    struct session *session = context;
-
-    session->browser->was_quit |= action == ACTION_QUIT;
-    if (action == ACTION_QUIT)
-        loop_stop(&session->loop);
-    else if (action == ACTION_RESET && input_state(session).is_live)
-        reset_figures(session);
-    else if (session->input.hooks->act != NULL)
-        session->input.hooks->act(session->input.self, action,
-                                  dashboard_display(session->dashboard));
-}
-
-static void on_mark(void *context, const struct log_event *mark)
-{
-    const struct session *session = context;
-
-    session->input.hooks->mark(session->input.self, mark);
-}
-
-static void on_request(void *context, const struct request *request)
-{
-    struct session *session = context;
-
-    if (browser_obey(session->browser, request))
-        loop_stop(&session->loop);
-    else if (request->kind != REQUEST_NONE && session->input.hooks->obey != NULL)
-        session->input.hooks->obey(session->input.self, request,
-                                   dashboard_display(session->dashboard));
-}
-
 static void write_metrics(void *context, FILE *out)
 {
-    const struct snapshot snapshot = followed_snapshot(context);
-    const struct input_status status = followed_status(context);
+    const struct snapshot snapshot = running_snapshot(context);
+    const struct input_status status = running_status(context);
 
     prometheus_write(out, &snapshot, status.state, status.age_s);
 }
@@ -197,20 +46,20 @@ static bool poll_input(struct session *session)
     if (session->recorder != NULL)
         recorder_flush(session->recorder);
 
-    const struct input_state state = input_state(session);
-    if (state.is_live && input_is_over(session))
+    const struct input_state state = running_input_state(session);
+    if (state.is_live && running_is_over(session))
         monitor_follow_game(session->monitor);
     else if (state.is_live)
         monitor_tick(session->monitor);
     read_last_run(session, &state);
-    if (!state.ended_in_order && !input_is_over(session))
+    if (!state.ended_in_order && !running_is_over(session))
         session->ended_ns = 0;
     else if (session->ended_ns == 0)
         session->ended_ns = session->monitor->now_ns;
-    if (state.ends_session || state.failure != NULL || time_is_up(session))
+    if (state.ends_session || state.failure != NULL || running_time_is_up(session))
         return false;
     /* The last picture stays up, if there is one. */
-    return !input_is_over(session) ||
+    return !running_is_over(session) ||
            (session->dashboard != NULL && session->monitor->streams.count > 0);
 }
 
@@ -220,9 +69,9 @@ static void print_progress(struct session *session, const struct input_status *s
 
     progress_print_news(&session->progress, status,
                         session->monitor->streams.count == 0 &&
-                            elapsed_ns >= input_state(session).quiet_start_ns);
+                            elapsed_ns >= running_input_state(session).quiet_start_ns);
     if (elapsed_ns >= session->progress.next_line_ns) {
-        const struct snapshot snapshot = followed_snapshot(session);
+        const struct snapshot snapshot = running_snapshot(session);
 
         progress_print_line(&session->progress, &snapshot, status, elapsed_ns);
     }
@@ -240,19 +89,18 @@ static void on_tick(void *context)
         return;
     }
 
-    const struct input_status status = followed_status(session);
+    const struct input_status status = running_status(session);
     int64_t next_ns = now_ns + (status.state == STATE_LIVE ? TICK_NS : IDLE_TICK_NS);
     if (browser_tick(session->browser))
         next_ns = now_ns;
-    if (session->dashboard != NULL) {
-        dashboard_show(session->dashboard, &status);
-    } else {
+    viewing_tick(session);
+    if (session->dashboard == NULL) {
         print_progress(session, &status);
         next_ns = MIN(next_ns, session->started_ns + session->progress.next_line_ns);
     }
     if (session->options->duration_ns > 0)
         next_ns = MIN(next_ns, session->started_ns + session->options->duration_ns);
-    loop_tick_in(&session->loop, input_state(session).is_busy ? 0 : next_ns - now_ns);
+    loop_tick_in(&session->loop, running_input_state(session).is_busy ? 0 : next_ns - now_ns);
 }
 
 static bool start_metrics_server(struct session *session, struct error *error)
@@ -264,17 +112,9 @@ static bool start_metrics_server(struct session *session, struct error *error)
     return session->metrics_server != NULL;
 }
 
-static bool is_on_disk(const char *path)
+static bool input_is_local(void *session)
 {
-    return strcmp(path, "-") != 0 && (file_is(path, FILE_REGULAR) || file_is(path, FILE_FOLDER));
-}
-
-static bool input_is_local(void *context)
-{
-    const struct session *session = context;
-    const struct input_state state = input_state(session);
-
-    return !state.is_demo && (is_on_disk(session->input.path) || is_on_disk(state.label));
+    return running_is_local(session);
 }
 
 static bool start_recorder(struct session *session, struct error *error)
@@ -300,27 +140,6 @@ static bool start_recorder(struct session *session, struct error *error)
     return true;
 }
 
-static bool start_dashboard(struct session *session, struct error *error)
-{
-    const struct session_options *options = session->options;
-
-    if (options->json || !terminal_can_draw())
-        return true;
-    session->dashboard =
-        dashboard_open(session->loop.base, session->monitor,
-                       (struct dashboard_options){.display = options->log.display,
-                                                  .view = options->view,
-                                                  .playback = input_state(session).playback,
-                                                  .history = &session->browser->list,
-                                                  .mark = on_mark,
-                                                  .act = on_action,
-                                                  .request = on_request,
-                                                  .refresh = show,
-                                                  .context = session},
-                       error);
-    return session->dashboard != NULL;
-}
-
 /* What is likeliest to fail comes first, so that a failure leaves no file and no game behind. */
 static bool start(struct session *session, struct error *error)
 {
@@ -334,13 +153,14 @@ static bool start(struct session *session, struct error *error)
                                             tee_sink(&session->tee), session->monitor};
     tee_add(&session->tee, monitor_sink(session->monitor));
     tee_add(&session->tee, debug_sink_of(&session->debug));
+    viewing_prepare(session);
     if (!input->hooks->open(input->self, &session->wiring, error) ||
         !start_metrics_server(session, error) || !start_recorder(session, error))
         return false;
-    session->monitor->following.is_live = input_state(session).is_live;
+    session->monitor->following.is_live = running_input_state(session).is_live;
     metadata_send(&session->options->notes, &session->wiring.sink);
     return (input->hooks->start == NULL || input->hooks->start(input->self, error)) &&
-           start_dashboard(session, error);
+           viewing_start(session, error);
 }
 
 /*
@@ -353,7 +173,7 @@ static int64_t find_end_ns(const struct session *session, const struct session_e
     const struct load_history *loads = end->snapshot.loads;
     const enum game_state game = loads != NULL ? load_history_at(loads, 0)->state : GAME_UNKNOWN;
 
-    if (time_is_up(session))
+    if (running_time_is_up(session))
         return session->monitor->now_ns;
     if (session->ended_ns > 0)
         return end->input.ended_ns > 0 ? end->input.ended_ns : session->ended_ns;
@@ -366,13 +186,13 @@ static int64_t find_end_ns(const struct session *session, const struct session_e
 static struct session_end end_of(const struct session *session, struct display_options display,
                                  bool can_print)
 {
-    const struct monitor *monitor = whole_monitor(session);
+    const struct monitor *monitor = running_whole_monitor(session);
     struct session_end end = {
         .options = session->options,
         .snapshot = snapshot_of_game(monitor, display),
         .last_run = session->last_run,
-        .status = status_of(session, monitor_game(monitor)),
-        .input = input_state(session),
+        .status = running_status_of(session, monitor_game(monitor)),
+        .input = running_input_state(session),
         .can_print = can_print,
     };
 
@@ -380,7 +200,7 @@ static struct session_end end_of(const struct session *session, struct display_o
         .duration_ns = session->options->duration_ns,
         .is_live = end.input.is_live,
         .had_new_frames = end.input.had_new_frames,
-        .time_is_up = time_is_up(session),
+        .time_is_up = running_time_is_up(session),
         .was_interrupted = session->loop.was_interrupted && end.input.game_goes_on &&
                            (session->loop.was_killed || session_is_judged(session->options)),
         .ended_in_order = end.status.state == STATE_ENDED || end.input.ended_in_order,
@@ -467,7 +287,7 @@ enum status session_run_one(const struct session_options *options, struct input 
                                                : options->log.display;
     const bool can_print = session.dashboard == NULL || dashboard_close(session.dashboard);
     struct conclusion conclusion = {&session, display, can_print, STATUS_OK};
-    if (has_started && (!browser->is_in_charge || input_state(&session).failure != NULL))
+    if (has_started && (!browser->is_in_charge || running_input_state(&session).failure != NULL))
         console_finish(print_conclusion, &conclusion);
 
     enum status status = has_started ? conclusion.status : complain_unusable(&error);
@@ -475,6 +295,7 @@ enum status session_run_one(const struct session_options *options, struct input 
         status = can_print && !session.progress.said_trouble ? complain_unusable(&recording_error)
                                                              : STATUS_UNUSABLE;
     input.hooks->close(input.self, can_print);
+    viewing_free(&session);
     last_run_free(session.last_run);
     metrics_server_free(session.metrics_server);
     monitor_free(session.unreset);

@@ -21,6 +21,7 @@ from evenings import bench_evenings, bench_long
 from impact import bench_impact
 from layer_cost import bench_layer_cost
 from live import Screen, Usage, cpu_s, measure_live, peak_resident_mib
+from past import bench_past
 from reading import bench_cores, bench_instructions, bench_report
 from shaders import bench_shaders
 
@@ -124,7 +125,7 @@ def bench_flood(bench: Bench) -> None:
         start = time.monotonic()
         while sender.poll() is None:
             screen.press(b"?")
-            delays_ms.append(1000 * screen.time_until(b"Keys"))
+            delays_ms.append(1000 * screen.time_until(b"Figures"))
             screen.press(b"?")
             screen.drain(0.2)
         seconds = time.monotonic() - start
@@ -259,6 +260,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "latency": bench_latency,
     "flood": bench_flood,
     "replay": bench_replay,
+    "past": bench_past,
     "causes": bench_causes,
     "loaded": bench_loaded,
     "single": bench_single,

@@ -24,7 +24,7 @@ class Live(Case):
         self.write("log.csv", "")
         screen.shows("log.csv is empty")
         feeding = self.keep_doing(lambda: self.append("log.csv", HEADER + rows([10] * 5)))
-        screen.shows(r"(?s)Game.exe · PresentMon · presented frames +● live.*GPU-bound.*average +100.0 +100.0")
+        screen.shows(r"(?s)Game.exe · PresentMon · frames sent to screen +● live.*GPU-bound.*average +100.0 +100.0")
         self.assertRegex(screen.text("-e"), r"\x1b\[1m(\x1b\[\d+m)*100.0")
         feeding.set()
         screen.shows("stale [4-9] s")
@@ -95,6 +95,7 @@ class Live(Case):
 
     def test_keys_open_help_glance_and_each_pane(self):
         screen = self.watching(HITCHY)
+        screen.press("?").shows("(?s)Figures.*1% low +the rate of the slowest frames.*whole run")
         screen.press("?").shows("(?s)Keys.*pause the picture")
         screen.press("?").lacks("Keys")
         screen.press("g").lacks("Lows")
@@ -200,11 +201,11 @@ class Replay(Case):
     def test_the_cursor_reads_out_hitches_and_single_frames(self):
         screen = self.paused()
         for key, pattern in (
-            ("n", "frame at 0:20.080  presented 80.00 ms  GPU busy 78.40 ms"),
-            ("n", "frame at 1:10.120  presented 120.00"),
+            ("n", "frame at 0:20.080  took 80.00 ms  GPU busy 78.40 ms"),
+            ("n", "frame at 1:10.120  took 120.00"),
             ("n", "no later hitch"),
             ("N", "frame at 0:20.080"),
-            (",", "frame at 0:20.000  presented 10.00"),
+            (",", "frame at 0:20.000  took 10.00"),
             (".", "0:20.080"),
             (".", "0:20.090"),
         ):

@@ -20,7 +20,7 @@ def log(name, head):
     return file
 
 def hud(name):
-    return log(name + DATE, "fps,frametime,gpu_load,gpu_power\\n")
+    return log(name + DATE, "fps,frametime,gpu_load,gpu_power,gpu_temp\\n")
 
 def layer():
     head = "#frametail-layer,1\\npresent_ns,swap_chain,thread,gpu_ns\\n#process,1,game\\n"
@@ -32,7 +32,7 @@ def present(file, count):
     presents += count
 
 def draw(file, count, ms):
-    file.write(f"{1000 / ms},{ms},97,123\\n" * count)
+    file.write(f"{1000 / ms},{ms},97,123,0\\n" * count)
 
 def is_asked(name):
     return os.path.exists(os.path.join(os.environ["HOME"], name))
@@ -95,6 +95,22 @@ for _ in range(30):
         self.assertIn("--process", self.frametail("report", "@1", "--min", "avg_fps=1", status=4).stdout)
         self.assertEqual(frames_of(self.report("@1", "--min", "avg_fps=1", "--process", "game")), 60)
 
+    def test_a_marks_name_goes_on_into_the_next_log(self):
+        body = """
+draw(hud("game"), 300, 10)
+step("a")
+while os.path.exists("game" + DATE):
+    time.sleep(0.01)
+    DATE = time.strftime("_%Y-%m-%d_%H-%M-%S.csv")
+draw(hud("game"), 600, 5)
+"""
+        watcher = self.start(body)
+        watcher.until_frames(300)
+        self.frametail("mark", "half size")
+        self.ask("a")
+        for log in (watcher.end(), self.report("@1")):
+            self.assertEqual([each["name"] for each in log["sections"]], [None, "half size"])
+
     def test_damaged_notes_of_turns_lose_no_frame(self):
         launch = "game_2026-01-01_12-00-00.run"
         for second in (1, 2):
@@ -125,6 +141,7 @@ print(presents)
         for log in logs:
             self.assertEqual(frames_of(log), int(next(self.store.glob("*/game.out")).read_text()))
             self.assertEqual((len(log["streams"]), log["sensors"]["gpu_power_w"]["mean"]), (1, 123))
+            self.assertNotIn("gpu_temp_c", log["sensors"])
         return logs
 
     def test_a_twins_sensors_go_with_the_layers_frames(self):
@@ -132,6 +149,27 @@ print(presents)
 
     def test_and_without_the_probe(self):
         self.assertEqual([log["threads"] for log in self.check_sensors("--no-probe")], [None, None])
+
+    def test_a_twin_that_comes_before_the_layers_word_and_is_begun_again_counts_nowhere(self):
+        body = """
+import ctypes, glob
+ctypes.CDLL(glob.glob(os.environ["XDG_DATA_DIRS"].split(":")[0] + "/*-64.so")[0])
+one = None
+for name in "ab":
+    with log("frametime_(ms)", "20.0\\n" * 50) as two:
+        time.sleep(0.15)
+        open(".twin-frametime_(ms)", "w").close()
+        one = one or layer()
+        present(one, 100)
+        step(name)
+    os.truncate("frametime_(ms)", 0)
+    os.remove(".twin-frametime_(ms)")
+"""
+        watcher = self.start(body)
+        for name, count in zip("ab", (100, 200)):
+            watcher.until_frames(count)
+            self.ask(name)
+        self.assertEqual(lengths(watcher.end()), (2, [200]))
 
     def test_opengl_frames_before_and_after_vulkans_count_once(self):
         body = """

@@ -55,7 +55,7 @@ class Stalls(Case):
         wait_for(lambda: self.recorded() > at_stall + 5000)
         self.assertTrue(terminal.is_stalled())
         stop.set()
-        terminal.until(b"stale")
+        terminal.until(b"no data")
         os.write(terminal.master, b"q")
         self.assertEqual(terminal.end(), 0)
         self.assertIn(f"{len(sent):,} frames".encode(), terminal.output)
@@ -72,7 +72,7 @@ class Stalls(Case):
         wait_for(lambda: self.recorded() > 2000)
         stop.set()
         os.kill(server, signal.SIGCONT)
-        screen.shows("stale")
+        screen.shows("no data arriving")
         screen.shows(rf"frames +{len(sent):,} +{len(sent):,}")
 
     def test_a_stalled_terminal_does_not_hold_up_the_end(self):

@@ -190,8 +190,9 @@ class Manual(Case):
     def test_the_manual_has_exactly_the_keys(self):
         screen = Tmux.of(self, "replay", self.write("log.csv", "10\n"), "log.csv")
         screen.shows("ended")
+        screen.press("?").shows("again for the keys")
         box = screen.press("?").shows("(?s)╭ Keys[^\n]*\n(.*)Esc closes")[1].splitlines()[:-1]
-        shown = {name for line in box for name in (line[5:16].strip(), line[40:51].strip())} - {""}
+        shown = {name for line in box for name in (line[2:13].strip(), line[40:51].strip())} - {""}
         self.assertEqual(set(re.findall(r"(?m)^\.It Ic (\S+)$", MANUAL.replace("\\&", ""))), shown)
 
     def test_the_sender_and_the_datagram_in_the_manual_work(self):

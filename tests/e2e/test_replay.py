@@ -91,7 +91,7 @@ class Mouse(Replay):
         screen = self.at_end(self.write("run.csv", long_run()))
         x, y = screen.place_of("whole run")
         screen.press("Home", "Space").click((x + 10 + 33, y)).shows(r"1:2[01] / 2:03")
-        screen.click(screen.place_of("▲900", up=-2)).shows(r"presented 900.00 ms")
+        screen.click(screen.place_of("▲900", up=-2)).shows(r"took 900.00 ms")
         screen.wheel((40, 10), up=True).shows("10 s up to")
         screen.wheel((40, 10), up=False).shows("last 30 s")
 
@@ -116,7 +116,7 @@ class HitchList(Replay):
         screen.press("h").shows(r"(?s)Every hitch \(121\).*▼time.*\n│ +0:00\.\d\d +30 ms")
         screen.press("End").shows("121 of 121")
         screen.press("s").shows(r"▼length.*\n│ +1:11\.\d\d +900 ms")
-        screen.press("Enter").shows("presented 900.00 ms")
+        screen.press("Enter").shows("took 900.00 ms")
         screen.press("h").shows("Every hitch")
         screen.press("q").shows("Frame time")
 
@@ -124,14 +124,14 @@ class HitchList(Replay):
         screen = self.at_end(self.write("run.csv", recording()))
         screen.press("h").click(screen.place_of("cause")).shows(r"(?s)▼cause.*62 ms.*60 ms.*61 ms.*63 ms.*64 ms")
         screen.wheel((5, 5), up=False).shows("4 of 5")
-        screen.click(screen.place_of("starved by")).shows("3 of 5")
-        screen.click(screen.place_of("starved by")).shows(r"hitch at 0:03\.1  61 ms starved")
+        screen.click(screen.place_of("took the CPU")).shows("3 of 5")
+        screen.click(screen.place_of("took the CPU")).shows(r"hitch at 0:03\.1  61 ms while .* took the CPU")
 
-    def test_live_it_has_the_latest(self):
+    def test_live_it_has_them_all(self):
         screen = Tmux.of(self, self.write("run.csv", long_run()))
         screen.shows(r"Hitches \(121\)")
-        screen.press("h").shows("The latest 100 of 121 hitches")
-        screen.press("s", "Enter").shows(r"hitch at 1:11\.\d  900 ms")
+        screen.press("h").shows(r"Every hitch \(121\)")
+        screen.press("s", "Enter").shows("(?s)PAST  1:13.*took 900")
 
 
 class Overlay(Replay):

@@ -28,7 +28,7 @@ static void paint(struct monitor *monitor, struct display_options display)
 
     canvas_reset(&canvas, 80, 24);
     screen_stack_start(&stack, monitor, display);
-    screen_stack_draw(&stack, &canvas, &input, false);
+    screen_stack_draw(&stack, &canvas, &input);
     for (int i = 0; i < canvas.columns * canvas.rows; i++)
         if (canvas.cells[i].character != CELL_COVERED)
             check_character(canvas.cells[i].character);

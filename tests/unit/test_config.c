@@ -1,7 +1,9 @@
 /* The configuration file, on the real commands' tables. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/config.h"
+#include "cli/config_saving.h"
 #include "cmd/commands.h"
 #include "tests/unit/support.h"
 #include "tui/panes/table.h"
@@ -140,7 +142,47 @@ static void a_mistake_names_its_line_and_changes_nothing(void **state)
     }
 }
 
-RUN_TESTS(cmocka_unit_test_teardown(the_file_fills_in_what_the_command_line_leaves, forget),
+struct rewriting {
+    const char *text;
+    struct saved_view view;
+};
+
+static void print_rewritten(void *context, FILE *out)
+{
+    const struct rewriting *rewriting = context;
+
+    config_write_with_view(out, span_of(rewriting->text), &rewriting->view);
+}
+
+static void a_saved_view_changes_its_own_lines_and_no_others(void **state)
+{
+    static const char *const cases[][2] = {
+        {"", "window = 2m\nmouse = no\n"},
+        {"# window = 5s\r\n\r\n  Window: '5s'\t# why\r\nkeep=5G",
+         "# window = 5s\r\n\r\nwindow = 2m  # why\r\nkeep=5G\r\nmouse = no\r\n"},
+        {"--no-mouse ; caf\xE9\nwindow   2m\nlow_bandwidth\nglyphs ascii\nwindow=1s\n",
+         "mouse = no  ; caf\xE9\nwindow   2m\nlow-bandwidth = no\nglyphs ascii\nwindow = 2m\n"},
+    };
+    struct rewriting rewriting = {.view = {{.glyphs = GLYPHS_AUTOMATIC, .ignores_mouse = true},
+                                           120 * NS_PER_S,
+                                           LOW_PERCENTILE}};
+    size_t length = 0;
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        rewriting.text = cases[i][0];
+
+        char *text = file_capture(print_rewritten, &rewriting, &length);
+        assert_string_equal(text, cases[i][1]);
+        assert_string_equal(load(&command_watch, "", text), "");
+        assert_int_equal(session->log.measure.window_ns, rewriting.view.window_ns);
+        assert_true(session->view.ignores_mouse);
+        free(text);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test_teardown(a_saved_view_changes_its_own_lines_and_no_others, forget),
+          cmocka_unit_test_teardown(the_file_fills_in_what_the_command_line_leaves, forget),
           cmocka_unit_test_teardown(gates_and_scripts_get_no_figures_from_the_file, forget),
           cmocka_unit_test_teardown(a_line_may_be_written_in_many_ways, forget),
           cmocka_unit_test_teardown(a_mistake_names_its_line_and_changes_nothing, forget))

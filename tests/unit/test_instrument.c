@@ -55,7 +55,7 @@ static void give_random_input(struct screen_stack *stack, const struct canvas *c
                                 (int)(random_next(random) % (uint64_t)(canvas->columns + 3)) - 1,
                                 (int)(random_next(random) % (uint64_t)(canvas->rows + 3)) - 1};
     const enum action action =
-        types ? keys_action(key, keys_scope(stack->playback)) : screen_stack_mouse(stack, mouse);
+        types ? keys_action(key, keys_scopes(stack->playback)) : screen_stack_mouse(stack, mouse);
 
     if (types ? screen_stack_key(stack, key) : action != ACTION_NONE)
         screen_stack_act(stack, action);
@@ -162,8 +162,9 @@ static void the_cursor_keeps_its_run_and_unknown_figures_sort_last(void **state)
 static void random_keys_and_clicks_reach_every_screen_at_any_size(void **state)
 {
     const struct screen_type *const screens[] = {
-        &dashboard_screen,  &help_screen,        &picker_screen,      &warnings_screen,
-        &hitch_list_screen, &time_prompt_screen, &save_prompt_screen, &history_screen};
+        &dashboard_screen,   &help_screen,       &picker_screen,
+        &warnings_screen,    &hitch_list_screen, &time_prompt_screen,
+        &save_prompt_screen, &history_screen,    &name_prompt_screen};
     struct monitor *monitor = new_monitor();
     struct range range = {.from_ns = NS_PER_S, .to_ns = 9 * NS_PER_S, .monitor = monitor};
     const struct overlay overlay = {"游戏/second.csv", monitor, monitor, -NS_PER_S};
@@ -182,6 +183,8 @@ static void random_keys_and_clicks_reach_every_screen_at_any_size(void **state)
     history_list_reset(&list, &history);
     stack.view.history = &list;
     for (int i = 0; i < 8000; i++) {
+        if (i % 500 == 100)
+            monitor_event(monitor, &(struct log_event){.kind = EVENT_MARK, .origin = ""});
         if (i % 100 == 0)
             list.filter[0] = '\0';
         list.asks_before_replay = i / 300 % 2 == 0;
@@ -191,7 +194,7 @@ static void random_keys_and_clicks_reach_every_screen_at_any_size(void **state)
         playback.range = i / 100 % 2 ? &range : NULL;
         playback.overlay = i / 500 % 4 == 3 ? &overlay : NULL;
         canvas_reset(&canvas, 1 + i * 7 % 131, 1 + i % 41);
-        screen_stack_draw(&stack, &canvas, &input, false);
+        screen_stack_draw(&stack, &canvas, &input);
         for (int cell = 0; cell < canvas.columns * canvas.rows; cell++)
             assert_in_range(canvas.cells[cell].character, ' ', '~');
         for (int step = 0; step < 3; step++) {

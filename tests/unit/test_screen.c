@@ -109,7 +109,7 @@ static const char *paint_input(const struct input_status *status, struct screen_
     size_t used = 0;
 
     canvas_reset(&canvas, columns, rows);
-    screen_stack_draw(stack, &canvas, status, false);
+    screen_stack_draw(stack, &canvas, status);
     for (int i = 0; i < columns * rows; i++) {
         used += text_encode(text + used, canvas.cells[i].character);
         if (i % columns == columns - 1)
@@ -181,18 +181,92 @@ static void one_huge_frame_is_flagged_and_flattens_nothing(void **state)
     add_frames(monitor, 2000, 10);
     add_frames(monitor, 1, 84);
     add_frames(monitor, 1200, 10);
-    stack.view.alone = named("graph");
+    stack.view.options.alone = named("graph");
     assert_string_equal(paint(&stack, GLYPHS_ASCII, 37, 9),
-                        " game.exe - presented         * live \n"
+                        " game.exe - sent to screen    * live \n"
                         "+ Frame time, ms -------- last 30 s +\n"
                         "|  30+                 ^84          |\n"
                         "|    |                 #            |\n"
-                        "|16.7+-----------------#------------|\n"
                         "|    |                 #            |\n"
-                        "|    |##############################|\n"
+                        "|    |                 #            |\n"
+                        "|  10+##############################|\n"
                         "|   0+##############################|\n"
                         "+-----------------+0:15----------+--+\n");
     monitor_free(monitor);
+}
+
+static void a_mark_leaves_a_hitchs_label_whole(void **state)
+{
+    struct monitor *monitor = new_monitor();
+    struct screen_stack stack = usual_stack(monitor);
+
+    (void)state;
+    add_frames(monitor, 2000, 10);
+    add_frames(monitor, 1, 84);
+    add_frames(monitor, 100, 10);
+    monitor_event(monitor, &(struct log_event){.kind = EVENT_MARK, .origin = ""});
+    add_frames(monitor, 1100, 10);
+    stack.view.options.alone = named("graph");
+
+    const char *text = paint(&stack, GLYPHS_BRAILLE, 37, 9);
+    assert_non_null(strstr(text, "▲84"));
+    assert_non_null(strstr(text, "◆"));
+    monitor_free(monitor);
+}
+
+static void the_dotted_line_is_at_the_cap_that_was_found(void **state)
+{
+    static const int caps_fps[] = {30, 60, 90, 144};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(caps_fps); i++) {
+        struct monitor *monitor = new_monitor();
+        struct screen_stack stack = usual_stack(monitor);
+        const struct short_text line = format_short("line: %d FPS", caps_fps[i]);
+
+        for (int frame = 0; frame < 40 * caps_fps[i]; frame++)
+            add_frame(monitor, frame_of(1000.0 / caps_fps[i], 3));
+        assert_non_null(strstr(paint(&stack, GLYPHS_ASCII, 80, 24), line.text));
+        /* It stays there while the game falls short of it. */
+        for (int frame = 0; frame < 4 * caps_fps[i]; frame++)
+            add_frame(monitor,
+                      frame_of((1300.0 + frame % 7 * 50) / caps_fps[i], 1300.0 / caps_fps[i]));
+        assert_non_null(strstr(paint(&stack, GLYPHS_ASCII, 80, 24), line.text));
+        monitor_free(monitor);
+    }
+}
+
+static void the_whole_run_shows_the_rate_where_every_column_has_a_hitch(void **state)
+{
+    struct monitor *monitor = new_monitor();
+    struct screen_stack stack = usual_stack(monitor);
+
+    (void)state;
+    for (int i = 0; i < 400; i++) {
+        add_frames(monitor, i < 200 ? 500 : 300, i < 200 ? 10 : 16.6);
+        add_frames(monitor, 1, 90);
+    }
+
+    const char *line = strstr(paint(&stack, GLYPHS_BLOCKS, 80, 24), "whole run");
+    assert_non_null(strstr(line, "whole run ▁▁▁▁▁▁▁▁▁▁"));
+    assert_non_null(strstr(line, "██████████"));
+    monitor_free(monitor);
+}
+
+static void every_hint_is_a_button_for_its_own_key(void **state)
+{
+    (void)state;
+    for (const struct binding *each = bindings; each < bindings + binding_count; each++) {
+        if (each->hint == NULL)
+            continue;
+        assert_int_equal(keys_named(each->name, 0), each->key);
+        assert_int_equal(keys_named(each->name, strlen(each->name) + 1), each->key);
+        if (strchr(each->name, '/') != NULL)
+            assert_int_equal(
+                keys_action(keys_named(each->name, strlen(each->name) - 1), each->scopes),
+                each->action == ACTION_HITCH_ON ? ACTION_HITCH_BACK : each->action + 1);
+    }
+    assert_int_equal(keys_named("/", 0), '/');
 }
 
 static void a_trend_without_data_is_left_out(void **state)
@@ -207,7 +281,7 @@ static void a_trend_without_data_is_left_out(void **state)
     frame_set(&frame, VALUE_CPU_TEMP_C, 61);
     for (int i = 0; i < 500; i++)
         add_frame(monitor, frame);
-    stack.view.alone = named("trends");
+    stack.view.options.alone = named("trends");
 
     const char *text = paint(&stack, GLYPHS_BRAILLE, 80, 24);
     assert_non_null(strstr(text, "61 °C"));
@@ -264,12 +338,12 @@ static void actions_open_and_close_screens(void **state)
         enum action action;
         bool goes_on;
     } steps[] = {
-        {&help_screen, ACTION_HELP, true},         {&help_screen, ACTION_ZOOM_IN, false},
-        {&help_screen, ACTION_REDRAW, true},       {&dashboard_screen, ACTION_HELP, false},
-        {&warnings_screen, ACTION_WARNINGS, true}, {&picker_screen, ACTION_PICK, true},
-        {&picker_screen, ACTION_PICK, false},      {&dashboard_screen, ACTION_BACK, false},
-        {&dashboard_screen, ACTION_BACK, true},    {&help_screen, ACTION_HELP, true},
-        {&dashboard_screen, ACTION_UNIT, true},
+        {&help_screen, ACTION_HELP, true},       {&help_screen, ACTION_ZOOM_IN, false},
+        {&help_screen, ACTION_REDRAW, true},     {&help_screen, ACTION_HELP, false},
+        {&dashboard_screen, ACTION_HELP, false}, {&warnings_screen, ACTION_WARNINGS, true},
+        {&picker_screen, ACTION_PICK, true},     {&picker_screen, ACTION_PICK, false},
+        {&dashboard_screen, ACTION_BACK, false}, {&dashboard_screen, ACTION_BACK, true},
+        {&help_screen, ACTION_HELP, true},       {&dashboard_screen, ACTION_UNIT, true},
     };
     struct monitor *monitor = new_monitor();
     struct screen_stack stack = usual_stack(monitor);
@@ -313,6 +387,8 @@ static void a_popup_scrolls_no_further_than_its_text(void **state)
     struct screen_stack stack = usual_stack(monitor);
 
     (void)state;
+    add_frames(monitor, 200, 10);
+    screen_stack_act(&stack, ACTION_HELP);
     screen_stack_act(&stack, ACTION_HELP);
     for (int i = 0; i < 100; i++)
         screen_stack_act(&stack, ACTION_ZOOM_OUT);
@@ -335,7 +411,7 @@ static void laying_out_draws_nothing_and_painting_changes_nothing(void **state)
 
         screen_stack_act(&stack, (enum action)(random_next(&random) % ACTION_REDRAW));
         canvas_reset(&canvas, 1 + i % 101, 1 + i % 31);
-        render_begin(&context, monitor, &input, &stack.view, false);
+        render_begin(&context, monitor, &input, &stack.view);
         screen_stack_lay_out(&stack, &canvas, &context);
         for (int cell = 0; cell < canvas.columns * canvas.rows; cell++)
             assert_int_equal(canvas.cells[cell].character, ' ');
@@ -363,4 +439,8 @@ RUN_TESTS(cmocka_unit_test(every_pane_has_a_row_and_zoom_visits_those_that_allow
           cmocka_unit_test(every_size_shows_low_and_limit),
           cmocka_unit_test(any_view_of_any_size_stays_in_ascii_when_it_must),
           cmocka_unit_test(one_huge_frame_is_flagged_and_flattens_nothing),
+          cmocka_unit_test(a_mark_leaves_a_hitchs_label_whole),
+          cmocka_unit_test(the_dotted_line_is_at_the_cap_that_was_found),
+          cmocka_unit_test(the_whole_run_shows_the_rate_where_every_column_has_a_hitch),
+          cmocka_unit_test(every_hint_is_a_button_for_its_own_key),
           cmocka_unit_test(a_trend_without_data_is_left_out))

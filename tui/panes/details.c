@@ -16,7 +16,7 @@ void paint_details(struct area area, const struct render_context *context)
     inside.rect.width = MIN(inside.rect.width, 76);
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         if (snapshot->has_series[kind])
-            pane_row(inside, y++, series_names[kind],
+            pane_row(inside, y++, pane_series_words[kind],
                      format_unit(snapshot->current_fps[kind], 1, "FPS").text);
     if (snapshot->generated)
         pane_row(inside, y++, "generated frames", format_count(snapshot->generated_rows).text);
@@ -29,7 +29,7 @@ void paint_details(struct area area, const struct render_context *context)
                  format_share(snapshot_share_below(snapshot, 60)).text);
     }
     if (snapshot->log.choice_count > 1)
-        pane_row(inside, y++, "streams",
+        pane_row(inside, y++, "programs or windows",
                  format_short("%zu (p picks)", snapshot->log.choice_count).text);
     for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;)
         pane_row(inside, y++, note->key, note->text);

@@ -6,6 +6,7 @@
 
 #define AXIS_COLUMNS 5
 #define BOXED_ROWS 4
+#define OVER_CAP 1.05   /* a game that is faster than this has lost its cap */
 #define TIME_SPACING 12 /* the least cells from one time to the next */
 
 pane_preparer prepare_graph;
@@ -106,6 +107,20 @@ static int cell_at(const struct graph *graph, int64_t at_ns)
     return cell >= 0 && cell < graph->area.rect.width ? (int)cell : -1;
 }
 
+/* The cap that was given, or else the one that holds the game; 0 for neither. */
+static double cap_fps_of(const struct snapshot *snapshot)
+{
+    const struct evidence *evidence = &snapshot->present;
+
+    if (snapshot->measure.cap_fps > 0)
+        return snapshot->measure.cap_fps;
+    /* A game that drops under its cap for a while still has it. */
+    if (evidence->verdict != VERDICT_CAPPED &&
+        snapshot->current_fps[snapshot->basis] <= OVER_CAP * snapshot->run.evidence.rate_fps)
+        evidence = &snapshot->run.evidence;
+    return evidence->verdict == VERDICT_CAPPED ? round(evidence->rate_fps) : 0;
+}
+
 /* The cap, or else the first common rate whose line lies well within the scale. */
 static double budget_fps(const struct graph *graph, double cap_fps)
 {
@@ -191,7 +206,8 @@ static const struct hitch *explained_hitch(const struct graph *graph,
 
 /* A frame that the scale cuts off is flagged, and so is a hitch with a cause. Both are named where
  * there is room. Time that does not count is shaded instead. */
-static void flag_long_frames(const struct graph *graph, const struct snapshot *snapshot)
+static void flag_long_frames(const struct graph *graph, const struct snapshot *snapshot,
+                             bool is_labelled[CANVAS_COLUMNS_MAX])
 {
     const int width = graph->area.rect.width;
 
@@ -217,10 +233,14 @@ static void flag_long_frames(const struct graph *graph, const struct snapshot *s
             "%s %s", length.text, hitch != NULL ? cause_info[hitch->cause.kind].label : "");
         room = graph->area.rect.height >= 3 ? MIN(room, width - x - 1) : 0;
         area_put(graph->area, x, 0, style, is_clipped ? U'▲' : U'▼');
+
+        int end = x + 1;
         if (hitch != NULL && text_width(both.text) < room + (x + room + 1 == width))
-            area_text(graph->area, x + 1, 0, style, both.text);
+            end = area_text(graph->area, x + 1, 0, style, both.text);
         else if (text_width(length.text) <= room)
-            area_text(graph->area, x + 1, 0, style, length.text);
+            end = area_text(graph->area, x + 1, 0, style, length.text);
+        for (int i = x; i < end; i++)
+            is_labelled[i] = true;
         room = -1;
     }
 }
@@ -356,14 +376,17 @@ static void put_second_log(const struct graph *graph, const double *worst_ms)
     }
 }
 
-static void put_marks(const struct graph *graph, const struct render_context *context)
+/* A mark goes under a label that is in its place. */
+static void put_marks(const struct graph *graph, const struct render_context *context,
+                      const bool is_labelled[CANVAS_COLUMNS_MAX])
 {
     for (const struct mark *mark = NULL;
-         (mark = snapshot_next_mark(&context->snapshot, mark)) != NULL;) {
+         (mark = marks_next(context->marks, context->snapshot.mark_key, mark)) != NULL;) {
         const int cell = cell_at(graph, mark->at_ns);
 
-        if (cell >= 0 && mark->at_ns <= context->snapshot.to_ns)
-            area_put(graph->area, column_of(graph, cell), 0, STYLE_VALUE, U'◆');
+        if (cell >= 0 && mark->at_ns <= context->snapshot.to_ns + NS_PER_MS)
+            area_put(graph->area, column_of(graph, cell), is_labelled[column_of(graph, cell)],
+                     STYLE_VALUE, U'◆');
     }
 }
 
@@ -424,7 +447,7 @@ void prepare_graph(struct area area, const struct render_context *context, struc
 void paint_graph(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
-    const struct measure_options *measure = &snapshot->measure;
+    const double cap_fps = cap_fps_of(snapshot);
     struct graph graph = place_graph(area, context);
     const struct area inside = graph.inside;
 
@@ -432,10 +455,10 @@ void paint_graph(struct area area, const struct render_context *context)
         return;
     ASSERT(graph.top > 0);
 
-    const double line_fps = budget_fps(&graph, measure->cap_fps);
+    const double line_fps = budget_fps(&graph, cap_fps);
     const double budget = shown_value(&graph, 1000 / line_fps);
     graph.warns =
-        !graph.shows_fps && !context->second.has_frames && (measure->cap_fps > 0 || line_fps <= 60);
+        !graph.shows_fps && !context->second.has_frames && (cap_fps > 0 || line_fps <= 60);
     if (area.rect.height >= BOXED_ROWS)
         put_box(area, context, &graph,
                 budget <= graph.top && inside.rect.height >= 3 ? line_fps : NAN);
@@ -456,6 +479,8 @@ void paint_graph(struct area area, const struct render_context *context)
     put_cells(&graph, budget);
     if (snapshot_has_intervals(&context->second))
         put_second_log(&graph, context->view->graph.second_ms);
-    flag_long_frames(&graph, snapshot);
-    put_marks(&graph, context);
+
+    bool is_labelled[CANVAS_COLUMNS_MAX] = {false};
+    flag_long_frames(&graph, snapshot, is_labelled);
+    put_marks(&graph, context, is_labelled);
 }

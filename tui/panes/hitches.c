@@ -4,8 +4,6 @@
 #include "output/run/cause_wording.h"
 #include "tui/panes/panes.h"
 
-#define FRESH_S 10
-
 pane_preparer prepare_hitches;
 pane_painter paint_hitches;
 
@@ -21,26 +19,19 @@ static enum style cause_style(const struct hitch *hitch)
 static void put_hitch(struct area area, int y, const struct render_context *context,
                       const struct hitch *hitch)
 {
-    const struct input_status *input = context->input;
-    const double silence_s =
-        input->state == STATE_STALE && !context->is_frozen ? floor(input->age_s) : 0;
-    const double ago_s = floor(ns_to_s(context->snapshot.to_ns - hitch->end_ns)) + silence_s;
-    const bool is_over = input->state == STATE_ENDED || silence_s >= 60;
-    const struct short_text start = format_clock(ns_to_s(hitch->start_ns), 1);
-    const struct short_text age = ago_s < 60 ? format_duration(ago_s) : format_clock(ago_s, 0);
-    const struct short_text place = format_short("at %s", start.text);
-    const struct short_text when = is_over ? start : age;
-    const struct short_text when_in_full = is_over ? place : format_short("%s ago", age.text);
+    const struct hitch_age age = pane_hitch_age(context, hitch);
+    const struct short_text place =
+        format_short("at %s", format_clock(ns_to_s(hitch->start_ns), 1).text);
     const bool has_causes = snapshot_has_causes(&context->snapshot);
     const int spare = clamp_int(area.rect.width - (has_causes ? 36 : 22), 0, 4);
     const bool is_tight = has_causes && area.rect.width < 36;
-    const int when_end = is_tight ? MAX(text_width(when.text), 4) : 10,
+    const int when_end = is_tight ? MAX(text_width(age.brief.text), 4) : 10,
               end = when_end + (has_causes ? 7 : 8) + spare / 2;
     const int cause_x = end + 1 + spare - spare / 2, rest_x = has_causes ? 62 : 29;
 
     area_right(area, when_end, y, hitch == context->hitch ? STYLE_SELECTED : STYLE_PLAIN,
-               is_tight ? when.text : when_in_full.text);
-    area_right(area, end, y, ago_s < FRESH_S && !is_over ? STYLE_BAD : STYLE_VALUE,
+               is_tight ? age.brief.text : age.in_full.text);
+    area_right(area, end, y, age.is_fresh ? STYLE_BAD : STYLE_VALUE,
                format_length(ns_to_ms(hitch->length_ns)).text);
 
     /* A length of several frames must not be taken for that of one. */
@@ -58,7 +49,7 @@ static void put_hitch(struct area area, int y, const struct render_context *cont
     if (has_frames)
         area_text(area, rest_x, y, STYLE_LABEL,
                   format_short("%u frame%s %s", hitch->frames, text_plural(hitch->frames),
-                               is_over ? "" : place.text)
+                               age.is_time ? "" : place.text)
                       .text);
 }
 

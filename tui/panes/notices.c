@@ -24,6 +24,29 @@ static int put_sentences(struct area area, const char *text, int *widest)
     return y;
 }
 
+/* Which loggers are ready, and the one next step. Returns the next row. */
+static int put_guidance(struct area area, const struct input_status *input)
+{
+    const char *unlogged = input->unlogged_game;
+    int y = area_wrap(area, 0, STYLE_VALUE, "Waiting for a game.") + 1;
+
+    for (size_t i = 0; i < input->loggers->count; i++)
+        y = area_wrap(area, y, STYLE_LABEL, input->loggers->items[i]);
+    y = area_wrap(area, y + 1, STYLE_ACCENT, "Next step");
+    return area_wrap(area, y, unlogged != NULL ? STYLE_WARN : STYLE_PLAIN,
+                     unlogged != NULL ? unlogged : input->next_step);
+}
+
+static void paint_guidance(struct area area, const struct input_status *input)
+{
+    const int width = MIN(MESSAGE_COLUMNS, area.rect.width);
+    const int lines = put_guidance(area_cut(area, 0, 0, width, 0), input);
+
+    put_guidance(
+        area_cut(area, (area.rect.width - width) / 2, (area.rect.height - lines) / 2, width, lines),
+        input);
+}
+
 void paint_waiting(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
@@ -46,6 +69,10 @@ void paint_waiting(struct area area, const struct render_context *context)
 
     if (area.rect.height >= 7 && area.rect.width >= 30)
         area = area_box(area, (struct captions){0});
+    if (context->input->loggers != NULL && snapshot->log.stream_count == 0) {
+        paint_guidance(area, context->input);
+        return;
+    }
 
     int width = 0;
     const int lines = put_sentences(area_cut(area, 0, 0, MESSAGE_COLUMNS, 0), message.text, &width);
@@ -76,9 +103,15 @@ void paint_notices(struct area area, const struct render_context *context)
 
 void paint_hints(struct area area, const struct render_context *context)
 {
+    const struct view *view = context->view;
+    const unsigned scopes = pane_key_scopes(context);
     int x = 1;
 
+    if (view->message.text[0] != '\0')
+        x = area_text(area, x, 0, STYLE_VALUE, view->message.text) + 2;
+    if (view->has_marked)
+        x = area_hint(area, x, "Enter", "name it");
     for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++)
-        if (binding->hint != NULL && binding->scope <= keys_scope(context->input->playback))
+        if (binding->hint != NULL && (binding->scopes & scopes) != 0)
             x = area_hint(area, x, binding->name, binding->hint);
 }

@@ -1,11 +1,39 @@
 #include "tui/panes/panes.h"
 
+#include <math.h>
+
+#define FRESH_S 10
+
 /* The lines that stand for the whole run lie under one another, between these margins. */
 #define TRACK_LEFT 11
 #define TRACK_RIGHT 19
 
 const char *const figure_labels[FIGURE_COUNT] = {"average", "1% low",  "0.1% low", "worst",
                                                  "hitches", "low/avg", "frame",    "frames"};
+
+const char *const pane_series_words[SERIES_COUNT] = {[SERIES_RENDERED] = "rendered",
+                                                     [SERIES_PRESENTED] = "sent to screen",
+                                                     [SERIES_DISPLAYED] = "displayed"};
+
+struct hitch_age pane_hitch_age(const struct render_context *context, const struct hitch *hitch)
+{
+    const double silence_s = pane_is_stale(context) ? floor(context->input->age_s) : 0;
+    const double ago_s = floor(ns_to_s(context->snapshot.to_ns - hitch->end_ns)) + silence_s;
+    const struct short_text start = format_clock(ns_to_s(hitch->start_ns), 1);
+    const struct short_text age = ago_s < 60 ? format_duration(ago_s) : format_clock(ago_s, 0);
+
+    /* In the past, "ago" would count from the wrong moment. */
+    if (context->input->state == STATE_ENDED || silence_s >= 60 || pane_is_past(context))
+        return (struct hitch_age){start, format_short("at %s", start.text), false, true};
+    return (struct hitch_age){age, format_short("%s ago", age.text), ago_s < FRESH_S, false};
+}
+
+unsigned pane_key_scopes(const struct render_context *context)
+{
+    if (context->snapshot.has_frames)
+        return keys_scopes(context->input->playback);
+    return context->input->offers_demo ? SCOPE_WAITING | SCOPE_FREE : SCOPE_WAITING;
+}
 
 struct short_text pane_figure(const struct snapshot *snapshot, const struct figures *figures,
                               enum figure figure)

@@ -20,6 +20,19 @@ enum figure {
 
 extern const char *const figure_labels[FIGURE_COUNT];
 
+/* The kinds of frames, in a player's words. */
+extern const char *const pane_series_words[SERIES_COUNT];
+
+/* When a hitch was: how long ago, or at what time once the run is over. */
+struct hitch_age {
+    struct short_text brief, in_full;
+    bool is_fresh, is_time;
+};
+
+struct hitch_age pane_hitch_age(const struct render_context *context, const struct hitch *hitch);
+/* Which keys are of use in the picture. */
+unsigned pane_key_scopes(const struct render_context *context);
+
 /* A low is of the chosen kind, and says so when it is only approximate. */
 struct short_text pane_figure(const struct snapshot *snapshot, const struct figures *figures,
                               enum figure figure);
@@ -42,6 +55,16 @@ struct area pane_track(struct area line, const struct render_context *context);
 int64_t pane_track_end_ns(const struct render_context *context);
 int pane_track_column(const struct render_context *context, struct area track, int64_t at_ns);
 
+/* Whether the picture is of a live input, and of an earlier moment than its present. */
+static inline bool pane_is_past(const struct render_context *context)
+{
+    return context->input->playback != NULL && context->input->playback->is_of_live;
+}
+/* Whether it is of the present, in which frames have stopped coming. */
+static inline bool pane_is_stale(const struct render_context *context)
+{
+    return context->input->state == STATE_STALE && !pane_is_past(context);
+}
 static inline double pane_current_fps(const struct render_context *context)
 {
     return context->snapshot.current_fps[context->snapshot.basis];

@@ -8,10 +8,10 @@
 pane_painter paint_rate;
 
 /* Hitches in time that does not count are not listed, so there it says what that time is. */
-static void put_word(struct area line, const struct snapshot *snapshot)
+static void put_word(struct area line, const struct render_context *context)
 {
-    const struct section *section = snapshot_last_section(snapshot);
-    const struct feel_info *feel = &feel_info[figures_feel(&snapshot->window)];
+    const struct section *section = snapshot_last_section(&context->snapshot);
+    const struct feel_info *feel = &feel_info[context->feel];
 
     if (section->omission == OMISSION_BY_KIND)
         area_centre(line, 0, STYLE_LABEL, section_kind_info[section->kind].label);
@@ -29,8 +29,8 @@ void paint_rate(struct area area, const struct render_context *context)
     const bool shows_other =
         snapshot_may_have_generated(snapshot) && !isnan(snapshot->current_fps[other]);
     const struct short_text beside =
-        format_short("%s %.0f", series_names[other], snapshot->current_fps[other]);
-    const struct short_text title = format_short("FPS %s", series_names[snapshot->basis]);
+        format_short("%s %.0f", pane_series_words[other], snapshot->current_fps[other]);
+    const struct short_text title = format_short("FPS %s", pane_series_words[snapshot->basis]);
     const struct short_text frame_time =
         format_short("%s ms", format_ms(1000 / pane_current_fps(context)).text);
     const struct area inside =
@@ -43,5 +43,5 @@ void paint_rate(struct area area, const struct render_context *context)
     digits_draw(area_cut(inside, 0, 0, inside.rect.width, inside.rect.height - has_line),
                 STYLE_VALUE, pane_current_fps(context));
     if (has_line)
-        put_word(area_line(inside, inside.rect.height - 1), snapshot);
+        put_word(area_line(inside, inside.rect.height - 1), context);
 }

@@ -1,4 +1,4 @@
-/* The values of the frame under a replay's cursor, and the evidence for the selected hitch. */
+/* The values of the frame under the cursor, and the evidence for the selected hitch. */
 #include "output/run/cause_wording.h"
 #include "tui/panes/panes.h"
 
@@ -29,7 +29,7 @@ static void put_frame(struct area area, const struct render_context *context)
         const unsigned kind = (context->snapshot.basis + step) % SERIES_COUNT;
 
         if (frame->interval_ns[kind] > 0)
-            put_item(&pen, series_names[kind],
+            put_item(&pen, step == 0 ? "took" : pane_series_words[kind],
                      format_unit(ns_to_ms(frame->interval_ns[kind]), 2, "ms").text);
         if (step == 0 && (frame->flags & (FRAME_GENERATED | FRAME_DROPPED)))
             put_item(&pen, "", frame->flags & FRAME_DROPPED ? "dropped" : "generated");
@@ -64,8 +64,7 @@ void paint_readout(struct area area, const struct render_context *context)
 {
     const struct hitch *hitch = context->hitch;
 
-    if (hitch != NULL &&
-        (context->input->playback == NULL || hitch->cause.kind != CAUSE_NOT_PROBED))
+    if (hitch != NULL && hitch->cause.kind != CAUSE_NOT_PROBED)
         put_hitch(area, hitch);
     else
         put_frame(area, context);

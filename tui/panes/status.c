@@ -10,7 +10,8 @@ pane_painter paint_status;
 static struct short_text stale_word(const struct input_status *input, const char *silence,
                                     int width)
 {
-    const struct short_text age = format_short("○ %s %s", silence != NULL ? silence : "stale",
+    const char *unexplained = input->is_remote ? "no data arriving for" : "stale";
+    const struct short_text age = format_short("○ %s %s", silence != NULL ? silence : unexplained,
                                                format_duration(floor(input->age_s)).text);
 
     if (input->age_s < DATED_AFTER_S || width < 60)
@@ -18,6 +19,19 @@ static struct short_text stale_word(const struct input_status *input, const char
 
     const struct short_text date = format_date(input->last_frame_date_s, "%Y-%m-%d %H:%M");
     return date.text[0] != '\0' ? format_short("%s, since %s", age.text, date.text) : age;
+}
+
+static struct short_text past_word(const struct input_status *input, int width)
+{
+    const struct playback *playback = input->playback;
+    const double back_s = ns_to_s(playback->length_ns - playback->position_ns) +
+                          (input->state == STATE_STALE ? input->age_s : 0);
+    const struct short_text back = format_duration(floor(back_s));
+
+    if (width < 60)
+        return format_short("%s PAST", playback->is_paused ? "‖" : "▶");
+    return format_short("%s %s IN THE PAST", playback->is_paused ? "‖ paused" : "▶ playing",
+                        back.text);
 }
 
 static struct short_text state_word(const struct render_context *context, int width,
@@ -29,8 +43,9 @@ static struct short_text state_word(const struct render_context *context, int wi
     *style = STYLE_WARN;
     if (playback != NULL && playback->is_loading)
         return (struct short_text){"○ loading"};
-    if (context->is_frozen ||
-        (playback != NULL && playback->is_paused && input->state != STATE_ENDED))
+    if (pane_is_past(context))
+        return past_word(input, width);
+    if (playback != NULL && playback->is_paused && input->state != STATE_ENDED)
         return (struct short_text){"‖ paused"};
     if (input->state == STATE_STALE)
         return stale_word(input, snapshot_silence(&context->snapshot), width);
@@ -42,7 +57,19 @@ static struct short_text state_word(const struct render_context *context, int wi
     return playback != NULL ? (struct short_text){"▶ replay"} : (struct short_text){"● live"};
 }
 
-void paint_status(struct area area, const struct render_context *context)
+static struct sentence describe(const struct snapshot *snapshot)
+{
+    const struct stream_id *id = snapshot->id;
+    struct sentence text = {""};
+
+    if (id->process[0] != '\0' || id->origin[0] != '\0')
+        SAY(text, "%s · ", stream_id_name(id));
+    SAY(text, "%s · frames %s%s", id->format, pane_series_words[snapshot->basis],
+        snapshot->sampled ? ", sampled" : "");
+    return text;
+}
+
+static void put_status(struct area area, const struct render_context *context)
 {
     const struct snapshot *snapshot = &context->snapshot;
     const int width = area.rect.width;
@@ -71,10 +98,10 @@ void paint_status(struct area area, const struct render_context *context)
     }
 
     /* The basis is always named, so where room is short it is the name that is cut. */
-    const char *basis = series_names[snapshot->basis];
+    const char *basis = pane_series_words[snapshot->basis];
     const struct stream_id *id = snapshot->id;
     const int room = area.rect.width - x;
-    const struct sentence subject = wording_subject(snapshot);
+    const struct sentence subject = describe(snapshot);
 
     if (text_width(subject.text) <= room) {
         area_text(area, x, 0, STYLE_PLAIN, subject.text);
@@ -86,4 +113,12 @@ void paint_status(struct area area, const struct render_context *context)
         x = area_text(area, x, 0, STYLE_PLAIN, " · ");
     }
     area_text(area, x, 0, STYLE_PLAIN, basis);
+}
+
+/* The past must not be taken for the present, even from across the room and without colour. */
+void paint_status(struct area area, const struct render_context *context)
+{
+    put_status(area, context);
+    if (pane_is_past(context))
+        area_restyle(area, STYLE_SELECTED);
 }

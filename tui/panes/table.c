@@ -2,7 +2,7 @@
 
 #define REST CANVAS_COLUMNS_MAX
 
-pane_preparer prepare_graph, prepare_hitches, prepare_track;
+pane_preparer prepare_glance, prepare_graph, prepare_hitches, prepare_track;
 pane_painter paint_waiting, paint_glance, paint_status, paint_summary, paint_pair, paint_rate,
     paint_effect, paint_brief, paint_lows, paint_limit, paint_details, paint_graph, paint_trends,
     paint_distribution, paint_threads, paint_hitches, paint_readout, paint_range, paint_notices,
@@ -11,7 +11,10 @@ pane_painter paint_waiting, paint_glance, paint_status, paint_summary, paint_pai
 /* In their order on the screen: from top to bottom, and from left to right. */
 const struct pane panes[] = {
     [PANE_WAITING] = {.name = "waiting", .paint = paint_waiting, .stays_bright = true},
-    [PANE_GLANCE] = {.name = "glance", .paint = paint_glance},
+    [PANE_GLANCE] = {.name = "glance",
+                     .prepare = prepare_glance,
+                     .paint = paint_glance,
+                     .can_fill = true},
     {.name = "status",
      .paint = paint_status,
      .place = PLACE_HEAD,
@@ -28,6 +31,7 @@ const struct pane panes[] = {
      .stays_bright = true},
     {.name = "rate",
      .paint = paint_rate,
+     .can_fill = true,
      .place = PLACE_UPPER,
      .wishes = {{IF_FULL, 140, 26, 0.25},
                 {IF_FULL, 80, 21, 1.0 / 3},
@@ -49,12 +53,14 @@ const struct pane panes[] = {
      .wishes = {{IF_BRIEF, 0, REST, 0}}},
     {.name = "lows",
      .paint = paint_lows,
+     .can_fill = true,
      .place = PLACE_UPPER,
      .wishes = {{IF_FULL | IF_UNMARKED, 140, 32, 0.25},
                 {IF_FULL | IF_UNMARKED, 80, 27, 1.0 / 3},
                 {IF_FULL, 160, 32, 0.25}}},
     {.name = "limit",
      .paint = paint_limit,
+     .can_fill = true,
      .place = PLACE_UPPER,
      .wishes = {{IF_FULL | IF_UNMARKED, 140, 37, 0.25}, {IF_FULL, 80, REST, 0}}},
     {.name = "details",

@@ -66,6 +66,7 @@ struct pane {
     bool lists_notices;             /* it takes no more rows than there are notices */
     int least_columns;              /* of a lower pane, when it gets the room of hidden ones */
     int zoom_rank;                  /* from 1, its turn with the zoom key */
+    bool can_fill;                  /* without such a turn, it may still be given all the room */
     bool stays_bright;              /* it is not dimmed when frames stop coming */
 };
 
@@ -76,6 +77,11 @@ extern const size_t pane_count;
 const struct pane *pane_named(struct span name);
 /* The zoom key goes through the panes that are wanted and have a rank, and then back to NULL. */
 const struct pane *pane_next_zoomed(const struct pane *alone, unsigned conditions);
+
+static inline bool pane_can_be_alone(const struct pane *pane)
+{
+    return pane->can_fill || pane->zoom_rank > 0;
+}
 
 static inline unsigned pane_bit(const struct pane *pane)
 {

@@ -61,7 +61,7 @@ static void put_row(struct area line, const struct load_history *loads, size_t p
 static const char *why_no_threads(const struct load_report *latest)
 {
     if (latest == NULL)
-        return "not probed";
+        return "not looked at";
     if (latest->state == GAME_RUNNING)
         return "all idle";
     return latest->state == GAME_UNKNOWN ? UNKNOWN_TEXT : silent_game_names[latest->state];

@@ -4,6 +4,7 @@
 #include "tui/panes/panes.h"
 
 #define LEAST_SPAN_RATIO 4
+#define MEANS_LEAST_SPAN_RATIO 1.5
 #define STALL_LEAST_MS 100
 
 pane_preparer prepare_track;
@@ -23,7 +24,7 @@ void prepare_track(struct area area, const struct render_context *context, struc
 
 /* What the line shows of one column. */
 struct column {
-    double worst_ms; /* NAN where the time does not count */
+    double worst_ms, mean_ms; /* NAN where the time does not count */
     bool has_hitch, is_in_even_section;
 };
 
@@ -42,7 +43,8 @@ static void gather(const struct render_context *context, struct column *columns,
         const int64_t start_ns = run->from_ns + (int64_t)(x * each * slice_ns),
                       end_ns = run->from_ns + (int64_t)((x + 1) * each * slice_ns);
         const size_t section = account_find(run->account, (start_ns + end_ns) / 2);
-        struct column column = {NAN, outline_has_hitch(run, start_ns, end_ns),
+        struct slice sum = {0};
+        struct column column = {NAN, NAN, outline_has_hitch(run, start_ns, end_ns),
                                 account_section(run->account, section)->number % 2 == 0};
 
         for (int i = x * each; i < (x + 1) * each; i++) {
@@ -50,43 +52,74 @@ static void gather(const struct render_context *context, struct column *columns,
                                      run->from_ns + (int64_t)((i + 1) * slice_ns))) {
                 column.worst_ms = fmax(column.worst_ms, ns_to_ms(slices[i].worst_ns));
                 column.has_hitch |= slices[i].hitches > 0;
+                sum.sum_ns += slices[i].sum_ns;
+                sum.frames += slices[i].frames;
             }
         }
         if (!column.has_hitch && account_counted_share(run->account, start_ns, end_ns) < 0.5)
             column.worst_ms = NAN;
+        column.mean_ms = slice_mean_ms(&sum);
         columns[x] = column;
     }
 }
 
-/* Each column is as tall as its worst frame, on a logarithmic scale that ends at the run's worst.
- * Returns that frame's time. */
-static double put_worst_frames(struct area track, const struct column *columns, int played)
-{
-    double least_ms = INFINITY, most_ms = NAN;
+/* What the heights of the columns stand for, on a logarithmic scale. */
+struct scale {
+    bool is_of_means;
+    double least_ms, span;
+    double worst_ms, usual_worst_ms; /* of all columns, and their median */
+};
 
-    for (int x = 0; x < track.rect.width; x++) {
+/*
+ * A column is as tall as its worst frame. Where most columns hold a hitch, that would make them all
+ * alike, so there it is as tall as its mean.
+ */
+static struct scale scale_of(const struct column *columns, int width)
+{
+    struct scale scale = {.least_ms = INFINITY, .worst_ms = NAN};
+    double worst_ms[CANVAS_COLUMNS_MAX], most_ms = 0;
+    size_t count = 0, hitching = 0;
+
+    for (int x = 0; x < width; x++) {
+        if (!(columns[x].worst_ms > 0))
+            continue;
+        worst_ms[count++] = columns[x].worst_ms;
+        hitching += columns[x].has_hitch;
+        scale.worst_ms = fmax(scale.worst_ms, columns[x].worst_ms);
+    }
+    scale.is_of_means = 4 * hitching > 3 * count;
+    scale.usual_worst_ms = count > 0 ? median_of(worst_ms, count) : NAN;
+    for (int x = 0; x < width; x++) {
+        const double ms = scale.is_of_means ? columns[x].mean_ms : columns[x].worst_ms;
+
         if (columns[x].worst_ms > 0) {
-            least_ms = fmin(least_ms, columns[x].worst_ms);
-            most_ms = fmax(most_ms, columns[x].worst_ms);
+            scale.least_ms = fmin(scale.least_ms, ms);
+            most_ms = fmax(most_ms, ms);
         }
     }
-    const double span = log(fmax(most_ms / least_ms, LEAST_SPAN_RATIO));
-    for (int x = 0; x < track.rect.width; x++) {
-        const double ms = columns[x].worst_ms;
-        enum style style = columns[x].is_in_even_section ? STYLE_GRAPH + 3 : STYLE_GRAPH + 1;
+    scale.span = log(fmax(most_ms / scale.least_ms,
+                          scale.is_of_means ? MEANS_LEAST_SPAN_RATIO : LEAST_SPAN_RATIO));
+    return scale;
+}
 
-        if (columns[x].has_hitch)
-            style = ms >= STALL_LEAST_MS && 2 * ms >= most_ms ? STYLE_BAD : STYLE_WARN;
-        else if (x > played)
-            style = STYLE_BORDER;
-        if (isnan(ms))
-            area_put(track, x, 0, STYLE_BORDER, PLOT_SHADE);
-        else if (ms > 0)
-            area_put(track, x, 0, style,
-                     plot_column_cell(track.canvas->glyphs, 0, 1,
-                                      0.125 + 0.875 * log(ms / least_ms) / span));
-    }
-    return most_ms;
+static void put_column(struct area track, int x, const struct column *column,
+                       const struct scale *scale, bool is_played)
+{
+    const double ms = column->worst_ms;
+    /* Among means, only a hitch that stands out from the others is shown. */
+    const bool shows_worst = !scale->is_of_means || ms > 2 * scale->usual_worst_ms;
+    const double share = log((shows_worst ? ms : column->mean_ms) / scale->least_ms) / scale->span;
+    enum style style = column->is_in_even_section ? STYLE_GRAPH + 3 : STYLE_GRAPH + 1;
+
+    if (column->has_hitch && shows_worst)
+        style = ms >= STALL_LEAST_MS && 2 * ms >= scale->worst_ms ? STYLE_BAD : STYLE_WARN;
+    else if (!is_played)
+        style = STYLE_BORDER;
+    if (isnan(ms))
+        area_put(track, x, 0, STYLE_BORDER, PLOT_SHADE);
+    else if (ms > 0)
+        area_put(track, x, 0, style,
+                 plot_column_cell(track.canvas->glyphs, 0, 1, 0.125 + 0.875 * fmin(share, 1)));
 }
 
 void paint_timeline(struct area area, const struct render_context *context)
@@ -101,33 +134,37 @@ void paint_timeline(struct area area, const struct render_context *context)
 
     if (width == 0 || !snapshot_has_intervals(snapshot))
         return;
-    if (area.rect.width >= PANE_TRACK_WIDE_COLUMNS)
-        area_text(area, 1, 0, STYLE_LABEL, "whole run");
     gather(context, columns, width);
 
-    const double worst_ms =
-        put_worst_frames(track, columns, pane_track_column(context, track, snapshot->to_ns));
-    /* A replay also shows the marks that are still to come. */
-    const struct marks *marks =
-        context->replay_marks != NULL ? context->replay_marks : snapshot->log.marks;
+    const struct scale scale = scale_of(columns, width);
+    const int played = pane_track_column(context, track, snapshot->to_ns);
+    if (area.rect.width >= PANE_TRACK_WIDE_COLUMNS)
+        area_text(area, 1, 0, STYLE_LABEL, "whole run");
+    for (int x = 0; x < width; x++)
+        put_column(track, x, &columns[x], &scale, x <= played);
     for (const struct mark *mark = NULL;
-         (mark = marks_next(marks, snapshot->mark_key, mark)) != NULL;)
+         (mark = marks_next(context->marks, snapshot->mark_key, mark)) != NULL;)
         if (mark->at_ns >= run->from_ns && mark->at_ns <= to_ns)
             area_put(track, pane_track_column(context, track, mark->at_ns), 0, STYLE_VALUE, U'◆');
     if (playback != NULL && playback->feedback != NULL)
         area_right(area, area.rect.width - 1, 0, STYLE_WARN, playback->feedback);
     else if (playback != NULL)
         area_right(area, area.rect.width - 1, 0, STYLE_LABEL,
-                   format_short("worst %s", format_length(worst_ms).text).text);
+                   format_short("worst %s", format_length(scale.worst_ms).text).text);
 }
 
+static int progress_column(const struct playback *playback, struct area track, int64_t at_ns)
+{
+    return clamp_int((int)((double)at_ns / (double)MAX(playback->length_ns, 1) * track.rect.width),
+                     0, track.rect.width - 1);
+}
+
+/* The time that is forgotten is dotted. */
 void paint_progress(struct area area, const struct render_context *context)
 {
     const struct playback *playback = context->input->playback;
     const struct area track = pane_track(area, context);
-    const int played = clamp_int((int)((double)playback->position_ns /
-                                       (double)MAX(playback->length_ns, 1) * track.rect.width),
-                                 0, track.rect.width - 1);
+    const int played = progress_column(playback, track, playback->position_ns);
     const struct short_text speed =
         format_short("%g×%s", playback->speed, playback->loops ? " loop" : "");
     const struct short_text place =
@@ -136,6 +173,8 @@ void paint_progress(struct area area, const struct render_context *context)
 
     area_fill(track, STYLE_BORDER, U'─');
     area_fill(area_cut(track, 0, 0, played, 1), STYLE_ACCENT, U'━');
+    area_fill(area_cut(track, 0, 0, progress_column(playback, track, playback->earliest_ns), 1),
+              STYLE_BORDER, U'·');
     area_put(track, played, 0, STYLE_ACCENT, U'●');
     if (playback->range != NULL) {
         const int64_t ends_ns[] = {playback->range->from_ns, playback->range->to_ns};

@@ -75,7 +75,9 @@ static size_t list_trends(const struct snapshot *snapshot, struct trend *trends)
     size_t count = 0;
 
     if (snapshot_has_intervals(snapshot))
-        trends[count++] = rate_trend(snapshot->generated ? series_names[snapshot->basis] : "rate",
+        trends[count++] = rate_trend(snapshot->generated && snapshot->basis != SERIES_PRESENTED
+                                         ? series_names[snapshot->basis]
+                                         : "rate",
                                      snapshot->basis);
     if (snapshot->generated && snapshot->basis != SERIES_DISPLAYED &&
         every->totals[SERIES_DISPLAYED].max_ms > 0)

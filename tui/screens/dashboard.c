@@ -1,5 +1,6 @@
 /* The first screen: the panes of one stream. */
 #include "core/monitor.h"
+#include "tui/panes/panes.h"
 #include "tui/screens/history.h"
 #include "tui/screens/screen.h"
 
@@ -10,7 +11,7 @@ static unsigned conditions_of(const struct render_context *context)
     const struct playback *playback = context->input->playback;
 
     return (context->snapshot.has_frames ? IF_FRAMES : 0) | (playback != NULL ? IF_REPLAY : 0) |
-           (context->cursor != NULL || context->hitch != NULL ? IF_CURSOR : 0) |
+           (context->cursor != NULL ? IF_CURSOR : 0) |
            (playback != NULL && playback->range != NULL ? IF_RANGE : 0) |
            (context->second.has_frames ? IF_OVERLAY : 0) |
            (context->snapshot.has_frames && context->outline.account->count > 1 ? IF_SECTIONS : 0) |
@@ -23,20 +24,25 @@ static void lay_out(struct screen *screen, struct area area, const struct render
     screen->layout = layout_plan((struct layout_request){.columns = area.rect.width,
                                                          .rows = area.rect.height,
                                                          .conditions = conditions_of(context),
-                                                         .alone = view->alone,
+                                                         .alone = view->options.alone,
                                                          .hidden_panes = view->options.hidden_panes,
                                                          .notices = (int)context->notices.count});
     view->graph.scale = view->track = (struct time_scale){0};
     view->hitch_list = (struct rect){0};
-    for (size_t i = 0; i < pane_count; i++)
-        if (panes[i].prepare != NULL && screen->layout.rects[i].height > 0)
+    view->shown_panes = 0;
+    for (size_t i = 0; i < pane_count; i++) {
+        if (screen->layout.rects[i].height == 0)
+            continue;
+        view->shown_panes |= pane_bit(&panes[i]);
+        if (panes[i].prepare != NULL)
             panes[i].prepare(area_part(area, screen->layout.rects[i]), context, view);
+    }
 }
 
 static void paint(const struct screen *screen, struct area area,
                   const struct render_context *context)
 {
-    const bool is_stale = context->input->state == STATE_STALE && !context->is_frozen;
+    const bool is_stale = pane_is_stale(context);
 
     for (size_t i = 0; i < pane_count; i++) {
         struct area part = area_part(area, screen->layout.rects[i]);
@@ -50,14 +56,15 @@ static void paint(const struct screen *screen, struct area area,
 static bool act(struct screen_stack *stack, struct screen *screen, enum action action)
 {
     static const struct screen_type *const types[] = {
-        &help_screen,    &picker_screen,      &warnings_screen,   &hitch_list_screen,
-        &history_screen, &time_prompt_screen, &save_prompt_screen};
+        &help_screen,    &picker_screen,      &warnings_screen,    &hitch_list_screen,
+        &history_screen, &time_prompt_screen, &save_prompt_screen, &name_prompt_screen};
     struct view *view = &stack->view;
     const int64_t shift_ns =
         view_span_ns(view, stack->monitor->measure.window_ns) / SHIFTS_PER_SPAN;
 
     (void)screen;
     if ((action == ACTION_HISTORY && view->history == NULL) ||
+        (action == ACTION_NAME_MARK && screen_stack_last_mark(stack) == NULL) ||
         (action == ACTION_SAVE && (stack->playback == NULL || stack->playback->range == NULL)))
         return false;
     if (action == ACTION_HISTORY) {
@@ -101,19 +108,19 @@ static struct request follow_button(struct drag *drag, struct mouse event)
                             .to_ns = time_scale_at(&drag->scale, MAX(x, drag->from_x) + 1)};
 }
 
-/* Live there is no cursor, so a click in the graph chooses the hitch that is there. */
-static void choose_hitch_within(struct screen_stack *stack, const struct request *request)
+/* A click on a box's upper edge gives it all the room, or gives that back. */
+static bool zoom_at_title(const struct screen *screen, struct view *view, struct mouse event)
 {
-    const struct snapshot snapshot = snapshot_of_followed(stack->monitor, stack->view.display);
-    const int64_t slack_ns = request->to_ns - request->from_ns;
-    const struct hitch *hitch = NULL;
+    for (size_t i = 0; i < pane_count; i++) {
+        const struct rect rect = screen->layout.rects[i];
 
-    for (size_t age = 0; snapshot_has_intervals(&snapshot) &&
-                         (hitch = hitch_list_recent(snapshot.hitch_list, age)) != NULL;
-         age++)
-        if (hitch->end_ns > request->from_ns - slack_ns &&
-            hitch->start_ns < request->to_ns + slack_ns)
-            view_choose_hitch(&stack->view, stack->monitor, hitch->first_end_ns);
+        if (pane_can_be_alone(&panes[i]) && i != PANE_GLANCE && rect.height >= 4 &&
+            event.y == rect.y && rect_contains(rect, event.x, event.y)) {
+            view->options.alone = view->options.alone == &panes[i] ? NULL : &panes[i];
+            return true;
+        }
+    }
+    return false;
 }
 
 static enum action mouse(struct screen_stack *stack, struct screen *screen, struct mouse event)
@@ -121,9 +128,10 @@ static enum action mouse(struct screen_stack *stack, struct screen *screen, stru
     struct view *view = &stack->view;
     struct request request = {0};
 
-    (void)screen;
     if (mouse_wheel_action(event) != ACTION_NONE)
         return mouse_wheel_action(event);
+    if (event.kind == MOUSE_PRESS && zoom_at_title(screen, view, event))
+        return ACTION_NONE;
     if (event.kind == MOUSE_PRESS && rect_contains(view->hitch_list, event.x, event.y)) {
         const int64_t end_ns = view->listed_ns[event.y - view->hitch_list.y];
 
@@ -136,8 +144,6 @@ static enum action mouse(struct screen_stack *stack, struct screen *screen, stru
     } else if (view->drag.is_pressed) {
         request = follow_button(&view->drag, event);
     }
-    if (stack->playback == NULL && request.kind == REQUEST_CURSOR)
-        choose_hitch_within(stack, &request);
     if (request.kind != REQUEST_NONE)
         stack->request = request;
     return ACTION_NONE;

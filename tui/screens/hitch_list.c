@@ -11,7 +11,7 @@
 
 enum order { BY_TIME, BY_LENGTH, BY_CAUSE, ORDER_COUNT };
 
-/* Live, only the latest hitches are kept. */
+/* Live, hitches are forgotten with their frames. */
 struct listing {
     const struct hitch *items; /* in any order */
     int count;
@@ -62,13 +62,12 @@ static const struct {
     [BY_CAUSE] = {"cause", by_cause, FRAMES_END + 2, FRAMES_END + 2 + CAUSE_COLUMNS},
 };
 
-static struct listing list_hitches(const struct snapshot *shown, const struct playback *playback)
+static struct listing list_hitches(const struct snapshot *shown, const struct monitor *whole)
 {
     if (!snapshot_has_intervals(shown))
         return (struct listing){0};
 
-    const struct run_outline run =
-        snapshot_outline(shown, playback != NULL ? playback->whole : NULL);
+    const struct run_outline run = snapshot_outline(shown, whole);
     return (struct listing){run.hitch_list->items, (int)MIN(run.hitch_list->count, INT32_MAX / 2),
                             run.hitch_count};
 }
@@ -77,7 +76,7 @@ static struct listing list_shown(const struct screen_stack *stack)
 {
     const struct snapshot snapshot = snapshot_of_followed(stack->monitor, stack->view.display);
 
-    return list_hitches(&snapshot, stack->playback);
+    return list_hitches(&snapshot, stack->whole);
 }
 
 /* A copy, which the caller frees. */
@@ -99,7 +98,7 @@ static int rows_of(const struct screen *screen)
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
                     struct view *view)
 {
-    const int count = list_hitches(&context->snapshot, context->input->playback).count;
+    const int count = list_hitches(&context->snapshot, context->input->whole).count;
 
     (void)area, (void)view;
     screen->chosen = clamp_int(screen->chosen, 0, count - 1);
@@ -120,7 +119,7 @@ static void put_hitch(struct area line, const struct hitch *hitch, bool is_chose
     area_text(line, orders[BY_CAUSE].x, 0, is_probed ? plain : dim,
               is_probed || hitch->slow_processor == PROCESSOR_UNKNOWN
                   ? wording_cause(&hitch->cause).text
-                  : format_short("on the %s's side", processor_names[hitch->slow_processor]).text);
+                  : format_short("the %s was slow", processor_names[hitch->slow_processor]).text);
     if (line.rect.width >= orders[BY_CAUSE].end + 20)
         area_text(line, orders[BY_CAUSE].end + 2, 0, dim, wording_clues(&hitch->cause).text);
 }
@@ -146,7 +145,7 @@ static void paint(const struct screen *screen, struct area area,
                   const struct render_context *context)
 {
     const struct area hints = area_line(area, area.rect.height - 1);
-    const struct listing listing = list_hitches(&context->snapshot, context->input->playback);
+    const struct listing listing = list_hitches(&context->snapshot, context->input->whole);
     struct hitch *items = sorted_copy(listing, screen->order);
     const struct short_text title =
         listing.total > (uint64_t)listing.count
@@ -181,7 +180,6 @@ static void go_to_chosen(struct screen_stack *stack, const struct screen *screen
     const int64_t end_ns = items[screen->chosen].first_end_ns;
 
     free(items);
-    view_choose_hitch(&stack->view, stack->monitor, end_ns);
     stack->request = (struct request){REQUEST_CURSOR, .from_ns = end_ns, .to_ns = end_ns};
     screen_stack_close(stack, screen);
 }

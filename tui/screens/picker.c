@@ -5,7 +5,7 @@
 #include "output/wording.h"
 #include "tui/screens/screen.h"
 
-/* The lines are "whichever is presenting", and then the runs. */
+/* The lines are "whichever is drawing", and then the runs. */
 static int picked_line(const struct log_summary *log)
 {
     for (int i = 0; i < (int)log->choice_count; i++)
@@ -35,7 +35,7 @@ static struct sentence describe(const struct run_summary *run)
         wording_stream_summary(&(struct stream_summary){.id = run->id, .rows = run->rows});
 
     if (run->id->has_swap_chain)
-        SAY(text, " 0x%" PRIX64, run->id->swap_chain);
+        SAY(text, " window 0x%" PRIX64, run->id->swap_chain);
     return text;
 }
 
@@ -50,7 +50,7 @@ static void paint(const struct screen *screen, struct area area,
         struct sentence text = {""};
 
         SAY(text, "%s %s", line == picked ? "▶" : " ",
-            line == 0 ? "whichever is presenting" : describe(&log->choices[line - 1]).text);
+            line == 0 ? "whichever is drawing" : describe(&log->choices[line - 1]).text);
         area_text(inside, 0, line - screen->scroll, line == picked ? STYLE_SELECTED : STYLE_PLAIN,
                   text.text);
     }

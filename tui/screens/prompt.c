@@ -1,10 +1,31 @@
-/* The questions that take a typed answer: a time to go to, and a file for the range. */
+/* The questions that take a typed answer: a time to go to, a file for the range, a mark's name. */
 #include <math.h>
 
 #include "base/text.h"
 #include "tui/screens/screen.h"
 
 #define PROMPT_COLUMNS 48
+
+static const struct question {
+    const struct screen_type *type;
+    enum request_kind request;
+    const char *title, *advice;
+} questions[] = {
+    {&time_prompt_screen, REQUEST_GO_TO, "Go to", "Type a time such as 1:11.8 or 90, then Enter."},
+    {&save_prompt_screen, REQUEST_SAVE, "Save the range as a recording",
+     "Type the name of a new file, then Enter."},
+    {&name_prompt_screen, REQUEST_NAME_MARK, "Name the last mark",
+     "Type what you changed, then Enter."},
+};
+
+static const struct question *question_of(const struct screen *screen)
+{
+    const struct question *question = questions;
+
+    while (question->type != screen->type)
+        question++;
+    return question;
+}
 
 static void lay_out(struct screen *screen, struct area area, const struct render_context *context,
                     struct view *view)
@@ -16,47 +37,36 @@ static void lay_out(struct screen *screen, struct area area, const struct render
 static void paint(const struct screen *screen, struct area area,
                   const struct render_context *context)
 {
-    const bool asks_time = screen->type == &time_prompt_screen;
-    const struct area inside =
-        popup_box(screen, area, asks_time ? "Go to" : "Save the range as a recording");
+    const struct area inside = popup_box(screen, area, question_of(screen)->title);
 
     (void)context;
     typing_paint(area_line(inside, 0), screen->typed);
     area_text(inside, 0, 1, screen->is_refused ? STYLE_WARN : STYLE_LABEL,
-              asks_time ? "Type a time such as 1:11.8 or 90, then Enter."
-                        : "Type the name of a new file, then Enter.");
+              question_of(screen)->advice);
 }
 
 static bool key(struct screen_stack *stack, struct screen *screen, int pressed)
 {
-    const double seconds = clock_text_seconds(screen->typed);
-    const bool asks_time = screen->type == &time_prompt_screen;
-    const bool is_usable = asks_time ? !isnan(seconds) : screen->typed[0] != '\0';
-    const bool is_answered = pressed == INPUT_ENTER && is_usable;
+    const enum request_kind kind = question_of(screen)->request;
+    const double seconds = kind == REQUEST_GO_TO ? clock_text_seconds(screen->typed) : 0;
+    const bool is_answered = pressed == INPUT_ENTER && screen->typed[0] != '\0' && !isnan(seconds);
 
     typing_key(screen->typed, sizeof screen->typed, pressed);
     screen->is_refused = pressed == INPUT_ENTER;
-    if (is_answered && asks_time)
-        stack->request =
-            (struct request){REQUEST_GO_TO, .from_ns = round_to_int64(seconds * NS_PER_S)};
-    else if (is_answered)
-        stack->request = (struct request){REQUEST_SAVE, .text = screen->typed};
+    if (is_answered)
+        stack->request = (struct request){kind, .from_ns = round_to_int64(seconds * NS_PER_S),
+                                          .text = screen->typed};
     if (is_answered || pressed == INPUT_ESCAPE)
         screen_stack_close(stack, screen);
     return true;
 }
 
-const struct screen_type time_prompt_screen = {.opener = ACTION_GO_TO,
-                                               .is_popup = true,
-                                               .lay_out = lay_out,
-                                               .paint = paint,
-                                               .act = popup_act,
-                                               .key = key,
-                                               .mouse = popup_mouse};
-const struct screen_type save_prompt_screen = {.opener = ACTION_SAVE,
-                                               .is_popup = true,
-                                               .lay_out = lay_out,
-                                               .paint = paint,
-                                               .act = popup_act,
-                                               .key = key,
-                                               .mouse = popup_mouse};
+#define PROMPT(action)                                                            \
+    {                                                                             \
+        .opener = (action), .is_popup = true, .lay_out = lay_out, .paint = paint, \
+        .act = popup_act, .key = key, .mouse = popup_mouse                        \
+    }
+
+const struct screen_type time_prompt_screen = PROMPT(ACTION_GO_TO);
+const struct screen_type save_prompt_screen = PROMPT(ACTION_SAVE);
+const struct screen_type name_prompt_screen = PROMPT(ACTION_NAME_MARK);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/monitor.h"
+
 #define WHEEL_LINES 3
 #define SHOWN_SIZE 1024
 
@@ -59,6 +61,20 @@ enum action screen_stack_mouse(struct screen_stack *stack, struct mouse mouse)
     return top->type->mouse(stack, top, mouse);
 }
 
+const struct mark *screen_stack_last_mark(const struct screen_stack *stack)
+{
+    const struct stream *shown = monitor_followed(stack->monitor);
+    const struct marks *marks = &(stack->whole != NULL ? stack->whole : stack->monitor)->marks;
+    const struct mark *last = NULL;
+
+    for (const struct mark *mark = NULL;
+         shown != NULL && (mark = marks_next(marks, shown->run_key, mark)) != NULL;)
+        if (mark->at_ns <= shown->run->axis.now_ns + NS_PER_MS &&
+            (last == NULL || mark->at_ns > last->at_ns))
+            last = mark;
+    return last;
+}
+
 static struct area whole_area(struct canvas *canvas)
 {
     return (struct area){.canvas = canvas, .rect = {0, 0, canvas->columns, canvas->rows}};
@@ -69,6 +85,7 @@ void screen_stack_lay_out(struct screen_stack *stack, struct canvas *canvas,
 {
     ASSERT(context->view == &stack->view);
     stack->playback = context->input->playback;
+    stack->whole = context->input->whole;
     for (size_t i = lowest_shown(stack); i < stack->count; i++) {
         struct screen *screen = &stack->screens[i];
 
@@ -88,11 +105,11 @@ void screen_stack_paint(const struct screen_stack *stack, struct canvas *canvas,
 }
 
 void screen_stack_draw(struct screen_stack *stack, struct canvas *canvas,
-                       const struct input_status *input, bool is_frozen)
+                       const struct input_status *input)
 {
     struct render_context context;
 
-    render_begin(&context, stack->monitor, input, &stack->view, is_frozen);
+    render_begin(&context, stack->monitor, input, &stack->view);
     screen_stack_lay_out(stack, canvas, &context);
     screen_stack_paint(stack, canvas, &context);
     render_end(&context);

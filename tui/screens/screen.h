@@ -36,6 +36,7 @@ struct screen_stack {
     struct view view;
     struct monitor *monitor;         /* the one that is shown */
     const struct playback *playback; /* of the last picture; NULL when live */
+    const struct monitor *whole;     /* likewise, the one that lists all hitches; or NULL */
     struct request request;          /* the latest that a screen has made, until it is taken */
 };
 
@@ -58,7 +59,7 @@ struct screen_type {
 };
 
 extern const struct screen_type dashboard_screen, help_screen, picker_screen, warnings_screen,
-    hitch_list_screen, history_screen, time_prompt_screen, save_prompt_screen;
+    hitch_list_screen, history_screen, time_prompt_screen, save_prompt_screen, name_prompt_screen;
 
 /* Open the dashboard with all of its panes. */
 void screen_stack_start(struct screen_stack *stack, struct monitor *monitor,
@@ -72,9 +73,12 @@ bool screen_stack_act(struct screen_stack *stack, enum action action);
 bool screen_stack_key(struct screen_stack *stack, int key);
 enum action screen_stack_mouse(struct screen_stack *stack, struct mouse mouse);
 
+/* The latest mark of the run that is shown, up to the moment that is shown; or NULL. */
+const struct mark *screen_stack_last_mark(const struct screen_stack *stack);
+
 /* Lay out and paint the stream that the monitor follows, on a blank canvas. */
 void screen_stack_draw(struct screen_stack *stack, struct canvas *canvas,
-                       const struct input_status *input, bool is_frozen);
+                       const struct input_status *input);
 /* The two steps of that. */
 void screen_stack_lay_out(struct screen_stack *stack, struct canvas *canvas,
                           const struct render_context *context);

@@ -6,6 +6,8 @@
 #include "core/frame.h"
 
 #define LOAD_REPORT_NS (500 * NS_PER_MS)
+/* Without a report for so long, the link or the probe has stopped, and the game may be well. */
+#define LOAD_REPORT_HOLDS_NS (2 * NS_PER_S)
 #define LOAD_THREADS_MAX 6
 #define LOAD_REPORTS_KEPT 64
 #define LOAD_NAMES_KEPT 16
@@ -51,7 +53,8 @@ struct task_total {
 struct load_history {
     struct load_report reports[LOAD_REPORTS_KEPT];
     uint64_t count;
-    int64_t latest_ns; /* on the stream's time axis */
+    int64_t latest_ns;  /* on the stream's time axis */
+    int64_t arrived_ns; /* the same by the caller's clock */
     /* Of the reports that count towards the run. Only the busiest thread of each name is added. */
     uint64_t counted;
     struct task_total threads[LOAD_NAMES_KEPT], others[LOAD_NAMES_KEPT]; /* busiest first */

@@ -353,6 +353,7 @@ void run_declare(struct run *run, const char *name, const struct measure_options
         if (run->series[kind] != NULL)
             hitch_finder_cut(&run->series[kind]->finder);
     cutter_declare(&run->sections.cutter, name);
+    run->is_named_by_mark &= name == NULL;
 }
 
 void run_mark(struct run *run, int64_t at_ns)
@@ -392,7 +393,7 @@ void run_end_capture(struct run *run, const struct measure_options *measure)
         .unended_logs = before->unended_logs +
                         (is_judged && before->tells_end && before->ended_at_row != run->rows)};
     run_set_unfocused(run, false, measure);
-    if (run->sections.cutter.name[0] != '\0')
+    if (run->sections.cutter.name[0] != '\0' && !run->is_named_by_mark)
         run_declare(run, "", measure);
 }
 

@@ -63,6 +63,7 @@ struct run {
     int64_t readings_ns;
     struct sections sections;
     struct latest_marks latest_marks;
+    bool is_named_by_mark; /* its present section, which then goes on into the next log */
 
     /* What run_ended has worked out. A change to the run only makes it stale. */
     bool is_ending_fresh;

@@ -1,0 +1,22 @@
+/* Noticing a game that was started without frametail. It needs /proc. */
+#ifndef FRAMETAIL_LAUNCH_GAME_SEARCH_H
+#define FRAMETAIL_LAUNCH_GAME_SEARCH_H
+
+#include "core/frame.h"
+
+/* All zeros is a search that has not begun. */
+struct game_search {
+    struct seen_process *seen; /* at the last look, in ascending order */
+    size_t count;
+    int64_t looked_ns;
+    int32_t pid; /* of the game that was found, or 0 */
+    char name[NAME_SIZE];
+    bool is_of_steam;
+};
+
+/* Call it often. It looks every few seconds, and needs two looks to find a game. */
+void game_search_tick(struct game_search *search, int64_t now_ns);
+/* Forget all that it has seen. */
+void game_search_stop(struct game_search *search);
+
+#endif

@@ -1,0 +1,55 @@
+#include "session/guidance.h"
+
+#include "launch/diagnosis.h"
+
+void guidance_diagnose(struct guidance *guidance)
+{
+    struct diagnosis found;
+    struct sentence line = {""};
+
+    if (guidance->has_diagnosis)
+        return;
+    guidance->has_diagnosis = true;
+    diagnosis_make(&found, NULL);
+    for (size_t i = 0; i < found.install_count; i++)
+        strings_add(&guidance->loggers, found.installs[i].summary);
+    if (found.unlogged.date_s != 0) {
+        SAY(line, "The last game was started without logging: %s", found.unlogged.reason);
+        strings_add(&guidance->loggers, line.text);
+    }
+    text_clean(guidance->next_step.text, sizeof guidance->next_step.text, span_of(found.next_step));
+    diagnosis_free(&found);
+}
+
+void guidance_search(struct guidance *guidance, bool is_idle, int64_t now_ns)
+{
+    const struct game_search *search = &guidance->search;
+
+    if (is_idle)
+        game_search_tick(&guidance->search, now_ns);
+    else
+        game_search_stop(&guidance->search);
+    guidance->unlogged_game = (struct sentence){""};
+    if (search->pid != 0 && search->is_of_steam)
+        SAY(guidance->unlogged_game,
+            "%s has no log. Set Steam's launch option: frametail run -- %%command%%", search->name);
+    else if (search->pid != 0)
+        SAY(guidance->unlogged_game, "%s has no log. Start it again with: frametail run -- GAME",
+            search->name);
+}
+
+void guidance_put(const struct guidance *guidance, struct input_status *status)
+{
+    if (guidance->has_diagnosis) {
+        status->loggers = &guidance->loggers;
+        status->next_step = guidance->next_step.text;
+    }
+    if (guidance->unlogged_game.text[0] != '\0')
+        status->unlogged_game = guidance->unlogged_game.text;
+}
+
+void guidance_free(struct guidance *guidance)
+{
+    strings_free(&guidance->loggers);
+    game_search_stop(&guidance->search);
+}
