@@ -214,6 +214,21 @@ static void a_mark_leaves_a_hitchs_label_whole(void **state)
     monitor_free(monitor);
 }
 
+static void flags_that_touch_are_labelled_with_their_worst_frame(void **state)
+{
+    struct monitor *monitor = new_monitor();
+    struct screen_stack stack = usual_stack(monitor);
+
+    (void)state;
+    add_frames(monitor, 2000, 10);
+    add_frames(monitor, 1, 900);
+    add_frames(monitor, 2, 300);
+    add_frames(monitor, 1000, 10);
+    stack.view.options.alone = named("graph");
+    assert_non_null(strstr(paint(&stack, GLYPHS_BRAILLE, 160, 9), "▲▲900"));
+    monitor_free(monitor);
+}
+
 static void the_dotted_line_is_at_the_cap_that_was_found(void **state)
 {
     static const int caps_fps[] = {30, 60, 90, 144};
@@ -440,6 +455,7 @@ RUN_TESTS(cmocka_unit_test(every_pane_has_a_row_and_zoom_visits_those_that_allow
           cmocka_unit_test(any_view_of_any_size_stays_in_ascii_when_it_must),
           cmocka_unit_test(one_huge_frame_is_flagged_and_flattens_nothing),
           cmocka_unit_test(a_mark_leaves_a_hitchs_label_whole),
+          cmocka_unit_test(flags_that_touch_are_labelled_with_their_worst_frame),
           cmocka_unit_test(the_dotted_line_is_at_the_cap_that_was_found),
           cmocka_unit_test(the_whole_run_shows_the_rate_where_every_column_has_a_hitch),
           cmocka_unit_test(every_hint_is_a_button_for_its_own_key),

@@ -204,6 +204,18 @@ static const struct hitch *explained_hitch(const struct graph *graph,
     return longest;
 }
 
+/* Flags that touch have room for one label, at their end, so that gives the worst of them. */
+static double flagged_worst_ms(const struct graph *graph, int cell)
+{
+    double worst_ms = cell_worst_ms(graph, graph->worst_ms, cell);
+
+    while (!graph->shows_fps && --cell >= (int)graph->sweeps &&
+           cell_worst_ms(graph, graph->worst_ms, cell) > graph->top &&
+           !is_uncounted(graph, cell * graph->across, graph->across))
+        worst_ms = fmax(worst_ms, cell_worst_ms(graph, graph->worst_ms, cell));
+    return worst_ms;
+}
+
 /* A frame that the scale cuts off is flagged, and so is a hitch with a cause. Both are named where
  * there is room. Time that does not count is shaded instead. */
 static void flag_long_frames(const struct graph *graph, const struct snapshot *snapshot,
@@ -227,8 +239,9 @@ static void flag_long_frames(const struct graph *graph, const struct snapshot *s
         if (!is_clipped && hitch == NULL)
             continue;
 
+        const double worst_ms = is_clipped && room > 0 ? flagged_worst_ms(graph, cell) : ms;
         const struct short_text length =
-            ms >= 999.5 ? format_length(ms) : format_number(ms, ms < 9.95);
+            worst_ms >= 999.5 ? format_length(worst_ms) : format_number(worst_ms, worst_ms < 9.95);
         const struct short_text both = format_short(
             "%s %s", length.text, hitch != NULL ? cause_info[hitch->cause.kind].label : "");
         room = graph->area.rect.height >= 3 ? MIN(room, width - x - 1) : 0;

@@ -19,7 +19,7 @@ static const struct term {
     {"lows brief ", "0.1% low", "the same for the slowest frame in a thousand"},
     {"lows brief summary pair ", "worst", "the longest single frame"},
     {"lows ", "low/avg", "the 1% low as a share of the average; frame is the mean time"},
-    {"lows ", "set aside", "time that is not counted: loads, menus, the game out of view"},
+    {"lows ", "set aside", "time that is not counted: start-up, the game out of view"},
     {"lows hitches glance pair ", "hitch",
      "a frame far longer than those around it, felt as a jerk"},
     {"hitches glance ", "its cause", "what the game or the PC was doing then; ? is not known"},
