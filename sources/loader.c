@@ -282,3 +282,16 @@ enum sniff loader_sniff(const char *path, struct column_choice column, struct er
         error_about(error, path);
     return sniff;
 }
+
+bool loader_may_be_log(const char *path, struct column_choice column)
+{
+    struct file_status status;
+    struct error error;
+
+    if (!log_name_is_plausible(text_base_name(path)) ||
+        (file_status_of(path, &status) && status.kind != FILE_REGULAR))
+        return false;
+    return span_ends_with(span_of(path), ".csv") || span_ends_with(span_of(path), ".json") ||
+           loader_sniff(path, (struct column_choice){0}, &error) == SNIFF_LOG ||
+           (column_choice_is_given(&column) && loader_sniff(path, column, &error) == SNIFF_LOG);
+}

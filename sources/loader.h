@@ -42,6 +42,12 @@ enum sniff { SNIFF_LOG, SNIFF_TOO_EARLY, SNIFF_NOT_A_LOG };
 
 /* Judge a file by its start. For SNIFF_NOT_A_LOG the error says why. */
 enum sniff loader_sniff(const char *path, struct column_choice column, struct error *error);
+/*
+ * Whether a file that was found in a folder is to be read. A folder may hold notes beside its logs.
+ * Only a CSV or JSON file must prove to be one, and so must a link of such a name that leads
+ * nowhere.
+ */
+bool loader_may_be_log(const char *path, struct column_choice column);
 
 /* How to speak of a path in a message. */
 const char *path_label(const char *path);

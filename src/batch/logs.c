@@ -5,7 +5,6 @@
 
 #include "batch/bench_folder.h"
 #include "batch/log_reading.h"
-#include "core/run/log_name.h"
 #include "history/launches.h"
 #include "os/directory.h"
 #include "session/console.h"
@@ -13,21 +12,6 @@
 
 /* A folder that is not searched is only looked into, since it may be a very large tree. */
 #define GLANCED_FOLDERS_MAX 200
-
-/* A folder may hold notes beside its logs. Only a CSV or JSON file must prove to be one, and so
- * must a link of such a name that leads nowhere. */
-static bool may_be_log(const char *path, struct column_choice column)
-{
-    struct file_status status;
-    struct error error;
-
-    if (!log_name_is_plausible(text_base_name(path)) ||
-        (file_status_of(path, &status) && status.kind != FILE_REGULAR))
-        return false;
-    return span_ends_with(span_of(path), ".csv") || span_ends_with(span_of(path), ".json") ||
-           loader_sniff(path, (struct column_choice){0}, &error) == SNIFF_LOG ||
-           (column_choice_is_given(&column) && loader_sniff(path, column, &error) == SNIFF_LOG);
-}
 
 /* A file that is empty or cannot be opened may be a log that went wrong, and counts as one. */
 static bool proves_to_be_log(const char *path, struct column_choice column)
@@ -146,7 +130,7 @@ static bool read_contents(const struct walk *walk, const char *folder, struct co
         contents->has_lost_run |= bench_folder_is_lost_run(path);
         if (bench_folder_is_lost_run(path) || bench_folder_is_unfinished(path))
             strings_add(&contents->lacks, path);
-        else if (may_be_log(path, walk->search.column))
+        else if (loader_may_be_log(path, walk->search.column))
             strings_add(&contents->files, path);
         else if (text_base_name(path)[0] == '.' || !file_is(path, FILE_FOLDER))
             continue;

@@ -82,19 +82,6 @@ static void add_found_launch(struct history_finder *finder, const char *path)
     take_launch(add_found(finder, path), &launch);
 }
 
-/* A folder may hold notes beside its logs, so only CSV and JSON files are listed on trust. */
-static bool is_listed(const char *path, struct column_choice column)
-{
-    struct file_status status;
-    struct error error;
-
-    if (!log_name_is_plausible(text_base_name(path)) ||
-        (file_status_of(path, &status) && status.kind != FILE_REGULAR))
-        return false;
-    return span_ends_with(span_of(path), ".csv") || span_ends_with(span_of(path), ".json") ||
-           loader_sniff(path, column, &error) == SNIFF_LOG;
-}
-
 static bool is_users_log(const char *folder, const char *path)
 {
     const char *name = text_base_name(path);
@@ -136,7 +123,7 @@ static void visit(struct history_finder *finder, const char *path)
         return;
     if (is_root || (file_status_of_entry(path, &status) && status.kind == FILE_FOLDER))
         visit_folder(finder, path);
-    else if (is_listed(path, finder->column))
+    else if (loader_may_be_log(path, finder->column))
         add_found(finder, path);
 }
 
