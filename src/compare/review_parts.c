@@ -51,6 +51,28 @@ static void add_part(struct review *review, struct review *other, const struct r
     review->parts[review->part_count++] = part;
 }
 
+/* The name that a side's run has only the play of; NULL if nothing of that name is left out. */
+static const char *name_with_more(const struct snapshot *snapshot)
+{
+    for (size_t i = 0; snapshot->measure.picks_only_play && i < snapshot_section_count(snapshot);
+         i++) {
+        const struct section *section = account_section(snapshot->account, i);
+
+        if (section_is_left_out_of(section, snapshot->measure.selection.picks[0]))
+            return section->name;
+    }
+    return NULL;
+}
+
+static struct snapshot every_frame_of(const struct snapshot *snapshot)
+{
+    const char *name = name_with_more(snapshot);
+
+    if (name != NULL)
+        return snapshot_of_name(snapshot, name, true);
+    return snapshot->measure.picks_only_play ? *snapshot : snapshot_of_every_frame(snapshot);
+}
+
 /* A guess never helps a gate, so it must hold on every frame too. */
 static void add_every_frame(struct review *review)
 {
@@ -58,17 +80,18 @@ static void add_every_frame(struct review *review)
     bool is_needed = false;
 
     for (const struct recorded_run *run = review->runs.items; run < end; run++)
-        is_needed |= snapshot_is_judged_whole_too(&run->snapshot);
-    if (!is_needed || !has_gate(review))
+        is_needed |= name_with_more(&run->snapshot) != NULL ||
+                     (has_gate(review) && snapshot_is_judged_whole_too(&run->snapshot));
+    if (!is_needed)
         return;
 
     struct review other = review_like(review);
     for (const struct recorded_run *run = review->runs.items; run < end; run++) {
-        const struct snapshot every = snapshot_of_every_frame(&run->snapshot);
+        const struct snapshot every = every_frame_of(&run->snapshot);
 
         add_run(&other, run, &every);
     }
-    add_part(review, &other, NULL, "");
+    add_part(review, &other, NULL, "every frame");
 }
 
 static bool has_section(const struct snapshot *snapshot, const char *name, bool with_guesses)
@@ -185,7 +208,7 @@ static void judge_gate(struct review *review, size_t configuration, size_t slot,
             overall->unlikeness.text[0] == '\0')
             *status = status_graver(
                 *status, part->tests.standings[configuration].contrast.gate_statuses[slot]);
-    if (*status == STATUS_OK && review->terms.judges_each_section && doubt != NULL) {
+    if (*status == STATUS_OK && doubt != NULL) {
         overall->gate_doubts[slot] = doubt;
         *status = STATUS_INCONCLUSIVE;
     }
@@ -201,8 +224,12 @@ void review_judge_parts(struct review *review)
          game++) {
         const char *own = game->is_shared ? add_sections(review, game) : NULL;
 
-        doubt = doubt != NULL ? doubt : own;
+        if (doubt == NULL && review->terms.judges_each_section)
+            doubt = own;
     }
+    for (size_t i = 0; review->terms.is_of_sections && i < review->runs.count; i++)
+        if (review->runs.items[i].snapshot.account->unlisted > 0)
+            doubt = "a run has too many sections to judge every frame of one";
     for (size_t i = 0; i < review->names.count; i++)
         for (size_t slot = 0; i != review->baseline && slot < terms_slot_count(&review->terms);
              slot++)

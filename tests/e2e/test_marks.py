@@ -176,6 +176,16 @@ class TwoSections(Case):
             self.write(f"runs/{seed}.csv", HEADER + "# mark half res\n".join(frames))
         self.compare("runs", "--fail-if-worse", "3%")
 
+    def test_freezes_in_a_section_are_shown_and_fail_a_gate(self):
+        for seed in range(3):
+            freezing = (jittery(1000, 10, seed + 3) + [1000]) * 3 + jittery(300, 10, seed)
+            self.write(
+                f"runs/{seed}.csv", HEADER + rows(jittery(3300, 10, seed)) + "# mark half res\n" + rows(freezing)
+            )
+        sides = ("compare", "runs", "--a-section", "1", "--b-section", "half res")
+        self.assertRegex(self.frametail(*sides).stdout, r"(?s)changes\sby\s-8\.\d%.*every frame +100\.\d +91\.\d")
+        self.assertRegex(self.frametail(*sides, "--fail-if-worse", "3%", status=1).stdout, r"on\severy\sframe\s-8")
+
     def test_mistakes_are_named(self):
         self.write("log.csv", changed())
         both = ("--a-section", "3", "--b-section")

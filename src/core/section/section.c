@@ -41,7 +41,8 @@ bool section_is_guessed_aside(const struct section *section)
 bool section_is_named(const struct section *section, const char *name, bool with_guesses)
 {
     return strcmp(section->name, name) == 0 &&
-           (section_counts(section) || (with_guesses && section_is_guessed_aside(section)));
+           (section_counts(section) || (with_guesses && (section_is_guessed_aside(section) ||
+                                                         section->omission == OMISSION_UNPICKED)));
 }
 
 bool section_counts_by_default(const struct section *section)
@@ -57,6 +58,11 @@ static bool is_picked(const struct section *section, const char *pick, bool by_n
     text_clean(name, sizeof name, span_trim(span_of(pick)));
     return strcmp(pick, PICK_ALL) == 0 || strcmp(pick, number) == 0 ||
            (by_name && name[0] != '\0' && span_equals_ignoring_case(span_of(section->name), name));
+}
+
+bool section_is_left_out_of(const struct section *section, const char *pick)
+{
+    return !section_counts(section) && is_picked(section, pick, true);
 }
 
 uint32_t section_decide(struct section *section, struct counting_rule rule)

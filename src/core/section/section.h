@@ -84,7 +84,7 @@ static inline int64_t section_length_ns(const struct section *section)
 const char *section_omission_word(const struct section *section);
 /* Whether it is set aside only because it looks like a light screen or a background limit. */
 bool section_is_guessed_aside(const struct section *section);
-/* Whether it has this name, and counts or is one of those. */
+/* Whether it has this name, and counts. With guesses, it may also be one of those, or unpicked. */
 bool section_is_named(const struct section *section, const char *name, bool with_guesses);
 /* Whether it would count without --section. */
 bool section_counts_by_default(const struct section *section);
@@ -95,6 +95,8 @@ struct counting_rule {
     bool spares_kinds;    /* no kind is set aside */
 };
 
+/* Whether it has the name that a pick gives, and yet does not count. */
+bool section_is_left_out_of(const struct section *section, const char *pick);
 /* Set its omission. Returns the picks that match it. */
 uint32_t section_decide(struct section *section, struct counting_rule rule);
 void set_aside_add(struct set_aside *set_aside, const struct section *section);

@@ -407,8 +407,8 @@ static void put_sections(struct page *page, const struct review *review)
 
     for (const struct review_part *part = review->parts; part < review->parts + review->part_count;
          part++)
-        for (size_t i = 0; part->game != NULL && i < review->names.count; i++)
-            if (i != review->baseline)
+        for (size_t i = 0; i < review->names.count; i++)
+            if (i != review->baseline && (part->game != NULL || review->terms.is_of_sections))
                 add_section_row(&table, page, review, part, i);
     if (table.cells.count > header_cells) {
         page_heading(page, "By section");

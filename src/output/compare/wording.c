@@ -331,7 +331,7 @@ struct sentence review_words_part(const struct review *review, const struct revi
 {
     struct sentence name = {""};
 
-    if (review->game_count > 1)
+    if (review->game_count > 1 && part->game != NULL)
         SAY(name, "%s: ", part->game->name);
     SAY(name, "%s", part->tests.name);
     return name;
@@ -348,7 +348,14 @@ struct sentence review_words_set_aside(const struct review *review)
         set_aside_merge(&all, &run->snapshot.account->set_aside);
         count += snapshot_set_aside_s(&run->snapshot) > 0;
     }
-    if (count > 0 && !review->terms.is_of_sections)
+    if (review->terms.is_of_sections && review->part_count > 0 && review->parts[0].game == NULL)
+        SAY(line,
+            "Loads, stalls and what is set aside are left out of the sections. With them, the "
+            "average changes by %s.",
+            format_change(
+                review->parts[0].tests.standings[1].contrast.tests[METRIC_AVG_FPS].change_pct)
+                .text);
+    else if (count > 0 && !review->terms.is_of_sections)
         SAY(line, "Set aside in %zu of %zu runs: %s. --section all counts every frame.", count,
             review->runs.count, wording_set_aside(&all).text);
     return line;
