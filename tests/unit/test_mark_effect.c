@@ -89,6 +89,42 @@ static void menus_and_loads_are_in_neither(void **state)
     assert_near(effect.since.hitch_ms_per_s, 0, 0);
 }
 
+static void stalls_that_come_again_and_again_count(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    play(monitor, 60, 10);
+    mark(monitor);
+    for (int i = 0; i < 15; i++) {
+        play(monitor, 3, 9);
+        add_frames(monitor, 1, 1000);
+    }
+
+    const struct mark_effect effect = effect_of(monitor);
+    assert_near(effect.since.avg_fps, 83.5, 2);
+    assert_near(effect.since.hitch_ms_per_s, 247, 15);
+    assert_int_equal(effect.since.stalls, 0);
+    assert_int_not_equal(effect.outcome, EFFECT_FASTER);
+}
+
+static void a_mark_far_in_the_past_is_called_late(void **state)
+{
+    (void)state;
+    for (uint64_t ago_s = 20; ago_s <= 120; ago_s += 100) {
+        struct monitor *monitor = new_monitor();
+
+        play(monitor, 200, 10);
+        monitor_event(monitor,
+                      &(struct log_event){
+                          .kind = EVENT_MARK, .text = "", .origin = "", .count = 1000 * ago_s});
+
+        const struct mark_effect effect = effect_of(monitor);
+        assert_int_equal(effect.is_late, ago_s > 90);
+        assert_int_equal(effect.outcome, ago_s > 90 ? EFFECT_TOO_SHORT : EFFECT_SAME);
+    }
+}
+
 static void a_gain_in_rate_is_not_more_stutter(void **state)
 {
     struct monitor *monitor = new_monitor();
@@ -220,6 +256,8 @@ static void the_word_can_leave_the_change_out(void **state)
 RUN_TESTS(cmocka_unit_test(the_word_can_leave_the_change_out),
           cmocka_unit_test(the_change_may_lie_on_either_side_of_the_mark),
           cmocka_unit_test(menus_and_loads_are_in_neither),
+          cmocka_unit_test(stalls_that_come_again_and_again_count),
+          cmocka_unit_test(a_mark_far_in_the_past_is_called_late),
           cmocka_unit_test(a_gain_in_rate_is_not_more_stutter),
           cmocka_unit_test(each_side_has_its_own_limit_and_low),
           cmocka_unit_test(it_says_when_it_cannot_tell),

@@ -15,6 +15,8 @@
 #define STALL_LEAST_MS 100
 /* A second that is so many times faster than its side is a menu that no section has set aside. */
 #define MENU_RATIO 2.5
+/* One stall is taken for a load. With so many on a side, they are how the game runs. */
+#define RECURRING_STALLS 2
 #define SAME_PCT 3
 #define SWING_SHARE 0.1 /* of the seconds lie beyond each end of a swing */
 /* Of 890 outcomes for marks at no change in 187 real captures, this calls none faster, and two
@@ -57,14 +59,17 @@ static struct second second_of(const struct trail *trail, const struct trail_sec
                                max_ms > HITCH_FACTOR * sum_ms / frames->frames};
 }
 
-static bool is_play(const struct account *account, const struct trail_second *second)
+static bool is_play(const struct account *account, const struct trail_second *second,
+                    bool with_stalls)
 {
     for (size_t i = account_find(account, second->from_ns + 1);
          i < account->count && account_section(account, i)->from_ns < second->to_ns; i++) {
         const struct section *section = account_section(account, i);
+        const bool is_of_play =
+            section->kind == SECTION_PART || (with_stalls && section->kind == SECTION_STALL);
 
         if (section->choice != CHOICE_RESTORED &&
-            (section->kind != SECTION_PART || section->choice == CHOICE_DROPPED))
+            (!is_of_play || section->choice == CHOICE_DROPPED))
             return false;
     }
     return true;
@@ -72,7 +77,7 @@ static bool is_play(const struct account *account, const struct trail_second *se
 
 /* Oldest first. The seconds go into `room`, which holds all of the trail's. */
 static struct stretch_of_play play_between(const struct snapshot *snapshot, struct period period,
-                                           struct second *room)
+                                           bool with_stalls, struct second *room)
 {
     const struct trail *trail = &snapshot->series->trails.marked;
     struct stretch_of_play play = {trail, room, 0};
@@ -80,7 +85,7 @@ static struct stretch_of_play play_between(const struct snapshot *snapshot, stru
     for (size_t i = 0; i < trail->count; i++)
         if (trail->seconds[i].from_ns >= period.from_ns &&
             trail->seconds[i].to_ns <= period.to_ns &&
-            is_play(snapshot->account, &trail->seconds[i]))
+            is_play(snapshot->account, &trail->seconds[i], with_stalls))
             room[play.count++] = second_of(trail, &trail->seconds[i]);
     return play;
 }
@@ -197,7 +202,8 @@ static unsigned count_stalls(const struct account *account, int64_t from_ns, int
 
     for (size_t i = account_find(account, from_ns + 1);
          i < account->count && account_section(account, i)->from_ns < to_ns; i++)
-        stalls += account_section(account, i)->kind == SECTION_STALL;
+        stalls += account_section(account, i)->kind == SECTION_STALL &&
+                  account_section(account, i)->choice != CHOICE_DROPPED;
     return stalls;
 }
 
@@ -234,7 +240,6 @@ static struct effect_side measure(const struct stretch_of_play *play,
     side.low_1_fps = histogram_low_fps(&histogram, snapshot->display.lows, 100);
     side.swing_pct = swing_pct_of(play);
     side.limit = limit_of(play);
-    side.stalls = count_stalls(snapshot->account, side.from_ns, side.to_ns);
     histogram_free(&histogram);
     return side;
 }
@@ -279,6 +284,32 @@ static const char *name_at(const struct snapshot *snapshot, int64_t at_ns)
     return "";
 }
 
+/* Whether stalls come again and again on a side, too far from a mark to be its change. */
+static bool has_recurring_stalls(const struct snapshot *snapshot)
+{
+    const struct latest_marks marks = snapshot->latest_marks;
+    const int64_t reach_ns = REACH_SECONDS * NS_PER_S, side_ns = SIDE_MOST_SECONDS * NS_PER_S;
+    const struct period sides[] = {
+        {MAX(marks.earlier_ns + reach_ns, marks.last_ns - side_ns), marks.last_ns - reach_ns},
+        {marks.last_ns + reach_ns, marks.last_ns + side_ns}};
+
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        if (count_stalls(snapshot->account, sides[i].from_ns, sides[i].to_ns) >= RECURRING_STALLS)
+            return true;
+    return false;
+}
+
+/* A mark that is put in the past finds only the frames that the trail still has. */
+static bool is_late(const struct snapshot *snapshot)
+{
+    const struct trail *trail = &snapshot->series->trails.marked;
+
+    return trail->count > 0 &&
+           trail->seconds[0].from_ns >
+               MAX(snapshot->from_ns + NS_PER_S,
+                   snapshot->latest_marks.last_ns - (EFFECT_LEAST_S + REACH_SECONDS) * NS_PER_S);
+}
+
 bool mark_effect_of(const struct snapshot *snapshot, struct mark_effect *effect)
 {
     const struct latest_marks marks = snapshot->latest_marks;
@@ -286,11 +317,12 @@ bool mark_effect_of(const struct snapshot *snapshot, struct mark_effect *effect)
     if (!snapshot_has_intervals(snapshot) || marks.last_ns == 0)
         return false;
 
+    const bool with_stalls = has_recurring_stalls(snapshot);
     struct second *room = memory_new(snapshot->series->trails.marked.count + 1, sizeof *room);
     struct stretch_of_play before =
-        play_between(snapshot, (struct period){marks.earlier_ns, marks.last_ns}, room);
-    struct stretch_of_play since =
-        play_between(snapshot, (struct period){marks.last_ns, INT64_MAX}, room + before.count);
+        play_between(snapshot, (struct period){marks.earlier_ns, marks.last_ns}, with_stalls, room);
+    struct stretch_of_play since = play_between(snapshot, (struct period){marks.last_ns, INT64_MAX},
+                                                with_stalls, room + before.count);
 
     if (marks.earlier_ns > 0 && marks.last_ns - marks.earlier_ns < TRAIL_NS)
         drop_the_change(&before);
@@ -302,8 +334,15 @@ bool mark_effect_of(const struct snapshot *snapshot, struct mark_effect *effect)
     *effect = (struct mark_effect){.mark_ns = marks.last_ns,
                                    .name = name_at(snapshot, marks.last_ns),
                                    .before = measure(&before, snapshot),
-                                   .since = measure(&since, snapshot)};
+                                   .since = measure(&since, snapshot),
+                                   .is_late = is_late(snapshot)};
     effect->outcome = judge(&effect->before, &effect->since);
+    if (!with_stalls) {
+        effect->before.stalls =
+            count_stalls(snapshot->account, effect->before.from_ns, effect->before.to_ns);
+        effect->since.stalls =
+            count_stalls(snapshot->account, effect->since.from_ns, effect->since.to_ns);
+    }
     if (!snapshot->sampled) {
         const double baseline_ms = 1000 / fmin(effect->before.avg_fps, effect->since.avg_fps);
         const struct hitch_rule *rule = &snapshot->measure.hitch_rule;

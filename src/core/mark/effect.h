@@ -40,6 +40,7 @@ struct mark_effect {
     const char *name; /* of the mark; empty for none */
     struct effect_side before, since;
     enum effect_outcome outcome; /* for the average */
+    bool is_late;                /* the frames before the mark were forgotten when it was made */
 };
 
 /* False without a mark, or without intervals. The name holds as long as the snapshot does. */

@@ -65,6 +65,8 @@ struct short_text wording_effect_reason(const struct mark_effect *effect, bool g
     if (effect->outcome != EFFECT_TOO_SHORT)
         return format_short("the rate swings %.0f%% by itself",
                             fmax(effect->before.swing_pct, effect->since.swing_pct));
+    if (effect->is_late)
+        return format_short("marked too long afterwards");
     if (effect->before.length_s < EFFECT_LEAST_S)
         return format_short("under %d s of play before", EFFECT_LEAST_S);
     if (goes_on)
