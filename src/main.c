@@ -128,6 +128,7 @@ static enum status run(struct invocation *invocation, const struct command *name
         return STATUS_USAGE;
     if (!invocation->common.ignores_config)
         invocation->common.session.save_view = config_save_view;
+    invocation->common.session.is_scripted = invocation->is_scripted;
     return command->run(&invocation->common, invocation->own);
 }
 

@@ -57,7 +57,10 @@ static void mark(struct dashboard *dashboard)
     if (shown == NULL)
         return;
     send_mark(dashboard, shown->run->axis.now_ns, NULL);
-    say(dashboard, (struct sentence){"Marked."}, true);
+    if (keys_scopes(dashboard->stack.playback) == SCOPE_PAST)
+        say(dashboard, (struct sentence){"Marked in the past, where it begins no section."}, true);
+    else
+        say(dashboard, (struct sentence){"Marked."}, true);
 }
 
 static void name_mark(const struct dashboard *dashboard, const char *typed)

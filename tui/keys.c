@@ -47,7 +47,7 @@ const struct binding bindings[] = {
     {INPUT_HOME, ACTION_START, .scopes = SCOPE_LIVE},
     {',', ACTION_FRAME_BACK, .scopes = SCOPE_LIVE},
     {'t', ACTION_GO_TO, SCOPE_LIVE, "t", "go back to a time", NULL},
-    {'r', ACTION_RESET, SCOPE_FRAMES, "r", "reset the figures", "reset"},
+    {'r', ACTION_RESET, SCOPE_LIVE | SCOPE_REPLAY, "r", "reset the figures", "reset"},
     {'+', ACTION_WIDEN, SCOPE_FRAMES, "+/-", "wider, narrower window", "window"},
     {'=', ACTION_WIDEN, .scopes = SCOPE_FRAMES}, /* the plus needs Shift on many keyboards */
     {'-', ACTION_NARROW, .scopes = SCOPE_FRAMES},

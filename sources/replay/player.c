@@ -171,6 +171,19 @@ bool player_follow_start(struct player *player)
     return true;
 }
 
+void player_follow_pick(struct player *player)
+{
+    const struct stream *picked = monitor_followed(player->monitor);
+
+    if (picked == NULL)
+        return;
+
+    const struct snapshot whole =
+        snapshot_of_run(player->buffer.whole, stream_run_key(picked), player->options.display);
+    if (whole.has_frames && find_start(player, &whole))
+        player->entered_key = whole.key;
+}
+
 void player_leave(struct player *player)
 {
     checkpoints_free(&player->checkpoints);
@@ -260,7 +273,9 @@ void player_move_cursor(struct player *player, struct display_options display,
     const size_t found = find(&player->buffer, filter, from, direction);
     if (found == NO_CURSOR) {
         player->playback.feedback = "no more frames";
-        if (hitches_only)
+        if (direction == BACKWARD && player->buffer.start.frames > 0)
+            player->playback.feedback = TOO_FAR_BACK;
+        else if (hitches_only)
             player->playback.feedback =
                 direction == FORWARD ? "no later hitch" : "no earlier hitch";
         return;
@@ -316,7 +331,7 @@ void player_put_cursor(struct player *player, struct display_options display, in
     if (to_ns < player->earliest_run_ns)
         player->playback.feedback = TOO_FAR_BACK;
     else if (longest != NO_CURSOR)
-        rest_cursor(player, longest, AFTER_HITCH_NS, false);
+        rest_cursor(player, longest, AFTER_HITCH_NS, from_ns == to_ns);
 }
 
 void player_insert(struct player *player, size_t frames, const struct log_event *event)

@@ -59,6 +59,8 @@ bool player_enter(struct player *player, struct monitor *monitor, uint64_t run_k
 /* The buffer has forgotten its start. False if none of the run's frames are left. */
 bool player_follow_start(struct player *player);
 /* Let go of the monitor, and of all that made seeking quick. */
+/* Count time from the start of the run that the monitor now follows. */
+void player_follow_pick(struct player *player);
 void player_leave(struct player *player);
 
 /* Load some more, or play on. */
@@ -69,7 +71,8 @@ void player_seek(struct player *player, int64_t position_ns);
 void player_move_cursor(struct player *player, struct display_options display,
                         enum cursor_step step, enum direction direction);
 /* Pause with the cursor on the longest frame that ends between two moments of the followed run,
- * or on the next one. What lies a little later is played too, so that a hitch has its cause. */
+ * or on the next one. What lies a little later is played too, so that a hitch has its cause.
+ * For one moment, as from a list, the figures always go there too. */
 void player_put_cursor(struct player *player, struct display_options display, int64_t from_ns,
                        int64_t to_ns);
 /* Seek to a moment of the followed run. */

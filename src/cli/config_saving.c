@@ -24,6 +24,18 @@ static struct view_setting setting_of(const char *name, const char *value, const
     return (struct view_setting){name, format_short("%s", value), strcmp(value, usual) == 0, false};
 }
 
+/* No line has it, and it needs none. */
+static const struct view_setting no_setting = {.name = "", .is_default = true};
+
+/* A default that stood in for the file's value must not replace that. */
+static struct view_setting figure_setting_of(const struct saved_view *view, const char *name,
+                                             const char *value, const char *usual)
+{
+    const struct view_setting setting = setting_of(name, value, usual);
+
+    return view->is_scripted && setting.is_default ? no_setting : setting;
+}
+
 static struct short_text name_window(int64_t window_ns)
 {
     if (window_ns % (60 * NS_PER_S) == 0)
@@ -46,15 +58,14 @@ static const char *yes_or_no(bool is_so)
     return is_so ? "yes" : "no";
 }
 
-/* Glyphs that were left to the terminal get a setting without a name, which no line has. */
 static void list_settings(const struct saved_view *view, struct view_setting out[VIEW_SETTINGS])
 {
     const struct view_options *options = &view->options;
     const struct view_setting settings[VIEW_SETTINGS] = {
-        setting_of("window", name_window(view->window_ns).text,
-                   name_window(common_defaults.session.log.measure.window_ns).text),
-        setting_of("lows", low_kind_names[view->lows],
-                   low_kind_names[common_defaults.session.log.display.lows]),
+        figure_setting_of(view, "window", name_window(view->window_ns).text,
+                          name_window(common_defaults.session.log.measure.window_ns).text),
+        figure_setting_of(view, "lows", low_kind_names[view->lows],
+                          low_kind_names[common_defaults.session.log.display.lows]),
         setting_of("graph", graph_unit_names[options->graph_unit], graph_unit_names[GRAPH_MS]),
         setting_of("pane", options->alone != NULL ? options->alone->name : ALL_PANES, ALL_PANES),
         setting_of("hide", name_hidden(options->hidden_panes).text, "none"),
@@ -63,7 +74,7 @@ static void list_settings(const struct saved_view *view, struct view_setting out
         setting_of("bell", yes_or_no(options->rings_bell), "no"),
         options->glyphs != GLYPHS_AUTOMATIC
             ? setting_of("glyphs", glyphs_names[options->glyphs], "")
-            : setting_of("", "", ""),
+            : no_setting,
     };
 
     memcpy(out, settings, sizeof settings);

@@ -30,11 +30,11 @@ void guidance_search(struct guidance *guidance, bool is_idle, int64_t now_ns)
     else
         game_search_stop(&guidance->search);
     guidance->unlogged_game = (struct sentence){""};
-    if (search->pid != 0 && search->is_of_steam)
-        SAY(guidance->unlogged_game,
-            "%s has no log. Set Steam's launch option: frametail run -- %%command%%", search->name);
-    else if (search->pid != 0)
-        SAY(guidance->unlogged_game, "%s has no log. Start it again with: frametail run -- GAME",
+    /* The command comes before the name, which may be long, so that a narrow line keeps it. */
+    if (search->pid != 0)
+        SAY(guidance->unlogged_game, "A game has no log. %s to log %s.",
+            search->is_of_steam ? "Set Steam's launch option \"frametail run -- %command%\""
+                                : "Restart it with \"frametail run -- GAME\"",
             search->name);
 }
 

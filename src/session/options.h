@@ -14,6 +14,7 @@ struct saved_view {
     struct view_options options;
     int64_t window_ns;
     enum low_kind lows;
+    bool is_scripted; /* so the window and the lows did not come from the file */
 };
 
 /* Paths and addresses are NULL, and numbers 0, when they were not given. */
@@ -32,6 +33,7 @@ struct session_options {
     struct view_options view;
     /* It gives the file's path. NULL if the configuration file is to be left alone. */
     bool (*save_view)(const struct saved_view *view, char path[PATH_SIZE], struct error *error);
+    bool is_scripted;     /* the file's preferences that change figures were passed over */
     bool looks_for_games; /* in the usual folders, since no source is named */
 };
 

@@ -108,13 +108,22 @@ struct sink past_sink(struct past *past)
     return (struct sink){past, on_frame, on_event};
 }
 
+/* Whether the shown run has no later frame, though another program may have. */
+static bool is_at_end_of_run(const struct past *past)
+{
+    const struct stream *shown = monitor_followed(past->shown),
+                        *whole = player_whole_stream(&past->controls.player);
+
+    return shown != NULL && whole != NULL && shown->run->rows == whole->run->rows;
+}
+
 /* Playing or seeking as far as the present is going back to it. */
 static void return_if_caught_up(struct past *past)
 {
     const struct player *player = &past->controls.player;
 
-    if (pacer_is_at_end(&player->pacer) && player->cursor == NO_CURSOR &&
-        player->playback.range == NULL && past->has_moved)
+    if ((pacer_is_at_end(&player->pacer) || is_at_end_of_run(past)) &&
+        player->cursor == NO_CURSOR && player->playback.range == NULL && past->has_moved)
         return_to_live(past);
 }
 
@@ -123,8 +132,10 @@ static void share_settings(struct past *past)
 {
     if (past->shown->measure.window_ns != past->live->measure.window_ns)
         monitor_set_window(past->live, past->shown->measure.window_ns);
-    if (past->shown->picked_key != past->picked_key)
+    if (past->shown->picked_key != past->picked_key) {
         monitor_pick(past->live, past->shown->picked_key);
+        player_follow_pick(&past->controls.player);
+    }
     past->picked_key = past->shown->picked_key;
 }
 

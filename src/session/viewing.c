@@ -121,7 +121,8 @@ static struct sentence save_view(void *context, const struct view_options *view)
 {
     const struct session *session = context;
     const struct saved_view saved = {*view, session->monitor->measure.window_ns,
-                                     dashboard_display(session->dashboard).lows};
+                                     dashboard_display(session->dashboard).lows,
+                                     session->options->is_scripted};
     struct sentence outcome = {""}, shown;
     struct error error = {"--no-config was given"};
     char path[PATH_SIZE];

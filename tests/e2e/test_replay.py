@@ -46,7 +46,7 @@ class Times(Replay):
 
     def test_one_stall_stands_out_among_many_hitches(self):
         strip = self.at_end(self.write("run.csv", long_run())).shows("whole run (.*) worst 900 ms")[1].strip()
-        self.assertEqual((strip.count("█"), set(strip) - set("█▁▂")), (1, set()))
+        self.assertEqual((strip.count("█"), set(strip) - set("█▃▄")), (1, set()))
         self.assertAlmostEqual(strip.index("█") / len(strip), 0.585, delta=0.03)
 
 

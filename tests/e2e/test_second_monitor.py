@@ -2,10 +2,11 @@
 
 import re
 import shutil
+import socket
 import subprocess
 from pathlib import Path
 
-from harness import HEADER, Case, frames_of, jittery, rows, wait_for
+from harness import HEADER, Case, frames_of, free_port, jittery, rows, wait_for
 from screens import Pty, Tmux
 
 # 100 s at 100 FPS, with hitches at 20 s and at 70 s.
@@ -47,9 +48,21 @@ class Past(Watching):
         screen.press("N").shows("No hitch to go back to")
         self.assertNotIn("PAST", screen.text())
 
+    def test_it_keeps_to_one_programs_time_and_ends_with_that(self):
+        head = "#frametail-recording,1\nprocess,presented_ms\n"
+        screen = self.watching(head + "one,10\n" * 2000 + "one,80\n" + "one,10\n" * 200)
+        screen.press("N").shows("(?s)one .*PAST")
+        self.append("log.csv", "two,20\n" * 3000)
+        screen.shows("0:20 / 1:22")
+        screen.press("Right").shows(r"\A frametail  two ")
+        screen.press("Left").shows("(?s)PAST.*0:55 / 1:00")
+        screen.press("p", "Down").shows("(?s)one .*PAST.*1:17 / 1:22")
+
     def test_a_reset_forgets_the_past_too(self):
         screen = self.watching(HITCHY)
-        screen.press("N", "r").shows("waiting")
+        screen.press("N", "r", "N").shows("PAST  0:20")
+        screen.press("Escape").lacks("PAST")
+        screen.press("r").shows("waiting")
         self.append("log.csv", rows([20] * 500))
         screen.shows("0:10\n")
         screen.press("Home").shows(r"(?s)PAST.*average +50.0 +50.0.*0:00 / 0:10")
@@ -76,6 +89,14 @@ class Glance(Watching):
         screen.shows(r"(?s)FPS.*1% low.*▲80.*last hitch 1\d s ago: 80 ms\n")
         self.assertNotRegex(screen.text(), r"\?|limit")
 
+    def test_it_answers_keys_and_stays_after_a_look_back(self):
+        screen = self.watching(HITCHY, "--pane", "glance", "--no-config")
+        screen.press("S").shows("Not saved")
+        screen.press("N").shows("(?s)PAST.*120 ms.*Esc back to live")
+        screen.press("Escape").lacks("PAST")
+        self.assertIn("last hitch", screen.text())
+        self.assertNotIn("Lows", screen.text())
+
     def test_the_bell_rings_for_a_new_hitch_only_when_asked_for(self):
         self.write("log.csv", HITCHY)
         terminals = [Pty(self, "log.csv", *options) for options in (["--bell"], ["--bell", "--json"], ["--json"])]
@@ -97,8 +118,8 @@ class Clicks(Watching):
         screen.click(screen.place_of("Trends")).shows("\\A.*\n╭ Trends")
         screen.click(screen.place_of("Trends")).shows("Lows")
         screen.click(screen.place_of("list")).shows("Every hitch")
-        screen.click(screen.place_of("go there")).shows("PAST  0:20")
-        screen.click(screen.place_of("Right")).shows("PAST  0:25")
+        screen.click(screen.place_of("go there")).shows("PAST  1:10")
+        screen.click(screen.place_of("Right")).shows("PAST  1:15")
         screen.click(screen.place_of("back to live")).lacks("PAST")
         screen.click(screen.place_of("quit")).shows("exit 0")
 
@@ -112,6 +133,11 @@ class Clicks(Watching):
         self.assertTrue(link.is_symlink())
         self.watching(HITCHY).shows("\\A.*\n╭ Frame rate, FPS")
         self.watching(HITCHY, "--no-config").press("S").shows("Not saved: --no-config")
+
+    def test_a_scripted_runs_defaults_do_not_replace_the_users_figures(self):
+        config = self.write("home/.config/frametail/config", "window = 2m\nlows = average\n")
+        self.watching(HITCHY, "--metrics", free_port(socket.SOCK_STREAM)).press("u", "S").shows("View saved in")
+        self.assertEqual(config.read_text(), "window = 2m\nlows = average\ngraph = fps\n")
 
     def test_a_view_that_cannot_be_saved_says_why(self):
         self.write("home/.config/frametail", "a file where the folder should be")
@@ -162,7 +188,7 @@ class FirstMinute(Case):
         screen.shows("average +100.0")
         self.start_game("compositor", "libGL.so", "libinput.so")
         game = self.start_game("racer", "libvulkan.so", SteamGameId="7")
-        screen.shows("! racer has no log. Set Steam's launch option: frametail run -- %command%")
+        screen.shows('! A game has no log. Set Steam.s launch option "frametail run -- %command%" to log racer')
         game.kill()
-        screen.lacks("racer has no log")
+        screen.lacks("has no log")
         self.assertNotIn("compositor", screen.text())

@@ -263,7 +263,7 @@ static void the_whole_run_shows_the_rate_where_every_column_has_a_hitch(void **s
     }
 
     const char *line = strstr(paint(&stack, GLYPHS_BLOCKS, 80, 24), "whole run");
-    assert_non_null(strstr(line, "whole run ▁▁▁▁▁▁▁▁▁▁"));
+    assert_non_null(strstr(line, "whole run ▃▃▃▃▃▃▃▃▃▃"));
     assert_non_null(strstr(line, "██████████"));
     monitor_free(monitor);
 }

@@ -10,22 +10,25 @@
 #define HITCH_LEAST_ROWS 7
 
 pane_preparer prepare_glance, prepare_graph;
-pane_painter paint_glance, paint_graph;
+pane_painter paint_glance, paint_graph, paint_hints;
 
 struct parts {
-    struct area figures, graph, hitch;
+    struct area figures, graph, hitch, hints;
 };
 
-static struct parts divide(struct area area)
+/* Only the past has hints, so that they say how to return. */
+static struct parts divide(struct area area, const struct render_context *context)
 {
     const int width = area.rect.width, height = area.rect.height;
     const int hitch_rows = height >= HITCH_LEAST_ROWS;
+    const int hint_rows = height >= GRAPH_LEAST_ROWS && pane_is_past(context);
     const int graph_rows = height >= GRAPH_LEAST_ROWS ? MAX(height / 6, 3) : 0;
-    const int figure_rows = height - graph_rows - hitch_rows;
+    const int figure_rows = height - graph_rows - hitch_rows - hint_rows;
 
     return (struct parts){area_cut(area, 0, 0, width, figure_rows),
                           area_cut(area, 0, figure_rows, width, graph_rows),
-                          area_cut(area, 0, height - hitch_rows, width, hitch_rows)};
+                          area_cut(area, 0, figure_rows + graph_rows, width, hitch_rows),
+                          area_cut(area, 0, height - hint_rows, width, hint_rows)};
 }
 
 static void put_figure(struct area area, const char *label, enum style style, double value)
@@ -102,7 +105,7 @@ static void put_last_hitch(struct area line, const struct render_context *contex
 
 void prepare_glance(struct area area, const struct render_context *context, struct view *view)
 {
-    const struct area graph = divide(area).graph;
+    const struct area graph = divide(area, context).graph;
 
     if (graph.rect.height > 0)
         prepare_graph(graph, context, view);
@@ -110,11 +113,17 @@ void prepare_glance(struct area area, const struct render_context *context, stru
 
 void paint_glance(struct area area, const struct render_context *context)
 {
-    const struct parts parts = divide(area);
+    const struct parts parts = divide(area, context);
 
     put_figures(parts.figures, context, area.rect.height >= STACKED_LEAST_ROWS);
     if (parts.graph.rect.height > 0)
         paint_graph(parts.graph, context);
     if (snapshot_has_intervals(&context->snapshot))
         put_last_hitch(parts.hitch, context);
+    if (parts.hints.rect.height > 0 || context->view->message.text[0] != '\0') {
+        const struct area line = area_line(area, area.rect.height - 1);
+
+        area_fill(line, STYLE_PLAIN, ' ');
+        paint_hints(line, context);
+    }
 }

@@ -109,17 +109,22 @@ static void put_column(struct area track, int x, const struct column *column,
     /* Among means, only a hitch that stands out from the others is shown. */
     const bool shows_worst = !scale->is_of_means || ms > 2 * scale->usual_worst_ms;
     const double share = log((shows_worst ? ms : column->mean_ms) / scale->least_ms) / scale->span;
+    /* A run of nothing but hitches must not look like a flawless one. */
+    const double least = column->has_hitch && scale->is_of_means ? 0.375 : 0.125;
     enum style style = column->is_in_even_section ? STYLE_GRAPH + 3 : STYLE_GRAPH + 1;
 
     if (column->has_hitch && shows_worst)
         style = ms >= STALL_LEAST_MS && 2 * ms >= scale->worst_ms ? STYLE_BAD : STYLE_WARN;
     else if (!is_played)
         style = STYLE_BORDER;
+    else if (column->has_hitch)
+        style = STYLE_WARN;
     if (isnan(ms))
         area_put(track, x, 0, STYLE_BORDER, PLOT_SHADE);
     else if (ms > 0)
-        area_put(track, x, 0, style,
-                 plot_column_cell(track.canvas->glyphs, 0, 1, 0.125 + 0.875 * fmin(share, 1)));
+        area_put(
+            track, x, 0, style,
+            plot_column_cell(track.canvas->glyphs, 0, 1, least + (1 - least) * fmin(share, 1)));
 }
 
 void paint_timeline(struct area area, const struct render_context *context)

@@ -74,10 +74,17 @@ static bool act(struct screen_stack *stack, struct screen *screen, enum action a
         stack->request = (struct request){
             REQUEST_SHIFT, .from_ns = action == ACTION_SHIFT_ON ? shift_ns : -shift_ns};
     }
-    view_act(view, stack->monitor, action);
+    /* Coming back from the past keeps the pane that is zoomed. */
+    if (action == ACTION_BACK && keys_scopes(stack->playback) == SCOPE_PAST)
+        view->span_ns = 0;
+    else
+        view_act(view, stack->monitor, action);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (types[i]->opener == action)
             screen_stack_push(stack, types[i]);
+    /* Live, the list opens on the latest hitch. */
+    if (action == ACTION_HITCH_LIST && (keys_scopes(stack->playback) & SCOPE_REPLAY) == 0)
+        stack->screens[stack->count - 1].chosen = INT32_MAX;
     return false;
 }
 

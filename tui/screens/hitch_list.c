@@ -149,7 +149,8 @@ static void paint(const struct screen *screen, struct area area,
     struct hitch *items = sorted_copy(listing, screen->order);
     const struct short_text title =
         listing.total > (uint64_t)listing.count
-            ? format_short("The latest %d of %s hitches", listing.count,
+            ? format_short("The latest %s of %s hitches",
+                           format_count((uint64_t)listing.count).text,
                            format_count(listing.total).text)
             : format_short("Every hitch (%s)", format_count(listing.total).text);
     const struct short_text place = format_short("%d of %d", screen->chosen + 1, listing.count);
@@ -193,8 +194,10 @@ static void sort_by(struct screen *screen, int order)
 static bool key(struct screen_stack *stack, struct screen *screen, int pressed)
 {
     const int count = list_shown(stack).count;
-    const int moved = list_move(screen->chosen, count, rows_of(screen), pressed);
 
+    screen->chosen = clamp_int(screen->chosen, 0, count - 1);
+
+    const int moved = list_move(screen->chosen, count, rows_of(screen), pressed);
     if (moved >= 0)
         screen->chosen = moved;
     else if (pressed == 's')
