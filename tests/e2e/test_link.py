@@ -55,7 +55,7 @@ class Stalls(Case):
         wait_for(lambda: self.recorded() > at_stall + 5000)
         self.assertTrue(terminal.is_stalled())
         stop.set()
-        terminal.until(b"no data")
+        terminal.until(b"arriving")
         os.write(terminal.master, b"q")
         self.assertEqual(terminal.end(), 0)
         self.assertIn(f"{len(sent):,} frames".encode(), terminal.output)
