@@ -205,6 +205,17 @@ static void whole_milliseconds_are_a_cap_at_any_rate_unless_the_gpu_is_full(void
     }
 }
 
+static void thousands_of_frames_a_second_are_a_cap_only_if_the_rate_holds(void **state)
+{
+    (void)state;
+    assert_int_equal(judge((struct scene){.fps = 3800, .jitter = 0.1, .busy = 0.5}, true).verdict,
+                     VERDICT_CPU);
+    assert_int_equal(judge((struct scene){.fps = 1300, .jitter = 0.002, .busy = 0.5}, true).verdict,
+                     VERDICT_CPU);
+    assert_int_equal(judge((struct scene){.seconds = 10, .fps = 2500, .busy = 0.5}, false).verdict,
+                     VERDICT_CAPPED);
+}
+
 static void a_limiter_that_oversleeps_is_a_cap_unless_the_gpu_is_saturated(void **state)
 {
     static const struct {
@@ -396,6 +407,7 @@ RUN_TESTS(cmocka_unit_test(a_held_rate_is_a_cap_whole_or_not),
           cmocka_unit_test(a_cap_shows_through_bursts_of_generated_frames),
           cmocka_unit_test(a_limiter_of_whole_milliseconds_shows_within_seconds),
           cmocka_unit_test(whole_milliseconds_are_a_cap_at_any_rate_unless_the_gpu_is_full),
+          cmocka_unit_test(thousands_of_frames_a_second_are_a_cap_only_if_the_rate_holds),
           cmocka_unit_test(a_limiter_that_oversleeps_is_a_cap_unless_the_gpu_is_saturated),
           cmocka_unit_test(a_gap_in_the_log_adds_to_no_verdict),
           cmocka_unit_test(samples_show_a_given_cap),

@@ -225,17 +225,24 @@ static double usual_rate(const struct neighbourhood *around, double share)
                       : fps;
 }
 
+/* No limiter of whole milliseconds allows more than 1000 FPS. */
 static double whole_ms_rate(double fps)
 {
-    return 1000 / round(1000 / fps);
+    return 1000 / fmax(round(1000 / fps), 1);
+}
+
+/* From 333 FPS on every rate is that close to a whole number, which then shows nothing. */
+static bool is_whole_fps(double fps)
+{
+    return RIGHT_ON_SHARE * fps < 0.5 && is_within(fps, round(fps), RIGHT_ON_SHARE);
 }
 
 static bool is_even_at_whole_rate(const struct stretch *stretch)
 {
     const double fps = stretch->median_fps;
 
-    return stretch->spread <= EVEN_SPREAD && (is_within(fps, round(fps), RIGHT_ON_SHARE) ||
-                                              is_within(fps, whole_ms_rate(fps), RIGHT_ON_SHARE));
+    return stretch->spread <= EVEN_SPREAD &&
+           (is_whole_fps(fps) || is_within(fps, whole_ms_rate(fps), RIGHT_ON_SHARE));
 }
 
 /* This sign needs only one stretch, so it finds a cap that holds for seconds at a time. */
