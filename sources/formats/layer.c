@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/cause/work_rule.h"
+#include "core/run/picture.h"
 #include "layer/log_format.h"
 #include "sources/formats/formats.h"
 
@@ -32,7 +33,8 @@ struct chain {
 struct layer_log {
     struct chain chains[CHAINS_KEPT];
     uint64_t turns;
-    struct chain *main; /* whose frames get the causes and the notes */
+    struct chain *main;  /* whose frames get the causes and the notes */
+    bool is_other_noted; /* the latest notes of the picture are another swap chain's */
     struct {
         uint64_t number;
         char name[TASK_NAME_SIZE];
@@ -230,15 +232,29 @@ static void choose_main(struct reader *reader, struct chain *chain, int64_t at_n
     chain->is_changed = true;
 }
 
+/* A picture's notes are of the frame before them. The log's last word is the main swap chain's. */
+static void send_notes(struct reader *reader, struct chain *chain)
+{
+    struct layer_log *log = reader->state;
+    const bool is_main = chain == log->main;
+
+    if (!chain->is_changed && !(is_main && log->is_other_noted))
+        return;
+    reader_note_as(reader, picture_keys[PICTURE_RESOLUTION],
+                   span_of(chain->notes[NOTE_RESOLUTION]));
+    reader_note_as(reader, picture_keys[PICTURE_MODE], span_of(chain->notes[NOTE_MODE]));
+    if (is_main) {
+        reader_note_as(reader, "GPU", span_of(chain->notes[NOTE_GPU]));
+        reader_note_as(reader, "Driver", span_of(chain->notes[NOTE_DRIVER]));
+    }
+    chain->is_changed = false;
+    log->is_other_noted = !is_main;
+}
+
 static void follow_main_frame(struct reader *reader, int64_t interval_ns, uint64_t thread)
 {
-    static const char *const keys[CHAIN_NOTE_COUNT] = {"Resolution", "Present mode", "GPU",
-                                                       "Driver"};
     struct layer_log *log = reader->state;
 
-    for (enum chain_note note = 0; log->main->is_changed && note < CHAIN_NOTE_COUNT; note++)
-        reader_note_as(reader, keys[note], span_of(log->main->notes[note]));
-    log->main->is_changed = false;
     if (thread != log->presenter || log->latest_ns - log->presenter_ns >= PRESENTER_EVERY_NS) {
         log->presenter = thread;
         log->presenter_ns = log->latest_ns;
@@ -263,6 +279,7 @@ static void emit_frame(struct reader *reader, struct chain *chain, int64_t inter
     if (!chain->has_frames)
         send_plain(reader, EVENT_END_AWAITED, 0);
     chain->has_frames = true;
+    send_notes(reader, chain);
     if (chain == log->main)
         follow_main_frame(reader, interval_ns, (uint64_t)whole(row, reader->column_of[THREAD]));
     /* The frame in which the picture changed is judged against those before it. */

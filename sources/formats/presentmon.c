@@ -178,7 +178,9 @@ struct timing {
 
 struct presentmon {
     int note_columns[COUNT_OF(note_names)];
-    int short_columns; /* OCAT's rows after the first end before its hardware columns; else 0 */
+    int resolution_column;
+    uint64_t resolution; /* a hash of the cell that was last noted */
+    int short_columns;   /* OCAT's rows after the first end before its hardware columns; else 0 */
     struct value_columns times;
     struct sensor_columns sensors;
     struct known_stream known[KNOWN_STREAMS_MAX];
@@ -251,6 +253,7 @@ static void start(struct reader *reader, const struct header *header)
         reader->samples.least_ratio = CLOCK_STEP_MOST_FRAMES;
     for (size_t i = 0; i < COUNT_OF(note_names); i++)
         state->note_columns[i] = header_find(header, note_names[i]);
+    state->resolution_column = header_find(header, "Resolution");
     for (enum field field = POWER_LIMITED; field <= MEMORY_HEAT_LIMITED; field++)
         sensor_columns_add_flag(&state->sensors, columns[field],
                                 field < HEAT_LIMITED ? FRAME_POWER_LIMITED : FRAME_HEAT_LIMITED);
@@ -573,6 +576,22 @@ static enum row_result emit(struct timing *time, struct reader *reader, const st
     return clock_emit(reader, frame, clock_follow(&stream->clock, reading, interval_ms));
 }
 
+/* FrameView gives the size in each row, but "WINDOWED" in a few rows of many a full-screen run. */
+static void follow_resolution(struct reader *reader, struct presentmon *state,
+                              const struct row *row)
+{
+    const struct span cell = row_cell(row, state->resolution_column);
+    const uint64_t hash = span_hash(cell, 0);
+
+    if (hash == state->resolution || !span_contains(cell, "x"))
+        return;
+    state->resolution = hash;
+    if (reader->is_first_row)
+        return;
+    flush(reader);
+    reader_note(reader, span_of("Resolution"), cell);
+}
+
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct presentmon *state = reader->state;
@@ -614,7 +633,11 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         (uint8_t)spellings_read(&state->modes, row_cell(row, columns[PRESENT_MODE]), mode_named);
     if (reader->is_first_row)
         read_notes(reader, state, row);
-    return emit(&state->time, reader, row, &frame);
+
+    const enum row_result result = emit(&state->time, reader, row, &frame);
+    if (result == ROW_TAKEN && state->resolution_column != NO_COLUMN)
+        follow_resolution(reader, state, row);
+    return result;
 }
 
 const struct log_format log_format_presentmon = {

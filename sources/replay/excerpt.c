@@ -73,6 +73,7 @@ struct excerpt {
     int64_t passed_from_ns, passed_to_ns;  /* of the frames of that part */
     int64_t left_out_ns; /* between parts, which the latest log's clock is not to show */
     bool is_unfocused;
+    const char *picture[PICTURE_COUNT]; /* as it was last passed on, or NULL */
 };
 
 void excerpt_send_note(int64_t from_ns, const struct sink *sink)
@@ -113,12 +114,27 @@ static void begin_part(struct excerpt *excerpt, int64_t start_ns)
     excerpt->passed_from_ns = start_ns;
 }
 
+static void pass_picture(struct excerpt *excerpt, int64_t start_ns)
+{
+    for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++) {
+        const char *text = picture_history_at(&excerpt->stream->run->pictures[kind], start_ns);
+
+        if (text != excerpt->picture[kind] && text[0] != '\0')
+            sink_event(&excerpt->out, (struct log_event){.kind = EVENT_NOTE,
+                                                         .key = picture_keys[kind],
+                                                         .text = text,
+                                                         .origin = excerpt->stream->id.origin});
+        excerpt->picture[kind] = text;
+    }
+}
+
 static void pass_frame(struct excerpt *excerpt, struct replay_frame *item, int64_t start_ns)
 {
     const bool is_first = excerpt->passed_part != excerpt->part;
 
     if (is_first)
         begin_part(excerpt, start_ns);
+    pass_picture(excerpt, start_ns);
     if (excerpt->clock == EXCERPT_RUN_CLOCK) {
         item->frame.elapsed_ns = item->run_ns;
     } else if (excerpt->passed_frames > 0 && excerpt->latest_began_part) {
@@ -184,6 +200,13 @@ static bool is_of_run(const struct excerpt *excerpt, const char *origin)
     return false;
 }
 
+/* What a log says of its picture holds only for some frames, and is passed on with those. */
+static bool holds_throughout(const struct log_event *note)
+{
+    return picture_kind_of(note->key) == PICTURE_COUNT || note->count == NOTE_HOLDS ||
+           strcmp(note->origin, ORIGIN_ANY) == 0;
+}
+
 static void cut_event(void *context, const struct log_event *event)
 {
     struct excerpt *excerpt = context;
@@ -204,12 +227,14 @@ static void cut_event(void *context, const struct log_event *event)
 
         belongs = move_back(excerpt, &ago_ns);
         moved.count = (uint64_t)(ago_ns / NS_PER_MS);
+    } else if (event->kind == EVENT_NOTE) {
+        belongs = holds_throughout(event);
     } else if (event->kind == EVENT_GAP) {
         belongs = excerpt->latest_was_passed && !excerpt->latest_began_part;
     }
     if (event->kind != EVENT_NOTE && event->origin != NULL && is_of_run(excerpt, event->origin))
         moved.origin = excerpt->stream->id.origin;
-    if (event->kind == EVENT_NOTE || (belongs && event->kind != EVENT_LIMITS))
+    if (belongs && event->kind != EVENT_LIMITS)
         sink_event(&excerpt->out, moved);
 }
 

@@ -1,12 +1,15 @@
 #include "compare/likeness.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/run/process_name.h"
 
 /* A timed test agrees this closely in length, and a timed demo in frames. */
 #define AGREEING_SHARE 0.05
+/* Runs that change their resolution spend shares of their time at each that agree this closely. */
+#define AGREEING_POINTS 5
 #define MULTIPLICATION_SIGN 0xD7
 #define NO_BREAK_SPACE 0xA0
 
@@ -111,12 +114,13 @@ static const char *start_of(const struct snapshot *snapshot)
     return snapshot->measure.skip_ns > 0 ? "left out by its own --skip" : "counted";
 }
 
-/* FrameView gives no size for a game in a window. */
+/* FrameView gives no size for a game in a window, or for the first rows of some full-screen runs.
+ */
 static const char *resolution_of(const struct snapshot *snapshot)
 {
     const char *note = snapshot_note(snapshot, "Resolution");
 
-    return note != NULL && span_equals_ignoring_case(span_of(note), "windowed") ? NULL : note;
+    return note != NULL && span_contains(span_of(note), "windowed") ? NULL : note;
 }
 
 static const char *marked_generation_of(const struct snapshot *snapshot)
@@ -151,7 +155,7 @@ static uint32_t next_of_resolution(struct span *rest)
     return 0;
 }
 
-static bool is_same_resolution(const char *a, const char *b)
+static bool is_same_size(const char *a, const char *b)
 {
     struct span a_rest = span_of(a), b_rest = span_of(b);
 
@@ -159,6 +163,31 @@ static bool is_same_resolution(const char *a, const char *b)
         if (next_of_resolution(&a_rest) != next_of_resolution(&b_rest))
             return false;
     return true;
+}
+
+static int share_of_size(const char *sizes, const char *size)
+{
+    char listed[NOTE_TEXT_SIZE];
+
+    for (int share_pct; (share_pct = picture_text_next(&sizes, listed)) > 0;)
+        if (is_same_size(listed, size))
+            return share_pct;
+    return 0;
+}
+
+static bool has_shares_of(const char *sizes, const char *other_sizes)
+{
+    char size[NOTE_TEXT_SIZE];
+
+    for (int share_pct; (share_pct = picture_text_next(&other_sizes, size)) > 0;)
+        if (abs(share_of_size(sizes, size) - share_pct) > AGREEING_POINTS)
+            return false;
+    return true;
+}
+
+static bool is_same_resolution(const char *a, const char *b)
+{
+    return has_shares_of(a, b) && has_shares_of(b, a);
 }
 
 static bool is_same_text(const char *a, const char *b)
@@ -191,7 +220,8 @@ static bool compares_programs(const struct comparison *pair)
 
 static bool compares_resolutions(const struct comparison *pair)
 {
-    return pair->terms->is_bench || pair->terms->changed[CHANGED_RESOLUTION] ||
+    return pair->terms->is_bench || pair->terms->is_of_sections ||
+           pair->terms->changed[CHANGED_RESOLUTION] ||
            is_grouped_by(pair->terms, "resolution", false);
 }
 

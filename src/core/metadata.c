@@ -57,6 +57,11 @@ const struct note *metadata_find(const struct metadata *notes, const char *origi
     return note != NULL ? note : find_exactly(notes, origin, key);
 }
 
+bool note_is_users(const struct note *note)
+{
+    return note->holds || strcmp(note->origin, ORIGIN_ANY) == 0;
+}
+
 void metadata_send(const struct metadata *notes, const struct sink *sink)
 {
     for (size_t i = 0; i < notes->count; i++) {

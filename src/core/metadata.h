@@ -38,6 +38,9 @@ void metadata_set(struct metadata *notes, const struct log_event *event);
 /* The note with this key for a stream's origin, or NULL. The user's word beats the log's. */
 const struct note *metadata_find(const struct metadata *notes, const char *origin, const char *key);
 
+/* Whether it is the user's word, which no log's replaces. */
+bool note_is_users(const struct note *note);
+
 /* Pass every note on, as an EVENT_NOTE. */
 void metadata_send(const struct metadata *notes, const struct sink *sink);
 

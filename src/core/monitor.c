@@ -98,6 +98,15 @@ static bool is_wanted(const char *wanted, const struct stream_id *id)
            strcmp(id->origin, wanted) == 0 || log_name_is_origin(wanted, id->origin);
 }
 
+/* What a log last said of its picture. It is empty where the user has said it instead. */
+static const char *logged_picture(const struct monitor *monitor, const char *origin,
+                                  enum picture_kind kind)
+{
+    const struct note *note = metadata_find(&monitor->notes, origin, picture_keys[kind]);
+
+    return note != NULL && !note_is_users(note) ? note->text : "";
+}
+
 SELDOM_CALLED static void admit(struct monitor *monitor, const struct stream_id *id)
 {
     if (monitor->streams.count == STREAMS_MAX)
@@ -109,6 +118,8 @@ SELDOM_CALLED static void admit(struct monitor *monitor, const struct stream_id 
     stream->is_background =
         process_name_is_background(id->process) &&
         (monitor->launched == NULL || strcmp(id->process, monitor->launched) != 0);
+    for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
+        stream_set_picture(stream, kind, logged_picture(monitor, id->origin, kind));
 }
 
 /* Keep all windows together under the limit, at the cost of the fullest. */
@@ -332,11 +343,47 @@ static void add_choice(struct monitor *monitor, const struct log_event *event)
                                           (enum section_choice)event->count});
 }
 
-static void add_note(struct monitor *monitor, const struct log_event *event)
+static void keep_note(void *context, const struct log_event *event)
 {
+    struct monitor *monitor = context;
+
     metadata_set(&monitor->notes, event);
     for (size_t i = 0; i < monitor->streams.count; i++)
         see_if_launched(monitor, monitor->streams.items[i]);
+}
+
+/* A change is of the log's latest stream. A relay repeats its notes, and that changes nothing. */
+static void add_picture_note(struct monitor *monitor, const struct log_event *event,
+                             enum picture_kind kind)
+{
+    const uint64_t before = span_hash(span_of(logged_picture(monitor, event->origin, kind)), 0);
+    struct stream *latest = NULL;
+
+    keep_note(monitor, event);
+
+    const char *text = logged_picture(monitor, event->origin, kind);
+    for (size_t i = 0; i < monitor->streams.count; i++) {
+        struct stream *stream = monitor->streams.items[i];
+
+        if (strcmp(stream->id.origin, event->origin) != 0)
+            continue;
+        if (stream->picture[kind][0] == '\0')
+            stream_set_picture(stream, kind, text);
+        if (latest == NULL || stream->activity.last_turn > latest->activity.last_turn)
+            latest = stream;
+    }
+    if (latest != NULL && span_hash(span_of(text), 0) != before)
+        stream_set_picture(latest, kind, text);
+}
+
+static void add_note(struct monitor *monitor, const struct log_event *event)
+{
+    const enum picture_kind kind = picture_kind_of(event->key);
+
+    if (kind < PICTURE_COUNT)
+        add_picture_note(monitor, event, kind);
+    else
+        keep_note(monitor, event);
 }
 
 /* A cause may come after another stream has carried its stream's run on. */
@@ -524,7 +571,7 @@ size_t monitor_bytes(const struct monitor *monitor)
 void monitor_restore(struct monitor *monitor, const struct monitor *saved)
 {
     const struct monitor own = *monitor;
-    const struct sink sink = monitor_sink(monitor);
+    const struct sink sink = {.context = monitor, .event = keep_note};
 
     remove_streams(&monitor->streams);
     *monitor = *saved;

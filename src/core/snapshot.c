@@ -161,6 +161,32 @@ static void take_sums(struct snapshot *snapshot, const struct tally *sums)
             snapshot->usual_mode = mode;
 }
 
+static void take_pictures(struct snapshot *snapshot, int64_t from_ns, int64_t to_ns)
+{
+    struct picture_tally tally = {.histories = snapshot->pictures};
+
+    picture_tally_add(&tally, from_ns, to_ns);
+    picture_tally_write(&tally, snapshot->picture_notes);
+}
+
+/* Of the sections with a name, or for NULL of those that count. */
+static void take_pictures_of_sections(struct snapshot *snapshot, const char *name,
+                                      bool with_guesses)
+{
+    const struct account *account = snapshot->account;
+    struct picture_tally tally = {.histories = snapshot->pictures};
+
+    if (name == NULL && account->unlisted > 0)
+        picture_tally_add(&tally, snapshot->from_ns, account_section(account, 0)->from_ns);
+    for (size_t i = 0; i < account->count; i++) {
+        const struct section *section = account_section(account, i);
+
+        if (name != NULL ? section_is_named(section, name, with_guesses) : section_counts(section))
+            picture_tally_add(&tally, section->from_ns, section->to_ns);
+    }
+    picture_tally_write(&tally, snapshot->picture_notes);
+}
+
 static void take_figures(struct snapshot *snapshot, const struct run *run)
 {
     const enum series_kind asked = snapshot->display.frames;
@@ -195,6 +221,8 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     snapshot->strain = strain_since(run, 0);
     take_measures(snapshot, &account->counted);
     take_sums(snapshot, &account->counted_sums);
+    snapshot->pictures = run->pictures;
+    take_pictures_of_sections(snapshot, NULL, false);
     if (snapshot->measure.window_ns > 0)
         take_window(snapshot, run, snapshot->measure.window_ns);
     doubt_gpu(snapshot, &snapshot->present);
@@ -406,6 +434,7 @@ struct snapshot snapshot_of_every_frame(const struct snapshot *snapshot)
     struct snapshot every = snapshot_with(snapshot, &snapshot->account->every);
 
     take_sums(&every, &snapshot->account->every_sums);
+    take_pictures(&every, snapshot->from_ns, snapshot->to_ns);
     every.histogram = &snapshot->series->histogram;
     return every;
 }
@@ -414,16 +443,21 @@ struct snapshot snapshot_of_section(const struct snapshot *snapshot, size_t inde
 {
     const struct measures measures =
         account_measure(snapshot->account, index, &snapshot->measure.percentiles);
+    const struct section *section = account_section(snapshot->account, index);
+    struct snapshot own = snapshot_with(snapshot, &measures);
 
-    return snapshot_with(snapshot, &measures);
+    take_pictures(&own, section->from_ns, section->to_ns);
+    return own;
 }
 
 struct snapshot snapshot_of_name(const struct snapshot *snapshot, const char *name,
                                  bool with_guesses)
 {
     const struct measures measures = account_measure_named(snapshot->account, name, with_guesses);
+    struct snapshot named = snapshot_with(snapshot, &measures);
 
-    return snapshot_with(snapshot, &measures);
+    take_pictures_of_sections(&named, name, with_guesses);
+    return named;
 }
 
 struct run_outline snapshot_outline(const struct snapshot *snapshot, const struct monitor *whole)
@@ -505,11 +539,28 @@ size_t snapshot_slow_rates(const struct snapshot *snapshot, double rates_fps[SLO
     return cap_fps > 0 && cap_fps != 30 && cap_fps != 60 ? 3 : 2;
 }
 
-const char *snapshot_note(const struct snapshot *snapshot, const char *key)
+static const struct note *find_note(const struct snapshot *snapshot, const char *key)
 {
     const struct note *note = metadata_find(snapshot->log.notes, snapshot->id->origin, key);
+    const enum picture_kind kind = picture_kind_of(key);
+
+    if (kind == PICTURE_COUNT || (note != NULL && note_is_users(note)))
+        return note;
+    return snapshot->picture_notes[kind].text[0] != '\0' ? &snapshot->picture_notes[kind] : NULL;
+}
+
+const char *snapshot_note(const struct snapshot *snapshot, const char *key)
+{
+    const struct note *note = find_note(snapshot, key);
 
     return note != NULL ? note->text : NULL;
+}
+
+bool snapshot_is_picture_note(const struct snapshot *snapshot, const struct note *note)
+{
+    const enum picture_kind kind = picture_kind_of(note->key);
+
+    return kind < PICTURE_COUNT && note == &snapshot->picture_notes[kind];
 }
 
 /* A recording or a relay holds streams whose origins follow its own. A number makes another log. */
@@ -551,9 +602,17 @@ const char *snapshot_noted_doubt(const struct snapshot *snapshot, enum doubt_kin
 const struct note *snapshot_next_note(const struct snapshot *snapshot, const struct note *note)
 {
     const struct metadata *notes = snapshot->log.notes;
+    size_t next = 0; /* the picture's notes follow the log's */
 
-    for (size_t i = note == NULL ? 0 : (size_t)(note - notes->items) + 1; i < notes->count; i++)
-        if (metadata_find(notes, snapshot->id->origin, notes->items[i].key) == &notes->items[i])
-            return &notes->items[i];
+    if (note != NULL && snapshot_is_picture_note(snapshot, note))
+        next = notes->count + picture_kind_of(note->key) + 1;
+    else if (note != NULL)
+        next = (size_t)(note - notes->items) + 1;
+    for (; next < notes->count + PICTURE_COUNT; next++) {
+        note = next < notes->count ? &notes->items[next]
+                                   : &snapshot->picture_notes[next - notes->count];
+        if (find_note(snapshot, note->key) == note)
+            return note;
+    }
     return NULL;
 }

@@ -136,6 +136,8 @@ struct snapshot {
     int64_t from_ns, to_ns; /* all of its sections, on the run's clock */
     struct latest_marks latest_marks;
     uint64_t generated_rows, dropped_rows;
+    const struct picture_history *pictures;   /* one for each kind; NULL without frames */
+    struct note picture_notes[PICTURE_COUNT]; /* of the frames that count; see snapshot_note */
     enum present_mode latest_mode;
     enum ending ending;
     bool has_unended_log; /* before its last one */
@@ -264,8 +266,12 @@ double snapshot_share_below(const struct snapshot *snapshot, double fps);
 /* The rates below which time is worth counting: 30, 60 and the cap. Returns how many. */
 #define SLOW_RATES_MAX 3
 size_t snapshot_slow_rates(const struct snapshot *snapshot, double rates_fps[SLOW_RATES_MAX]);
-/* The text of a note that holds for its stream, or NULL. */
+/* The text of a note that holds for its stream, or NULL. A resolution or a present mode is that of
+ * the frames that count, unless the user has noted one. Such a text lies in the snapshot itself. */
 const char *snapshot_note(const struct snapshot *snapshot, const char *key);
+
+/* Whether a note of the walk below is worked out from the frames that count. */
+bool snapshot_is_picture_note(const struct snapshot *snapshot, const struct note *note);
 
 /* The text of a doubt that is noted for any of its streams, and bears on its frames; or NULL. */
 const char *snapshot_noted_doubt(const struct snapshot *snapshot, enum doubt_kind kind);

@@ -75,7 +75,7 @@ struct anonymiser {
     struct messages private_notes;
     size_t rival_count;
     bool has_renamed_game, has_cut_kernel, has_cut_reason;
-    bool latest_was_passed;
+    bool follows_picture, latest_was_passed;
     struct cached_stream cache[CACHED_STREAMS];
 };
 
@@ -310,11 +310,16 @@ static void send_note(struct anonymiser *anonymiser, const struct note *note)
                        .kind = EVENT_NOTE, .key = note->key, .text = text, .origin = ORIGIN_ANY});
 }
 
-void anonymiser_send_notes(struct anonymiser *anonymiser, const struct strings *kept_keys)
+void anonymiser_send_notes(struct anonymiser *anonymiser, const struct strings *kept_keys,
+                           bool follows_picture)
 {
+    anonymiser->follows_picture = follows_picture;
     for (const struct note *note = NULL;
          (note = snapshot_next_note(anonymiser->game, note)) != NULL;) {
-        if (is_doubt(note->key))
+        /* The sink passes over a picture that is private, so only send_note reports that. */
+        if (is_doubt(note->key) ||
+            (follows_picture && snapshot_is_picture_note(anonymiser->game, note) &&
+             find_fault(anonymiser, note->text, SIGNS_OF_NOTE) == NULL))
             continue;
         if (is_note_known(note->key, kept_keys))
             send_note(anonymiser, note);
@@ -438,6 +443,22 @@ static bool take_program(const struct anonymiser *anonymiser, const struct log_e
     return passed->text != NULL;
 }
 
+/* False for any other note, and where the user's note has been sent in its place. */
+static bool take_picture(const struct anonymiser *anonymiser, const struct log_event *event,
+                         struct log_event *passed)
+{
+    const struct snapshot *game = anonymiser->game;
+    const enum picture_kind kind = picture_kind_of(event->key);
+    const struct note *note = metadata_find(game->log.notes, game->id->origin, event->key);
+
+    if (!anonymiser->follows_picture || kind == PICTURE_COUNT ||
+        (note != NULL && note_is_users(note)))
+        return false;
+    passed->key = picture_keys[kind];
+    passed->text = find_fault(anonymiser, event->text, SIGNS_OF_NOTE) == NULL ? event->text : "";
+    return true;
+}
+
 /* The event that is passed on starts with no text, and gets only what its kind is known to need. */
 static void on_event(void *context, const struct log_event *event)
 {
@@ -450,6 +471,9 @@ static void on_event(void *context, const struct log_event *event)
     if (event->origin != NULL && passed.origin == NULL)
         return;
     switch (event->kind) {
+    case EVENT_NOTE:
+        is_passed = take_picture(anonymiser, event, &passed);
+        break;
     case EVENT_SKIPPED:
         passed.text = "the row was damaged";
         anonymiser->has_cut_reason |= strcmp(event->text, passed.text) != 0;

@@ -18,10 +18,13 @@ struct anonymiser;
 struct anonymiser *anonymiser_new(const struct replay_buffer *log, const struct snapshot *game,
                                   const char *path, struct sink out);
 
-/* Send the game's notes, before all else. Those with a key in the list count as known ones. */
-void anonymiser_send_notes(struct anonymiser *anonymiser, const struct strings *kept_keys);
+/* Send the game's notes, before all else. Those with a key in the list count as known ones.
+ * With `follows_picture`, the sink passes on each resolution and present mode that the log gives,
+ * in place of one note for the frames that count. */
+void anonymiser_send_notes(struct anonymiser *anonymiser, const struct strings *kept_keys,
+                           bool follows_picture);
 
-/* It passes over notes, and events that no recording stores. */
+/* It passes over other notes, and events that no recording stores. */
 struct sink anonymiser_sink(struct anonymiser *anonymiser);
 
 /* Add a sentence for each kind of thing that was removed, and free it. */

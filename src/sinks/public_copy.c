@@ -192,7 +192,7 @@ static void make(struct public_copy *copy, const struct copy_request *request, b
 
     struct anonymiser *anonymiser =
         anonymiser_new(request->log, game, request->path, replay_buffer_sink(&copy->buffer));
-    anonymiser_send_notes(anonymiser, request->kept_notes);
+    anonymiser_send_notes(anonymiser, request->kept_notes, request->stands_alone);
     if (is_excerpt)
         send_cut(copy, request, anonymiser_sink(anonymiser));
     else

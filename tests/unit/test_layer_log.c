@@ -81,10 +81,70 @@ static void every_present_but_the_first_is_a_frame(void **state)
     assert_int_equal(snapshot_total(&snapshot)->frames, 301);
     assert_near(snapshot.duration_s, 3.015, 1e-9);
     assert_string_equal(snapshot.id->process, "a, game");
-    assert_string_equal(snapshot_note(&snapshot, "Resolution"), "800x600");
+    assert_string_equal(snapshot_note(&snapshot, "Resolution"), "800x600 (66%), 640x480 (34%)");
+    assert_string_equal(snapshot_note(&snapshot, "Present mode"), "mailbox (66%), fifo (34%)");
     assert_string_equal(snapshot_note(&snapshot, "GPU"), "Card");
     assert_int_equal(snapshot_section_count(&snapshot), 2);
     assert_true(isnan(snapshot.means[VALUE_GPU_BUSY_MS]));
+    monitor_free(monitor);
+}
+
+static void check_resolution(struct snapshot snapshot, const char *expected)
+{
+    assert_string_equal(snapshot_note(&snapshot, "Resolution"), expected);
+}
+
+static void a_window_that_follows_another_has_its_own_size_from_its_first_frame(void **state)
+{
+    (void)state;
+    begin();
+    WRITE("#swapchain,2,1920,1080,fifo,Card,Driver 1\n");
+    for (int i = 0; i <= 300; i++)
+        WRITE("%" PRId64 ",2,7,\n", now_ns += USUAL_MS * NS_PER_MS);
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor);
+    check_resolution(snapshot_of_section(&snapshot, 0), "640x480");
+    check_resolution(snapshot_of_section(&snapshot, 1), "1920x1080");
+    check_resolution(snapshot_of_every_frame(&snapshot), "1920x1080 (75%), 640x480 (25%)");
+    monitor_free(monitor);
+}
+
+static void a_window_beside_the_game_gives_it_no_size(void **state)
+{
+    (void)state;
+    begin();
+    WRITE("#swapchain,2,64,64,fifo,Card,Driver 1\n");
+    for (int i = 0; i < 100; i++) {
+        WRITE("%" PRId64 ",2,7,\n", now_ns + 1);
+        present(4, USUAL_MS);
+    }
+
+    struct monitor *monitor = read_log();
+    check_resolution(main_snapshot(monitor), "640x480");
+    monitor_reset(monitor);
+    add_frames(monitor, 100, USUAL_MS);
+    check_resolution(main_snapshot(monitor), "640x480");
+    monitor_free(monitor);
+}
+
+static void a_window_that_is_dragged_keeps_the_sizes_that_lasted(void **state)
+{
+    (void)state;
+    begin();
+    present(300, USUAL_MS);
+    for (int width = 641; width <= 840; width++) {
+        WRITE("#swapchain,1,%d,480,fifo,Card,Driver 1\n", width);
+        present(1, USUAL_MS);
+    }
+    present(1400, USUAL_MS);
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor),
+                          every = snapshot_of_every_frame(&snapshot);
+    assert_true(span_starts_with(span_of(snapshot_note(&every, "Resolution")),
+                                 "840x480 (70%), 640x480 (20%), "));
+    assert_true(span_ends_with(span_of(snapshot_note(&every, "Resolution")), "various (10%)"));
     monitor_free(monitor);
 }
 
@@ -260,6 +320,9 @@ static void a_slow_exit_is_told_from_a_hang_and_from_a_crash(void **state)
 }
 
 RUN_TESTS(cmocka_unit_test(every_present_but_the_first_is_a_frame),
+          cmocka_unit_test(a_window_that_follows_another_has_its_own_size_from_its_first_frame),
+          cmocka_unit_test(a_window_beside_the_game_gives_it_no_size),
+          cmocka_unit_test(a_window_that_is_dragged_keeps_the_sizes_that_lasted),
           cmocka_unit_test(each_swap_chain_is_a_stream_with_its_own_gpu_time),
           cmocka_unit_test(dropped_and_damaged_presents_are_counted_and_make_no_hitch),
           cmocka_unit_test(creating_on_the_thread_that_presents_is_named),

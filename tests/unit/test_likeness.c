@@ -62,8 +62,24 @@ static void spelling_is_no_difference(void **state)
     (void)state;
     check(plain, usual, (struct made_run){"GAME", "1920 × 1080", 1000, 10, 12}, NULL);
     check(plain, usual, (struct made_run){"Game.exe", "WINDOWED", 1000, 10, 12}, NULL);
+    check(plain, usual,
+          (struct made_run){"Game.exe", "1920x1080 (93%), WINDOWED (7%)", 1000, 10, 12}, NULL);
     check(plain, usual, (struct made_run){"", "1920X1080 ", 1000, 10, 12}, NULL);
     check(plain, usual, (struct made_run){"Game.exe", "1920x108", 1000, 10, 12}, "resolution");
+}
+
+static void runs_of_several_resolutions_must_agree_in_their_shares(void **state)
+{
+    static const struct made_run mixed = {"Game.exe", "800x600 (52%), 640x480 (48%)", 1000, 10, 12};
+
+    (void)state;
+    check(plain, mixed, (struct made_run){"Game.exe", "640x480 (51%), 800x600 (49%)", 1000, 10, 11},
+          NULL);
+    check(plain, mixed, (struct made_run){"Game.exe", "800x600 (90%), 640x480 (10%)", 1000, 10, 11},
+          "resolution");
+    check(plain, mixed, (struct made_run){"Game.exe", "800x600", 1000, 10, 11}, "resolution");
+    check(plain, usual, (struct made_run){"Game.exe", "1920x1080 (98%), 64x64 (2%)", 1000, 10, 12},
+          NULL);
 }
 
 static void only_what_is_compared_may_differ(void **state)
@@ -95,5 +111,6 @@ static void only_varying_frames_show_a_copy(void **state)
 
 RUN_TESTS(cmocka_unit_test(sides_must_agree_in_length_or_in_frames),
           cmocka_unit_test(spelling_is_no_difference),
+          cmocka_unit_test(runs_of_several_resolutions_must_agree_in_their_shares),
           cmocka_unit_test(only_what_is_compared_may_differ),
           cmocka_unit_test(only_varying_frames_show_a_copy))

@@ -356,6 +356,12 @@ void run_declare(struct run *run, const char *name, const struct measure_options
     run->is_named_by_mark &= name == NULL;
 }
 
+void run_set_picture(struct run *run, enum picture_kind kind, int64_t from_ns, const char *text)
+{
+    run->is_ending_fresh = false;
+    picture_history_set(&run->pictures[kind], from_ns, text);
+}
+
 void run_mark(struct run *run, int64_t at_ns)
 {
     struct latest_marks *marks = &run->latest_marks;
@@ -441,6 +447,8 @@ static void free_one(struct run *run)
     reading_timeline_free(run->sensors.timeline);
     free(run->loads);
     free(run->parts);
+    for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
+        free(run->pictures[kind].items);
     free(run);
 }
 
@@ -542,6 +550,9 @@ struct run *run_copy(const struct run *run)
     copy->parts = memory_copy(run->parts, run->part_capacity, sizeof *run->parts);
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         copy->series[kind] = series_copy(run->series[kind]);
+    for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
+        copy->pictures[kind].items = memory_copy(
+            run->pictures[kind].items, run->pictures[kind].capacity, sizeof(struct picture_change));
     copy->is_ending_fresh = false;
     copy->account = NULL;
     copy->ended = NULL;
@@ -559,6 +570,8 @@ size_t run_bytes(const struct run *run)
 
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         bytes += run->series[kind] != NULL ? series_bytes(run->series[kind]) : 0;
+    for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
+        bytes += run->pictures[kind].capacity * sizeof(struct picture_change);
     return bytes;
 }
 

@@ -5,6 +5,7 @@
 #include "core/cadence.h"
 #include "core/cause/load.h"
 #include "core/run/marks.h"
+#include "core/run/picture.h"
 #include "core/section/account.h"
 #include "core/sensors.h"
 #include "core/sink.h"
@@ -62,6 +63,7 @@ struct run {
     struct frame readings;      /* the latest that came beside the log */
     int64_t readings_ns;
     struct sections sections;
+    struct picture_history pictures[PICTURE_COUNT];
     struct latest_marks latest_marks;
     bool is_named_by_mark; /* its present section, which then goes on into the next log */
 
@@ -89,6 +91,8 @@ void run_add_load(struct run *run, const struct load_report *report,
                   const struct measure_options *measure);
 /* Each of these holds from the next row on. A restart is a new scene in the same stream. */
 void run_restart(struct run *run, const struct measure_options *measure);
+/* From this moment on, its frames have that resolution or present mode. */
+void run_set_picture(struct run *run, enum picture_kind kind, int64_t from_ns, const char *text);
 /* Take an EVENT_END or an EVENT_END_AWAITED. */
 void run_follow_drawing(struct run *run, const struct log_event *event, bool is_of_latest_log);
 /* What one log said of the scene, the background and its end does not hold for the next. */

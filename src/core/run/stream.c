@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "core/run/process_name.h"
 
 /* To take the lead a stream needs this fraction more rows, or a second or two of them, so that
@@ -60,6 +61,8 @@ static void take_run(const struct streams *streams, struct stream *stream,
     if (from == NULL)
         run_take_choices(stream->run, &streams->choices, stream->id.process);
     run_begin_part(stream->run, part, measure);
+    for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
+        run_set_picture(stream->run, kind, stream->inherited_ns, stream->picture[kind]);
     if (from != NULL && strcmp(from->id.origin, stream->id.origin) != 0)
         run_end_capture(stream->run, measure);
 
@@ -367,6 +370,16 @@ void stream_add(struct streams *streams, struct stream *stream, const struct fra
     stream->seen_ns = leader->run->axis.now_ns;
     if (is_busier(stream, leader))
         hand_over(leader, stream);
+}
+
+void stream_set_picture(struct stream *stream, enum picture_kind kind, const char *text)
+{
+    const bool is_from_start = stream->rows <= 1 || stream->picture[kind][0] == '\0';
+
+    text_format(stream->picture[kind], sizeof stream->picture[kind], "%s", text);
+    if (stream->run != NULL)
+        run_set_picture(stream->run, kind,
+                        is_from_start ? stream->inherited_ns : stream->run->axis.now_ns, text);
 }
 
 void streams_tidy(struct streams *streams)

@@ -39,6 +39,7 @@ struct stream {
     uint64_t rows, kept_rows;
     int64_t length_ns, first_interval_ns, last_interval_ns;
     int64_t beside_ns; /* the time for which it presented while another stream led */
+    char picture[PICTURE_COUNT][NOTE_TEXT_SIZE]; /* of its next row; empty where it is not known */
 
     uint64_t run_key;  /* the same for all streams of one run of a program */
     bool leads;        /* true of one of them */
@@ -87,6 +88,10 @@ struct streams {
  */
 void stream_add(struct streams *streams, struct stream *stream, const struct frame *frame,
                 int64_t arrived_ns, const struct measure_options *measure);
+
+/* It holds from the next row on. One that is the stream's first, or follows its first row, holds
+ * from the stream's start. */
+void stream_set_picture(struct stream *stream, enum picture_kind kind, const char *text);
 
 /* The stream that leads the run with this key, or else the stream with this key; NULL for none. */
 struct stream *streams_find(const struct streams *streams, uint64_t key);
