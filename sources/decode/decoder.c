@@ -52,6 +52,7 @@ struct decoder {
     struct seen_columns seen;
     struct scene_column scenes;
     char *ending;
+    char *directive; /* the text of the latest one that was a quoted cell */
     uint64_t skipped;
     struct error first_skip;
     struct error error;
@@ -268,6 +269,24 @@ SELDOM_CALLED static void declare(struct decoder *decoder, enum log_event_kind k
                    .origin = (decoder->format != NULL ? &reader->id : &reader->source)->origin});
 }
 
+/* A tool that changes the separator may leave a directive's commas, or make one cell of it. */
+SELDOM_CALLED static void split_directive(struct decoder *decoder, struct span line)
+{
+    struct row *row = &decoder->row;
+    const struct span first = row_cell(row, 0);
+
+    if (row->separator == ',' || memchr(first.text, ',', first.length) == NULL)
+        return;
+    if (span_starts_with(line, "\"")) {
+        free(decoder->directive);
+        decoder->directive = memory_copy(first.text, first.length, 1);
+        line = (struct span){decoder->directive, first.length};
+    }
+    while (line.text[line.length - 1] == row->separator)
+        line.length--;
+    row_split(row, line, ',');
+}
+
 static enum row_result read_row(struct decoder *decoder, struct span line)
 {
     struct row *row = &decoder->row;
@@ -279,19 +298,24 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
                               !span_ends_with(line, ",") && !span_starts_with(line, "#");
 
     row_split(row, line, keeps_commas ? ';' : decoder->separator);
+
+    /* Its texts and versions say nothing of how the rows write their numbers. */
+    const bool is_directive = span_starts_with(row_cell(row, 0), "#");
+    if (is_directive && decoder->format->has_directives)
+        split_directive(decoder, line);
     if (row->count > ROW_MAX_CELLS)
         return reader_damaged(reader, "over 1,024 fields");
     const bool has_no_commas = row->separator == ',' && !row->has_quotes;
-    if (decoder->decimal_separator == SEPARATOR_UNKNOWN && !has_no_commas &&
+    if (decoder->decimal_separator == SEPARATOR_UNKNOWN && !has_no_commas && !is_directive &&
         !learn_decimal_separator(decoder))
         return reader_damaged(reader,
                               "ambiguous numbers: a spreadsheet seems to have turned decimal marks "
                               "into thousands separators; use the original log");
-    row->decimal_separator = decoder->decimal_separator == SEPARATOR_UNKNOWN && has_no_commas
-                                 ? '.'
-                                 : decoder->decimal_separator;
+    row->decimal_separator = decoder->decimal_separator;
+    if (has_no_commas && (is_directive || decoder->decimal_separator == SEPARATOR_UNKNOWN))
+        row->decimal_separator = '.';
 
-    if (row->count >= reader->columns && !span_starts_with(line, "#") &&
+    if (row->count >= reader->columns && !is_directive &&
         !separator_check_row(&reader->separators, row, &reader->why))
         return ROW_REFUSED;
     if (decoder->scenes.column != NO_COLUMN && row->count >= reader->columns &&
@@ -688,5 +712,6 @@ void decoder_free(struct decoder *decoder)
     row_free(&decoder->row);
     free(decoder->reader.state);
     free(decoder->ending);
+    free(decoder->directive);
     free(decoder);
 }

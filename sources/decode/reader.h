@@ -74,6 +74,7 @@ struct log_format {
     /* Any text with a few numbers would match, so most lines must be frames. */
     bool needs_majority;
     bool takes_column_choice; /* --column, --unit and --cumulative apply to it */
+    bool has_directives;      /* lines that start with "#" and have cells */
 
     /* As one document. */
 

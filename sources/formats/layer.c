@@ -44,7 +44,6 @@ struct layer_log {
     uint64_t presenter;
     bool has_ended;
     struct work_judge judge;
-    char directive[CHAIN_NOTE_COUNT * NAME_SIZE];
 };
 
 static enum row_result read_signature(struct reader *reader, struct span text, struct span line,
@@ -193,11 +192,6 @@ SELDOM_CALLED static enum row_result read_directive(struct reader *reader, struc
                       {LAYER_EXITED, read_end}};
     struct layer_log *log = reader->state;
 
-    /* A tool that changes the separator may leave comments as they are. */
-    if (row->separator != ',' && row_filled(row) == 1) {
-        row_text(row, 0, log->directive, sizeof log->directive);
-        row_split(row, span_of(log->directive), ',');
-    }
     for (size_t i = 0; i < COUNT_OF(directives); i++) {
         if (row_cell_is(row, 0, directives[i].name)) {
             directives[i].read(reader, row);
@@ -331,6 +325,7 @@ const struct log_format log_format_layer = {
     .state_size = sizeof(struct layer_log),
     .column_names = column_names,
     .column_name_count = COUNT_OF(column_names),
+    .has_directives = true,
     .read_preamble = read_signature,
     .recognises = recognises,
     .read = read_row,

@@ -307,6 +307,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
 const struct log_format log_format_recording = {
     .name = "frametail",
     .state_size = sizeof(struct recording),
+    .has_directives = true,
     .read_preamble = read_signature,
     .recognises = recognises,
     .start = start,
