@@ -192,6 +192,33 @@ static void tell_outcome(const struct export_job *job, enum export_format format
     messages_free(&warnings);
 }
 
+static bool has_ending(const char *path, const char *ending)
+{
+    const struct span name = span_of(path);
+
+    return name.length >= strlen(ending) &&
+           span_equals_ignoring_case(span_after(name, name.length - strlen(ending)), ending);
+}
+
+/* A name may ask for a page, which another command writes. Returns how, or NULL. */
+static const char *page_advice(const char *path)
+{
+    static const struct {
+        const char *ending, *advice;
+    } pages[] = {
+        {".html", "a page, use frametail report LOG --html FILE"},
+        {".htm", "a page, use frametail report LOG --html FILE"},
+        {".md", "Markdown, use frametail report LOG --markdown > FILE"},
+        {".svg",
+         "charts, use frametail report LOG --html FILE, or frametail compare with --svg FILE"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(pages); i++)
+        if (has_ending(path, pages[i].ending))
+            return pages[i].advice;
+    return NULL;
+}
+
 /* Not even --force replaces what is being read. */
 static bool check_target(const char *log, const char *path, bool force, struct error *error)
 {
@@ -221,7 +248,7 @@ static bool export_game(const struct common_options *common, struct export_optio
                          "--until",
                          path_label(request.path));
     if (format == AS_NAME_SAYS)
-        format = span_ends_with(span_of(path), ".json") ? AS_TRACE : AS_RECORDING;
+        format = has_ending(path, ".json") ? AS_TRACE : AS_RECORDING;
     if (format != AS_RECORDING && !snapshot_has_intervals(request.game))
         return error_set(error, "%s: the log's display times are faulty; try --frames presented",
                          path_label(request.path));
@@ -241,6 +268,7 @@ static bool export_game(const struct common_options *common, struct export_optio
 static enum status run(const struct common_options *common, void *own)
 {
     const struct log_options *reading = &common->session.log;
+    const struct export_options *chosen = own;
     struct replay_buffer log;
     char path[PATH_SIZE];
     struct error error;
@@ -248,6 +276,12 @@ static enum status run(const struct common_options *common, void *own)
     if (common->operand_count != 2)
         return command_misused(&command_export, "export needs a log and a file to write, as in: "
                                                 "frametail export @1 run.csv");
+
+    const char *advice = chosen->format == AS_NAME_SAYS ? page_advice(common->operands[1]) : NULL;
+    if (advice != NULL)
+        return command_misused(
+            &command_export, "export writes frames; for %s. --as writes the frames under any name",
+            advice);
     if (!launches_resolve(common->operands[0], path, &error) ||
         !check_target(path, common->operands[1], common->session.force, &error))
         return complain_unusable(&error);

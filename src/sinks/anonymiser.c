@@ -17,9 +17,11 @@
 /* What may stand in each kind of text, beside letters, digits and blanks. */
 #define SIGNS_OF_NOTE ".,:;()[]+-_@#%&'=*"
 #define SIGNS_OF_PRODUCT SIGNS_OF_NOTE "/"
-#define SIGNS_OF_SECTION ".,:()+-_#%&'=!?"
+#define SIGNS_OF_SECTION ".,:;()[]+-_#%&'=*!?"
 #define SIGNS_OF_PROGRAM ".,()[]<>+-_&'!"
 #define SIGNS_OF_THREAD ".:()[]+-_#$"
+#define WORD_ENDS " ,;()[]"
+#define DIGITS "0123456789"
 
 /* The notes that describe the hardware, the software and the game's settings. */
 static const char *const public_notes[] = {"API",
@@ -71,6 +73,7 @@ struct anonymiser {
     json_t *programs, *origins; /* of the kept streams, each with the name that is passed on */
     json_t *begun_origins;      /* that have had a frame passed on */
     json_t *sections, *threads; /* names that are not plain, each with its stand-in */
+    json_t *section_faults;     /* for each fault, the set of those names that have it */
     json_t *kept_sections, *left_programs, *disturbers, *unknown_notes; /* sets */
     struct messages private_notes;
     size_t rival_count;
@@ -95,13 +98,31 @@ static void set_add(json_t *set, const char *name)
     json_object_set_new_nocheck(set, name, json_true());
 }
 
+static bool is_plain(char c, const char *signs)
+{
+    return (unsigned char)c >= 0x80 || is_digit(c) || c == ' ' ||
+           (to_lower(c) >= 'a' && to_lower(c) <= 'z') || strchr(signs, c) != NULL;
+}
+
 static bool has_only(const char *text, const char *signs)
 {
     for (const char *at = text; *at != '\0'; at++)
-        if ((unsigned char)*at < 0x80 && !is_digit(*at) && *at != ' ' &&
-            (to_lower(*at) < 'a' || to_lower(*at) > 'z') && strchr(signs, *at) == NULL)
+        if (!is_plain(*at, signs))
             return false;
     return true;
+}
+
+/* Whether a slash or an @ joins no names: its word is that sign alone or has only numbers, as "1/2"
+ * has, or it is a display mode such as "1440p@120". */
+static bool joins_no_names(const char *text, const char *sign)
+{
+    const char *word = sign;
+
+    while (word > text && strchr(WORD_ENDS, word[-1]) == NULL)
+        word--;
+    if (*sign == '@')
+        return strspn(sign + 1, DIGITS) == strcspn(sign + 1, WORD_ENDS);
+    return *sign == '/' && strspn(word, DIGITS "/") == strcspn(word, WORD_ENDS);
 }
 
 /* Why a text may not stay, in words that follow "holds"; NULL if it may. */
@@ -121,7 +142,7 @@ static bool names_program(const struct anonymiser *anonymiser, const char *text)
     for (size_t length; *text != '\0'; text += length + (text[length] != '\0')) {
         char word[NAME_SIZE];
 
-        length = strcspn(text, " ,:()=!?'");
+        length = strcspn(text, " ,:;()[]=*!?'@");
         text_format(word, sizeof word, "%.*s", (int)length, text);
         if (!process_name_is(anonymiser->game->id->process, word) &&
             (process_name_is_background(word) || span_ends_with(span_of(word), ".exe")))
@@ -229,6 +250,7 @@ struct anonymiser *anonymiser_new(const struct replay_buffer *log, const struct 
     anonymiser->origins = json_object();
     anonymiser->begun_origins = json_object();
     anonymiser->sections = json_object();
+    anonymiser->section_faults = json_object();
     anonymiser->threads = json_object();
     anonymiser->kept_sections = json_object();
     anonymiser->left_programs = json_object();
@@ -358,6 +380,21 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
         sink_frame(&anonymiser->out, &cached->id, frame);
 }
 
+/* As find_fault, but empty for a name that may stay. */
+static struct short_text find_section_fault(const struct anonymiser *anonymiser, const char *name)
+{
+    const enum private_kind kind = privacy_find(&anonymiser->privacy, name, 0).kind;
+
+    if (kind != PRIVATE_NOTHING)
+        return format_short("%s", private_info[kind].phrase);
+    if (names_program(anonymiser, name))
+        return format_short("%s", private_info[PRIVATE_PROGRAM].phrase);
+    for (const char *at = name; *at != '\0'; at++)
+        if (!is_plain(*at, SIGNS_OF_SECTION) && !joins_no_names(name, at))
+            return format_short("the sign \"%c\"", *at);
+    return (struct short_text){""};
+}
+
 /* Sections of one name keep one name. */
 static const char *section_name(struct anonymiser *anonymiser, const char *name)
 {
@@ -365,11 +402,15 @@ static const char *section_name(struct anonymiser *anonymiser, const char *name)
         return name;
     if (table_find(anonymiser->sections, name) != NULL)
         return table_find(anonymiser->sections, name);
-    if (find_fault(anonymiser, name, SIGNS_OF_SECTION) == NULL &&
-        !names_program(anonymiser, name)) {
+
+    const struct short_text fault = find_section_fault(anonymiser, name);
+    if (fault.text[0] == '\0') {
         set_add(anonymiser->kept_sections, name);
         return name;
     }
+    if (json_object_get(anonymiser->section_faults, fault.text) == NULL)
+        json_object_set_new_nocheck(anonymiser->section_faults, fault.text, json_object());
+    set_add(json_object_get(anonymiser->section_faults, fault.text), name);
     return table_set(anonymiser->sections, name,
                      format_short("name %zu", json_object_size(anonymiser->sections) + 1).text);
 }
@@ -527,6 +568,18 @@ static void list_keys(struct messages *removals, const char *code, const char *w
     json_decref(table);
 }
 
+/* The table is freed. */
+static void list_section_faults(struct messages *removals, json_t *faults)
+{
+    for (void *at = json_object_iter(faults); at != NULL; at = json_object_iter_next(faults, at)) {
+        struct sentence what = {""};
+
+        SAY(what, "The names of sections that hold %s", json_object_iter_key(at));
+        list_keys(removals, "section", what.text, json_incref(json_object_iter_value(at)));
+    }
+    json_decref(faults);
+}
+
 void anonymiser_finish(struct anonymiser *anonymiser, struct messages *removals)
 {
     list_keys(removals, "note", "Notes that --keep-note does not name", anonymiser->unknown_notes);
@@ -550,9 +603,10 @@ void anonymiser_finish(struct anonymiser *anonymiser, struct messages *removals)
     list_keys(removals, "program", "The names of programs that took the CPU",
               anonymiser->disturbers);
     list_keys(removals, "origin", "The names of logs and senders", anonymiser->origins);
-    list_keys(removals, "section", "The names of sections", anonymiser->sections);
+    list_section_faults(removals, anonymiser->section_faults);
     list_keys(removals, "thread", "The names of threads", anonymiser->threads);
     list_keys(removals, REMOVAL_KEPT, "The names of sections", anonymiser->kept_sections);
+    json_decref(anonymiser->sections);
     json_decref(anonymiser->programs);
     json_decref(anonymiser->begun_origins);
     messages_free(&anonymiser->private_notes);

@@ -1,5 +1,7 @@
 """Copies and pages that others may read, and the notes of the machine."""
 
+import csv
+import io
 import json
 import os
 import re
@@ -41,6 +43,17 @@ def telltale():
             for name in ("/mnt/save 1", "no baloo_file", "Discord closed", "with 10.1.2.3")
         )
     )
+
+
+def resized(*parts, seed=1):
+    """A layer's log. Each part is a size, a present mode and a number of frames of about 10 ms."""
+    text, now_ms = "#frametail-layer,1\npresent_ns,swap_chain,thread,gpu_ns\n#process,7,game\n", 0
+    for size, mode, count in parts:
+        text += f"#swapchain,1,{size.replace('x', ',')},{mode},Card,Driver\n"
+        for ms in jittery(count, 10, seed):
+            now_ms += ms
+            text += f"{round(now_ms * 1e6)},1,7,\n"
+    return text + f"#ended,{round(now_ms * 1e6)}\n"
 
 
 def judged(log):
@@ -86,6 +99,26 @@ class Privacy(ExportCase):
             "Kept The names of sections: boss fight.",
         ):
             self.assertIn(words, said)
+
+    def test_the_names_of_settings_stay_and_the_summary_says_why_others_go(self):
+        kept = ["DLSS 1/2 res", "RT on; 1440p", "FSR3.AA", "[RT] 1440p@120", "low / high"]
+        gone = {
+            "saves/1": 'the sign "/": saves/1, 1/boss.',
+            "1/boss": "",
+            "ann@3090rig": 'the sign "@": ann@3090rig.',
+            "on EXAMPLE.DE": "an address: on EXAMPLE.DE, 10.1.2.3/24.",
+            "10.1.2.3/24": "",
+            "RT;/srv/1": "a path: RT;/srv/1.",
+            "RT;[Discord]": "another program's name: RT;[Discord].",
+        }
+        log = "presented_ms\n" + "".join(f"#mark,,,0,{name}\n" + "10\n" * 100 for name in [*kept, *gone])
+        copy = self.export("-", stdin=log)
+        self.assertEqual(
+            re.findall(r'(?m)^#mark,,,0,"?([^"\n]*)', copy.stdout), kept + [f"name {i + 1}" for i in range(len(gone))]
+        )
+        for words in filter(None, gone.values()):
+            self.assertIn(f"sections that hold {words}", " ".join(copy.stderr.split()))
+        self.assertIn("FSR3.AA", self.frametail("report", "-", "--markdown", stdin=log).stdout)
 
     def test_a_note_of_the_users_stays_on_request_unless_it_is_private(self):
         self.env["USER"] = "hunter"
@@ -190,6 +223,97 @@ class Recordings(ExportCase):
         self.assertIn("no section", self.refusal("export", log, kept, "--force", "--section", "boss"))
         self.assertIn("needs a log and a file", self.refusal("export", log, status=2))
         self.assertEqual((log.read_text(), kept.read_text()), ("10\n" * 10, "mine"))
+
+    def test_a_name_that_asks_for_a_page_is_refused(self):
+        log = self.write("log.csv", "10\n" * 10)
+        for name, option in {"q.html": "--html", "q.HTM": "--html", "q.md": "--markdown", "q.svg": "--svg"}.items():
+            self.assertIn(option, self.refusal("export", log, name, status=2))
+            self.assertFalse((self.dir / name).exists())
+            self.frametail("export", log, name, "--as", "recording")
+
+    def test_a_recording_that_was_saved_with_another_separator_reads_the_same(self):
+        notes = "#note,Driver,32.101.651.100,*\n#choice,,1,0,1500.5\n#limits,0,12500.25\n#open\n"
+        named = telltale().replace("boss fight", "RT on; 1440p").replace("#note,GPU", notes + "#note,GPU")
+
+        def saved(text, separator, split_directive):
+            out = io.StringIO()
+            for line in text.splitlines():
+                cells = split_directive(line) if line[0] == "#" else line.split(",")
+                if cells is None:
+                    out.write(line + "\n")
+                else:
+                    csv.writer(out, delimiter=separator).writerow(cells + [""] * (30 - len(cells)))
+            return out.getvalue()
+
+        forms = {
+            "cells": lambda line: line.split(","),
+            "decimal commas": lambda line: [re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", cell) for cell in line.split(",")],
+            "one cell": lambda line: [line],
+            "untouched": lambda line: None,
+        }
+        for text in (named, named + "#closed\n"):
+            clean = self.report("-", "--hitches", stdin=text)
+            for separator in ";\t":
+                for name, form in forms.items():
+                    with self.subTest(separator=separator, form=name):
+                        self.assertEqual(self.report("-", "--hitches", stdin=saved(text, separator, form)), clean)
+
+    def test_a_comma_in_another_logs_comment_makes_no_row(self):
+        log = "Application;MsBetweenPresents\n" + "Game.exe;16,5\n" * 20
+        self.assertEqual(self.report("-", stdin=log + "# capped at 59,9\n"), self.report("-", stdin=log))
+
+
+class Resolutions(ExportCase):
+    PARTS = (("700x550", "fifo", 600), ("200x200", "mailbox", 400))
+
+    def picture(self, *arguments, **options):
+        notes = self.report(*arguments, **options)["notes"]
+        return notes["Resolution"], notes["Present mode"]
+
+    def test_reports_and_copies_state_the_picture_of_their_own_frames(self):
+        log = self.write("log.csv", resized(*self.PARTS))
+        whole = self.export(log).stdout
+        for part, picture in (
+            (("--until", "2s"), ("700x550", "fifo")),
+            (("--section", "1"), ("700x550", "fifo")),
+            (("--section", "2"), ("200x200", "mailbox")),
+            (("--skip", "7s"), ("200x200", "mailbox")),
+            (("--skip", "5s"), ("200x200 (80%), 700x550 (20%)", "mailbox (80%), fifo (20%)")),
+        ):
+            with self.subTest(part):
+                self.assertEqual(self.picture(log, *part), picture)
+                self.assertEqual(self.picture("-", *part, stdin=whole), picture)
+                self.assertEqual(self.picture("-", stdin=self.export(log, *part).stdout), picture)
+                self.assertIn(f'"{picture[0]}"', self.export(log, *part, "--as", "trace").stdout)
+        self.assertNotIn("200x200", self.export(log, "--until", "2s").stdout)
+
+    def test_frameview_gives_each_size_that_its_rows_name(self):
+        sizes = (["2560x1440"] * 19 + ["WINDOWED"]) * 30 + ["1280x720"] * 400
+        log = "Application,Resolution,MsBetweenPresents\n" + "".join(f"Game.exe,{size},10\n" for size in sizes)
+        for part, note in ((("--until", "5s"), "2560x1440"), ((), "2560x1440 (60%), 1280x720 (40%)")):
+            self.assertEqual(self.report("-", *part, stdin=log)["notes"]["Resolution"], note)
+
+    def test_the_users_note_comes_first(self):
+        self.frametail(
+            "watch", "-", "--json", "--note", "resolution=4k", "--record", "r.csv", stdin=resized(*self.PARTS)
+        )
+        for copy in (self.export("r.csv").stdout, self.export("r.csv", "--until", "2s").stdout):
+            notes = self.report("-", stdin=copy)["notes"]
+            self.assertEqual((notes["resolution"], notes.get("Resolution")), ("4k", None))
+
+    def test_a_gate_goes_by_the_resolutions_that_count(self):
+        for seed in range(1, 4):
+            self.write(f"mixed/{seed}.csv", resized(*self.PARTS, seed=seed))
+            self.write(f"large/{seed}.csv", resized(("700x550", "fifo", 1000), seed=seed + 3))
+            self.write(f"small/{seed}.csv", resized(("200x200", "fifo", 1000), seed=seed + 6))
+            self.write(f"halves/{seed}.csv", resized(("700x550", "fifo", 500), ("350x275", "fifo", 501), seed=seed))
+        gate = ("--fail-if-worse", "10%")
+        self.frametail("compare", "mixed", "--vs", "large", "--until", "5s", *gate)
+        self.frametail("compare", "mixed", "--vs", "small", "--skip", "7s", *gate)
+        self.frametail("compare", "halves", "--a-section", "1", "--b-section", "2", *gate)
+        for part in ((), ("--until", "5s")):
+            done = self.frametail("compare", "mixed", "--vs", "small", *part, *gate, status=4)
+            self.assertIn("differ in resolution: 700x550", " ".join((done.stdout + done.stderr).split()))
 
 
 class OtherTools(ExportCase):

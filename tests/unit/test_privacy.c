@@ -43,6 +43,8 @@ static void addresses_are_found(void **state)
         {"at https://example.org/a/b/c", "https://example.org/a/b/c"},
         {"on tower.lan", "tower.lan"},
         {"on play.example.de", "play.example.de"},
+        {"on EXAMPLE.DE", "EXAMPLE.DE"},
+        {"on tower.vm", "tower.vm"},
     };
 
     (void)state;
@@ -66,6 +68,9 @@ static void hardware_versions_and_figures_are_not_private(void **state)
                                         "Quarry/Native/1.csv",
                                         "glxgears.x86_64-linux-gnu",
                                         "start.sh",
+                                        "FSR3.AA",
+                                        "DLSS.FG",
+                                        "RT.On",
                                         "glxgears:disk$0"};
 
     (void)state;

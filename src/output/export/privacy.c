@@ -40,6 +40,17 @@ static const char top_folders[] = "home media mnt opt root run srv tmp users usr
 
 static const char domains[] = "arpa biz com corp edu gov home info internal intranet "
                               "lan local localdomain net org xyz";
+/* The codes of ISO 3166, and the four other domains of two letters. */
+static const char countries[] =
+    "ac ad ae af ag ai al am ao aq ar as at au aw ax az ba bb bd be bf bg bh bi bj bl bm bn bo "
+    "bq br bs bt bv bw by bz ca cc cd cf cg ch ci ck cl cm cn co cr cu cv cw cx cy cz de dj dk "
+    "dm do dz ec ee eg eh er es et eu fi fj fk fm fo fr ga gb gd ge gf gg gh gi gl gm gn gp gq "
+    "gr gs gt gu gw gy hk hm hn hr ht hu id ie il im in io iq ir is it je jm jo jp ke kg kh ki "
+    "km kn kp kr kw ky kz la lb lc li lk lr ls lt lu lv ly ma mc md me mf mg mh mk ml mm mn mo "
+    "mp mq mr ms mt mu mv mw mx my mz na nc ne nf ng ni nl no np nr nu nz om pa pe pf pg ph pk "
+    "pl pm pn pr ps pt pw py qa re ro rs ru rw sa sb sc sd se sg sh si sj sk sl sm sn so sr ss "
+    "st su sv sx sy sz tc td tf tg th tj tk tl tm tn to tr tt tv tw tz ua ug uk um us uy uz va "
+    "vc ve vg vi vn vu wf ws ye yt za zm zw";
 /* These have two letters, as a country's domain has. */
 static const char file_endings[] = "dx gl gz js md ms pl py rb sh so vk xz";
 
@@ -260,6 +271,16 @@ static size_t ipv6_length(const char *start)
                : 0;
 }
 
+/* A home network may make up a domain of two letters. In capitals, as in "FSR3.AA", they are an
+ * abbreviation unless a country has them. */
+static bool is_short_domain(struct span last)
+{
+    if (last.length != 2 || !is_letter(last.text[0]) || !is_letter(last.text[1]) ||
+        is_listed(last, file_endings))
+        return false;
+    return !is_capital(last.text[0]) || is_listed(last, countries);
+}
+
 static bool is_domain_name(struct span name)
 {
     size_t dot = name.length;
@@ -268,9 +289,7 @@ static bool is_domain_name(struct span name)
         dot--;
 
     const struct span last = span_after(name, dot);
-    return dot > 0 && (is_listed(last, domains) ||
-                       (last.length == 2 && is_letter(last.text[0]) && is_letter(last.text[1]) &&
-                        !is_listed(last, file_endings)));
+    return dot > 0 && (is_listed(last, domains) || is_short_domain(last));
 }
 
 /* A URL, USER@HOST, a number on a network, or a name in a domain. */
