@@ -8,14 +8,12 @@
 #include "sources/launch_folder.h"
 #include "sources/loader.h"
 #include "sources/log_index.h"
-#include "sources/probe/writer.h"
 #include "sources/tail.h"
 #include "sources/usual_folders.h"
 
 #define OPEN_TAILS_MAX 16
 #define IDLE_AFTER_NS (5 * NS_PER_S)
 #define IDLE_LOOK_EVERY_NS (500 * NS_PER_MS)
-#define TWIN_WAIT_NS (400 * NS_PER_MS)
 #define TURNS_AT_ONCE 1000
 #define EAGER_START_NS NS_PER_S
 /* How long another log gets to grow when the newest is dated ahead. */
@@ -27,7 +25,6 @@ struct folder {
     size_t count, capacity;
     int64_t idle_look_ns;    /* when to look next at what is not growing */
     bool has_news;           /* some entries may have sizes that have not been handled */
-    int64_t twin_wait_ns;    /* until when a new log waits for the layer's word; else 0 */
     bool has_empty_log;      /* a new file has no rows yet */
     bool has_tried_newest;   /* of the logs that were there at the start */
     struct launch_logs past; /* all that a launch had at the start, until it has been read */
@@ -67,8 +64,7 @@ static void make_room(const struct folder *folder)
         if (tail->fd < 0)
             continue;
         open++;
-        if (tail->offset >= tail->seen.size_bytes &&
-            (idlest == NULL || tail->grew_ns < idlest->grew_ns))
+        if (!tail_is_behind(tail) && (idlest == NULL || tail->grew_ns < idlest->grew_ns))
             idlest = tail;
     }
     if (open >= OPEN_TAILS_MAX && idlest != NULL)
@@ -105,8 +101,8 @@ static void read_tails(const struct folder *folder, struct source *source, bool 
     for (size_t i = 0; i < folder->count && !progress->has_more; i++) {
         struct tail *tail = folder->tails[i];
         const bool is_active = now_ns - tail->grew_ns < IDLE_AFTER_NS;
-        const bool is_due = is_active || looks_at_idle || i + 1 == folder->count ||
-                            tail->offset < tail->seen.size_bytes;
+        const bool is_due =
+            is_active || looks_at_idle || i + 1 == folder->count || tail_is_behind(tail);
 
         if (tail->fd >= 0 ? is_due : is_active && has_changed(tail))
             read_tail(folder, source, tail, progress);
@@ -172,34 +168,9 @@ static void read_entry(struct folder *folder, struct source *source, struct log_
         read_tail(folder, source, tail, progress);
 }
 
-/* The layer's own log may come a moment after another logger's. */
-static bool has_layer_beside(const struct folder *folder, const char *path)
-{
-    char launch[PATH_SIZE];
-
-    for (size_t i = 0; i < folder->count; i++)
-        if (launch_folder_log_is_layers(folder->tails[i]->path) &&
-            clock_now_ns() - folder->tails[i]->grew_ns < IDLE_AFTER_NS)
-            return true;
-    return launch_folder_of(path, launch) && writer_has_layer(path);
-}
-
-/* The Vulkan layer is given a moment to say that another new log is its twin. */
-static bool awaits_layer(struct folder *folder, const struct source *source, const char *path)
-{
-    if (source->is_finishing || launch_folder_log_is_layers(path) ||
-        find_tail(folder, path) != NULL || launch_folder_log_only_repeats(path))
-        return false;
-    if (folder->twin_wait_ns == 0 && has_layer_beside(folder, path))
-        folder->twin_wait_ns = clock_now_ns() + TWIN_WAIT_NS;
-    return clock_now_ns() < folder->twin_wait_ns;
-}
-
 /* Read the files that have appeared or grown, oldest first. */
 static void read_news(struct folder *folder, struct source *source, struct read_progress *progress)
 {
-    bool is_waiting = false;
-
     folder->has_empty_log = false;
     for (size_t i = folder->logs.count; i-- > 0 && !progress->has_more;) {
         struct log_index_entry *entry = &folder->logs.entries[i];
@@ -214,15 +185,11 @@ static void read_news(struct folder *folder, struct source *source, struct read_
             /* An old log that was moved here is not being written. */
             entry->first_bytes = entry->handled_bytes = entry->size_bytes;
             folder->has_tried_newest = false;
-        } else if (awaits_layer(folder, source, entry->path)) {
-            is_waiting = true;
         } else {
             read_entry(folder, source, entry, progress);
         }
     }
-    if (!is_waiting)
-        folder->twin_wait_ns = 0;
-    folder->has_news = progress->has_more || is_waiting;
+    folder->has_news = progress->has_more;
 }
 
 /* With nothing growing, there is the newest log to show. */
@@ -232,7 +199,7 @@ static void read_newest(struct folder *folder, struct source *source, bool is_ur
     for (size_t i = 0; i < folder->logs.count && folder->count == 0; i++) {
         struct log_index_entry *entry = &folder->logs.entries[i];
 
-        if (entry->is_run_folder || launch_folder_log_only_repeats(entry->path))
+        if (entry->is_run_folder || twin_only_repeats(entry->path))
             continue;
         if (!is_urgent && tail_date_is_ahead(entry->written_ns) &&
             clock_now_ns() - source->opened_ns < AHEAD_WAIT_NS)

@@ -8,6 +8,7 @@
 #include "layer/log_format.h"
 #include "os/directory.h"
 #include "os/file.h"
+#include "sources/twin.h"
 
 bool launch_folder_is(const char *path)
 {
@@ -42,19 +43,22 @@ bool launch_folder_log_is_layers(const char *path)
     return span_starts_with(span_of(launch_folder_log_name(path)), LAYER_LOG_PREFIX);
 }
 
-void launch_folder_twin_marker(const char *path, char marker[PATH_SIZE])
+void launch_folder_numbered_file(const char *log_path, const char *prefix, unsigned number,
+                                 char path[PATH_SIZE])
 {
-    text_format(marker, PATH_SIZE, "%.*s" LAYER_TWIN_PREFIX "%s",
-                (int)(text_base_name(path) - path), path, launch_folder_log_name(path));
+    text_format(path, PATH_SIZE, "%.*s%s%04u-%s", (int)(text_base_name(log_path) - log_path),
+                log_path, prefix, number, launch_folder_log_name(log_path));
 }
 
-bool launch_folder_log_only_repeats(const char *path)
+unsigned launch_folder_log_number(const char *path)
 {
-    char marker[PATH_SIZE];
-    struct file_status status;
+    char kept[PATH_SIZE];
+    unsigned number = 0;
 
-    launch_folder_twin_marker(path, marker);
-    return file_status_of(marker, &status) && status.kind == FILE_REGULAR && status.size_bytes == 0;
+    do
+        launch_folder_numbered_file(path, LAUNCH_KEPT_PREFIX, ++number, kept);
+    while (strcmp(kept, path) != 0 && file_is(kept, FILE_REGULAR));
+    return number;
 }
 
 /* Whether a file is one that the launch's frames are read from. */
@@ -63,7 +67,7 @@ static bool is_read(const char *folder, const char *path)
     const char *name = text_base_name(path);
     char last_copy[PATH_SIZE];
 
-    if (launch_folder_log_only_repeats(path))
+    if (twin_only_repeats(path))
         return false;
     if (launch_folder_log_name(path) != name)
         return !span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX KEPT_UNFINISHED);

@@ -18,10 +18,11 @@ bool launch_folder_of(const char *file, char folder[PATH_SIZE]);
 const char *launch_folder_log_name(const char *path);
 /* Whether it is named as the Vulkan layer names its logs. */
 bool launch_folder_log_is_layers(const char *path);
-/* The file in which the Vulkan layer says where a log repeats the layer's frames. */
-void launch_folder_twin_marker(const char *path, char marker[PATH_SIZE]);
-/* Whether that says that the log has no frames of its own. */
-bool launch_folder_log_only_repeats(const char *path);
+/* A file beside a log or its copy, named by the prefix, the number, "-" and the log's name. */
+void launch_folder_numbered_file(const char *log_path, const char *prefix, unsigned number,
+                                 char path[PATH_SIZE]);
+/* Which of the logs of its name this is, from 1. The copies of erased ones come first. */
+unsigned launch_folder_log_number(const char *path);
 /* Add its logs that are not empty, in the order in which they ended, and return their bytes. */
 uint64_t launch_folder_logs(const char *folder, struct strings *logs);
 /* Only their bytes. */

@@ -24,18 +24,18 @@ static char *read_notes(const char *folder)
     return file_read_start(path, NOTES_MAX_BYTES);
 }
 
-/* As when the launch was watched: a log's name, and a number if it was erased and begun again. */
-static void add_origin(struct launch_logs *logs, size_t index)
+void launch_logs_origin(const char *path, unsigned number, char origin[ORIGIN_SIZE])
 {
-    const char *name = launch_folder_log_name(logs->paths.items[index]);
-    char origin[ORIGIN_SIZE];
-    size_t number = 0;
-
-    for (size_t i = 0; i <= index; i++)
-        number += strcmp(launch_folder_log_name(logs->paths.items[i]), name) == 0;
-    text_clean(origin, LOG_NAME_ORIGIN_SIZE, span_of(name));
+    text_clean(origin, LOG_NAME_ORIGIN_SIZE, span_of(launch_folder_log_name(path)));
     if (number > 1)
-        text_append(origin, ORIGIN_SIZE, LOG_NAME_NUMBER_PREFIX "%zu", number);
+        text_append(origin, ORIGIN_SIZE, LOG_NAME_NUMBER_PREFIX "%u", number);
+}
+
+static void add_origin(struct launch_logs *logs, const char *path)
+{
+    char origin[ORIGIN_SIZE];
+
+    launch_logs_origin(path, launch_folder_log_number(path), origin);
     strings_add(&logs->origins, origin);
 }
 
@@ -46,7 +46,7 @@ struct launch_logs launch_logs_of(const char *folder)
     logs.next_line = logs.notes;
     logs.size_bytes = launch_folder_logs(folder, &logs.paths);
     for (size_t i = 0; i < logs.paths.count; i++)
-        add_origin(&logs, i);
+        add_origin(&logs, logs.paths.items[i]);
     return logs;
 }
 

@@ -25,6 +25,9 @@ struct launch_logs {
     size_t next_log;       /* after the turns that were noted, each log is read to its end */
 };
 
+/* A log's name, and its number if it is not the first of that name. */
+void launch_logs_origin(const char *path, unsigned number, char origin[ORIGIN_SIZE]);
+
 struct launch_logs launch_logs_of(const char *folder);
 /* The same for a file by itself, which has no origin. */
 struct launch_logs launch_logs_of_file(const char *path);

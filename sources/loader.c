@@ -118,7 +118,7 @@ static bool open_log(struct loader *loader, size_t index, struct error *error)
     if (loader->is_launch) {
         log->size_bytes = status.size_bytes;
         log->twin = (struct twin){.own = sink, .repeats = sink_nowhere()};
-        twin_update(&log->twin, path);
+        twin_read(&log->twin, path);
     } else if (status.kind == FILE_REGULAR) {
         loader->files.size_bytes = (uint64_t)status.size_bytes;
     }

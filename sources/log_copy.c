@@ -71,15 +71,12 @@ static bool end_copy(struct log_copy *copy, const char *new_path)
 
 bool log_copy_keep(struct log_copy *copy)
 {
-    char path[PATH_SIZE], label[16];
-    unsigned number = 0;
+    char path[PATH_SIZE];
 
     if (copy->size_bytes == 0)
         return true;
-    do {
-        text_format(label, sizeof label, "%04u", ++number);
-        name_copy(copy, label, path);
-    } while (file_is(path, FILE_REGULAR));
+    launch_folder_numbered_file(copy->log_path, LAUNCH_KEPT_PREFIX,
+                                launch_folder_log_number(copy->log_path), path);
     return end_copy(copy, path);
 }
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/events.h"
@@ -178,21 +177,22 @@ struct decoder *source_start_log(struct source *source, const char *process, con
             .origin = origin, .process = process, .path = path, .column = source->options.column});
 }
 
+static bool has_origin(const struct source *source, const char *origin)
+{
+    for (size_t i = 0; i < source->log_count; i++)
+        if (strcmp(source->logs[i].origin, origin) == 0)
+            return true;
+    return false;
+}
+
 size_t source_add_log(struct source *source, const char *path)
 {
     struct source_log log = {.path = text_copy(path), .written_ns = INT64_MAX};
-    size_t namesakes = 0;
+    unsigned number = launch_folder_log_number(path);
 
-    text_clean(log.origin, LOG_NAME_ORIGIN_SIZE, span_of(launch_folder_log_name(path)));
-    const size_t length = strlen(log.origin);
-    for (size_t i = 0; i < source->log_count; i++) {
-        const char *origin = source->logs[i].origin;
-        namesakes += strncmp(origin, log.origin, length) == 0 &&
-                     (origin[length] == '\0' ||
-                      span_starts_with(span_of(origin + length), LOG_NAME_NUMBER_PREFIX));
-    }
-    if (namesakes > 0)
-        text_append(log.origin, sizeof log.origin, LOG_NAME_NUMBER_PREFIX "%zu", namesakes + 1);
+    do
+        launch_logs_origin(path, number++, log.origin);
+    while (has_origin(source, log.origin));
     source->logs = memory_grow(source->logs, source->log_count, &source->log_capacity, sizeof log);
     source->logs[source->log_count] = log;
     return source->log_count++;

@@ -11,6 +11,7 @@
 #include "sources/launch_folder.h"
 #include "sources/loader.h"
 #include "sources/log_copy.h"
+#include "sources/probe/writer.h"
 
 #define READ_BYTES (64 << 10)
 #define TURN_BYTES (4 << 20)
@@ -21,6 +22,7 @@
 #define SHRUNK_FOR_NS (250 * NS_PER_MS)
 #define DOUBTFUL_FOR_NS NS_PER_S
 #define UNFINISHED_FOR_NS (5 * NS_PER_S)
+#define TWIN_WAIT_NS (400 * NS_PER_MS)
 #define TWIN_SETTLING_NS (300 * NS_PER_MS)
 
 bool tail_date_is_ahead(int64_t date_ns)
@@ -35,16 +37,80 @@ bool tail_date_is_old(const struct source *source, int64_t date_ns)
 
 static void report_erasure(const struct tail *tail, const struct source *source)
 {
-    if (twin_awaits_word(&tail->twin))
+    if (twin_is_repeating(&tail->twin))
         return;
     debug_log("tail: %s was erased, perhaps with frames that were not read or kept", tail->path);
     sink_event(&source->options.sink, (struct log_event){.kind = EVENT_HOLE});
+}
+
+/* Tell the source how old the frames are that this file is about to give. */
+static void announce(const struct tail *tail, struct source *source)
+{
+    source->in_backlog = tail->written_ns != INT64_MAX;
+    if (twin_is_repeating(&tail->twin))
+        return;
+    source->written_ns = tail->written_ns;
+    if (tail->place == TAIL_IN_FOLDER)
+        source->logs[tail->log].written_ns = tail->written_ns;
+}
+
+/* The layer needs a moment to say that a new log is a twin, and where a twin's repeats end. */
+static int64_t decodable_bytes(const struct tail *tail)
+{
+    if (twin_is_repeating(&tail->twin))
+        return MAX(tail->settled_bytes, tail->backlog_end);
+    if (!tail->twin.is_marked && clock_now_ns() < tail->marker_due_ns)
+        return tail->backlog_end;
+    return tail->offset;
+}
+
+static void ask_layer(struct tail *tail)
+{
+    if (tail->place == TAIL_ALONE || launch_folder_log_is_layers(tail->path))
+        return;
+    if (clock_now_ns() - tail->settling_ns >= TWIN_SETTLING_NS) {
+        tail->settled_bytes = tail->settling_bytes;
+        tail->settling_bytes = tail->offset;
+        tail->settling_ns = clock_now_ns();
+    }
+    twin_update(&tail->twin, tail->path);
+}
+
+/* Decode what is held, as far as the layer has had its say, or else all of it. */
+static bool decode_held(struct tail *tail, struct source *source, bool takes_all)
+{
+    if (tail->held_bytes > 0)
+        ask_layer(tail);
+    while (tail->held_bytes > 0) {
+        const int64_t from = tail->offset - (int64_t)tail->held_bytes;
+        const int64_t stretch_end = twin_enter(&tail->twin, tail->decoder, from);
+        const int64_t end =
+            MIN(MIN(stretch_end, tail->offset), takes_all ? INT64_MAX : decodable_bytes(tail));
+
+        if (end <= from)
+            break;
+        announce(tail, source);
+        if (tail->place == TAIL_IN_FOLDER && !twin_is_repeating(&tail->twin))
+            source_take_turn(source, (struct log_turn){tail->log, end});
+
+        const struct span bytes = {tail->held, (size_t)(end - from)};
+        if (!decoder_feed(tail->decoder, bytes, &source->error)) {
+            tail->held_bytes = 0;
+            return error_about(&source->error, tail->path);
+        }
+        tail->held_bytes -= bytes.length;
+        memmove(tail->held, tail->held + bytes.length, tail->held_bytes);
+        if (end == tail->backlog_end || end == tail->seen.size_bytes)
+            decoder_flush(tail->decoder);
+    }
+    return true;
 }
 
 static void begin(struct tail *tail, struct source *source, int64_t old_bytes)
 {
     const int64_t date_ns = tail->seen.written_ns;
 
+    decode_held(tail, source, true);
     decoder_flush(tail->decoder);
     if (tail->copy != NULL && !log_copy_keep(tail->copy))
         report_erasure(tail, source);
@@ -58,7 +124,8 @@ static void begin(struct tail *tail, struct source *source, int64_t old_bytes)
     debug_log("tail: %s from its start; %" PRId64 " of its bytes are old", tail->path,
               tail->backlog_end);
     tail->offset = tail->settled_bytes = tail->settling_bytes = 0;
-    tail->twin.stretch = 0;
+    twin_free(&tail->twin);
+    tail->has_second_writer = false;
     tail->anchor_length = 0;
     tail->shrunk_ns = 0;
     tail->shrunk_has_frames = false;
@@ -91,20 +158,22 @@ struct tail *tail_open(struct source *source, const char *path, int64_t old_byte
     tail->twin = (struct twin){.own = source->options.sink, .repeats = source->options.twin_sink};
     text_format(tail->path, sizeof tail->path, "%s", path);
     log_name_program(path, tail->program);
-    if (place == TAIL_IN_FOLDER)
-        twin_update(&tail->twin, path);
     if (!open_file(tail, source, old_bytes)) {
         tail_close(tail);
         return NULL;
     }
-    if (source->options.keeps_erased_logs && !tail->twin.is_marked &&
-        launch_folder_log_name(path) == text_base_name(path) && !log_name_is_dated(path))
+    if (source->options.keeps_erased_logs && launch_folder_log_name(path) == text_base_name(path) &&
+        !log_name_is_dated(path))
         tail->copy = log_copy_open(path);
     if (tail->copy != NULL && !log_copy_fits_log(tail->copy)) {
+        char kept[PATH_SIZE];
+
+        launch_folder_numbered_file(path, LAUNCH_KEPT_PREFIX, launch_folder_log_number(path), kept);
         log_copy_keep(tail->copy);
-        report_erasure(tail, source);
+        if (!twin_only_repeats(kept))
+            report_erasure(tail, source);
     }
-    if (!tail->twin.is_marked)
+    if (place == TAIL_ALONE || !twin_only_repeats(path))
         text_format(source->label, sizeof source->label, "%s", path);
     return tail;
 }
@@ -185,6 +254,19 @@ static bool is_nameless(const char *path)
     return !log_name_is_dated(path) && !launch_folder_log_is_layers(path);
 }
 
+/* The layer's own log may come a moment after another logger's. */
+static bool may_get_marker(const struct tail *tail, const struct source *source)
+{
+    char launch[PATH_SIZE];
+
+    if (tail->backlog_end > 0 || launch_folder_log_is_layers(tail->path))
+        return false;
+    for (size_t i = 0; i < source->log_count; i++)
+        if (launch_folder_log_is_layers(source->logs[i].path))
+            return true;
+    return launch_folder_of(tail->path, launch) && writer_has_layer(tail->path);
+}
+
 static struct decoder *start_log(struct tail *tail, struct source *source)
 {
     struct decoder *decoder = NULL;
@@ -193,6 +275,7 @@ static struct decoder *start_log(struct tail *tail, struct source *source)
         decoder = source_start_log(source, tail->program, tail->path);
     } else {
         tail->log = source_add_log(source, tail->path);
+        tail->marker_due_ns = may_get_marker(tail, source) ? clock_now_ns() + TWIN_WAIT_NS : 0;
 
         const char *origin = source->logs[tail->log].origin;
         if (is_nameless(tail->path))
@@ -208,17 +291,6 @@ static struct decoder *start_log(struct tail *tail, struct source *source)
     return decoder;
 }
 
-/* Tell the source how old the frames are that this file is about to give. */
-static void announce(const struct tail *tail, struct source *source)
-{
-    source->in_backlog = tail->written_ns != INT64_MAX;
-    if (twin_is_repeating(&tail->twin))
-        return;
-    source->written_ns = tail->written_ns;
-    if (tail->place == TAIL_IN_FOLDER)
-        source->logs[tail->log].written_ns = tail->written_ns;
-}
-
 static void keep_anchor(struct tail *tail, struct span bytes)
 {
     const size_t fresh = MIN(bytes.length, ANCHOR_BYTES);
@@ -229,45 +301,51 @@ static void keep_anchor(struct tail *tail, struct span bytes)
     tail->anchor_length = kept + fresh;
 }
 
-/* How far it may be read now. The layer needs a moment to say where a twin's repeats end. */
-static int64_t readable_bytes(const struct tail *tail, const struct source *source)
+/*
+ * A marker speaks of one process's bytes. Another that writes to the same file puts its rows over
+ * the start, or after a gap of NULs. One that only truncates it leaves NULs at the start.
+ */
+static void look_for_second_writer(struct tail *tail, const struct source *source, bool has_gap)
 {
-    const int64_t size_bytes = MIN(tail->seen.size_bytes, tail->until_bytes);
+    const size_t length = tail->twin.start_bytes;
+    char start[sizeof tail->twin.start];
 
-    if (!twin_awaits_word(&tail->twin) || source->is_finishing)
-        return size_bytes;
-    return MIN(size_bytes, MAX(tail->settled_bytes, tail->backlog_end));
+    if (!tail->twin.is_marked || tail->has_second_writer ||
+        file_read_at(tail->fd, start, length, 0) != (int64_t)length || start[0] == '\0' ||
+        (!has_gap && memcmp(start, tail->twin.start, length) == 0))
+        return;
+    tail->has_second_writer = true;
+    debug_log("tail: %s has two writers, whose frames cannot be told apart", tail->path);
+    sink_event(&source->options.sink, (struct log_event){.kind = EVENT_HOLE});
 }
 
-static void ask_layer(struct tail *tail)
+static void hold(struct tail *tail, struct span bytes)
 {
-    if (tail->place == TAIL_ALONE || tail->offset >= tail->seen.size_bytes ||
-        launch_folder_log_is_layers(tail->path))
-        return;
-    if (clock_now_ns() - tail->settling_ns >= TWIN_SETTLING_NS) {
-        tail->settled_bytes = tail->settling_bytes;
-        tail->settling_bytes = tail->seen.size_bytes;
-        tail->settling_ns = clock_now_ns();
-    }
-    twin_update(&tail->twin, tail->path);
+    if (tail->copy != NULL)
+        log_copy_add(tail->copy, tail->offset, bytes);
+    tail->offset += (int64_t)bytes.length;
+    keep_anchor(tail, bytes);
+    twin_add_bytes(&tail->twin, bytes);
+    while (tail->held_capacity < tail->held_bytes + bytes.length)
+        tail->held = memory_grow(tail->held, tail->held_capacity, &tail->held_capacity, 1);
+    memcpy(tail->held + tail->held_bytes, bytes.text, bytes.length);
+    tail->held_bytes += bytes.length;
 }
 
 static bool read_new_bytes(struct tail *tail, struct source *source, struct read_progress *progress)
 {
     static char buffer[READ_BYTES];
+    const int64_t size_bytes = MIN(tail->seen.size_bytes, tail->until_bytes);
+    const int64_t goal = MIN(size_bytes, tail->offset + TURN_BYTES);
 
-    ask_layer(tail);
-    for (const int64_t goal = tail->offset + TURN_BYTES; tail->offset < goal;) {
+    if (tail->offset >= goal && !decode_held(tail, source, source->is_finishing))
+        return false;
+    while (tail->offset < goal) {
         const bool is_old = tail->offset < tail->backlog_end;
-        const int64_t stretch_end = twin_enter(&tail->twin, tail->decoder, tail->offset);
-        const int64_t end = MIN(MIN(readable_bytes(tail, source), stretch_end),
-                                is_old ? tail->backlog_end : INT64_MAX);
-
-        if (end <= tail->offset)
-            break;
-
+        const int64_t end = is_old ? MIN(size_bytes, tail->backlog_end) : size_bytes;
         const int64_t got = file_read_at(tail->fd, buffer,
                                          (size_t)MIN(end - tail->offset, READ_BYTES), tail->offset);
+
         if (got <= 0) {
             decoder_flush(tail->decoder);
             return got != FILE_FAILED || path_error(&source->error, tail->path);
@@ -278,21 +356,19 @@ static bool read_new_bytes(struct tail *tail, struct source *source, struct read
         }
         if (tail->decoder == NULL)
             tail->decoder = start_log(tail, source);
-        announce(tail, source);
-        const struct span bytes = {buffer, (size_t)got};
-        if (tail->copy != NULL)
-            log_copy_add(tail->copy, tail->offset, bytes);
-        tail->offset += got;
-        keep_anchor(tail, bytes);
-        if (tail->place == TAIL_IN_FOLDER && !twin_is_repeating(&tail->twin))
-            source_take_turn(source, (struct log_turn){tail->log, tail->offset});
-        if (!decoder_feed(tail->decoder, bytes, &source->error))
-            return error_about(&source->error, tail->path);
-        if (tail->offset == tail->backlog_end || tail->offset == tail->seen.size_bytes)
-            decoder_flush(tail->decoder);
+        hold(tail, (struct span){buffer, (size_t)got});
+        if (!decode_held(tail, source, source->is_finishing))
+            return false;
+        if (memchr(buffer, '\0', (size_t)got) != NULL)
+            look_for_second_writer(tail, source, true);
     }
-    progress->has_more = tail->offset < readable_bytes(tail, source);
+    progress->has_more = tail->offset < size_bytes;
     return true;
+}
+
+bool tail_is_behind(const struct tail *tail)
+{
+    return tail->offset < tail->seen.size_bytes || tail->held_bytes > 0;
 }
 
 bool tail_finish(struct tail *tail, struct source *source)
@@ -354,6 +430,8 @@ bool tail_read(struct tail *tail, struct source *source, struct read_progress *p
         follow_rewriting(tail, source, before.size_bytes);
     if (tail->shrunk_ns == 0)
         tail->intact_ns = clock_now_ns();
+    if (changed && tail->shrunk_ns == 0)
+        look_for_second_writer(tail, source, false);
     if (tail->offset >= tail->seen.size_bytes && file_status_of(tail->path, &named) &&
         !file_id_equals(named.id, tail->seen.id) && !open_file(tail, source, 0))
         return false;
@@ -366,6 +444,7 @@ void tail_close(struct tail *tail)
     decoder_free(tail->decoder);
     log_copy_close(tail->copy);
     twin_free(&tail->twin);
+    free(tail->held);
     tail_rest(tail);
     free(tail);
 }

@@ -31,8 +31,13 @@ struct tail {
     int64_t until_bytes;   /* where its turn ends, while a launch's past is read */
     char program[NAME_SIZE];
     struct twin twin;
-    /* A twin's sizes at two moments. The layer has had time to speak of the earlier one. */
+    /* The bytes before `offset` that wait for the layer's word, safe from an erasure. */
+    char *held;
+    size_t held_bytes, held_capacity;
+    int64_t marker_due_ns; /* until when a new log waits for a marker */
+    /* A twin's offsets at two moments. The layer has had time to speak of the earlier one. */
     int64_t settled_bytes, settling_bytes, settling_ns;
+    bool has_second_writer;
 };
 
 /* `old_bytes` is how much of the file is known to be older than the source. NULL on failure. */
@@ -44,6 +49,9 @@ bool tail_read(struct tail *tail, struct source *source, struct read_progress *p
 
 /* The same for a file that gets no more time to make sense. */
 bool tail_finish(struct tail *tail, struct source *source);
+
+/* Whether the file has bytes that have not been decoded. */
+bool tail_is_behind(const struct tail *tail);
 
 /* Give up the descriptor. The next read takes one again, and goes on where this left off. */
 void tail_rest(struct tail *tail);

@@ -1,41 +1,105 @@
 #include "sources/twin.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/file.h"
 #include "sources/launch_folder.h"
 
 #define MARKER_MAX_BYTES (1 << 20)
 
+void twin_add_bytes(struct twin *twin, struct span bytes)
+{
+    const size_t length = MIN(bytes.length, sizeof twin->start - twin->start_bytes);
+
+    memcpy(twin->start + twin->start_bytes, bytes.text, length);
+    twin->start_bytes += length;
+}
+
+/* How many of the log's bytes a marker quotes; 0 if it quotes others. Either may have more. */
+static size_t count_quoted(const struct twin *twin, const char *marker)
+{
+    static const char digits[] = "0123456789abcdef";
+    /* NULs stand for bytes that were erased before they were read. */
+    const size_t known = strnlen(twin->start, twin->start_bytes);
+    size_t count = 0;
+
+    for (const char *line = marker, *end; (end = strchr(line, '\n')) != NULL; line = end + 1) {
+        if (line[0] != LAYER_TWIN_QUOTE[0])
+            continue;
+        for (const char *at = line + 1; at + 1 < end && count < known; at += 2) {
+            const unsigned char byte = (unsigned char)twin->start[count++];
+
+            if (at[0] != digits[byte / 16] || at[1] != digits[byte % 16])
+                return 0;
+        }
+    }
+    return count;
+}
+
+static void read_offsets(struct twin *twin, const char *marker)
+{
+    twin->count = 0;
+    for (const char *line = marker, *end; (end = strchr(line, '\n')) != NULL; line = end + 1) {
+        if (!is_digit(*line))
+            continue;
+        twin->offsets = memory_grow(twin->offsets, twin->count, &twin->capacity, sizeof(int64_t));
+        twin->offsets[twin->count++] = strtoll(line, NULL, 10);
+    }
+}
+
 void twin_update(struct twin *twin, const char *path)
 {
-    char marker[PATH_SIZE];
+    char marker_path[PATH_SIZE];
+    size_t most_quoted = 0;
 
-    launch_folder_twin_marker(path, marker);
-
-    char *text = file_read_start(marker, MARKER_MAX_BYTES), *end = NULL;
-    twin->is_marked = text != NULL;
-    twin->was_marked |= twin->is_marked;
     twin->count = 0;
-    for (const char *line = text; line != NULL && is_digit(*line); line = end + 1) {
-        const int64_t offset = strtoll(line, &end, 10);
+    for (unsigned number = 1;; number++) {
+        launch_folder_numbered_file(path, LAYER_TWIN_PREFIX, number, marker_path);
 
-        if (*end != '\n')
+        char *marker = file_read_start(marker_path, MARKER_MAX_BYTES);
+        if (marker == NULL)
             break;
-        twin->offsets = memory_grow(twin->offsets, twin->count, &twin->capacity, sizeof offset);
-        twin->offsets[twin->count++] = offset;
+
+        const size_t quoted = count_quoted(twin, marker);
+        if (quoted > most_quoted) {
+            most_quoted = quoted;
+            read_offsets(twin, marker);
+        }
+        free(marker);
     }
-    free(text);
+    twin->is_marked = most_quoted > 0;
+}
+
+void twin_read(struct twin *twin, const char *path)
+{
+    char first_marker[PATH_SIZE];
+
+    launch_folder_numbered_file(path, LAYER_TWIN_PREFIX, 1, first_marker);
+    if (!file_is(first_marker, FILE_REGULAR))
+        return;
+
+    char *start = file_read_start(path, sizeof twin->start);
+    if (start != NULL)
+        twin_add_bytes(twin, span_of(start));
+    free(start);
+    twin_update(twin, path);
+}
+
+bool twin_only_repeats(const char *path)
+{
+    struct twin twin = {0};
+
+    twin_read(&twin, path);
+
+    const bool only_repeats = twin.is_marked && twin.count == 0;
+    twin_free(&twin);
+    return only_repeats;
 }
 
 bool twin_is_repeating(const struct twin *twin)
 {
     return twin->is_marked && twin->stretch % 2 == 0;
-}
-
-bool twin_awaits_word(const struct twin *twin)
-{
-    return twin_is_repeating(twin) || (twin->was_marked && !twin->is_marked);
 }
 
 /* Each later stretch is a stream of its own, since the log's clock has gone on in between. */
@@ -85,5 +149,5 @@ int64_t twin_enter(struct twin *twin, struct decoder *decoder, int64_t offset)
 void twin_free(struct twin *twin)
 {
     free(twin->offsets);
-    *twin = (struct twin){0};
+    *twin = (struct twin){.own = twin->own, .repeats = twin->repeats};
 }

@@ -14,16 +14,24 @@
 #define LAYER_LOG_PREFIX "vulkan-"
 #define LAYER_LOG_SUFFIX ".csv"
 /*
- * A file with this before a log's name is its marker: the log grew while the same process presented
- * with Vulkan. The marker holds decimal byte offsets into the log, one a line, ascending. The log
- * repeats the layer's frames from byte 0. At the first offset its own frames begin, at the second
- * it repeats again, and so on. So an empty marker says that all of it repeats, and "0\nS\n" that
- * the first S bytes are its own. An offset is a size that the log had, which need not end a line.
+ * A marker says that another logger's log grew while the same process presented with Vulkan. It is
+ * named LAYER_TWIN_PREFIX, the first free number of four digits or more, "-" and the log's name.
+ * Many logs may have that name in turn, so a marker quotes the start of its own, and holds for no
+ * other. It is never replaced or removed.
  *
- * A marker appears whole. Each later offset is added in one write, within 200 ms of the growth that
- * it describes. If the log shrinks, it is a new log: its marker is replaced or removed.
+ * A line of LAYER_TWIN_QUOTE and hexadecimal digits quotes the log's next bytes, up to
+ * LAYER_TWIN_QUOTE_BYTES in all. Any other line is a decimal byte offset into the log; they ascend.
+ * The log repeats the layer's frames from byte 0. At the first offset its own frames begin, at the
+ * second it repeats again, and so on. An offset is a size that the log had, which need not end a
+ * line.
+ *
+ * The first quotation follows the first offsets, so a marker that is not yet whole fits no log.
+ * Each later line is added in one write, within 200 ms of the growth that it describes.
  */
 #define LAYER_TWIN_PREFIX ".twin-"
+#define LAYER_TWIN_QUOTE "="
+/* MangoHud's first 500 bytes or so are the same in every log. */
+#define LAYER_TWIN_QUOTE_BYTES 1024
 
 #define LAYER_SIGNATURE "#frametail-layer"
 #define LAYER_VERSION 1

@@ -1,80 +1,97 @@
 #include "layer/twin_marker.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "layer/log_format.h"
 #include "layer/settings.h"
 
-/* No twin's name starts with a dot, so this is no twin's marker. */
-#define DRAFT_PREFIX LAYER_TWIN_PREFIX "."
-#define OPEN_FLAGS (O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
+#define OPEN_FLAGS (O_CLOEXEC | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
 #define PATH_SIZE (PATH_MAX + 2 * NAME_MAX)
 #define OFFSETS_SIZE 32
+#define MOST_MARKERS 10000
 /* A file's time may be earlier than the write by a tick of the kernel's clock, at most 10 ms. */
 #define FILE_TIME_SLACK_NS (20 * NS_PER_MS)
 
-/* One stat of the file, and the drawing on both sides of it. */
+/* One look at the file, and the drawing on both sides of it. */
 struct look {
     struct drawing before, after;
     struct statx status;
+    size_t start_bytes;
+    char start[LAYER_TWIN_QUOTE_BYTES];
 };
 
 enum growth { GROWTH_OWN, GROWTH_UNSURE, GROWTH_REPEATS };
 
-static const char *path_of(char path[PATH_SIZE], const char *prefix, const struct twin *twin)
+static int open_marker(const struct twin *twin, unsigned number, int flags)
 {
-    snprintf(path, PATH_SIZE, "%s/%s%s", settings_get()->folder, prefix, twin->name);
-    return path;
+    char path[PATH_SIZE];
+
+    snprintf(path, sizeof path, "%s/" LAYER_TWIN_PREFIX "%04u-%s", settings_get()->folder, number,
+             twin->name);
+    return open(path, OPEN_FLAGS | O_WRONLY | flags, 0666);
 }
 
-static bool write_at(const char *path, int flags, size_t offset, const char *text, size_t length)
+/* The first call takes the first free number. */
+static bool add_lines(struct twin *twin, const char *text)
 {
-    const int fd = open(path, OPEN_FLAGS | flags, 0666);
+    const size_t length = strlen(text);
+    int fd = twin->marker != 0 ? open_marker(twin, twin->marker, 0) : -1;
 
+    for (unsigned number = 1; twin->marker == 0 && number < MOST_MARKERS; number++) {
+        fd = open_marker(twin, number, O_CREAT | O_EXCL);
+        if (fd >= 0)
+            twin->marker = number;
+        else if (errno != EEXIST)
+            break;
+    }
     if (fd < 0)
         return false;
 
-    const bool is_written =
-        length == 0 || pwrite(fd, text, length, (off_t)offset) == (ssize_t)length;
+    const bool is_written = pwrite(fd, text, length, (off_t)twin->marker_bytes) == (ssize_t)length;
     close(fd);
+    if (is_written)
+        twin->marker_bytes += length;
     return is_written;
-}
-
-static bool make_marker(struct twin *twin)
-{
-    char marker[PATH_SIZE], draft[PATH_SIZE], text[OFFSETS_SIZE];
-    size_t length = 0;
-
-    path_of(marker, LAYER_TWIN_PREFIX, twin);
-    if (twin->own_bytes == 0) {
-        if (!write_at(marker, O_CREAT | O_TRUNC, 0, "", 0))
-            return false;
-    } else {
-        length = (size_t)snprintf(text, sizeof text, "0\n%" PRIu64 "\n", twin->own_bytes);
-        path_of(draft, DRAFT_PREFIX, twin);
-        if (!write_at(draft, O_CREAT | O_TRUNC, 0, text, length) || rename(draft, marker) != 0) {
-            unlink(draft);
-            return false;
-        }
-    }
-    twin->has_marker = true;
-    twin->is_marker_void = false;
-    twin->marker_bytes = length;
-    return true;
 }
 
 static bool add_offset(struct twin *twin, uint64_t offset)
 {
-    char marker[PATH_SIZE], text[OFFSETS_SIZE];
-    const size_t length = (size_t)snprintf(text, sizeof text, "%" PRIu64 "\n", offset);
+    char text[OFFSETS_SIZE];
 
-    if (!write_at(path_of(marker, LAYER_TWIN_PREFIX, twin), 0, twin->marker_bytes, text, length))
-        return false;
-    twin->marker_bytes += length;
-    return true;
+    snprintf(text, sizeof text, "%" PRIu64 "\n", offset);
+    return add_lines(twin, text);
+}
+
+static bool begin_repeats(struct twin *twin)
+{
+    char text[OFFSETS_SIZE] = "";
+
+    if (twin->marker_bytes > 0)
+        return add_offset(twin, twin->own_bytes);
+    if (twin->own_bytes > 0)
+        snprintf(text, sizeof text, "0\n%" PRIu64 "\n", twin->own_bytes);
+    return add_lines(twin, text);
+}
+
+static void quote_start(struct twin *twin)
+{
+    static const char digits[] = "0123456789abcdef";
+    char text[sizeof LAYER_TWIN_QUOTE + 2 * sizeof twin->start + 1] = LAYER_TWIN_QUOTE;
+    size_t length = strlen(text);
+
+    if (twin->quoted_bytes == twin->start_bytes || (twin->marker_bytes == 0 && !twin->is_repeating))
+        return;
+    for (size_t i = twin->quoted_bytes; i < twin->start_bytes; i++) {
+        text[length++] = digits[(unsigned char)twin->start[i] / 16];
+        text[length++] = digits[(unsigned char)twin->start[i] % 16];
+    }
+    text[length] = '\n';
+    if (add_lines(twin, text))
+        twin->quoted_bytes = twin->start_bytes;
 }
 
 static void start_again(struct twin *twin)
@@ -83,18 +100,8 @@ static void start_again(struct twin *twin)
     twin->is_repeating = false;
     twin->own_bytes = 0;
     twin->is_in_doubt = false;
-    twin->is_marker_void |= twin->has_marker;
-    twin->has_marker = false;
-    twin->marker_bytes = 0;
-}
-
-static void remove_void_marker(struct twin *twin)
-{
-    char marker[PATH_SIZE];
-
-    if (twin->is_marker_void)
-        unlink(path_of(marker, LAYER_TWIN_PREFIX, twin));
-    twin->is_marker_void = false;
+    twin->marker = 0;
+    twin->marker_bytes = twin->start_bytes = twin->quoted_bytes = 0;
 }
 
 static bool had_no_swap_chain(const struct drawing *from, const struct drawing *until)
@@ -139,8 +146,7 @@ static bool follow_own_frames(struct twin *twin, const struct look *look)
         twin->is_in_doubt |= look->after.turns != twin->before.turns;
         return true;
     default:
-        twin->is_repeating =
-            twin->has_marker ? add_offset(twin, twin->own_bytes) : make_marker(twin);
+        twin->is_repeating = begin_repeats(twin);
         return twin->is_repeating;
     }
 }
@@ -159,37 +165,93 @@ static bool follow_repeats(struct twin *twin, const struct look *look)
     return true;
 }
 
-void twin_start(struct twin *twin, const char *name, const struct statx *status,
+void twin_start(struct twin *twin, const char *name, int fd, const struct statx *status,
                 const struct drawing *before)
 {
     snprintf(twin->name, sizeof twin->name, "%s", name);
+    twin->fd = fd;
     twin->status = *status;
     twin->before = *before;
     start_again(twin);
 }
 
+/* NULs are no other text: they are left where a file is truncated under a writer that goes on. */
+static bool is_new_log(const struct twin *twin, const struct look *look)
+{
+    for (size_t i = 0; i < twin->start_bytes && i < look->start_bytes; i++) {
+        if (look->start[i] != twin->start[i] && look->start[i] != '\0')
+            return true;
+    }
+    return look->status.stx_size < twin->status.stx_size;
+}
+
+static void take_look(struct twin *twin, const struct look *look)
+{
+    if (is_new_log(twin, look))
+        start_again(twin);
+    while (twin->start_bytes < look->start_bytes && look->start[twin->start_bytes] != '\0') {
+        twin->start[twin->start_bytes] = look->start[twin->start_bytes];
+        twin->start_bytes++;
+    }
+    if (twin->is_repeating ? follow_repeats(twin, look) : follow_own_frames(twin, look)) {
+        twin->status = look->status;
+        twin->before = look->before;
+    }
+    quote_start(twin);
+}
+
+/* False if another file has taken its name. */
+static bool look_at_file(const struct twin *twin, struct look *look)
+{
+    char path[PATH_SIZE];
+
+    snprintf(path, sizeof path, "%s/%s", settings_get()->folder, twin->name);
+
+    const int fd = open(path, OPEN_FLAGS | O_RDONLY);
+    const ssize_t got = fd >= 0 ? read(fd, look->start, sizeof look->start) : 0;
+    if (fd >= 0)
+        close(fd);
+    look->start_bytes = got > 0 ? (size_t)got : 0;
+    return status_of_path(path, &look->status) && is_same_file(&look->status, &twin->status);
+}
+
+static bool is_still_open(const struct twin *twin)
+{
+    struct statx status;
+
+    return status_of_descriptor(twin->fd, &status) && is_same_file(&status, &twin->status);
+}
+
+/* What another process writes to the file does not move this one's descriptor. */
+static bool has_written_end(int fd, int64_t earlier_position, uint64_t size_bytes)
+{
+    return (fcntl(fd, F_GETFL) & O_APPEND) != 0 || (earlier_position <= (int64_t)size_bytes &&
+                                                    (int64_t)size_bytes <= lseek(fd, 0, SEEK_CUR));
+}
+
+void twin_offer_descriptor(struct twin *twin, int fd)
+{
+    const int64_t position = lseek(fd, 0, SEEK_CUR);
+    struct statx status;
+
+    if (!is_still_open(twin) || (position > 0 && status_of_descriptor(fd, &status) &&
+                                 has_written_end(fd, position, status.stx_size)))
+        twin->fd = fd;
+}
+
 bool twin_follow(struct twin *twin)
 {
     struct look look = {.before = drawing_now()};
-    char path[PATH_SIZE];
+    const int64_t position = is_still_open(twin) ? lseek(twin->fd, 0, SEEK_CUR) : 0;
 
-    /* Whatever it gains is a repeat, and an empty marker stays true even if the file shrinks. */
-    if (twin->is_repeating && twin->marker_bytes == 0 && look.before.is_presenting) {
-        twin->before = look.before;
-        return true;
-    }
-    if (!status_of_path(path_of(path, "", twin), &look.status))
-        return true;
+    if (!look_at_file(twin, &look))
+        return false;
     look.after = drawing_now();
 
-    const bool is_same = is_same_file(&look.status, &twin->status);
-    if (!is_same || look.status.stx_size < twin->status.stx_size)
-        start_again(twin);
-    if (is_same &&
-        (twin->is_repeating ? follow_repeats(twin, &look) : follow_own_frames(twin, &look))) {
-        twin->status = look.status;
-        twin->before = look.before;
-    }
-    remove_void_marker(twin);
-    return is_same;
+    const bool is_at_end = has_written_end(twin->fd, position, look.status.stx_size);
+    const bool is_open = is_still_open(twin);
+    /* One that was closed since the last look has its last rows, unless it has been begun again. */
+    if (is_open ? is_at_end : !is_new_log(twin, &look))
+        take_look(twin, &look);
+    return is_open;
 }

@@ -91,17 +91,21 @@ static bool is_inherited(int fd, const struct statx *status)
            modified_ns(status) + CLOCK_SLACK_NS < process_started_ns();
 }
 
-static void add_twin(const struct candidate *candidate)
+static void add_twin(const struct candidate *candidate, int fd)
 {
     size_t i = 0;
 
     while (i < twin_count && strcmp(twins[i].name, candidate->name) != 0)
         i++;
-    if (i == MOST_TWINS || (i < twin_count && is_same_file(&twins[i].status, &candidate->status)))
+    if (i == MOST_TWINS)
         return;
+    if (i < twin_count && is_same_file(&twins[i].status, &candidate->status)) {
+        twin_offer_descriptor(&twins[i], fd);
+        return;
+    }
     if (i == twin_count)
-        twins[twin_count++] = (struct twin){0};
-    twin_start(&twins[i], candidate->name, &candidate->status, &before_last_search);
+        twin_count++;
+    twin_start(&twins[i], candidate->name, fd, &candidate->status, &before_last_search);
 }
 
 static void add_open_candidates(size_t count)
@@ -119,7 +123,7 @@ static void add_open_candidates(size_t count)
             continue;
         for (size_t i = 0; i < count; i++) {
             if (is_same_file(&status, &candidates[i].status) && !is_inherited(fd, &status))
-                add_twin(&candidates[i]);
+                add_twin(&candidates[i], fd);
         }
     }
     closedir(descriptors);
@@ -210,21 +214,23 @@ void twins_mark(void)
 {
     const struct drawing before = drawing_now();
 
-    /* A logger may open a file that is already there as late as the first present. */
-    if (before.turns > 0 && before_last_search.turns == 0)
+    /* A logger may open a file that is already there as late as a swap chain's first present. */
+    if (before.turns != before_last_search.turns || before.openings != before_last_search.openings)
         forget_searches();
     search_folder();
     before_last_search = before;
     for (size_t i = twin_count; i-- > 0;) {
-        if (!twin_follow(&twins[i]))
+        if (!twin_follow(&twins[i])) {
             twins[i] = twins[--twin_count];
+            forget_searches();
+        }
     }
 }
 
 bool twins_has_unmarked(void)
 {
     for (size_t i = 0; i < twin_count; i++) {
-        if (!twins[i].has_marker)
+        if (twins[i].quoted_bytes == 0)
             return true;
     }
     return false;

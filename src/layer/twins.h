@@ -6,7 +6,7 @@
 
 /*
  * Look for new files in the folder, and bring the markers up to date. It costs one system call
- * while the folder stays as it is, and one for each file but those that have only ever repeated.
+ * while the folder stays as it is, and about ten for each file that the process has open there.
  */
 void twins_mark(void);
 /* Whether the process has a file open there that has no marker. */

@@ -2,14 +2,15 @@
 
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
-from harness import Case, frames_of
+from harness import FRAMETAIL, PATIENCE_S, Case, codes, frames_of, wait_for
 
 # What the made-up games share. `step` waits until the test has seen what was written so far.
 PRELUDE = """
-import os, time
+import glob, os, time
 os.chdir(os.environ["FRAMETAIL_LAYER_FOLDER"])
 DATE = time.strftime("_%Y-%m-%d_%H-%M-%S.csv")
 presents = 0
@@ -21,6 +22,10 @@ def log(name, head):
 
 def hud(name):
     return log(name + DATE, "fps,frametime,gpu_load,gpu_power,gpu_temp\\n")
+
+def mark(name, offsets=""):
+    number = 1 + len(glob.glob(".twin-*-" + name))
+    return log(f".twin-{number:04}-{name}", f"{offsets}={open(name, 'rb').read(1024).hex()}\\n")
 
 def layer():
     head = "#frametail-layer,1\\npresent_ns,swap_chain,thread,gpu_ns\\n#process,1,game\\n"
@@ -125,8 +130,8 @@ draw(hud("game"), 600, 5)
 class Twins(LaunchCase):
     def check_sensors(self, *options):
         body = """
-open(".twin-game" + DATE, "w").close()
 one, two = layer(), hud("game")
+mark("game" + DATE)
 while not is_asked("a"):
     present(one, 1)
     draw(two, 1, 10)
@@ -152,18 +157,17 @@ print(presents)
 
     def test_a_twin_that_comes_before_the_layers_word_and_is_begun_again_counts_nowhere(self):
         body = """
-import ctypes, glob
+import ctypes
 ctypes.CDLL(glob.glob(os.environ["XDG_DATA_DIRS"].split(":")[0] + "/*-64.so")[0])
 one = None
 for name in "ab":
-    with log("frametime_(ms)", "20.0\\n" * 50) as two:
+    with log("frametime_(ms)", f"20.{ord(name)}\\n" * 50) as two:
         time.sleep(0.15)
-        open(".twin-frametime_(ms)", "w").close()
+        mark("frametime_(ms)")
         one = one or layer()
         present(one, 100)
         step(name)
     os.truncate("frametime_(ms)", 0)
-    os.remove(".twin-frametime_(ms)")
 """
         watcher = self.start(body)
         for name, count in zip("ab", (100, 200)):
@@ -176,7 +180,7 @@ for name in "ab":
 two = hud("game")
 draw(two, 100, 20)
 step("a")
-marker = log(".twin-game" + DATE, f"0\\n{two.tell()}\\n")
+marker = mark("game" + DATE, f"0\\n{two.tell()}\\n")
 one = layer()
 present(one, 300)
 draw(two, 300, 10)
@@ -194,6 +198,107 @@ step("c")
         for log in [watcher.end(), *self.later()]:
             self.assertEqual(lengths(log), (7, [50, 100, 300]))
             self.assertEqual([each["from_s"] for each in log["sections"]], [0, 2, 5])
+
+
+class InTurn(LaunchCase):
+    """Mesa's HUD erases its log for each process, and the layer sees only those that draw through Vulkan."""
+
+    GAME = """
+NAME = "frametime_(ms)"
+
+def rows(count):
+    return f"{10 + count / 10**6}\\n" * count
+
+def wait_until_read():
+    while not os.path.exists(".kept-open-" + NAME) or open(".kept-open-" + NAME).read() != open(NAME).read():
+        time.sleep(0.01)
+
+def opengl(count):
+    log(NAME, rows(count)).close()
+    wait_until_read()
+
+def vulkan(count, opengl_count=0):
+    with log(NAME, rows(opengl_count)) as file:
+        own_bytes = file.tell()
+        if opengl_count:
+            wait_until_read()
+        else:
+            file.write(rows(count)[:100])
+        mark(NAME, f"0\\n{own_bytes}\\n" if opengl_count else "")
+        file.write(rows(count)[0 if opengl_count else 100:])
+    head = f"#frametail-layer,1\\npresent_ns,swap_chain,thread,gpu_ns\\n#process,{count},python\\n"
+    times = "".join(f"{i * 10**7},1,1,\\n" for i in range(count + 1))
+    log(f"vulkan-{count:04}.csv", f"{head}{times}#exited,{count * 10**7}\\n").close()
+    wait_until_read()
+"""
+
+    def check(self, steps, frames):
+        watcher = self.start(self.GAME + steps)
+        for log in [watcher.end(), *self.later()]:
+            self.assertEqual(lengths(log)[1], frames)
+            self.assertNotIn("truncated", " ".join(codes(log)))
+
+    def test_opengl_and_then_vulkan(self):
+        self.check("opengl(100); vulkan(200)", [100, 200])
+
+    def test_vulkan_and_then_opengl(self):
+        self.check("vulkan(100); opengl(200)", [100, 200])
+
+    def test_a_log_that_waits_for_a_marker_loses_nothing_when_it_is_erased(self):
+        self.check("opengl(100); vulkan(200); opengl(300); opengl(400); vulkan(500)", [100, 200, 300, 400, 500])
+
+    def test_the_copy_of_a_log_that_partly_repeats(self):
+        self.check("vulkan(200, 100); vulkan(300); opengl(400)", [100, 200, 300, 400])
+
+    def test_a_launch_that_nobody_watches_but_from_elsewhere(self):
+        self.write("game.py", PRELUDE + self.GAME + 'vulkan(100); step("a"); opengl(200); step("b"); vulkan(300)')
+        self.addCleanup(lambda: [self.ask(name) for name in "ab"])
+        command = "run", "--with", "layer", "--", sys.executable, "game.py"
+        game = self.spawn(FRAMETAIL, *command, stdout=subprocess.DEVNULL)
+        follower = self.watch(wait_for(lambda: next(self.store.glob("*.run/vulkan-0100.csv"), None)).parent)
+        for name, frames in (("a", [100]), ("b", [100, 200]), ("c", [100, 200, 300])):
+            follower.until(lambda line: line["streams"] and lengths(line)[1] == frames)
+            self.ask(name)
+        game.wait(PATIENCE_S)
+        for log in [follower.stop(), *self.later()]:
+            self.assertEqual(lengths(log)[1], [100, 200, 300])
+
+    def test_each_log_keeps_its_program_when_one_between_only_repeats(self):
+        launch, name = "game_2026-01-01_12-00-00.run", "frametime_(ms)"
+        for file, row in ((f".kept-0001-{name}", "10.0\n"), (f".kept-0002-{name}", "20.0\n"), (name, "30.0\n")):
+            self.write(f"{launch}/{file}", row * 100)
+        self.write(f"{launch}/.twin-0001-{name}", f"={b'20.0'.hex()}\n")
+        programs = {name: "menu", f"{name} #2": "intro", f"{name} #3": "racer"}
+        self.write(f"{launch}/.logs", "".join(f"program\t{log}\t{who}\n" for log, who in programs.items()))
+        followed = self.watch(launch).until(lambda line: len(line["streams"] or []) == 2)
+        for log in (self.report(launch), followed):
+            self.assertEqual(sorted(each["process"] for each in log["streams"]), ["menu", "racer"])
+
+    def check_gate(self, intrusion, status):
+        body = f"""
+one, two = layer(), log(NAME, rows(50))
+mark(NAME)
+present(one, 300)
+wait_until_read()
+{intrusion}
+two.write(rows(50))
+while os.path.getsize(".kept-open-" + NAME) < os.path.getsize(NAME):
+    time.sleep(0.01)
+one.write(f"#exited,{{presents * 10**7}}\\n")
+"""
+        self.write("game.py", PRELUDE + self.GAME + body)
+        gate = "--min", "avg_fps=1"
+        self.frametail("run", "--with", "layer", *gate, "--", sys.executable, "game.py", status=status)
+        self.assertEqual(frames_of(self.report("@1", *gate, status=status)), 300)
+
+    def test_a_second_writer_at_the_start_leaves_the_run_in_doubt(self):
+        self.check_gate('with open(NAME, "r+") as file: file.write(rows(5))', 4)
+
+    def test_a_second_writer_past_the_end_leaves_the_run_in_doubt(self):
+        self.check_gate("two.seek(5000)", 4)
+
+    def test_a_process_that_only_truncates_the_log_leaves_no_doubt(self):
+        self.check_gate("os.truncate(NAME, 0); two.seek(600)", 0)
 
 
 class Names(Case):

@@ -265,7 +265,7 @@ class Presents(LayerCase):
         bwrap = "bwrap --dev-bind / / --unshare-pid --proc /proc --tmpfs /dev/shm --die-with-parent".split()
         log = self.play_whole("frames=30 twin=logs/other.csv", inside=bwrap)
         self.assertEqual(log.notes("#process"), [["2", "game"]])
-        self.assertTrue((self.folder / ".twin-other.csv").exists())
+        self.assertTrue((self.folder / ".twin-0001-other.csv").exists())
 
 
 class Working(LayerCase):
@@ -502,11 +502,11 @@ class Twins(LayerCase):
         game = self.start("fps=100 open=logs/hud.csv")
         wait_for(self.markers)
         self.finish(game)
-        self.assertEqual(self.markers(), [".twin-hud.csv"])
+        self.assertEqual(self.markers(), [".twin-0001-hud.csv"])
 
     def offsets(self):
-        marker = self.folder / ".twin-hud.csv"
-        return marker.exists() and marker.read_text().split()
+        marker = self.folder / ".twin-0001-hud.csv"
+        return marker.exists() and list(filter(str.isdigit, marker.read_text().split()))
 
     def add_row(self, *names):
         for name in names:
@@ -516,10 +516,11 @@ class Twins(LayerCase):
     @needs("strace")
     def test_a_file_that_begins_with_the_presents_is_marked_before_the_log_is_made(self):
         log = self.play_whole("frames=9 fps=50 twin=logs/hud.csv", inside="strace -f -o trace -e openat".split())
-        made = re.findall(r"(\.twin-hud|vulkan-0001)\.csv", (self.dir / "trace").read_text())
+        made = re.findall(r"(\.twin-0001-hud|vulkan-0001)\.csv", (self.dir / "trace").read_text())
         # The log waits 100 ms for a twin, and a busy machine may hold up the game for longer.
         was_held_up = log.rows[2].ns - log.rows[0].ns > 80e6
-        self.assertEqual(sorted(made) if was_held_up else made, [".twin-hud", "vulkan-0001"])
+        made = list(dict.fromkeys(made))
+        self.assertEqual(sorted(made) if was_held_up else made, [".twin-0001-hud", "vulkan-0001"])
 
     def test_hidden_files_the_games_output_the_layers_logs_and_files_at_rest_are_not_twins(self):
         names = ".journal", "game.out", "vulkan-0009.csv", "vulkan-game.csv"
@@ -528,7 +529,7 @@ class Twins(LayerCase):
         self.wait_for_text(r"\n\d")
         self.add_row(*names)
         self.finish(game)
-        self.assertEqual(self.markers(), [".twin-vulkan-game.csv"])
+        self.assertEqual(self.markers(), [".twin-0001-vulkan-game.csv"])
 
     def test_a_parents_log_is_not_the_games_twin(self):
         game = self.start("", inside=["sh", "-c", 'exec 5>logs/launcher.csv; "$@"; true', "sh"])
