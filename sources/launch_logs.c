@@ -141,18 +141,21 @@ void launch_logs_note_turn(const char *folder, const char *origin, int64_t until
 void launch_logs_name_writer(const char *path, const char *origin, bool keeps_it,
                              char program[NAME_SIZE])
 {
-    char folder[PATH_SIZE], launched[NAME_SIZE];
+    char folder[PATH_SIZE], first[ORIGIN_SIZE], first_program[NAME_SIZE];
 
     if (!launch_folder_of(path, folder))
         return;
-    log_name_launched(folder, launched);
+    launch_logs_origin(path, 1, first);
 
     struct launch_logs logs = {.notes = read_notes(folder)};
-    if (!launch_logs_find_program(&logs, origin, program)) {
-        /* A new name would part this log from an earlier one whose writer was not seen. */
-        if (strstr(origin, LOG_NAME_NUMBER_PREFIX) == NULL || strcmp(program, launched) != 0)
-            writer_find_name(path, program);
-        if (keeps_it)
+    const bool has_named_first = launch_logs_find_program(&logs, first, first_program);
+    /* A new name would part this log from an earlier one whose writer was not seen. */
+    const bool may_be_named = has_named_first || strcmp(origin, first) == 0;
+
+    if (may_be_named && !launch_logs_find_program(&logs, origin, program)) {
+        const bool is_known = writer_find_name(path, program) || has_named_first;
+
+        if (is_known && keeps_it)
             add_note(folder, PROGRAM_WORD, origin, program);
     }
     launch_logs_free(&logs);

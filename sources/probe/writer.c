@@ -146,24 +146,17 @@ static int32_t find_only_opener(const struct writers *writers)
     return opener;
 }
 
-void writer_find_name(const char *log_path, char name[NAME_SIZE])
+bool writer_find_name(const char *log_path, char name[NAME_SIZE])
 {
-    struct strings words = {0};
     struct file_status status;
-    bool has_that_name = false;
 
     if (!proc_exists() || !file_status_of(log_path, &status))
-        return;
+        return false;
 
     const struct writers writers = writers_find(status.id);
     const int32_t pid = find_only_opener(&writers);
     if (pid == 0 || !writer_can_draw(pid))
-        return;
-    process_arguments(pid, &words);
-    /* A script is its interpreter's second word. */
-    for (size_t i = 0; i < MIN(words.count, 2); i++)
-        has_that_name |= strcmp(text_base_name(words.items[i]), name) == 0;
-    strings_free(&words);
-    if (!has_that_name)
-        writer_name_program(pid, name);
+        return false;
+    writer_name_program(pid, name);
+    return true;
 }

@@ -35,10 +35,7 @@ bool writer_can_draw(int32_t pid);
 void writer_name_program(int32_t pid, char name[NAME_SIZE]);
 /* Whether a process that has the log open has loaded frametail's Vulkan layer. */
 bool writer_has_layer(const char *log_path);
-/*
- * Replace a launch's name with that of the program that draws into its log, unless that program was
- * started by this name, or it is not known which one writes.
- */
-void writer_find_name(const char *log_path, char name[NAME_SIZE]);
+/* Name the program that draws into a log. False, and the name stays, if that is not known. */
+bool writer_find_name(const char *log_path, char name[NAME_SIZE]);
 
 #endif

@@ -326,8 +326,26 @@ class Names(Case):
         rows = self.json("history")["runs"]
         self.assertEqual([row["process"] for row in rows], ["shooter", "racer"])
 
-    def test_a_script_that_draws_keeps_its_name(self):
-        self.assertEqual(self.play("racer", "env", self.drawing, "sh", "./draw.sh"), ["draw.sh"] * 2)
+    def test_the_name_is_the_executables_as_the_layer_and_mangohud_give_it(self):
+        (self.dir / "link").symlink_to("racer")
+        self.assertEqual(self.play("racer", "env", self.drawing, "./link", "draw.sh"), ["racer"] * 2)
+        self.write("link.sh", f"#!{self.dir}/racer\n. ./draw.sh")
+        (self.dir / "link.sh").chmod(0o755)
+        self.assertEqual(self.play("racer", "env", self.drawing, "./link.sh"), ["racer"] * 2)
+
+    def test_a_second_program_does_not_take_the_name_of_the_first(self):
+        for program in ("menu", "racer"):
+            shutil.copy("/bin/sh", self.dir / program)
+        body = """exec >"$GALLIUM_HUD_DUMP_DIR/frametime_(ms)"; for n in $(seq 200); do echo $1; done
+until [ -e "$HOME/$1" ]; do sleep 0.01; done; [ $1 = 20.0 ] || exec ./racer draw.sh 20.0"""
+        self.write("draw.sh", body)
+        watcher = self.watch("--with", "mesa", "--", "env", self.drawing, "./menu", "draw.sh", "10.0", command="run")
+        self.addCleanup(lambda: [self.write(f"home/{name}", "") for name in ("10.0", "20.0")])
+        for count, name in ((1, "10.0"), (2, "20.0")):
+            watcher.until(lambda line: len(line["streams"] or []) == count)
+            self.write(f"home/{name}", "")
+        for log in (watcher.end(), self.report("@1")):
+            self.assertEqual(sorted(each["process"] for each in log["streams"]), ["menu", "racer"])
 
     def test_a_program_that_only_writes_the_log_gives_it_no_name(self):
         self.assertEqual(self.play("racer", self.script("start.sh", "exec ./racer draw.sh")), ["start.sh"] * 2)
