@@ -229,6 +229,9 @@ static void read_past(struct folder *folder, struct source *source, struct read_
             tail = open_entry(folder, source, &entry);
         if (tail != NULL) {
             tail->until_bytes = folder->turn.until_bytes;
+            if (tail->until_bytes == TURN_TO_END)
+                tail->until_bytes = launch_logs_find_end(
+                    &folder->past, folder->past.origins.items[folder->turn.log]);
             read_tail(folder, source, tail, progress);
         }
         if (!progress->has_more)

@@ -6,6 +6,7 @@
 
 #include "core/run/log_name.h"
 #include "os/file.h"
+#include "os/proc.h"
 #include "sources/launch_folder.h"
 #include "sources/probe/writer.h"
 
@@ -14,6 +15,7 @@
 #define LINE_SIZE (ORIGIN_SIZE + NAME_SIZE + 16)
 /* A line is a word, an origin and a value, with tabs between them. */
 #define TURN_WORD "turn\t"
+#define END_WORD "end\t"
 #define PROGRAM_WORD "program\t"
 
 static char *read_notes(const char *folder)
@@ -100,18 +102,31 @@ bool launch_logs_next_turn(struct launch_logs *logs, struct log_turn *turn)
     return true;
 }
 
+/* Of the first such line; empty if there is none. */
+static struct span find_value(const struct launch_logs *logs, const char *word, const char *origin)
+{
+    struct span value = span_of("");
+
+    for (const char *line = logs->notes; line != NULL && value.length == 0; line = line_after(line))
+        value = value_in(line, word, origin);
+    return value;
+}
+
 bool launch_logs_find_program(const struct launch_logs *logs, const char *origin,
                               char program[NAME_SIZE])
 {
-    for (const char *line = logs->notes; line != NULL; line = line_after(line)) {
-        const struct span name = value_in(line, PROGRAM_WORD, origin);
+    const struct span name = find_value(logs, PROGRAM_WORD, origin);
 
-        if (name.length > 0) {
-            text_clean(program, NAME_SIZE, name);
-            return true;
-        }
-    }
-    return false;
+    if (name.length > 0)
+        text_clean(program, NAME_SIZE, name);
+    return name.length > 0;
+}
+
+int64_t launch_logs_find_end(const struct launch_logs *logs, const char *origin)
+{
+    const int64_t end_bytes = strtoll(find_value(logs, END_WORD, origin).text, NULL, 10);
+
+    return end_bytes > 0 ? end_bytes : TURN_TO_END;
 }
 
 void launch_logs_free(struct launch_logs *logs)
@@ -130,12 +145,27 @@ static void add_note(const char *folder, const char *word, const char *origin, c
     launch_folder_append(folder, LAUNCH_LOGS_NAME, SIGNATURE, line);
 }
 
-void launch_logs_note_turn(const char *folder, const char *origin, int64_t until_bytes)
+static void add_offset(const char *folder, const char *word, const char *origin, int64_t offset)
 {
     char bytes[24];
 
-    text_format(bytes, sizeof bytes, "%" PRId64, until_bytes);
-    add_note(folder, TURN_WORD, origin, bytes);
+    text_format(bytes, sizeof bytes, "%" PRId64, offset);
+    add_note(folder, word, origin, bytes);
+}
+
+void launch_logs_note_turn(const char *folder, const char *origin, int64_t until_bytes)
+{
+    add_offset(folder, TURN_WORD, origin, until_bytes);
+}
+
+void launch_logs_note_end(const char *path, const char *origin, int64_t end_bytes)
+{
+    char folder[PATH_SIZE];
+    struct file_status status;
+
+    if (launch_folder_of(path, folder) && proc_exists() && file_status_of(path, &status) &&
+        writers_find(status.id).count > 0)
+        add_offset(folder, END_WORD, origin, end_bytes);
 }
 
 void launch_logs_name_writer(const char *path, const char *origin, bool keeps_it,

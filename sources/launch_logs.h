@@ -1,6 +1,7 @@
 /*
  * The logs of a launch, to be read as they were written. The process that looks after a launch
- * notes what they do not say themselves: how they took turns, and which program wrote each.
+ * notes what they do not say themselves: how they took turns, which program wrote each, and where
+ * a test ended.
  */
 #ifndef FRAMETAIL_SOURCES_LAUNCH_LOGS_H
 #define FRAMETAIL_SOURCES_LAUNCH_LOGS_H
@@ -36,10 +37,14 @@ bool launch_logs_next_turn(struct launch_logs *logs, struct log_turn *turn);
 /* Replace the name with that of the program that wrote a log, if that was noted. */
 bool launch_logs_find_program(const struct launch_logs *logs, const char *origin,
                               char program[NAME_SIZE]);
+/* How much of a log is part of the launch: TURN_TO_END, unless an end was noted. */
+int64_t launch_logs_find_end(const struct launch_logs *logs, const char *origin);
 void launch_logs_free(struct launch_logs *logs);
 
 /* A log had been read this far when another took over. */
 void launch_logs_note_turn(const char *folder, const char *origin, int64_t until_bytes);
+/* The launch is over. If a log is still being written, note that the rest is no part of it. */
+void launch_logs_note_end(const char *path, const char *origin, int64_t end_bytes);
 /*
  * Replace the name with that of the program that writes a launch's log, if it can be told. With
  * `keeps_it`, note it for later readers.

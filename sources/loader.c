@@ -23,6 +23,7 @@ struct loaded_log {
     int fd;
     int64_t offset;
     int64_t size_bytes; /* when it was opened, if it is one of a launch's */
+    int64_t end_bytes;  /* what follows came after its launch was over */
     bool has_ended;
     struct twin twin;
     struct decoder *decoder;        /* NULL unless it is open */
@@ -104,6 +105,7 @@ static bool open_log(struct loader *loader, size_t index, struct error *error)
     char program[NAME_SIZE], folder[PATH_SIZE];
     struct file_status status;
 
+    log->end_bytes = launch_logs_find_end(&loader->files, origin);
     log->fd = file_open(path);
     if (log->fd < 0)
         return path_error(error, path);
@@ -116,7 +118,7 @@ static bool open_log(struct loader *loader, size_t index, struct error *error)
         sink = (struct sink){log, on_launch_frame, on_launch_event};
     }
     if (loader->is_launch) {
-        log->size_bytes = status.size_bytes;
+        log->size_bytes = MIN(status.size_bytes, log->end_bytes);
         log->twin = (struct twin){.own = sink, .repeats = sink_nowhere()};
         twin_read(&log->twin, path);
     } else if (status.kind == FILE_REGULAR) {
@@ -212,8 +214,11 @@ enum load_state loader_step(struct loader *loader, struct error *error)
             return LOAD_FAILED;
 
         struct loaded_log *log = &loader->logs[loader->turn.log];
-        const int64_t end_bytes =
-            MIN(loader->turn.until_bytes, twin_enter(&log->twin, log->decoder, log->offset));
+        if (log->offset >= log->end_bytes)
+            return end_log(loader, log, decoder_finish(log->decoder, error), error);
+
+        const int64_t end_bytes = MIN(MIN(loader->turn.until_bytes, log->end_bytes),
+                                      twin_enter(&log->twin, log->decoder, log->offset));
         const int64_t got = file_read(
             log->fd, buffer, (size_t)MIN(end_bytes - log->offset, READ_BYTES), PIPE_WAIT_MS);
         if (got == FILE_NOT_READY)

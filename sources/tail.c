@@ -368,7 +368,17 @@ static bool read_new_bytes(struct tail *tail, struct source *source, struct read
 
 bool tail_is_behind(const struct tail *tail)
 {
-    return tail->offset < tail->seen.size_bytes || tail->held_bytes > 0;
+    return tail->offset < MIN(tail->seen.size_bytes, tail->until_bytes) || tail->held_bytes > 0;
+}
+
+/* A test's game is ended only after the last read, and goes on drawing until then. */
+static void end_with_launch(const struct tail *tail, const struct source *source)
+{
+    if (tail->copy != NULL && !log_copy_finish(tail->copy))
+        report_erasure(tail, source);
+    if (tail->place == TAIL_IN_FOLDER && tail->decoder != NULL &&
+        tail->offset >= tail->seen.size_bytes && clock_now_ns() - tail->grew_ns < STALE_AFTER_NS)
+        launch_logs_note_end(tail->path, source->logs[tail->log].origin, tail->offset);
 }
 
 bool tail_finish(struct tail *tail, struct source *source)
@@ -378,9 +388,8 @@ bool tail_finish(struct tail *tail, struct source *source)
     decoder_flush(tail->decoder);
     if (source->is_finishing && tail->written_ns != INT64_MAX)
         decoder_check_closed(tail->decoder);
-    if (source->is_finishing && !source->launch_goes_on && tail->copy != NULL &&
-        !log_copy_finish(tail->copy))
-        report_erasure(tail, source);
+    if (source->is_finishing && !source->launch_goes_on && source->options.keeps_erased_logs)
+        end_with_launch(tail, source);
     if (progress != DECODER_DOUBTFUL && progress != DECODER_UNFINISHED)
         return true;
     announce(tail, source);

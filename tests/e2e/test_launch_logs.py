@@ -301,6 +301,21 @@ one.write(f"#exited,{{presents * 10**7}}\\n")
         self.check_gate("os.truncate(NAME, 0); two.seek(600)", 0)
 
 
+class Ending(LaunchCase):
+    def test_what_a_game_draws_while_it_is_being_ended_counts_nowhere(self):
+        body = """
+import signal, sys
+file = hud("game")
+signal.signal(signal.SIGTERM, lambda *_: (draw(file, 50, 100), sys.exit()))
+while True:
+    draw(file, 1, 10)
+    time.sleep(0.01)
+"""
+        live = self.start(body, "--duration", "2s").end()
+        for log in self.later():
+            self.assertEqual(lengths(log), lengths(live))
+
+
 class Names(Case):
     def setUp(self):
         super().setUp()
