@@ -4,7 +4,6 @@
 
 #include "core/monitor.h"
 #include "os/clock.h"
-#include "sources/decode/scenes.h"
 #include "tui/screens/history.h"
 #include "tui/screens/screen.h"
 #include "tui/terminal.h"
@@ -66,11 +65,9 @@ static void mark(struct dashboard *dashboard)
 static void name_mark(const struct dashboard *dashboard, const char *typed)
 {
     const struct mark *last = screen_stack_last_mark(&dashboard->stack);
-    char name[SECTION_NAME_SIZE];
 
-    scene_name(name, "mark", span_of(typed));
-    if (last != NULL && name[0] != '\0')
-        send_mark(dashboard, last->at_ns, name);
+    if (last != NULL && span_trim(span_of(typed)).length > 0)
+        send_mark(dashboard, last->at_ns, typed);
 }
 
 static void act(struct dashboard *dashboard, enum action action)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "session/past.h"
+#include "sources/decode/scenes.h"
 #include "tui/dashboard.h"
 #include "tui/terminal.h"
 
@@ -99,8 +100,14 @@ static void on_action(void *context, enum action action)
 static void on_mark(void *context, const struct log_event *mark)
 {
     const struct session *session = context;
+    struct log_event named = *mark;
+    char name[SECTION_NAME_SIZE];
 
-    session->input.hooks->mark(session->input.self, mark);
+    if (mark->key != NULL) {
+        scene_name(name, "mark", span_of(mark->key));
+        named.key = name;
+    }
+    session->input.hooks->mark(session->input.self, &named);
 }
 
 static void on_request(void *context, const struct request *request)
