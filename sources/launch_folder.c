@@ -1,14 +1,11 @@
 #include "sources/launch_folder.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "core/run/log_name.h"
 #include "layer/log_format.h"
-#include "os/directory.h"
 #include "os/file.h"
-#include "sources/twin.h"
 
 bool launch_folder_is(const char *path)
 {
@@ -59,72 +56,6 @@ unsigned launch_folder_log_number(const char *path)
         launch_folder_numbered_file(path, LAUNCH_KEPT_PREFIX, ++number, kept);
     while (strcmp(kept, path) != 0 && file_is(kept, FILE_REGULAR));
     return number;
-}
-
-/* Whether a file is one that the launch's frames are read from. */
-static bool is_read(const char *folder, const char *path)
-{
-    const char *name = text_base_name(path);
-    char last_copy[PATH_SIZE];
-
-    if (twin_only_repeats(path))
-        return false;
-    if (launch_folder_log_name(path) != name)
-        return !span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX KEPT_UNFINISHED);
-    text_format(last_copy, sizeof last_copy, "%s/" LAUNCH_KEPT_PREFIX KEPT_LAST "-%s", folder,
-                name);
-    return log_name_is_plausible(name) && !file_is(last_copy, FILE_REGULAR) &&
-           launch_record_owns(folder, name);
-}
-
-struct dated_log {
-    const char *path;
-    int64_t written_ns;
-};
-
-static int oldest_first(const void *left, const void *right)
-{
-    const struct dated_log *a = left, *b = right;
-
-    if (a->written_ns != b->written_ns)
-        return a->written_ns > b->written_ns ? 1 : -1;
-    return strcmp(a->path, b->path);
-}
-
-uint64_t launch_folder_logs(const char *folder, struct strings *logs)
-{
-    struct strings entries = {0};
-    struct file_status status;
-    uint64_t bytes = 0;
-    size_t count = 0;
-
-    directory_list(folder, &entries);
-
-    struct dated_log *found = memory_new(entries.count, sizeof *found);
-    for (size_t i = 0; i < entries.count; i++) {
-        const char *path = entries.items[i];
-
-        if (!is_read(folder, path) || !file_status_of(path, &status) ||
-            status.kind != FILE_REGULAR || status.size_bytes == 0 || launch_file_is_recording(path))
-            continue;
-        found[count++] = (struct dated_log){path, status.written_ns};
-        bytes += (uint64_t)status.size_bytes;
-    }
-    qsort(found, count, sizeof *found, oldest_first);
-    for (size_t i = 0; i < count; i++)
-        strings_add(logs, found[i].path);
-    free(found);
-    strings_free(&entries);
-    return bytes;
-}
-
-uint64_t launch_folder_bytes(const char *folder)
-{
-    struct strings logs = {0};
-    const uint64_t bytes = launch_folder_logs(folder, &logs);
-
-    strings_free(&logs);
-    return bytes;
 }
 
 bool launch_folder_append(const char *folder, const char *name, const char *signature,

@@ -1,4 +1,4 @@
-/* The folder of one launch: how to tell it from any other, and which logs it has. */
+/* The folder of one launch: how to tell it from any other, and how its files are named. */
 #ifndef FRAMETAIL_SOURCES_LAUNCH_FOLDER_H
 #define FRAMETAIL_SOURCES_LAUNCH_FOLDER_H
 
@@ -23,10 +23,6 @@ void launch_folder_numbered_file(const char *log_path, const char *prefix, unsig
                                  char path[PATH_SIZE]);
 /* Which of the logs of its name this is, from 1. The copies of erased ones come first. */
 unsigned launch_folder_log_number(const char *path);
-/* Add its logs that are not empty, in the order in which they ended, and return their bytes. */
-uint64_t launch_folder_logs(const char *folder, struct strings *logs);
-/* Only their bytes. */
-uint64_t launch_folder_bytes(const char *folder);
 /* Add a line to one of its hidden files in one write. A new file begins with the signature. */
 bool launch_folder_append(const char *folder, const char *name, const char *signature,
                           const char *line);

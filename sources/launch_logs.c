@@ -5,10 +5,12 @@
 #include <string.h>
 
 #include "core/run/log_name.h"
+#include "os/directory.h"
 #include "os/file.h"
 #include "os/proc.h"
 #include "sources/launch_folder.h"
 #include "sources/probe/writer.h"
+#include "sources/twin.h"
 
 #define SIGNATURE "#frametail-logs,1\n"
 #define NOTES_MAX_BYTES (256 << 20)
@@ -17,6 +19,72 @@
 #define TURN_WORD "turn\t"
 #define END_WORD "end\t"
 #define PROGRAM_WORD "program\t"
+
+/* Whether a file is one that the launch's frames are read from. */
+static bool is_read(const char *folder, const char *path)
+{
+    const char *name = text_base_name(path);
+    char last_copy[PATH_SIZE];
+
+    if (twin_only_repeats(path))
+        return false;
+    if (launch_folder_log_name(path) != name)
+        return !span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX KEPT_UNFINISHED);
+    text_format(last_copy, sizeof last_copy, "%s/" LAUNCH_KEPT_PREFIX KEPT_LAST "-%s", folder,
+                name);
+    return log_name_is_plausible(name) && !file_is(last_copy, FILE_REGULAR) &&
+           launch_record_owns(folder, name);
+}
+
+struct dated_log {
+    const char *path;
+    int64_t written_ns;
+};
+
+static int oldest_first(const void *left, const void *right)
+{
+    const struct dated_log *a = left, *b = right;
+
+    if (a->written_ns != b->written_ns)
+        return a->written_ns > b->written_ns ? 1 : -1;
+    return strcmp(a->path, b->path);
+}
+
+uint64_t launch_logs_list(const char *folder, struct strings *logs)
+{
+    struct strings entries = {0};
+    struct file_status status;
+    uint64_t bytes = 0;
+    size_t count = 0;
+
+    directory_list(folder, &entries);
+
+    struct dated_log *found = memory_new(entries.count, sizeof *found);
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *path = entries.items[i];
+
+        if (!is_read(folder, path) || !file_status_of(path, &status) ||
+            status.kind != FILE_REGULAR || status.size_bytes == 0 || launch_file_is_recording(path))
+            continue;
+        found[count++] = (struct dated_log){path, status.written_ns};
+        bytes += (uint64_t)status.size_bytes;
+    }
+    qsort(found, count, sizeof *found, oldest_first);
+    for (size_t i = 0; i < count; i++)
+        strings_add(logs, found[i].path);
+    free(found);
+    strings_free(&entries);
+    return bytes;
+}
+
+uint64_t launch_logs_bytes(const char *folder)
+{
+    struct strings logs = {0};
+    const uint64_t bytes = launch_logs_list(folder, &logs);
+
+    strings_free(&logs);
+    return bytes;
+}
 
 static char *read_notes(const char *folder)
 {
@@ -46,7 +114,7 @@ struct launch_logs launch_logs_of(const char *folder)
     struct launch_logs logs = {.notes = read_notes(folder)};
 
     logs.next_line = logs.notes;
-    logs.size_bytes = launch_folder_logs(folder, &logs.paths);
+    logs.size_bytes = launch_logs_list(folder, &logs.paths);
     for (size_t i = 0; i < logs.paths.count; i++)
         add_origin(&logs, logs.paths.items[i]);
     return logs;

@@ -26,6 +26,11 @@ struct launch_logs {
     size_t next_log;       /* after the turns that were noted, each log is read to its end */
 };
 
+/* Add a launch's logs that are not empty, in the order in which they ended, and return their bytes.
+ */
+uint64_t launch_logs_list(const char *folder, struct strings *logs);
+/* Only their bytes. */
+uint64_t launch_logs_bytes(const char *folder);
 /* A log's name, and its number if it is not the first of that name. */
 void launch_logs_origin(const char *path, unsigned number, char origin[ORIGIN_SIZE]);
 

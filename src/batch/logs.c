@@ -9,6 +9,7 @@
 #include "os/directory.h"
 #include "session/console.h"
 #include "sources/launch_folder.h"
+#include "sources/launch_logs.h"
 
 /* A folder that is not searched is only looked into, since it may be a very large tree. */
 #define GLANCED_FOLDERS_MAX 200
@@ -31,7 +32,7 @@ static bool proves_to_be_log(const char *path, struct column_choice column)
 
 static bool has_launched_logs(const char *folder)
 {
-    return launch_folder_is(folder) && launch_folder_bytes(folder) > 0;
+    return launch_folder_is(folder) && launch_logs_bytes(folder) > 0;
 }
 
 /* A launch that was pruned has no journal, and is a folder like any other. */

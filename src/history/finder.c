@@ -8,6 +8,7 @@
 #include "os/clock.h"
 #include "os/directory.h"
 #include "sources/launch_folder.h"
+#include "sources/launch_logs.h"
 #include "sources/launch_record.h"
 
 static void take_launch(struct history_row *row, const struct past_launch *launch)
@@ -107,7 +108,7 @@ static void visit_folder(struct history_finder *finder, const char *path)
     for (size_t i = entries.count; i-- > 0;)
         if (!is_launch || is_users_log(path, entries.items[i]))
             strings_add(&finder->unvisited, entries.items[i]);
-    if (is_launch && (finder->unvisited.count == before || launch_folder_logs(path, &logs) > 0))
+    if (is_launch && (finder->unvisited.count == before || launch_logs_list(path, &logs) > 0))
         add_found_launch(finder, path);
     strings_free(&entries);
     strings_free(&logs);

@@ -10,6 +10,7 @@
 #include "os/clock.h"
 #include "output/format.h"
 #include "sources/launch_folder.h"
+#include "sources/launch_logs.h"
 
 #define EARLIER_MAX 4
 #define PATIENCE_NS (300 * NS_PER_MS)
@@ -77,7 +78,7 @@ static void list_earlier(struct last_run *last, const char *log_path)
         const struct past_launch *launch = &last->launches.items[i];
 
         if (is_earlier && strcmp(launch->program, program) == 0 &&
-            launch_folder_bytes(launch->folder) > 0)
+            launch_logs_bytes(launch->folder) > 0)
             last->earlier[last->count++] = (struct earlier){.launch = launch, .avg_fps = NAN};
         is_earlier |= strcmp(text_base_name(launch->folder), text_base_name(folder)) == 0;
     }

@@ -12,6 +12,7 @@
 #include "session/input.h"
 #include "session/launch_keeper.h"
 #include "sources/launch_folder.h"
+#include "sources/launch_logs.h"
 
 #define QUIET_START_NS (5 * NS_PER_S)
 
@@ -205,7 +206,7 @@ static void close_input(void *self, bool can_print)
         leave_game(launch, can_print);
     if (goes_on(launch))
         *launch->plan.running_pid = launch->game.processes.pid;
-    else if (!launch->has_game && launch_folder_bytes(launch->plan.folder) == 0)
+    else if (!launch->has_game && launch_logs_bytes(launch->plan.folder) == 0)
         launches_remove(launch->plan.folder);
     else
         launch_keeper_close(&launch->keeper);
