@@ -34,12 +34,18 @@ class Stored(Case):
         self.assertEqual((average["a"]["mean"], average["b"]["mean"]), (140.928885706, 102.096445503))
 
     def test_a_launch_with_a_layers_log_and_a_dropped_section(self):
-        log = self.report(*(FIXTURES / "stored-1.2.0").iterdir(), "--hitches", "--min", "avg_fps=1")
+        log = self.report(*(FIXTURES / "stored-1.2.0").glob("game_*"), "--hitches", "--min", "avg_fps=1")
         self.assertEqual((log["streams"][0]["frames"], frames_of(log), log["set_aside_s"]), (168, 143, 0.94528642))
         self.assertEqual(
             [hitch["cause"]["evidence"].partition(",")[0] for hitch in log["hitches"]],
             ["pipelines created: 31", "pipelines created: 59"],
         )
+
+    def test_a_launch_with_turns_a_twin_and_a_named_mark(self):
+        log = self.report(*(FIXTURES / "stored-1.2.0").glob("gears_*"), "--section", "all")
+        self.assertEqual([each["frames"] for each in log["streams"]], [491, 257])
+        self.assertEqual((log["last_mark"]["name"], log["notes"]["Build"]), ("zink", "7"))
+        self.assertEqual((log["process"], log["notes"]["CPU"]), ("glxgears.x86_64-linux-gnu", "AMD EPYC"))
 
     def test_a_configuration_file(self):
         self.write("home/.config/frametail/config", (STORED / "config").read_text())
