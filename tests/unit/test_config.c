@@ -163,9 +163,10 @@ static void a_saved_view_changes_its_own_lines_and_no_others(void **state)
         {"--no-mouse ; caf\xE9\nwindow   2m\nlow_bandwidth\nglyphs ascii\nwindow=1s\n",
          "mouse = no  ; caf\xE9\nwindow   2m\nlow-bandwidth = no\nglyphs ascii\nwindow = 2m\n"},
     };
-    struct rewriting rewriting = {.view = {{.glyphs = GLYPHS_AUTOMATIC, .ignores_mouse = true},
-                                           120 * NS_PER_S,
-                                           LOW_PERCENTILE}};
+    struct rewriting rewriting = {
+        .view = {.options = {.glyphs = GLYPHS_AUTOMATIC, .ignores_mouse = true},
+                 .window_ns = 120 * NS_PER_S,
+                 .lows = LOW_PERCENTILE}};
     size_t length = 0;
 
     (void)state;
