@@ -6,7 +6,8 @@ set -eu
 
 machine=$(uname -m)
 export host="$machine-linux-musl" system=Linux
-export CC="$prefix/cc" CFLAGS="-O1 -fstack-protector-strong"
+# With a section for each function, the link can leave out those that nothing calls.
+export CC="$prefix/cc" CFLAGS="-O1 -fstack-protector-strong -ffunction-sections -fdata-sections"
 
 # musl-gcc, changed to link statically and still load at a random address.
 mkdir -p "$prefix/kernel"
@@ -24,7 +25,7 @@ library ncurses
 cp /usr/share/doc/musl/copyright "$prefix/licences/musl.txt"
 # With no tests to link, the objects need no machine code beside what LTO reads.
 # The Vulkan layer runs inside games, so it is built for glibc.
-lto=-flto=auto program frametail --disable-tests --enable-layer LAYER_CC=gcc
+lto=-flto=auto program frametail --disable-tests --enable-layer LAYER_CC=gcc LDFLAGS=-Wl,--gc-sections
 
 gather "$packages/static" frametail strip
 name=frametail-$version-linux-$machine
