@@ -192,14 +192,6 @@ static void tell_outcome(const struct export_job *job, enum export_format format
     messages_free(&warnings);
 }
 
-static bool has_ending(const char *path, const char *ending)
-{
-    const struct span name = span_of(path);
-
-    return name.length >= strlen(ending) &&
-           span_equals_ignoring_case(span_after(name, name.length - strlen(ending)), ending);
-}
-
 /* A name may ask for a page, which another command writes. Returns how, or NULL. */
 static const char *page_advice(const char *path)
 {
@@ -214,7 +206,7 @@ static const char *page_advice(const char *path)
     };
 
     for (size_t i = 0; i < COUNT_OF(pages); i++)
-        if (has_ending(path, pages[i].ending))
+        if (span_ends_with(span_of(path), pages[i].ending))
             return pages[i].advice;
     return NULL;
 }
@@ -248,7 +240,7 @@ static bool export_game(const struct common_options *common, struct export_optio
                          "--until",
                          path_label(request.path));
     if (format == AS_NAME_SAYS)
-        format = has_ending(path, ".json") ? AS_TRACE : AS_RECORDING;
+        format = span_ends_with(span_of(path), ".json") ? AS_TRACE : AS_RECORDING;
     if (format != AS_RECORDING && !snapshot_has_intervals(request.game))
         return error_set(error, "%s: the log's display times are faulty; try --frames presented",
                          path_label(request.path));
