@@ -78,6 +78,10 @@ static inline char to_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
+static inline bool is_letter(char c)
+{
+    return to_lower(c) >= 'a' && to_lower(c) <= 'z';
+}
 
 /* Room for the cell of any text that fits in `size` bytes. */
 #define CSV_CELL_SIZE(size) (2 * (size) + 4)

@@ -56,8 +56,8 @@ void shell_draft_cut(struct shell_draft *draft, size_t length)
 bool shell_is_plain(const char *value)
 {
     for (; *value != '\0'; value++)
-        if (!is_digit(*value) && !(to_lower(*value) >= 'a' && to_lower(*value) <= 'z') &&
-            (unsigned char)*value < 0x80 && strchr(shell_syntax.plain_signs, *value) == NULL)
+        if (!is_digit(*value) && !is_letter(*value) && (unsigned char)*value < 0x80 &&
+            strchr(shell_syntax.plain_signs, *value) == NULL)
             return false;
     return true;
 }

@@ -100,8 +100,8 @@ static void set_add(json_t *set, const char *name)
 
 static bool is_plain(char c, const char *signs)
 {
-    return (unsigned char)c >= 0x80 || is_digit(c) || c == ' ' ||
-           (to_lower(c) >= 'a' && to_lower(c) <= 'z') || strchr(signs, c) != NULL;
+    return (unsigned char)c >= 0x80 || is_digit(c) || c == ' ' || is_letter(c) ||
+           strchr(signs, c) != NULL;
 }
 
 static bool has_only(const char *text, const char *signs)

@@ -89,7 +89,7 @@ bool log_name_is_origin(const char *name, const char *origin)
         return false;
     const char *rest = origin + strlen(start);
     if (*rest == '.')
-        for (rest++; to_lower(*rest) >= 'a' && to_lower(*rest) <= 'z';)
+        for (rest++; is_letter(*rest);)
             rest++;
     return *rest == '\0' || span_starts_with(span_of(rest), LOG_NAME_NUMBER_PREFIX);
 }

@@ -59,11 +59,6 @@ static const char kernel_words[] =
     "fsync generic gentoo hardened liquorix lowlatency lqx lts manjaro microsoft neptune nobara "
     "oem pve rc rt standard surface tkg v valve windows wsl x xanmod zen";
 
-static bool is_letter(char c)
-{
-    return to_lower(c) >= 'a' && to_lower(c) <= 'z';
-}
-
 static bool is_capital(char c)
 {
     return c >= 'A' && c <= 'Z';
