@@ -58,9 +58,9 @@ bool player_enter(struct player *player, struct monitor *monitor, uint64_t run_k
                   struct display_options display);
 /* The buffer has forgotten its start. False if none of the run's frames are left. */
 bool player_follow_start(struct player *player);
-/* Let go of the monitor, and of all that made seeking quick. */
 /* Count time from the start of the run that the monitor now follows. */
 void player_follow_pick(struct player *player);
+/* Let go of the monitor, and of all that made seeking quick. */
 void player_leave(struct player *player);
 
 /* Load some more, or play on. */
