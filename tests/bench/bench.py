@@ -20,7 +20,7 @@ from common import Bench, generate, run, say
 from evenings import bench_evenings, bench_long
 from impact import bench_impact
 from layer_cost import bench_layer_cost
-from live import Screen, Usage, cpu_s, measure_live, peak_resident_mib
+from live import Screen, Usage, measure_live, peak_resident_mib
 from past import bench_past
 from reading import bench_cores, bench_instructions, bench_report
 from shaders import bench_shaders
@@ -161,32 +161,23 @@ def bench_replay(bench: Bench) -> None:
         pass_s = statistics.median(run([bench.frametail, "report", "--json", str(log)]).cpu_s for _ in range(3))
         with Screen([bench.frametail, "replay", str(log)]) as screen:
 
-            def cost_s(keys: bytes) -> float:
-                before_s = cpu_s(screen.process.pid)
-                screen.press(keys)
-                while True:
-                    so_far_s = cpu_s(screen.process.pid)
-                    screen.drain(0.2)
-                    if cpu_s(screen.process.pid) - so_far_s < 0.005:
-                        return cpu_s(screen.process.pid) - before_s
-
             def go_to() -> bytes:
                 return b"t%d\r" % chance.randrange(7000)
 
             screen.time_until(b"Trends")
             screen.press(b" ")
             screen.drain(4)
-            seeks_s = [cost_s(go_to()) for _ in range(SEEKS)]
-            cost_s(b"t7000\r")
-            lefts_s = cost_s(b"\x1bOD" * 30)
-            cost_s(b"at7000\r")
-            range_s = statistics.median(cost_s(b"b") for _ in range(5))
-            cost_s(b"t0\rat7200\r")
-            whole_s = cost_s(b"b")
+            seeks_s = [screen.cost_s(go_to()) for _ in range(SEEKS)]
+            screen.cost_s(b"t7000\r")
+            lefts_s = screen.cost_s(b"\x1bOD" * 30)
+            screen.cost_s(b"at7000\r")
+            range_s = statistics.median(screen.cost_s(b"b") for _ in range(5))
+            screen.cost_s(b"t0\rat7200\r")
+            whole_s = screen.cost_s(b"b")
             resident_mib = peak_resident_mib(screen.process.pid)
-            cost_s(b"+" * 10)
+            screen.cost_s(b"+" * 10)
             screen.drain(3)
-            wide_s = [cost_s(go_to()) for _ in range(SEEKS)]
+            wide_s = [screen.cost_s(go_to()) for _ in range(SEEKS)]
             wide_mib = peak_resident_mib(screen.process.pid)
         say(
             f"{title}: a seek",

@@ -91,6 +91,16 @@ class Screen:
         while time.monotonic() < end:
             self.read(end - time.monotonic())
 
+    def cost_s(self, keys: bytes) -> float:
+        """The CPU seconds from pressing these until it is idle again."""
+        before_s = cpu_s(self.process.pid)
+        self.press(keys)
+        while True:
+            so_far_s = cpu_s(self.process.pid)
+            self.drain(0.2)
+            if cpu_s(self.process.pid) - so_far_s < 0.005:
+                return cpu_s(self.process.pid) - before_s
+
     def time_until(self, wanted: bytes) -> float:
         start, self.recent = time.monotonic(), self.recent[1 - len(QUESTION) :]
         while wanted not in self.recent:

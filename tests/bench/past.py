@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common import Bench, generate, run, say
-from live import Screen, cpu_s, peak_resident_mib
+from live import Screen, peak_resident_mib
 
 FPS = 240
 HOUR_ROWS = 3600 * FPS
@@ -21,25 +21,14 @@ class Visit(NamedTuple):
     reach: str
 
 
-def settle(screen: Screen, keys: bytes) -> float:
-    """The CPU seconds until it is idle again."""
-    before_s = cpu_s(screen.process.pid)
-    screen.press(keys)
-    while True:
-        so_far_s = cpu_s(screen.process.pid)
-        screen.drain(0.3)
-        if cpu_s(screen.process.pid) - so_far_s < 0.01:
-            return cpu_s(screen.process.pid) - before_s
-
-
 def visit(bench: Bench, log: Path) -> Visit:
     with Screen([bench.frametail, str(log)]) as screen:
         screen.time_until(b"Trends")
-        settle(screen, b"")
+        screen.cost_s(b"")
         live_mib = peak_resident_mib(screen.process.pid)
-        first_s = settle(screen, b"N")
-        later_s = statistics.median(settle(screen, b"N") for _ in range(9))
-        settle(screen, b"\x1bOHa\x1bOCb\x1bOH")
+        first_s = screen.cost_s(b"N")
+        later_s = statistics.median(screen.cost_s(b"N") for _ in range(9))
+        screen.cost_s(b"\x1bOHa\x1bOCb\x1bOH")
         screen.press(b"\x0c")
         screen.time_until(b"IN THE PAST")
         reach = re.findall(rb"paused (.*?) IN THE PAST", screen.recent)[-1].decode()
