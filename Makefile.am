@@ -21,7 +21,7 @@ libframetail_a_SOURCES = \
 	sources/log_copy.h sources/log_index.c sources/log_index.h sources/mark_mailbox.c \
 	sources/mark_mailbox.h sources/pipe.c sources/source.c sources/source.h sources/tail.c \
 	sources/tail.h sources/twin.c sources/twin.h sources/usual_folders.c \
-	sources/usual_folders.h \
+	sources/usual_folders.h sources/decode/animation.c sources/decode/animation.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
@@ -67,17 +67,20 @@ libframetail_a_SOURCES = \
 	src/compare/layout_pattern.h src/compare/likeness.c src/compare/likeness.h \
 	src/compare/review.c src/compare/review.h src/compare/review_parts.c \
 	src/compare/review_parts.h src/compare/runs.c src/compare/runs.h src/compare/statistics.c \
-	src/compare/statistics.h src/compare/warnings.c \
+	src/compare/statistics.h src/compare/warnings.c src/core/bad_pacing.c \
+	src/core/bad_pacing.h \
 	src/core/bell.c src/core/bell.h src/core/cadence.c src/core/cadence.h \
 	src/core/clock_link.h src/core/figures.c src/core/figures.h src/core/frame.c \
 	src/core/frame.h src/core/histogram.c src/core/histogram.h src/core/history.c \
 	src/core/history.h src/core/hitch.c src/core/hitch.h src/core/hitch_finder.c \
-	src/core/hitch_finder.h src/core/input_status.h src/core/metadata.c src/core/metadata.h \
+	src/core/hitch_finder.h src/core/input_status.h src/core/median.c src/core/median.h \
+	src/core/metadata.c src/core/metadata.h \
 	src/core/metric.c src/core/metric.h src/core/monitor.c src/core/monitor.h \
 	src/core/options.h src/core/reading_timeline.c src/core/reading_timeline.h \
 	src/core/readings.c src/core/readings.h src/core/sensors.c src/core/sensors.h \
 	src/core/series.c src/core/series.h src/core/sink.c src/core/sink.h src/core/snapshot.c \
-	src/core/snapshot.h src/core/timeline.c src/core/timeline.h src/core/unit_doubt.c \
+	src/core/snapshot.h src/core/snapshot_context.c src/core/timeline.c src/core/timeline.h \
+	src/core/unit_doubt.c \
 	src/core/unit_doubt.h src/core/value.c src/core/value.h src/core/window.c \
 	src/core/window.h \
 	src/core/cause/cause.c src/core/cause/cause.h src/core/cause/cause_finder.c \
@@ -92,7 +95,8 @@ libframetail_a_SOURCES = \
 	src/core/mark/effect.c src/core/mark/effect.h src/core/mark/trail.c src/core/mark/trail.h \
 	src/core/run/command_note.c src/core/run/command_note.h src/core/run/focus.c \
 	src/core/run/focus.h src/core/run/game.c src/core/run/game.h src/core/run/log_name.c \
-	src/core/run/log_name.h src/core/run/marks.c src/core/run/marks.h \
+	src/core/run/log_name.h src/core/run/marks.c src/core/run/marks.h src/core/run/modes.c \
+	src/core/run/modes.h \
 	src/core/run/picture.c src/core/run/picture.h \
 	src/core/run/process_name.c src/core/run/process_name.h src/core/run/run.c \
 	src/core/run/run.h src/core/run/samples.c src/core/run/samples.h src/core/run/stream.c \

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "os/allocation.h"
+#include "sources/decode/animation.h"
 #include "sources/decode/clock_check.h"
 #include "sources/formats/formats.h"
 
@@ -51,6 +52,8 @@ static const struct {
 /* One run's parallel arrays. Sensors have a time axis of their own. */
 struct arrays {
     const json_t *times, *presented, *displayed, *dropped, *modes;
+    const json_t *in_present,
+        *until_displayed; /* NULL unless animation error is derived from them */
     const json_t *arrays[COUNT_OF(array_names)];
     const json_t *sensor_times, *sensors[COUNT_OF(sensor_names)];
     bool knows_fate;
@@ -78,7 +81,7 @@ static struct span string_at(const json_t *object, const char *key)
 static bool has_any(const json_t *array)
 {
     for (size_t i = 0; i < json_array_size(array); i++)
-        if (number_at(array, i) > 0)
+        if (fabs(number_at(array, i)) > 0)
             return true;
     return false;
 }
@@ -99,6 +102,11 @@ static struct arrays find_arrays(const json_t *object)
     const json_t *sensor = NULL;
 
     run.knows_fate = has_any(run.displayed) || has_any(run.dropped);
+    if (!has_any(json_object_get(data, "AnimationError")) &&
+        has_any(json_object_get(data, "MsInPresentAPI"))) {
+        run.in_present = json_object_get(data, "MsInPresentAPI");
+        run.until_displayed = json_object_get(data, "MsUntilDisplayed");
+    }
     for (size_t i = 0; i < COUNT_OF(array_names); i++)
         run.arrays[i] = json_object_get(data, array_names[i].name);
     json_object_foreach (sensors, key, sensor) {
@@ -164,6 +172,7 @@ static void read_run(struct reader *reader, const json_t *object, bool is_first)
     const bool has_generated = has_generated_frames(run.presented);
     const double first_sample_s = number_at(run.sensor_times, 0);
     struct clock_check clock = {.kind = CLOCK_SECONDS_OR_MS};
+    struct animation animation = animation_start();
     size_t sensor_index = 0;
     /* MeasureTime runs on across runs, also when the earlier ones have been removed. */
     const double least_s = is_first ? 1 : 0;
@@ -172,7 +181,7 @@ static void read_run(struct reader *reader, const json_t *object, bool is_first)
     for (size_t i = 0; i < json_array_size(run.presented); i++) {
         while (number_at(run.sensor_times, sensor_index + 1) <= time_s)
             sensor_index++;
-        const struct frame frame = frame_at(&run, i, sensor_index, has_generated);
+        struct frame frame = frame_at(&run, i, sensor_index, has_generated);
         const int64_t interval_ns =
             frame.interval_ns[SERIES_PRESENTED] + frame.interval_ns[SERIES_RENDERED];
         const double interval_ms = ns_to_ms(interval_ns);
@@ -184,6 +193,10 @@ static void read_run(struct reader *reader, const json_t *object, bool is_first)
         } else {
             const double gap_ms = clock_follow(&clock, number_at(run.times, i), interval_ms);
             time_s += ns_to_s(interval_ns) + gap_ms / 1000;
+            animation_derive(&animation,
+                             (struct present_times){number_at(run.in_present, i),
+                                                    number_at(run.until_displayed, i), NAN},
+                             &frame);
             clock_emit(reader, &frame, gap_ms);
         }
     }

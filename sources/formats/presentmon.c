@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "sources/decode/animation.h"
 #include "sources/decode/clock_check.h"
 #include "sources/formats/formats.h"
 
@@ -27,6 +28,7 @@ enum field {
     DROPPED,
     UNTIL_DISPLAYED,
     DISPLAY_LATENCY,
+    IN_PRESENT,
     FRAME_TYPE,
     PRESENT_MODE,
     POWER_LIMITED,
@@ -57,6 +59,7 @@ static const struct column_name column_names[] = {
     {"Dropped", DROPPED},
     {"MsUntilDisplayed", UNTIL_DISPLAYED},
     {"DisplayLatency", DISPLAY_LATENCY},
+    {"MsInPresentAPI", IN_PRESENT},
     {"FrameType", FRAME_TYPE},
     {"PresentMode", PRESENT_MODE},
     {"GPUPowerLimited", POWER_LIMITED},
@@ -166,6 +169,7 @@ struct timing {
         double reading;
         int64_t interval_ns;
         bool is_generated;
+        struct animation animation;
     } streams[STREAMS_MAX];
     /* A long frame on a clock that is read at its start waits for its stream's next row. */
     struct waiting_row {
@@ -187,6 +191,7 @@ struct presentmon {
     size_t known_count;
     struct spellings modes, frame_types;
     struct timing time;
+    bool derives_animation_error;
 };
 
 static bool recognises(const struct header *header)
@@ -246,6 +251,9 @@ static void start(struct reader *reader, const struct header *header)
     header_map_values(header, time_names, COUNT_OF(time_names), &state->times);
     sensor_columns_start(&state->sensors, header, sensor_names, COUNT_OF(sensor_names));
     start_timing(&state->time, header);
+    state->derives_animation_error =
+        !header_has(header, "MsAnimationError") && !header_has(header, "AnimationError") &&
+        (columns[IN_PRESENT] != NO_COLUMN || columns[DISPLAY_LATENCY] != NO_COLUMN);
     reader_check_separators(reader, interval_column(columns), SCALE_UNITS);
     sample_check_start(&reader->samples, header, interval_column(columns));
     /* Its own clock reports fewer missing rows than that as gaps. */
@@ -477,9 +485,24 @@ static struct timed_stream *find_stream(struct timing *time, uint64_t key)
             if (time->streams[i].last_row < time->streams[time->latest].last_row)
                 time->latest = i;
     }
-    time->streams[time->latest] = (struct timed_stream){
-        .key = key, .reading = NAN, .clock = {.kind = time->kind, .is_late = time->is_late}};
+    time->streams[time->latest] =
+        (struct timed_stream){.key = key,
+                              .reading = NAN,
+                              .clock = {.kind = time->kind, .is_late = time->is_late},
+                              .animation = animation_start()};
     return &time->streams[time->latest];
+}
+
+static void derive_animation_error(struct presentmon *state, const struct reader *reader,
+                                   const struct row *row, struct frame *frame)
+{
+    const int *columns = reader->column_of;
+
+    animation_derive(&find_stream(&state->time, reader->id.key)->animation,
+                     (struct present_times){row_number(row, columns[IN_PRESENT]),
+                                            row_number(row, columns[UNTIL_DISPLAYED]),
+                                            row_number(row, columns[DISPLAY_LATENCY])},
+                     frame);
 }
 
 /* Dates are in local time, which skips an hour in spring. */
@@ -629,6 +652,8 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     } else {
         frame_set(&frame, VALUE_CPU_BUSY_MS, cpu_busy_ms);
     }
+    if (state->derives_animation_error)
+        derive_animation_error(state, reader, row, &frame);
     frame.mode =
         (uint8_t)spellings_read(&state->modes, row_cell(row, columns[PRESENT_MODE]), mode_named);
     if (reader->is_first_row)

@@ -121,7 +121,8 @@ static bool add_requirement(struct gate *gate, const char *text, bool is_maximum
     static const struct unit *const units[] = {[METRIC_UNIT_NONE] = units_none,
                                                [METRIC_UNIT_FPS] = units_fps,
                                                [METRIC_UNIT_MS] = units_ms,
-                                               [METRIC_UNIT_WATTS] = units_watts};
+                                               [METRIC_UNIT_WATTS] = units_watts,
+                                               [METRIC_UNIT_PERCENT] = units_percent};
     struct requirement requirement = {.is_maximum = is_maximum};
     const struct span key = {text, strcspn(text, "=")};
 

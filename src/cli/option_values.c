@@ -13,6 +13,7 @@
 const struct unit units_none[] = {{"", 1}, {0}};
 const struct unit units_fps[] = {{"", 1}, {"fps", 1}, {"hz", 1}, {0}};
 const struct unit units_ms[] = {{"", 1}, {"ms", 1}, {"s", 1000}, {0}};
+const struct unit units_percent[] = {{"", 1}, {"%", 1}, {0}};
 const struct unit units_time[] = {
     {"", 1},         {"ms", 1e-3}, {"s", 1},       {"sec", 1},      {"second", 1}, {"seconds", 1},
     {"m", 60},       {"min", 60},  {"minute", 60}, {"minutes", 60}, {"h", 3600},   {"hour", 3600},
@@ -208,10 +209,9 @@ bool parse_gigabytes(const struct argument *argument, struct error *error)
 
 bool parse_percent(const struct argument *argument, struct error *error)
 {
-    static const struct unit units[] = {{"", 1}, {"%", 1}, {0}};
     double *pct = argument->target;
 
-    if (!quantity_read(argument->text, units, ZERO_ALLOWED, pct, error))
+    if (!quantity_read(argument->text, units_percent, ZERO_ALLOWED, pct, error))
         return false;
     if (*pct > 0 && *pct < 1 && strchr(argument->text, '%') == NULL)
         return error_set(error, "ambiguous: write %g%% or %g%%", *pct, 100 * *pct);

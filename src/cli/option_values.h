@@ -11,8 +11,8 @@ struct unit {
     double scale;
 };
 
-extern const struct unit units_none[], units_fps[], units_ms[], units_time[], units_multiple[],
-    units_gigabytes[];
+extern const struct unit units_none[], units_fps[], units_ms[], units_percent[], units_time[],
+    units_multiple[], units_gigabytes[];
 
 enum zero { ZERO_REFUSED, ZERO_ALLOWED };
 

@@ -25,12 +25,11 @@ static bool parse_metric(const struct argument *argument, struct error *error)
 
 static bool parse_percentile(const struct argument *argument, struct error *error)
 {
-    static const struct unit units[] = {{"", 1}, {"%", 1}, {0}};
     enum metric metric = METRIC_AVG_FPS;
     double percent = 0;
     size_t slot = 0;
 
-    return quantity_read(argument->text, units, ZERO_REFUSED, &percent, error) &&
+    return quantity_read(argument->text, units_percent, ZERO_REFUSED, &percent, error) &&
            (metric_of_percentile(percent, &metric) ||
             error_set(error, "must be under 100, with three decimals at most")) &&
            find_slot(argument->target, metric, &slot, error);

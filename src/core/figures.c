@@ -121,8 +121,9 @@ enum feel figures_feel(const struct figures *figures)
 {
     if (figures->hitches > 0 && figures->hitch_ms_per_s >= HITCHING_MS_PER_S)
         return figures->hitch_ms_per_s >= HEAVY_MS_PER_S ? FEEL_HEAVY_HITCHING : FEEL_HITCHING;
-    if (figures->calm_variation_ms >= UNEVEN_LEAST_MS &&
-        figures->calm_variation_ms >= UNEVEN_LEAST_SHARE * figures->calm_avg_ms)
+    if (bad_pacing_is_seen(&figures->bad_pacing) ||
+        (figures->calm_variation_ms >= UNEVEN_LEAST_MS &&
+         figures->calm_variation_ms >= UNEVEN_LEAST_SHARE * figures->calm_avg_ms))
         return FEEL_UNEVEN;
     if (figures->calm_low_share < VARYING_BELOW_SHARE)
         return FEEL_VARYING;

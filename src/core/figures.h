@@ -2,8 +2,7 @@
 #ifndef FRAMETAIL_CORE_FIGURES_H
 #define FRAMETAIL_CORE_FIGURES_H
 
-#include "core/histogram.h"
-#include "core/limit/verdict.h"
+#include "core/bad_pacing.h"
 
 enum low_depth { LOW_1, LOW_01, LOW_DEPTH_COUNT };
 
@@ -27,6 +26,7 @@ struct figures {
     /* These three leave the hitches out. */
     double calm_variation_ms, calm_avg_ms;
     double calm_low_share; /* the 1% low over the average */
+    struct bad_pacing bad_pacing;
 };
 
 /* Worst first, after unknown. */

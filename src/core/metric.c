@@ -20,6 +20,20 @@ enum value_kind metric_latency_kind(const struct snapshot *snapshot)
     return VALUE_COUNT;
 }
 
+enum value_kind metric_own_latency(enum metric metric)
+{
+    switch (metric) {
+    case METRIC_PC_LATENCY_MS:
+        return VALUE_PC_LATENCY_MS;
+    case METRIC_INPUT_LATENCY_MS:
+        return VALUE_INPUT_LATENCY_MS;
+    case METRIC_DISPLAY_LATENCY_MS:
+        return VALUE_DISPLAY_LATENCY_MS;
+    default:
+        return VALUE_COUNT;
+    }
+}
+
 /* clang-format off */
 const struct metric_info metric_info[METRIC_COUNT + 1] = {
     [METRIC_AVG_FPS] = {
@@ -72,7 +86,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
     },
     [METRIC_LATENCY_MS] = {
         .key = "latency_ms", .label = "latency ms", .phrase = "latency",
-        .chart_title = "Latency, ms (lower is better)", .is_charted = true,
+        .chart_title = "Latency, ms (lower is better)",
         .prometheus_name = "run_latency_seconds", .prometheus_scale = 1e-3,
         .unit = METRIC_UNIT_MS, .decimals = 1, .table_decimals = 1,
         .reading_kind = metric_latency_kind, .why_unknown = "the log has no latency",
@@ -113,6 +127,57 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
         .unit = METRIC_UNIT_NONE, .decimals = 2, .table_decimals = 1,
         .why_unknown = "too few frames",
         .lower_is_better = true, .is_compared = true, .can_be_zero = true,
+    },
+    [METRIC_ANIMATION_ERROR_MS] = {
+        .key = "animation_error_ms", .label = "anim. error", .phrase = "animation error",
+        .chart_title = "Mean animation error, ms (lower is better)", .is_charted = true,
+        .prometheus_name = "run_animation_error_seconds", .prometheus_scale = 1e-3,
+        .unit = METRIC_UNIT_MS, .decimals = 2, .table_decimals = 2,
+        .why_unknown = "the log has no animation error, nor the times that it follows from",
+        .lower_is_better = true, .is_compared = true, .can_be_zero = true, .needs_readings = true,
+    },
+    [METRIC_DISPLAYED_FPS] = {
+        .key = "displayed_fps", .label = "displayed", .phrase = "displayed rate",
+        .chart_title = "Displayed FPS (higher is better)",
+        .prometheus_name = "run_displayed_fps", .prometheus_scale = 1,
+        .unit = METRIC_UNIT_FPS, .decimals = 2, .table_decimals = 1,
+        .why_unknown = "the log does not say which frames were displayed",
+        .is_compared = true, .needs_readings = true,
+    },
+    [METRIC_DROPPED_PCT] = {
+        .key = "dropped_pct", .label = "dropped %", .phrase = "share of dropped frames",
+        .chart_title = "Frames that never reached the screen, % (lower is better)",
+        .prometheus_name = "run_dropped_frames_ratio", .prometheus_scale = 1e-2,
+        .unit = METRIC_UNIT_PERCENT, .decimals = 2, .table_decimals = 1,
+        .why_unknown = "the log does not say which frames were displayed",
+        .lower_is_better = true, .is_compared = true, .can_be_zero = true, .needs_readings = true,
+    },
+    [METRIC_PC_LATENCY_MS] = {
+        .key = "pc_latency_ms", .label = "PC latency", .phrase = "PC latency",
+        .chart_title = "Mean PC latency, ms (lower is better)", .is_charted = true,
+        .prometheus_name = "run_pc_latency_seconds", .prometheus_scale = 1e-3,
+        .unit = METRIC_UNIT_MS, .decimals = 1, .table_decimals = 1,
+        .why_unknown = "the log has no PC latency",
+        .from_samples = SAMPLES_TELL_VALUE, .lower_is_better = true, .is_compared = true,
+        .needs_readings = true,
+    },
+    [METRIC_INPUT_LATENCY_MS] = {
+        .key = "input_latency_ms", .label = "input lag", .phrase = "input lag",
+        .chart_title = "Mean input lag, ms (lower is better)", .is_charted = true,
+        .prometheus_name = "run_input_latency_seconds", .prometheus_scale = 1e-3,
+        .unit = METRIC_UNIT_MS, .decimals = 1, .table_decimals = 1,
+        .why_unknown = "the log has no input lag",
+        .from_samples = SAMPLES_TELL_VALUE, .lower_is_better = true, .is_compared = true,
+        .needs_readings = true,
+    },
+    [METRIC_DISPLAY_LATENCY_MS] = {
+        .key = "display_latency_ms", .label = "display lag", .phrase = "display lag",
+        .chart_title = "Mean display lag, ms (lower is better)", .is_charted = true,
+        .prometheus_name = "run_display_latency_seconds", .prometheus_scale = 1e-3,
+        .unit = METRIC_UNIT_MS, .decimals = 1, .table_decimals = 1,
+        .why_unknown = "the log has no display lag",
+        .from_samples = SAMPLES_TELL_VALUE, .lower_is_better = true, .is_compared = true,
+        .needs_readings = true,
     },
     [METRIC_PERCENTILE] = {
         .key = "p#_ms", .label = "p# ms", .phrase = "p# frame time",
@@ -203,11 +268,33 @@ double metric_value(const struct snapshot *snapshot, enum metric metric)
         return total->avg_fps / read_mean(snapshot, VALUE_GPU_POWER_W);
     case METRIC_HITCH_MS_PER_S:
         return total->hitch_ms_per_s;
+    case METRIC_ANIMATION_ERROR_MS:
+        return read_mean(snapshot, VALUE_ANIMATION_ERROR_MS);
+    case METRIC_DISPLAYED_FPS:
+        return known_or(snapshot->totals[SERIES_DISPLAYED].avg_fps,
+                        snapshot->totals[SERIES_PRESENTED].avg_fps * (1 - snapshot->dropped_share));
+    case METRIC_DROPPED_PCT:
+        return 100 * snapshot->dropped_share;
+    case METRIC_PC_LATENCY_MS:
+    case METRIC_INPUT_LATENCY_MS:
+    case METRIC_DISPLAY_LATENCY_MS:
+        return read_mean(snapshot, metric_own_latency(metric));
     case METRIC_PERCENTILE:
     case METRIC_LAST_PERCENTILE:
         break;
     }
     return percentile_ms(snapshot, metric);
+}
+
+const char *metric_why_unknown(const struct snapshot *snapshot, enum metric metric)
+{
+    const bool is_animation = metric == METRIC_ANIMATION_ERROR_MS;
+
+    if (!snapshot_has_intervals(snapshot) || (is_animation && snapshot->display_faulty))
+        return "the log's display times are faulty";
+    if (is_animation && snapshot_may_have_generated(snapshot))
+        return "it cannot be worked out where frames seem to be generated";
+    return metric_row(metric)->why_unknown;
 }
 
 enum metric metric_in_slot(const struct percentiles *chosen, size_t slot)

@@ -17,6 +17,12 @@ enum metric {
     METRIC_CPU_POWER_W,
     METRIC_FRAMES_PER_JOULE,
     METRIC_HITCH_MS_PER_S,
+    METRIC_ANIMATION_ERROR_MS,
+    METRIC_DISPLAYED_FPS,
+    METRIC_DROPPED_PCT,
+    METRIC_PC_LATENCY_MS,
+    METRIC_INPUT_LATENCY_MS,
+    METRIC_DISPLAY_LATENCY_MS,
     METRIC_COUNT,
     /* Those before it have places of their own in outputs, and the rest are listed in order. So a
      * new metric goes at the end. */
@@ -30,7 +36,13 @@ enum metric {
 /* An output has a slot for each metric of the table, and then one for each chosen percentile. */
 #define METRIC_SLOTS_MAX (METRIC_COUNT + PERCENTILES_MAX)
 
-enum metric_unit { METRIC_UNIT_NONE, METRIC_UNIT_FPS, METRIC_UNIT_MS, METRIC_UNIT_WATTS };
+enum metric_unit {
+    METRIC_UNIT_NONE,
+    METRIC_UNIT_FPS,
+    METRIC_UNIT_MS,
+    METRIC_UNIT_WATTS,
+    METRIC_UNIT_PERCENT
+};
 
 /* What a log of samples, and not of every frame, tells of a metric. */
 enum from_samples {
@@ -47,7 +59,8 @@ struct metric_info {
     const char *fact_name, *fact_unit; /* for a line in one run's report; NULL for none */
     const char *prometheus_name;       /* a counter's ends in "_total" */
     double prometheus_scale;           /* to the base unit */
-    /* If one of several readings may stand for it: which does in this run, or VALUE_COUNT. */
+    /* If one of several readings may stand for it: which does in this run, or VALUE_COUNT.
+     * Pages give the rows of those readings in its place. */
     enum value_kind (*reading_kind)(const struct snapshot *snapshot);
     const char *why_unknown; /* when there are frames and yet no value */
     enum metric_unit unit;
@@ -92,6 +105,10 @@ bool metric_of_percentile(double percent, enum metric *metric);
 
 /* Over the frames that count; NAN when unknown. */
 double metric_value(const struct snapshot *snapshot, enum metric metric);
+/* Why a snapshot with frames has no value for it. */
+const char *metric_why_unknown(const struct snapshot *snapshot, enum metric metric);
+/* The latency whose mean it is; VALUE_COUNT for any other metric, and for latency_ms. */
+enum value_kind metric_own_latency(enum metric metric);
 /* The reading that latency_ms stands for in a run; VALUE_COUNT if it has none. */
 enum value_kind metric_latency_kind(const struct snapshot *snapshot);
 

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "core/monitor.h"
-#include "core/run/log_name.h"
 
 #define SHORT_FRAMES 100
 #define WINDOW_GAPS_MOST 64
@@ -105,6 +104,16 @@ static struct evidence present_evidence(const struct snapshot *snapshot, const s
         .run.evidence;
 }
 
+/* By the same series as for the whole run. */
+static void find_bad_pacing_in_window(struct snapshot *snapshot, const struct run *run)
+{
+    const enum series_kind seen = tally_paced_series(snapshot->totals, &snapshot->account->terms);
+
+    if (seen != SERIES_COUNT)
+        snapshot->window.bad_pacing =
+            bad_pacing_of(&run->series[seen]->window.histogram, &snapshot->present);
+}
+
 static void take_window(struct snapshot *snapshot, const struct run *run, int64_t window_ns)
 {
     const struct window *window = &snapshot->series->window;
@@ -124,6 +133,7 @@ static void take_window(struct snapshot *snapshot, const struct run *run, int64_
     else
         snapshot->window = count_frames(run, window, run->to_ns - window_at(window, 0)->end_ns);
     snapshot->present = present_evidence(snapshot, run);
+    find_bad_pacing_in_window(snapshot, run);
     snapshot->window_strain = strain_since(run, MAX(run->to_ns - window_ns, 0));
 }
 
@@ -142,6 +152,8 @@ static void take_measures(struct snapshot *snapshot, const struct measures *meas
     memcpy(snapshot->percentiles_ms, measures->percentiles_ms[snapshot->basis],
            sizeof snapshot->percentiles_ms);
     memcpy(snapshot->means, measures->means, sizeof snapshot->means);
+    memcpy(snapshot->latencies, measures->latencies, sizeof snapshot->latencies);
+    snapshot->dropped_share = measures->dropped_share;
     snapshot->duration_s = snapshot_total(snapshot)->duration_s;
     snapshot->run = measures->run;
     doubt_gpu(snapshot, &snapshot->run.evidence);
@@ -152,10 +164,6 @@ static void take_sums(struct snapshot *snapshot, const struct tally *sums)
     snapshot->hitches = tally_hitches(sums, snapshot->basis);
     snapshot->generated_rows = sums->generated_rows;
     snapshot->dropped_rows = sums->dropped_rows;
-    snapshot->dropped_share =
-        sums->shown_rows > 0
-            ? (double)sums->dropped_rows / (double)(sums->shown_rows + sums->dropped_rows)
-            : NAN;
     for (enum present_mode mode = 0; mode < MODE_COUNT; mode++)
         if (sums->mode_ns[mode] > sums->mode_ns[snapshot->usual_mode])
             snapshot->usual_mode = mode;
@@ -203,7 +211,9 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     snapshot->from_ns = run->from_ns;
     snapshot->to_ns = run->to_ns;
     snapshot->latest_marks = run->latest_marks;
-    snapshot->latest_mode = run->mode;
+    snapshot->latest_mode = run->modes.latest;
+    snapshot->modes =
+        run->modes.history.count > 0 ? &run->modes.history : &run->pictures[PICTURE_MODE];
     if (run->drawing.tells_end)
         snapshot->ending = run->drawing.ended_at_row == run->rows ? ENDING_SEEN : ENDING_AWAITED;
     snapshot->has_unended_log = run->drawing.unended_logs > 0;
@@ -367,6 +377,8 @@ static struct snapshot snapshot_of_nothing(const struct measure_options *measure
 
     for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
         snapshot.means[kind] = NAN;
+    for (int i = 0; i < LATENCY_KINDS; i++)
+        snapshot.latencies[i].median_ms = NAN;
     for (size_t i = 0; i < PERCENTILES_MAX; i++)
         snapshot.percentiles_ms[i] = NAN;
     return snapshot;
@@ -511,8 +523,9 @@ enum feel snapshot_feel_after(const struct snapshot *snapshot, int64_t after_ns)
 
 double snapshot_max_reading(const struct snapshot *snapshot, enum value_kind kind)
 {
-    return snapshot->account != NULL ? readings_max(&snapshot->account->counted_sums.readings, kind)
-                                     : NAN;
+    if (isnan(snapshot->means[kind]))
+        return NAN;
+    return readings_max(&snapshot->account->counted_sums.readings, kind);
 }
 
 double snapshot_share_below(const struct snapshot *snapshot, double fps)
@@ -539,80 +552,9 @@ size_t snapshot_slow_rates(const struct snapshot *snapshot, double rates_fps[SLO
     return cap_fps > 0 && cap_fps != 30 && cap_fps != 60 ? 3 : 2;
 }
 
-static const struct note *find_note(const struct snapshot *snapshot, const char *key)
-{
-    const struct note *note = metadata_find(snapshot->log.notes, snapshot->id->origin, key);
-    const enum picture_kind kind = picture_kind_of(key);
-
-    if (kind == PICTURE_COUNT || (note != NULL && note_is_users(note)))
-        return note;
-    return snapshot->picture_notes[kind].text[0] != '\0' ? &snapshot->picture_notes[kind] : NULL;
-}
-
-const char *snapshot_note(const struct snapshot *snapshot, const char *key)
-{
-    const struct note *note = find_note(snapshot, key);
-
-    return note != NULL ? note->text : NULL;
-}
-
-bool snapshot_is_picture_note(const struct snapshot *snapshot, const struct note *note)
-{
-    const enum picture_kind kind = picture_kind_of(note->key);
-
-    return kind < PICTURE_COUNT && note == &snapshot->picture_notes[kind];
-}
-
-/* A recording or a relay holds streams whose origins follow its own. A number makes another log. */
-static bool is_noted_for_run(const struct snapshot *snapshot, const struct note *note)
-{
-    const size_t length = strlen(note->origin);
-
-    for (size_t i = 0; i < snapshot->log.stream_count; i++) {
-        const char *origin = snapshot->log.streams[i].id->origin;
-
-        if (snapshot->log.streams[i].is_counted && strncmp(origin, note->origin, length) == 0 &&
-            (length == 0 || origin[length] == '\0' || origin[length] == ' ') &&
-            !span_starts_with(span_of(origin + length), LOG_NAME_NUMBER_PREFIX))
-            return true;
-    }
-    return strcmp(note->origin, ORIGIN_ANY) == 0;
-}
-
 bool snapshot_has_causes(const struct snapshot *snapshot)
 {
     return snapshot->loads != NULL ||
            (snapshot->has_frames && snapshot->hitches != NULL &&
             hitches_not_probed(snapshot->hitches) < snapshot->hitches->count);
-}
-
-const char *snapshot_noted_doubt(const struct snapshot *snapshot, enum doubt_kind kind)
-{
-    const struct metadata *notes = snapshot->log.notes;
-
-    if (doubt_info[kind].is_of_end && snapshot_reaches_until(snapshot))
-        return NULL;
-    for (size_t i = 0; i < notes->count; i++)
-        if (strcmp(notes->items[i].key, doubt_info[kind].note_key) == 0 &&
-            is_noted_for_run(snapshot, &notes->items[i]))
-            return notes->items[i].text;
-    return NULL;
-}
-
-const struct note *snapshot_next_note(const struct snapshot *snapshot, const struct note *note)
-{
-    const struct metadata *notes = snapshot->log.notes;
-    size_t next = 0; /* the picture's notes follow the log's */
-
-    if (note != NULL && snapshot_is_picture_note(snapshot, note))
-        next = notes->count + picture_kind_of(note->key) + 1;
-    else if (note != NULL)
-        next = (size_t)(note - notes->items) + 1;
-    for (; next < notes->count + PICTURE_COUNT; next++) {
-        note = next < notes->count ? &notes->items[next]
-                                   : &snapshot->picture_notes[next - notes->count];
-        if (find_note(snapshot, note->key) == note)
-            return note;
-    }
-    return NULL;
 }

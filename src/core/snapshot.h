@@ -139,6 +139,8 @@ struct snapshot {
     const struct picture_history *pictures;   /* one for each kind; NULL without frames */
     struct note picture_notes[PICTURE_COUNT]; /* of the frames that count; see snapshot_note */
     enum present_mode latest_mode;
+    const struct picture_history
+        *modes; /* of its frames, or else of its notes; NULL without frames */
     enum ending ending;
     bool has_unended_log; /* before its last one */
     double last_idle_s;   /* from the last frame until an ending that was seen */
@@ -150,6 +152,7 @@ struct snapshot {
     struct figures totals[SERIES_COUNT];    /* no frames where the log lacks that series */
     double percentiles_ms[PERCENTILES_MAX]; /* the chosen ones, of the basis */
     double means[VALUE_COUNT];
+    struct latency latencies[LATENCY_KINDS];
     struct figures window; /* of the basis; without what does not count, if the present does */
     double current_fps[SERIES_COUNT]; /* over the last second */
     struct run_verdict run;
@@ -228,6 +231,29 @@ enum feel snapshot_feel_after(const struct snapshot *snapshot, int64_t after_ns)
 
 /* The highest reading among the frames that count; NAN without one. */
 double snapshot_max_reading(const struct snapshot *snapshot, enum value_kind kind);
+
+static inline struct latency snapshot_latency(const struct snapshot *snapshot, enum value_kind kind)
+{
+    ASSERT(value_is_latency(kind));
+    return snapshot->latencies[kind - VALUE_FIRST_LATENCY];
+}
+
+struct mode_change {
+    int64_t at_ns;
+    const char *from, *to;
+};
+
+/* The changes between present modes that each held in counted time. Returns how many. */
+size_t snapshot_mode_changes(const struct snapshot *snapshot,
+                             struct mode_change changes[PICTURE_CHANGES_MAX]);
+
+struct mode_share {
+    char name[NOTE_TEXT_SIZE];
+    double share; /* of the counted time whose mode is known */
+};
+
+/* The longest first. Returns how many. */
+size_t snapshot_mode_shares(const struct snapshot *snapshot, struct mode_share shares[MODE_COUNT]);
 
 /* The totals of the basis. */
 static inline const struct figures *snapshot_total(const struct snapshot *snapshot)

@@ -31,8 +31,16 @@ enum value_kind {
     VALUE_MEMORY_PRESSURE_PCT,
     VALUE_COUNT,
     VALUE_LOGGED_COUNT = VALUE_GAME_CPU_PCT,
+    VALUE_FIRST_LATENCY = VALUE_DISPLAY_LATENCY_MS,
     VALUE_FIRST_SENSOR = VALUE_GPU_LOAD_PCT /* those before it are times of one frame */
 };
+
+#define LATENCY_KINDS (VALUE_INPUT_LATENCY_MS + 1 - VALUE_FIRST_LATENCY)
+
+static inline bool value_is_latency(enum value_kind kind)
+{
+    return kind >= VALUE_FIRST_LATENCY && kind < VALUE_FIRST_LATENCY + LATENCY_KINDS;
+}
 
 struct value_info {
     const char *key; /* in JSON and recordings */

@@ -11,6 +11,9 @@
 #define GUTTER 2
 #define LEFT_OUT (-GUTTER)
 #define ITEM_BYTES_MAX 28
+#define WRAPPED_LEAST_COLUMNS 24
+#define WIDE_NAME_COLUMNS 40  /* a longer name gets a line of its own, and takes no room */
+#define WIDE_PAGE_COLUMNS 110 /* of Markdown and HTML */
 
 /* What stands around a block of text, by format. Plain text has none. */
 struct markup {
@@ -102,6 +105,28 @@ struct table table_with_header(const char *names)
     } while (*names++ != '\0');
     table.columns = table.cells.count;
     return table;
+}
+
+bool table_column_is_unknown(const struct table *table, size_t column)
+{
+    for (size_t i = table->columns + column; i < table->cells.count; i += table->columns)
+        if (strcmp(table->cells.items[i], "?") != 0)
+            return false;
+    return true;
+}
+
+struct table table_of_columns(const struct table *table, uint64_t columns)
+{
+    struct table part = {0};
+
+    ASSERT(table->columns > 0 && table->columns <= TABLE_COLUMNS_MAX);
+    for (size_t i = 0; i < table->cells.count; i++) {
+        if ((columns >> i % table->columns & 1) == 0)
+            continue;
+        table_add(&part, table->cells.items[i]);
+        part.columns += i < table->columns;
+    }
+    return part;
 }
 
 static const char *escape_of(enum page_format format, uint32_t character)
@@ -281,6 +306,8 @@ static void measure(const struct table *table, int widths[TABLE_COLUMNS_MAX])
             MAX(widths[i % table->columns], text_width(table->cells.items[i]));
     if (table->is_unbounded)
         return;
+    if (table->wraps)
+        widths[table->columns - 1] = WRAPPED_LEAST_COLUMNS;
     for (size_t column = 0; column < table->columns; column++)
         total += widths[column];
     if (total > PAGE_COLUMNS && table->spare_column > 0) {
@@ -296,11 +323,12 @@ static void put_text_row(const struct page *page, const struct table *table, cha
 {
     /* A name that does not fit gets a line of its own, and is never cut. */
     const bool is_apart = text_width(cells[0]) > widths[0];
-    int blanks = 0;
+    const bool wraps = table->is_list || table->wraps;
+    int blanks = 0, indent = 0;
 
     if (is_apart)
         put_wrapped(page, cells[0], 0, BETWEEN_WORDS);
-    for (size_t column = 0; column < (table->is_list ? 1 : table->columns); column++) {
+    for (size_t column = 0; column < table->columns - wraps; column++) {
         const char *text =
             widths[column] == LEFT_OUT || (column == 0 && is_apart) ? "" : cells[column];
         const int spare = widths[column] - text_width(text);
@@ -312,9 +340,12 @@ static void put_text_row(const struct page *page, const struct table *table, cha
             blanks = 0;
         }
         blanks += GUTTER + (is_left(table, column) ? spare : 0);
+        indent += widths[column] + GUTTER;
     }
-    fprintf(page->out, "%*s", table->is_list ? blanks : 0, "");
-    put_wrapped(page, table->is_list ? cells[1] : "", widths[0] + GUTTER, BETWEEN_ITEMS);
+
+    const char *last = wraps ? cells[table->columns - 1] : "";
+    fprintf(page->out, "%*s", last[0] != '\0' ? blanks : 0, "");
+    put_wrapped(page, last, MIN(indent, PAGE_COLUMNS - 1), BETWEEN_ITEMS);
 }
 
 static void put_markdown_row(const struct page *page, const struct table *table, char *const *cells,
@@ -378,6 +409,31 @@ void page_table(struct page *page, struct table *table)
     if (table->cells.count > 0)
         page_table_kept(page, table);
     strings_free(&table->cells);
+}
+
+void page_wide_table(struct page *page, const struct table *table, size_t repeated)
+{
+    const int room = page->format == PAGE_TEXT ? PAGE_COLUMNS : WIDE_PAGE_COLUMNS;
+    int widths[TABLE_COLUMNS_MAX] = {0}, repeated_width = -GUTTER;
+
+    ASSERT(repeated > 0 && table->columns >= repeated && table->columns <= TABLE_COLUMNS_MAX);
+    measure(&(struct table){.columns = table->columns, .is_unbounded = true, .cells = table->cells},
+            widths);
+    widths[0] = MIN(widths[0], WIDE_NAME_COLUMNS);
+    for (size_t column = 0; column < repeated; column++)
+        repeated_width += GUTTER + widths[column];
+    for (size_t next = repeated; next < table->columns;) {
+        uint64_t columns = (UINT64_C(1) << repeated) - 1;
+        int width = repeated_width;
+
+        do {
+            width += GUTTER + widths[next];
+            columns |= UINT64_C(1) << next++;
+        } while (next < table->columns && width + GUTTER + widths[next] <= room);
+
+        struct table part = table_of_columns(table, columns);
+        page_table(page, &part);
+    }
 }
 
 void page_messages(struct page *page, const char *label, const struct messages *messages)

@@ -26,6 +26,7 @@ struct table {
     size_t columns;
     unsigned left_columns; /* a bit for each column after the first that is not aligned right */
     bool is_list;          /* two columns and no header: a name, and text that wraps */
+    bool wraps;            /* its last column does, as that of a list */
     bool is_unbounded;     /* text keeps each row on one line, however long */
     size_t spare_column;   /* one that text leaves out when it is too wide; 0 for none */
     struct strings cells;
@@ -35,6 +36,10 @@ void table_add(struct table *table, const char *text);
 void table_addf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Add to the header, before any row. */
 void table_add_column(struct table *table, const char *name);
+/* Whether every cell under a column's header is a question mark. */
+bool table_column_is_unknown(const struct table *table, size_t column);
+/* A copy with only the columns whose bits are set. */
+struct table table_of_columns(const struct table *table, uint64_t columns);
 /* Add each of a header's names, which are separated by "|". */
 struct table table_with_header(const char *names);
 static inline struct table table_of_facts(void)
@@ -60,6 +65,9 @@ void page_gap(struct page *page);
 void page_table(struct page *page, struct table *table);
 /* Write one that has cells, and leave them to be written again. */
 void page_table_kept(struct page *page, const struct table *table);
+/* Write one whose columns text may have to share among several tables, each with the first so many.
+ */
+void page_wide_table(struct page *page, const struct table *table, size_t repeated);
 void page_messages(struct page *page, const char *label, const struct messages *messages);
 /* Lines drawn in characters, with prepared names. HTML leaves them out, having charts. */
 void page_drawing(struct page *page, const char *lines);

@@ -6,6 +6,7 @@
 #include "output/run/limit_wording.h"
 
 #define STREAMS_LISTED 12
+#define MODE_CHANGES_LISTED 3
 
 struct short_text wording_low(const struct snapshot *snapshot, double fps)
 {
@@ -87,6 +88,9 @@ struct sentence wording_finding(const struct finding *finding)
         metric_key(requirement->metric).text,
         requirement->is_maximum ? "<=" : ">=", requirement->limit,
         format_number(finding->measured, decimals).text);
+    if (finding->latency.samples > 0 && !isnan(finding->measured))
+        SAY(sentence, " (%s; %s)", value_info[finding->latency_kind].label,
+            wording_latency(finding->latency).text);
     if (finding->scope[0] != '\0')
         SAY(sentence, " %s", finding->scope);
     if (finding->reason[0] != '\0')
@@ -132,6 +136,39 @@ struct short_text wording_hitch_length(const struct hitch *hitch)
     return hitch->frames > 1
                ? format_short("%s in %s frames", length.text, format_count(hitch->frames).text)
                : length;
+}
+
+struct short_text wording_latency(struct latency latency)
+{
+    return format_short("median %.1f of %s sample%s", latency.median_ms,
+                        format_count(latency.samples).text, text_plural(latency.samples));
+}
+
+struct short_text wording_latency_cell(double mean_ms, struct latency latency)
+{
+    if (isnan(mean_ms))
+        return (struct short_text){"?"};
+    return format_short("%.1f (%.1f; %s)", mean_ms, latency.median_ms,
+                        format_count(latency.samples).text);
+}
+
+struct sentence wording_mode_changes(const struct snapshot *snapshot)
+{
+    struct mode_change changes[PICTURE_CHANGES_MAX];
+    const size_t count = snapshot_mode_changes(snapshot, changes);
+    struct sentence sentence = {""};
+
+    if (count == 0)
+        return sentence;
+    SAY(sentence, "The present mode changed from %s", changes[0].from);
+    for (size_t i = 0; i < MIN(count, MODE_CHANGES_LISTED); i++)
+        SAY(sentence, "%s to %s at %s", i > 0 ? "," : "", changes[i].to,
+            format_clock(ns_to_s(changes[i].at_ns), 1).text);
+    if (count > MODE_CHANGES_LISTED)
+        SAY(sentence, ", and %zu more time%s", count - MODE_CHANGES_LISTED,
+            text_plural(count - MODE_CHANGES_LISTED));
+    SAY(sentence, ".");
+    return sentence;
 }
 
 struct short_text wording_metric(enum metric metric, double value)

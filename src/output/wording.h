@@ -9,6 +9,13 @@
 
 /* A metric's value for a table, in which a question mark stands for unknown. */
 struct short_text wording_metric(enum metric metric, double value);
+/* "median 52.0 of 30 samples" */
+struct short_text wording_latency(struct latency latency);
+#define WORDING_LATENCY_CELL \
+    "A latency is the mean in ms, with (the median; the number of samples)."
+struct short_text wording_latency_cell(double mean_ms, struct latency latency);
+/* When the present mode changed, and to what; empty if it did not. */
+struct sentence wording_mode_changes(const struct snapshot *snapshot);
 /* A low in FPS, with "~" in front when it comes from samples. */
 struct short_text wording_low(const struct snapshot *snapshot, double fps);
 /* "84 ms", or "1.0 s in 3 frames". */

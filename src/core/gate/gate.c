@@ -16,11 +16,7 @@ static const char *why_unknown(const struct snapshot *snapshot, enum metric metr
         return "the log lacks the series that --frames asks for";
     if (snapshot->warnings[WARNING_DOUBTFUL_UNIT])
         return "the numbers do not look like milliseconds; give --unit or --cumulative";
-    if (!isnan(measured))
-        return NULL;
-    if (!snapshot_has_intervals(snapshot))
-        return "the log's display times are faulty";
-    return metric_row(metric)->why_unknown;
+    return isnan(measured) ? metric_why_unknown(snapshot, metric) : NULL;
 }
 
 static bool is_met(struct requirement requirement, double measured)
@@ -44,13 +40,17 @@ static struct finding judge_value(struct requirement requirement, double measure
                                   const struct snapshot *snapshot, const char *doubt)
 {
     const struct metric_info *info = metric_row(requirement.metric);
-    struct finding finding = {requirement, measured, STATUS_OK, "", ""};
+    struct finding finding = {.requirement = requirement, .measured = measured};
     const char *unknown = why_unknown(snapshot, requirement.metric, finding.measured);
 
     if (unknown != NULL) {
         finding.measured = NAN;
         return inconclusive(finding, !snapshot->has_frames && doubt != NULL ? doubt : unknown);
     }
+    finding.latency_kind = info->reading_kind != NULL ? info->reading_kind(snapshot)
+                                                      : metric_own_latency(requirement.metric);
+    if (finding.latency_kind != VALUE_COUNT)
+        finding.latency = snapshot_latency(snapshot, finding.latency_kind);
     if (!is_met(requirement, finding.measured))
         finding.status = STATUS_FAILED;
     /* No missing frame could take back one that was seen to be too long. */

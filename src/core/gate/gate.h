@@ -26,6 +26,8 @@ struct finding {
     enum status status;                 /* STATUS_OK, STATUS_FAILED or STATUS_INCONCLUSIVE */
     char reason[REASON_SIZE];           /* why it is inconclusive, else empty */
     char scope[SECTION_NAME_SIZE + 48]; /* of which frames that is, if others were judged too */
+    struct latency latency;             /* it has no samples unless a latency was measured */
+    enum value_kind latency_kind;
 };
 
 struct gate_result {

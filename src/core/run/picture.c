@@ -58,6 +58,11 @@ const char *picture_history_at(const struct picture_history *history, int64_t st
     return "";
 }
 
+void picture_history_unshare(struct picture_history *history)
+{
+    history->items = memory_copy(history->items, history->capacity, sizeof *history->items);
+}
+
 void picture_tally_add(struct picture_tally *tally, int64_t from_ns, int64_t to_ns)
 {
     for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++) {

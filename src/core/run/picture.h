@@ -27,6 +27,8 @@ struct picture_history {
 void picture_history_set(struct picture_history *history, int64_t from_ns, const char *text);
 /* The value of a frame that starts at this moment. */
 const char *picture_history_at(const struct picture_history *history, int64_t start_ns);
+/* Give a struct that was copied by assignment its own memory. */
+void picture_history_unshare(struct picture_history *history);
 
 /* How long each value of a run's histories holds in some stretches of time. */
 struct picture_tally {

@@ -59,6 +59,7 @@ static struct section_context context_of(const struct run *run,
                   .has_faulty_display = run->series[SERIES_DISPLAYED] != NULL &&
                                         run->dropped_yet_timed_rows * 100 > run->dropped_rows,
                   .has_uneven_presents = run->generated_rows > 0 || run_has_uneven_presents(run),
+                  .marks_generation = run->generated_rows > 0,
                   .percentiles = measure->percentiles},
         .measure = measure};
 }
@@ -119,8 +120,6 @@ static void count_flags(struct run *run, const struct frame *frame)
         run->power_limited_ns = run->to_ns;
     if (flags & FRAME_HEAT_LIMITED)
         run->heat_limited_ns = run->to_ns;
-    ASSERT(frame->mode < MODE_COUNT);
-    run->mode = frame->mode;
 }
 
 SELDOM_CALLED static struct series *new_series(const struct run *run,
@@ -232,6 +231,7 @@ static void count_row(struct run *run, const struct timed_frame *row,
 {
     run->to_ns = row->end_ns;
     count_flags(run, &row->frame);
+    mode_follower_add(&run->modes, row);
     if (add_intervals(run, &row->frame, measure) && is_memory_full(&row->frame, measure))
         run->memory_pressed_ns = run->to_ns;
     if (cutter_add(&run->sections.cutter, row))
@@ -447,6 +447,7 @@ static void free_one(struct run *run)
     reading_timeline_free(run->sensors.timeline);
     free(run->loads);
     free(run->parts);
+    free(run->modes.history.items);
     for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
         free(run->pictures[kind].items);
     free(run);
@@ -551,8 +552,8 @@ struct run *run_copy(const struct run *run)
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         copy->series[kind] = series_copy(run->series[kind]);
     for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
-        copy->pictures[kind].items = memory_copy(
-            run->pictures[kind].items, run->pictures[kind].capacity, sizeof(struct picture_change));
+        picture_history_unshare(&copy->pictures[kind]);
+    picture_history_unshare(&copy->modes.history);
     copy->is_ending_fresh = false;
     copy->account = NULL;
     copy->ended = NULL;
@@ -572,7 +573,7 @@ size_t run_bytes(const struct run *run)
         bytes += run->series[kind] != NULL ? series_bytes(run->series[kind]) : 0;
     for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
         bytes += run->pictures[kind].capacity * sizeof(struct picture_change);
-    return bytes;
+    return bytes + run->modes.history.capacity * sizeof(struct picture_change);
 }
 
 void run_free(struct run *run)

@@ -5,7 +5,7 @@
 #include "core/cadence.h"
 #include "core/cause/load.h"
 #include "core/run/marks.h"
-#include "core/run/picture.h"
+#include "core/run/modes.h"
 #include "core/section/account.h"
 #include "core/sensors.h"
 #include "core/sink.h"
@@ -51,7 +51,7 @@ struct run {
     uint64_t gaps;
     double gap_s; /* in all of them */
     struct unit_signs unit_signs;
-    enum present_mode mode;
+    struct mode_follower modes;
     uint32_t unreadable; /* a bit for each zero-until-readable value that has only been 0 */
     struct busy_history cpu_busy, gpu_busy;
     int64_t power_limited_ns, heat_limited_ns, memory_pressed_ns; /* the last time; 0 for never */

@@ -45,6 +45,11 @@ void tally_add_row(struct tally *tally, const struct timed_frame *row,
         if (frame->interval_ns[kind] > 0)
             add_interval(&tally->series[kind], frame->interval_ns[kind], &previous_ns[kind]);
     readings_add(&tally->readings, frame, frame->known, row->step_ns);
+#pragma GCC unroll 3
+    for (int i = 0; i < LATENCY_KINDS; i++)
+        if (frame_has(frame, VALUE_FIRST_LATENCY + i))
+            median_tally_add(&tally->latencies[i],
+                             (uint32_t)frame->thousandths[VALUE_FIRST_LATENCY + i]);
     if (row->timing == TIMING_OWN || frame->interval_ns[SERIES_PRESENTED] == 0)
         return;
     tally->sample_rows++;
@@ -145,6 +150,8 @@ void tally_merge(struct tally *tally, const struct tally *more, enum tally_depth
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         merge_series(&tally->series[kind], &more->series[kind], depth);
     readings_merge(&tally->readings, &more->readings);
+    for (int i = 0; i < LATENCY_KINDS; i++)
+        median_tally_merge(&tally->latencies[i], &more->latencies[i]);
     if (more->limit != NULL)
         limit_tally_merge(limit_of(tally), more->limit);
 }
@@ -230,6 +237,50 @@ static void measure_series(struct measures *measures, enum series_kind kind,
     histogram_delete(weighed);
 }
 
+static void measure_readings(struct measures *measures, const struct tally *tally,
+                             const struct tally_terms *terms)
+{
+    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
+        measures->means[kind] = readings_mean(&tally->readings, kind);
+    /* A generated frame that is not marked would be taken for a step of the simulation. */
+    if (terms->has_faulty_display || (terms->has_uneven_presents && !terms->marks_generation))
+        measures->means[VALUE_ANIMATION_ERROR_MS] = NAN;
+    for (int i = 0; i < LATENCY_KINDS; i++)
+        measures->latencies[i] =
+            (struct latency){median_tally_ms(&tally->latencies[i]),
+                             (uint64_t)tally->readings.totals[VALUE_FIRST_LATENCY + i].weight};
+    measures->dropped_share =
+        tally->shown_rows > 0
+            ? (double)tally->dropped_rows / (double)(tally->shown_rows + tally->dropped_rows)
+            : NAN;
+}
+
+enum series_kind tally_paced_series(const struct figures totals[SERIES_COUNT],
+                                    const struct tally_terms *terms)
+{
+    enum series_kind seen = SERIES_COUNT;
+
+    for (enum series_kind kind = 0; !terms->marks_generation && kind < SERIES_COUNT; kind++)
+        if (!isnan(totals[kind].calm_variation_ms) &&
+            (kind == SERIES_DISPLAYED || !terms->has_uneven_presents))
+            seen = kind;
+    return seen;
+}
+
+static void find_bad_pacing(struct measures *measures,
+                            const struct histogram *const histograms[SERIES_COUNT],
+                            const struct tally_terms *terms)
+{
+    const enum series_kind seen = tally_paced_series(measures->totals, terms);
+
+    if (seen == SERIES_COUNT)
+        return;
+
+    const struct bad_pacing pacing = bad_pacing_of(histograms[seen], &measures->run.evidence);
+    for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
+        measures->totals[kind].bad_pacing = pacing;
+}
+
 struct measures tally_measure_with(const struct tally *tally,
                                    const struct histogram *const histograms[SERIES_COUNT],
                                    const struct tally_terms *terms)
@@ -249,8 +300,8 @@ struct measures tally_measure_with(const struct tally *tally,
     if (terms->has_uneven_presents)
         figures_borrow_pacing(&measures.totals[SERIES_PRESENTED],
                               &measures.totals[SERIES_DISPLAYED]);
-    for (enum value_kind kind = 0; kind < VALUE_COUNT; kind++)
-        measures.means[kind] = readings_mean(&tally->readings, kind);
+    find_bad_pacing(&measures, histograms, terms);
+    measure_readings(&measures, tally, terms);
     return measures;
 }
 
@@ -268,6 +319,8 @@ size_t tally_bytes(const struct tally *tally)
 {
     size_t bytes = tally->limit != NULL ? sizeof *tally->limit : 0;
 
+    for (int i = 0; i < LATENCY_KINDS; i++)
+        bytes += tally->latencies[i].count * sizeof(struct bucket);
     for (const struct series_tally *series = tally->series; series < tally->series + SERIES_COUNT;
          series++) {
         bytes += series->capacity * sizeof *series->list_ns;
@@ -281,6 +334,9 @@ size_t tally_bytes(const struct tally *tally)
 void tally_unshare(struct tally *tally)
 {
     tally->limit = memory_copy(tally->limit, 1, sizeof *tally->limit);
+    for (int i = 0; i < LATENCY_KINDS; i++)
+        tally->latencies[i].buckets = memory_copy(tally->latencies[i].buckets,
+                                                  tally->latencies[i].count, sizeof(struct bucket));
     for (struct series_tally *series = tally->series; series < tally->series + SERIES_COUNT;
          series++) {
         series->capacity = series->listed;
@@ -293,6 +349,8 @@ void tally_unshare(struct tally *tally)
 void tally_free(struct tally *tally)
 {
     free(tally->limit);
+    for (int i = 0; i < LATENCY_KINDS; i++)
+        free(tally->latencies[i].buckets);
     for (struct series_tally *series = tally->series; series < tally->series + SERIES_COUNT;
          series++) {
         histogram_delete(series->histogram);

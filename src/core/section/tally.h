@@ -5,6 +5,7 @@
 #include "core/figures.h"
 #include "core/hitch.h"
 #include "core/limit/bottleneck.h"
+#include "core/median.h"
 #include "core/options.h"
 #include "core/readings.h"
 #include "core/run/samples.h"
@@ -30,6 +31,7 @@ struct tally {
     int64_t unclocked_ns; /* of the run's first row, which in a sampled log stands for no time */
     struct series_tally series[SERIES_COUNT];
     struct readings readings;
+    struct median_tally latencies[LATENCY_KINDS];
     struct limit_tally *limit; /* NULL until a stretch has been judged */
 };
 
@@ -37,7 +39,14 @@ struct tally {
 struct tally_terms {
     bool is_sampled, has_faulty_display;
     bool has_uneven_presents; /* through frame generation, so they are not what the eye sees */
+    bool marks_generation;
     struct percentiles percentiles;
+};
+
+/* A latency is often known for only a few frames, and a few of those can be very long. */
+struct latency {
+    double median_ms;
+    uint64_t samples;
 };
 
 /* What a tally comes to. Whatever is unknown is NAN. */
@@ -45,6 +54,8 @@ struct measures {
     struct figures totals[SERIES_COUNT]; /* no frames where the log lacks that series */
     double percentiles_ms[SERIES_COUNT][PERCENTILES_MAX]; /* those of the terms */
     double means[VALUE_COUNT];
+    struct latency latencies[LATENCY_KINDS];
+    double dropped_share;
     struct run_verdict run;
 };
 
@@ -74,6 +85,10 @@ const struct hitches *tally_hitches(const struct tally *tally, enum series_kind 
  * copy of their histogram in which that is so, or NULL if the samples are all alike in this.
  */
 struct histogram *tally_weigh_samples(const struct tally *tally, const struct histogram *histogram);
+/* The series that is held against a cap: the nearest to the screen whose pacing is known.
+ * SERIES_COUNT if there is none, or if the cap is that of other frames than are displayed. */
+enum series_kind tally_paced_series(const struct figures totals[SERIES_COUNT],
+                                    const struct tally_terms *terms);
 /* With the intervals in these histograms, which may be NULL for a series without frames. */
 struct measures tally_measure_with(const struct tally *tally,
                                    const struct histogram *const histograms[SERIES_COUNT],

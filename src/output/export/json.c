@@ -142,6 +142,14 @@ static json_t *causes_of(const struct hitches *hitches)
     return object;
 }
 
+static json_t *bad_pacing_as_json(const struct bad_pacing *pacing)
+{
+    if (!bad_pacing_is_seen(pacing))
+        return json_null();
+    return json_pack("{sf sf sf}", "early_share", pacing->early_share, "late_share",
+                     pacing->late_share, "refresh_hz", pacing->refresh_hz);
+}
+
 static json_t *pacing_of(const struct snapshot *snapshot)
 {
     json_t *object = json_object(), *percentiles = json_object(), *below = json_object();
@@ -158,6 +166,7 @@ static json_t *pacing_of(const struct snapshot *snapshot)
     set(object, "time_share_below_fps", below);
     set(object, "time_share_in_hitches", to_json_number(snapshot_total(snapshot)->hitch_share));
     set(object, "hitch_period_s", to_json_number(hitch_list_period_s(snapshot->hitch_list)));
+    set(object, "bad_pacing", bad_pacing_as_json(&snapshot_total(snapshot)->bad_pacing));
     set(object, "worst_hitches", hitches_of(snapshot->hitches->worst, HITCHES_WORST));
     set(object, "causes", causes_of(snapshot->hitches));
     return object;
@@ -286,15 +295,43 @@ static void add_recording(json_t *log, const struct snapshot *snapshot)
                   limit_of(limits.until_ns)));
 }
 
+/* Its figures are null if the log's readings cannot be trusted. */
+static json_t *reading_of(const struct snapshot *snapshot, enum value_kind kind)
+{
+    json_t *object = json_pack("{so so}", "mean", to_json_number(snapshot->means[kind]), "max",
+                               to_json_number(snapshot_max_reading(snapshot, kind)));
+
+    if (value_is_latency(kind)) {
+        set(object, "median", to_json_number(snapshot_latency(snapshot, kind).median_ms));
+        set(object, "samples", json_integer((json_int_t)snapshot_latency(snapshot, kind).samples));
+    }
+    return object;
+}
+
+static void add_present_modes(json_t *log, const struct snapshot *snapshot)
+{
+    struct mode_share shares[MODE_COUNT];
+    struct mode_change changes[PICTURE_CHANGES_MAX];
+    json_t *object = json_object(), *array = json_array();
+
+    for (size_t i = 0, count = snapshot_mode_shares(snapshot, shares); i < count; i++)
+        set(object, shares[i].name, to_json_number(shares[i].share));
+    for (size_t i = 0, count = snapshot_mode_changes(snapshot, changes); i < count; i++)
+        json_array_append_new(array, json_pack("{sf so so}", "at_s", ns_to_s(changes[i].at_ns),
+                                               "from", to_json_text(changes[i].from), "to",
+                                               to_json_text(changes[i].to)));
+    set(log, "present_mode", to_json_text(present_mode_names[snapshot->usual_mode]));
+    set(log, "present_modes", object);
+    set(log, "present_mode_changes", array);
+}
+
 static void add_readings(json_t *log, const struct snapshot *snapshot)
 {
     json_t *sensors = json_object(), *notes = json_object();
 
     for (enum value_kind kind = 0; snapshot->has_frames && kind < VALUE_COUNT; kind++)
-        if (!isnan(snapshot->means[kind]))
-            set(sensors, value_info[kind].key,
-                json_pack("{sf sf}", "mean", snapshot->means[kind], "max",
-                          snapshot_max_reading(snapshot, kind)));
+        if (readings_total(&snapshot->account->counted_sums.readings, kind).weight > 0)
+            set(sensors, value_info[kind].key, reading_of(snapshot, kind));
     for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;)
         set(notes, note->key, to_json_text(note->text));
     set(log, "generated_frames",
@@ -302,7 +339,7 @@ static void add_readings(json_t *log, const struct snapshot *snapshot)
     set(log, "dropped_frames",
         !isnan(snapshot->dropped_share) ? json_integer((json_int_t)snapshot->dropped_rows)
                                         : json_null());
-    set(log, "present_mode", to_json_text(present_mode_names[snapshot->usual_mode]));
+    add_present_modes(log, snapshot);
     set(log, "sensors", sensors);
     set(log, "notes", notes);
     add_recording(log, snapshot);

@@ -44,7 +44,7 @@ static void put_headline(struct page *page, const struct snapshot *snapshot)
 {
     const struct figures *total = snapshot_total(snapshot);
     const struct sentence set_aside = wording_set_aside(&snapshot->account->set_aside),
-                          blend = wording_blend(snapshot),
+                          blend = wording_blend(snapshot), modes = wording_mode_changes(snapshot),
                           causes = wording_cause_summary(snapshot->hitches);
     const double hidden = snapshot->account->every.totals[snapshot->basis].hitches - total->hitches;
     struct sentence line = {""};
@@ -69,6 +69,8 @@ static void put_headline(struct page *page, const struct snapshot *snapshot)
                 : "");
     if (blend.text[0] != '\0')
         page_paragraph(page, "%s", blend.text);
+    if (modes.text[0] != '\0')
+        page_paragraph(page, "%s", modes.text);
     if (snapshot_has_intervals(snapshot) && causes.text[0] != '\0')
         page_paragraph(page, "%s", causes.text);
 }
@@ -202,6 +204,18 @@ static void add_smoothness(struct table *facts, const struct snapshot *snapshot)
     add_fact(facts, "Smoothness", text.text);
 }
 
+static void add_bad_pacing(struct table *facts, const struct bad_pacing *pacing)
+{
+    if (!bad_pacing_is_seen(pacing))
+        return;
+    table_add(facts, "Pacing");
+    table_addf(facts,
+               "bad pacing: %s of frames are whole refreshes off at %.0f Hz (%s early, %s late). "
+               "Try another limiter, or variable refresh.",
+               format_share(pacing->early_share + pacing->late_share).text, pacing->refresh_hz,
+               format_share(pacing->early_share).text, format_share(pacing->late_share).text);
+}
+
 static void add_hitches(struct table *facts, const struct snapshot *snapshot)
 {
     const struct figures *total = snapshot_total(snapshot);
@@ -245,6 +259,7 @@ static void add_pacing(struct table *facts, const struct snapshot *snapshot)
     double rates_fps[SLOW_RATES_MAX];
 
     add_smoothness(facts, snapshot);
+    add_bad_pacing(facts, &snapshot_total(snapshot)->bad_pacing);
     add_hitches(facts, snapshot);
     for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
         list_add(&below, ", ", "%g FPS %s", rates_fps[i],
@@ -298,27 +313,59 @@ static void add_readings(struct table *facts, const char *name, const double *me
     struct listing list = {""};
 
     for (enum value_kind kind = first; kind < end; kind++)
-        if (!isnan(means[kind]))
+        if (!isnan(means[kind]) && !value_is_latency(kind) && kind != VALUE_ANIMATION_ERROR_MS)
             list_add(
                 &list, ", ", "%s %s", value_info[kind].label,
                 format_unit(means[kind], value_info[kind].decimals, value_info[kind].unit).text);
     add_fact(facts, name, list.text);
 }
 
+static void add_animation_error(struct listing *display, const struct snapshot *snapshot)
+{
+    const double error_ms = metric_value(snapshot, METRIC_ANIMATION_ERROR_MS);
+
+    if (!isnan(error_ms))
+        list_add(display, "; ", "animation error %.2f ms, or %s of a frame", error_ms,
+                 format_share(error_ms / snapshot_total(snapshot)->avg_ms).text);
+    else if (!isnan(snapshot->dropped_share))
+        list_add(display, "; ", "animation error unknown: %s",
+                 metric_why_unknown(snapshot, METRIC_ANIMATION_ERROR_MS));
+}
+
+static void add_display(struct table *facts, const struct snapshot *snapshot)
+{
+    struct mode_share modes[MODE_COUNT];
+    const size_t count =
+        snapshot->usual_mode != MODE_UNKNOWN ? snapshot_mode_shares(snapshot, modes) : 0;
+    struct listing display = {""}, latencies = {""};
+
+    for (size_t i = 0; i < count; i++) {
+        list_add(&display, ", ", "%s", modes[i].name);
+        if (count > 1)
+            list_add(&display, " ", "(%s)", format_share(modes[i].share).text);
+    }
+    if (!isnan(snapshot->dropped_share))
+        list_add(&display, "; ", "%s dropped (%s)", format_count(snapshot->dropped_rows).text,
+                 format_share(snapshot->dropped_share).text);
+    add_animation_error(&display, snapshot);
+    add_fact(facts, "Display", display.text);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (metric_own_latency(metric) != VALUE_COUNT && !isnan(metric_value(snapshot, metric)))
+            list_add(&latencies, "; ", "%s %.1f ms (%s)", metric_info[metric].phrase,
+                     metric_value(snapshot, metric),
+                     wording_latency(snapshot_latency(snapshot, metric_own_latency(metric))).text);
+    add_fact(facts, "Mean latency", latencies.text);
+}
+
 static void put_facts(struct page *page, const struct snapshot *snapshot)
 {
-    struct listing display = {""};
     struct table facts = table_of_facts();
 
     if (snapshot_has_intervals(snapshot))
         add_pacing(&facts, snapshot);
     add_limit(&facts, snapshot);
     add_fact(&facts, "Threads", wording_thread_loads(snapshot).text);
-    list_add(&display, "", "%s", present_mode_names[snapshot->usual_mode]);
-    if (!isnan(snapshot->dropped_share))
-        list_add(&display, "; ", "%s dropped (%s)", format_count(snapshot->dropped_rows).text,
-                 format_share(snapshot->dropped_share).text);
-    add_fact(&facts, "Display", display.text);
+    add_display(&facts, snapshot);
     add_readings(&facts, "Mean times", snapshot->means, 0, VALUE_FIRST_SENSOR);
     add_readings(&facts, "Mean sensors", snapshot->means, VALUE_FIRST_SENSOR, VALUE_COUNT);
     add_derived(&facts, snapshot);

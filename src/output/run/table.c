@@ -9,21 +9,19 @@
 
 #define SHORT_ENOUGH 28
 
-/* Where one of several readings may stand for it, the first word of its label says which. */
 static void add_metric(struct run_table *runs, enum metric metric, const struct snapshot *snapshot)
 {
     const struct metric_info *info = metric_row(metric);
     const double value = metric_value(snapshot, metric);
+    const enum value_kind latency = metric_own_latency(metric);
 
     runs->has_more |= !isnan(value) && (info->needs_readings || metric >= METRIC_PERCENTILE);
-    if (info->reading_kind == NULL || isnan(value)) {
+    runs->has_latency |= !isnan(value) && latency != VALUE_COUNT;
+    if (latency != VALUE_COUNT)
+        table_add(&runs->more,
+                  wording_latency_cell(value, snapshot_latency(snapshot, latency)).text);
+    else
         table_add(&runs->more, wording_metric(metric, value).text);
-        return;
-    }
-
-    const char *kind = value_info[info->reading_kind(snapshot)].label;
-    table_addf(&runs->more, "%.*s %s", (int)strcspn(kind, " "), kind,
-               wording_metric(metric, value).text);
 }
 
 static void start_tables(struct run_table *runs, const struct snapshot *snapshot)
@@ -36,6 +34,7 @@ static void start_tables(struct run_table *runs, const struct snapshot *snapshot
     runs->more = table_with_header("Log");
     for (size_t slot = METRIC_FIRST_LISTED; slot < metric_slot_count(chosen); slot++)
         table_add_column(&runs->more, metric_label(metric_in_slot(chosen, slot)).text);
+    runs->percentiles = *chosen;
     text_format(runs->process, sizeof runs->process, "%s", snapshot->id->process);
     runs->lows = snapshot->display.lows;
     runs->basis =
@@ -71,16 +70,35 @@ void run_table_add(struct run_table *runs, const char *label, const struct snaps
         add_metric(runs, metric_in_slot(chosen, slot), snapshot);
 }
 
+/* A percentile was asked for, so it has its column even where it is unknown. */
+static void put_more(struct page *page, const struct run_table *runs)
+{
+    uint64_t columns = 1;
+
+    for (size_t column = 1; column < runs->more.columns; column++) {
+        const enum metric metric =
+            metric_in_slot(&runs->percentiles, METRIC_FIRST_LISTED + column - 1);
+
+        if (metric_row(metric)->reading_kind == NULL &&
+            (metric >= METRIC_PERCENTILE || !table_column_is_unknown(&runs->more, column)))
+            columns |= UINT64_C(1) << column;
+    }
+
+    struct table shown = table_of_columns(&runs->more, columns);
+    page_wide_table(page, &shown, 1);
+    strings_free(&shown.cells);
+}
+
 void report_table(struct page *page, const struct run_table *runs)
 {
     page_table_kept(page, &runs->table);
     if (runs->has_more)
-        page_table_kept(page, &runs->more);
-    page_paragraph(page, "%s%s%sRates are of %s frames%s; lows are of the %s kind, in FPS.",
+        put_more(page, runs);
+    page_paragraph(page, "%s%s%sRates are of %s frames%s; lows are of the %s kind, in FPS.%s",
                    runs->process[0] != '\0' ? "Process: " : "", runs->process,
                    runs->process[0] != '\0' ? ". " : "", series_names[runs->basis],
                    runs->differs_in_basis ? ", or of rendered ones where marked r" : "",
-                   low_kind_names[runs->lows]);
+                   low_kind_names[runs->lows], runs->has_latency ? " " WORDING_LATENCY_CELL : "");
     if (runs->set_aside_count > 0)
         page_paragraph(page, "* Set aside in %zu log%s: %s. --section all counts every frame.",
                        runs->set_aside_count, text_plural(runs->set_aside_count),

@@ -10,7 +10,8 @@
 struct run_table {
     struct table table;
     struct table more; /* latency, power and the chosen percentiles */
-    bool has_more;
+    struct percentiles percentiles;
+    bool has_more, has_latency;
     char process[NAME_SIZE]; /* that of every run; empty when they differ */
     bool differs_in_basis;
     enum series_kind basis;
