@@ -13,7 +13,8 @@ frametail_LDFLAGS = $(HARDENING_LDFLAGS)
 # All but main(), for the program and its tests to share.
 noinst_LIBRARIES = libframetail.a
 libframetail_a_SOURCES = \
-	sources/demo.c sources/demo.h sources/folder.c sources/journal.c sources/journal.h \
+	sources/demo.c sources/demo.h sources/dates.c sources/dates.h sources/folder.c \
+	sources/journal.c sources/journal.h \
 	sources/journal_keeper.c sources/journal_keeper.h sources/launch_choices.c \
 	sources/launch_choices.h sources/launch_folder.c sources/launch_folder.h \
 	sources/launch_logs.c sources/launch_logs.h sources/launch_record.c \
@@ -50,24 +51,35 @@ libframetail_a_SOURCES = \
 	src/base/text.h \
 	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_names.c \
 	src/batch/bench_names.h src/batch/bench_plan.c src/batch/bench_plan.h \
-	src/batch/bench_runs.c src/batch/bench_runs.h src/batch/exports.c src/batch/exports.h \
+	src/batch/bench_runs.c src/batch/bench_runs.h src/batch/build_filter.c \
+	src/batch/build_filter.h src/batch/build_order.c src/batch/build_order.h \
+	src/batch/exports.c src/batch/exports.h \
 	src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c src/batch/logs.h \
+	src/batch/name_filter.c src/batch/name_filter.h src/batch/review_filter.c \
+	src/batch/review_filter.h \
 	src/batch/review_grouping.c src/batch/review_grouping.h src/batch/reviewing.c \
-	src/batch/reviewing.h \
+	src/batch/reviewing.h src/batch/trend_reading.c src/batch/trend_reading.h \
 	src/calc/calc.c src/calc/calc.h src/calc/estimate.c src/calc/estimate.h \
 	src/cli/command.c src/cli/command.h src/cli/common_options.c src/cli/common_options.h \
 	src/cli/config.c src/cli/config.h src/cli/config_saving.c src/cli/config_saving.h \
-	src/cli/option.h src/cli/option_parser.c src/cli/option_parser.h src/cli/option_values.c \
+	src/cli/option.h src/cli/option_checks.c src/cli/option_parser.c src/cli/option_parser.h \
+	src/cli/option_values.c \
 	src/cli/option_values.h src/cli/options_view.c src/cli/review_options.c \
 	src/cmd/bench.c src/cmd/calc.c src/cmd/commands.c src/cmd/commands.h src/cmd/compare.c \
 	src/cmd/demo.c src/cmd/doctor.c src/cmd/estimate.c src/cmd/export.c src/cmd/history.c \
 	src/cmd/mark.c src/cmd/replay.c src/cmd/report.c src/cmd/run.c src/cmd/send.c \
+	src/cmd/trend.c \
 	src/cmd/watch.c \
-	src/compare/comparison.c src/compare/comparison.h src/compare/layout_pattern.c \
-	src/compare/layout_pattern.h src/compare/likeness.c src/compare/likeness.h \
+	src/compare/comparison.c src/compare/comparison.h src/compare/builds.c \
+	src/compare/builds.h src/compare/layout_pattern.c \
+	src/compare/layout_pattern.h src/compare/levels.c src/compare/levels.h \
+	src/compare/likeness.c src/compare/likeness.h \
 	src/compare/review.c src/compare/review.h src/compare/review_parts.c \
-	src/compare/review_parts.h src/compare/runs.c src/compare/runs.h src/compare/statistics.c \
-	src/compare/statistics.h src/compare/warnings.c src/core/bad_pacing.c \
+	src/compare/review_parts.h src/compare/review_limits.c src/compare/review_limits.h \
+	src/compare/review_sorting.c src/compare/review_sorting.h src/compare/runs.c \
+	src/compare/runs.h src/compare/statistics.c \
+	src/compare/statistics.h src/compare/trend.c src/compare/trend.h src/compare/trend_gate.c \
+	src/compare/trend_gate.h src/compare/warnings.c src/core/bad_pacing.c \
 	src/core/bad_pacing.h \
 	src/core/bell.c src/core/bell.h src/core/cadence.c src/core/cadence.h \
 	src/core/clock_link.h src/core/figures.c src/core/figures.h src/core/frame.c \
@@ -121,21 +133,27 @@ libframetail_a_SOURCES = \
 	src/launch/loggers/presentmon.c src/launch/loggers/presentmon.h \
 	src/os/allocation.c src/os/allocation.h src/os/child.h src/os/clock.c src/os/clock.h \
 	src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h src/os/file.c \
-	src/os/file.h src/os/library.h src/os/output.h src/os/proc.c src/os/proc.h \
+	src/os/file.h src/os/library.h src/os/names.h src/os/output.h src/os/proc.c src/os/proc.h \
 	src/os/process.h src/os/process_table.h src/os/shell.c src/os/shell.h src/os/shell_draft.h \
 	src/os/socket.c src/os/socket.h src/os/system.h src/os/thread.c src/os/thread.h \
 	src/os/trace.h \
 	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
 	src/output/wording.c src/output/wording.h \
-	src/output/calc/calc_report.c src/output/calc/calc_report.h \
+	src/output/calc/calc_report.c src/output/calc/calc_report.h src/output/chart/area.c \
+	src/output/chart/area.h src/output/chart/figure.c src/output/chart/figure.h \
+	src/output/chart/readings.c src/output/chart/readings.h \
 	src/output/chart/bars.c src/output/chart/bars.h src/output/chart/flags.c \
 	src/output/chart/flags.h src/output/chart/plot.c src/output/chart/plot.h \
 	src/output/chart/text.c src/output/chart/text.h src/output/chart/traces.c \
 	src/output/chart/traces.h \
-	src/output/compare/causes.c src/output/compare/causes.h src/output/compare/report.c \
+	src/output/compare/causes.c src/output/compare/causes.h src/output/compare/charts.c \
+	src/output/compare/charts.h src/output/compare/problems.c src/output/compare/problems.h \
+	src/output/compare/ranking.c src/output/compare/ranking.h src/output/compare/report.c \
 	src/output/compare/report.h src/output/compare/wording.c src/output/compare/wording.h \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
-	src/output/export/json.h src/output/export/junit.c src/output/export/junit.h \
+	src/output/export/json.h src/output/export/json_review.c src/output/export/json_review.h \
+	src/output/export/json_trend.c src/output/export/json_trend.h \
+	src/output/export/junit.c src/output/export/junit.h \
 	src/output/export/mangohud.c src/output/export/mangohud.h src/output/export/privacy.c \
 	src/output/export/privacy.h src/output/export/prometheus.c src/output/export/prometheus.h \
 	src/output/export/public_text.c src/output/export/public_text.h src/output/export/trace.c \
@@ -145,7 +163,11 @@ libframetail_a_SOURCES = \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
 	src/output/run/limit_wording.c src/output/run/limit_wording.h src/output/run/report.c \
 	src/output/run/report.h src/output/run/section_wording.c src/output/run/section_wording.h \
-	src/output/run/table.c src/output/run/table.h src/output/run/warning_wording.c \
+	src/output/run/table.c src/output/run/table.h src/output/run/test_system.c \
+	src/output/run/test_system.h src/output/run/charts.c src/output/run/charts.h \
+	src/output/run/warning_wording.c src/output/trend/chart.c src/output/trend/chart.h \
+	src/output/trend/report.c src/output/trend/report.h src/output/trend/wording.c \
+	src/output/trend/wording.h \
 	src/session/browser.c src/session/browser.h src/session/console.c src/session/console.h \
 	src/session/controls.c src/session/controls.h src/session/guidance.c \
 	src/session/guidance.h src/session/input.h src/session/launch_input.c \
@@ -177,7 +199,7 @@ posix_sources = \
 	src/os/tty.h \
 	src/os/linux/process_table.c src/os/linux/socket.c \
 	src/os/posix/child.c src/os/posix/directory.c src/os/posix/events.c src/os/posix/file.c \
-	src/os/posix/library.c src/os/posix/output.c src/os/posix/process.c \
+	src/os/posix/library.c src/os/posix/names.c src/os/posix/output.c src/os/posix/process.c \
 	src/os/posix/process_group.c src/os/posix/shell.c src/os/posix/system.c \
 	src/os/posix/trace.c src/os/posix/tty.c \
 	tui/terminal.c
@@ -185,7 +207,8 @@ windows_sources = \
 	src/os/conhost.h \
 	src/os/windows/child.c src/os/windows/conhost.c src/os/windows/descriptor.c \
 	src/os/windows/descriptor.h src/os/windows/directory.c src/os/windows/events.c \
-	src/os/windows/file.c src/os/windows/library.c src/os/windows/output.c \
+	src/os/windows/file.c src/os/windows/library.c src/os/windows/names.c \
+	src/os/windows/output.c \
 	src/os/windows/process.c src/os/windows/process_group.c src/os/windows/process_table.c \
 	src/os/windows/shell.c src/os/windows/socket.c src/os/windows/spawn.c \
 	src/os/windows/spawn.h src/os/windows/system.c src/os/windows/trace.c \
@@ -381,7 +404,8 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 fuzzers = tests/fuzz/fuzz_config tests/fuzz/fuzz_datagrams tests/fuzz/fuzz_decoder \
 	tests/fuzz/fuzz_layout tests/fuzz/fuzz_proc
 src_packaging_completions_LDADD = $(program_libraries)
-EXTRA_PROGRAMS = src/packaging/completions $(fuzzers) tests/bench/samples tests/bench/rows tests/bench/fake_game \
+EXTRA_PROGRAMS = src/packaging/completions $(fuzzers) tests/bench/samples tests/bench/builds \
+	tests/bench/rows tests/bench/fake_game \
 	tests/layer/write_files
 tests_fuzz_fuzz_decoder_SOURCES = tests/fuzz/fuzz_decoder.c tests/fuzz/outputs.c tests/fuzz/outputs.h
 tests_fuzz_fuzz_decoder_LDFLAGS = -fsanitize=fuzzer
@@ -400,6 +424,7 @@ tests_wine_fake_presentmon_LDADD =
 tests_wine_game_LDADD =
 tests_wine_hand_LDADD =
 tests_wine_pipe_LDADD =
+tests_bench_builds_LDADD = $(program_libraries)
 tests_bench_rows_LDADD = $(program_libraries)
 tests_bench_samples_LDADD = $(program_libraries)
 tests_bench_fake_game_LDADD = $(program_libraries)
@@ -415,7 +440,7 @@ fuzz: $(fuzzers)
 		rm -r fuzzed fuzz.log; echo "PASS: $${fuzzer##*/}"; \
 	done
 bench: frametail$(EXEEXT) tests/bench/rows$(EXEEXT) tests/bench/fake_game$(EXEEXT) $(game_64) \
-		tests/layer/write_files$(EXEEXT)
+		tests/bench/builds$(EXEEXT) tests/layer/write_files$(EXEEXT)
 	python3 -B $(srcdir)/tests/bench/bench.py ./frametail$(EXEEXT) tests/bench/rows$(EXEEXT) \
 		tests/bench/fake_game$(EXEEXT) $(BENCH)
 

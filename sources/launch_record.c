@@ -11,7 +11,8 @@
 #include "os/clock.h"
 #include "os/directory.h"
 #include "os/file.h"
-#include "sources/decode/clock_check.h"
+#include "sources/dates.h"
+#include "sources/decode/row.h"
 
 #define SIGNATURE "#frametail-launch,1\n"
 #define RECORD_MAX_BYTES (16 << 20)
@@ -55,35 +56,6 @@ static int64_t date_after(const char *text, const char *start)
     return date_s > 0 ? (int64_t)fmin(date_s, (double)LATEST_DATE_S) : 0;
 }
 
-/* A date that starts here, year first, with or without marks in its time of day; else 0. */
-static int64_t read_date(const char *text)
-{
-    char date[] = "0000-00-00 00:00:00";
-
-    for (char *at = date; *at != '\0'; at++) {
-        if (is_digit(*at) && is_digit(*text))
-            *at = *text++;
-        else if (!is_digit(*at) && !is_digit(*text) && *text != '\0')
-            text++;
-        else if (*at != ':')
-            return 0;
-    }
-
-    const double date_ms =
-        clock_read_date(span_of(date)) - clock_read_date(span_of("1970-01-01 00:00:00"));
-    return date_ms > 0 ? (int64_t)(date_ms / 1000) : 0;
-}
-
-/* The last date in a name, or 0. */
-static int64_t date_in_name(const char *name)
-{
-    int64_t date_s = 0;
-
-    for (size_t at = strlen(name); date_s == 0 && at-- > 0;)
-        date_s = read_date(name + at);
-    return date_s;
-}
-
 /* A folder's own name, though its path may end in slashes. */
 static void name_of_folder(const char *folder, char name[ENTRY_NAME_SIZE])
 {
@@ -123,13 +95,10 @@ static void infer_from_journal(struct launch_record *record)
     read_note(journal, COMMAND_NOTE, command);
     free(journal);
 
-    const int64_t local_s = read_date(date);
-    if (local_s > 0 && strlen(date) == strlen("0000-00-00T00:00:00+0000")) {
-        const int64_t offset = strtol(date + strlen("0000-00-00T00:00:00"), NULL, 10);
-
-        record->place_s = record->started_s = local_s - offset / 100 * 3600 - offset % 100 * 60;
+    if (date_wall_s(date) > 0) {
+        record->place_s = record->started_s = date_of_note_s(date);
         if (record->local_start_s == 0)
-            record->local_start_s = local_s;
+            record->local_start_s = date_wall_s(date);
     }
     record->is_renamed =
         log_name_launched(record->folder, program) && !command_note_may_name(command, program);
@@ -144,7 +113,7 @@ struct launch_record launch_record_read(const char *folder)
     name_of_folder(folder, name);
     if (record.text == NULL || !span_starts_with(span_of(record.text), SIGNATURE)) {
         launch_record_free(&record);
-        record.local_start_s = date_in_name(name);
+        record.local_start_s = date_wall_in_name_s(name);
         infer_from_journal(&record);
         return record;
     }
@@ -152,7 +121,7 @@ struct launch_record launch_record_read(const char *folder)
     const struct span given = line_after(record.text, "\nname,");
     record.is_renamed = !span_equals(given, span_of(name));
     text_clean(name, sizeof name, given);
-    record.local_start_s = date_in_name(name);
+    record.local_start_s = date_wall_in_name_s(name);
     record.place_s = date_after(record.text, "\nplace,");
     record.started_s = date_after(record.text, "\nstarted,");
     record.is_removed = strstr(record.text, "\nremoved\n") != NULL;
@@ -197,7 +166,7 @@ bool launch_record_is_side_file(const char *name)
 /* Whether a name has no date, or one from the launch's start until so long after it. */
 static bool has_fitting_name(const struct launch_record *record, const char *name, int64_t length_s)
 {
-    const int64_t date_s = date_in_name(name);
+    const int64_t date_s = date_wall_in_name_s(name);
 
     return date_s == 0 || record->local_start_s == 0 ||
            (date_s >= record->local_start_s - LOG_EARLIEST_S &&
@@ -254,7 +223,7 @@ static enum file_claim claim_misdated(const struct launch_record *record, const 
                                       int64_t length_s, bool is_ending)
 {
     const struct neighbours neighbours = neighbours_of(record, name, length_s);
-    const int64_t after_s = date_in_name(name) - record->local_start_s;
+    const int64_t after_s = date_wall_in_name_s(name) - record->local_start_s;
     const bool was_meanwhile =
         was_written_between(record, name, is_ending ? INT64_MAX : neighbours.written_ns);
 
@@ -268,7 +237,7 @@ static enum file_claim claim_misdated(const struct launch_record *record, const 
 /* Whether a log is dated after the launch's other logs and files were last written. */
 static bool is_dated_after_the_end(const struct launch_record *record, const char *name)
 {
-    const int64_t after_s = date_in_name(name) - record->local_start_s;
+    const int64_t after_s = date_wall_in_name_s(name) - record->local_start_s;
 
     if (record->started_s == 0 || record->local_start_s == 0 || after_s <= LOG_EARLIEST_S)
         return false;

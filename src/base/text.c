@@ -173,6 +173,22 @@ void text_append(char *out, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+void text_clean_words(char *out, size_t size, const char *raw)
+{
+    static const char ending[] = "…";
+    const bool fits = strlen(raw) < size;
+
+    ASSERT(size > sizeof ending);
+    text_clean(out, fits ? size : size - strlen(ending), span_of(raw));
+    if (fits)
+        return;
+
+    char *blank = strrchr(out, ' ');
+    if (blank != NULL)
+        *blank = '\0';
+    text_append(out, size, "%s", ending);
+}
+
 char *text_copy(const char *text)
 {
     return text != NULL ? memory_copy(text, strlen(text) + 1, 1) : NULL;

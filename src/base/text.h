@@ -39,6 +39,8 @@ uint64_t span_hash(struct span span, uint64_t hash);
  * A byte that is not UTF-8 becomes U+FFFD.
  */
 void text_clean(char *out, size_t size, struct span raw);
+/* The same, but what does not fit is cut after a word, and ends in an ellipsis. */
+void text_clean_words(char *out, size_t size, const char *raw);
 
 /* snprintf for text that may be cut short; the cut falls between characters. */
 void text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);

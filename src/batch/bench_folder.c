@@ -457,3 +457,9 @@ bool bench_folder_is_unfinished(const char *path)
     free(text);
     return is_known && finished_runs == 0;
 }
+
+const char *bench_folder_lack_words(const char *path)
+{
+    return bench_folder_is_lost_run(path) ? "this run of a bench crashed twice, and is left out"
+                                          : "this bench was not finished, so it lacks runs";
+}

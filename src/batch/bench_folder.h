@@ -54,5 +54,7 @@ bool bench_folder_is_of_first(const char *recording);
 bool bench_folder_is_lost_run(const char *path);
 /* Whether a file is the plan of a bench that was stopped, or still goes on. */
 bool bench_folder_is_unfinished(const char *path);
+/* What such a file, or that of a lost run, means for the bench. */
+const char *bench_folder_lack_words(const char *path);
 
 #endif

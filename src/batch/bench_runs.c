@@ -44,6 +44,8 @@ static int play(const void *context)
     session.record_path = attempt->recording;
     session.force = true;
     session.junit_path = NULL;
+    /* A run that misses a limit is a result, and is not repeated. */
+    session.gate = (struct gate){0};
     /* Standard output is dropped. With JSON there, what went wrong goes to the attempt's log. */
     session.json = true;
     session.interval_ns = 3600 * NS_PER_S;

@@ -1,7 +1,11 @@
 #include "batch/exports.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "os/directory.h"
+#include "output/chart/figure.h"
 #include "session/console.h"
 #include "sources/loader.h"
 
@@ -44,10 +48,36 @@ static bool check_file(const char *path, const char *option, bool force, const s
     return file_may_create(path, force, error);
 }
 
+static bool check_folder(const char *path, struct error *error)
+{
+    struct file_status status;
+
+    return path == NULL || !file_status_of(path, &status) ||
+           (status.kind == FILE_FOLDER && file_has_access_to_write(path)) ||
+           error_set(error, "%s: --charts needs a folder that can be written to", path);
+}
+
+static void chart_path(const struct exports *exports, const char *name, char path[PATH_SIZE])
+{
+    text_join_path(path, PATH_SIZE, exports->charts_folder, name);
+    text_append(path, PATH_SIZE, ".svg");
+}
+
+bool exports_check_chart(const struct exports *exports, const char *name, struct error *error)
+{
+    char path[PATH_SIZE];
+
+    if (exports->charts_folder == NULL || !file_is(exports->charts_folder, FILE_FOLDER))
+        return true;
+    chart_path(exports, name, path);
+    return file_may_create(path, exports->force, error);
+}
+
 bool exports_check(const struct exports *exports, const struct strings *logs, struct error *error)
 {
-    return check_file(exports->html_path, "html", exports->force, logs, error) &&
-           check_file(exports->svg_path, "svg", exports->force, logs, error);
+    return check_file(exports->html_path, "html", exports_may_replace(exports), logs, error) &&
+           check_file(exports->svg_path, "svg", exports->force, logs, error) &&
+           check_folder(exports->charts_folder, error);
 }
 
 static void put_findings(struct page *page, const struct document *document, bool are_results)
@@ -72,14 +102,86 @@ static void put_document(struct page *page, const struct document *document)
         page_paragraph(page, "%s", document->findings->items[i].text);
 }
 
+struct printing {
+    const struct document *document;
+    const char *title;
+    struct chart_files *files; /* NULL for a whole page */
+};
+
 static void print_html(void *context, FILE *out)
 {
-    const struct document *document = context;
-    struct page page = {.out = out, .format = PAGE_HTML};
+    const struct printing *printing = context;
+    struct page page = {
+        .out = out, .format = PAGE_HTML, .title = printing->title, .files = printing->files};
 
-    page_begin(&page, document->title);
-    put_document(&page, document);
+    page_begin(&page, printing->title != NULL ? printing->title : printing->document->title,
+               figure_page_style);
+    put_document(&page, printing->document);
     page_end(&page);
+}
+
+static void print_span(void *context, FILE *out)
+{
+    const struct span *span = context;
+
+    fwrite(span->text, 1, span->length, out);
+}
+
+static bool write_chart(const char *path, bool force, const char *page, struct chart_place place,
+                        struct error *error)
+{
+    return file_export(path, force, print_span,
+                       &(struct span){page + place.from, (size_t)(place.to - place.from)}, error);
+}
+
+/* None is written unless all may be. */
+static bool write_folder(const struct exports *exports, const struct chart_files *files,
+                         const char *page, struct error *error)
+{
+    char path[PATH_SIZE];
+
+    if (!directory_make_path(exports->charts_folder, directory_make_usual, path))
+        return error_set(error, "%s: cannot make the folder: %s", path, strerror(errno));
+    for (size_t i = 0; i < files->names.count; i++)
+        if (!exports_check_chart(exports, files->names.items[i], error))
+            return false;
+    for (size_t i = 0; i < files->names.count; i++) {
+        chart_path(exports, files->names.items[i], path);
+        if (!write_chart(path, exports->force, page, files->places[i], error))
+            return false;
+    }
+    return true;
+}
+
+/* The charts are those of the HTML page, which is written for them and then dropped. */
+static bool write_charts(const struct exports *exports, const struct document *document,
+                         struct error *error)
+{
+    struct chart_files files = {0};
+    size_t length = 0;
+    char *page =
+        file_capture(print_html, &(struct printing){document, exports->title, &files}, &length);
+    bool is_written = false;
+
+    if (page == NULL)
+        error_set(error, "cannot draw the charts: %s", strerror(errno));
+    else if (files.names.count == 0)
+        error_set(error, "there is nothing to chart: no log has frame times that can be trusted");
+    else
+        is_written =
+            (exports->charts_folder == NULL || write_folder(exports, &files, page, error)) &&
+            (exports->svg_path == NULL ||
+             write_chart(exports->svg_path, exports_may_replace(exports), page, files.places[0],
+                         error));
+    chart_files_free(&files);
+    free(page);
+    return is_written;
+}
+
+void exports_complain_of(const struct messages *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        complain("warning: %s", warnings->items[i].text);
 }
 
 bool exports_write(const struct exports *exports, const struct document *document,
@@ -88,13 +190,17 @@ bool exports_write(const struct exports *exports, const struct document *documen
     struct page page =
         exports->markdown ? (struct page){.out = stdout, .format = PAGE_MARKDOWN} : console_page();
 
-    if (exports->json || exports->csv || export_is_standard(exports->html_path) ||
-        export_is_standard(exports->svg_path)) {
+    if (exports->json || exports->csv || exports->prometheus ||
+        export_is_standard(exports->html_path) || export_is_standard(exports->svg_path)) {
         for (size_t i = 0; i < document->findings->count; i++)
             complain("%s", document->findings->items[i].text);
     } else {
         put_document(&page, document);
     }
-    return exports->html_path == NULL ||
-           file_export(exports->html_path, exports->force, print_html, (void *)document, error);
+    if (exports->html_path != NULL &&
+        !file_export(exports->html_path, exports_may_replace(exports), print_html,
+                     &(struct printing){document, exports->title, NULL}, error))
+        return false;
+    return (exports->svg_path == NULL && exports->charts_folder == NULL) ||
+           write_charts(exports, document, error);
 }

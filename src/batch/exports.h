@@ -5,14 +5,29 @@
 #include "output/page.h"
 
 struct exports {
-    bool json, csv, markdown; /* at most one, for standard output */
+    bool json, csv, markdown, prometheus; /* at most one, for standard output */
     bool force;
-    const char *html_path, *svg_path, *junit_path; /* or NULL */
+    bool are_files_checked; /* before work that took long; they are then replaced without force */
+    const char *html_path, *svg_path, *junit_path, *charts_folder; /* or NULL */
+    const char *title;                                             /* of the charts, or NULL */
 };
 
-/* Before the work: false if the HTML or the SVG may not be written. Neither may be one of the logs.
- */
+static inline bool exports_have_charts(const struct exports *exports)
+{
+    return exports->html_path != NULL || exports->svg_path != NULL ||
+           exports->charts_folder != NULL;
+}
+
+static inline bool exports_may_replace(const struct exports *exports)
+{
+    return exports->force || exports->are_files_checked;
+}
+
+/* Before the work: false if the HTML, the SVG or the charts cannot be written. None may be one of
+ * the logs. */
 bool exports_check(const struct exports *exports, const struct strings *logs, struct error *error);
+/* The same for the chart of this name, which is sure to be among them. */
+bool exports_check_chart(const struct exports *exports, const char *name, struct error *error);
 
 /* The code of a finding that is a pass or not. Any other says what was judged. */
 #define FINDING_RESULT "gate"
@@ -25,10 +40,12 @@ struct document {
     const struct messages *findings;
 };
 
-/* Write it to standard output, and to the HTML file if there is one. If something else takes
- * standard output, the findings go to standard error. */
+/* Write it to standard output, and to the files of HTML and charts. The SVG file gets the first
+ * chart. If something else takes standard output, the findings go to standard error. */
 bool exports_write(const struct exports *exports, const struct document *document,
                    struct error *error);
+/* For outputs that have no place for them: print warnings on standard error. */
+void exports_complain_of(const struct messages *warnings);
 
 /* Any path may be NULL. */
 bool export_is_standard(const char *path);

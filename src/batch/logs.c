@@ -14,8 +14,7 @@
 /* A folder that is not searched is only looked into, since it may be a very large tree. */
 #define GLANCED_FOLDERS_MAX 200
 
-/* A file that is empty or cannot be opened may be a log that went wrong, and counts as one. */
-static bool proves_to_be_log(const char *path, struct column_choice column)
+bool logs_proves_to_be_log(const char *path, struct column_choice column)
 {
     const int fd = file_open(path);
     char first = 0;
@@ -157,7 +156,7 @@ static bool holds_logs(const struct walk *walk, const struct contents *contents)
     bool is_found = contents->launches.count > 0 || contents->has_lost_run;
 
     for (size_t i = 0; !is_found && i < contents->files.count; i++)
-        is_found = proves_to_be_log(contents->files.items[i], walk->search.column);
+        is_found = logs_proves_to_be_log(contents->files.items[i], walk->search.column);
     return is_found;
 }
 

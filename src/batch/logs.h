@@ -21,5 +21,7 @@ struct log_search {
  */
 bool logs_find(struct strings *paths, const char *name, struct log_search search,
                struct error *error);
+/* A file that is empty or cannot be opened may be a log that went wrong, and counts as one. */
+bool logs_proves_to_be_log(const char *path, struct column_choice column);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "batch/bench_folder.h"
 #include "batch/logs.h"
+#include "batch/review_filter.h"
 #include "compare/layout_pattern.h"
 #include "output/format.h"
 
@@ -23,6 +24,8 @@ static bool check_sections(const struct grouping *grouping, struct error *error)
     if (grouping->divide_count > 0 || grouping->layout != NULL || grouping->note_key != NULL)
         return error_set(error,
                          "--a-section and --b-section take the place of --vs, --by and --layout");
+    if (grouping->filter->only.count + grouping->filter->excluded.count > 0)
+        return error_set(error, "--only and --exclude do not go with --a-section and --b-section");
     if (span_equals_ignoring_case(span_of(grouping->sections[0]), grouping->sections[1]))
         return error_set(error, "--a-section and --b-section name the same section");
     for (size_t i = 0; i < grouping->operand_count; i++)
@@ -236,6 +239,10 @@ static void note_lacks(const struct strings *lacks, struct review *review)
 static bool has_enough(const struct grouping *grouping, const struct review *review,
                        struct error *error)
 {
+    const bool is_filtered = grouping->filter->only.count + grouping->filter->excluded.count > 0;
+
+    if (is_filtered && (review->names.count < 2 || review->runs.count == 0))
+        return error_set(error, "--only and --exclude leave no two configurations to compare");
     if (review->names.count == 0)
         return error_set(error, "no log has the note %s",
                          grouping->note_key != NULL ? grouping->note_key : "");
@@ -245,8 +252,9 @@ static bool has_enough(const struct grouping *grouping, const struct review *rev
         while (run < review->runs.count && review->runs.items[run].configuration != i)
             run++;
         if (run == review->runs.count)
-            return error_set(error, "%s: it has no log of frames; a summary is not enough",
-                             review->names.items[i]);
+            return error_set(error, "%s: it has no log of frames%s", review->names.items[i],
+                             is_filtered ? " in the games that are left; leave it out too"
+                                         : "; a summary is not enough");
     }
     return review->names.count >= 2 || error_set(error,
                                                  "the logs are all of one configuration, \"%s\", "
@@ -279,19 +287,21 @@ static bool is_one_bench(const struct grouping *grouping)
 /* Only --vs, two sections and a bench put the configurations in an order that the user chose. */
 static bool assumes_baseline(const struct grouping *grouping, const struct review *review)
 {
-    return !grouping->has_baseline && grouping->divide_count == 0 && !review->terms.is_bench &&
+    return grouping->baseline == NULL && grouping->divide_count == 0 && !review->terms.is_bench &&
            !is_by_section(grouping);
 }
 
 static enum status refuse_to_guess(const struct grouping *grouping, const struct review *review,
                                    struct error *error)
 {
-    error_set(error, "--fail-if-worse needs --baseline, to say which configuration the others are "
-                     "compared with");
+    const char *gate = isnan(review->terms.allowed_pct) ? "--min or --max" : "--fail-if-worse";
+
+    error_set(error, "%s needs --baseline, to say which configuration the others are compared with",
+              gate);
     if (grouping->note_key != NULL)
         text_append(error->message, sizeof error->message,
-                    "; give it a value of the note %s. Without --fail-if-worse, compare lists them",
-                    grouping->note_key);
+                    "; give it a value of the note %s. Without %s, compare lists them",
+                    grouping->note_key, gate);
     reviewing_list_names(review, error);
     return STATUS_USAGE;
 }
@@ -325,6 +335,31 @@ static bool read_sections(const struct grouping *grouping, const struct log_opti
     return is_read;
 }
 
+/* The first side of --vs is the baseline, and so stays whatever --only says. */
+static enum status read_placed(const struct grouping *grouping, const struct log_options *options,
+                               struct review_logs *logs, struct review *review, struct error *error)
+{
+    struct name_sieve sieve = {.filter = grouping->filter};
+    char baseline[RUN_NAME_SIZE] = "";
+    struct error unmatched;
+
+    if (grouping->baseline != NULL || grouping->divide_count > 0)
+        text_format(baseline, sizeof baseline, "%s",
+                    grouping->baseline != NULL ? grouping->baseline : review->names.items[0]);
+    review_filter_logs(&sieve, baseline, review, logs);
+
+    const bool is_read = reviewing_read(options, review, logs, error);
+    if (is_read && grouping->note_key != NULL)
+        group_by_note(grouping->note_key, review);
+    if (is_read)
+        review_filter_runs(&sieve, baseline, grouping->note_key != NULL, review);
+    if (!name_sieve_end(&sieve, &unmatched) && is_read) {
+        *error = unmatched;
+        return STATUS_USAGE;
+    }
+    return is_read ? STATUS_OK : STATUS_UNUSABLE;
+}
+
 static enum status read_found(const struct grouping *grouping, const struct log_options *options,
                               const struct found_logs *found, struct review *review,
                               struct error *error)
@@ -335,10 +370,10 @@ static enum status read_found(const struct grouping *grouping, const struct log_
     if (is_by_section(grouping))
         return read_sections(grouping, options, found, review, error) ? STATUS_OK : STATUS_UNUSABLE;
     if (place_logs(grouping, found, review, &logs, error)) {
-        if (assumes_baseline(grouping, review) && !isnan(review->terms.allowed_pct))
+        if (assumes_baseline(grouping, review) && review_has_gate(review))
             status = refuse_to_guess(grouping, review, error);
-        else if (reviewing_read(options, review, &logs, error))
-            status = STATUS_OK;
+        else
+            status = read_placed(grouping, options, &logs, review, error);
     }
     review_logs_free(&logs);
     return status;
@@ -348,7 +383,7 @@ enum status grouping_read(const struct grouping *grouping, const struct log_opti
                           const struct exports *exports, struct review *review, struct error *error)
 {
     const struct log_search search = {.column = options->column,
-                                      .is_for_gate = !isnan(review->terms.allowed_pct)};
+                                      .is_for_gate = review_has_gate(review)};
     struct found_logs found = {0};
     enum status status = STATUS_UNUSABLE;
 
@@ -359,8 +394,6 @@ enum status grouping_read(const struct grouping *grouping, const struct log_opti
         grouping->layout != NULL && layout_pattern_has(grouping->layout, "{game}");
     if (find_logs(grouping, search, &found, error) && exports_check(exports, &found.paths, error))
         status = read_found(grouping, options, &found, review, error);
-    if (status == STATUS_OK && grouping->note_key != NULL)
-        group_by_note(grouping->note_key, review);
     note_lacks(&found.lacks, review);
     strings_free(&found.paths);
     strings_free(&found.lacks);
@@ -369,7 +402,7 @@ enum status grouping_read(const struct grouping *grouping, const struct log_opti
         return status;
     if (!has_enough(grouping, review, error))
         return STATUS_UNUSABLE;
-    review->lacks_baseline = review->terms.is_bench && !grouping->has_baseline &&
+    review->lacks_baseline = review->terms.is_bench && grouping->baseline == NULL &&
                              !bench_folder_is_of_first(review->runs.items[0].name);
     return STATUS_OK;
 }

@@ -13,7 +13,8 @@ struct grouping {
     size_t divide_count;
     const char *layout, *note_key; /* or NULL */
     const char *sections[2];       /* that are the sides, as values of --section; or NULL */
-    bool has_baseline;             /* the user has named one */
+    const char *baseline;          /* that the user has named, or NULL */
+    const struct name_filter *filter;
 };
 
 bool grouping_check(const struct grouping *grouping, struct error *error);

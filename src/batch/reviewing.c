@@ -5,30 +5,39 @@
 #include <string.h>
 
 #include "batch/log_reading.h"
+#include "compare/review_limits.h"
 #include "compare/review_parts.h"
-#include "output/chart/bars.h"
 #include "output/compare/report.h"
 #include "output/compare/wording.h"
 #include "output/export/csv.h"
-#include "output/export/json.h"
+#include "output/export/json_review.h"
 #include "output/export/junit.h"
 #include "session/console.h"
+#include "sources/dates.h"
 
-bool reviewing_has_gate(const struct comparison_terms *terms)
+bool reviewing_check(const struct review_options *options, struct error *error)
 {
-    return memchr(terms->gates, true, sizeof terms->gates) != NULL;
+    return !terms_name_metrics(&options->terms) || !isnan(options->terms.allowed_pct) ||
+           error_set(error, "--metric says what --fail-if-worse is on; give that too, as in "
+                            "--fail-if-worse 3%%");
+}
+
+struct comparison_terms reviewing_terms(const struct review_options *options,
+                                        const struct measure_options *measure)
+{
+    struct comparison_terms terms = options->terms;
+
+    terms.cap_fps = measure->cap_fps;
+    terms.percentiles = measure->percentiles;
+    if (!isnan(terms.allowed_pct) && !terms_name_metrics(&terms))
+        terms.gates[METRIC_AVG_FPS] = true;
+    return terms;
 }
 
 struct review reviewing_start(const struct review_options *options,
-                              const struct measure_options *measure)
+                              const struct measure_options *measure, const struct gate *limits)
 {
-    struct review review = {.terms = options->terms};
-
-    review.terms.cap_fps = measure->cap_fps;
-    review.terms.percentiles = measure->percentiles;
-    if (!isnan(review.terms.allowed_pct) && !reviewing_has_gate(&review.terms))
-        review.terms.gates[METRIC_AVG_FPS] = true;
-    return review;
+    return (struct review){.terms = reviewing_terms(options, measure), .limits = *limits};
 }
 
 void review_logs_add(struct review_logs *logs, const char *path, size_t configuration,
@@ -77,6 +86,7 @@ bool reviewing_read(const struct log_options *options, struct review *review,
             struct recorded_run *run = &review->runs.items[added];
 
             run->identity = identity_of(logs->paths.items[i], added - first);
+            run->date_s = date_of_run_s(&run->snapshot, logs->paths.items[i]);
             run->configuration = logs->configurations[i];
             text_format(run->game, sizeof run->game, "%s", logs->games.items[i]);
             comparison_check_run(run, &review->terms);
@@ -130,32 +140,55 @@ bool reviewing_name(const struct review_options *options, struct review *review,
            (options->baseline == NULL || find_baseline(options->baseline, review, error));
 }
 
-static void list_findings(const struct review *review, struct messages *findings)
+bool reviewing_declare(const struct review_options *options, struct review *review,
+                       struct error *error)
 {
-    for (size_t i = 0; i < review->names.count; i++)
-        for (size_t slot = 0; i != review->baseline && slot < terms_slot_count(&review->terms);
-             slot++)
-            if (review->terms.gates[slot])
-                messages_add(findings, "gate", "%s", review_words_finding(review, i, slot).text);
+    for (size_t i = 0; i < options->generated.count; i++) {
+        const char *pattern = options->generated.items[i];
+        bool has_matched = false;
+
+        for (size_t k = 0; k < review->names.count; k++) {
+            if (!pattern_takes(pattern, review->names.items[k]))
+                continue;
+            strings_add_once(&review->generating, review->names.items[k]);
+            has_matched = true;
+        }
+        if (!has_matched) {
+            error_set(error, "--generated %s matches no configuration", pattern);
+            return reviewing_list_names(review, error);
+        }
+    }
+    return true;
 }
 
-static bool write_junit(const struct exports *exports, const struct review *review,
-                        struct error *error)
+/* Each finding is a test case too. */
+static void list_findings(const struct review *review, struct messages *findings,
+                          struct junit *junit)
 {
-    struct junit junit = {0};
-
-    for (size_t i = 0; i < review->names.count; i++)
+    for (size_t i = 0; i < review->names.count; i++) {
         for (size_t slot = 0; i != review->baseline && slot < terms_slot_count(&review->terms);
-             slot++)
-            if (review->terms.gates[slot])
-                junit_add(&junit, review->names.items[i],
-                          format_short("%s at most %g%% worse",
-                                       metric_key(terms_metric(&review->terms, slot)).text,
-                                       review->terms.allowed_pct)
-                              .text,
-                          review->overall.standings[i].contrast.gate_statuses[slot],
-                          review_words_finding(review, i, slot).text);
-    return junit_finish(&junit, exports->junit_path, exports->force, error);
+             slot++) {
+            if (!review->terms.gates[slot])
+                continue;
+
+            const struct sentence finding = review_words_finding(review, i, slot);
+            messages_add(findings, FINDING_RESULT, "%s", finding.text);
+            junit_add(
+                junit, review->names.items[i],
+                wording_allowance(terms_metric(&review->terms, slot), review->terms.allowed_pct)
+                    .text,
+                review->overall.standings[i].contrast.gate_statuses[slot], finding.text);
+        }
+    }
+    for (size_t i = 0; i < review->limit_finding_count; i++) {
+        const struct limit_finding *limit = &review->limit_findings[i];
+        const struct sentence finding = review_words_limit(review, limit);
+
+        messages_add(findings, FINDING_RESULT, "%s", finding.text);
+        junit_add(junit, review->names.items[limit->configuration],
+                  wording_requirement(limit->worst.finding.requirement).text,
+                  limit->worst.finding.status, finding.text);
+    }
 }
 
 static void put_page(struct page *page, const void *review)
@@ -170,24 +203,20 @@ static void print_csv(const struct review *review)
 
     csv_review(stdout, review);
     review_words_warnings(review, &warnings);
-    for (size_t i = 0; i < warnings.count; i++)
-        complain("warning: %s", warnings.items[i].text);
+    exports_complain_of(&warnings);
     messages_free(&warnings);
-}
-
-static void print_svg(void *review, FILE *out)
-{
-    chart_bars_write_file(out, review);
 }
 
 enum status reviewing_finish(const struct exports *exports, struct review *review)
 {
     struct messages findings = {0};
+    struct junit junit = {0};
     struct error error;
 
     review_judge(review);
     review_judge_parts(review);
-    list_findings(review, &findings);
+    review_judge_limits(review);
+    list_findings(review, &findings, &junit);
     if (exports->json)
         json_print(stdout, to_json_review(review), JSON_INDENTED);
     if (exports->csv)
@@ -199,10 +228,7 @@ enum status reviewing_finish(const struct exports *exports, struct review *revie
             &(struct document){review_words_headline(review).text, put_page, review, &findings},
             &error))
         status = complain_unusable(&error);
-    if (exports->svg_path != NULL &&
-        !file_export(exports->svg_path, exports->force, print_svg, review, &error))
-        status = complain_unusable(&error);
-    if (!write_junit(exports, review, &error))
+    if (!junit_finish(&junit, exports->junit_path, exports_may_replace(exports), &error))
         status = complain_unusable(&error);
     messages_free(&findings);
     return status;

@@ -3,6 +3,7 @@
 #define FRAMETAIL_BATCH_REVIEWING_H
 
 #include "batch/exports.h"
+#include "batch/name_filter.h"
 #include "compare/review.h"
 #include "history/log_figures.h"
 
@@ -10,6 +11,8 @@ struct review_options {
     struct comparison_terms terms;
     const char *baseline; /* or NULL */
     struct strings names;
+    struct strings generated; /* patterns */
+    struct name_filter filter;
 };
 
 /* The logs to read, each with its configuration and its game. All zeros is an empty list. */
@@ -24,10 +27,14 @@ void review_logs_add(struct review_logs *logs, const char *path, size_t configur
                      const char *game);
 void review_logs_free(struct review_logs *logs);
 
-bool reviewing_has_gate(const struct comparison_terms *terms);
+/* False if --metric lacks the gate that it is for. */
+bool reviewing_check(const struct review_options *options, struct error *error);
+/* The user's terms. A gate that names no metric is on the average. */
+struct comparison_terms reviewing_terms(const struct review_options *options,
+                                        const struct measure_options *measure);
 /* An empty review on the user's terms. */
 struct review reviewing_start(const struct review_options *options,
-                              const struct measure_options *measure);
+                              const struct measure_options *measure, const struct gate *limits);
 /* Add the logs' runs. A summary is passed over. A comparison with a run missing would be another
  * comparison, so any other fault ends it. */
 bool reviewing_read(const struct log_options *options, struct review *review,
@@ -37,6 +44,9 @@ bool reviewing_list_names(const struct review *review, struct error *error);
 /* Apply --name and --baseline. False if they do not fit the configurations. */
 bool reviewing_name(const struct review_options *options, struct review *review,
                     struct error *error);
+/* Apply --generated, once the names are final. False if a pattern matches none. */
+bool reviewing_declare(const struct review_options *options, struct review *review,
+                       struct error *error);
 /* Judge it, write every output, and return the exit status. */
 enum status reviewing_finish(const struct exports *exports, struct review *review);
 

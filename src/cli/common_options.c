@@ -7,9 +7,7 @@
 #include "cli/option_values.h"
 #include "history/launches.h"
 #include "os/proc.h"
-#include "os/trace.h"
 #include "output/export/public_text.h"
-#include "sources/loader.h"
 
 const struct common_options common_defaults = {
     .review.terms = {.tolerance_pct = 1, .allowed_pct = NAN},
@@ -288,10 +286,32 @@ const struct option options_export[] = {
      .parse = parse_text,
      .offset = COMMON(html_path),
      .is_path = true},
+    {.name = "charts",
+     .value = "FOLDER",
+     .example = "charts",
+     .help = "also write each chart as an SVG file",
+     .parse = parse_text,
+     .offset = COMMON(charts_folder),
+     .is_path = true},
+    {.name = "title",
+     .value = "TEXT",
+     .example = "Upscalers at 4K",
+     .help = "the charts' heading",
+     .parse = parse_text,
+     .offset = COMMON(title)},
     {.name = "force",
-     .help = "overwrite that file; in bench, finished runs too",
+     .help = "overwrite those files; in bench, old runs too",
      .parse = parse_flag,
      .offset = COMMON(session.force)},
+    {0},
+};
+
+const struct option options_prometheus[] = {
+    {.name = "prometheus",
+     .help = "print Prometheus's text format",
+     .parse = parse_flag,
+     .offset = COMMON(prometheus),
+     .role = ROLE_SCRIPT_OUTPUT},
     {0},
 };
 
@@ -495,65 +515,6 @@ const struct option options_everywhere[] = {
     {0},
 };
 
-static bool check_junit(const struct common_options *options, struct error *error)
-{
-    const char *path = options->session.junit_path;
-    const char *const others[] = {options->session.record_path, options->html_path,
-                                  options->svg_path, "-"};
-
-    if (options->session.gate.count == 0 && isnan(options->review.terms.allowed_pct))
-        return error_set(error, "--junit needs a requirement to report on");
-    for (size_t i = 0; i < COUNT_OF(others) + options->operand_count; i++) {
-        const char *other =
-            i < COUNT_OF(others) ? others[i] : options->operands[i - COUNT_OF(others)];
-
-        if (export_is_same(other, path) ||
-            (other != NULL && path_is_file(other, STANDARD_INPUT, path)))
-            return error_set(error, "--junit needs a file of its own");
-    }
-    /* It may be one of those in a folder that is to be read. */
-    if (file_is(path, FILE_REGULAR) &&
-        (loader_sniff(path, (struct column_choice){0}, error) == SNIFF_LOG ||
-         loader_sniff(path, options->session.log.column, error) == SNIFF_LOG))
-        return error_set(error, "%s is a log; --junit needs a file of its own", path);
-    return true;
-}
-
-bool common_options_check(const struct common_options *options, struct error *error)
-{
-    const struct measure_options *measure = &options->session.log.measure;
-    const struct column_choice *column = &options->session.log.column;
-
-    if (column->is_cumulative && column->unit == COLUMN_FPS)
-        return error_set(error, "--cumulative is for a clock, so its --unit cannot be fps");
-    if (measure->until_ns > 0 && measure->until_ns <= measure->skip_ns)
-        return error_set(error,
-                         "--until must be later than --skip: both count from the start of the log");
-    if (export_is_same(options->svg_path, options->html_path))
-        return error_set(error, "--svg and --html name the same file");
-    if (export_is_standard(options->svg_path) && (options->session.json || options->csv))
-        return error_set(error,
-                         "--svg - takes standard output, as --json and --csv do; give it a file");
-    if (reviewing_has_gate(&options->review.terms) && isnan(options->review.terms.allowed_pct))
-        return error_set(error, "--metric says what --fail-if-worse is on; give that too, as in "
-                                "--fail-if-worse 3%%");
-    if (options->session.gate.judges_each_section && options->session.gate.count == 0 &&
-        isnan(options->review.terms.allowed_pct))
-        return error_set(error, "--each-section needs a requirement to hold each section to");
-    if (system_has_event_tracing() &&
-        (options->launch.logger != LOGGER_AUTOMATIC || options->launch.times_gpu))
-        return error_set(error, "--with and --gpu-timing are for Linux's loggers; on Windows, "
-                                "PresentMon captures the frames");
-    if (options->launch.times_gpu && options->launch.logger != LOGGER_AUTOMATIC &&
-        loggers[options->launch.logger] != &logger_layer)
-        return error_set(error, "--gpu-timing needs the Vulkan layer, which --with %s leaves out",
-                         loggers[options->launch.logger]->name);
-    if (options->session.junit_path != NULL && !check_junit(options, error))
-        return false;
-    return options->session.json + options->csv + options->markdown <= 1 ||
-           error_set(error, "give only one of --json, --csv and --markdown");
-}
-
 struct exports common_exports(const struct common_options *options)
 {
     /* A log's name on a page may keep a folder, and lose the "/home" that shows it to be a user's.
@@ -563,9 +524,13 @@ struct exports common_exports(const struct common_options *options)
     return (struct exports){.json = options->session.json,
                             .csv = options->csv,
                             .markdown = options->markdown,
+                            .prometheus = options->prometheus,
                             .force = options->session.force,
+                            .are_files_checked = options->are_files_checked,
                             .html_path = options->html_path,
                             .svg_path = options->svg_path,
+                            .charts_folder = options->charts_folder,
+                            .title = options->title,
                             .junit_path = options->session.junit_path};
 }
 
@@ -573,5 +538,8 @@ void common_options_free(struct common_options *options)
 {
     metadata_free(&options->session.notes);
     strings_free(&options->review.names);
+    strings_free(&options->review.generated);
+    strings_free(&options->review.filter.only);
+    strings_free(&options->review.filter.excluded);
     strings_free(&options->variations);
 }

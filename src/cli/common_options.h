@@ -13,10 +13,11 @@ struct common_options {
     struct launch_options launch;
     struct review_options review;
     struct strings variations; /* of a bench, each KEY=A,B */
-    bool csv, markdown;
-    const char *html_path, *svg_path; /* or NULL */
-    const char *source;               /* what to watch when nothing is named or piped in; or NULL */
+    bool csv, markdown, prometheus;
+    const char *html_path, *svg_path, *charts_folder, *title; /* or NULL */
+    const char *source; /* what to watch when nothing is named or piped in; or NULL */
     bool ignores_config;
+    bool are_files_checked; /* as in struct exports */
 };
 
 extern const struct common_options common_defaults;
@@ -27,8 +28,9 @@ extern const struct common_options common_defaults;
 extern const struct option options_measure[], options_column[], options_estimate_logs[],
     options_hitches[], options_probe[], options_json[], options_export[], options_gate[],
     options_each_section[], options_view[], options_session[], options_following[],
-    options_listening[], options_speed[], options_source[], options_review[], options_percentile[],
-    options_launching[], options_presentmon[], options_copying[], options_everywhere[];
+    options_listening[], options_speed[], options_source[], options_review[], options_regression[],
+    options_filter[], options_prometheus[], options_percentile[], options_launching[],
+    options_presentmon[], options_copying[], options_everywhere[];
 
 /* Whether the options go together. */
 bool common_options_check(const struct common_options *options, struct error *error);

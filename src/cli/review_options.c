@@ -1,4 +1,4 @@
-/* The options of the commands that end in a comparison. */
+/* The options of the commands that compare runs or builds. */
 #include "cli/common_options.h"
 #include "cli/option_values.h"
 
@@ -70,6 +70,32 @@ const struct option options_review[] = {
      .help = "a difference within this is none (1%)",
      .parse = parse_percent,
      .offset = COMMON(review.terms.tolerance_pct)},
+    {.name = "generated",
+     .value = "PATTERN",
+     .example = "*FG*",
+     .help = "these generate frames, no others; may repeat",
+     .parse = parse_name,
+     .offset = COMMON(review.generated)},
+    {0},
+};
+
+const struct option options_filter[] = {
+    {.name = "only",
+     .value = "PATTERN",
+     .example = "DLSS*",
+     .help = "keep only what has such a name; may repeat",
+     .parse = parse_name,
+     .offset = COMMON(review.filter.only)},
+    {.name = "exclude",
+     .value = "PATTERN",
+     .example = "Quarry",
+     .help = "leave out what has such a name; may repeat",
+     .parse = parse_name,
+     .offset = COMMON(review.filter.excluded)},
+    {0},
+};
+
+const struct option options_regression[] = {
     {.name = "fail-if-worse",
      .value = "PERCENT",
      .example = "3%",
@@ -82,17 +108,10 @@ const struct option options_review[] = {
      .example = "low_1",
      .help = "what that gate is on; may repeat (avg_fps)",
      .parse = parse_metric},
-    {.name = "junit",
-     .value = "FILE",
-     .example = "gate.xml",
-     .help = "also write each requirement as a test case",
-     .parse = parse_text,
-     .offset = COMMON(session.junit_path),
-     .is_path = true},
     {.name = "svg",
      .value = "FILE",
      .example = "bars.svg",
-     .help = "also write the bar chart alone",
+     .help = "also write the first chart alone",
      .parse = parse_text,
      .offset = COMMON(svg_path),
      .is_path = true},

@@ -94,6 +94,8 @@ static const struct option options_vary[] = {
 static bool check_usage(const struct common_options *common, const struct bench_options *own,
                         struct bench *bench, struct review *review, struct error *error)
 {
+    if (!reviewing_check(&common->review, error))
+        return false;
     if (common->operand_count == 0)
         return error_set(error, "bench needs a command, as in: frametail bench --duration 60s "
                                 "'./game --vulkan' './game --gl'");
@@ -120,15 +122,15 @@ static bool check_usage(const struct common_options *common, const struct bench_
         review->baseline = bench_plan_find_command(&bench->plan, naming.baseline);
         naming.baseline = NULL;
     }
-    return reviewing_name(&naming, review, error);
+    return reviewing_name(&naming, review, error) && reviewing_declare(&naming, review, error);
 }
 
 /* With nothing to compare them with, the runs are reported. */
 static enum status report_runs(struct common_options common, const struct bench *bench,
                                const struct strings *paths)
 {
-    for (size_t i = 0; i < bench->warnings.count; i++)
-        complain("warning: %s", bench->warnings.items[i].text);
+    exports_complain_of(&bench->warnings);
+    common.are_files_checked = true;
     common.operands = paths->items;
     common.operand_count = paths->count;
     return command_report.run(&common, NULL);
@@ -200,13 +202,12 @@ static enum status conclude(const struct common_options *common, const struct be
     struct error error;
 
     /* The files were checked at the start, and the JUnit file has been there since. */
-    exports.force = true;
+    exports.are_files_checked = true;
     review->terms.varied_note = BENCH_NOTE;
     review->terms.is_bench = true;
     review->has_named_games = true;
     for (size_t i = 0; i < bench->warnings.count; i++)
-        messages_add(&review->warnings, bench->warnings.items[i].code, "%s",
-                     bench->warnings.items[i].text);
+        messages_append(&review->warnings, &bench->warnings.items[i]);
 
     /* A bench that was resumed may hold recordings with another --skip of their own. */
     struct common_options reading = *common;
@@ -274,6 +275,7 @@ static enum status begin(const struct common_options *common, const struct bench
     /* The exports may be meant to go into the folder. */
     if (!log_dir_make(bench->folder.path, error) ||
         !exports_check(&exports, &(struct strings){0}, error) ||
+        !exports_check_chart(&exports, "avg-fps", error) ||
         !begin_junit(exports.junit_path, error) || !bench_folder_begin(&bench->folder, error))
         return STATUS_UNUSABLE;
     return STATUS_OK;
@@ -287,7 +289,8 @@ static enum status run(const struct common_options *common, void *own_options)
                           .runs = own->runs,
                           .warmups = own->warmups};
     const struct exports exports = common_exports(common);
-    struct review review = reviewing_start(&common->review, &common->session.log.measure);
+    struct review review =
+        reviewing_start(&common->review, &common->session.log.measure, &common->session.gate);
     struct error error;
     enum status status = begin(common, own, &bench, &review, &error);
 
@@ -320,8 +323,9 @@ const struct command command_bench = {
     .own_options = options,
     .own_defaults = &defaults,
     .own_size = sizeof defaults,
-    .common_options = {options_vary, options_following, options_review, options_each_section,
-                       options_percentile, options_measure, options_probe, options_json,
-                       options_export, options_launching, options_presentmon},
+    .common_options = {options_vary, options_following, options_review, options_regression,
+                       options_gate, options_each_section, options_percentile, options_measure,
+                       options_probe, options_json, options_export, options_launching,
+                       options_presentmon},
     .run = run,
 };

@@ -181,6 +181,8 @@ static bool check_usage(const struct common_options *common, const struct compar
     const bool has_sections =
         own->grouping.sections[0] != NULL || own->grouping.sections[1] != NULL;
 
+    if (!reviewing_check(&common->review, error))
+        return false;
     if (has_sections &&
         (common->session.log.measure.selection.count > 0 || review->terms.judges_each_section ||
          is_typed(&own->typed[0]) || is_typed(&own->typed[1])))
@@ -190,6 +192,10 @@ static bool check_usage(const struct common_options *common, const struct compar
         return grouping_check(&own->grouping, error);
     if (common->operand_count > 0)
         return error_set(error, "give logs, or typed figures such as --a-fps, but not both");
+    if (review->limits.count > 0 ||
+        own->grouping.filter->only.count + own->grouping.filter->excluded.count > 0)
+        return error_set(error,
+                         "--min, --max, --only and --exclude need logs, and not typed figures");
     for (size_t slot = METRIC_AVG_FPS + 1; slot < METRIC_SLOTS_MAX; slot++)
         if (review->terms.gates[slot])
             return error_set(error, "--metric: typed figures have only avg_fps");
@@ -221,20 +227,22 @@ static bool name_sides(const struct common_options *common, const struct compare
     }
     if (common->operand_count > 0)
         grouping_warn_of_baseline(&own->grouping, review);
-    return true;
+    return reviewing_declare(&common->review, review, error);
 }
 
 static enum status run(const struct common_options *common, void *own_options)
 {
     struct compare_options *own = own_options;
     const struct exports exports = common_exports(common);
-    struct review review = reviewing_start(&common->review, &common->session.log.measure);
+    struct review review =
+        reviewing_start(&common->review, &common->session.log.measure, &common->session.gate);
     enum status status = STATUS_OK;
     struct error error;
 
     own->grouping.operands = common->operands;
     own->grouping.operand_count = common->operand_count;
-    own->grouping.has_baseline = common->review.baseline != NULL;
+    own->grouping.baseline = common->review.baseline;
+    own->grouping.filter = &common->review.filter;
     memcpy(review.terms.changed, own->changed, sizeof own->changed);
     if (!check_usage(common, own, &review, &error))
         status = STATUS_USAGE;
@@ -264,7 +272,8 @@ const struct command command_compare = {
     .own_options = options,
     .own_defaults = &defaults,
     .own_size = sizeof defaults,
-    .common_options = {options_review, options_each_section, options_percentile, options_measure,
-                       options_column, options_json, options_export},
+    .common_options = {options_review, options_filter, options_regression, options_gate,
+                       options_each_section, options_percentile, options_measure, options_column,
+                       options_json, options_export},
     .run = run,
 };

@@ -5,12 +5,15 @@
 #include "batch/log_reading.h"
 #include "batch/logs.h"
 #include "cmd/commands.h"
-#include "output/chart/traces.h"
 #include "output/export/csv.h"
 #include "output/export/json.h"
 #include "output/export/junit.h"
+#include "output/export/prometheus.h"
+#include "output/run/charts.h"
 #include "output/run/table.h"
+#include "output/run/test_system.h"
 #include "output/wording.h"
+#include "sources/dates.h"
 
 #define CHARTED_MAX 64
 
@@ -24,6 +27,8 @@ struct report {
     struct run_table table;
     struct messages warnings, findings;
     struct junit junit;
+    struct prometheus_runs prometheus;
+    struct test_system system;
     enum status status;
 };
 
@@ -38,9 +43,7 @@ static void note_failure(struct report *report, const char *path, const struct e
 /* The runs that remain of a bench may be its good ones only. */
 static void note_lack(struct report *report, const char *path)
 {
-    const char *message = bench_folder_is_lost_run(path)
-                              ? "this run of a bench crashed twice, and is left out"
-                              : "this bench was not finished, so it lacks runs";
+    const char *message = bench_folder_lack_words(path);
 
     complain("%s: %s", path, message);
     if (report->common->session.gate.count == 0)
@@ -69,6 +72,10 @@ static void add_run(struct report *report, const char *path, struct recorded_run
         csv_log_header(stdout, &run->snapshot.measure.percentiles);
     if (report->common->csv)
         (lists_hitches ? csv_hitch_rows : csv_log_row)(stdout, path, &run->snapshot);
+    if (report->common->prometheus)
+        prometheus_runs_add(&report->prometheus, is_alone ? text_base_name(run->name) : run->name,
+                            &run->snapshot, date_of_run_s(&run->snapshot, path), &result);
+    test_system_add(&report->system, &run->snapshot);
     run_table_add(&report->table, run->name, &run->snapshot);
     wording_run_warnings(&run->snapshot, run->name, &report->warnings);
     if (wording_coverage(&result).text[0] != '\0')
@@ -82,14 +89,14 @@ static void add_run(struct report *report, const char *path, struct recorded_run
     report->count++;
 }
 
-static void read_all(struct report *report, const struct strings *paths)
+static void read_all(struct report *report, const struct strings *paths, bool has_charts)
 {
     const struct session_options *options = &report->common->session;
     struct run_list *runs = &report->first_runs;
     struct log_options reading = options->log;
     struct error error;
 
-    reading.measure.keeps_readings = report->common->html_path != NULL;
+    reading.measure.keeps_readings = has_charts;
     report->paths = paths;
 
     struct log_queue *queue = log_queue_start(paths, &reading, RUNS_JOINED);
@@ -103,7 +110,7 @@ static void read_all(struct report *report, const struct strings *paths)
         else
             note_failure(report, paths->items[i], &error);
         if (!options->log.measure.keeps_hitches)
-            run_list_truncate(runs, report->common->html_path != NULL ? CHARTED_MAX : 1);
+            run_list_truncate(runs, has_charts ? CHARTED_MAX : 1);
     }
     log_queue_end(queue);
 }
@@ -112,28 +119,20 @@ static void put_page(struct page *page, const void *subject)
 {
     const struct report *report = subject;
     const struct run_list *runs = &report->first_runs;
-    struct trace traces[CHARTED_MAX + 1];
-    unsigned count = 0;
+    const size_t charted = MIN(runs->count, CHARTED_MAX);
 
     if (report->count == 1) {
         report_run(page, runs->items[0].name, &runs->items[0].snapshot);
         return;
     }
-    for (const struct recorded_run *run = runs->items;
-         run < runs->items + MIN(runs->count, CHARTED_MAX); run++) {
-        traces[count] = (struct trace){&run->snapshot, run->name, run->name, count};
-        count += snapshot_has_intervals(&run->snapshot);
-    }
+    test_system_give(&report->system, page);
     if (page->format == PAGE_HTML)
         page_headline(page, format_short("Frame times of %zu logs", report->count).text);
     report_table(page, &report->table);
     page_messages(page, "Warning", &report->warnings);
-    if (page->format == PAGE_HTML && count < report->count)
-        page_paragraph(page, "The charts show %u of the logs.", count);
-    if (page->format == PAGE_HTML)
-        page_heading(page, "Average frame times over each other");
-    chart_svg_overlay(page, traces, count);
-    chart_svg_traces(page, traces, count);
+    if (page->format == PAGE_HTML && charted < report->count)
+        page_paragraph(page, "The charts show %zu of the logs.", charted);
+    run_charts_put(page, runs, charted, report->count);
     for (size_t i = 0; report->common->session.log.measure.keeps_hitches && i < runs->count; i++)
         hitch_table_put(page, runs->items[i].name, &runs->items[i].snapshot);
 }
@@ -160,14 +159,17 @@ static enum status run(const struct common_options *common, void *own)
     for (size_t i = 0; i < lacks.count; i++)
         note_lack(&report, lacks.items[i]);
     if (exports_check(&exports, &paths, &error))
-        read_all(&report, &paths);
+        read_all(&report, &paths, exports_have_charts(&exports));
     else
-        note_failure(&report, common->html_path, &error);
+        note_failure(&report, common->html_path != NULL ? common->html_path : common->charts_folder,
+                     &error);
     if (common->session.json)
         json_print(stdout,
                    json_pack("{si sO sO}", "schema", JSON_SCHEMA, "logs", report.logs, "errors",
                              report.errors),
                    JSON_INDENTED);
+    if (common->prometheus)
+        prometheus_runs_finish(&report.prometheus, stdout);
 
     const char *title =
         report.count == 1 ? text_base_name(report.first_runs.items[0].name) : "Frame times";
@@ -177,7 +179,7 @@ static enum status run(const struct common_options *common, void *own)
                             &(struct document){title, put_page, &report, &report.findings}, &error))
         report.status = complain_unusable(&error);
 
-    if (!junit_finish(&report.junit, common->session.junit_path, common->session.force, &error))
+    if (!junit_finish(&report.junit, exports.junit_path, exports_may_replace(&exports), &error))
         report.status = complain_unusable(&error);
     run_list_free(&report.first_runs);
     run_table_free(&report.table);
@@ -195,6 +197,7 @@ const struct command command_report = {
     .synopsis = "FILE...",
     .summary = "give the figures of recorded logs",
     .common_options = {options_measure, options_percentile, options_column, options_hitches,
-                       options_gate, options_each_section, options_json, options_export},
+                       options_gate, options_each_section, options_json, options_prometheus,
+                       options_export},
     .run = run,
 };

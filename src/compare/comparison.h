@@ -25,6 +25,7 @@ struct comparison_terms {
     bool gates[METRIC_SLOTS_MAX];
     bool judges_each_section;
     const char *varied_note; /* the key of one in which the sides are meant to differ, or NULL */
+    bool is_ranking;         /* there are more than two configurations */
     bool is_of_sections;     /* the sides are two sections of the same runs */
     bool is_bench; /* one bench made all the runs, from commands that are meant to differ */
 };
@@ -65,12 +66,20 @@ static inline enum metric terms_metric(const struct comparison_terms *terms, siz
     return metric_in_slot(&terms->percentiles, slot);
 }
 
+static inline bool terms_name_metrics(const struct comparison_terms *terms)
+{
+    return memchr(terms->gates, true, sizeof terms->gates) != NULL;
+}
+
 /* The change in frame time that a change in a rate comes to; NAN for what is no frame rate. */
 double comparison_frame_time_change_ms(const struct comparison *comparison, size_t slot);
 /* Make the tests, and find the doubts that a gate would have. */
 void comparison_judge(struct comparison *comparison);
 
-/* What makes it less than fair, or less than it seems. */
+#define GENERATION_CAUTION "Generated frames raise the rate without making the game respond faster."
+
+/* What makes one side, or the two together, less than fair or less than they seem. */
+void side_find_warnings(const struct side *side, struct messages *warnings);
 void comparison_find_warnings(const struct comparison *pair, struct messages *warnings);
 
 /* A run that could not pass a requirement by itself is no evidence here either: give it a doubt. */

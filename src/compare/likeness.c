@@ -10,6 +10,9 @@
 #define AGREEING_SHARE 0.05
 /* Runs that change their resolution spend shares of their time at each that agree this closely. */
 #define AGREEING_POINTS 5
+#define WAY_TEXT_SIZE                                                           \
+    (2 * (size_t)REASON_SIZE) /* so that the cut to a reason falls after a word \
+                               */
 #define MULTIPLICATION_SIGN 0xD7
 #define NO_BREAK_SPACE 0xA0
 
@@ -22,30 +25,30 @@ static double side_mean(const struct side *side, double (*figure)(const struct r
     return sum / (double)side->runs.count;
 }
 
-static bool agree(double a, double b)
+bool likeness_lengths_agree(double a, double b)
 {
     return fmax(a, b) <= (1 + AGREEING_SHARE) * fmin(a, b);
 }
 
-static bool find_lengths(const struct comparison *pair, char text[REASON_SIZE])
+static bool find_lengths(const struct comparison *pair, char text[WAY_TEXT_SIZE])
 {
     const struct side *a = &pair->sides[0], *b = &pair->sides[1];
     const double a_s = side_mean(a, run_duration_s), b_s = side_mean(b, run_duration_s);
     const double a_frames = side_mean(a, run_frames), b_frames = side_mean(b, run_frames);
 
-    text_format(text, REASON_SIZE,
+    text_format(text, WAY_TEXT_SIZE,
                 "the runs differ in length: %.1f s and %.0f frames (%s) against %.1f s and %.0f "
                 "frames (%s)",
                 a_s, a_frames, a->name, b_s, b_frames, b->name);
-    return !agree(a_s, b_s) && !agree(a_frames, b_frames);
+    return !likeness_lengths_agree(a_s, b_s) && !likeness_lengths_agree(a_frames, b_frames);
 }
 
 /* A single run can be suspected wrongly, so this goes by most of a side's runs. */
-static bool find_generating_side(const struct comparison *pair, char text[REASON_SIZE])
+static bool find_generating_side(const struct comparison *pair, char text[WAY_TEXT_SIZE])
 {
     const struct side *a = &pair->sides[0], *b = &pair->sides[1];
 
-    text_format(text, REASON_SIZE,
+    text_format(text, WAY_TEXT_SIZE,
                 "only one side seems to use frame generation: %zu of %zu runs (%s) against %zu of "
                 "%zu (%s)",
                 side_generating_runs(a), a->runs.count, a->name, side_generating_runs(b),
@@ -85,7 +88,7 @@ bool likeness_is_same_run(const struct comparison_terms *terms, const struct rec
             is_copy(&a->snapshot, &b->snapshot));
 }
 
-static bool find_shared_run(const struct comparison *pair, char text[REASON_SIZE])
+static bool find_shared_run(const struct comparison *pair, char text[WAY_TEXT_SIZE])
 {
     const struct side *a = &pair->sides[0], *b = &pair->sides[1];
 
@@ -93,7 +96,7 @@ static bool find_shared_run(const struct comparison *pair, char text[REASON_SIZE
         for (size_t k = 0; k < b->runs.count; k++) {
             if (!likeness_is_same_run(pair->terms, &a->runs.items[i], &b->runs.items[k]))
                 continue;
-            text_format(text, REASON_SIZE, "the same run is on both sides: %s (%s) and %s (%s)",
+            text_format(text, WAY_TEXT_SIZE, "the same run is on both sides: %s (%s) and %s (%s)",
                         a->runs.items[i].name, a->name, b->runs.items[k].name, b->name);
             return true;
         }
@@ -101,7 +104,7 @@ static bool find_shared_run(const struct comparison *pair, char text[REASON_SIZE
     return false;
 }
 
-static const char *program_of(const struct snapshot *snapshot)
+const char *likeness_program_of(const struct snapshot *snapshot)
 {
     /* A launch that was renamed no longer names its program, but for this note. */
     if (process_name_is_unknown(snapshot->id->process))
@@ -121,6 +124,12 @@ static const char *resolution_of(const struct snapshot *snapshot)
     const char *note = snapshot_note(snapshot, "Resolution");
 
     return note != NULL && span_contains(span_of(note), "windowed") ? NULL : note;
+}
+
+const char *likeness_note_of(const struct snapshot *snapshot, const char *key)
+{
+    return picture_kind_of(key) == PICTURE_RESOLUTION ? resolution_of(snapshot)
+                                                      : snapshot_note(snapshot, key);
 }
 
 static const char *marked_generation_of(const struct snapshot *snapshot)
@@ -185,7 +194,7 @@ static bool has_shares_of(const char *sizes, const char *other_sizes)
     return true;
 }
 
-static bool is_same_resolution(const char *a, const char *b)
+bool likeness_is_same_resolution(const char *a, const char *b)
 {
     return has_shares_of(a, b) && has_shares_of(b, a);
 }
@@ -208,14 +217,19 @@ static bool is_grouped_by(const struct comparison_terms *terms, const char *name
     return as_a_part ? strstr(letters, name) != NULL : strcmp(letters, name) == 0;
 }
 
-static bool compares_programs(const struct comparison *pair)
+bool likeness_compares_programs(const struct comparison_terms *terms)
 {
     static const char *const keys[] = {"program", "process", "exe", "game"};
-    bool is_compared = pair->terms->is_bench || pair->terms->changed[CHANGED_PROGRAM];
+    bool is_compared = terms->is_bench || terms->changed[CHANGED_PROGRAM];
 
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        is_compared |= is_grouped_by(pair->terms, keys[i], false);
+        is_compared |= is_grouped_by(terms, keys[i], false);
     return is_compared;
+}
+
+static bool compares_programs(const struct comparison *pair)
+{
+    return likeness_compares_programs(pair->terms);
 }
 
 static bool compares_resolutions(const struct comparison *pair)
@@ -245,7 +259,7 @@ static bool compares_bases(const struct comparison *pair)
 
 /* Each has a test of the two sides, or a trait in which any two runs must agree, or both. */
 static const struct way {
-    bool (*find)(const struct comparison *pair, char text[REASON_SIZE]);
+    bool (*find)(const struct comparison *pair, char text[WAY_TEXT_SIZE]);
     const char *trait;
     const char *(*read)(const struct snapshot *snapshot); /* NULL where the log does not tell */
     bool (*is_same)(const char *a, const char *b);
@@ -258,13 +272,13 @@ static const struct way {
      .advice = "Give each side runs of its own.",
      .section_advice = "Give each side sections of its own."},
     {.trait = "program",
-     .read = program_of,
+     .read = likeness_program_of,
      .is_same = process_name_is,
      .is_compared = compares_programs,
      .advice = "To compare programs, give --changed program."},
     {.trait = "resolution",
      .read = resolution_of,
-     .is_same = is_same_resolution,
+     .is_same = likeness_is_same_resolution,
      .is_compared = compares_resolutions,
      .advice = "To compare resolutions, give --changed resolution."},
     {.find = find_generating_side,
@@ -305,14 +319,14 @@ static const char *trait_in(const struct way *way, const struct side *side, cons
 }
 
 static bool find_trait(const struct way *way, const struct side *a, const struct side *b,
-                       char text[REASON_SIZE])
+                       char text[WAY_TEXT_SIZE])
 {
     const char *a_value = way->read != NULL ? trait_in(way, a, NULL) : NULL;
     const char *b_value = a_value != NULL ? trait_in(way, b, a_value) : NULL;
 
     if (b_value != NULL)
-        text_format(text, REASON_SIZE, "the runs differ in %s: %s (%s) against %s (%s)", way->trait,
-                    a_value, a->name, b_value, b->name);
+        text_format(text, WAY_TEXT_SIZE, "the runs differ in %s: %s (%s) against %s (%s)",
+                    way->trait, a_value, a->name, b_value, b->name);
     return b_value != NULL;
 }
 
@@ -320,22 +334,24 @@ struct unlikeness likeness_judge(const struct comparison *pair)
 {
     const struct side *a = &pair->sides[0], *b = &pair->sides[1];
     struct unlikeness found = {.text = "", .advice = ""};
+    char all[WAY_TEXT_SIZE] = "";
 
     ASSERT(comparison_has_logs(pair));
     for (const struct way *way = ways; way < ways + COUNT_OF(ways); way++) {
-        char text[REASON_SIZE];
+        char text[WAY_TEXT_SIZE];
         const bool is_between =
             (way->is_compared == NULL || !way->is_compared(pair)) &&
             ((way->find != NULL && way->find(pair, text)) || find_trait(way, a, b, text));
 
         if (!is_between && !find_trait(way, a, a, text) && !find_trait(way, b, b, text))
             continue;
-        if (found.text[0] == '\0' && is_between && pair->terms->is_of_sections &&
+        if (all[0] == '\0' && is_between && pair->terms->is_of_sections &&
             way->section_advice != NULL)
             found.advice = way->section_advice;
-        else if (found.text[0] == '\0')
+        else if (all[0] == '\0')
             found.advice = is_between ? way->advice : "The runs of one side must be alike.";
-        text_append(found.text, sizeof found.text, "%s%s", found.text[0] != '\0' ? "; " : "", text);
+        text_append(all, sizeof all, "%s%s", all[0] != '\0' ? "; " : "", text);
     }
+    text_clean_words(found.text, sizeof found.text, all);
     return found;
 }

@@ -11,4 +11,13 @@ struct unlikeness likeness_judge(const struct comparison *pair);
 bool likeness_is_same_run(const struct comparison_terms *terms, const struct recorded_run *a,
                           const struct recorded_run *b);
 
+/* These two are NULL where the log does not tell. */
+const char *likeness_program_of(const struct snapshot *snapshot);
+const char *likeness_note_of(const struct snapshot *snapshot, const char *key);
+bool likeness_is_same_resolution(const char *a, const char *b);
+/* Of two lengths in seconds, or in frames. */
+bool likeness_lengths_agree(double a, double b);
+/* Whether the sides are meant to be different programs. */
+bool likeness_compares_programs(const struct comparison_terms *terms);
+
 #endif

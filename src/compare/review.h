@@ -12,12 +12,23 @@ struct standing {
      */
     struct contrast contrast;
     double corrected_p[METRIC_SLOTS_MAX]; /* by Holm, over the configurations */
+    size_t
+        games; /* over all games: those that it shares with the baseline, which its tests are of */
+    bool generates; /* by most of its runs in all games, so it is ranked apart */
+};
+
+/* How one configuration's runs stand against one of --min and --max. */
+struct limit_finding {
+    size_t configuration;
+    struct finding_tally worst;
+    const struct recorded_run *run; /* the worst; NULL if there is none */
 };
 
 struct review_game {
     char name[RUN_NAME_SIZE];
     struct standing *standings; /* one for each configuration */
     bool is_shared;             /* every configuration has runs of it */
+    bool is_compared;           /* the baseline and another have */
 };
 
 /* The same tests on other frames of the runs. Its sides hold no runs, only how many they were. */
@@ -31,18 +42,22 @@ struct review {
     struct comparison_terms terms;
     struct strings names; /* of the configurations */
     size_t baseline;
-    bool is_lettered;       /* sentences call its two sides A and B, not by their names */
-    bool has_named_games;   /* else they are told apart by process */
-    struct run_list runs;   /* each with its configuration, and its game if they are named */
-    char lack[REASON_SIZE]; /* why runs that belong in it are not there, or empty */
-    bool lacks_baseline;    /* the one that was meant has no run, and another stands in for it */
-    struct sample typed[2]; /* in place of runs */
+    struct gate limits;        /* for each run of every other configuration */
+    struct strings generating; /* the names of those that the user says generate frames */
+    bool is_lettered;          /* sentences call its two sides A and B, not by their names */
+    bool has_named_games;      /* else they are told apart by process */
+    struct run_list runs;      /* each with its configuration, and its game if they are named */
+    char lack[REASON_SIZE];    /* why runs that belong in it are not there, or empty */
+    bool lacks_baseline;       /* the one that was meant has no run, and another stands in for it */
+    struct sample typed[2];    /* in place of runs */
 
     struct review_game *games;
-    size_t game_count, shared_count;
-    struct review_game overall; /* over the shared games */
+    size_t game_count, compared_count;
+    struct review_game overall; /* over the compared games */
     struct review_part *parts;  /* once review_judge_parts has been called */
     size_t part_count;
+    struct limit_finding *limit_findings; /* once review_judge_limits has been called */
+    size_t limit_finding_count;
     enum value_kind latency_kind;
     struct messages warnings;
     enum status status;
@@ -55,12 +70,26 @@ void review_judge(struct review *review);
 /* A configuration as side B of a comparison with the baseline. */
 struct comparison review_pair(const struct review *review, const struct review_game *game,
                               size_t configuration);
-/* The configurations that have a figure in that slot, best first. The caller frees them. */
+/* What a configuration is ranked by: its mean, or if it lacks some of the baseline's games, the
+ * baseline's mean with its own change. */
+double review_merit(const struct review *review, const struct review_game *game,
+                    size_t configuration, size_t slot);
+/* How much faster one configuration is than another, in the compared games that both have. */
+double review_lead_pct(const struct review *review, size_t one, size_t other);
+/* The configuration that ranks below one, and yet leads it most; the one itself if there is none.
+ */
+size_t review_find_overtaker(const struct review *review, size_t configuration);
+/* The configurations that have a figure in that slot, best first, and those that generate frames
+ * after the others. The caller frees them. */
 size_t *review_ranking(const struct review *review, const struct review_game *game, size_t slot,
                        size_t *count);
 /* Whether outputs give a slot. Typed figures have only the average, and most logs have no readings.
  */
 bool review_has_slot(const struct review *review, const struct review_game *game, size_t slot);
+/* Whether pages give it. They name each latency by its kind. */
+bool review_shows_slot(const struct review *review, const struct review_game *game, size_t slot);
+/* Why the runs that count for a configuration may not be all that it had, or NULL. */
+const char *review_why_not_whole(const struct review *review, size_t configuration);
 /* The regression gate in one of several games, which stands in the way only if it measured worse
  * than allowed. */
 enum status review_gate_in_game(const struct review *review, const struct review_game *game,
@@ -77,6 +106,17 @@ static inline bool standing_has_runs(const struct standing *standing)
     return standing->side.runs.count + standing->side.typed.runs > 0;
 }
 
+/* Whether both a configuration and the baseline have runs in a game. */
+static inline bool review_game_is_shared_by(const struct review_game *game, size_t configuration)
+{
+    return game->is_compared && standing_has_runs(&game->standings[configuration]);
+}
+
+static inline bool review_has_gate(const struct review *review)
+{
+    return !isnan(review->terms.allowed_pct) || review->limits.count > 0;
+}
+
 static inline bool review_part_is_gated(const struct review *review, const struct review_part *part)
 {
     return part->game == NULL || review->terms.judges_each_section;
@@ -85,8 +125,13 @@ static inline bool review_part_is_gated(const struct review *review, const struc
 /* Whether its figures are means over games, and not over runs. */
 static inline bool review_is_paired(const struct review *review, const struct review_game *game)
 {
-    return game == &review->overall && review->shared_count > 1;
+    return game == &review->overall && review->compared_count > 1;
 }
+
+/* Whether the overall figures of some configurations are of other games than those of others. */
+bool review_has_holes(const struct review *review);
+/* Whether any configuration does there. */
+bool review_drops_frames(const struct review *review, const struct review_game *game);
 
 /* Two configurations, in any number of games. Outputs give their tests in full. */
 static inline bool review_is_two_sided(const struct review *review)

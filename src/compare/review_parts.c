@@ -18,6 +18,8 @@ static struct review review_like(const struct review *review)
 
     for (size_t i = 0; i < review->names.count; i++)
         strings_add(&other.names, review->names.items[i]);
+    for (size_t i = 0; i < review->generating.count; i++)
+        strings_add(&other.generating, review->generating.items[i]);
     return other;
 }
 
@@ -26,6 +28,7 @@ static void add_run(struct review *other, const struct recorded_run *run,
 {
     run_list_append(&other->runs, run);
     other->runs.items[other->runs.count - 1].monitor = NULL;
+    other->runs.items[other->runs.count - 1].exclusion = EXCLUSION_NONE;
     other->runs.items[other->runs.count - 1].snapshot = *snapshot;
 }
 
@@ -102,7 +105,8 @@ static bool has_section(const struct snapshot *snapshot, const char *name, bool 
     return false;
 }
 
-/* False unless every run of the game has it. It gets a part if every configuration has it. */
+/* False unless every run of the game has it. It gets a part if every configuration of the game has
+ * it. */
 static bool add_section(struct review *review, const struct review_game *game, const char *name,
                         bool with_guesses)
 {
@@ -122,7 +126,7 @@ static bool add_section(struct review *review, const struct review_game *game, c
             named.measure.selection = (struct selection){{name}, 1};
             add_run(&other, run, &named);
         }
-        sides += other.runs.count > before;
+        sides += other.runs.count > before || own->count == 0;
         runs += own->count;
     }
 
@@ -138,11 +142,8 @@ static bool add_section(struct review *review, const struct review_game *game, c
 
 static void add_name(struct strings *names, const char *name)
 {
-    for (size_t i = 0; i < names->count; i++)
-        if (strcmp(names->items[i], name) == 0)
-            return;
     if (names->count <= SECTION_NAMES_MOST)
-        strings_add(names, name);
+        strings_add_once(names, name);
 }
 
 /* What the sections of a game's runs are called, each name as it first occurs. */
@@ -204,8 +205,9 @@ static void judge_gate(struct review *review, size_t configuration, size_t slot,
 
     for (const struct review_part *part = review->parts; part < review->parts + review->part_count;
          part++)
-        if (review_part_is_gated(review, part) && overall->gate_doubts[slot] == NULL &&
-            overall->unlikeness.text[0] == '\0')
+        if (review_part_is_gated(review, part) &&
+            standing_has_runs(&part->tests.standings[configuration]) &&
+            overall->gate_doubts[slot] == NULL && overall->unlikeness.text[0] == '\0')
             *status = status_graver(
                 *status, part->tests.standings[configuration].contrast.gate_statuses[slot]);
     if (*status == STATUS_OK && doubt != NULL) {
@@ -222,7 +224,7 @@ void review_judge_parts(struct review *review)
     add_every_frame(review);
     for (const struct review_game *game = review->games; game < review->games + review->game_count;
          game++) {
-        const char *own = game->is_shared ? add_sections(review, game) : NULL;
+        const char *own = game->is_compared ? add_sections(review, game) : NULL;
 
         if (doubt == NULL && review->terms.judges_each_section)
             doubt = own;

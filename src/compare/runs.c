@@ -127,6 +127,8 @@ size_t side_generating_runs(const struct side *side)
 {
     size_t count = 0;
 
+    if (side->generation != GENERATION_UNDECLARED)
+        return side->generation == GENERATION_ON ? side->runs.count : 0;
     for (size_t i = 0; i < side->runs.count; i++)
         count += snapshot_may_have_generated(&side->runs.items[i].snapshot);
     return count;
@@ -142,6 +144,34 @@ const struct side *side_alone_generating(const struct side *sides)
     const bool is_b = side_generates(&sides[1]);
 
     return side_generates(&sides[0]) != is_b ? &sides[is_b] : NULL;
+}
+
+double side_dropped_pct(const struct side *side)
+{
+    double sum_pct = 0, count = 0;
+
+    for (size_t i = 0; i < side->runs.count; i++) {
+        const double pct = run_value(&side->runs.items[i], METRIC_DROPPED_PCT);
+
+        sum_pct += known_or(pct, 0);
+        count += !isnan(pct);
+    }
+    return count > 0 ? sum_pct / count : NAN;
+}
+
+struct latency side_latency(const struct side *side, enum value_kind kind)
+{
+    double logarithms = 0, count = 0;
+    uint64_t samples = 0;
+
+    for (size_t i = 0; i < side->runs.count; i++) {
+        const struct latency own = snapshot_latency(&side->runs.items[i].snapshot, kind);
+
+        logarithms += own.samples > 0 ? log(own.median_ms) : 0;
+        count += own.samples > 0;
+        samples += own.samples;
+    }
+    return (struct latency){count > 0 ? exp(logarithms / count) : NAN, samples};
 }
 
 double run_list_cause_ms_per_s(const struct run_list *runs, enum cause_kind kind)

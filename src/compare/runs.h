@@ -10,6 +10,15 @@
 
 #define RUN_NAME_SIZE 320
 
+/* A configuration drops frames if more than this many in a hundred never reach the screen. */
+#define DROPPING_LEAST_PCT 10
+
+/* Why a run is left out of its configuration. */
+enum exclusion { EXCLUSION_NONE, EXCLUSION_ABORTED, EXCLUSION_OTHER_PROGRAM };
+
+/* What the user has said of a configuration's frame generation. */
+enum generation { GENERATION_UNDECLARED, GENERATION_ON, GENERATION_OFF };
+
 /* One recorded log, or one of several runs in it. */
 struct recorded_run {
     char name[RUN_NAME_SIZE]; /* the file, safe to show */
@@ -17,12 +26,13 @@ struct recorded_run {
     struct snapshot snapshot;
 
     uint64_t identity;       /* the same for one run of a file by any of its names; 0 for a pipe */
+    int64_t date_s;          /* when it was recorded; 0 if it does not say */
     char doubt[REASON_SIZE]; /* why it is no evidence in a gate, or empty */
 
     /* Its place in a review. */
     size_t configuration;
     char game[RUN_NAME_SIZE];
-    bool is_set_aside;
+    enum exclusion exclusion;
     bool has_other_latency; /* than the kind that is compared */
 };
 
@@ -47,6 +57,7 @@ struct side {
     char name[RUN_NAME_SIZE];
     struct run_list runs; /* copies, which do not own their monitors; none when it was typed in */
     struct sample typed;
+    enum generation generation;
 };
 
 double run_value(const struct recorded_run *run, enum metric metric);
@@ -59,12 +70,22 @@ double side_median(const struct side *side, double (*figure)(const struct record
 enum verdict side_verdict(const struct side *side, double *share);
 /* That verdict, with no figures. Its reason is a measured one only if it is so in every run. */
 struct evidence side_limit(const struct side *side, double *share);
-/* How many of its runs have generated frames, or seem to. */
+/* How many of its runs have generated frames, or seem to, unless the user has said. */
 size_t side_generating_runs(const struct side *side);
 /* Whether most do. */
 bool side_generates(const struct side *side);
 /* Of two sides, the only one that does; else NULL. */
 const struct side *side_alone_generating(const struct side *sides);
+/* Of those of its runs that tell; NAN if none does. */
+double side_dropped_pct(const struct side *side);
+
+static inline bool side_drops_frames(const struct side *side)
+{
+    return side_dropped_pct(side) > DROPPING_LEAST_PCT;
+}
+
+/* The geometric mean of its runs' medians, as of games,, and all their samples. */
+struct latency side_latency(const struct side *side, enum value_kind kind);
 /* A metric over a side's runs. A side that was typed in has only the average. */
 struct sample side_sample(const struct side *side, enum metric metric);
 

@@ -1,4 +1,5 @@
 /* What makes a comparison less than fair, or less than it seems. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "compare/likeness.h"
@@ -72,6 +73,63 @@ static void check_short_runs(const struct side *side, const char *code, struct m
                      side->name, short_runs, text_plural(short_runs));
 }
 
+static void check_drops(const struct side *side, const char *code, struct messages *warnings)
+{
+    const double displayed_fps = side_sample(side, METRIC_DISPLAYED_FPS).mean;
+    char rates[80] = "";
+
+    if (!isnan(displayed_fps))
+        text_format(rates, sizeof rates, ": it averages %.1f FPS, and %.1f are displayed",
+                    side_sample(side, METRIC_AVG_FPS).mean, displayed_fps);
+    if (side_drops_frames(side))
+        messages_add(warnings, code, "%.0f%% of the frames of %s never reached the screen%s.",
+                     side_dropped_pct(side), side->name, rates);
+}
+
+/* When a side's first and last runs were recorded. False unless it has several, each with a date.
+ */
+static bool find_dates(const struct side *side, int64_t *first_s, int64_t *last_s)
+{
+    *first_s = INT64_MAX;
+    *last_s = 0;
+    for (size_t i = 0; i < side->runs.count; i++) {
+        *first_s = MIN(*first_s, side->runs.items[i].date_s);
+        *last_s = MAX(*last_s, side->runs.items[i].date_s);
+    }
+    return side->runs.count > 1 && *first_s > 0;
+}
+
+static void check_interleaving(const struct comparison *pair, const char *code,
+                               struct messages *warnings)
+{
+    static const struct {
+        const char *name;
+        int64_t length_s;
+    } units[] = {{"day", 86400}, {"hour", 3600}, {"minute", 60}, {"second", 1}};
+    int64_t first_s[2], last_s[2];
+
+    if (!find_dates(&pair->sides[0], &first_s[0], &last_s[0]) ||
+        !find_dates(&pair->sides[1], &first_s[1], &last_s[1]))
+        return;
+
+    const size_t later = first_s[1] > first_s[0], earlier = 1 - later;
+    const int64_t apart_s = first_s[later] - first_s[earlier];
+    size_t unit = 0;
+
+    if (first_s[later] <= last_s[earlier])
+        return;
+    while (apart_s < units[unit].length_s)
+        unit++;
+
+    const int64_t count = (apart_s + units[unit].length_s / 2) / units[unit].length_s;
+    messages_add(warnings, code,
+                 "The sides were not interleaved: %s was recorded %" PRId64 " %s%s after %s. The "
+                 "interval cannot see what else changed in between, so alternate the runs, or "
+                 "follow builds with frametail trend.",
+                 pair->sides[later].name, count, units[unit].name, text_plural((uint64_t)count),
+                 pair->sides[earlier].name);
+}
+
 static void check_repeats(const struct comparison *pair, const char *code,
                           struct messages *warnings)
 {
@@ -142,7 +200,7 @@ static void check_trait(const struct comparison *pair, trait_reader *read, const
 
 static bool is_expected_to_differ(const struct comparison *pair, struct span key)
 {
-    return span_equals_ignoring_case(key, "Date") || span_equals_ignoring_case(key, "Command") ||
+    return span_equals_ignoring_case(key, DATE_NOTE) || span_equals_ignoring_case(key, "Command") ||
            span_equals_ignoring_case(key, "Arguments") ||
            span_equals_ignoring_case(key, "Comment") ||
            (pair->terms->varied_note != NULL &&
@@ -163,8 +221,12 @@ static void check_context(const struct comparison *pair, const char *code,
 
             while (snapshot_note(&run_at(pair, first)->snapshot, note->key) == NULL)
                 first++;
-            if (first == i && !is_expected_to_differ(pair, span_of(note->key)))
-                check_trait(pair, snapshot_note, code, note->key, warnings);
+            if (first != i || is_expected_to_differ(pair, span_of(note->key)))
+                continue;
+
+            const size_t before = warnings->count;
+            check_trait(pair, likeness_note_of, code, note->key, warnings);
+            messages_set_subject(warnings, before, "%s", note->key);
         }
     }
 }
@@ -194,14 +256,19 @@ static void check_generation(const struct comparison *pair, const char *code,
 {
     const struct side *side = side_alone_generating(pair->sides);
 
-    if (side == NULL)
+    if (pair->terms->is_ranking)
+        return;
+    if (side == NULL && pair->sides[0].generation == GENERATION_UNDECLARED)
         check_trait(pair, generation_of, code, "frame generation", warnings);
-    else
-        messages_add(warnings, code,
-                     "Only %s seems to use frame generation (in %zu of its %zu run%s). Generated "
-                     "frames raise the rate without making the game respond faster.",
-                     side->name, side_generating_runs(side), side->runs.count,
-                     text_plural(side->runs.count));
+    else if (side != NULL && side->generation == GENERATION_ON)
+        messages_add(warnings, code, "Only %s uses frame generation. " GENERATION_CAUTION,
+                     side->name);
+    else if (side != NULL)
+        messages_add(
+            warnings, code,
+            "Only %s seems to use frame generation (in %zu of its %zu run%s). " GENERATION_CAUTION,
+            side->name, side_generating_runs(side), side->runs.count,
+            text_plural(side->runs.count));
 }
 
 static void check_limits(const struct comparison *pair, const char *code, struct messages *warnings)
@@ -228,6 +295,7 @@ static const struct {
     const char *code;
     void (*check)(const struct side *side, const char *code, struct messages *warnings);
 } side_warnings[] = {
+    {.code = "dropped-frames", .check = check_drops},
     {.code = "few-runs", .check = check_few_runs},
     {.code = "no-spread", .check = check_spread},
     {.code = "outlier", .check = check_outliers},
@@ -251,15 +319,19 @@ static const struct pair_warning {
     {.code = "different-frame-generation", .check = check_generation},
     {.code = "different-context", .check = check_context},
     {.code = "different-duration", .check = check_durations},
+    {.code = "not-interleaved", .check = check_interleaving},
     {.code = "not-gpu-bound", .check = check_limits},
     {.code = "above-cap", .check = check_cap, .needs_no_logs = true},
 };
 
+void side_find_warnings(const struct side *side, struct messages *warnings)
+{
+    for (size_t i = 0; i < COUNT_OF(side_warnings); i++)
+        side_warnings[i].check(side, side_warnings[i].code, warnings);
+}
+
 void comparison_find_warnings(const struct comparison *pair, struct messages *warnings)
 {
-    for (size_t s = 0; s < 2; s++)
-        for (size_t i = 0; i < COUNT_OF(side_warnings); i++)
-            side_warnings[i].check(&pair->sides[s], side_warnings[i].code, warnings);
     for (size_t i = 0; i < COUNT_OF(pair_warnings); i++) {
         const struct pair_warning *row = &pair_warnings[i];
 

@@ -13,6 +13,8 @@
 #define LOGGER_NOTE "Logger"
 #define EXCERPT_NOTE "Excerpt"
 
+#define DATE_NOTE "Date"
+
 /* The count of an EVENT_NOTE. Recordings store these numbers. */
 enum note_rank {
     NOTE_PLAIN,

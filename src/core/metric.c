@@ -182,6 +182,7 @@ const struct metric_info metric_info[METRIC_COUNT + 1] = {
     [METRIC_PERCENTILE] = {
         .key = "p#_ms", .label = "p# ms", .phrase = "p# frame time",
         .chart_title = "Frame time at percentile #, ms (lower is better)",
+        .prometheus_name = "run_frame_time_percentile_seconds", .prometheus_scale = 1e-3,
         .unit = METRIC_UNIT_MS, .decimals = 2, .table_decimals = 2,
         .why_unknown = "too few frames for that percentile",
         .lower_is_better = true, .is_compared = true,

@@ -9,7 +9,10 @@ static const struct reading_slice no_reading;
 
 static struct reading_slice merged(struct reading_slice a, struct reading_slice b)
 {
-    return (struct reading_slice){a.thousandths + b.thousandths, a.weight + b.weight};
+    if (a.weight == 0 || b.weight == 0)
+        return a.weight == 0 ? b : a;
+    return (struct reading_slice){a.thousandths + b.thousandths, a.weight + b.weight,
+                                  MIN(a.least, b.least), MAX(a.most, b.most)};
 }
 
 static void halve(struct reading_timeline *timeline)
@@ -47,13 +50,14 @@ void reading_timeline_add(struct reading_timeline *timeline, const struct timed_
     timeline->has_frames[at] = true;
     for (uint32_t known = row->frame.known; known != 0; known &= known - 1) {
         const int kind = __builtin_ctz(known);
-        const int32_t size = abs(row->frame.thousandths[kind]);
+        const int32_t reading = row->frame.thousandths[kind];
         const double weight = kind < VALUE_FIRST_SENSOR ? 1 : (double)MAX(row->step_ns, 1);
 
         if (timeline->slices[kind] == NULL)
             timeline->slices[kind] = memory_new(READING_SLICES, sizeof no_reading);
         timeline->slices[kind][at] =
-            merged(timeline->slices[kind][at], (struct reading_slice){size * weight, weight});
+            merged(timeline->slices[kind][at],
+                   (struct reading_slice){abs(reading) * weight, weight, reading, reading});
     }
 }
 
@@ -76,8 +80,10 @@ void reading_timeline_columns(const struct reading_timeline *timeline, enum valu
             if (timeline->slices[kind] != NULL)
                 sum = merged(sum, timeline->slices[kind][next]);
         }
-        columns[i] = (struct reading_column){
-            has_frames, sum.weight > 0 ? sum.thousandths / 1000 / sum.weight : NAN};
+        columns[i] = (struct reading_column){has_frames, NAN, NAN, NAN};
+        if (sum.weight > 0)
+            columns[i] = (struct reading_column){has_frames, sum.thousandths / 1000 / sum.weight,
+                                                 sum.least / 1000.0, sum.most / 1000.0};
     }
 }
 

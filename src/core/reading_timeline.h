@@ -9,6 +9,7 @@
 struct reading_slice {
     double thousandths; /* the readings added up, each times its weight */
     double weight;
+    int32_t least, most; /* with their signs, in thousandths */
 };
 
 /* All zeros has seen nothing. */
@@ -22,10 +23,10 @@ struct reading_timeline {
 /* One reading over a stretch of time. */
 struct reading_column {
     bool has_frames;
-    double mean; /* NAN if no frame there had it */
+    double mean, least, most; /* NAN if no frame there had it */
 };
 
-/* Sizes count, not signs. */
+/* In a mean, sizes count and not signs. */
 void reading_timeline_add(struct reading_timeline *timeline, const struct timed_frame *row);
 /* Cut the time between two moments into equal columns. */
 void reading_timeline_columns(const struct reading_timeline *timeline, enum value_kind kind,

@@ -44,15 +44,9 @@ bool log_dir_make(const char *path, struct error *error)
 {
     char part[PATH_SIZE];
 
-    for (size_t end = 1; path[end - 1] != '\0'; end++) {
-        if (path[end] != '/' && path[end] != '\0')
-            continue;
-        text_format(part, sizeof part, "%.*s", (int)end, path);
-        if (!directory_make(part) && errno != EEXIST)
-            return error_set(error, "%s: cannot make the log folder: %s" CHOOSE_ANOTHER, part,
-                             strerror(errno));
-    }
-    return true;
+    return directory_make_path(path, directory_make, part) ||
+           error_set(error, "%s: cannot make the log folder: %s" CHOOSE_ANOTHER, part,
+                     strerror(errno));
 }
 
 static size_t bytes_without_program(const char *path)

@@ -40,6 +40,18 @@ bool clock_local_date(time_t date, struct tm *local)
     return localtime_r(&date, local) != NULL;
 }
 
+int64_t clock_date_of_wall(int64_t wall_s)
+{
+    struct tm wall;
+
+    if (gmtime_r(&(time_t){(time_t)wall_s}, &wall) == NULL)
+        return 0;
+    wall.tm_isdst = -1;
+
+    const time_t date = mktime(&wall);
+    return MAX(date, 0);
+}
+
 /* On Windows, strftime gives a zone's name for "%z". */
 void clock_write_now(char *out, size_t size)
 {

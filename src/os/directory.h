@@ -17,6 +17,11 @@ bool directory_is_readable(const char *path);
 
 /* Make one that only this user can read. */
 bool directory_make(const char *path);
+/* Make one with the permissions that new folders usually get. */
+bool directory_make_usual(const char *path);
+/* Make a folder and those above it with one of these two, as far as they are missing. After a
+ * failure, `failed` is the one that could not be made. */
+bool directory_make_path(const char *path, bool (*make)(const char *path), char failed[PATH_SIZE]);
 /* Add this user's temporary folders that no other user can write to. One may have to be made. */
 void directory_list_private(bool may_make, struct strings *paths);
 /* Keep it in use, for as long as this process or any that it starts is alive. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "os/directory.h"
 
 bool file_is(const char *path, enum file_kind kind)
 {
@@ -179,4 +180,16 @@ char *file_read_start(const char *path, int64_t most_bytes)
     file_read_at(fd, text, size, 0);
     file_close(fd);
     return text;
+}
+
+bool directory_make_path(const char *path, bool (*make)(const char *path), char failed[PATH_SIZE])
+{
+    for (size_t end = 1; path[end - 1] != '\0'; end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        text_format(failed, PATH_SIZE, "%.*s", (int)end, path);
+        if (!make(failed) && errno != EEXIST)
+            return false;
+    }
+    return true;
 }

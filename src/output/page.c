@@ -27,7 +27,6 @@ static const struct markup heading[] = {
 static const struct markup paragraph[] = {
     [PAGE_MARKDOWN] = {"", "\n"}, [PAGE_HTML] = {"<p>", "</p>\n"}};
 
-/* The series colours are Okabe and Ito's, which colour-blind readers can tell apart. */
 static const char stylesheet[] =
     ":root{color-scheme:light "
     "dark;--ink:#1c2128;--dim:#5d6672;--rule:#dde1e6;--paper:#fff;--tint:#fff6e5}\n"
@@ -49,25 +48,6 @@ static const char stylesheet[] =
     ".facts th{width:150px}\n"
     ".number{text-align:right;white-space:nowrap}\n"
     "svg{display:block;width:100%;height:auto;margin:8px 0}\n"
-    "svg text{font-size:12px;fill:var(--dim)}\n"
-    "svg .strong{fill:var(--ink);font-size:13px;font-weight:600}\n"
-    ".grid{stroke:var(--rule)}\n"
-    ".section{fill:#009e73;fill-opacity:.04}.section.even{fill-opacity:.15}\n"
-    ".section.aside{fill:#888;fill-opacity:.3}.section{stroke:var(--paper)}\n"
-    ".flag path{stroke:#d55e00;stroke-width:.8}.flag circle{fill:#d55e00}\n"
-    "svg .flag text{fill:var(--ink)}\n"
-    ".whisker{stroke:var(--ink);stroke-width:1.5;fill:none}\n"
-    ".line{fill:none;stroke:currentColor;stroke-width:1.5;stroke-linejoin:round}\n"
-    ".solid{fill:currentColor}\n"
-    ".wash{fill:currentColor;opacity:.38}\n"
-    ".dashed{stroke-dasharray:6 3}\n"
-    ".reading{stroke-linecap:round}.reading.dashed{stroke-dasharray:5 4}\n"
-    ".dotted{stroke-dasharray:0 3.5;stroke-width:2}\n"
-    ".legend strong{color:var(--ink);font-weight:600}\n"
-    ".dot{fill:currentColor;stroke:var(--paper)}\n"
-    ".legend span{margin-right:16px;display:inline-block}\n"
-    ".c0{color:#0f7fc0}.c1{color:#d55e00}.c2{color:#009e73}.c3{color:#cc79a7}\n"
-    ".c4{color:#e69f00}.c5{color:#56b4e9}.c6{color:#888}.c7{color:#b5a800}\n"
     "footer{margin-top:40px;font-size:13px;color:var(--dim)}\n";
 
 void table_add(struct table *table, const char *text)
@@ -105,6 +85,12 @@ struct table table_with_header(const char *names)
     } while (*names++ != '\0');
     table.columns = table.cells.count;
     return table;
+}
+
+void table_end_row(struct table *table)
+{
+    while (table->cells.count % table->columns != 0)
+        table_add(table, "");
 }
 
 bool table_column_is_unknown(const struct table *table, size_t column)
@@ -189,13 +175,6 @@ void page_enclose(const struct page *page, const char *before, const char *text,
     fputs(after, page->out);
 }
 
-void svg_label(const struct page *page, double x, double y, const char *attributes,
-               const char *text)
-{
-    fprintf(page->out, "<text x=\"%.1f\" y=\"%.1f\" %s", x, y, attributes);
-    page_enclose(page, ">", text, "</text>\n");
-}
-
 enum wrapping { BETWEEN_WORDS, BETWEEN_ITEMS };
 
 /* End a line of a list between two items, if one ends nearby. */
@@ -244,7 +223,7 @@ void page_gap(struct page *page)
     page->needs_gap = page->format != PAGE_HTML;
 }
 
-void page_begin(struct page *page, const char *title)
+void page_begin(struct page *page, const char *title, const char *chart_style)
 {
     if (page->format != PAGE_HTML)
         return;
@@ -252,7 +231,9 @@ void page_begin(struct page *page, const char *title)
           "name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
           page->out);
     page_enclose(page, "<title>", title, "</title>\n");
-    fprintf(page->out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", stylesheet);
+    fprintf(page->out, "<style>\n%s%s</style>\n</head>\n<body>\n<main>\n", stylesheet, chart_style);
+    if (page->title != NULL)
+        page_paragraph(page, "%s", page->title);
 }
 
 void page_end(struct page *page)
@@ -296,20 +277,34 @@ static bool is_left(const struct table *table, size_t column)
     return column == 0 || (table->left_columns >> column & 1) != 0;
 }
 
-/* When a table is too wide its spare column is shortened, and then its first. */
-static void measure(const struct table *table, int widths[TABLE_COLUMNS_MAX])
+/* Returns the width of the whole. */
+static int measure_cells(const struct table *table, int widths[TABLE_COLUMNS_MAX])
 {
     int total = GUTTER * ((int)table->columns - 1);
 
+    ASSERT(table->columns > 0 && table->columns <= TABLE_COLUMNS_MAX);
     for (size_t i = 0; i < table->cells.count; i++)
         widths[i % table->columns] =
             MAX(widths[i % table->columns], text_width(table->cells.items[i]));
-    if (table->is_unbounded)
-        return;
     if (table->wraps)
         widths[table->columns - 1] = WRAPPED_LEAST_COLUMNS;
     for (size_t column = 0; column < table->columns; column++)
         total += widths[column];
+    return total;
+}
+
+int table_width(const struct table *table)
+{
+    return measure_cells(table, (int[TABLE_COLUMNS_MAX]){0});
+}
+
+/* When a table is too wide its spare column is shortened, and then its first. */
+static void measure(const struct table *table, int widths[TABLE_COLUMNS_MAX])
+{
+    int total = measure_cells(table, widths);
+
+    if (table->is_unbounded)
+        return;
     if (total > PAGE_COLUMNS && table->spare_column > 0) {
         total -= widths[table->spare_column] + GUTTER;
         widths[table->spare_column] = LEFT_OUT;
@@ -382,9 +377,8 @@ void page_table_kept(struct page *page, const struct table *table)
 {
     int widths[TABLE_COLUMNS_MAX] = {0};
 
-    ASSERT(table->columns > 0 && table->columns <= TABLE_COLUMNS_MAX);
-    ASSERT(table->cells.count % table->columns == 0);
     measure(table, widths);
+    ASSERT(table->cells.count % table->columns == 0);
     start_block(page);
     if (page->format == PAGE_HTML)
         fprintf(page->out, "<div class=\"scrolls\"><table%s>\n",
@@ -416,9 +410,8 @@ void page_wide_table(struct page *page, const struct table *table, size_t repeat
     const int room = page->format == PAGE_TEXT ? PAGE_COLUMNS : WIDE_PAGE_COLUMNS;
     int widths[TABLE_COLUMNS_MAX] = {0}, repeated_width = -GUTTER;
 
-    ASSERT(repeated > 0 && table->columns >= repeated && table->columns <= TABLE_COLUMNS_MAX);
-    measure(&(struct table){.columns = table->columns, .is_unbounded = true, .cells = table->cells},
-            widths);
+    ASSERT(repeated > 0 && table->columns >= repeated);
+    measure_cells(table, widths);
     widths[0] = MIN(widths[0], WIDE_NAME_COLUMNS);
     for (size_t column = 0; column < repeated; column++)
         repeated_width += GUTTER + widths[column];

@@ -8,9 +8,17 @@
 #include "output/chart/plot.h"
 
 #define PAGE_COLUMNS 80
-#define PAGE_COLOURS 8 /* the HTML classes c0, c1, ... */
 
 enum page_format { PAGE_TEXT, PAGE_MARKDOWN, PAGE_HTML };
+
+/* The charts of a page, each as the place of a complete SVG document in what was written. */
+struct chart_files {
+    struct strings names; /* for files, without their ending; no two are alike */
+    struct chart_place {
+        long from, to;
+    } * places;
+    size_t capacity;
+};
 
 struct page {
     FILE *out;
@@ -19,6 +27,11 @@ struct page {
     bool has_bold;      /* likewise */
     bool is_private;    /* it may hold paths, users and hosts, as plain text always may */
     bool needs_gap;
+    /* For charts. */
+    const char *title;         /* the user's, or NULL */
+    char system[MESSAGE_SIZE]; /* that was tested, or empty */
+    struct chart_files *files; /* NULL unless they are to stand by themselves */
+    unsigned chart_count;
 };
 
 /* Cells are added row by row. All zeros but `columns` is an empty table with a header. */
@@ -36,6 +49,10 @@ void table_add(struct table *table, const char *text);
 void table_addf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Add to the header, before any row. */
 void table_add_column(struct table *table, const char *name);
+/* Fill the rest of a row with empty cells. */
+void table_end_row(struct table *table);
+/* As text, with no column cut or left out. */
+int table_width(const struct table *table);
 /* Whether every cell under a column's header is a question mark. */
 bool table_column_is_unknown(const struct table *table, size_t column);
 /* A copy with only the columns whose bits are set. */
@@ -52,7 +69,7 @@ void page_prepare(const struct page *page, char *out, size_t size, const char *t
 
 /* All text is plain text: whatever the format would act on is escaped. Markdown and HTML are for
  * others to read, so paths, users, hosts and addresses are taken out. */
-void page_begin(struct page *page, const char *title);
+void page_begin(struct page *page, const char *title, const char *chart_style);
 void page_end(struct page *page);
 /* The answer, before all else. */
 void page_headline(struct page *page, const char *text);
@@ -73,8 +90,5 @@ void page_messages(struct page *page, const char *label, const struct messages *
 void page_drawing(struct page *page, const char *lines);
 /* Text between two pieces of markup. */
 void page_enclose(const struct page *page, const char *before, const char *text, const char *after);
-/* A text element in an SVG chart. */
-void svg_label(const struct page *page, double x, double y, const char *attributes,
-               const char *text);
 
 #endif

@@ -74,6 +74,17 @@ const char *wording_status(enum status status)
     return status == STATUS_FAILED ? "fail" : "inconclusive";
 }
 
+struct short_text wording_requirement(struct requirement requirement)
+{
+    return format_short("%s %s %g", metric_key(requirement.metric).text,
+                        requirement.is_maximum ? "<=" : ">=", requirement.limit);
+}
+
+struct short_text wording_allowance(enum metric metric, double allowed_pct)
+{
+    return format_short("%s at most %g%% worse", metric_key(metric).text, allowed_pct);
+}
+
 struct sentence wording_finding(const struct finding *finding)
 {
     const struct requirement *requirement = &finding->requirement;
@@ -84,10 +95,8 @@ struct sentence wording_finding(const struct finding *finding)
     while (finding->status == STATUS_FAILED && decimals < 9 &&
            fabs(finding->measured - requirement->limit) < pow(10, -decimals) / 2)
         decimals++;
-    SAY(sentence, "%s: %s %s %g, measured %s", wording_status(finding->status),
-        metric_key(requirement->metric).text,
-        requirement->is_maximum ? "<=" : ">=", requirement->limit,
-        format_number(finding->measured, decimals).text);
+    SAY(sentence, "%s: %s, measured %s", wording_status(finding->status),
+        wording_requirement(*requirement).text, format_number(finding->measured, decimals).text);
     if (finding->latency.samples > 0 && !isnan(finding->measured))
         SAY(sentence, " (%s; %s)", value_info[finding->latency_kind].label,
             wording_latency(finding->latency).text);
@@ -95,6 +104,17 @@ struct sentence wording_finding(const struct finding *finding)
         SAY(sentence, " %s", finding->scope);
     if (finding->reason[0] != '\0')
         SAY(sentence, " (%s)", finding->reason);
+    return sentence;
+}
+
+struct sentence wording_finding_tally(const struct finding_tally *tally, const char *path)
+{
+    struct sentence sentence = wording_finding(&tally->finding);
+
+    if (tally->runs > 1)
+        SAY(sentence, "; that is %s, the worst of %zu runs", text_base_name(path), tally->runs);
+    if (tally->runs > 1 && tally->failed > 0)
+        SAY(sentence, ", of which %zu failed", tally->failed);
     return sentence;
 }
 
@@ -138,9 +158,18 @@ struct short_text wording_hitch_length(const struct hitch *hitch)
                : length;
 }
 
+struct short_text wording_dropped(double dropped_pct, double displayed_fps)
+{
+    struct short_text text = format_short("%.0f%% dropped", dropped_pct);
+
+    if (!isnan(displayed_fps))
+        SAY(text, ", %s FPS displayed", format_fps(displayed_fps).text);
+    return text;
+}
+
 struct short_text wording_latency(struct latency latency)
 {
-    return format_short("median %.1f of %s sample%s", latency.median_ms,
+    return format_short("median %.1f ms of %s sample%s", latency.median_ms,
                         format_count(latency.samples).text, text_plural(latency.samples));
 }
 

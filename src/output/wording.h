@@ -9,7 +9,9 @@
 
 /* A metric's value for a table, in which a question mark stands for unknown. */
 struct short_text wording_metric(enum metric metric, double value);
-/* "median 52.0 of 30 samples" */
+/* "42% dropped, 46.4 FPS displayed" */
+struct short_text wording_dropped(double dropped_pct, double displayed_fps);
+/* "median 52.0 ms of 30 samples" */
 struct short_text wording_latency(struct latency latency);
 #define WORDING_LATENCY_CELL \
     "A latency is the mean in ms, with (the median; the number of samples)."
@@ -26,8 +28,13 @@ struct sentence wording_subject(const struct snapshot *snapshot);
 struct sentence wording_stream_summary(const struct stream_summary *stream);
 /* Why a log that has had rows has no figures: --process, --skip or --until left none. */
 struct sentence wording_no_frames(const struct snapshot *snapshot);
+/* "low_1 >= 60", and "avg_fps at most 3% worse" */
+struct short_text wording_requirement(struct requirement requirement);
+struct short_text wording_allowance(enum metric metric, double allowed_pct);
 /* A requirement with its measured value, and whether it is met. */
 struct sentence wording_finding(const struct finding *finding);
+/* The same for the worst of several runs, which has this path. */
+struct sentence wording_finding_tally(const struct finding_tally *tally, const char *path);
 /* What a gate judged, and how much of the time asked for that covers. Empty if it was nothing. */
 struct sentence wording_coverage(const struct gate_result *result);
 /* "pass", "fail" or "inconclusive". */

@@ -68,15 +68,40 @@ static struct finding judge_figure(struct requirement requirement, const struct 
     return judge_value(requirement, metric_value(snapshot, requirement.metric), snapshot, doubt);
 }
 
-/* Replace a finding with a graver one, or else with one whose figure is worse. */
-static void keep_worse(struct finding *finding, const struct finding *other)
+/* Whether a finding is graver than another, or else has a worse figure. */
+static bool is_worse(const struct finding *finding, const struct finding *other)
 {
     const double sign = finding->requirement.is_maximum ? 1 : -1;
 
-    if (other->status != finding->status
-            ? status_graver(finding->status, other->status) == other->status
-            : sign * other->measured > sign * finding->measured)
+    if (finding->status != other->status)
+        return status_graver(other->status, finding->status) == finding->status;
+    return sign * finding->measured > sign * other->measured;
+}
+
+static void keep_worse(struct finding *finding, const struct finding *other)
+{
+    if (is_worse(other, finding))
         *finding = *other;
+}
+
+bool finding_tally_add(struct finding_tally *tally, const struct finding *finding)
+{
+    const bool is_worst = tally->runs++ == 0 || is_worse(finding, &tally->finding);
+
+    tally->failed += finding->status == STATUS_FAILED;
+    if (is_worst)
+        tally->finding = *finding;
+    return is_worst;
+}
+
+void finding_tally_doubt(struct finding_tally *tally, struct requirement requirement,
+                         const char *doubt)
+{
+    ASSERT(tally->runs > 0 || doubt != NULL);
+    if (tally->runs == 0)
+        tally->finding = (struct finding){.requirement = requirement, .measured = NAN};
+    if (doubt != NULL && tally->finding.status == STATUS_OK)
+        tally->finding = inconclusive(tally->finding, doubt);
 }
 
 /* A section that is too short for a low or a percentile is judged by its longest frame. */

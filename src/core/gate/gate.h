@@ -46,6 +46,18 @@ struct finding requirement_judge(struct requirement requirement, const struct sn
 /* Whether a run could pass at all. It is judged as a requirement that any average meets. */
 struct finding gate_judge_whole(const struct snapshot *snapshot);
 
+/* One requirement over several runs. All zeros has seen none. */
+struct finding_tally {
+    struct finding finding; /* the gravest, or else that with the worst figure */
+    size_t runs, failed;
+};
+
+/* True if this finding is now the tally's. */
+bool finding_tally_add(struct finding_tally *tally, const struct finding *finding);
+/* End a tally. `doubt` says why runs may be missing, or is NULL; a tally without runs needs one. */
+void finding_tally_doubt(struct finding_tally *tally, struct requirement requirement,
+                         const char *doubt);
+
 /* The share of the time asked for that the frames cover; NAN when nothing was judged. */
 double gate_coverage(const struct gate_result *result);
 

@@ -70,6 +70,11 @@ bool directory_make(const char *path)
     return mkdir(path, 0700) == 0;
 }
 
+bool directory_make_usual(const char *path)
+{
+    return mkdir(path, 0777) == 0;
+}
+
 /* In a shared folder, another user may have taken the name first, or put a link there. */
 static void add_if_private(const char *path, struct strings *paths)
 {

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "os/file.h"
+#include "os/names.h"
 #include "os/system.h"
 #include "os/windows/win32.h"
 
@@ -13,22 +14,10 @@
 
 #define WILDCARDS "*?"
 
-struct wide_path {
-    wchar_t text[PATH_SIZE];
-};
-
-static struct wide_path widen(const char *path)
-{
-    struct wide_path wide = {{0}};
-
-    MultiByteToWideChar(CP_UTF8, 0, path, -1, wide.text, PATH_SIZE - 1);
-    return wide;
-}
-
 /* The narrow call has no room for a long name in UTF-8. The pattern is for names in one folder. */
 static bool visit_matches(const char *pattern, directory_visitor *visit, void *context)
 {
-    const struct wide_path wide = widen(pattern);
+    const struct wide_path wide = win32_widen(pattern);
     WIN32_FIND_DATAW entry;
     HANDLE search = FindFirstFileExW(wide.text, FindExInfoBasic, &entry, FindExSearchNameMatch,
                                      NULL, FIND_FIRST_EX_LARGE_FETCH);
@@ -81,7 +70,7 @@ static int as_explorer_sorts(const void *left, const void *right)
 {
     const char *const *a = left, *const *b = right;
 
-    return StrCmpLogicalW(widen(*a).text, widen(*b).text);
+    return name_order(*a, *b);
 }
 
 static void sort_from(struct strings *paths, size_t first)
@@ -151,6 +140,11 @@ bool directory_make(const char *path)
 
     const DWORD fault = GetLastError();
     return win32_fail_with(file_is(path, FILE_FOLDER) ? ERROR_ALREADY_EXISTS : fault);
+}
+
+bool directory_make_usual(const char *path)
+{
+    return directory_make(path);
 }
 
 /* A folder in use has an event that is named after it, which goes with the last handle to it. */

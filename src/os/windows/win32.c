@@ -63,3 +63,11 @@ HANDLE win32_duplicate(HANDLE handle)
                     DUPLICATE_SAME_ACCESS);
     return copy;
 }
+
+struct wide_path win32_widen(const char *path)
+{
+    struct wide_path wide = {{0}};
+
+    MultiByteToWideChar(CP_UTF8, 0, path, -1, wide.text, PATH_SIZE - 1);
+    return wide;
+}

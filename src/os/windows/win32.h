@@ -17,4 +17,10 @@ HANDLE win32_handle_of(int fd);
 /* A second handle that no child inherits. */
 HANDLE win32_duplicate(HANDLE handle);
 
+struct wide_path {
+    wchar_t text[PATH_SIZE];
+};
+
+struct wide_path win32_widen(const char *path);
+
 #endif

@@ -3,272 +3,325 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "output/compare/wording.h"
+#include "output/wording.h"
 
-#define CELL_WIDTH 8 /* generous for a character of a label, whose font is not known */
-#define LEAST_WIDTH 900
-#define LEAST_BAR_ROOM 420
-#define FIGURE_ROOM 120
-#define MARGIN 16
-#define HEAD_HEIGHT 62
-#define FOOT_LINE_HEIGHT 16
-#define BAR_HEIGHT 17
-#define ROW_GAP 11
+#define NAME_MOST_WIDTH 290
+#define NAME_PX (1.1 * FIGURE_TEXT_PX) /* a baseline's is bold */
+#define NAME_LINE_HEIGHT 15
+#define VALUE_ROOM 62
+#define CHANGE_ROOM 62
+#define BAR_HEIGHT 18
+#define ROW_GAP 10
+#define DIVIDER_HEIGHT 28
+#define AXIS_HEIGHT 44
+#define WHISKER_ROOM 1.15 /* a longer one is cut, so that it does not shrink the bars */
 
-/* It carries its own style, so that it looks the same in a page and alone. */
-static const char style[] =
-    "<style>.bars text{font:13px system-ui,sans-serif;fill:var(--ink,#1c2128)}"
-    ".bars .title{font-size:16px;font-weight:600}.bars .bold{font-weight:600}"
-    ".bars .small{font-size:11.5px;fill:var(--dim,#5d6672)}"
-    ".bars .range{fill:none;stroke:var(--ink,#1c2128);stroke-width:1.2}"
-    ".bars circle{fill:var(--paper,#fff);stroke:var(--ink,#1c2128)}</style>\n";
-static const char *const colours[2][2] = {{"#0f7fc0", "#8cc4e8"}, {"#6b7480", "#b4bbc4"}};
-
-struct bars {
-    const struct page *page;
-    const struct review *review;
-    const struct review_game *game;
-    size_t slots[2], slot_count;
-    size_t *order, count;
-    int left, width;
-    double most;
-    bool has_intervals, has_cut_interval, has_dots;
+struct drawing {
+    struct page *page;
+    const struct bar_chart *chart;
+    struct label {
+        struct strings lines; /* of its name, and then of its detail */
+        size_t name_lines;
+    } * labels; /* one for each row */
+    double left, right, top_value, step;
+    int height; /* of the rows */
+    bool has_intervals, has_cut_interval, has_cut_bar, has_dots, has_changes, has_generation;
 };
 
-/* Over games it is the interval of the change, about the baseline. In one game it is that of the
- * mean. */
-static bool interval_of(const struct bars *bars, size_t configuration, size_t slot, double ends[2])
+struct bar_chart bar_chart_new(enum metric metric, size_t most_rows)
 {
-    const struct welch_test *test = &bars->game->standings[configuration].contrast.tests[slot];
+    return (struct bar_chart){.metrics = {metric, METRIC_LOW_1, METRIC_LOW_01},
+                              .part_count = metric == METRIC_AVG_FPS ? BAR_PARTS_MAX : 1,
+                              .game = "",
+                              .rows = memory_new(most_rows, sizeof(struct bar_row))};
+}
 
-    if (review_is_paired(bars->review, bars->game)) {
-        ends[0] = test->a.mean + test->interval[0];
-        ends[1] = test->a.mean + test->interval[1];
-    } else {
-        ends[0] = test->b.mean - sample_margin(test->b);
-        ends[1] = test->b.mean + sample_margin(test->b);
+struct bar_row *bar_chart_add(struct bar_chart *chart, const char *name, struct pen pen)
+{
+    struct bar_row *row = &chart->rows[chart->count++];
+
+    SAY(row->name, "%s", name);
+    row->pen = pen;
+    for (size_t part = 0; part < BAR_PARTS_MAX; part++)
+        row->bars[part] = (struct bar){.value = NAN, .change_pct = NAN, .interval = {NAN, NAN}};
+    return row;
+}
+
+void bar_row_add_detail(struct bar_row *row, const char *text)
+{
+    SAY(row->detail, "%s%s", row->detail.text[0] != '\0' ? "; " : "", text);
+}
+
+/* A low that no row has gets no bar. */
+static void drop_unknown_parts(struct bar_chart *chart)
+{
+    for (; chart->part_count > 1; chart->part_count--)
+        for (size_t i = 0; i < chart->count; i++)
+            if (!isnan(chart->rows[i].bars[chart->part_count - 1].value))
+                return;
+}
+
+static bool begins_generation(const struct bar_chart *chart, size_t row)
+{
+    return chart->rows[row].generates && (row == 0 || !chart->rows[row - 1].generates);
+}
+
+static int row_height(const struct drawing *drawing, size_t row)
+{
+    return MAX(BAR_HEIGHT * (int)drawing->chart->part_count,
+               NAME_LINE_HEIGHT * (int)drawing->labels[row].lines.count);
+}
+
+static void measure_names(struct drawing *drawing)
+{
+    const struct bar_chart *chart = drawing->chart;
+    double width = 0;
+
+    drawing->labels = memory_new(chart->count, sizeof *drawing->labels);
+    for (size_t i = 0; i < chart->count; i++) {
+        struct strings details =
+            svg_wrap(drawing->page, chart->rows[i].detail.text, NAME_PX, NAME_MOST_WIDTH);
+        struct label *label = &drawing->labels[i];
+        struct sentence name = {""};
+
+        page_prepare(drawing->page, name.text, sizeof name.text, chart->rows[i].name.text);
+        SAY(name, "%s", chart->rows[i].is_baseline ? " (baseline)" : "");
+        label->lines = svg_wrap(drawing->page, name.text, NAME_PX, NAME_MOST_WIDTH);
+        label->name_lines = label->lines.count;
+        for (size_t k = 0; k < details.count; k++)
+            strings_add(&label->lines, details.items[k]);
+        for (size_t k = 0; k < label->lines.count; k++)
+            width = fmax(width, svg_text_width(label->lines.items[k], NAME_PX));
+        strings_free(&details);
+        drawing->height +=
+            row_height(drawing, i) + ROW_GAP + DIVIDER_HEIGHT * begins_generation(chart, i);
+        drawing->has_generation |= chart->rows[i].generates;
     }
-    return !isnan(ends[0]);
+    drawing->left = FIGURE_MARGIN + width + 10;
 }
 
-/* The runs that get a dot: several of one game. */
-static struct run_list dotted_runs(const struct bars *bars, size_t configuration, size_t slot)
+static void measure_values(struct drawing *drawing)
 {
-    const struct standing *standing = &bars->game->standings[configuration];
+    const struct bar_chart *chart = drawing->chart;
+    double *longest = memory_new(chart->count, sizeof *longest), furthest = 0;
 
-    if (review_is_paired(bars->review, bars->game) || standing->side.runs.count < 2 ||
-        isnan(standing_mean(standing, slot)))
-        return (struct run_list){0};
-    return standing->side.runs;
+    for (size_t i = 0; i < chart->count; i++) {
+        for (const struct bar *bar = chart->rows[i].bars;
+             bar < chart->rows[i].bars + chart->part_count; bar++) {
+            longest[i] = fmax(longest[i], bar->value);
+            furthest = fmax(furthest, bar->interval[1]);
+            for (size_t k = 0; k < bar->dot_count; k++)
+                furthest = fmax(furthest, bar->dots[k]);
+            drawing->has_intervals |= !isnan(bar->interval[0]);
+            drawing->has_dots |= bar->dot_count > 0;
+            drawing->has_changes |= !isnan(bar->change_pct);
+        }
+    }
+
+    const double top = figure_top_of(longest, chart->count);
+    const double reach = top > 0 ? fmax(top, fmin(furthest, WHISKER_ROOM * top)) : 1;
+    drawing->right = FIGURE_WIDTH - FIGURE_MARGIN - VALUE_ROOM - CHANGE_ROOM * drawing->has_changes;
+    drawing->step = plot_round_step(reach, (int)(drawing->right - drawing->left) / 55);
+    drawing->top_value = drawing->step * ceil(reach / drawing->step - 1e-9);
+    drawing->has_cut_interval = furthest > drawing->top_value;
+    drawing->has_cut_bar = chart->count > 0 && longest[chart->count - 1] > drawing->top_value;
+    free(longest);
 }
 
-static struct sentence name_of(const struct bars *bars, size_t configuration)
+static double x_of(const struct drawing *drawing, double value)
 {
-    struct sentence name;
+    return drawing->left +
+           fmin(fmax(value, 0) / drawing->top_value, 1) * (drawing->right - drawing->left);
+}
 
-    page_prepare(bars->page, name.text, sizeof name.text, bars->review->names.items[configuration]);
+static struct short_text value_text(const struct bar_chart *chart, size_t part, double value)
+{
+    if (isnan(value))
+        return (struct short_text){UNKNOWN_TEXT};
+    return chart->is_relative ? format_short("%.1f%%", value)
+                              : wording_metric(chart->metrics[part], value);
+}
+
+/* The whisker and the dots run along the bar's lower edge, where they cross no figure. */
+static void put_spread(const struct drawing *drawing, const struct bar *bar, double y)
+{
+    FILE *out = drawing->page->out;
+
+    if (!isnan(bar->interval[0]))
+        fprintf(out, "<path class=\"range\" d=\"M%.1f %.1fv5m0-2.5H%.1f%s\"/>\n",
+                x_of(drawing, bar->interval[0]), y - 2.5, x_of(drawing, bar->interval[1]),
+                bar->interval[1] > drawing->top_value ? "m-4-2.5l4 2.5l-4 2.5" : "m0-2.5v5");
+    for (size_t i = 0; i < bar->dot_count; i++)
+        fprintf(out, "<circle class=\"run\" cx=\"%.1f\" cy=\"%.1f\" r=\"2\"/>\n",
+                x_of(drawing, bar->dots[i]), y);
+}
+
+static void put_bar(const struct drawing *drawing, const struct bar_row *row, size_t part, double y)
+{
+    const struct bar *bar = &row->bars[part];
+    const double end =
+        isnan(bar->value) ? drawing->left : fmax(x_of(drawing, bar->value), drawing->left + 1);
+    FILE *out = drawing->page->out;
+
+    if (!isnan(bar->value))
+        fprintf(
+            out,
+            "<rect class=\"solid %s t%zu\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\"/>\n",
+            row->pen.is_alone ? "grey" : format_short("c%u", row->pen.colour).text, part,
+            drawing->left, y, end - drawing->left, BAR_HEIGHT - 1);
+    if (!isnan(bar->value) && row->generates)
+        figure_hatch(drawing->page, drawing->left, y, end - drawing->left, BAR_HEIGHT - 1);
+    if (bar->value > drawing->top_value)
+        fprintf(out, "<path class=\"gap\" d=\"M%.1f %.1fl6-%dm0 %dl6-%d\"/>\n", end - 28,
+                y + BAR_HEIGHT, BAR_HEIGHT + 1, BAR_HEIGHT + 1, BAR_HEIGHT + 1);
+    svg_label(drawing->page, end + 5, y + 11.5, part == 0 ? "class=\"strong\"" : "class=\"ink\"",
+              value_text(drawing->chart, part, bar->value).text);
+    if (!isnan(bar->change_pct))
+        svg_label(drawing->page, FIGURE_WIDTH - FIGURE_MARGIN, y + 11.5, "text-anchor=\"end\"",
+                  format_change(bar->change_pct).text);
+}
+
+/* As one element, so that it can be searched for and edited as a whole. */
+static void put_lines(const struct drawing *drawing, const struct strings *lines, size_t first,
+                      size_t end, double top, const char *class)
+{
+    for (size_t i = first; i < end; i++) {
+        const struct short_text place = format_short("x=\"%.1f\" y=\"%.1f\"", drawing->left - 10,
+                                                     top + NAME_LINE_HEIGHT * (double)i + 11);
+
+        if (i == first)
+            fprintf(drawing->page->out, "<text %s text-anchor=\"end\" class=\"%s\"", place.text,
+                    class);
+        else
+            fprintf(drawing->page->out, "<tspan %s", place.text);
+        page_enclose(drawing->page, ">", lines->items[i], i > first ? "</tspan>" : "");
+    }
+    if (end > first)
+        fputs("</text>\n", drawing->page->out);
+}
+
+static void put_row(const struct drawing *drawing, size_t index, int y)
+{
+    const struct bar_chart *chart = drawing->chart;
+    const struct bar_row *row = &chart->rows[index];
+    const struct strings *lines = &drawing->labels[index].lines;
+    const size_t name_lines = drawing->labels[index].name_lines;
+    const double middle = y + row_height(drawing, index) / 2.0;
+    const double top = middle - NAME_LINE_HEIGHT * (double)lines->count / 2;
+    const double bars_y = middle - BAR_HEIGHT * (double)chart->part_count / 2;
+
+    put_lines(drawing, lines, 0, name_lines, top, row->is_baseline ? "strong" : "ink");
+    put_lines(drawing, lines, name_lines, lines->count, top, "detail");
+    for (size_t part = 0; part < chart->part_count; part++)
+        put_bar(drawing, row, part, bars_y + BAR_HEIGHT * (double)part);
+    for (size_t part = 0; part < chart->part_count; part++)
+        put_spread(drawing, &row->bars[part], bars_y + BAR_HEIGHT * (double)part + BAR_HEIGHT - 3);
+}
+
+static struct sentence axis_name(const struct bar_chart *chart)
+{
+    static const char *const units[] = {[METRIC_UNIT_FPS] = "frames per second",
+                                        [METRIC_UNIT_MS] = "milliseconds",
+                                        [METRIC_UNIT_WATTS] = "watts",
+                                        [METRIC_UNIT_PERCENT] = "percent"};
+    const char *unit = units[metric_row(chart->metrics[0])->unit];
+    struct sentence name = {""};
+
+    if (chart->is_relative)
+        SAY(name, "percent of the baseline's %s",
+            metric_name(chart->metrics[0], metric_row(chart->metrics[0])->phrase).text);
+    else
+        SAY(name, "%s", unit != NULL ? unit : metric_label(chart->metrics[0]).text);
     return name;
 }
 
-static struct sentence label_of(const struct bars *bars, size_t configuration)
+static void put_axis(const struct drawing *drawing)
 {
-    struct sentence label = name_of(bars, configuration);
-
-    SAY(label, "%s", configuration == bars->review->baseline ? " (baseline)" : "");
-    return label;
-}
-
-static void measure(struct bars *bars)
-{
-    double longest = 0, furthest = 0, ends[2];
-
-    for (const size_t *each = bars->order; each < bars->order + bars->count; each++) {
-        bars->left =
-            MAX(bars->left, CELL_WIDTH * text_width(label_of(bars, *each).text) + 2 * MARGIN);
-        for (const size_t *slot = bars->slots; slot < bars->slots + bars->slot_count; slot++) {
-            const struct run_list runs = dotted_runs(bars, *each, *slot);
-
-            longest = fmax(longest, standing_mean(&bars->game->standings[*each], *slot));
-            for (size_t i = 0; i < runs.count; i++)
-                longest = fmax(
-                    longest, run_value(&runs.items[i], terms_metric(&bars->review->terms, *slot)));
-            bars->has_dots |= runs.count > 0;
-            bars->has_intervals |= interval_of(bars, *each, *slot, ends);
-            furthest = fmax(furthest, ends[1]);
-        }
+    for (int i = 0; i * drawing->step <= drawing->top_value * 1.0001; i++) {
+        fprintf(drawing->page->out, "<path class=\"%s\" d=\"M%.1f 0V%d\"/>",
+                i == 0 ? "axis" : "grid", x_of(drawing, i * drawing->step),
+                drawing->height + ROW_GAP / 2 + 4);
+        svg_label(drawing->page, x_of(drawing, i * drawing->step), drawing->height + 22,
+                  "text-anchor=\"middle\"", format_short("%g", i * drawing->step).text);
     }
-    /* A very wide interval is cut, so that it does not shrink the bars. */
-    bars->most = fmax(fmax(longest, fmin(furthest, 1.2 * longest)), 1e-9);
-    bars->has_cut_interval = furthest > bars->most;
-    bars->width = MAX(LEAST_WIDTH, bars->left + LEAST_BAR_ROOM + FIGURE_ROOM + MARGIN);
+    svg_label(drawing->page, (drawing->left + drawing->right) / 2, drawing->height + 38,
+              "text-anchor=\"middle\"", axis_name(drawing->chart).text);
 }
 
-static double x_of(const struct bars *bars, double value)
+static struct sentence footnote_of(const struct drawing *drawing)
 {
-    return bars->left +
-           fmin(fmax(value, 0) / bars->most, 1) * (bars->width - bars->left - FIGURE_ROOM - MARGIN);
-}
-
-static void put_box(const struct bars *bars, double x, int y, double width, int height,
-                    const char *colour)
-{
-    fprintf(bars->page->out,
-            "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>\n", x, y, width,
-            height, colour);
-}
-
-/* The figures stand in a column of their own, where no whisker crosses them. */
-static void put_bar(const struct bars *bars, size_t configuration, size_t part, int y)
-{
-    const size_t slot = bars->slots[part];
-    const struct welch_test *test = &bars->game->standings[configuration].contrast.tests[slot];
-    const enum metric metric = terms_metric(&bars->review->terms, slot);
-    const struct run_list runs = dotted_runs(bars, configuration, slot);
-    const bool is_baseline = configuration == bars->review->baseline;
-    double ends[2];
-
-    if (!isnan(test->b.mean))
-        put_box(bars, bars->left, y, fmax(x_of(bars, test->b.mean) - bars->left, 1), BAR_HEIGHT - 1,
-                colours[is_baseline][part > 0]);
-    if (interval_of(bars, configuration, slot, ends))
-        fprintf(bars->page->out, "<path class=\"range\" d=\"M%.1f %dv8m0-4H%.1f%s\"/>\n",
-                x_of(bars, ends[0]), y + 4, x_of(bars, ends[1]),
-                ends[1] > bars->most ? "m-5-4l5 4l-5 4" : "m0-4v8");
-    for (size_t i = 0; i < runs.count; i++)
-        fprintf(bars->page->out, "<circle cx=\"%.1f\" cy=\"%d\" r=\"2.5\"/>\n",
-                x_of(bars, run_value(&runs.items[i], metric)), y + 4 + 4 * (int)(i % 3));
-    svg_label(bars->page, bars->width - MARGIN - 62, y + 13,
-              part == 0 ? "text-anchor=\"end\" class=\"bold\"" : "text-anchor=\"end\"",
-              isnan(test->b.mean) ? UNKNOWN_TEXT : wording_metric(metric, test->b.mean).text);
-    if (!isnan(test->change_pct))
-        svg_label(bars->page, bars->width - MARGIN, y + 13, "text-anchor=\"end\" class=\"small\"",
-                  format_change(test->change_pct).text);
-}
-
-static void put_head(const struct bars *bars, const char *title)
-{
-    svg_label(bars->page, MARGIN, 24, "class=\"title\"", title);
-    svg_label(bars->page, MARGIN, 44, "class=\"small\"",
-              review_words_scope(bars->review, bars->game,
-                                 terms_metric(&bars->review->terms, bars->slots[0]))
-                  .text);
-    for (size_t part = 0; bars->slot_count > 1 && part < bars->slot_count; part++) {
-        const int x = bars->width - MARGIN - 160 + 88 * (int)part;
-
-        put_box(bars, x, 13, 12, 12, colours[0][part > 0]);
-        svg_label(bars->page, x + 17, 24, "", metric_info[bars->slots[part]].label);
-    }
-}
-
-/* Its lines, which the caller frees. */
-static struct strings footnote_of(const struct bars *bars)
-{
-    const int columns = (bars->width - 2 * MARGIN) * 2 / 13;
-    struct strings lines = {0};
+    const struct bar_chart *chart = drawing->chart;
     struct sentence note = {""};
 
-    if (bars->has_intervals)
-        SAY(note, "Whiskers: the 95%% interval of the %s%s. ",
-            review_is_paired(bars->review, bars->game) ? "change against the baseline, across games"
-                                                       : "mean of the runs",
-            bars->has_cut_interval ? "; an arrow goes on beyond the chart" : "");
-    if (bars->has_dots)
+    if (chart->part_count > 1)
+        SAY(note, "Lows are of the %s kind. ", low_kind_names[chart->lows]);
+    if (drawing->has_changes)
+        SAY(note, "On the right is the change against the baseline. ");
+    if (drawing->has_intervals)
+        SAY(note, "Whiskers: the 95%% interval of the %s%s. ", chart->whiskers,
+            drawing->has_cut_interval ? "; an arrow goes on beyond the chart" : "");
+    if (drawing->has_dots)
         SAY(note, "A dot is one run. ");
-    for (size_t i = 0, said = 0; i < bars->review->names.count; i++)
-        if (isnan(standing_mean(&bars->game->standings[i], bars->slots[0])))
-            SAY(note, "%s%s", said++ == 0 ? "No figure for: " : ", ", name_of(bars, i).text);
-    for (const char *rest = note.text; *rest != '\0'; rest += strspn(rest, " ")) {
-        const size_t length = MAX(text_line_length(rest, columns), 1);
-        struct sentence line = {""};
+    if (drawing->has_cut_bar)
+        SAY(note, "A broken bar goes beyond the scale. ");
+    return note;
+}
 
-        SAY(line, "%.*s", (int)length, rest);
-        strings_add(&lines, line.text);
-        rest += length;
+static void open_figure(const struct drawing *drawing)
+{
+    static const char *const tints[BAR_PARTS_MAX] = {"grey", "grey t1", "grey t2"};
+    const struct bar_chart *chart = drawing->chart;
+    const struct metric_name title =
+        metric_name(chart->metrics[0], metric_row(chart->metrics[0])->chart_title);
+    struct legend_entry legend[BAR_PARTS_MAX + 1];
+    struct sentence name = {""};
+    char footnote[2 * MESSAGE_SIZE];
+    size_t count = 0;
+
+    for (; chart->part_count > 1 && count < chart->part_count; count++)
+        legend[count] = (struct legend_entry){metric_row(chart->metrics[count])->label,
+                                              tints[count], SAMPLE_BOX};
+    if (drawing->has_generation)
+        legend[count++] = (struct legend_entry){"frame generation", "grey", SAMPLE_HATCHED_BOX};
+    SAY(name, "%s %s", chart->game, metric_key(chart->metrics[0]).text);
+    text_format(footnote, sizeof footnote, "%s%s", footnote_of(drawing).text, chart->remarks.text);
+    figure_open(drawing->page,
+                &(struct figure){.name = name.text,
+                                 .title = chart->metrics[0] == METRIC_AVG_FPS
+                                              ? "Frames per second (higher is better)"
+                                              : title.text,
+                                 .scope = chart->scope,
+                                 .footnote = footnote,
+                                 .legend = legend,
+                                 .legend_count = count,
+                                 .height = drawing->height + AXIS_HEIGHT});
+}
+
+void bar_chart_put(struct page *page, struct bar_chart *chart)
+{
+    struct drawing drawing = {.page = page, .chart = chart};
+
+    drop_unknown_parts(chart);
+    measure_names(&drawing);
+    measure_values(&drawing);
+    open_figure(&drawing);
+    put_axis(&drawing);
+
+    int y = ROW_GAP / 2;
+    for (size_t i = 0; i < chart->count; i++) {
+        if (begins_generation(chart, i)) {
+            fprintf(page->out, "<path class=\"axis d1\" d=\"M%d %dH%d\"/>", FIGURE_MARGIN, y + 2,
+                    FIGURE_WIDTH - FIGURE_MARGIN);
+            svg_label(page, drawing.left + 6, y + 19, "class=\"strong\"", "With frame generation");
+            y += DIVIDER_HEIGHT;
+        }
+        put_row(&drawing, i, y);
+        y += row_height(&drawing, i) + ROW_GAP;
+        strings_free(&drawing.labels[i].lines);
+        for (size_t part = 0; part < BAR_PARTS_MAX; part++)
+            free(chart->rows[i].bars[part].dots);
     }
-    return lines;
-}
-
-static void put_chart(struct bars *bars, const char *title, bool is_file)
-{
-    const int row_height = BAR_HEIGHT * (int)bars->slot_count + ROW_GAP,
-              foot = HEAD_HEIGHT + row_height * (int)bars->count;
-    struct strings footnote = footnote_of(bars);
-    const int height = foot + (int)footnote.count * FOOT_LINE_HEIGHT + 8;
-
-    fprintf(bars->page->out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"bars\" viewBox=\"0 0 %d %d\" "
-            "width=\"%d\" height=\"%d\" role=\"img\">",
-            bars->width, height, bars->width, height);
-    page_enclose(bars->page, "<title>", title, "</title>\n");
-    fputs(style, bars->page->out);
-    if (is_file)
-        put_box(bars, 0, 0, bars->width, height, "#fff");
-    put_head(bars, title);
-    for (size_t i = 0; i < bars->count; i++) {
-        const int y = HEAD_HEIGHT + row_height * (int)i;
-
-        svg_label(bars->page, bars->left - 10, y + BAR_HEIGHT * (double)bars->slot_count / 2 + 4,
-                  bars->order[i] == bars->review->baseline ? "text-anchor=\"end\" class=\"bold\""
-                                                           : "text-anchor=\"end\"",
-                  label_of(bars, bars->order[i]).text);
-        for (size_t part = 0; part < bars->slot_count; part++)
-            put_bar(bars, bars->order[i], part, y + BAR_HEIGHT * (int)part);
-    }
-    for (size_t i = 0; i < footnote.count; i++)
-        svg_label(bars->page, MARGIN, foot + 12 + (int)i * FOOT_LINE_HEIGHT, "class=\"small\"",
-                  footnote.items[i]);
-    fputs("</svg>\n", bars->page->out);
-    strings_free(&footnote);
-}
-
-static struct sentence title_of(const struct bars *bars)
-{
-    const enum metric metric = terms_metric(&bars->review->terms, bars->slots[0]);
-    const struct metric_info *info = metric_row(metric);
-    struct sentence title = {""};
-
-    if (bars->slot_count == 2) {
-        SAY(title, "Frames per second (higher is better)");
-    } else if (info->reading_kind != NULL) {
-        const struct recorded_run *run = bars->game->standings[bars->order[0]].side.runs.items;
-        const struct value_info *reading = &value_info[info->reading_kind(&run->snapshot)];
-
-        SAY(title, "Mean %s, %s (%s is better)", reading->label, reading->unit,
-            info->lower_is_better ? "lower" : "higher");
-    } else {
-        SAY(title, "%s", metric_name(metric, info->chart_title).text);
-    }
-    return title;
-}
-
-static void put_metric(const struct page *page, const struct review *review,
-                       const struct review_game *game, size_t slot, bool is_file)
-{
-    const bool has_low = slot == METRIC_AVG_FPS && review_has_slot(review, game, METRIC_LOW_1);
-    struct bars bars = {.page = page,
-                        .review = review,
-                        .game = game,
-                        .slots = {slot, METRIC_LOW_1},
-                        .slot_count = has_low ? 2 : 1};
-
-    bars.order = review_ranking(review, game, slot, &bars.count);
-    measure(&bars);
-    if (bars.count > 0 || is_file)
-        put_chart(&bars, title_of(&bars).text, is_file);
-    free(bars.order);
-}
-
-void chart_bars_put(struct page *page, const struct review *review, const struct review_game *game,
-                    size_t slot)
-{
-    if (page->format == PAGE_HTML)
-        put_metric(page, review, game, slot, false);
-}
-
-void chart_bars_write_file(FILE *out, const struct review *review)
-{
-    const struct page page = {.out = out, .format = PAGE_HTML};
-
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
-    put_metric(&page, review, &review->overall, METRIC_AVG_FPS, true);
+    figure_close(page);
+    free(drawing.labels);
+    free(chart->rows);
 }

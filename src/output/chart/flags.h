@@ -3,8 +3,8 @@
 #ifndef FRAMETAIL_OUTPUT_CHART_FLAGS_H
 #define FRAMETAIL_OUTPUT_CHART_FLAGS_H
 
+#include "output/chart/figure.h"
 #include "output/format.h"
-#include "output/page.h"
 
 #define FLAGS_MAX 48
 #define FLAG_LANE_HEIGHT 16

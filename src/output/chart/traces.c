@@ -4,17 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "output/chart/area.h"
 #include "output/chart/flags.h"
+#include "output/chart/readings.h"
 #include "output/format.h"
 #include "output/run/cause_wording.h"
 #include "output/run/section_wording.h"
 
-#define SVG_WIDTH 900
-#define SVG_LEFT 52
-#define SVG_RIGHT 880
-#define SVG_TOP 24
-#define AXIS_ROOM 26
-#define TIME_COLUMNS (SVG_RIGHT - SVG_LEFT)
+#define TIME_COLUMNS (AREA_RIGHT - AREA_LEFT)
 #define CURVE_POINTS 150
 #define CURVE_NINES 3.0
 #define BINS 92
@@ -23,97 +20,26 @@
 #define SECTION_STRIP_HEIGHT 18
 #define FLAG_LANES_ALONE 4
 #define FLAG_LANES_AMONG_OTHERS 2
-#define READINGS_HEIGHT 160
-#define READING_WIDTH 2
-#define READING_COLUMNS ((SVG_RIGHT - SVG_LEFT) / READING_WIDTH)
-#define LINES_MAX 3
-/* A line does not cross a longer time in which no frame ended. */
-#define BRIDGED_S 3.0
+#define CLIPPED_RATIO 5 /* of the usual frame time; the scale ends there */
 
-/* A plot area, and the values at its edges. */
-struct svg_area {
-    FILE *out;
-    double bottom;
-    double from_x, to_x, top_y;
-};
+/* A page says these above the chart, and a chart by itself below. */
+#define TIMELINE_WORDS                                                                            \
+    "The line is the average, and the shaded area the slowest frame, so every spike is kept. "    \
+    "Lower is faster. The longest hitches are labelled, with their cause where it is known; ▲ " \
+    "goes beyond the scale. A grey section does not count."
+#define PERCENTILE_WORDS                                                                   \
+    "How long frames take, from the fastest to the slowest one in a thousand. Flatter is " \
+    "smoother."
+#define DISTRIBUTION_WORDS                                                                        \
+    "The share of frames by frame time. The first and the last bar take in whatever lies beyond " \
+    "them."
+#define OVERLAY_WORDS                                                                         \
+    "The average frame time through each run. Lower is faster. A line along the top edge is " \
+    "beyond the scale."
 
-static double svg_x(const struct svg_area *area, double value)
+static void open_path(FILE *out, const char *kind, struct pen pen)
 {
-    return SVG_LEFT + (value - area->from_x) / (area->to_x - area->from_x) * (SVG_RIGHT - SVG_LEFT);
-}
-
-static double svg_y(const struct svg_area *area, double value)
-{
-    return area->bottom - fmin(value / area->top_y, 1) * (area->bottom - SVG_TOP);
-}
-
-/* A chart's height with its axes, and the room for labels beyond those. */
-struct svg_size {
-    int height, above, below;
-};
-
-/* With the grid and the labels of its vertical axis. The caller closes the element. */
-static struct svg_area svg_open_area(const struct page *page, struct svg_size size,
-                                     const char *description, double from_x, double to_x,
-                                     double top_y, const char *unit)
-{
-    const struct svg_area area = {page->out, size.height - AXIS_ROOM, from_x, to_x, top_y};
-    const double step = plot_round_step(top_y, size.height / 40);
-
-    fprintf(page->out, "<svg viewBox=\"0 %d %d %d\" role=\"img\"", -size.above, SVG_WIDTH,
-            size.above + size.height + size.below);
-    page_enclose(page, " aria-label=\"", description, "\">\n");
-    for (int i = 0; i * step <= top_y * 1.0001; i++) {
-        fprintf(page->out, "<path class=\"grid\" d=\"M%d %.1fH%d\"/>", SVG_LEFT,
-                svg_y(&area, i * step), SVG_RIGHT);
-        svg_label(page, SVG_LEFT - 8, svg_y(&area, i * step) + 4, "text-anchor=\"end\"",
-                  format_short("%g", i * step).text);
-    }
-    svg_label(page, SVG_LEFT - 8, SVG_TOP - 13, "text-anchor=\"end\"", unit);
-    return area;
-}
-
-static void svg_tick(const struct page *page, const struct svg_area *area, double value,
-                     const char *label)
-{
-    fprintf(page->out, "<path class=\"grid\" d=\"M%.1f %.0fv5\"/>", svg_x(area, value),
-            area->bottom);
-    svg_label(page, svg_x(area, value), area->bottom + 19, "text-anchor=\"middle\"", label);
-}
-
-static double time_step_s(double length_s)
-{
-    static const double steps_s[] = {10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600};
-
-    for (size_t i = 0; length_s > 50 && i < COUNT_OF(steps_s); i++)
-        if (length_s / steps_s[i] <= 10)
-            return steps_s[i];
-    return length_s > 50 ? 3600 * plot_round_step(length_s / 3600, 10)
-                         : plot_round_step(length_s, 10);
-}
-
-/* With a time axis too, in seconds. */
-static struct svg_area svg_open_time_area(const struct page *page, struct svg_size size,
-                                          const char *description, int64_t from_ns, int64_t to_ns,
-                                          double top_y, const char *unit)
-{
-    const double from_s = ns_to_s(from_ns), to_s = fmax(ns_to_s(to_ns), from_s + 1e-6);
-    const struct svg_area area = svg_open_area(page, size, description, from_s, to_s, top_y, unit);
-    const double step_s = time_step_s(to_s - from_s);
-
-    for (long i = lround(ceil(from_s / step_s)); (double)i * step_s <= to_s; i++)
-        svg_tick(page, &area, (double)i * step_s,
-                 (step_s < 1 ? format_short("%g s", (double)i * step_s)
-                             : format_clock((double)i * step_s, 0))
-                     .text);
-    return area;
-}
-
-/* A dash tells the second group from the first without colour. */
-static void open_path(FILE *out, const char *kind, unsigned group)
-{
-    fprintf(out, "<path class=\"%s c%u%s\" d=\"M", kind, group % PAGE_COLOURS,
-            group % 2 == 1 ? " dashed" : "");
+    fprintf(out, "<path class=\"%s c%u d%u\" d=\"M", kind, pen.colour, pen.dash);
 }
 
 static int by_length(const void *left, const void *right)
@@ -125,7 +51,7 @@ static int by_length(const void *left, const void *right)
     return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
 }
 
-static void flag_hitch(struct flags *flags, const struct svg_area *area, const struct hitch *hitch)
+static void flag_hitch(struct flags *flags, const struct area *area, const struct hitch *hitch)
 {
     const bool is_probed = hitch->cause.kind != CAUSE_NOT_PROBED;
     const double worst_ms = ns_to_ms(hitch->worst_ns);
@@ -140,12 +66,12 @@ static void flag_hitch(struct flags *flags, const struct svg_area *area, const s
     SAY(details, "Hitch of %s at %s%s%s", length.text,
         format_clock(ns_to_s(hitch->start_ns), 1).text, is_probed ? ", " : "",
         is_probed ? wording_cause(&hitch->cause).text : "");
-    flags_add(flags, svg_x(area, ns_to_s(hitch->worst_end_ns - hitch->worst_ns / 2)),
-              svg_y(area, worst_ms), label.text, details.text);
+    flags_add(flags, area_x(area, ns_to_s(hitch->worst_end_ns - hitch->worst_ns / 2)),
+              area_y(area, worst_ms), label.text, details.text);
 }
 
 /* A list that has only the latest would put all labels at the end, so the longest stand in. */
-static void flag_hitches(struct flags *flags, const struct svg_area *area,
+static void flag_hitches(struct flags *flags, const struct area *area,
                          const struct snapshot *snapshot)
 {
     const struct hitch_list *list = snapshot->hitch_list;
@@ -164,7 +90,7 @@ static void flag_hitches(struct flags *flags, const struct svg_area *area,
 }
 
 /* Name the longest frames that the scale cuts off and that are no hitch's, as when set aside. */
-static void flag_clipped(struct flags *flags, const struct svg_area *area,
+static void flag_clipped(struct flags *flags, const struct area *area,
                          const struct snapshot *snapshot, const struct slice *columns)
 {
     const struct run_outline outline = snapshot_outline(snapshot, NULL);
@@ -172,7 +98,7 @@ static void flag_clipped(struct flags *flags, const struct svg_area *area,
 
     for (int i = 0; i < TIME_COLUMNS; i++) {
         const int64_t from_ns = snapshot->from_ns + i * column_ns;
-        const double x = SVG_LEFT + i + 0.5;
+        const double x = AREA_LEFT + i + 0.5;
         bool is_peak = ns_to_ms(columns[i].worst_ns) > area->top_y &&
                        (i == 0 || columns[i - 1].worst_ns != columns[i].worst_ns);
 
@@ -180,22 +106,22 @@ static void flag_clipped(struct flags *flags, const struct svg_area *area,
              is_peak && near < MIN(i + CLIP_LABEL_SPACING, TIME_COLUMNS); near++)
             is_peak = columns[near].worst_ns < columns[i].worst_ns + (near >= i);
         if (is_peak && !outline_has_hitch(&outline, from_ns - column_ns, from_ns + 2 * column_ns))
-            flags_add(flags, x, SVG_TOP,
+            flags_add(flags, x, AREA_TOP,
                       format_short("▲%s", format_length(ns_to_ms(columns[i].worst_ns)).text).text,
                       "The longest frame here");
     }
 }
 
 /* Sections are shaded by turns, and one that does not count is grey. Names go under the axis. */
-static void put_sections(const struct page *page, const struct svg_area *area,
+static void put_sections(const struct page *page, const struct area *area,
                          const struct snapshot *snapshot)
 {
-    const double strip_y = area->bottom + AXIS_ROOM;
+    const double strip_y = area_bottom(area) + AREA_AXIS_ROOM;
 
     for (size_t i = 0; snapshot->account->count > 1 && i < snapshot->account->count; i++) {
         const struct section *section = account_section(snapshot->account, i);
-        const double x = svg_x(area, ns_to_s(section->from_ns)),
-                     width = svg_x(area, ns_to_s(section->to_ns)) - x;
+        const double x = area_x(area, ns_to_s(section->from_ns)),
+                     width = area_x(area, ns_to_s(section->to_ns)) - x;
         const char *shade = i % 2 == 1 ? "section even" : "section";
         struct sentence name, label = {""};
 
@@ -203,8 +129,8 @@ static void put_sections(const struct page *page, const struct svg_area *area,
         SAY(label, "%" PRIu64 "%s%s", section->number, name.text[0] != '\0' ? " " : "", name.text);
         fprintf(page->out,
                 "<path class=\"%s\" d=\"M%.1f %dh%.1fV%.0fH%.1fzM%.1f %.0fh%.1fv%dH%.1fz\">",
-                section_counts(section) ? shade : "section aside", x, SVG_TOP, width, area->bottom,
-                x, x, strip_y, width, SECTION_STRIP_HEIGHT, x);
+                section_counts(section) ? shade : "section aside", x, AREA_TOP, width,
+                area_bottom(area), x, x, strip_y, width, SECTION_STRIP_HEIGHT, x);
         page_enclose(page, "<title>", label.text, section_counts(section) ? "" : ": ");
         page_enclose(page, "", section_omission_word(section), "</title></path>");
         if (text_width(label.text) * LETTER_WIDTH > width - 3)
@@ -214,17 +140,14 @@ static void put_sections(const struct page *page, const struct svg_area *area,
     }
 }
 
-static void put_timeline(const struct page *page, const struct trace *trace, bool is_alone,
-                         double top_ms)
+static void put_timeline(struct page *page, const struct trace *trace, bool is_alone, double top_ms)
 {
     const struct snapshot *snapshot = trace->snapshot;
-    const double from_s = ns_to_s(snapshot->from_ns);
-    struct svg_size size = {.height = is_alone ? 280 : 140,
-                            .below = snapshot->account->count > 1 ? SECTION_STRIP_HEIGHT : 0};
-    const struct svg_area area = {page->out, size.height - AXIS_ROOM, from_s,
-                                  fmax(ns_to_s(snapshot->to_ns), from_s + 1e-6), top_ms};
-    struct flags flags = {.left = SVG_LEFT - 1,
-                          .right = SVG_WIDTH,
+    const struct area area =
+        area_of_time(snapshot->from_ns, snapshot->to_ns, top_ms, is_alone ? 280 : 140);
+    struct sentence name = {""};
+    struct flags flags = {.left = AREA_LEFT - 1,
+                          .right = FIGURE_WIDTH,
                           .lanes_most = is_alone ? FLAG_LANES_ALONE : FLAG_LANES_AMONG_OTHERS};
     struct slice columns[TIME_COLUMNS];
 
@@ -232,320 +155,261 @@ static void put_timeline(const struct page *page, const struct trace *trace, boo
                      TIME_COLUMNS);
     flag_hitches(&flags, &area, snapshot);
     flag_clipped(&flags, &area, snapshot, columns);
-    size.above = MAX(flags.lanes - 1, 0) * FLAG_LANE_HEIGHT;
-    svg_open_time_area(page, size, "Frame time over time", snapshot->from_ns, snapshot->to_ns,
-                       top_ms, "ms");
+
+    const int above = MAX(flags.lanes - 1, 0) * FLAG_LANE_HEIGHT;
+    SAY(name, "%s frame time", is_alone ? "" : trace->name);
+    figure_open(page,
+                &(struct figure){.name = name.text,
+                                 .title = "Frame time over time",
+                                 .scope = trace->name,
+                                 .footnote = TIMELINE_WORDS,
+                                 .is_titled_by_page = true,
+                                 .height = above + area.height +
+                                           (snapshot->account->count > 1) * SECTION_STRIP_HEIGHT});
+    fprintf(page->out, "<g transform=\"translate(0 %d)\">\n", above);
+    area_put_grid(page, &area, "ms");
+    area_put_time_axis(page, &area);
     put_sections(page, &area, snapshot);
-    fprintf(page->out, "<g class=\"c%u\"><path class=\"wash\" d=\"M%d %.0f",
-            trace->group % PAGE_COLOURS, SVG_LEFT, area.bottom);
+    fprintf(page->out, "<g class=\"c%u\"><path class=\"wash\" d=\"M%d %.0f", trace->pen.colour,
+            AREA_LEFT, area_bottom(&area));
     for (int i = 0; i < TIME_COLUMNS; i++)
-        fprintf(page->out, "V%.1fh1", svg_y(&area, ns_to_ms(columns[i].worst_ns)));
-    fprintf(page->out, "V%.0fz\"/>\n<path class=\"line\" d=\"M", area.bottom);
+        fprintf(page->out, "V%.1fh1", area_y(&area, ns_to_ms(columns[i].worst_ns)));
+    fprintf(page->out, "V%.0fz\"/>\n<path class=\"line\" d=\"M", area_bottom(&area));
     for (int i = 0; i < TIME_COLUMNS; i++)
         if (columns[i].frames > 0)
-            fprintf(page->out, " %d %.1f", SVG_LEFT + i, svg_y(&area, slice_mean_ms(&columns[i])));
+            fprintf(page->out, " %d %.1f", AREA_LEFT + i,
+                    area_y(&area, slice_mean_ms(&columns[i])));
     fputs("\"/></g>\n", page->out);
-    flags_put(page, &flags, SVG_TOP - 6);
-    fputs("</svg>\n", page->out);
+    flags_put(page, &flags, AREA_TOP - 6);
+    fputs("</g>", page->out);
+    figure_close(page);
 }
 
-static void put_legend(const struct page *page, const struct trace *traces, size_t count)
+/* A chart of several runs has an entry in its legend for each group. */
+static void open_figure(struct page *page, const struct trace *traces, size_t count,
+                        struct figure figure)
 {
-    fputs("<p class=\"legend\">", page->out);
+    struct legend_entry *legend = memory_new(count, sizeof *legend);
+    struct short_text *classes = memory_new(count, sizeof *classes);
+
     for (size_t i = 0; count > 1 && i < count; i++) {
-        if (i > 0 && traces[i].group == traces[i - 1].group)
+        if (i > 0 && traces[i].group_name == traces[i - 1].group_name)
             continue;
-        fprintf(page->out, "<span><b class=\"c%u\">%s</b>", traces[i].group % PAGE_COLOURS,
-                traces[i].group % 2 == 1 ? "╍╍" : "━━");
-        page_enclose(page, " ", traces[i].group_name, "</span>");
+        classes[i] = format_short("c%u d%u", traces[i].pen.colour, traces[i].pen.dash);
+        legend[figure.legend_count++] =
+            (struct legend_entry){traces[i].group_name, classes[i].text, SAMPLE_LINE};
     }
-    fputs("</p>\n", page->out);
+    figure.legend = legend;
+    figure.scope = count == 1 && figure.scope == NULL ? traces->name : figure.scope;
+    figure.is_titled_by_page = true;
+    figure_open(page, &figure);
+    free(legend);
+    free(classes);
 }
 
-static void put_percentiles(const struct page *page, const struct trace *traces, size_t count,
-                            double top_ms)
+/* The greatest of a figure of the runs, but for a single run that would flatten the others. */
+static double top_of(const struct trace *traces, size_t count,
+                     double (*figure)(const struct snapshot *snapshot))
+{
+    double *values = memory_new(count, sizeof *values);
+
+    for (size_t i = 0; i < count; i++)
+        values[i] = figure(traces[i].snapshot);
+
+    const double top = figure_top_of(values, count);
+    free(values);
+    return top;
+}
+
+static double usual_ms(const struct snapshot *snapshot)
+{
+    return histogram_quantile_ms(snapshot->histogram, 0.9);
+}
+
+static double timeline_top_ms(const struct snapshot *snapshot)
+{
+    return fmax(fmin(snapshot_total(snapshot)->max_ms, CLIPPED_RATIO * usual_ms(snapshot)),
+                1.5 * usual_ms(snapshot));
+}
+
+/* A curve ends where there are too few frames to say more. */
+static double curve_nines(const struct snapshot *snapshot)
+{
+    return fmin(log10((double)snapshot->histogram->total.count), CURVE_NINES);
+}
+
+static double curve_ms(const struct snapshot *snapshot, double nines)
+{
+    return histogram_quantile_ms(snapshot->histogram, 1 - pow(10, -nines));
+}
+
+static double curve_top_ms(const struct snapshot *snapshot)
+{
+    return fmin(1.05 * curve_ms(snapshot, curve_nines(snapshot)),
+                CLIPPED_RATIO * usual_ms(snapshot));
+}
+
+static void put_percentiles(struct page *page, const struct trace *traces, size_t count)
 {
     static const double percentiles[] = {0, 50, 75, 90, 95, 99, 99.5, 99.9};
-    const struct svg_area area =
-        svg_open_area(page, (struct svg_size){.height = 280}, "Frame time by percentile", 0,
-                      CURVE_NINES, top_ms, "ms");
+    const struct area area = {.to_x = CURVE_NINES,
+                              .top_y = plot_round_top(top_of(traces, count, curve_top_ms)),
+                              .height = 280};
+    double longest_ms = 0;
 
+    open_figure(page, traces, count,
+                (struct figure){.name = "percentiles",
+                                .title = "Frame time by percentile",
+                                .footnote = PERCENTILE_WORDS,
+                                .height = area.height});
+    area_put_grid(page, &area, "ms");
     for (size_t i = 0; i < COUNT_OF(percentiles); i++)
-        svg_tick(page, &area, -log10(1 - percentiles[i] / 100),
-                 format_short("%g%%", percentiles[i]).text);
+        area_put_tick(page, &area, -log10(1 - percentiles[i] / 100),
+                      format_short("%g%%", percentiles[i]).text);
     for (const struct trace *trace = traces; trace < traces + count; trace++) {
-        const struct histogram *histogram = trace->snapshot->histogram;
+        open_path(page->out, "line", trace->pen);
+        for (int i = 0; CURVE_NINES * i / CURVE_POINTS <= curve_nines(trace->snapshot); i++) {
+            const double nines = CURVE_NINES * i / CURVE_POINTS,
+                         ms = curve_ms(trace->snapshot, nines);
 
-        open_path(page->out, "line", trace->group);
-        for (int i = 0; i <= CURVE_POINTS; i++) {
-            const double nines = CURVE_NINES * i / CURVE_POINTS;
-
-            /* A curve ends where there are too few frames to say more. */
-            if (pow(10, nines) <= (double)histogram->total.count)
-                fprintf(page->out, " %.1f %.1f", svg_x(&area, nines),
-                        svg_y(&area, histogram_quantile_ms(histogram, 1 - pow(10, -nines))));
+            fprintf(page->out, " %.1f %.1f", area_x(&area, nines), area_y(&area, ms));
+            longest_ms = fmax(longest_ms, ms);
         }
         fputs("\"/>\n", page->out);
     }
-    fputs("</svg>\n", page->out);
+    if (longest_ms > area.top_y)
+        svg_label(page, AREA_RIGHT, AREA_TOP - 8, "text-anchor=\"end\" class=\"ink\"",
+                  format_short("▲ up to %s", format_length(longest_ms).text).text);
+    figure_close(page);
 }
 
-static void put_distribution(const struct page *page, const struct trace *traces, size_t count)
+static double distribution_end_ms(const struct snapshot *snapshot)
+{
+    return plot_range_of(snapshot->histogram, 10).to_ms;
+}
+
+static void put_distribution(struct page *page, const struct trace *traces, size_t count)
 {
     double(*bins)[BINS] = memory_new(count, sizeof *bins);
-    double from_ms = INFINITY, to_ms = 0, most_pct = 0;
+    double *peaks_pct = memory_new(count, sizeof *peaks_pct);
+    struct area area = {
+        .from_x = INFINITY, .to_x = top_of(traces, count, distribution_end_ms), .height = 240};
 
-    for (size_t t = 0; t < count; t++) {
-        const struct plot_range range = plot_range_of(traces[t].snapshot->histogram, 10);
-
-        from_ms = fmin(from_ms, range.from_ms);
-        to_ms = fmax(to_ms, range.to_ms);
-    }
+    for (size_t t = 0; t < count; t++)
+        area.from_x = fmin(area.from_x, plot_range_of(traces[t].snapshot->histogram, 10).from_ms);
     for (size_t t = 0; t < count; t++) {
         const struct histogram *histogram = traces[t].snapshot->histogram;
 
-        histogram_bins(histogram, from_ms, to_ms, bins[t], BINS);
+        histogram_bins(histogram, area.from_x, area.to_x, bins[t], BINS);
         for (size_t i = 0; i < BINS; i++) {
             bins[t][i] *= 100 / (double)histogram->total.count;
-            most_pct = fmax(most_pct, bins[t][i]);
+            peaks_pct[t] = fmax(peaks_pct[t], bins[t][i]);
         }
     }
+    area.top_y = plot_round_top(figure_top_of(peaks_pct, count));
+    open_figure(page, traces, count,
+                (struct figure){.name = "distribution",
+                                .title = "Distribution of frame times",
+                                .footnote = DISTRIBUTION_WORDS,
+                                .height = area.height});
+    area_put_grid(page, &area, "%");
 
-    const struct svg_area area =
-        svg_open_area(page, (struct svg_size){.height = 240}, "Distribution of frame times",
-                      from_ms, to_ms, plot_round_top(most_pct), "%");
-    const double step_ms = plot_round_step(to_ms - from_ms, 10);
-    for (long i = lround(ceil(from_ms / step_ms - 1e-9)); (double)i * step_ms <= to_ms * 1.0001;
-         i++)
-        svg_tick(page, &area, (double)i * step_ms, format_short("%g ms", (double)i * step_ms).text);
+    const double step_ms = plot_round_step(area.to_x - area.from_x, 10);
+    for (long i = lround(ceil(area.from_x / step_ms - 1e-9));
+         (double)i * step_ms <= area.to_x * 1.0001; i++)
+        area_put_tick(page, &area, (double)i * step_ms,
+                      format_short("%g ms", (double)i * step_ms).text);
     for (size_t t = 0; t < count; t++) {
-        open_path(page->out, count == 1 ? "solid" : "line", traces[t].group);
-        fprintf(page->out, "%d %.0f", SVG_LEFT, area.bottom);
+        open_path(page->out, count == 1 ? "solid" : "line", traces[t].pen);
+        fprintf(page->out, "%d %.0f", AREA_LEFT, area_bottom(&area));
         for (size_t i = 0; i < BINS; i++)
-            fprintf(page->out, "V%.1fh%d", svg_y(&area, bins[t][i]), (SVG_RIGHT - SVG_LEFT) / BINS);
-        fprintf(page->out, "V%.0f\"/>\n", area.bottom);
+            fprintf(page->out, "V%.1fh%d", area_y(&area, bins[t][i]),
+                    (AREA_RIGHT - AREA_LEFT) / BINS);
+        fprintf(page->out, "V%.0f\"/>\n", area_bottom(&area));
     }
+    if (peaks_pct[count - 1] > area.top_y)
+        svg_label(page, AREA_RIGHT, AREA_TOP - 8, "text-anchor=\"end\" class=\"ink\"",
+                  format_short("▲ up to %.0f%%", peaks_pct[count - 1]).text);
     free(bins);
-    fputs("</svg>\n", page->out);
-}
-
-/* The readings of one chart have one unit. */
-static const struct chart {
-    const char *title;
-    size_t count;
-    enum value_kind kinds[LINES_MAX];
-} charts[] = {
-    {.title = "Load", .count = 2, .kinds = {VALUE_GPU_LOAD_PCT, VALUE_CPU_LOAD_PCT}},
-    {.title = "Busy time", .count = 2, .kinds = {VALUE_GPU_BUSY_MS, VALUE_CPU_BUSY_MS}},
-    {.title = "Temperature", .count = 2, .kinds = {VALUE_GPU_TEMP_C, VALUE_CPU_TEMP_C}},
-    {.title = "Clock", .count = 2, .kinds = {VALUE_GPU_CLOCK_MHZ, VALUE_CPU_CLOCK_MHZ}},
-    {.title = "Memory clock", .count = 1, .kinds = {VALUE_VRAM_CLOCK_MHZ}},
-    {.title = "Power", .count = 2, .kinds = {VALUE_GPU_POWER_W, VALUE_CPU_POWER_W}},
-    {.title = "Memory",
-     .count = 3,
-     .kinds = {VALUE_VRAM_USED_GIB, VALUE_RAM_USED_GIB, VALUE_GAME_RAM_GIB}},
-    {.title = "Latency",
-     .count = 3,
-     .kinds = {VALUE_PC_LATENCY_MS, VALUE_DISPLAY_LATENCY_MS, VALUE_INPUT_LATENCY_MS}},
-    {.title = "The game's CPU use, of one core", .count = 1, .kinds = {VALUE_GAME_CPU_PCT}},
-    {.title = "Pressure",
-     .count = 3,
-     .kinds = {VALUE_IO_PRESSURE_PCT, VALUE_CPU_PRESSURE_PCT, VALUE_MEMORY_PRESSURE_PCT}},
-};
-
-/* The lines of a chart differ without colour too. */
-static const struct {
-    const char *classes, *sample;
-} strokes[LINES_MAX] = {{"c0", "━━"}, {"c1 dashed", "╍╍"}, {"c2 dotted", "┈┈"}};
-
-static bool has_reading(const struct snapshot *snapshot, enum value_kind kind)
-{
-    return snapshot->sensors->timeline->slices[kind] != NULL;
-}
-
-static bool has_lines(const struct snapshot *snapshot, const struct chart *chart)
-{
-    for (size_t i = 0; i < chart->count; i++)
-        if (has_reading(snapshot, chart->kinds[i]))
-            return true;
-    return false;
-}
-
-static void put_readings_legend(const struct page *page, const struct snapshot *snapshot,
-                                const struct chart *chart)
-{
-    page_enclose(page, "<p class=\"legend\"><span><strong>", chart->title, "</strong></span>");
-    for (size_t i = 0; i < chart->count; i++) {
-        const enum value_kind kind = chart->kinds[i];
-        const struct value_info *info = &value_info[kind];
-
-        if (!has_reading(snapshot, kind))
-            continue;
-        fprintf(page->out, "<span><b class=\"c%zu\">%s</b>", i, strokes[i].sample);
-        page_enclose(page, " ", info->label, ": ");
-        fprintf(page->out, "mean %s, highest %s</span>",
-                format_unit(snapshot->means[kind], info->decimals, info->unit).text,
-                format_unit(snapshot_max_reading(snapshot, kind), info->decimals, info->unit).text);
-    }
-    fputs("</p>\n", page->out);
-}
-
-static void put_reading(const struct svg_area *area, const struct reading_column *columns,
-                        const char *classes)
-{
-    const double column_s = (area->to_x - area->from_x) / (SVG_RIGHT - SVG_LEFT) * READING_WIDTH;
-    int last = -1; /* the column that the line has come to, or -1 after a gap */
-
-    fprintf(area->out, "<path class=\"line reading %s\" d=\"", classes);
-    for (int i = 0; i < READING_COLUMNS; i++) {
-        const bool goes_on = last >= 0 && (i - last - 1) * column_s <= BRIDGED_S;
-
-        if (!columns[i].has_frames)
-            continue;
-        last = isnan(columns[i].mean) ? -1 : i;
-        /* A step of no length shows a reading that stands alone as a dot. */
-        if (last >= 0)
-            fprintf(area->out, "%s%d %.1f%s", goes_on ? "L" : "M", SVG_LEFT + i * READING_WIDTH + 1,
-                    svg_y(area, columns[i].mean), goes_on ? "" : "h0");
-    }
-    fputs("\"/>\n", area->out);
-}
-
-static void put_readings(const struct page *page, const struct snapshot *snapshot,
-                         const struct chart *chart)
-{
-    struct reading_column columns[LINES_MAX][READING_COLUMNS] = {0};
-    double top = 0;
-
-    for (size_t i = 0; i < chart->count; i++) {
-        reading_timeline_columns(snapshot->sensors->timeline, chart->kinds[i], snapshot->from_ns,
-                                 snapshot->to_ns, columns[i], READING_COLUMNS);
-        for (int column = 0; column < READING_COLUMNS; column++)
-            top = fmax(top, columns[i][column].mean);
-    }
-    put_readings_legend(page, snapshot, chart);
-
-    const struct svg_area area = svg_open_time_area(
-        page, (struct svg_size){.height = READINGS_HEIGHT}, chart->title, snapshot->from_ns,
-        snapshot->to_ns, plot_round_top(fmax(top, 1)), value_info[chart->kinds[0]].unit);
-    for (size_t i = 0; i < chart->count; i++)
-        if (has_reading(snapshot, chart->kinds[i]))
-            put_reading(&area, columns[i], strokes[i].classes);
-    fputs("</svg>\n", page->out);
-}
-
-/* Nothing, unless readings were kept for the whole run. */
-static void put_all_readings(struct page *page, const struct snapshot *snapshot)
-{
-    bool has_heading = false;
-
-    if (snapshot->sensors == NULL || snapshot->sensors->timeline == NULL)
-        return;
-    for (const struct chart *chart = charts; chart < charts + COUNT_OF(charts); chart++) {
-        if (!has_lines(snapshot, chart))
-            continue;
-        if (!has_heading) {
-            page_heading(page, "Readings over time");
-            page_paragraph(page, "Each line is a reading's average. It has a gap where the log has "
-                                 "no reading.");
-        }
-        has_heading = true;
-        put_readings(page, snapshot, chart);
-    }
+    free(peaks_pct);
+    figure_close(page);
 }
 
 void chart_svg_traces(struct page *page, const struct trace *traces, size_t count)
 {
-    double top_ms = 0, curve_top_ms = 0;
-
     if (page->format != PAGE_HTML || count == 0)
         return;
-    for (const struct trace *trace = traces; trace < traces + count; trace++) {
-        const struct histogram *histogram = trace->snapshot->histogram;
-        const double usual_ms = histogram_quantile_ms(histogram, 0.9);
 
-        top_ms = fmax(top_ms, fmax(fmin(snapshot_total(trace->snapshot)->max_ms, 5 * usual_ms),
-                                   1.5 * usual_ms));
-        curve_top_ms =
-            fmax(curve_top_ms,
-                 1.05 * histogram_quantile_ms(histogram,
-                                              1 - 1 / fmin((double)histogram->total.count, 1000)));
-    }
+    const double top_ms = top_of(traces, count, timeline_top_ms);
     page_heading(page, "Frame time over time");
-    page_paragraph(
-        page, "The line is the average, and the shaded area the slowest frame, so every "
-              "spike is kept. Lower is faster. The longest hitches are labelled, with their "
-              "cause where it is known; ▲ goes beyond the scale. A grey section does not count.");
+    page_paragraph(page, TIMELINE_WORDS);
     for (size_t i = 0; i < count; i++) {
+        const double own_ms = timeline_top_ms(traces[i].snapshot);
+
         if (count > 1)
-            page_paragraph(page, "%s", traces[i].name);
-        put_timeline(page, &traces[i], count == 1, plot_round_top(top_ms));
+            page_paragraph(page, "%s%s", traces[i].name,
+                           own_ms > top_ms ? ", on a scale of its own" : "");
+        put_timeline(page, &traces[i], count == 1, plot_round_top(fmax(top_ms, own_ms)));
     }
     if (count == 1)
-        put_all_readings(page, traces[0].snapshot);
+        chart_svg_readings(page, traces[0].name, traces[0].snapshot);
     page_heading(page, "Frame time by percentile");
-    page_paragraph(page, "How long frames take, from the fastest to the slowest one in a thousand. "
-                         "Flatter is smoother.");
-    put_legend(page, traces, count);
-    put_percentiles(page, traces, count, plot_round_top(curve_top_ms));
+    page_paragraph(page, PERCENTILE_WORDS);
+    put_percentiles(page, traces, count);
     page_heading(page, "Distribution");
-    page_paragraph(page, "The share of frames by frame time. The first and the last bar take in "
-                         "whatever lies beyond them.");
-    put_legend(page, traces, count);
+    page_paragraph(page, DISTRIBUTION_WORDS);
     put_distribution(page, traces, count);
 }
 
-/* Colours come round again after eight, each time with another dash. */
-static void put_stroke(FILE *out, unsigned group)
+static double length_s(const struct snapshot *snapshot)
 {
-    static const char *const dashes[] = {"none", "7 3", "2 2", "9 3 2 3"};
-
-    fprintf(out, " class=\"line c%u\" stroke-dasharray=\"%s\"", group % PAGE_COLOURS,
-            dashes[group / PAGE_COLOURS % COUNT_OF(dashes)]);
+    return ns_to_s(snapshot->to_ns - snapshot->from_ns);
 }
 
-static void put_overlaid(FILE *out, const struct svg_area *area, const struct trace *trace)
+static double overlay_top_ms(const struct snapshot *snapshot)
+{
+    return fmin(1.1 * histogram_quantile_ms(snapshot->histogram, 0.99),
+                CLIPPED_RATIO * usual_ms(snapshot));
+}
+
+static void put_overlaid(FILE *out, const struct area *area, const struct trace *trace)
 {
     const struct snapshot *snapshot = trace->snapshot;
-    const double length_s = ns_to_s(snapshot->to_ns - snapshot->from_ns);
+    const double shown_s = fmin(length_s(snapshot), area->to_x);
     struct slice columns[CURVE_POINTS];
 
-    timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
-                     CURVE_POINTS);
-    fputs("<path", out);
-    put_stroke(out, trace->group);
-    fputs(" d=\"M", out);
+    timeline_columns(&snapshot->series->timeline, snapshot->from_ns,
+                     snapshot->from_ns + round_to_int64(shown_s * NS_PER_S), columns, CURVE_POINTS);
+    open_path(out, "line", trace->pen);
     for (int i = 0; i < CURVE_POINTS; i++)
         if (columns[i].frames > 0)
-            fprintf(out, " %.1f %.1f", svg_x(area, length_s * (i + 0.5) / CURVE_POINTS),
-                    svg_y(area, slice_mean_ms(&columns[i])));
+            fprintf(out, " %.1f %.1f", area_x(area, shown_s * (i + 0.5) / CURVE_POINTS),
+                    area_y(area, slice_mean_ms(&columns[i])));
     fputs("\"/>\n", out);
 }
 
-void chart_svg_overlay(struct page *page, const struct trace *traces, size_t count)
+void chart_svg_overlay(struct page *page, const char *game, const struct trace *traces,
+                       size_t count)
 {
-    double length_s = 1e-6, top_ms = 0;
+    struct sentence name = {""};
 
     if (page->format != PAGE_HTML || count == 0)
         return;
-    fputs("<p class=\"legend\">", page->out);
-    for (const struct trace *trace = traces; trace < traces + count; trace++) {
-        length_s = fmax(length_s, ns_to_s(trace->snapshot->to_ns - trace->snapshot->from_ns));
-        top_ms = fmax(top_ms, 1.1 * histogram_quantile_ms(trace->snapshot->histogram, 0.99));
-        if (trace > traces && trace->group == trace[-1].group)
-            continue;
-        fputs("<span><svg style=\"display:inline;width:26px;height:10px;margin:0 5px 0 0\"><path",
-              page->out);
-        put_stroke(page->out, trace->group);
-        page_enclose(page, " style=\"stroke-width:3\" d=\"M0 5h26\"/></svg>", trace->group_name,
-                     "</span>");
-    }
-    fputs("</p>\n", page->out);
 
-    const struct svg_area area =
-        svg_open_time_area(page, (struct svg_size){.height = 320}, "Frame times over each other", 0,
-                           round_to_int64(length_s * NS_PER_S), plot_round_top(top_ms), "ms");
+    const struct area area =
+        area_of_time(0, round_to_int64(top_of(traces, count, length_s) * NS_PER_S),
+                     plot_round_top(top_of(traces, count, overlay_top_ms)), 320);
+    SAY(name, "%s frame times", game);
+    page_paragraph(page, OVERLAY_WORDS);
+    open_figure(page, traces, count,
+                (struct figure){.name = name.text,
+                                .title = "Frame times over each other",
+                                .scope = game,
+                                .footnote = OVERLAY_WORDS,
+                                .height = area.height});
+    area_put_grid(page, &area, "ms");
+    area_put_time_axis(page, &area);
     for (size_t i = 0; i < count; i++)
         put_overlaid(page->out, &area, &traces[i]);
-    fputs("</svg>\n", page->out);
+    figure_close(page);
 }

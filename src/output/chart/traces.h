@@ -3,23 +3,25 @@
 #define FRAMETAIL_OUTPUT_CHART_TRACES_H
 
 #include "core/snapshot.h"
-#include "output/page.h"
+#include "output/chart/figure.h"
 
 /* More would be unreadable, and would make the page large. */
 #define CHART_TRACES_MAX 16
 
-/* A run in a chart. Traces of one group share a colour and a legend entry. */
+/* A run in a chart. Neighbours with the very same group name share a legend entry. */
 struct trace {
     const struct snapshot *snapshot; /* it must have intervals */
     const char *name;
     const char *group_name;
-    unsigned group;
+    struct pen pen;
 };
 
 /* Frame time over time, the readings of a run that is alone, percentile curves and the
  * distribution. */
 void chart_svg_traces(struct page *page, const struct trace *traces, size_t count);
-/* The average frame time of any number of runs over time, in one chart, with no heading. */
-void chart_svg_overlay(struct page *page, const struct trace *traces, size_t count);
+/* The average frame time of any number of runs over time, in one chart, with no heading. The
+ * game may be empty. */
+void chart_svg_overlay(struct page *page, const char *game, const struct trace *traces,
+                       size_t count);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/review_sorting.h"
 #include "output/run/section_wording.h"
 
 #define STRONG_RISE_PCT 15
@@ -12,14 +13,38 @@
 #define SCOPE_COLUMNS_MAX 120
 #define WORSE_GAMES_NAMED 5
 
-struct short_text review_words_latency(const struct contrast *contrast)
+/* A few long samples can move a mean by themselves, so the median must have gone the same way. */
+struct short_text review_words_latency(const struct review *review, const struct comparison *pair)
 {
-    const struct welch_test *test = &contrast->tests[METRIC_LATENCY_MS];
+    const struct welch_test *test = &pair->contrast.tests[METRIC_LATENCY_MS];
 
     if (!(fabs(test->change_pct) >= NOTABLE_LATENCY_PCT))
         return (struct short_text){""};
-    return format_short("latency %s from %.0f to %.0f ms", test->difference > 0 ? "rose" : "fell",
-                        test->a.mean, test->b.mean);
+
+    const double median_pct =
+        100 * (side_latency(&pair->sides[1], review->latency_kind).median_ms /
+                   side_latency(&pair->sides[0], review->latency_kind).median_ms -
+               1);
+    if (copysign(1, test->change_pct) * median_pct < NOTABLE_LATENCY_PCT / 2.0)
+        return (struct short_text){""};
+    return format_short("%s %s from %.0f to %.0f ms", value_info[review->latency_kind].label,
+                        test->difference > 0 ? "rose" : "fell", test->a.mean, test->b.mean);
+}
+
+struct short_text review_words_dropped(const struct standing *standing)
+{
+    return wording_dropped(side_dropped_pct(&standing->side),
+                           standing_mean(standing, METRIC_DISPLAYED_FPS));
+}
+
+struct short_text review_words_cell(double value, struct short_text text)
+{
+    return isnan(value) ? (struct short_text){"?"} : text;
+}
+
+struct short_text review_words_p(double p)
+{
+    return p < 0.001 ? (struct short_text){"<.001"} : format_number(p, 3);
 }
 
 static struct short_text write_interval(const double ends[2], const char *between, const char *unit)
@@ -41,6 +66,11 @@ struct short_text review_words_interval(const struct welch_test *test, const cha
 {
     return test->lower_is_better ? write_interval(test->interval, between, "")
                                  : relative_interval(test, between);
+}
+
+struct short_text review_words_interval_cell(const struct page *page, const struct welch_test *test)
+{
+    return review_words_interval(test, page->format == PAGE_TEXT ? ".." : " to ");
 }
 
 static bool is_sure(const struct welch_test *test)
@@ -83,26 +113,43 @@ static void say_of_runs(struct sentence *line, const struct comparison *pair)
             format_change(average->change_pct).text);
 }
 
-/* That the best beats the second best is not tested, so it is compared only with the baseline. */
-static void say_of_best(struct sentence *line, const struct review *review,
-                        const struct comparison *pair)
+static const char *why_it_leads(const struct review *review, size_t best)
 {
-    const struct welch_test *average = &pair->contrast.tests[METRIC_AVG_FPS];
+    const struct standing *standings = review->overall.standings;
+    bool has_other_kind = false;
 
-    SAY(*line, "%s", pair->sides[1].name);
+    if (standings[best].contrast.tests[METRIC_AVG_FPS].difference < 0)
+        return "the best of the others";
+    for (size_t i = 0; i < review->names.count; i++)
+        has_other_kind |=
+            standings[i].generates != standings[best].generates && i != review->baseline;
+    if (!has_other_kind)
+        return review_has_holes(review) ? "the fastest game for game" : "with the highest average";
+    return standings[best].generates ? "the fastest with frame generation"
+                                     : "the fastest without frame generation";
+}
+
+/* That the best beats the second best is not tested, so it is compared only with the baseline. */
+static void say_of_best(struct sentence *line, const struct review *review, size_t best)
+{
+    const struct standing *standing = &review->overall.standings[best];
+    const struct welch_test *average = &standing->contrast.tests[METRIC_AVG_FPS];
+
+    SAY(*line, "%s", standing->side.name);
     if (!review_is_two_sided(review))
-        SAY(*line, ", %s,",
-            average->difference < 0 ? "the best of the others" : "with the highest average");
+        SAY(*line, ", %s,", why_it_leads(review, best));
     SAY(*line, " %s %s than %s", is_sure(average) ? "is" : "was", speed_of(average).text,
-        pair->sides[0].name);
+        review->overall.standings[review->baseline].side.name);
+    if (standing->games < review->compared_count)
+        SAY(*line, " in %zu of %zu games", standing->games, review->compared_count);
+    else if (standing->games > 1 && average->outcome == OUTCOME_UNCLEAR)
+        SAY(*line, " over %zu games", standing->games);
     if (is_sure(average))
         SAY(*line, " (95%%: %s)", review_words_interval(average, "% to ").text);
     else if (average->outcome == OUTCOME_SAME)
         SAY(*line, ", which is the same within %g%%", review->terms.tolerance_pct);
-    else if (review->shared_count > 1)
-        SAY(*line, " over %zu games", review->shared_count);
     else if (average->a.runs == 1 && average->b.runs == 1)
-        SAY(*line, " in one run each");
+        SAY(*line, "%s in one run each", standing->games < review->compared_count ? "," : "");
 }
 
 /* The metrics that went the other way than the average. */
@@ -127,17 +174,46 @@ static void say_contrary(struct sentence *line, const struct review *review,
     SAY(*line, " %s %s", count > 1 ? "are" : "is", outcome_names[contrary]);
 }
 
-/* The best of the others, against the baseline. */
-static struct comparison leading_pair(const struct review *review)
+/* The best of the others, and of those that are like the baseline in frame generation if any is. */
+static size_t find_leader(const struct review *review)
 {
+    const struct standing *standings = review->overall.standings;
     size_t count = 0, *order = review_ranking(review, &review->overall, METRIC_AVG_FPS, &count);
     size_t best = review->baseline == 0; /* in case none has an average */
 
-    for (size_t place = count; place-- > 0;)
-        if (order[place] != review->baseline)
-            best = order[place];
+    for (int must_be_alike = 0; must_be_alike < 2; must_be_alike++)
+        for (size_t place = count; place-- > 0;)
+            if (order[place] != review->baseline &&
+                (!must_be_alike ||
+                 standings[order[place]].generates == standings[review->baseline].generates))
+                best = order[place];
     free(order);
-    return review_pair(review, &review->overall, best);
+    return review_find_overtaker(review, best);
+}
+
+/* What makes the leader's average, or the baseline's, more than the player gets. */
+static void say_inflation(struct sentence *line, const struct review *review, size_t best)
+{
+    const struct standing *baseline = &review->overall.standings[review->baseline],
+                          *leader = &review->overall.standings[best];
+    const struct standing *generating = leader->generates ? leader : baseline;
+    const char *verb = review->generating.count > 0 ? "uses" : "seems to use";
+
+    if (leader->generates != baseline->generates && review_is_two_sided(review))
+        SAY(*line, "; only %s %s frame generation", generating->side.name, verb);
+    else if (leader->generates != baseline->generates)
+        SAY(*line, "; %s %s frame generation", generating == leader ? "it" : "the baseline", verb);
+    if (side_drops_frames(&leader->side) && !side_drops_frames(&baseline->side))
+        SAY(*line, "; but %s does not get all its frames to the screen (%s)", leader->side.name,
+            review_words_dropped(leader).text);
+    else if (side_drops_frames(&leader->side))
+        SAY(*line, "; both drop frames, and %s FPS are displayed against %s",
+            wording_metric(METRIC_DISPLAYED_FPS,
+                           leader->contrast.tests[METRIC_DISPLAYED_FPS].b.mean)
+                .text,
+            wording_metric(METRIC_DISPLAYED_FPS,
+                           leader->contrast.tests[METRIC_DISPLAYED_FPS].a.mean)
+                .text);
 }
 
 /* Whether the answer rests on two sides' runs alone. It then says itself what they cannot prove. */
@@ -148,28 +224,24 @@ static bool answers_from_runs(const struct review *review)
 
 struct sentence review_words_answer(const struct review *review)
 {
-    if (review->shared_count == 0)
+    if (review->compared_count == 0)
         return (struct sentence){
-            "No game has runs of every configuration, so there is no overall ranking"};
+            "No game has runs of both the baseline and another, so there is no overall ranking"};
 
-    const struct comparison pair = leading_pair(review);
-    const struct side *generating = side_alone_generating(pair.sides);
-    const struct short_text latency = review_words_latency(&pair.contrast);
+    const size_t best = find_leader(review);
+    const struct comparison pair = review_pair(review, &review->overall, best);
+    const struct short_text latency = review_words_latency(review, &pair);
     struct sentence line = {""};
 
     if (answers_from_runs(review))
         say_of_runs(&line, &pair);
     else
-        say_of_best(&line, review, &pair);
+        say_of_best(&line, review, best);
     if (review_is_two_sided(review))
         say_contrary(&line, review, &pair.contrast);
     if (latency.text[0] != '\0')
         SAY(line, "; %s", latency.text);
-    if (generating != NULL && review_is_two_sided(review))
-        SAY(line, "; only %s seems to use frame generation", generating->name);
-    else if (generating != NULL)
-        SAY(line, "; %s seems to use frame generation",
-            generating == pair.sides ? "the baseline" : "it");
+    say_inflation(&line, review, best);
     if (answers_from_runs(review) && isnan(pair.contrast.tests[METRIC_AVG_FPS].standard_error))
         SAY(line, ". One run cannot tell that from chance");
     return line;
@@ -177,10 +249,12 @@ struct sentence review_words_answer(const struct review *review)
 
 const char *review_words_caution(const struct review *review)
 {
-    if (review->shared_count == 0 || answers_from_runs(review) ||
-        leading_pair(review).contrast.tests[METRIC_AVG_FPS].outcome != OUTCOME_UNCLEAR)
+    const struct standing *leader = &review->overall.standings[find_leader(review)];
+
+    if (review->compared_count == 0 || answers_from_runs(review) ||
+        leader->contrast.tests[METRIC_AVG_FPS].outcome != OUTCOME_UNCLEAR)
         return NULL;
-    return review->shared_count > 1
+    return leader->games > 1
                ? "The games are too few, or differ too much, to prove that for other games"
                : "The runs cannot tell that from chance";
 }
@@ -208,7 +282,7 @@ struct sentence review_words_diagnosis(const struct review *review)
 
     /* With both lowered, the result does not show which one mattered. */
     if (review->terms.changed[CHANGED_RESOLUTION] == review->terms.changed[CHANGED_TEXTURES] ||
-        !review_is_two_sided(review) || review->shared_count == 0)
+        !review_is_two_sided(review) || review->compared_count == 0)
         return line;
 
     const struct contrast contrast = review_two_sides(review, &review->overall).contrast;
@@ -241,32 +315,44 @@ struct sentence review_words_scope(const struct review *review, const struct rev
 
     for (const struct review_game *each = review->games; each < review->games + review->game_count;
          each++)
-        if (game == &review->overall ? each->is_shared : each == game)
+        if (game == &review->overall ? each->is_compared : each == game)
             SAY(names, "%s%s", names.text[0] != '\0' ? ", " : "", each->name);
     if (!review_is_paired(review, game))
         return names;
-    SAY(line, "%s of %zu games", metric_row(metric)->can_be_zero ? "Mean" : "Geometric mean",
-        review->shared_count);
+    SAY(line, "%s of %s%zu games", metric_row(metric)->can_be_zero ? "Mean" : "Geometric mean",
+        review_has_holes(review) ? "up to " : "", review->compared_count);
     if (text_width(line.text) + 2 + text_width(names.text) <= SCOPE_COLUMNS_MAX)
         SAY(line, ": %s", names.text);
     return line;
 }
 
+/* Uneven presents are expected of a configuration that is ranked apart for them. */
+static void add_run_warnings(const struct review *review, const struct recorded_run *run,
+                             struct messages *warnings)
+{
+    const struct standing *standing = &review->overall.standings[run->configuration];
+    const struct sentence modes = wording_mode_changes(&run->snapshot);
+    const size_t first = warnings->count;
+    struct snapshot snapshot = run->snapshot;
+    struct sentence name = {""};
+
+    snapshot.warnings[WARNING_UNEVEN_PRESENTS] &=
+        !(standing->generates && review->terms.is_ranking);
+    SAY(name, "%s%s%s: %s", review->game_count > 1 ? run->game : "",
+        review->game_count > 1 ? ": " : "", standing->side.name, text_base_name(run->name));
+    wording_run_warnings(&snapshot, name.text, warnings);
+    if (modes.text[0] != '\0')
+        messages_add(warnings, "present-mode-changed", "%s: %s", name.text, modes.text);
+    review_set_subject(review, run->game, run->configuration, warnings, first);
+}
+
 void review_words_warnings(const struct review *review, struct messages *warnings)
 {
     for (size_t i = 0; i < review->warnings.count; i++)
-        messages_add(warnings, review->warnings.items[i].code, "%s",
-                     review->warnings.items[i].text);
-    for (const struct recorded_run *run = review->runs.items;
-         run < review->runs.items + review->runs.count; run++) {
-        struct sentence name = {""};
-
-        SAY(name, "%s%s%s: %s", review->game_count > 1 ? run->game : "",
-            review->game_count > 1 ? ": " : "",
-            review->overall.standings[run->configuration].side.name, text_base_name(run->name));
-        if (!run->is_set_aside)
-            wording_run_warnings(&run->snapshot, name.text, warnings);
-    }
+        messages_append(warnings, &review->warnings.items[i]);
+    for (size_t i = 0; i < review->runs.count; i++)
+        if (review->runs.items[i].exclusion == EXCLUSION_NONE)
+            add_run_warnings(review, &review->runs.items[i], warnings);
 }
 
 static void say_change(struct sentence *line, const struct welch_test *test)
@@ -311,6 +397,7 @@ static void say_parts(struct sentence *line, const struct review *review, size_t
             const struct contrast *contrast = &part->tests.standings[configuration].contrast;
 
             if (!review_part_is_gated(review, part) ||
+                !standing_has_runs(&part->tests.standings[configuration]) ||
                 contrast->gate_statuses[slot] != statuses[i] ||
                 (part->game != NULL && (statuses[i] == STATUS_OK || count++ >= WORSE_GAMES_NAMED)))
                 continue;
@@ -366,10 +453,11 @@ struct sentence review_words_finding(const struct review *review, size_t configu
     const struct comparison pair = review_pair(review, &review->overall, configuration);
     struct sentence line = {""};
 
-    SAY(line, "%s: %s at most %g%% worse, measured",
-        wording_status(pair.contrast.gate_statuses[slot]),
-        metric_key(terms_metric(pair.terms, slot)).text, pair.terms->allowed_pct);
+    SAY(line, "%s: %s, measured", wording_status(pair.contrast.gate_statuses[slot]),
+        wording_allowance(terms_metric(pair.terms, slot), pair.terms->allowed_pct).text);
     say_change(&line, &pair.contrast.tests[slot]);
+    if (slot == METRIC_LATENCY_MS && review->latency_kind != VALUE_COUNT)
+        SAY(line, " in %s", value_info[review->latency_kind].label);
     if (review->part_count > 0 && review->parts[0].game == NULL)
         SAY(line, " on what is counted");
     say_parts(&line, review, configuration, slot);
@@ -380,5 +468,14 @@ struct sentence review_words_finding(const struct review *review, size_t configu
     say_worse_games(&line, review, configuration, slot);
     if (!review->is_lettered && review->runs.count > 0)
         SAY(line, " [%s against %s]", pair.sides[1].name, pair.sides[0].name);
+    return line;
+}
+
+struct sentence review_words_limit(const struct review *review, const struct limit_finding *limit)
+{
+    struct sentence line =
+        wording_finding_tally(&limit->worst, limit->run != NULL ? limit->run->name : "");
+
+    SAY(line, " [%s]", review->overall.standings[limit->configuration].side.name);
     return line;
 }

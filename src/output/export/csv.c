@@ -1,8 +1,10 @@
 #include "output/export/csv.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/text.h"
+#include "output/format.h"
 #include "output/run/cause_wording.h"
 
 /* NULL is an empty cell. */
@@ -183,6 +185,8 @@ static void put_standing(FILE *out, const struct review *review, const struct re
         put_number(out, standing->corrected_p[slot]);
         put_text(out, ",", is_baseline ? NULL : outcome_names[test->outcome]);
         put_text(out, ",", tests != game ? tests->name : NULL);
+        put_number(out, tests == &review->overall ? (double)standing->games : 1);
+        fputs(standing->generates ? ",true" : ",false", out);
         fputc('\n', out);
     }
 }
@@ -206,7 +210,7 @@ void csv_review(FILE *out, const struct review *review)
               out);
     else
         fputs("game,configuration,baseline,metric,mean,runs,change_pct,interval_low_pct,"
-              "interval_high_pct,p,verdict,section\n",
+              "interval_high_pct,p,verdict,section,games,generated\n",
               out);
     put_game(out, review, &review->overall, &review->overall);
     for (size_t i = 0; review->game_count > 1 && i < review->game_count; i++)
@@ -215,4 +219,47 @@ void csv_review(FILE *out, const struct review *review)
          part++)
         if (part->game != NULL)
             put_game(out, review, part->game, &part->tests);
+}
+
+static void put_point(FILE *out, const struct trend *trend, const struct trend_series *series,
+                      size_t index, const struct step *steps, size_t step_count)
+{
+    const struct point *point = &series->points[index];
+    const struct build *build = &trend->builds.items[point->build];
+    const char *between = "";
+
+    put_text(out, "", build->name);
+    put_text(out, ",",
+             build->date_s > 0 ? format_date(build->date_s, "%Y-%m-%d %H:%M:%S").text : NULL);
+    put_text(out, ",", series->game);
+    put_text(out, ",", series->section);
+    put_number(out, (double)point->runs);
+    fputs(series->tracks->levels.is_outlier[index] ? ",true," : ",false,", out);
+    for (const struct step *step = steps; step < steps + step_count; step++) {
+        if (step_point(*step) != point)
+            continue;
+        fprintf(out, "%s%s", between,
+                metric_key(terms_metric(&trend->terms, step->track->slot)).text);
+        between = " ";
+    }
+    put_number(out, track_level_at(series->tracks, index));
+    put_text(out, ",", value_key(point->run->latency_kind));
+    put_numbers(out, point->values, terms_slot_count(&trend->terms));
+    fputc('\n', out);
+}
+
+void csv_trend(FILE *out, const struct trend *trend)
+{
+    size_t step_count = 0;
+    struct step *steps = trend_steps(trend, &step_count);
+
+    fputs("build,date,game,section,runs,outlier,steps,level_fps,latency_kind", out);
+    for (size_t slot = 0; slot < terms_slot_count(&trend->terms); slot++)
+        fprintf(out, ",%s", metric_key(terms_metric(&trend->terms, slot)).text);
+    fputc('\n', out);
+    for (const struct trend_series *series = trend->series;
+         series < trend->series + trend->series_count; series++)
+        for (size_t i = 0; series->kind != FRAMES_EVERY && i < series->count; i++)
+            put_point(out, trend, series, i, steps, step_count);
+    free(steps);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "compare/review.h"
+#include "compare/trend.h"
 
 void csv_log_header(FILE *out, const struct percentiles *chosen);
 void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot);
@@ -14,5 +15,7 @@ void csv_hitch_rows(FILE *out, const char *file, const struct snapshot *snapshot
 /* The overall rows, and then those of each of several games. Two sides get a row for each metric,
  * and more get one for each configuration and metric. */
 void csv_review(FILE *out, const struct review *review);
+/* A row for each build of each series. */
+void csv_trend(FILE *out, const struct trend *trend);
 
 #endif

@@ -21,11 +21,8 @@ void junit_add_gate(struct junit *junit, const char *subject, const struct gate_
 {
     for (const struct finding *each = result->findings; each < result->findings + result->count;
          each++)
-        junit_add(junit, subject,
-                  format_short("%s %s %g", metric_key(each->requirement.metric).text,
-                               each->requirement.is_maximum ? "<=" : ">=", each->requirement.limit)
-                      .text,
-                  each->status, wording_finding(each).text);
+        junit_add(junit, subject, wording_requirement(each->requirement).text, each->status,
+                  wording_finding(each).text);
 }
 
 static void print_cases(void *context, FILE *out)

@@ -1,13 +1,16 @@
 #include "output/export/prometheus.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/metric.h"
 #include "output/format.h"
 
+#define LABELS_SIZE 1024
+
 struct exposition {
     FILE *out;
-    char labels[2 * NAME_SIZE + 16]; /* those of the stream; empty for the monitor's own metrics */
+    char labels[LABELS_SIZE]; /* those of the stream; empty for the monitor's own metrics */
     const char *name;
     char help[128];
     bool is_announced;
@@ -56,9 +59,9 @@ static struct short_text series_label(enum series_kind kind)
     return format_short("series=\"%s\"", series_names[kind]);
 }
 
-static void write_label(char *out, size_t size, const char *name, const char *text)
+static void add_label(char *out, size_t size, const char *name, const char *text)
 {
-    text_format(out, size, "%s=\"", name);
+    text_append(out, size, "%s%s=\"", out[0] != '\0' ? "," : "", name);
     for (; *text != '\0'; text++)
         text_append(out, size, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
     text_append(out, size, "\"");
@@ -85,7 +88,6 @@ static void write_probed(struct exposition *to, const struct snapshot *snapshot,
                          bool is_live)
 {
     const struct load_report *latest = load_history_at(snapshot->loads, 0);
-    char label[2 * TASK_NAME_SIZE + 16];
 
     family(to, "hitch_causes_total", "Hitches, by what was going on during them.");
     for (enum cause_kind kind = CAUSE_FIRST; kind < CAUSE_COUNT; kind++)
@@ -94,7 +96,9 @@ static void write_probed(struct exposition *to, const struct snapshot *snapshot,
     family(to, "thread_busy_ratio",
            "The share of a core that each of the game's busiest threads takes.");
     for (size_t i = 0; is_live && latest != NULL && i < latest->thread_count; i++) {
-        write_label(label, sizeof label, "thread", latest->threads[i].name);
+        char label[2 * TASK_NAME_SIZE + 16] = "";
+
+        add_label(label, sizeof label, "thread", latest->threads[i].name);
         if (load_report_namesakes(latest, i) == 0)
             sample(to, "", label, latest->threads[i].run_pct / 100.0);
     }
@@ -112,7 +116,7 @@ static void write_metrics(struct exposition *to, const struct snapshot *snapshot
         struct sentence help = {""}, labels = {""};
 
         ASSERT(info->prometheus_name != NULL && info->prometheus_scale > 0);
-        SAY(help, "The run's %s so far.", info->phrase);
+        SAY(help, "The run's %s.", info->phrase);
         SAY(labels, "%s", basis);
         if (info->reading_kind != NULL && !isnan(value))
             SAY(labels, ",kind=\"%s\"", value_info[info->reading_kind(snapshot)].key);
@@ -126,7 +130,7 @@ static void write_stream(struct exposition *to, const struct snapshot *snapshot,
     const struct snapshot every = snapshot_of_every_frame(snapshot);
     const struct trend_point *latest = is_live ? sensors_point(snapshot->sensors, 0) : NULL;
 
-    write_label(to->labels, sizeof to->labels, "process", snapshot->id->process);
+    add_label(to->labels, sizeof to->labels, "process", snapshot->id->process);
     family(to, "frames_total", "Every frame, in whichever section.");
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         sample(to, "", series_label(kind).text,
@@ -192,4 +196,122 @@ void prometheus_write(FILE *out, const struct snapshot *snapshot, enum live_stat
            (double)snapshot->log.damage.lost_datagrams);
     if (snapshot->has_frames)
         write_stream(&to, snapshot, state == STATE_LIVE);
+}
+
+#define RUN_NAME_MOST_BYTES 200
+
+enum run_fact { FACT_DATE, FACT_DURATION, FACT_SET_ASIDE, FACT_WHOLE, FACT_PASSED, FACT_COUNT };
+
+static const struct {
+    const char *name, *help;
+} run_facts[FACT_COUNT] = {
+    [FACT_DATE] = {"run_start_time_seconds", "When the run was recorded, since 1970."},
+    [FACT_DURATION] = {"run_duration_seconds", "The time that the run's figures are of."},
+    [FACT_SET_ASIDE] = {"set_aside_seconds", "Time that the run's figures leave out."},
+    [FACT_WHOLE] = {"run_whole", "1 if nothing suggests that frames of the run are missing."},
+    [FACT_PASSED] = {"run_passed", "1 if the run met every requirement."},
+};
+
+/* The notes that frametail_run_info has, each with its label. */
+static const char *const info_labels[][2] = {
+    {"CPU", "cpu"}, {"GPU", "gpu"}, {"Driver", "driver"}, {"Resolution", "resolution"}};
+
+struct prometheus_run {
+    char *labels, *info;
+    enum series_kind basis;
+    enum value_kind latency_kind;
+    double facts[FACT_COUNT], values[METRIC_SLOTS_MAX];
+};
+
+/* Two series with the same labels would make a scrape fail. */
+static void add_log_label(struct prometheus_runs *runs, const char *name, char labels[LABELS_SIZE])
+{
+    char clean[RUN_NAME_MOST_BYTES], unique[sizeof clean + 24];
+
+    text_clean(clean, sizeof clean, span_of(name));
+    text_format(unique, sizeof unique, "%s", clean);
+    for (size_t number = 2; strings_find(&runs->names, unique) < runs->names.count; number++)
+        text_format(unique, sizeof unique, "%s (%zu)", clean, number);
+    strings_add(&runs->names, unique);
+    add_label(labels, LABELS_SIZE, "log", unique);
+}
+
+void prometheus_runs_add(struct prometheus_runs *runs, const char *name,
+                         const struct snapshot *snapshot, int64_t date_s,
+                         const struct gate_result *gate)
+{
+    char labels[LABELS_SIZE] = "", info[COUNT_OF(info_labels) * 2 * (NOTE_TEXT_SIZE + 8)] = "";
+
+    add_log_label(runs, name, labels);
+    add_label(labels, sizeof labels, "process", snapshot->id->process);
+    for (size_t i = 0; i < COUNT_OF(info_labels); i++)
+        if (snapshot_note(snapshot, info_labels[i][0]) != NULL)
+            add_label(info, sizeof info, info_labels[i][1],
+                      snapshot_note(snapshot, info_labels[i][0]));
+    runs->percentiles = snapshot->measure.percentiles;
+    runs->items = memory_grow(runs->items, runs->count, &runs->capacity, sizeof *runs->items);
+
+    struct prometheus_run *run = &runs->items[runs->count++];
+    *run = (struct prometheus_run){
+        .labels = text_copy(labels),
+        .info = text_copy(info),
+        .basis = snapshot->basis,
+        .latency_kind = metric_latency_kind(snapshot),
+        .facts = {[FACT_DATE] = date_s > 0 ? (double)date_s : NAN,
+                  [FACT_DURATION] = snapshot->duration_s,
+                  [FACT_SET_ASIDE] = snapshot_set_aside_s(snapshot),
+                  [FACT_WHOLE] = gate_judge_whole(snapshot).status == STATUS_OK,
+                  [FACT_PASSED] = gate->count > 0 ? (double)(gate->status == STATUS_OK) : NAN}};
+    for (size_t slot = 0; slot < metric_slot_count(&runs->percentiles); slot++)
+        run->values[slot] = metric_value(snapshot, metric_in_slot(&runs->percentiles, slot));
+}
+
+static void sample_run(struct exposition *to, const struct prometheus_run *run, const char *labels,
+                       double value)
+{
+    text_format(to->labels, sizeof to->labels, "%s", run->labels);
+    sample(to, "", labels, value);
+}
+
+static void write_slot(struct exposition *to, const struct prometheus_runs *runs, size_t slot)
+{
+    const enum metric metric = metric_in_slot(&runs->percentiles, slot);
+    const struct metric_info *info = metric_row(metric);
+
+    if (metric < METRIC_PERCENTILE)
+        family(to, info->prometheus_name, format_short("The run's %s.", info->phrase).text);
+    else if (slot == METRIC_COUNT)
+        family(to, info->prometheus_name, "The run's frame time at a percentile.");
+    for (const struct prometheus_run *run = runs->items; run < runs->items + runs->count; run++) {
+        struct short_text labels = series_label(run->basis);
+
+        if (info->reading_kind != NULL && run->latency_kind != VALUE_COUNT)
+            SAY(labels, ",kind=\"%s\"", value_info[run->latency_kind].key);
+        if (metric >= METRIC_PERCENTILE)
+            SAY(labels, ",percentile=\"%s\"", metric_name(metric, "#").text);
+        sample_run(to, run, labels.text, run->values[slot] * info->prometheus_scale);
+    }
+}
+
+void prometheus_runs_finish(struct prometheus_runs *runs, FILE *out)
+{
+    struct exposition to = {.out = out};
+
+    family(&to, "run_info", "Always 1; the labels give the test system.");
+    for (size_t i = 0; i < runs->count; i++)
+        sample_run(&to, &runs->items[i], runs->items[i].info, 1);
+    for (enum run_fact fact = 0; fact < FACT_COUNT; fact++) {
+        family(&to, run_facts[fact].name, run_facts[fact].help);
+        for (size_t i = 0; i < runs->count; i++)
+            sample_run(&to, &runs->items[i], "", runs->items[i].facts[fact]);
+    }
+    for (size_t slot = 0; slot < metric_slot_count(&runs->percentiles); slot++)
+        write_slot(&to, runs, slot);
+    for (size_t i = 0; i < runs->count; i++) {
+        free(runs->items[i].labels);
+        free(runs->items[i].info);
+    }
+    free(runs->items);
+    strings_free(&runs->names);
+    *runs = (struct prometheus_runs){0};
 }

@@ -9,6 +9,7 @@
 #include "output/run/effect_wording.h"
 #include "output/run/limit_wording.h"
 #include "output/run/section_wording.h"
+#include "output/run/test_system.h"
 #include "output/wording.h"
 
 #define MARKS_LISTED 20
@@ -385,7 +386,10 @@ static void put_warnings(struct page *page, const struct snapshot *snapshot)
 void report_run(struct page *page, const char *name, const struct snapshot *snapshot)
 {
     const bool has_intervals = snapshot_has_intervals(snapshot);
+    struct test_system system = {0};
 
+    test_system_add(&system, snapshot);
+    test_system_give(&system, page);
     put_headline(page, snapshot);
     put_warnings(page, snapshot);
     section_table_put(page, snapshot);
@@ -394,7 +398,8 @@ void report_run(struct page *page, const char *name, const struct snapshot *snap
         put_context(page, name, snapshot);
     put_rates(page, snapshot);
     if (has_intervals) {
-        chart_svg_traces(page, &(struct trace){snapshot, name, name, 0}, 1);
+        chart_svg_traces(page, &(struct trace){.snapshot = snapshot, .name = text_base_name(name)},
+                         1);
         page_heading(page, "Lows and percentiles");
         put_lows(page, snapshot);
         put_percentiles(page, snapshot->histogram);

@@ -1,0 +1,335 @@
+#include "compare/review_sorting.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "compare/likeness.h"
+#include "core/run/process_name.h"
+
+#define ABORTED_SHARE 0.5       /* of the usual length, and of the longest that was made alike */
+#define ABORTED_ALONE_SHARE 0.2 /* of the usual length, whatever else was made alike */
+
+void review_set_subject(const struct review *review, const char *game, size_t configuration,
+                        struct messages *warnings, size_t first)
+{
+    const char *name = review->overall.standings[configuration].side.name;
+
+    if (review->game_count > 1)
+        messages_set_subject(warnings, first, "%s in %s", name, game);
+    else
+        messages_set_subject(warnings, first, "%s", name);
+}
+
+static bool holds_several_processes(const struct review *review)
+{
+    const struct recorded_run *runs = review->runs.items;
+
+    for (size_t i = 0; i < review->runs.count; i++)
+        for (size_t k = 0; k < i; k++)
+            if (runs[i].configuration == runs[k].configuration &&
+                runs[i].snapshot.id->process[0] != '\0' &&
+                runs[k].snapshot.id->process[0] != '\0' &&
+                !process_name_is(runs[i].snapshot.id->process, runs[k].snapshot.id->process))
+                return true;
+    return false;
+}
+
+static void name_games_by_process(struct review *review)
+{
+    const bool tells_apart = holds_several_processes(review);
+    struct recorded_run *runs = review->runs.items;
+    const char *common = review->runs.count > 0 ? runs[0].snapshot.id->process : "";
+
+    for (size_t i = 0; i < review->runs.count; i++)
+        common = process_name_is(common, runs[i].snapshot.id->process) ? common : "";
+    for (size_t i = 0; i < review->runs.count; i++) {
+        size_t first = 0;
+
+        while (!process_name_is(runs[first].snapshot.id->process, runs[i].snapshot.id->process))
+            first++;
+
+        const char *process = runs[first].snapshot.id->process;
+        if (process[0] == '\0')
+            process = "unnamed";
+        text_format(runs[i].game, sizeof runs[i].game, "%s", tells_apart ? process : common);
+    }
+}
+
+static struct review_game new_game(const struct review *review, const char *name)
+{
+    struct review_game game = {.standings =
+                                   memory_new(review->names.count, sizeof *game.standings)};
+
+    text_format(game.name, sizeof game.name, "%s", name);
+    for (size_t i = 0; i < review->names.count; i++) {
+        struct side *side = &game.standings[i].side;
+        const char *letter = i == review->baseline ? "A" : "B";
+
+        text_format(side->name, sizeof side->name, "%s",
+                    review->is_lettered ? letter : review->names.items[i]);
+        side->typed = review->runs.count == 0 ? review->typed[i] : NO_SAMPLE;
+        if (review->generating.count > 0)
+            side->generation =
+                strings_find(&review->generating, review->names.items[i]) < review->generating.count
+                    ? GENERATION_ON
+                    : GENERATION_OFF;
+    }
+    return game;
+}
+
+static struct review_game *game_named(struct review *review, const char *name)
+{
+    for (size_t i = 0; i < review->game_count; i++)
+        if (span_equals_ignoring_case(span_of(name), review->games[i].name))
+            return &review->games[i];
+    review->games = memory_resize(review->games, review->game_count + 1, sizeof *review->games);
+    review->games[review->game_count] = new_game(review, name);
+    return &review->games[review->game_count++];
+}
+
+static void fill_games(struct review *review)
+{
+    for (size_t i = 0; i < review->game_count; i++)
+        for (size_t k = 0; k < review->names.count; k++)
+            review->games[i].standings[k].side.runs.count = 0;
+    for (const struct recorded_run *run = review->runs.items;
+         run < review->runs.items + review->runs.count; run++)
+        if (run->exclusion == EXCLUSION_NONE)
+            run_list_append(&game_named(review, run->game)->standings[run->configuration].side.runs,
+                            run);
+}
+
+/* The median length of the runs that stand beside the longest ones. */
+static double usual_length_s(const struct review *review, const struct review_game *game)
+{
+    double *lengths_s = memory_new(review->names.count, sizeof *lengths_s);
+    size_t count = 0;
+
+    for (size_t i = 0; i < review->names.count; i++)
+        if (game->standings[i].side.runs.count > 0)
+            lengths_s[count++] = side_median(&game->standings[i].side, run_duration_s);
+
+    const double usual_s =
+        count == 2 ? fmax(lengths_s[0], lengths_s[1]) : median_of(lengths_s, count);
+    free(lengths_s);
+    return usual_s;
+}
+
+/* A configuration keeps its longest run, so that it is never lost as a whole. */
+static bool is_aborted(const struct review *review, const struct recorded_run *run, double usual_s)
+{
+    double alike_s = 0, anywhere_s = 0;
+
+    for (const struct recorded_run *other = review->runs.items;
+         other < review->runs.items + review->runs.count; other++) {
+        if (other->configuration != run->configuration ||
+            other->exclusion == EXCLUSION_OTHER_PROGRAM)
+            continue;
+        anywhere_s = fmax(anywhere_s, run_duration_s(other));
+        if (span_equals_ignoring_case(span_of(other->game), run->game))
+            alike_s = fmax(alike_s, run_duration_s(other));
+    }
+    return run_duration_s(run) < ABORTED_SHARE * fmin(usual_s, alike_s) ||
+           run_duration_s(run) < fmin(ABORTED_ALONE_SHARE * usual_s, ABORTED_SHARE * anywhere_s);
+}
+
+static void set_aborted_aside(struct review *review)
+{
+    for (struct recorded_run *run = review->runs.items;
+         run < review->runs.items + review->runs.count; run++) {
+        const struct review_game *game = game_named(review, run->game);
+        const double usual_s = usual_length_s(review, game);
+
+        if (run->exclusion != EXCLUSION_NONE || !is_aborted(review, run, usual_s))
+            continue;
+        run->exclusion = EXCLUSION_ABORTED;
+        messages_add(&review->warnings, "aborted-run",
+                     "%s: %s was set aside as aborted: it lasts %.1f s, where %.1f s is usual.",
+                     game->standings[run->configuration].side.name, run->name, run_duration_s(run),
+                     usual_s);
+        review_set_subject(review, game->name, run->configuration, &review->warnings,
+                           review->warnings.count - 1);
+    }
+}
+
+/* The program that over half of a run's fellows name, or NULL. They are the runs of its game, or
+ * only those of its configuration there if the configurations are meant to be different programs.
+ */
+static const char *usual_program(const struct review *review, const struct review_game *game,
+                                 size_t configuration)
+{
+    const bool is_by_configuration = likeness_compares_programs(&review->terms);
+    const char *leader = NULL;
+    size_t lead = 0, named = 0, votes = 0;
+
+    /* Boyer and Moore's vote: the first pass finds the only one that can have a majority. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < review->names.count; i++) {
+            const struct run_list *runs = &game->standings[i].side.runs;
+
+            for (size_t k = 0; (!is_by_configuration || i == configuration) && k < runs->count;
+                 k++) {
+                const char *program = likeness_program_of(&runs->items[k].snapshot);
+
+                if (program == NULL)
+                    continue;
+                if (pass == 0 && lead == 0)
+                    leader = program;
+
+                const bool agrees = leader != NULL && process_name_is(program, leader);
+                if (pass == 0)
+                    lead = agrees ? lead + 1 : lead - 1;
+                named += pass == 1;
+                votes += pass == 1 && agrees;
+            }
+        }
+    }
+    return 2 * votes > named ? leader : NULL;
+}
+
+/* A run of another program than is usual has been misfiled. But a configuration that never has the
+ * usual one is a program of its own, and is kept. */
+static void set_other_programs_aside(struct review *review)
+{
+    const char **others = (const char **)memory_new(review->runs.count, sizeof *others);
+    bool *has_usual = memory_new(review->names.count, sizeof *has_usual);
+    const char *usual = NULL;
+
+    for (size_t i = 0; i < review->runs.count; i++) {
+        const struct recorded_run *run = &review->runs.items[i];
+        const char *own = likeness_program_of(&run->snapshot);
+
+        if (i == 0 || run->configuration != run[-1].configuration ||
+            strcmp(run->game, run[-1].game) != 0)
+            usual = usual_program(review, game_named(review, run->game), run->configuration);
+        if (own != NULL && usual != NULL && process_name_is(own, usual))
+            has_usual[run->configuration] = true;
+        else if (own != NULL)
+            others[i] = usual;
+    }
+    for (size_t i = 0; i < review->runs.count; i++) {
+        struct recorded_run *run = &review->runs.items[i];
+
+        if (others[i] == NULL || !has_usual[run->configuration])
+            continue;
+        run->exclusion = EXCLUSION_OTHER_PROGRAM;
+        messages_add(&review->warnings, "other-program",
+                     "%s was set aside: it is a run of %s, where %s is usual.", run->name,
+                     likeness_program_of(&run->snapshot), others[i]);
+        review_set_subject(review, run->game, run->configuration, &review->warnings,
+                           review->warnings.count - 1);
+    }
+    free((void *)others);
+    free(has_usual);
+}
+
+/* It is the baseline's kind, or failing that the first that any run has. */
+static void choose_latency(struct review *review)
+{
+    struct recorded_run *runs = review->runs.items;
+
+    review->latency_kind = VALUE_COUNT;
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < review->runs.count && review->latency_kind == VALUE_COUNT; i++)
+            if (runs[i].exclusion == EXCLUSION_NONE &&
+                (pass == 1 || runs[i].configuration == review->baseline))
+                review->latency_kind = metric_latency_kind(&runs[i].snapshot);
+    for (size_t i = 0; i < review->runs.count; i++) {
+        const enum value_kind kind = metric_latency_kind(&runs[i].snapshot);
+
+        runs[i].has_other_latency = kind != VALUE_COUNT && kind != review->latency_kind;
+        if (!runs[i].has_other_latency || runs[i].exclusion != EXCLUSION_NONE)
+            continue;
+        messages_add(&review->warnings, "different-latency",
+                     "%s has %s and not %s, so its latency is not compared.", runs[i].name,
+                     value_info[kind].label, value_info[review->latency_kind].label);
+        review_set_subject(review, runs[i].game, runs[i].configuration, &review->warnings,
+                           review->warnings.count - 1);
+    }
+}
+
+static void warn_of_holes(struct review *review, const struct review_game *game)
+{
+    const char *baseline = game->standings[review->baseline].side.name;
+
+    for (size_t i = 0; i < review->names.count; i++) {
+        const char *name = game->standings[i].side.name;
+        const size_t first = review->warnings.count;
+
+        if (standing_has_runs(&game->standings[i]) ||
+            (i != review->baseline && !standing_has_runs(&game->standings[review->baseline])))
+            continue;
+        if (i == review->baseline || review_is_two_sided(review))
+            messages_add(&review->warnings, "game-left-out",
+                         "%s is left out of the overall figures: it has no run of %s.", game->name,
+                         name);
+        else
+            messages_add(&review->warnings, "game-left-out",
+                         "%s has no run of %s, which is held against %s without that game.",
+                         game->name, name, baseline);
+        review_set_subject(review, game->name, i, &review->warnings, first);
+    }
+}
+
+static void share_game(struct review *review, struct review_game *game)
+{
+    size_t present = 0;
+
+    for (size_t i = 0; i < review->names.count; i++)
+        present += standing_has_runs(&game->standings[i]);
+    game->is_shared = present == review->names.count;
+    game->is_compared = present > 1 && standing_has_runs(&game->standings[review->baseline]);
+    review->compared_count += game->is_compared;
+    warn_of_holes(review, game);
+    for (size_t i = 0; i < review->names.count; i++) {
+        struct standing *overall = &review->overall.standings[i];
+
+        if (!review_game_is_shared_by(game, i))
+            continue;
+        overall->games++;
+        for (size_t k = 0; k < game->standings[i].side.runs.count; k++)
+            run_list_append(&overall->side.runs, &game->standings[i].side.runs.items[k]);
+    }
+}
+
+/* One run in fourteen is suspected wrongly, so a configuration is judged once, by all of its runs.
+ */
+static void find_generation(struct review *review, size_t configuration)
+{
+    struct standing *overall = &review->overall.standings[configuration];
+    size_t generating = 0, runs = 0;
+
+    for (size_t i = 0; i < review->game_count; i++) {
+        generating += side_generating_runs(&review->games[i].standings[configuration].side);
+        runs += review->games[i].standings[configuration].side.runs.count;
+    }
+    overall->generates = 2 * generating > runs || overall->side.generation == GENERATION_ON;
+    for (size_t i = 0; i < review->game_count; i++)
+        review->games[i].standings[configuration].generates = overall->generates;
+    if (!overall->generates || !review->terms.is_ranking || review->generating.count > 0)
+        return;
+    messages_add(&review->warnings, "different-frame-generation",
+                 "%s seems to use frame generation (in %zu of its %zu run%s), and is ranked "
+                 "apart; --generated says which do. " GENERATION_CAUTION,
+                 overall->side.name, generating, runs, text_plural(runs));
+    messages_set_subject(&review->warnings, review->warnings.count - 1, "%s", overall->side.name);
+}
+
+void review_sort_runs(struct review *review)
+{
+    if (!review->has_named_games)
+        name_games_by_process(review);
+    if (review->runs.count == 0)
+        game_named(review, "");
+    review->overall = new_game(review, "");
+    fill_games(review);
+    set_other_programs_aside(review);
+    choose_latency(review);
+    fill_games(review);
+    set_aborted_aside(review);
+    fill_games(review);
+    for (size_t i = 0; i < review->game_count; i++)
+        share_game(review, &review->games[i]);
+    for (size_t i = 0; i < review->names.count; i++)
+        find_generation(review, i);
+}
