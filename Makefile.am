@@ -272,7 +272,8 @@ dist_man_MANS = \
 	man/frametail-formats.5 man/frametail-history.1 man/frametail-install.7 \
 	man/frametail-layer.7 man/frametail-mark.1 man/frametail-metrics.7 man/frametail-replay.1 \
 	man/frametail-report.1 man/frametail-requirements.7 man/frametail-run.1 \
-	man/frametail-sections.7 man/frametail-send.1 man/frametail-watch.1 man/frametail-windows.7 man/frametail.1
+	man/frametail-sections.7 man/frametail-send.1 man/frametail-trend.1 man/frametail-watch.1 \
+	man/frametail-windows.7 man/frametail.1
 
 if CAN_RUN_PROGRAM
 bashcompletiondir = $(datadir)/bash-completion/completions

@@ -184,11 +184,12 @@ void exports_complain_of(const struct messages *warnings)
         complain("warning: %s", warnings->items[i].text);
 }
 
-bool exports_write(const struct exports *exports, const struct document *document,
-                   struct error *error)
+enum status exports_write(const struct exports *exports, const struct document *document,
+                          enum status status)
 {
     struct page page =
         exports->markdown ? (struct page){.out = stdout, .format = PAGE_MARKDOWN} : console_page();
+    struct error error;
 
     if (exports->json || exports->csv || exports->prometheus ||
         export_is_standard(exports->html_path) || export_is_standard(exports->svg_path)) {
@@ -199,8 +200,10 @@ bool exports_write(const struct exports *exports, const struct document *documen
     }
     if (exports->html_path != NULL &&
         !file_export(exports->html_path, exports_may_replace(exports), print_html,
-                     &(struct printing){document, exports->title, NULL}, error))
-        return false;
-    return (exports->svg_path == NULL && exports->charts_folder == NULL) ||
-           write_charts(exports, document, error);
+                     &(struct printing){document, exports->title, NULL}, &error))
+        status = complain_unusable(&error);
+    if ((exports->svg_path != NULL || exports->charts_folder != NULL) &&
+        !write_charts(exports, document, &error))
+        status = complain_unusable(&error);
+    return status;
 }

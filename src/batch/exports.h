@@ -40,10 +40,14 @@ struct document {
     const struct messages *findings;
 };
 
-/* Write it to standard output, and to the files of HTML and charts. The SVG file gets the first
- * chart. If something else takes standard output, the findings go to standard error. */
-bool exports_write(const struct exports *exports, const struct document *document,
-                   struct error *error);
+/*
+ * Write it to standard output, and to the files of HTML and charts. The SVG file gets the first
+ * chart. If something else takes standard output, the findings go to standard error. Returns the
+ * status that it was given, unless it had to complain of a file.
+ */
+enum status exports_write(const struct exports *exports, const struct document *document,
+                          enum status status);
+
 /* For outputs that have no place for them: print warnings on standard error. */
 void exports_complain_of(const struct messages *warnings);
 

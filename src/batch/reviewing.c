@@ -222,12 +222,10 @@ enum status reviewing_finish(const struct exports *exports, struct review *revie
     if (exports->csv)
         print_csv(review);
 
-    enum status status = review->status;
-    if (!exports_write(
-            exports,
-            &(struct document){review_words_headline(review).text, put_page, review, &findings},
-            &error))
-        status = complain_unusable(&error);
+    enum status status = exports_write(
+        exports,
+        &(struct document){review_words_headline(review).text, put_page, review, &findings},
+        review->status);
     if (!junit_finish(&junit, exports->junit_path, exports_may_replace(exports), &error))
         status = complain_unusable(&error);
     messages_free(&findings);

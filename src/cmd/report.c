@@ -175,9 +175,10 @@ static enum status run(const struct common_options *common, void *own)
         report.count == 1 ? text_base_name(report.first_runs.items[0].name) : "Frame times";
     if (report.count == 0)
         report.status = STATUS_UNUSABLE;
-    else if (!exports_write(&exports,
-                            &(struct document){title, put_page, &report, &report.findings}, &error))
-        report.status = complain_unusable(&error);
+    else
+        report.status =
+            exports_write(&exports, &(struct document){title, put_page, &report, &report.findings},
+                          report.status);
 
     if (!junit_finish(&report.junit, exports.junit_path, exports_may_replace(&exports), &error))
         report.status = complain_unusable(&error);

@@ -56,8 +56,6 @@ static enum status finish(const struct exports *exports, const struct trend *tre
                           struct junit *junit)
 {
     struct messages findings = {0};
-    enum status status = trend->status;
-    struct error error;
 
     list_findings(trend, &findings, junit);
     if (exports->json)
@@ -66,11 +64,10 @@ static enum status finish(const struct exports *exports, const struct trend *tre
         csv_trend(stdout, trend);
         exports_complain_of(&trend->warnings);
     }
-    if (!exports_write(
-            exports,
-            &(struct document){trend_words_headline(trend).text, put_page, trend, &findings},
-            &error))
-        status = complain_unusable(&error);
+
+    const enum status status = exports_write(
+        exports, &(struct document){trend_words_headline(trend).text, put_page, trend, &findings},
+        trend->status);
     messages_free(&findings);
     return status;
 }

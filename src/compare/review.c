@@ -266,6 +266,15 @@ bool review_has_holes(const struct review *review)
     return false;
 }
 
+bool review_guesses_generation(const struct review *review)
+{
+    for (size_t i = 0; review->generating.count == 0 && i < review->runs.count; i++)
+        if (review->overall.standings[review->runs.items[i].configuration].generates &&
+            !review->runs.items[i].snapshot.generated)
+            return true;
+    return false;
+}
+
 bool review_drops_frames(const struct review *review, const struct review_game *game)
 {
     for (size_t i = 0; i < review->names.count; i++)

@@ -130,6 +130,9 @@ static inline bool review_is_paired(const struct review *review, const struct re
 
 /* Whether the overall figures of some configurations are of other games than those of others. */
 bool review_has_holes(const struct review *review);
+/* Whether one is ranked apart although neither the user nor its logs say that it generates frames.
+ */
+bool review_guesses_generation(const struct review *review);
 /* Whether any configuration does there. */
 bool review_drops_frames(const struct review *review, const struct review_game *game);
 

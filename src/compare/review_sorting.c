@@ -214,8 +214,11 @@ static void set_other_programs_aside(struct review *review)
             continue;
         run->exclusion = EXCLUSION_OTHER_PROGRAM;
         messages_add(&review->warnings, "other-program",
-                     "%s was set aside: it is a run of %s, where %s is usual.", run->name,
-                     likeness_program_of(&run->snapshot), others[i]);
+                     "%s was set aside: it is a run of %s, where %s is usual.%s", run->name,
+                     likeness_program_of(&run->snapshot), others[i],
+                     likeness_compares_programs(&review->terms)
+                         ? ""
+                         : " If that is meant, give --changed program.");
         review_set_subject(review, run->game, run->configuration, &review->warnings,
                            review->warnings.count - 1);
     }

@@ -293,9 +293,12 @@ static int measure_cells(const struct table *table, int widths[TABLE_COLUMNS_MAX
     return total;
 }
 
-int table_width(const struct table *table)
+int table_width(const struct table *table, int first_most)
 {
-    return measure_cells(table, (int[TABLE_COLUMNS_MAX]){0});
+    int widths[TABLE_COLUMNS_MAX] = {0};
+    const int total = measure_cells(table, widths);
+
+    return total - MAX(widths[0] - first_most, 0);
 }
 
 /* When a table is too wide its spare column is shortened, and then its first. */

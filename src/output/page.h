@@ -51,8 +51,8 @@ void table_addf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_add_column(struct table *table, const char *name);
 /* Fill the rest of a row with empty cells. */
 void table_end_row(struct table *table);
-/* As text, with no column cut or left out. */
-int table_width(const struct table *table);
+/* As text, with its first column at most so wide. */
+int table_width(const struct table *table, int first_most);
 /* Whether every cell under a column's header is a question mark. */
 bool table_column_is_unknown(const struct table *table, size_t column);
 /* A copy with only the columns whose bits are set. */

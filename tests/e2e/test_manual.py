@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -67,6 +68,8 @@ class Examples(Case):
             f"{game}/{config}" for game in ("Quarry", "Tundra") for config in ("Native", "DLSS", "FSR")
         ):
             self.write(f"review/{folder}/1.csv", HEADER + rows(jittery(300, 12 - number, number)))
+        for build in range(1, 13):
+            self.write(f"nightly/{build}.csv", HEADER + rows(jittery(9000, 10, build)))
         self.write("mangohud.csv", "fps,frametime,gpu_load\n" + "100,10,97\n" * 9000)
         self.write("home/game_2025-01-01_12-00-00.csv", "fps,frametime,gpu_load\n" + "100,10,97\n" * 100)
         # As on a real rig, the command starts in the home folder, and -n gives it a pipe that is closed.
@@ -85,7 +88,7 @@ class Examples(Case):
         self.script(
             "bin/frametail",
             f"""case $1 in
-report|export|compare|bench|calc|estimate|send) exec {FRAMETAIL} "$@" ;;
+report|export|compare|bench|trend|calc|estimate|send) exec {FRAMETAIL} "$@" ;;
 watch|demo|replay|run) command=$1; shift ;;
 esac
 exec {FRAMETAIL} $command --json --interval 20ms "$@"
@@ -144,9 +147,10 @@ exec {FRAMETAIL} $command --json --interval 20ms "$@"
                 line = re.sub(
                     r"7777|9713", lambda usual: str(port if usual[0] == "7777" else free_port(socket.SOCK_STREAM)), line
                 )
-                for name in ("new.csv", "run.html", "bars.svg"):
+                for name in ("new.csv", "run.html", "bars.svg", "gate.xml"):
                     (self.dir / name).unlink(missing_ok=True)
-                if re.search(r"frametail (report|export|compare|bench|calc|estimate)\b", line):
+                shutil.rmtree(self.dir / "charts", ignore_errors=True)
+                if re.search(r"frametail (report|export|compare|bench|trend|calc|estimate)\b", line):
                     self.check_prints_figures(line)
                 else:
                     self.check_gets_frames(line, port)

@@ -107,7 +107,9 @@ class Reports(Case):
         self.frametail("report", "log.csv", "--html", "page.html")
         text = (self.dir / "page.html").read_text()
         charts = re.findall("(?s)<svg.*?</svg>", text)
-        self.assertEqual([xml.etree.ElementTree.fromstring(chart).tag for chart in charts], ["svg"] * 3)
+        self.assertEqual(
+            [xml.etree.ElementTree.fromstring(chart).tag for chart in charts], ["{http://www.w3.org/2000/svg}svg"] * 3
+        )
         self.assertIn("345 ms", charts[0])
         self.assertLess(len(text), 100000)
         self.assertFalse(Page(text).attributes & {"src", "href"})

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from harness import HEADER, Case, codes, jittery, rows
 
-T_95 = {1: 12.706205, 2: 4.302653}
+T_95 = {1: 12.706205, 2: 4.302653, 3: 3.182446}
 MS = {
     "Quarry": {"Native 4k": 20, "Up Fast": 10, "Up Fine": 14},
     "Tundra": {"Native 4k": 8, "Up Fast": 4.4, "Up Fine": 6},
@@ -51,9 +51,9 @@ class Games(Case):
     def test_the_overall_figures_match_a_calculation_from_the_ratios(self):
         result = self.json("compare", *LAYOUT, "--baseline", "Native 4k")
         for config in ("Up Fast", "Up Fine"):
-            shared = ("Quarry", "Tundra", "Delta")
+            shared = [game for game in MS if config in MS[game]]
             ratios = [math.log(self.fps[game, config] / self.fps[game, "Native 4k"]) for game in shared]
-            margin = T_95[2] * statistics.stdev(ratios) / math.sqrt(3)
+            margin = T_95[len(shared) - 1] * statistics.stdev(ratios) / math.sqrt(len(shared))
             found = by_name(result)[config]["avg_fps"]
             self.assertAlmostEqual(
                 found["mean"], statistics.geometric_mean(self.fps[game, config] for game in shared), 2
@@ -61,6 +61,7 @@ class Games(Case):
             for value, change in zip([found["change_pct"], *found["interval_pct"]], (0, -margin, margin)):
                 self.assertAlmostEqual(value, 100 * math.expm1(statistics.mean(ratios) + change), 2)
             self.assertGreaterEqual(found["p"], found["uncorrected_p"])
+        self.assertEqual([each["games"] for each in result["configurations"]], [4, 4, 3])
         self.assertEqual(
             {game["name"]: len(game["configurations"]) for game in result["games"]},
             {game: len(MS[game]) for game in MS},
@@ -71,13 +72,10 @@ class Games(Case):
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
         self.assertRegex(
             " ".join(text.split()),
-            r"^Up Fast, with the highest average, is 9\d\.\d% faster than Native 4k \(95%: .*"
-            r"By average: Up Fast .*, Up Fine .*, Native 4k \(the baseline\)",
+            r"^Up Fast, the fastest, was 6\d\.\d% faster than Native 4k over 4 games .*"
+            r"By average: Up Fast .*, Up Fine \(\+4\d\.\d% in 3 of 4 games\), Native 4k \(the baseline\)",
         )
-        for words in (
-            "Ridge is left out of the overall figures: it has no run of Up Fine",
-            "1 log is left out for not matching --layout",
-        ):
+        for words in ("No run of a game 1 Up Fine in Ridge", "1 log is left out for not matching --layout"):
             self.assertIn(words, " ".join(text.split()))
         self.assertRegex(text, r"\nTundra\nConfig.*\nUp Fast +█+ .*\nUp Fine .*\nNative 4k .* base\n")
 
@@ -95,7 +93,7 @@ class Games(Case):
 
     def test_a_game_that_is_left_out_stands_in_the_way_of_a_pass_and_not_of_a_failure(self):
         self.assertIn(
-            "a game was left out [Up Fast against Native 4k]",
+            "a game was left out [Up Fine against Native 4k]",
             " ".join(
                 self.frametail(
                     "compare", *LAYOUT, "--fail-if-worse", "3%", "--baseline", "Native 4k", status=4
@@ -240,7 +238,7 @@ class Configurations(Case):
         )
         self.assertRegex(
             result["headline"],
-            r"^B was 2\d\.\d% faster in one run each; latency rose from 39 to 87 ms\. One run cannot",
+            r"^B was 2\d\.\d% faster in one run each; PC latency rose from 39 to 87 ms\. One run cannot",
         )
         self.assertAlmostEqual(result["metrics"]["frames_per_joule"]["b"]["mean"], 125 / 200, 2)
         self.assertAlmostEqual(
@@ -257,18 +255,11 @@ class Configurations(Case):
     def test_two_sides_get_one_bar_chart_of_each_metric_with_a_dot_for_each_run(self):
         sides = [self.side("a", 10, pc_latency_ms=39), "--vs", self.side("b", 8, 2, pc_latency_ms=30)]
         page = self.frametail("compare", *sides, "--html", "-").stdout
-        charts = re.findall(r'(?s)class="bars".*?<title>(.*?)[,(](.*?)</svg>', page)
+        charts = re.findall(r'(?s)class="title">(.*?)[,(](.*?)</svg>', page)
         self.assertEqual(
-            [(title.strip(), body.count("<circle")) for title, body in charts],
-            [
-                ("Frames per second", 10),
-                ("0.1% low", 5),
-                ("Hitches a minute", 5),
-                ("Mean PC latency", 5),
-                ("Hitch time", 5),
-            ],
+            [(title.strip(), body.count('<circle class="run"')) for title, body in charts],
+            [("Frames per second", 15), ("Hitches a minute", 5), ("Hitch time", 5), ("Mean PC latency", 5)],
         )
-        self.assertEqual(page.count("<circle"), 30)
 
     def test_different_kinds_of_latency_are_never_compared(self):
         sides = [self.side("a", 10, pc_latency_ms=39), "--vs", self.side("b", 8, display_latency_ms=12)]
@@ -317,7 +308,8 @@ class Configurations(Case):
             self.side(f"tree/{name}", 5 + number / 3, 1)
         self.frametail("compare", "tree", "--layout", "{config}/*", "--svg", "bars.svg", "--html", "out.html")
         texts = [
-            each.text for each in ElementTree.parse(self.dir / "bars.svg").iter("{http://www.w3.org/2000/svg}text")
+            "".join(each.itertext())
+            for each in ElementTree.parse(self.dir / "bars.svg").iter("{http://www.w3.org/2000/svg}text")
         ]
         self.assertEqual(
             [text for text in texts if text and text.startswith("<")], [names[0] + " (baseline)", *names[1:]]

@@ -103,11 +103,10 @@ static void every_example_and_choice_is_accepted(void **state)
 
             text_format(text, sizeof text, "--%s %s", option->name,
                         option->example != NULL ? option->example : choices.text);
-            if (strcmp(option->name, "junit") == 0 || strcmp(option->name, "metric") == 0 ||
-                strcmp(option->name, "each-section") == 0)
-                text_append(text, sizeof text, " %s",
-                            option_find(*command, "--min", NULL) != NULL ? "--min avg_fps=1"
-                                                                         : "--fail-if-worse 3%");
+            if (strcmp(option->name, "junit") == 0 || strcmp(option->name, "each-section") == 0)
+                text_append(text, sizeof text, " --min avg_fps=1");
+            if (strcmp(option->name, "title") == 0)
+                text_append(text, sizeof text, " --charts charts");
 
             const bool is_for_linux =
                 strcmp(option->name, "with") == 0 || strcmp(option->name, "gpu-timing") == 0;

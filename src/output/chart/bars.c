@@ -14,6 +14,8 @@
 #define ROW_GAP 10
 #define DIVIDER_HEIGHT 28
 #define AXIS_HEIGHT 44
+#define NEAR_WIDTH \
+    30 /* a value stands after a whisker that ends so near its bar, and else above it */
 #define WHISKER_ROOM 1.15 /* a longer one is cut, so that it does not shrink the bars */
 
 struct drawing {
@@ -26,6 +28,7 @@ struct drawing {
     double left, right, top_value, step;
     int height; /* of the rows */
     bool has_intervals, has_cut_interval, has_cut_bar, has_dots, has_changes, has_generation;
+    bool lacks[BAR_PARTS_MAX]; /* some row does */
 };
 
 struct bar_chart bar_chart_new(enum metric metric, size_t most_rows)
@@ -100,32 +103,52 @@ static void measure_names(struct drawing *drawing)
     drawing->left = FIGURE_MARGIN + width + 10;
 }
 
+/* How far its whisker and its dots go. */
+static double spread_end(const struct bar *bar)
+{
+    double end = fmax(bar->value, bar->interval[1]);
+
+    for (size_t i = 0; i < bar->dot_count; i++)
+        end = fmax(end, bar->dots[i]);
+    return end;
+}
+
+static double longest_bar(const struct bar_chart *chart)
+{
+    double *longest = memory_new(chart->count, sizeof *longest);
+
+    for (size_t i = 0; i < chart->count; i++)
+        for (size_t part = 0; part < chart->part_count; part++)
+            longest[i] = fmax(longest[i], chart->rows[i].bars[part].value);
+
+    const double top = figure_top_of(longest, chart->count);
+    free(longest);
+    return top;
+}
+
 static void measure_values(struct drawing *drawing)
 {
     const struct bar_chart *chart = drawing->chart;
-    double *longest = memory_new(chart->count, sizeof *longest), furthest = 0;
+    const double top = longest_bar(chart);
+    double furthest = 0, greatest = 0;
 
-    for (size_t i = 0; i < chart->count; i++) {
-        for (const struct bar *bar = chart->rows[i].bars;
-             bar < chart->rows[i].bars + chart->part_count; bar++) {
-            longest[i] = fmax(longest[i], bar->value);
-            furthest = fmax(furthest, bar->interval[1]);
-            for (size_t k = 0; k < bar->dot_count; k++)
-                furthest = fmax(furthest, bar->dots[k]);
-            drawing->has_intervals |= !isnan(bar->interval[0]);
-            drawing->has_dots |= bar->dot_count > 0;
-            drawing->has_changes |= !isnan(bar->change_pct);
-        }
+    for (size_t i = 0; i < chart->count * chart->part_count; i++) {
+        const struct bar *bar = &chart->rows[i / chart->part_count].bars[i % chart->part_count];
+
+        greatest = fmax(greatest, bar->value);
+        furthest = bar->value <= top ? fmax(furthest, spread_end(bar)) : furthest;
+        drawing->has_intervals |= !isnan(bar->interval[0]);
+        drawing->has_dots |= bar->dot_count > 0;
+        drawing->has_changes |= !isnan(bar->change_pct);
+        drawing->lacks[i % chart->part_count] |= isnan(bar->value);
     }
 
-    const double top = figure_top_of(longest, chart->count);
     const double reach = top > 0 ? fmax(top, fmin(furthest, WHISKER_ROOM * top)) : 1;
     drawing->right = FIGURE_WIDTH - FIGURE_MARGIN - VALUE_ROOM - CHANGE_ROOM * drawing->has_changes;
     drawing->step = plot_round_step(reach, (int)(drawing->right - drawing->left) / 55);
     drawing->top_value = drawing->step * ceil(reach / drawing->step - 1e-9);
     drawing->has_cut_interval = furthest > drawing->top_value;
-    drawing->has_cut_bar = chart->count > 0 && longest[chart->count - 1] > drawing->top_value;
-    free(longest);
+    drawing->has_cut_bar = greatest > drawing->top_value;
 }
 
 static double x_of(const struct drawing *drawing, double value)
@@ -147,6 +170,8 @@ static void put_spread(const struct drawing *drawing, const struct bar *bar, dou
 {
     FILE *out = drawing->page->out;
 
+    if (bar->value > drawing->top_value)
+        return;
     if (!isnan(bar->interval[0]))
         fprintf(out, "<path class=\"range\" d=\"M%.1f %.1fv5m0-2.5H%.1f%s\"/>\n",
                 x_of(drawing, bar->interval[0]), y - 2.5, x_of(drawing, bar->interval[1]),
@@ -161,20 +186,22 @@ static void put_bar(const struct drawing *drawing, const struct bar_row *row, si
     const struct bar *bar = &row->bars[part];
     const double end =
         isnan(bar->value) ? drawing->left : fmax(x_of(drawing, bar->value), drawing->left + 1);
+    const double inked = x_of(drawing, spread_end(bar));
     FILE *out = drawing->page->out;
 
     if (!isnan(bar->value))
         fprintf(
             out,
             "<rect class=\"solid %s t%zu\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\"/>\n",
-            row->pen.is_alone ? "grey" : format_short("c%u", row->pen.colour).text, part,
+            row->pen.is_grey ? "grey" : format_short("c%u", row->pen.colour).text, part,
             drawing->left, y, end - drawing->left, BAR_HEIGHT - 1);
     if (!isnan(bar->value) && row->generates)
         figure_hatch(drawing->page, drawing->left, y, end - drawing->left, BAR_HEIGHT - 1);
     if (bar->value > drawing->top_value)
         fprintf(out, "<path class=\"gap\" d=\"M%.1f %.1fl6-%dm0 %dl6-%d\"/>\n", end - 28,
                 y + BAR_HEIGHT, BAR_HEIGHT + 1, BAR_HEIGHT + 1, BAR_HEIGHT + 1);
-    svg_label(drawing->page, end + 5, y + 11.5, part == 0 ? "class=\"strong\"" : "class=\"ink\"",
+    svg_label(drawing->page, (inked - end < NEAR_WIDTH ? fmax(inked, end) : end) + 6, y + 11.5,
+              part == 0 ? "class=\"strong\"" : "class=\"ink\"",
               value_text(drawing->chart, part, bar->value).text);
     if (!isnan(bar->change_pct))
         svg_label(drawing->page, FIGURE_WIDTH - FIGURE_MARGIN, y + 11.5, "text-anchor=\"end\"",
@@ -255,6 +282,9 @@ static struct sentence footnote_of(const struct drawing *drawing)
 
     if (chart->part_count > 1)
         SAY(note, "Lows are of the %s kind. ", low_kind_names[chart->lows]);
+    for (size_t part = 1; part < chart->part_count; part++)
+        if (drawing->lacks[part])
+            SAY(note, "Unknown: %s. ", metric_row(chart->metrics[part])->why_unknown);
     if (drawing->has_changes)
         SAY(note, "On the right is the change against the baseline. ");
     if (drawing->has_intervals)
@@ -312,7 +342,9 @@ void bar_chart_put(struct page *page, struct bar_chart *chart)
         if (begins_generation(chart, i)) {
             fprintf(page->out, "<path class=\"axis d1\" d=\"M%d %dH%d\"/>", FIGURE_MARGIN, y + 2,
                     FIGURE_WIDTH - FIGURE_MARGIN);
-            svg_label(page, drawing.left + 6, y + 19, "class=\"strong\"", "With frame generation");
+            svg_label(page, drawing.left + 6, y + 19, "class=\"strong\"",
+                      chart->is_generation_guessed ? "Seems to use frame generation"
+                                                   : "With frame generation");
             y += DIVIDER_HEIGHT;
         }
         put_row(&drawing, i, y);

@@ -29,9 +29,10 @@ struct bar_chart {
     enum metric metrics[BAR_PARTS_MAX]; /* a row has a bar for each */
     size_t part_count;
     enum low_kind lows;
-    const char *game;     /* for the file's name; may be empty */
-    const char *scope;    /* or NULL */
-    bool is_relative;     /* its values are percentages of the baseline's first metric */
+    const char *game;  /* for the file's name; may be empty */
+    const char *scope; /* or NULL */
+    bool is_relative;  /* its values are percentages of the baseline's first metric */
+    bool is_generation_guessed;
     const char *whiskers; /* what their interval is of */
     struct sentence remarks;
     struct bar_row *rows;

@@ -54,23 +54,30 @@ static size_t shared_words_length(const struct strings *names)
     return length;
 }
 
-struct pen *pens_by_group(const struct strings *names)
+struct pen *pens_by_group(const struct strings *names, enum pen_use use)
 {
     struct pen *pens = memory_new(names->count, sizeof *pens);
     size_t *groups = memory_new(2 * names->count, sizeof *groups), *sizes = groups + names->count;
     const size_t shared = names->count > 0 ? shared_words_length(names) : 0;
     struct strings words = {0};
+    bool are_distinct = true;
 
     for (size_t i = 0; i < names->count; i++) {
         const char *rest = names->items[i] + shared;
         const size_t group = groups[i] = strings_add_once(
             &words, format_short("%.*s", (int)strcspn(rest, WORD_ENDS), rest).text);
 
-        pens[i].colour = (unsigned)(group % FIGURE_COLOURS);
-        pens[i].dash = (unsigned)((sizes[group]++ + group / FIGURE_COLOURS) % FIGURE_DASHES);
+        pens[i] = (struct pen){.colour = (unsigned)(group % FIGURE_COLOURS),
+                               .dash = (unsigned)sizes[group]++};
+        are_distinct &= group < FIGURE_COLOURS && sizes[group] <= FIGURE_DASHES;
     }
-    for (size_t i = 0; i < names->count; i++)
-        pens[i].is_alone = words.count > FIGURE_COLOURS && sizes[groups[i]] == 1;
+    for (unsigned i = 0; i < names->count; i++) {
+        if (use == PENS_FOR_BARS)
+            pens[i].is_grey = words.count > FIGURE_COLOURS && sizes[groups[i]] == 1;
+        else if (!are_distinct)
+            pens[i] = (struct pen){.colour = i % FIGURE_COLOURS,
+                                   .dash = i / FIGURE_COLOURS % FIGURE_DASHES};
+    }
     strings_free(&words);
     free(groups);
     return pens;

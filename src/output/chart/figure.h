@@ -18,12 +18,18 @@ extern const char figure_page_style[];
 /* How a line or a bar is told from others. */
 struct pen {
     unsigned colour, dash;
-    bool is_alone; /* in its group, and among more groups than there are colours */
+    bool is_grey;
 };
 
-/* Names that begin with the same word, after any words that all share, are a group with one colour.
- * The caller frees the pens. */
-struct pen *pens_by_group(const struct strings *names);
+enum pen_use { PENS_FOR_BARS, PENS_FOR_LINES };
+
+/*
+ * Names that begin with the same word, after any words that all share, are a group with one colour.
+ * With more groups than colours, a bar that is alone in its group is grey. Lines have no name
+ * beside them, so they go without groups where two would otherwise look alike. The caller frees the
+ * pens.
+ */
+struct pen *pens_by_group(const struct strings *names, enum pen_use use);
 
 struct legend_entry {
     const char *label;

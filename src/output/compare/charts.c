@@ -8,9 +8,9 @@
 #include "output/compare/wording.h"
 
 /* One for each configuration. The caller frees them. */
-static struct pen *pens_of(const struct review *review)
+static struct pen *pens_of(const struct review *review, enum pen_use use)
 {
-    struct pen *pens = pens_by_group(&review->names);
+    struct pen *pens = pens_by_group(&review->names, use);
 
     /* Two sides differ in colour, and without it too. */
     for (unsigned i = 0; review_is_two_sided(review) && i < 2; i++)
@@ -96,10 +96,11 @@ void review_chart_bars(struct page *page, const struct review *review,
     const enum metric metric = terms_metric(&review->terms, slot);
     const struct sentence scope = review_words_scope(review, game, metric);
     struct bar_chart chart = bar_chart_new(metric, review->names.count);
-    struct pen *pens = pens_of(review);
+    struct pen *pens = pens_of(review, PENS_FOR_BARS);
     size_t count = 0, *order = review_ranking(review, game, slot, &count);
 
-    chart.game = game->name;
+    chart.game = review->game_count > 1 ? game->name : "";
+    chart.is_generation_guessed = review_guesses_generation(review);
     chart.scope = scope.text;
     chart.whiskers = review_is_paired(review, game) ? "change against the baseline, across games"
                                                     : "mean of the runs";
@@ -138,7 +139,7 @@ void review_chart_overlay(struct page *page, const struct review *review,
 {
     struct trace *traces = memory_new(review->runs.count, sizeof *traces);
     struct sentence *names = memory_new(review->names.count, sizeof *names);
-    struct pen *pens = pens_of(review);
+    struct pen *pens = pens_of(review, PENS_FOR_LINES);
     size_t count = 0;
 
     for (size_t i = 0; i < review->names.count; i++) {

@@ -4,61 +4,60 @@
 
 #include "output/format.h"
 
-#define IN_FULL_MOST 5
-#define LEFT_OUT_NAMED_MOST 4
+#define NAMED_MOST 3
 #define SUBJECTS_COLUMNS 38
 
 /* Worst first: what changes the result, what makes it unfair, what makes it unsure. */
 static const struct problem {
     const char *code;
     const char *label; /* at most 32 characters */
-    bool leaves_out;   /* so each is named in full too */
+    bool is_named;     /* the first few are given in full too, since they say what to do */
 } problems[] = {
-    {"other-program", "Run of another program set aside", true},
-    {"unreadable-run", "Log that cannot be read", true},
-    {"crashed-run", "Run that crashed twice", true},
-    {"aborted-run", "Aborted run set aside", true},
-    {"partial-run", "Run not whole, and left out", true},
-    {"unmatched-logs", "Logs left out", true},
-    {"doubtful-unit", "Unit is doubtful", false},
-    {"impossible-frame", "Impossible frame", false},
-    {"different-process", "Different programs", false},
-    {"several-programs", "Unsure which program is the game", false},
-    {"duplicate-run", "Run given twice", false},
-    {"not-comparable", "Not comparable", false},
-    {"dropped-frames", "Over 10% of frames not displayed", false},
-    {"unfinished", "Unfinished", false},
-    {"game-left-out", "No run of a game", false},
-    {"unordered-builds", "Order of builds is doubtful", false},
-    {"disturbed-run", "Disturbed run kept", true},
-    {"different-basis", "Different frames are counted", false},
-    {"different-sampling", "Sampled beside whole logs", false},
-    {"different-frame-generation", "Seems to generate frames", false},
-    {"uneven-presents", "Run that may generate frames", false},
-    {"different-duration", "Runs differ in length", false},
-    {"different-context", "Runs differ in a note", false},
-    {"partial", "Frames cover only a part", false},
-    {"gaps", "Gaps in a log", false},
-    {"truncated", "Log was truncated", false},
-    {"lost-datagrams", "Lost datagrams", false},
-    {"streams-dropped", "Too many streams", false},
-    {"skipped-rows", "Damaged rows skipped", false},
-    {"no-such-series", "Series is missing", false},
-    {"present-mode-changed", "Present mode changed", false},
-    {"not-interleaved", "Not interleaved with baseline", false},
-    {"assumed-baseline", "Baseline was assumed", true},
-    {"outlier", "Run over 3% from its median", false},
-    {"not-gpu-bound", "Both capped or CPU-bound", false},
-    {"above-cap", "Both above the cap", false},
-    {"no-spread", "Runs have no spread", false},
-    {"different-latency", "Another kind of latency", false},
-    {"sampled", "Sampled log", false},
-    {"display-times", "Faulty display times", false},
-    {"repeated-run", "Run was repeated", false},
-    {"short", "Under 100 frames", false},
-    {"few-runs", "Fewer than 3 runs", false},
-    {"short-runs", "Runs under 60 s", false},
-    {NULL, "Other", false},
+    {.code = "other-program", .label = "Run of another program set aside", .is_named = true},
+    {.code = "unreadable-run", .label = "Log that cannot be read", .is_named = true},
+    {.code = "crashed-run", .label = "Run that crashed twice", .is_named = true},
+    {.code = "aborted-run", .label = "Aborted run set aside", .is_named = true},
+    {.code = "partial-run", .label = "Run not whole, and left out", .is_named = true},
+    {.code = "unmatched-logs", .label = "Logs left out", .is_named = true},
+    {.code = "doubtful-unit", .label = "Unit is doubtful"},
+    {.code = "impossible-frame", .label = "Impossible frame"},
+    {.code = "different-process", .label = "Different programs"},
+    {.code = "several-programs", .label = "Unsure which program is the game"},
+    {.code = "duplicate-run", .label = "Run given twice"},
+    {.code = "not-comparable", .label = "Not comparable", .is_named = true},
+    {.code = "dropped-frames", .label = "Over 10% of frames not displayed"},
+    {.code = "unfinished", .label = "Unfinished"},
+    {.code = "game-left-out", .label = "No run of a game"},
+    {.code = "unordered-builds", .label = "Order of builds is doubtful"},
+    {.code = "disturbed-run", .label = "Disturbed run kept", .is_named = true},
+    {.code = "different-basis", .label = "Different frames are counted"},
+    {.code = "different-sampling", .label = "Sampled beside whole logs"},
+    {.code = "different-frame-generation", .label = "Seems to generate frames"},
+    {.code = "uneven-presents", .label = "Run that may generate frames"},
+    {.code = "different-duration", .label = "Runs differ in length"},
+    {.code = "different-context", .label = "Runs differ in a note"},
+    {.code = "partial", .label = "Frames cover only a part"},
+    {.code = "gaps", .label = "Gaps in a log"},
+    {.code = "truncated", .label = "Log was truncated"},
+    {.code = "lost-datagrams", .label = "Lost datagrams"},
+    {.code = "streams-dropped", .label = "Too many streams"},
+    {.code = "skipped-rows", .label = "Damaged rows skipped"},
+    {.code = "no-such-series", .label = "Series is missing"},
+    {.code = "present-mode-changed", .label = "Present mode changed"},
+    {.code = "not-interleaved", .label = "Not interleaved with baseline"},
+    {.code = "assumed-baseline", .label = "Baseline was assumed", .is_named = true},
+    {.code = "outlier", .label = "Run over 3% from its median"},
+    {.code = "not-gpu-bound", .label = "Both capped or CPU-bound"},
+    {.code = "above-cap", .label = "Both above the cap"},
+    {.code = "no-spread", .label = "Runs have no spread"},
+    {.code = "different-latency", .label = "Another kind of latency"},
+    {.code = "sampled", .label = "Sampled log"},
+    {.code = "display-times", .label = "Faulty display times"},
+    {.code = "repeated-run", .label = "Run was repeated"},
+    {.code = "short", .label = "Under 100 frames"},
+    {.code = "few-runs", .label = "Fewer than 3 runs"},
+    {.code = "short-runs", .label = "Runs under 60 s"},
+    {.label = "Other"},
 };
 
 static const struct problem *problem_of(const char *code)
@@ -71,7 +70,7 @@ static const struct problem *problem_of(const char *code)
 }
 
 /* As many whole subjects as fit in the line, and always the first. */
-static void add_row(struct table *table, const struct problem *problem,
+static void add_row(struct table *table, const struct problem *problem, size_t cases,
                     const struct strings *subjects)
 {
     struct sentence where = {""};
@@ -86,12 +85,13 @@ static void add_row(struct table *table, const struct problem *problem,
         SAY(where, "%s%s", where.text[0] != '\0' ? "; " : "", subjects->items[named]);
     }
     table_add(table, problem->label);
-    table_addf(table, "%zu", subjects->count);
+    table_addf(table, "%zu", cases);
     table_addf(table, "%s%s", where.text, named < subjects->count ? "; …" : "");
 }
 
 static void add_problem(struct table *table, struct messages *in_full,
-                        const struct problem *problem, const struct messages *warnings)
+                        const struct problem *problem, const struct messages *warnings,
+                        size_t in_full_most)
 {
     struct strings subjects = {0};
     size_t count = 0;
@@ -101,20 +101,16 @@ static void add_problem(struct table *table, struct messages *in_full,
 
         if (problem_of(warning->code) != problem)
             continue;
-        if (problem->leaves_out)
-            strings_add(&subjects, warning->subject);
-        else
-            strings_add_once(&subjects, warning->subject);
-        if (warnings->count <= IN_FULL_MOST ||
-            (problem->leaves_out && count++ < LEFT_OUT_NAMED_MOST))
+        strings_add_once(&subjects, warning->subject);
+        if (++count <= (problem->is_named ? NAMED_MOST : 0) || warnings->count <= in_full_most)
             messages_append(in_full, warning);
     }
-    if (subjects.count > 0)
-        add_row(table, problem, &subjects);
+    if (count > 0)
+        add_row(table, problem, problem->is_named ? count : subjects.count, &subjects);
     strings_free(&subjects);
 }
 
-void problems_put(struct page *page, const struct messages *warnings)
+void problems_put(struct page *page, const struct messages *warnings, size_t in_full_most)
 {
     struct table table = table_with_header("Problem|cases|where");
     struct messages in_full = {0};
@@ -122,7 +118,7 @@ void problems_put(struct page *page, const struct messages *warnings)
     table.left_columns = 1U << 2;
     table.wraps = true;
     for (size_t i = 0; i < COUNT_OF(problems); i++)
-        add_problem(&table, &in_full, &problems[i], warnings);
+        add_problem(&table, &in_full, &problems[i], warnings, in_full_most);
     if (in_full.count < warnings->count) {
         page_heading(page, "Before you rely on this");
         page_table_kept(page, &table);

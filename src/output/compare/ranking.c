@@ -9,6 +9,7 @@
 
 #define BAR_LEAST_COLUMNS 6
 #define BAR_MOST_COLUMNS 24
+#define NAME_MOST_COLUMNS 28 /* a longer one may get a line of its own */
 #define RANKED_IN_WORDS 12
 
 /* The configurations that have runs in a game, fastest first. */
@@ -95,7 +96,7 @@ static struct table rates_of(const struct page *page, const struct ranking *rank
                              int bar_columns)
 {
     struct sentence header = {""};
-    double most = 0;
+    double *merits = memory_new(ranking->count, sizeof *merits);
 
     SAY(header, "Configuration%s%s|avg FPS%s|1%% low|change", bar_columns > 0 ? "|" : "",
         ranking->counts_games ? "|games" : "", ranking->has_drops ? "|displayed" : "");
@@ -105,7 +106,10 @@ static struct table rates_of(const struct page *page, const struct ranking *rank
     struct table table = table_with_header(header.text);
     table.left_columns = bar_columns > 0 ? 1U << 1 : 0;
     for (size_t place = 0; place < ranking->count; place++)
-        most = fmax(most, merit_at(ranking, place, METRIC_AVG_FPS));
+        merits[place] = merit_at(ranking, place, METRIC_AVG_FPS);
+
+    const double most = figure_top_of(merits, ranking->count);
+    free(merits);
     for (size_t place = 0; place < ranking->count; place++) {
         if (place > 0 &&
             standing_at(ranking, place)->generates != standing_at(ranking, place - 1)->generates) {
@@ -124,8 +128,9 @@ static struct table rates_of(const struct page *page, const struct ranking *rank
 static void put_rates(struct page *page, const struct ranking *ranking)
 {
     struct table table = rates_of(page, ranking, 0);
-    const int room =
-        page->format == PAGE_TEXT ? PAGE_COLUMNS - table_width(&table) - 2 : BAR_MOST_COLUMNS / 2;
+    const int room = page->format == PAGE_TEXT
+                         ? PAGE_COLUMNS - table_width(&table, NAME_MOST_COLUMNS) - 2
+                         : BAR_MOST_COLUMNS / 2;
 
     if (page->format != PAGE_HTML && room >= BAR_LEAST_COLUMNS) {
         strings_free(&table.cells);
@@ -329,7 +334,7 @@ void ranking_put_key(struct page *page, const struct review *review)
         review->names.count - 1, text_plural(review->names.count - 1));
     if (has_generation)
         SAY(key, " (g) %s frame generation.",
-            review->generating.count > 0 ? "uses" : "seems to use");
+            review_guesses_generation(review) ? "seems to use" : "uses");
     if (review->latency_kind != VALUE_COUNT && !review_is_two_sided(review))
         SAY(key, " %s", WORDING_LATENCY_CELL);
     page_paragraph(page, "%s", key.text);

@@ -238,7 +238,7 @@ static void put_two_sides(struct page *page, const struct review *review,
     const bool has_games = review->game_count > 1;
 
     if (has_games) {
-        problems_put(page, warnings);
+        problems_put(page, warnings, PROBLEMS_IN_FULL_FEW);
         put_scope(page, review);
     }
     if (review->compared_count > 0)
@@ -246,7 +246,7 @@ static void put_two_sides(struct page *page, const struct review *review,
     put_sections(page, review);
     cause_table_put(page, review);
     if (!has_games)
-        problems_put(page, warnings);
+        problems_put(page, warnings, PROBLEMS_IN_FULL_MANY);
     review_chart_bars(page, review, &review->overall, METRIC_AVG_FPS);
     review_chart_other_bars(page, review, &review->overall);
     if (has_games) {
@@ -260,7 +260,7 @@ static void put_two_sides(struct page *page, const struct review *review,
 static void put_ranked(struct page *page, const struct review *review,
                        const struct messages *warnings)
 {
-    problems_put(page, warnings);
+    problems_put(page, warnings, PROBLEMS_IN_FULL_FEW);
     put_scope(page, review);
     ranking_put(page, review, &review->overall);
     put_sections(page, review);

@@ -124,7 +124,7 @@ static const char *why_it_leads(const struct review *review, size_t best)
         has_other_kind |=
             standings[i].generates != standings[best].generates && i != review->baseline;
     if (!has_other_kind)
-        return review_has_holes(review) ? "the fastest game for game" : "with the highest average";
+        return review_has_holes(review) ? "the fastest" : "with the highest average";
     return standings[best].generates ? "the fastest with frame generation"
                                      : "the fastest without frame generation";
 }
@@ -197,7 +197,7 @@ static void say_inflation(struct sentence *line, const struct review *review, si
     const struct standing *baseline = &review->overall.standings[review->baseline],
                           *leader = &review->overall.standings[best];
     const struct standing *generating = leader->generates ? leader : baseline;
-    const char *verb = review->generating.count > 0 ? "uses" : "seems to use";
+    const char *verb = review_guesses_generation(review) ? "seems to use" : "uses";
 
     if (leader->generates != baseline->generates && review_is_two_sided(review))
         SAY(*line, "; only %s %s frame generation", generating->side.name, verb);

@@ -43,6 +43,12 @@ static size_t list_metrics(const struct percentiles *chosen, enum metric metrics
     return count;
 }
 
+/* Its column stands with the rates of the other series. */
+static bool is_among_series(enum metric metric)
+{
+    return metric == METRIC_DISPLAYED_FPS;
+}
+
 void csv_log_header(FILE *out, const struct percentiles *chosen)
 {
     enum metric metrics[METRIC_SLOTS_MAX];
@@ -64,7 +70,8 @@ void csv_log_header(FILE *out, const struct percentiles *chosen)
         fprintf(out, ",%s", metric_key(metrics[i]).text);
     fputs(",sections,set_aside_s", out);
     for (enum metric metric = METRIC_FIRST_LATER; metric < METRIC_COUNT; metric++)
-        fprintf(out, ",%s", metric_key(metric).text);
+        if (!is_among_series(metric))
+            fprintf(out, ",%s", metric_key(metric).text);
     fputc('\n', out);
 }
 
@@ -92,7 +99,8 @@ void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot)
     for (enum low_depth depth = 0; depth < LOW_DEPTH_COUNT; depth++)
         put_numbers(out, total->low_fps[depth], LOW_KIND_COUNT);
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
-        put_number(out, snapshot->totals[kind].avg_fps);
+        put_number(out, kind == SERIES_DISPLAYED ? metric_value(snapshot, METRIC_DISPLAYED_FPS)
+                                                 : snapshot->totals[kind].avg_fps);
     fprintf(out, ",%s,", verdict_info[snapshot->run.evidence.verdict].key);
     wording_warnings(snapshot, &warnings);
     for (size_t i = 0; i < warnings.count; i++)
@@ -107,7 +115,8 @@ void csv_log_row(FILE *out, const char *file, const struct snapshot *snapshot)
     put_number(out, (double)snapshot_last_section(snapshot)->number);
     put_number(out, snapshot_set_aside_s(snapshot));
     for (enum metric metric = METRIC_FIRST_LATER; metric < METRIC_COUNT; metric++)
-        put_number(out, metric_value(snapshot, metric));
+        if (!is_among_series(metric))
+            put_number(out, metric_value(snapshot, metric));
     fputc('\n', out);
     messages_free(&warnings);
 }

@@ -39,6 +39,7 @@ static void put_bars(struct page *page, const struct recorded_run *runs, size_t 
 
         struct bar_row *row = bar_chart_add(&chart, runs[i].name, pens[i]);
         row->generates = snapshot_may_have_generated(&runs[i].snapshot);
+        chart.is_generation_guessed |= row->generates && !runs[i].snapshot.generated;
         has_rendered |= runs[i].snapshot.generated && runs[i].snapshot.basis == SERIES_RENDERED;
         if (metric == METRIC_AVG_FPS &&
             run_value(&runs[i], METRIC_DROPPED_PCT) > DROPPING_LEAST_PCT)
@@ -77,7 +78,8 @@ void run_charts_put(struct page *page, const struct run_list *runs, size_t count
     for (size_t i = 0; i < count; i++)
         strings_add(&names, runs->items[i].name);
 
-    struct pen *pens = pens_by_group(&names);
+    struct pen *pens = pens_by_group(&names, PENS_FOR_BARS),
+               *line_pens = pens_by_group(&names, PENS_FOR_LINES);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         if (metric == METRIC_AVG_FPS || metric_row(metric)->is_charted)
             put_bars(page, runs->items, count, total, pens, metric);
@@ -85,12 +87,13 @@ void run_charts_put(struct page *page, const struct run_list *runs, size_t count
         const struct recorded_run *run = &runs->items[i];
 
         if (snapshot_has_intervals(&run->snapshot))
-            traces[traced++] = (struct trace){&run->snapshot, run->name, run->name, pens[i]};
+            traces[traced++] = (struct trace){&run->snapshot, run->name, run->name, line_pens[i]};
     }
     page_heading(page, "Average frame times over each other");
     chart_svg_overlay(page, "", traces, traced);
     chart_svg_traces(page, traces, traced);
     strings_free(&names);
     free(pens);
+    free(line_pens);
     free(traces);
 }

@@ -19,7 +19,7 @@ void test_system_add_note(struct test_system *system, size_t index, const char *
 {
     if (text != NULL && system->texts[index][0] == '\0')
         text_format(system->texts[index], sizeof system->texts[index], "%s", text);
-    system->differs[index] |= text != NULL && strcmp(text, system->texts[index]) != 0;
+    system->differs[index] |= text == NULL || strcmp(text, system->texts[index]) != 0;
 }
 
 void test_system_add(struct test_system *system, const struct snapshot *snapshot)

@@ -1,4 +1,4 @@
-/* The machine that some runs were made on, as far as their notes agree. */
+/* The machine that some runs were made on, as far as they all note the same. */
 #ifndef FRAMETAIL_OUTPUT_RUN_TEST_SYSTEM_H
 #define FRAMETAIL_OUTPUT_RUN_TEST_SYSTEM_H
 

@@ -226,6 +226,6 @@ void trend_report_page(struct page *page, const struct trend *trend)
     put_steps(page, trend, steps, count);
     put_notes(page, trend, steps, count, headline.text);
     put_levels(page, trend);
-    problems_put(page, &trend->warnings);
+    problems_put(page, &trend->warnings, PROBLEMS_IN_FULL_FEW);
     free(steps);
 }
