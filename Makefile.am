@@ -52,7 +52,8 @@ libframetail_a_SOURCES = \
 	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_names.c \
 	src/batch/bench_names.h src/batch/bench_plan.c src/batch/bench_plan.h \
 	src/batch/bench_runs.c src/batch/bench_runs.h src/batch/build_filter.c \
-	src/batch/build_filter.h src/batch/build_order.c src/batch/build_order.h \
+	src/batch/build_filter.h src/batch/build_finding.c src/batch/build_finding.h \
+	src/batch/build_order.c src/batch/build_order.h \
 	src/batch/exports.c src/batch/exports.h \
 	src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c src/batch/logs.h \
 	src/batch/name_filter.c src/batch/name_filter.h src/batch/review_filter.c \
@@ -70,7 +71,8 @@ libframetail_a_SOURCES = \
 	src/cmd/mark.c src/cmd/replay.c src/cmd/report.c src/cmd/run.c src/cmd/send.c \
 	src/cmd/trend.c \
 	src/cmd/watch.c \
-	src/compare/comparison.c src/compare/comparison.h src/compare/builds.c \
+	src/compare/comparison.c src/compare/comparison.h src/compare/build_games.c \
+	src/compare/build_games.h src/compare/builds.c \
 	src/compare/builds.h src/compare/layout_pattern.c \
 	src/compare/layout_pattern.h src/compare/levels.c src/compare/levels.h \
 	src/compare/likeness.c src/compare/likeness.h \
@@ -79,7 +81,8 @@ libframetail_a_SOURCES = \
 	src/compare/review_sorting.c src/compare/review_sorting.h src/compare/runs.c \
 	src/compare/runs.h src/compare/statistics.c \
 	src/compare/statistics.h src/compare/trend.c src/compare/trend.h src/compare/trend_gate.c \
-	src/compare/trend_gate.h src/compare/warnings.c src/core/bad_pacing.c \
+	src/compare/trend_gate.h src/compare/trend_notes.c src/compare/trend_notes.h \
+	src/compare/warnings.c src/core/bad_pacing.c \
 	src/core/bad_pacing.h \
 	src/core/bell.c src/core/bell.h src/core/cadence.c src/core/cadence.h \
 	src/core/clock_link.h src/core/figures.c src/core/figures.h src/core/frame.c \
@@ -295,10 +298,12 @@ unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc
 portable_unit_tests = \
 	tests/unit/test_bench_names tests/unit/test_bottleneck tests/unit/test_capture \
 	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \
-	tests/unit/test_completeness tests/unit/test_config tests/unit/test_doubtful_logs \
+	tests/unit/test_completeness tests/unit/test_config tests/unit/test_display \
+	tests/unit/test_doubtful_logs \
 	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_flags \
 	tests/unit/test_focus tests/unit/test_gate tests/unit/test_instrument \
-	tests/unit/test_layer_log tests/unit/test_likeness tests/unit/test_limit \
+	tests/unit/test_layer_log tests/unit/test_levels tests/unit/test_likeness \
+	tests/unit/test_limit \
 	tests/unit/test_machine_notes tests/unit/test_mark_effect tests/unit/test_marks \
 	tests/unit/test_options tests/unit/test_pacing tests/unit/test_past \
 	tests/unit/test_privacy tests/unit/test_properties tests/unit/test_reading_timeline \
@@ -309,8 +314,10 @@ portable_unit_tests = \
 	tests/unit/test_unit_doubt tests/unit/test_welch
 e2e_tests = \
 	tests/e2e/test_bench.py tests/e2e/test_bench_folder.py tests/e2e/test_calculators.py \
-	tests/e2e/test_causes.py tests/e2e/test_clock.py tests/e2e/test_columns.py \
-	tests/e2e/test_config.py tests/e2e/test_dashboard.py tests/e2e/test_export.py \
+	tests/e2e/test_causes.py tests/e2e/test_charts.py tests/e2e/test_clock.py \
+	tests/e2e/test_columns.py \
+	tests/e2e/test_config.py tests/e2e/test_dashboard.py tests/e2e/test_display.py \
+	tests/e2e/test_export.py \
 	tests/e2e/test_formats.py tests/e2e/test_gates.py tests/e2e/test_history.py \
 	tests/e2e/test_html_page.py tests/e2e/test_install.py tests/e2e/test_keeping.py \
 	tests/e2e/test_launch_logs.py tests/e2e/test_launches.py tests/e2e/test_layer.py \
@@ -318,11 +325,12 @@ e2e_tests = \
 	tests/e2e/test_manual.py tests/e2e/test_many_logs.py tests/e2e/test_marks.py \
 	tests/e2e/test_metrics.py tests/e2e/test_nvidia.py tests/e2e/test_one_run.py \
 	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
-	tests/e2e/test_proof.py tests/e2e/test_refusals.py tests/e2e/test_relay.py \
+	tests/e2e/test_proof.py tests/e2e/test_ranking.py tests/e2e/test_refusals.py \
+	tests/e2e/test_relay.py \
 	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
 	tests/e2e/test_run.py tests/e2e/test_second_monitor.py tests/e2e/test_sections.py \
 	tests/e2e/test_sides.py tests/e2e/test_sources.py tests/e2e/test_starting.py \
-	tests/e2e/test_stored.py
+	tests/e2e/test_stored.py tests/e2e/test_trend.py
 e2e_helpers = \
 	tests/e2e/harness.py tests/e2e/screens.py tests/e2e/tap.py
 
@@ -464,4 +472,4 @@ EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png te
 	$(layer_inputs) $(game_inputs) tests/layer/no_memory.c tests/layer/null_driver.c \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
 	tests/bench/evenings.py tests/bench/impact.py tests/bench/layer_cost.py tests/bench/live.py \
-	tests/bench/past.py tests/bench/reading.py tests/bench/shaders.py
+	tests/bench/past.py tests/bench/reading.py tests/bench/shaders.py tests/bench/trend.py

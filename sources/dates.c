@@ -8,6 +8,7 @@
 #include "sources/decode/clock_check.h"
 
 #define EPOCH "1970-01-01 00:00:00"
+#define DAY_LENGTH (sizeof "1970-01-01" - 1)
 
 int64_t date_wall_s(const char *text)
 {
@@ -37,12 +38,11 @@ int64_t date_wall_in_name_s(const char *name)
 
 int64_t date_of_note_s(const char *text)
 {
-    const size_t day_length = strlen("1970-01-01");
-    const char *zone = strlen(text) > day_length ? strpbrk(text + day_length, "Z+-") : NULL;
+    const char *zone = strlen(text) > DAY_LENGTH ? strpbrk(text + DAY_LENGTH, "Z+-") : NULL;
     const size_t length = MIN(zone != NULL ? (size_t)(zone - text) : strlen(text), strlen(EPOCH));
     char date[] = EPOCH;
 
-    if (length < day_length)
+    if (length < DAY_LENGTH)
         return 0;
     memcpy(date, text, length);
 
@@ -63,8 +63,15 @@ int64_t date_of_note_s(const char *text)
 
 int64_t date_of_name_s(const char *path)
 {
-    const int64_t wall_s = date_wall_in_name_s(text_base_name(path));
+    const char *name = text_base_name(path);
+    int64_t wall_s = date_wall_in_name_s(name);
+    char day[] = EPOCH;
 
+    for (size_t end = strlen(name); wall_s == 0 && end >= DAY_LENGTH; end--) {
+        memcpy(day, name + end - DAY_LENGTH, DAY_LENGTH);
+        if (day[4] == '-' && day[7] == '-' && !is_digit(name[end]))
+            wall_s = date_wall_s(day);
+    }
     return wall_s > 0 ? clock_date_of_wall(wall_s) : 0;
 }
 

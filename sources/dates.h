@@ -15,7 +15,7 @@ int64_t date_wall_in_name_s(const char *name);
 
 /* ISO 8601, in which the seconds or the whole time may be left out. */
 int64_t date_of_note_s(const char *text);
-/* That in the last name of a path. */
+/* That in the last name of a path, or failing that a day such as 2026-03-01. */
 int64_t date_of_name_s(const char *path);
 /* When a run was recorded. A file's own date tells only when it was copied, and is not used. */
 int64_t date_of_run_s(const struct snapshot *snapshot, const char *path);

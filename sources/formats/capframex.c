@@ -108,7 +108,8 @@ static struct arrays find_arrays(const json_t *object)
         run.until_displayed = json_object_get(data, "MsUntilDisplayed");
     }
     for (size_t i = 0; i < COUNT_OF(array_names); i++)
-        run.arrays[i] = json_object_get(data, array_names[i].name);
+        if (has_any(json_object_get(data, array_names[i].name)))
+            run.arrays[i] = json_object_get(data, array_names[i].name);
     json_object_foreach (sensors, key, sensor) {
         for (size_t i = 0; i < COUNT_OF(sensor_names); i++)
             if (run.sensors[i] == NULL &&
@@ -138,6 +139,9 @@ static struct frame frame_at(const struct arrays *run, size_t index, size_t sens
         frame.flags |= FRAME_GENERATED;
     for (size_t i = 0; ms > 0 && i < COUNT_OF(array_names); i++)
         frame_set(&frame, array_names[i].kind, number_at(run->arrays[i], index));
+    /* It has a 0 where PresentMon gave no error, for want of a display time. */
+    if (frame.flags & FRAME_DROPPED)
+        frame.known &= ~(1U << VALUE_ANIMATION_ERROR_MS);
     for (size_t i = 0; i < COUNT_OF(sensor_names); i++)
         if (!frame_has(&frame, sensor_names[i].kind))
             frame_set(&frame, sensor_names[i].kind, number_at(run->sensors[i], sensor_index));

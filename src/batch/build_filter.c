@@ -25,9 +25,12 @@ static void drop_warnings(struct messages *warnings, const char *build)
     warnings->count = kept;
 }
 
-static void filter_runs(struct build *build, const struct verdicts *games,
-                        const struct verdicts *sections)
+/* Returns how many runs it took out. */
+static size_t filter_runs(struct build *build, const struct verdicts *games,
+                          const struct verdicts *sections)
 {
+    const size_t before = build->run_count;
+
     for (size_t i = build->run_count; i-- > 0;) {
         struct build_run *run = &build->runs[i];
 
@@ -37,11 +40,38 @@ static void filter_runs(struct build *build, const struct verdicts *games,
         if (!stays(games, run->game))
             build_remove_run(build, i);
     }
+    return before - build->run_count;
 }
 
-bool build_filter_apply(const struct name_filter *filter, struct builds *builds,
-                        struct messages *warnings, struct error *error)
+/* A build that is left without runs lacks the games that were kept, if games are tested side by
+ * side. Otherwise it was another game's build. */
+static void filter_builds(struct builds *builds, const struct verdicts *games,
+                          const struct verdicts *sections, const bool *stays,
+                          struct messages *warnings)
 {
+    bool are_side_by_side = false;
+    char reason[REASON_SIZE];
+
+    for (size_t i = 0; i < builds->count; i++)
+        are_side_by_side |=
+            filter_runs(&builds->items[i], games, sections) > 0 && builds->items[i].run_count > 0;
+    for (size_t i = builds->count; i-- > 0;) {
+        struct build *build = &builds->items[i];
+
+        if (!stays[i] || (build->run_count == 0 && !are_side_by_side)) {
+            drop_warnings(warnings, build->name);
+            builds_remove(builds, i);
+        } else if (build->run_count == 0) {
+            text_format(reason, sizeof reason, "%s has no run of a game that is kept", build->name);
+            build_add_failure(build, build->name, "", reason);
+            build->runs[0].game = text_copy("");
+        }
+    }
+}
+
+bool build_filter_apply(const struct name_filter *filter, struct trend *trend, struct error *error)
+{
+    struct builds *builds = &trend->builds;
     struct name_sieve sieve = {.filter = filter};
     struct verdicts games = {0}, sections = {0}, names = {0};
     struct verdicts *const kinds[] = {&games, &sections, &names};
@@ -60,13 +90,12 @@ bool build_filter_apply(const struct name_filter *filter, struct builds *builds,
     }
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         kinds[i]->stays = name_sieve_apply(&sieve, &kinds[i]->names, NULL);
-    for (size_t i = builds->count; i-- > 0;) {
-        filter_runs(&builds->items[i], &games, &sections);
-        if (names.stays[i] && builds->items[i].run_count > 0)
-            continue;
-        drop_warnings(warnings, builds->items[i].name);
-        builds_remove(builds, i);
-    }
+    filter_builds(builds, &games, &sections, names.stays, &trend->warnings);
+    /* A section that is asked for by name is gated. */
+    for (size_t i = 0; i < sections.names.count; i++)
+        for (size_t k = 0; sections.names.items[i][0] != '\0' && k < filter->only.count; k++)
+            trend->terms.judges_each_section |=
+                pattern_takes(filter->only.items[k], sections.names.items[i]);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         strings_free(&kinds[i]->names);
         free(kinds[i]->stays);

@@ -3,11 +3,10 @@
 #define FRAMETAIL_BATCH_BUILD_FILTER_H
 
 #include "batch/name_filter.h"
-#include "compare/builds.h"
+#include "compare/trend.h"
 
 /* The games must be named. A build that goes takes its warnings along. False if a pattern matches
  * nothing. */
-bool build_filter_apply(const struct name_filter *filter, struct builds *builds,
-                        struct messages *warnings, struct error *error);
+bool build_filter_apply(const struct name_filter *filter, struct trend *trend, struct error *error);
 
 #endif

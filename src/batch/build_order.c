@@ -1,18 +1,29 @@
 #include "batch/build_order.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/file.h"
 #include "os/names.h"
 #include "sources/dates.h"
 
-int64_t build_order_guess_date_s(const char *path)
+static int64_t written_ns(const char *path)
 {
     struct file_status status;
 
-    if (date_of_name_s(path) > 0)
-        return date_of_name_s(path);
-    return file_status_of(path, &status) ? status.written_ns / NS_PER_S : 0;
+    return file_status_of(path, &status) ? status.written_ns : 0;
+}
+
+int64_t build_order_guess_date_s(const char *path)
+{
+    return date_of_name_s(path) > 0 ? date_of_name_s(path) : written_ns(path) / NS_PER_S;
+}
+
+bool build_names_are_numbered_alike(const char *a, const char *b)
+{
+    const size_t length = strcspn(a, "0123456789");
+
+    return strncmp(a, b, length) == 0 && is_digit(a[length]) && is_digit(b[length]);
 }
 
 static int by_name(const void *left, const void *right)
@@ -30,36 +41,98 @@ static int by_date(const void *left, const void *right)
                                   : by_name(a, b);
 }
 
+/* The first build whose name is not numbered like that of the one before it of the same game; or
+ * NULL. */
+static const struct build *find_unnumbered(const struct builds *builds)
+{
+    for (const struct build *build = builds->items; build < builds->items + builds->count;
+         build++) {
+        const struct build_run *run = build_first_run(build);
+
+        for (const struct build *before = build; run != NULL && before-- > builds->items;) {
+            if (build_first_run(before) == NULL ||
+                strcmp(build_first_run(before)->game, run->game) != 0)
+                continue;
+            if (!build_names_are_numbered_alike(before->name, build->name))
+                return build;
+            break;
+        }
+    }
+    return NULL;
+}
+
+/* Files that were copied have the dates of the copying, so these can confirm an order but give
+ * none. */
+static bool were_written_in_order(const struct builds *builds)
+{
+    const int64_t first_ns = written_ns(builds->items[0].runs[0].file);
+    int64_t latest_ns = first_ns;
+
+    for (size_t i = 1; i < builds->count; i++) {
+        const int64_t own_ns = written_ns(builds->items[i].runs[0].file);
+
+        if (own_ns < latest_ns)
+            return false;
+        latest_ns = own_ns;
+    }
+    return latest_ns > first_ns;
+}
+
+static void doubt_order(struct trend *trend, const char *reason, const struct build *build)
+{
+    text_format(trend->order_doubt, sizeof trend->order_doubt,
+                "it is not known which build is the newest: %s, such as %s", reason, build->name);
+    messages_add(&trend->warnings, "unordered-builds",
+                 "The builds are in the order of their names, but %s, such as %s. Number them, "
+                 "give each run a note Date, or --exclude what is no build.",
+                 reason, build->name);
+    messages_set_subject(&trend->warnings, trend->warnings.count - 1, "%s", build->name);
+}
+
+static void sort_by_date(struct trend *trend)
+{
+    struct builds *builds = &trend->builds;
+    const char *last_name = builds->items[builds->count - 1].name;
+    const bool are_numbered = find_unnumbered(builds) == NULL;
+
+    for (struct build *build = builds->items; build < builds->items + builds->count; build++)
+        if (build->date_s == 0)
+            build->date_s = build_order_guess_date_s(build->runs[0].file);
+    qsort(builds->items, builds->count, sizeof *builds->items, by_date);
+
+    const char *newest = builds->items[builds->count - 1].name;
+    if (!are_numbered || newest == last_name || !build_names_are_numbered_alike(newest, last_name))
+        return;
+    messages_add(&trend->warnings, "unordered-builds",
+                 "%s is taken for the newest build, since it was recorded after %s.", newest,
+                 last_name);
+    messages_set_subject(&trend->warnings, trend->warnings.count - 1, "%s", newest);
+}
+
 /* Where the names and the dates agree, a build that failed and has no date keeps its place by name.
  */
-void build_order_sort(struct builds *builds, struct messages *warnings)
+void build_order_sort(struct trend *trend)
 {
+    struct builds *builds = &trend->builds;
     const struct build *undated = NULL;
     int64_t latest_s = 0;
     bool do_agree = true;
 
-    if (builds->count == 0)
-        return;
+    ASSERT(builds->count > 0);
     qsort(builds->items, builds->count, sizeof *builds->items, by_name);
-    for (const struct build *build = builds->items; build < builds->items + builds->count;
-         build++) {
+    for (struct build *build = builds->items; build < builds->items + builds->count; build++) {
+        if (build->date_s == 0)
+            build->date_s = date_of_name_s(build->name);
         if (build->date_s == 0 && build_first_run(build) != NULL)
             undated = build;
         do_agree &= build->date_s == 0 || build->date_s >= latest_s;
         latest_s = MAX(latest_s, build->date_s);
     }
-    if (do_agree)
-        return;
-    if (undated != NULL) {
-        messages_add(warnings, "unordered-builds",
-                     "The builds are in the order of their names, since %s has no date; but the "
-                     "dates of others give another order.",
-                     undated->name);
-        messages_set_subject(warnings, warnings->count - 1, "%s", undated->name);
-        return;
-    }
-    for (struct build *build = builds->items; build < builds->items + builds->count; build++)
-        if (build->date_s == 0)
-            build->date_s = build_order_guess_date_s(build->runs[0].file);
-    qsort(builds->items, builds->count, sizeof *builds->items, by_date);
+    if (undated == NULL && !do_agree)
+        sort_by_date(trend);
+    else if (!do_agree)
+        doubt_order(trend, "their dates give another order and some have none", undated);
+    else if (undated != NULL && find_unnumbered(builds) != NULL && !were_written_in_order(builds))
+        doubt_order(trend, "some have neither a date nor a number like the others",
+                    find_unnumbered(builds));
 }

@@ -1,4 +1,4 @@
-/* Finding the builds that a command line names, reading their runs, and putting them in order. */
+/* Reading the runs of the builds that a command line names, and putting the builds in order. */
 #ifndef FRAMETAIL_BATCH_TREND_READING_H
 #define FRAMETAIL_BATCH_TREND_READING_H
 

@@ -5,7 +5,6 @@
 
 #include "compare/likeness.h"
 #include "compare/review_parts.h"
-#include "core/run/process_name.h"
 
 struct build *builds_named(struct builds *builds, const char *name)
 {
@@ -21,12 +20,12 @@ struct build *builds_named(struct builds *builds, const char *name)
     return &builds->items[builds->count++];
 }
 
-static struct build_run *add_run(struct build *build, const char *file, const char *folder,
+static struct build_run *add_run(struct build *build, const char *file, const char *place,
                                  const char *program, const char *flaw, const char *doubt)
 {
     build->runs = memory_resize(build->runs, build->run_count + 1, sizeof *build->runs);
     build->runs[build->run_count] = (struct build_run){.file = text_copy(file),
-                                                       .folder = text_copy(folder),
+                                                       .place = text_copy(place),
                                                        .program = text_copy(program),
                                                        .flaw = text_copy(flaw),
                                                        .doubt = text_copy(doubt)};
@@ -82,12 +81,12 @@ static void add_notes(struct build_run *run, const struct snapshot *snapshot)
     }
 }
 
-void build_add_run(struct build *build, const struct recorded_run *recorded, const char *folder,
+void build_add_run(struct build *build, const struct recorded_run *recorded, const char *place,
                    const struct comparison_terms *terms, const struct gate *limits)
 {
     const struct snapshot *snapshot = &recorded->snapshot;
     const char *program = likeness_program_of(snapshot);
-    struct build_run *run = add_run(build, recorded->name, folder, program != NULL ? program : "",
+    struct build_run *run = add_run(build, recorded->name, place, program != NULL ? program : "",
                                     gate_judge_whole(snapshot).reason, recorded->doubt);
 
     if (recorded->date_s > 0 && (build->date_s == 0 || recorded->date_s < build->date_s))
@@ -111,10 +110,9 @@ void build_add_run(struct build *build, const struct recorded_run *recorded, con
                                     sizeof *run->findings);
 }
 
-void build_add_failure(struct build *build, const char *file, const char *folder,
-                       const char *reason)
+void build_add_failure(struct build *build, const char *file, const char *place, const char *reason)
 {
-    add_run(build, file, folder, "", reason, "")->is_left_out = true;
+    add_run(build, file, place, "", reason, "")->is_left_out = true;
 }
 
 const struct build_run *build_first_run(const struct build *build)
@@ -133,83 +131,6 @@ const char *build_run_note(const struct build_run *run, const char *key)
     return NULL;
 }
 
-/* Names as they first occur, and whether each is in several builds. */
-struct census {
-    struct strings names;
-    struct tenure {
-        size_t first_build;
-        bool recurs;
-        const char *first_program; /* of a folder */
-    } * tenures;
-    size_t capacity;
-    bool has_recurring;
-};
-
-static size_t census_add(struct census *census, const char *name, size_t build,
-                         bool (*is_same)(const char *a, const char *b))
-{
-    size_t index = 0;
-
-    while (index < census->names.count && !is_same(census->names.items[index], name))
-        index++;
-    if (index == census->names.count) {
-        census->tenures =
-            memory_grow(census->tenures, index, &census->capacity, sizeof *census->tenures);
-        census->tenures[index] = (struct tenure){.first_build = build};
-        strings_add(&census->names, name);
-    }
-    ASSERT(census->tenures != NULL);
-    census->tenures[index].recurs |= census->tenures[index].first_build != build;
-    census->has_recurring |= census->tenures[index].recurs && name[0] != '\0';
-    return index;
-}
-
-static bool is_same_folder(const char *a, const char *b)
-{
-    return span_equals_ignoring_case(span_of(a), b);
-}
-
-/* A program that has another name in each build is one game. */
-static void name_game(struct build_run *run, size_t build, struct census *folders,
-                      struct census *programs)
-{
-    const size_t folder = census_add(folders, run->folder, build, is_same_folder);
-    const size_t program = census_add(programs, run->program, build, process_name_is);
-    const char *program_name = programs->has_recurring ? programs->names.items[program] : "";
-    struct tenure *place = &folders->tenures[folder];
-    char name[RUN_NAME_SIZE];
-
-    if (place->first_program == NULL && run->part_count > 0)
-        place->first_program = program_name;
-    if (!place->recurs || run->folder[0] == '\0')
-        text_format(name, sizeof name, "%s", program_name);
-    else if (run->part_count == 0 || strcmp(place->first_program, program_name) == 0)
-        text_format(name, sizeof name, "%s", folders->names.items[folder]);
-    else
-        text_format(name, sizeof name, "%s (%s)", folders->names.items[folder],
-                    program_name[0] != '\0' ? program_name : "unnamed");
-    run->game = text_copy(name);
-}
-
-void builds_name_games(struct builds *builds)
-{
-    struct census folders = {0}, programs = {0};
-
-    for (size_t i = 0; i < builds->count; i++) {
-        for (size_t k = 0; k < builds->items[i].run_count; k++) {
-            census_add(&folders, builds->items[i].runs[k].folder, i, is_same_folder);
-            census_add(&programs, builds->items[i].runs[k].program, i, process_name_is);
-        }
-    }
-    for (size_t i = 0; i < builds->count; i++)
-        for (size_t k = 0; k < builds->items[i].run_count; k++)
-            name_game(&builds->items[i].runs[k], i, &folders, &programs);
-    strings_free(&folders.names);
-    strings_free(&programs.names);
-    free(folders.tenures);
-    free(programs.tenures);
-}
-
 static void close_gap(void *items, size_t *count, size_t index, size_t size)
 {
     ASSERT(index < *count);
@@ -226,8 +147,8 @@ void build_run_remove_part(struct build_run *run, size_t index)
 void build_remove_run(struct build *build, size_t index)
 {
     struct build_run *run = &build->runs[index];
-    void *const blocks[] = {run->file, run->folder, run->program,  run->game,
-                            run->flaw, run->doubt,  run->findings, run->parts};
+    void *const blocks[] = {run->file, run->place, run->program,  run->game,
+                            run->flaw, run->doubt, run->findings, run->parts};
 
     while (run->part_count > 0)
         build_run_remove_part(run, run->part_count - 1);

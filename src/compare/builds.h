@@ -19,9 +19,9 @@ struct run_part_figures {
 /* A log that could not be read is a run without parts. Every text is its own, and may be empty. */
 struct build_run {
     char *file;
-    char *folder; /* under that of its build */
+    char *place; /* its path under its build's, without the ending */
     char *program;
-    char *game;           /* once builds_name_games has been called */
+    char *game;           /* once build_games_name has been called */
     char *flaw;           /* why it is not whole */
     char *doubt;          /* why it is no evidence for the gated metrics */
     bool is_left_out;     /* of the figures, for its flaw */
@@ -51,18 +51,15 @@ struct builds {
 /* The build of this name, which is added if it is new. It moves when another is added. */
 struct build *builds_named(struct builds *builds, const char *name);
 /* The options of the run must have kept sections. */
-void build_add_run(struct build *build, const struct recorded_run *run, const char *folder,
+void build_add_run(struct build *build, const struct recorded_run *run, const char *place,
                    const struct comparison_terms *terms, const struct gate *limits);
-void build_add_failure(struct build *build, const char *file, const char *folder,
+void build_add_failure(struct build *build, const char *file, const char *place,
                        const char *reason);
 /* The first run that has figures, or NULL. */
 const struct build_run *build_first_run(const struct build *build);
 /* The text of a run's note, or NULL. */
 const char *build_run_note(const struct build_run *run, const char *key);
 
-/* A run's game is the folder that it lies in, if several builds have that folder, and its program.
- */
-void builds_name_games(struct builds *builds);
 /* Each of these frees what it removes. */
 void builds_remove(struct builds *builds, size_t index);
 void build_remove_run(struct build *build, size_t index);

@@ -34,10 +34,15 @@ struct search {
     struct random random;
 };
 
+static double median_in(const struct search *search, const double *values, size_t first, size_t end)
+{
+    memcpy(search->scratch, values + first, (end - first) * sizeof *values);
+    return median_of(search->scratch, end - first);
+}
+
 static double median_between(const struct search *search, size_t first, size_t end)
 {
-    memcpy(search->scratch, search->values + first, (end - first) * sizeof *search->values);
-    return median_of(search->scratch, end - first);
+    return median_in(search, search->values, first, end);
 }
 
 static bool differ_enough(const struct search *search, double a, double b)
@@ -188,12 +193,28 @@ static bool is_plain_step(const struct search *search, size_t first, size_t at, 
     return after - before > PLAIN_STEP_NOISES * search->noise;
 }
 
+/* The sides must differ with and without their bad nights. And a side has not its least number of
+ * builds if it only has them through one that belongs to the other side. */
+static bool are_two_levels(const struct search *search, size_t first, size_t at, size_t end)
+{
+    const double before = median_in(search, search->cleaned, first, at),
+                 after = median_in(search, search->cleaned, at, end);
+    const double middle = (before + after) / 2;
+
+    if ((at - first == LEVEL_LEAST_BUILDS &&
+         (search->values[at - 1] > middle) != (before > middle)) ||
+        (end - at == LEVEL_LEAST_BUILDS && (search->values[at] > middle) != (after > middle)))
+        return false;
+    return differ_enough(search, before, after) &&
+           differ_enough(search, median_between(search, first, at),
+                         median_between(search, at, end));
+}
+
 static bool try_split(struct search *search, size_t first, size_t end)
 {
     const struct cut cut = find_cut(search, first, end, best_split);
 
-    if (cut.first == first || !differ_enough(search, median_between(search, first, cut.first),
-                                             median_between(search, cut.first, end)))
+    if (cut.first == first || !are_two_levels(search, first, cut.first, end))
         return false;
 
     const double most_p = is_plain_step(search, first, cut.first, end) ? 1 : search->terms.most_p;

@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "compare/trend_gate.h"
+#include "compare/trend_notes.h"
 
 #define ABORTED_SHARE 0.5 /* of the usual length */
 #define USUAL_LENGTH_RUNS 9
-#define NOTE_REACH_BUILDS 2 /* a small step is often placed a build or two off */
+#define USUAL_LENGTH_LEAST_RUNS 3
 
 /* A game's runs that have figures, oldest first. */
 struct game_runs {
@@ -38,20 +39,28 @@ static struct game_runs runs_of_game(const struct trend *trend, const char *game
     return own;
 }
 
-/* The usual length is that of its neighbours, since a test may be made longer or shorter for good.
- */
-static void find_aborted(const struct game_runs *game, size_t index)
+/* That of the whole runs before it, back to the accepted build. The first few go by those after
+ * them too. */
+static double usual_length_s(const struct trend *trend, const struct game_runs *game, size_t index)
 {
-    const size_t span = MIN(USUAL_LENGTH_RUNS, game->count);
-    const size_t first = MIN(index - MIN(index, span / 2), game->count - span);
-    struct build_run *run = game->runs[index];
+    const size_t since = game->builds[index] >= trend->accepted ? trend->accepted : 0;
     double lengths_s[USUAL_LENGTH_RUNS];
+    size_t count = 0;
+
+    for (size_t i = index; i-- > 0 && game->builds[i] >= since && count < USUAL_LENGTH_RUNS;)
+        if (game->runs[i]->flaw[0] == '\0')
+            lengths_s[count++] = game->runs[i]->duration_s;
+    for (size_t i = index; i < game->count && count < USUAL_LENGTH_LEAST_RUNS; i++)
+        lengths_s[count++] = game->runs[i]->duration_s;
+    return median_of(lengths_s, count);
+}
+
+static void find_aborted(const struct trend *trend, const struct game_runs *game, size_t index)
+{
+    const double usual_s = usual_length_s(trend, game, index);
+    struct build_run *run = game->runs[index];
     char flaw[REASON_SIZE];
 
-    for (size_t i = 0; i < span; i++)
-        lengths_s[i] = game->runs[first + i]->duration_s;
-
-    const double usual_s = median_of(lengths_s, span);
     if (run->flaw[0] != '\0' || run->duration_s >= ABORTED_SHARE * usual_s)
         return;
     text_format(flaw, sizeof flaw, "it lasts %.1f s, where %.1f s is usual", run->duration_s,
@@ -66,7 +75,7 @@ static void leave_flawed_runs_out(struct trend *trend, const struct game_runs *g
     size_t flawed = 0;
 
     for (size_t i = 0; i < game->count; i++) {
-        find_aborted(game, i);
+        find_aborted(trend, game, i);
         flawed += game->runs[i]->flaw[0] != '\0';
     }
     for (size_t i = 0; i < game->count; i++) {
@@ -76,7 +85,7 @@ static void leave_flawed_runs_out(struct trend *trend, const struct game_runs *g
             continue;
         run->is_left_out = 2 * flawed <= game->count;
         messages_add(&trend->warnings, run->is_left_out ? "partial-run" : "unfinished",
-                     "%s is %s: %s.", run->file,
+                     "%s: %s is %s: %s.", trend->builds.items[game->builds[i]].name, run->file,
                      run->is_left_out ? "left out, since it is not whole"
                                       : "not whole, like most, and is kept",
                      run->flaw);
@@ -228,6 +237,7 @@ void trend_judge(struct trend *trend)
         ASSERT(trend->series[i].track_count > 0 &&
                trend->series[i].tracks[0].slot == METRIC_AVG_FPS);
     }
+    trend_warn_of_notes(trend);
     trend_gate_judge(trend);
 }
 
@@ -275,62 +285,6 @@ double track_noise_pct(const struct track *track)
     if (!track->terms.can_be_zero)
         return 100 * track->levels.noise;
     return level > 0 ? 100 * track->levels.noise / level : NAN;
-}
-
-static bool differ(const char *a, const char *b)
-{
-    return a == NULL || b == NULL ? a != b : strcmp(a, b) != 0;
-}
-
-static bool is_routine(const struct track *track, const char *key)
-{
-    size_t changes = 0;
-
-    for (size_t i = 1; i < track->count; i++)
-        changes += differ(build_run_note(track->points[i - 1]->run, key),
-                          build_run_note(track->points[i]->run, key));
-    return 2 * changes >= track->count;
-}
-
-/* Add the notes that differ between one build of a track and the one before it. */
-static size_t add_note_changes(const struct trend *trend, const struct track *track, size_t index,
-                               bool with_routine, struct note_change changes[NOTE_CHANGES_MAX],
-                               size_t count)
-{
-    const struct build_run *const runs[] = {track->points[index]->run,
-                                            track->points[index - 1]->run};
-
-    for (size_t side = 0; side < COUNT_OF(runs); side++) {
-        for (size_t i = 0; i < runs[side]->notes.count && count < NOTE_CHANGES_MAX; i += 2) {
-            const char *key = runs[side]->notes.items[i];
-            struct note_change change = {key, build_run_note(runs[1], key),
-                                         build_run_note(runs[0], key), track->points[index]->build,
-                                         false};
-
-            if (!differ(change.before, change.after) || (side == 1 && change.after != NULL) ||
-                span_equals_ignoring_case(span_of(key), DATE_NOTE) ||
-                (trend->terms.varied_note != NULL &&
-                 span_equals_ignoring_case(span_of(key), trend->terms.varied_note)))
-                continue;
-            change.is_routine = is_routine(track, key);
-            if (with_routine || !change.is_routine)
-                changes[count++] = change;
-        }
-    }
-    return count;
-}
-
-size_t step_find_notes(const struct trend *trend, struct step step,
-                       struct note_change changes[NOTE_CHANGES_MAX])
-{
-    const size_t at = step_level(step)->first;
-    size_t count = add_note_changes(trend, step.track, at, true, changes, 0);
-
-    for (size_t index = MAX(at, NOTE_REACH_BUILDS + 1) - NOTE_REACH_BUILDS;
-         index <= at + NOTE_REACH_BUILDS && index < step.track->count; index++)
-        if (index != at)
-            count = add_note_changes(trend, step.track, index, false, changes, count);
-    return count;
 }
 
 void trend_free(struct trend *trend)

@@ -59,6 +59,7 @@ struct trend {
     struct builds builds;   /* oldest first, with their games named */
     size_t accepted;        /* the build with which a new level begins; or 0 */
     char lack[REASON_SIZE]; /* why a run that may be the newest is not among them, or empty */
+    char order_doubt[REASON_SIZE]; /* why the last build may not be the newest, or empty */
     struct messages warnings;
 
     struct trend_series *series;
@@ -122,18 +123,5 @@ static inline double track_level_at(const struct track *track, size_t index)
 
 /* As a percentage of the latest level. */
 double track_noise_pct(const struct track *track);
-
-#define NOTE_CHANGES_MAX 16
-
-struct note_change {
-    const char *key, *before, *after; /* a value is NULL where the note is missing */
-    size_t build;
-    bool is_routine; /* it changes in most builds, as a commit does */
-};
-
-/* The notes that changed at a step, and then any that seldom do and changed within two builds of
- * it. Returns how many. */
-size_t step_find_notes(const struct trend *trend, struct step step,
-                       struct note_change changes[NOTE_CHANGES_MAX]);
 
 #endif

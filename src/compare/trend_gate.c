@@ -60,13 +60,24 @@ static bool is_gated(const struct trend *trend, const struct trend_series *serie
            !has_series_of_builds(trend);
 }
 
+/* Where games take turns, one that has missed its turn. */
+static bool is_overdue(const struct trend *trend, const struct trend_series *series)
+{
+    size_t longest_wait = 0;
+
+    for (size_t i = 1; i < series->count; i++)
+        longest_wait = MAX(longest_wait, series->points[i].build - series->points[i - 1].build);
+    return longest_wait > 1 &&
+           series->points[series->count - 1].build + longest_wait < trend->builds.count;
+}
+
 /* Why the newest build is no evidence for a series. False if it is. */
 static bool find_doubt(const struct trend *trend, const struct trend_series *series, size_t newest,
                        bool with_metrics, char reason[REASON_SIZE])
 {
     const struct build *build = &trend->builds.items[newest];
 
-    reason[0] = '\0';
+    text_format(reason, REASON_SIZE, "%s", trend->order_doubt);
     for (const struct build_run *run = build->runs;
          reason[0] == '\0' && run < build->runs + build->run_count; run++) {
         const bool is_own = is_of_game(run, series->game) || build_first_run(build) == NULL;
@@ -82,6 +93,8 @@ static bool find_doubt(const struct trend *trend, const struct trend_series *ser
     if (reason[0] == '\0' && series->points[series->count - 1].build != newest)
         text_format(reason, REASON_SIZE, "the build lacks this %s; --exclude retires one",
                     series->kind == FRAMES_SECTION ? "section" : "game");
+    if (reason[0] == '\0' && is_overdue(trend, series))
+        text_format(reason, REASON_SIZE, "the other games have run since; --exclude retires one");
     return reason[0] != '\0';
 }
 
@@ -115,20 +128,32 @@ static const char *find_unlikeness(const struct build_run *a, const struct build
     return NULL;
 }
 
-/* In what the newest build is unlike most of the latest builds of its level; or NULL. */
-static const char *find_unlikeness_to_level(const struct track *track, const struct level *level)
+/* In what a run is unlike most of the latest builds of the level; or NULL. */
+static const char *find_unlikeness_to_level(const struct track *track, const struct level *level,
+                                            const struct build_run *run)
 {
     const size_t end = track->count - 1, first = MAX(level->first, end - MIN(end, LIKENESS_BUILDS));
     const char *way = NULL;
     size_t unlike = 0;
 
     for (size_t i = first; i < end; i++) {
-        const char *own = find_unlikeness(track->points[i]->run, track->points[end]->run);
+        const char *own = find_unlikeness(track->points[i]->run, run);
 
         way = own != NULL ? own : way;
         unlike += own != NULL;
     }
     return 2 * unlike > end - first ? way : NULL;
+}
+
+static const char *find_unlike_run(const struct trend *trend, const struct trend_finding *finding)
+{
+    const struct build *build = &trend->builds.items[finding->build];
+    const char *way = NULL;
+
+    for (size_t i = 0; way == NULL && i < build->run_count; i++)
+        if (build->runs[i].part_count > 0 && is_of_game(&build->runs[i], finding->series->game))
+            way = find_unlikeness_to_level(finding->track, &finding->check.level, &build->runs[i]);
+    return way;
 }
 
 static void check_level(const struct trend *trend, struct trend_finding *finding)
@@ -138,10 +163,12 @@ static void check_level(const struct trend *trend, struct trend_finding *finding
     if (track == NULL || track->points[track->count - 1]->build != finding->build) {
         text_format(finding->reason, sizeof finding->reason, "%s",
                     metric_row(terms_metric(&trend->terms, finding->slot))->why_unknown);
-    } else if (trend->accepted > 0 && track->terms.accepted == track->count - 1 &&
-               track->count > 1) {
+    } else if (trend->accepted > 0 && finding->build == trend->accepted) {
         finding->status = STATUS_OK;
         text_format(finding->reason, sizeof finding->reason, "accepted as a new level");
+    } else if (track->terms.accepted > 0 && track->terms.accepted == track->count - 1) {
+        text_format(finding->reason, sizeof finding->reason,
+                    "the accepted build has no figure to hold it against");
     } else if (track->count <= HISTORY_LEAST_BUILDS) {
         text_format(
             finding->reason, sizeof finding->reason,
@@ -152,7 +179,7 @@ static void check_level(const struct trend *trend, struct trend_finding *finding
         finding->check = levels_check_newest(track->values, track->count, track->terms,
                                              trend->terms.allowed_pct);
 
-        const char *way = find_unlikeness_to_level(track, &finding->check.level);
+        const char *way = find_unlike_run(trend, finding);
         finding->status = way != NULL ? STATUS_INCONCLUSIVE : finding->check.status;
         if (way != NULL)
             text_format(finding->reason, sizeof finding->reason,

@@ -24,6 +24,7 @@ from live import Screen, Usage, measure_live, peak_resident_mib
 from past import bench_past
 from reading import bench_cores, bench_instructions, bench_report
 from shaders import bench_shaders
+from trend import bench_steps, bench_trend
 
 LIVE_S = 15
 FILL_S = 31
@@ -243,6 +244,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "report": bench_report,
     "instructions": bench_instructions,
     "cores": bench_cores,
+    "steps": bench_steps,
+    "trend": bench_trend,
     "evenings": bench_evenings,
     "long": bench_long,
     "impact": bench_impact,

@@ -110,6 +110,7 @@ int main(void)
     count_steps("  8 builds", (struct scenario){.count = 8}, "");
     count_steps("  3% noise", (struct scenario){.count = BUILDS, .noise_share = 0.03}, "");
     count_steps("  2% drift", (struct scenario){.count = BUILDS, .drift_pct = 2}, "");
+    count_steps("  4% drift", (struct scenario){.count = BUILDS, .drift_pct = 4}, "");
     count_hitch_alarms("  hitch time, 0.5 a night", 0.5);
     count_hitch_alarms("  hitch time, 3 a night", 3);
     count_steps("3% step found after 3 builds", step_after(3, -3), "");

@@ -56,6 +56,24 @@ def jittery(count, ms, seed=1):
     return [ms * generator.gauss(1, 0.05) for _ in range(count)]
 
 
+def lasting(seconds, fps, seed=1):
+    return jittery(round(seconds * fps), 1000 / fps, seed)
+
+
+def recording(frames_ms, process="Game.exe", notes=None, **columns):
+    """A column is one value for every frame, or a list with one for each."""
+    cells = [value if isinstance(value, list) else [value] * len(frames_ms) for value in columns.values()]
+    lines = ["#frametail-recording,1", ",".join(["process", "presented_ms", *columns])]
+    lines += [f"#note,{key},{text},*" for key, text in (notes or {}).items()]
+    lines += [",".join([process, f"{ms:.4f}", *map(str, rest)]) for ms, *rest in zip(frames_ms, *cells)]
+    return "\n".join(lines) + "\n"
+
+
+def words(text):
+    """As one line, however it was wrapped."""
+    return " ".join(text.split())
+
+
 def frames_of(log):
     series = log["series"][log["basis"]] if log["basis"] else None
     return series["frames"] if series else 0

@@ -75,6 +75,18 @@ class StandIn(Case):
             [("us=8000", "avg_fps at most 1% worse")],
         )
 
+    def test_a_limit_is_for_every_configuration_but_the_baseline_and_repeats_no_run(self):
+        text = self.frametail(*self.bench, "--min", "avg_fps=130", "--charts", "charts", status=1).stdout
+        self.assertRegex(text, r"\nfail: avg_fps >= 130, measured 12\d[^[]*\[us=8000\]\n$")
+        self.assertEqual((len(self.order()), (self.dir / "charts/avg-fps.svg").exists()), (4, True))
+        self.assertIn("avg-fps.svg: it already exists", self.refusal(*self.bench, "--out", "new", "--charts", "charts"))
+        self.assertEqual(len(self.order()), 4)
+        self.frametail(*self.bench, "--out", "new", "--min", "avg_fps=110")
+        self.frametail(
+            *self.bench[:-3], "./game 10000", "--out", "one", "--min", "avg_fps=110", "--junit", "j", status=1
+        )
+        self.assertIn("<failure", (self.dir / "j").read_text())
+
     def test_ignored_signals_stay_harmless(self):
         """As under nohup, and under a parent that ignores its children."""
 
@@ -241,6 +253,7 @@ class Reports(Case):
         )
         self.assertIn("0.500 frames per joule", self.frametail("report", logs[0]).stdout)
         self.assertRegex(
-            self.frametail("report", *logs, "--html", "out.html").stdout, r"\nGame 29 +PC 40.0 +200.0 +\? +0.500 +0.0\n"
+            self.frametail("report", *logs, "--html", "out.html").stdout,
+            r"\nGame 29 +200.0 +0.500 +0.0 +40.0 \(40.0; \d+\)\n",
         )
         self.assertEqual((self.dir / "out.html").read_text().count('aria-label="Frame time over time"'), 30)

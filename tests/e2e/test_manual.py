@@ -223,20 +223,23 @@ class Manual(Case):
             client.sendall(b"GET /metrics HTTP/1.0\r\n\r\n")
             names = set(re.findall(r"# TYPE frametail_(\w+)", client.makefile().read()))
         self.assertGreater(len(names), 20)
-        self.assertEqual(names - literal_words(between(FORMATS, ".Sh PROMETHEUS", ".Sh ")), set())
         for number in range(4):
             self.write(f"{number}.csv", HEADER + rows(jittery(2000, 10, number)))
+        finished = self.frametail("report", "0.csv", "--prometheus", "--percentile", "95", "--min", "avg_fps=1").stdout
+        names |= set(re.findall(r"# TYPE frametail_(\w+)", finished))
+        self.assertEqual(names - literal_words(between(FORMATS, ".Sh PROMETHEUS", ".Sh ")), set())
         printed = [
             watcher.stop(),
             self.json("report", "0.csv", "--min", "avg_fps=1"),
             self.json("compare", "0.csv", "1.csv", "--vs", "2.csv", "3.csv"),
+            self.json("trend", "0.csv", "1.csv", "--min", "avg_fps=1", "--fail-if-worse", "3%", "--accept", "1"),
             self.json("calc", "144fps"),
             self.json("calc", "30fps", "60fps"),
         ]
         documented = literal_words(between(FORMATS, ".Sh JSON", ".Sh ")) | literal_words(
             between(FORMATS, ".It The readings", ".El")
         )
-        self.assertEqual({key for key in keys(printed) if not key[0].isdigit()} - documented, set())
+        self.assertEqual({key for key in keys(printed) if not key[0].isdigit() and " " not in key} - documented, set())
 
     def test_usage_mistakes_get_status_2(self):
         for arguments, named in (

@@ -79,7 +79,7 @@ class Likeness(Sides):
         self.gate(*review, status=0)
         self.side("all/Two/next", 8, program="Other.exe")
         self.assertRegex(self.gate(*review, status=4), r"pass: .* inconclusive: .*another program was set aside \[next")
-        self.assertIn("not-comparable", codes(self.json("compare", *review, *GATE, status=4)))
+        self.assertIn("other-program", codes(self.json("compare", *review, *GATE, status=4)))
         self.gate(*review, "--changed", "program", status=0)
 
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/trend_notes.h"
 #include "output/trend/wording.h"
 
 static json_t *name_of(const struct trend *trend, size_t build)

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/trend_notes.h"
+
 #define NOTES_NAMED 3
 
 struct sentence trend_words_build(const struct trend *trend, size_t build)

@@ -1,0 +1,134 @@
+/* What reaches the screen: medians of latency, bad pacing, and changes of present mode. */
+#include <stdlib.h>
+
+#include "core/metric.h"
+#include "tests/unit/support.h"
+
+static void a_median_is_near_the_exact_one_however_its_tally_was_joined(void **state)
+{
+    struct random random = {1};
+
+    (void)state;
+    for (size_t count = 1; count < 3000; count = count * 3 / 2 + 1) {
+        struct median_tally whole = {0}, parts[2] = {0};
+        double *ms = memory_new(count, sizeof *ms);
+
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t thousandths =
+                (uint32_t)(1000 * exp(random_normal(&random, 3.5, count % 2 == 0 ? 0.05 : 1)));
+
+            ms[i] = thousandths / 1000.0;
+            median_tally_add(&whole, thousandths);
+            median_tally_add(&parts[i % 2], thousandths);
+        }
+        median_tally_merge(&parts[1], &parts[0]);
+        assert_near(median_tally_ms(&whole) / median_of(ms, count), 1, 0.01);
+        assert_near(median_tally_ms(&parts[1]), median_tally_ms(&whole), 0);
+        free(whole.buckets);
+        free(parts[0].buckets);
+        free(parts[1].buckets);
+        free(ms);
+    }
+    assert_true(isnan(median_tally_ms(&(struct median_tally){0})));
+}
+
+/* Of 1,000 frames at a cap, so many are early by so much and as many late, all with some scatter.
+ */
+static struct bad_pacing pacing_of(enum verdict verdict, double cap_fps, int early, double by_ms,
+                                   double scatter_ms)
+{
+    struct histogram *histogram = memory_new(1, sizeof *histogram);
+    struct random random = {2};
+
+    for (int i = 0; i < 1000; i++) {
+        const double off_ms = i < 2 * early ? by_ms * (i % 2 * 2 - 1) : 0;
+
+        histogram_add(
+            histogram,
+            interval_from_ms(fmax(random_normal(&random, 1000 / cap_fps + off_ms, scatter_ms), 1)));
+    }
+
+    const struct bad_pacing pacing =
+        bad_pacing_of(histogram, &(struct evidence){.verdict = verdict, .rate_fps = cap_fps});
+    histogram_delete(histogram);
+    return pacing;
+}
+
+static void frames_that_are_whole_refreshes_off_give_the_refresh_rate(void **state)
+{
+    static const double rates[][2] = {{30, 60}, {40, 120}, {30, 120}, {60, 120}, {45, 90}};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        const struct bad_pacing pacing =
+            pacing_of(VERDICT_CAPPED, rates[i][0], 50, 1000 / rates[i][1], 0.2);
+
+        assert_near(pacing.refresh_hz, rates[i][1], 1e-9);
+        assert_near(pacing.early_share, 0.05, 1e-9);
+        assert_near(pacing.late_share, 0.05, 1e-9);
+    }
+}
+
+static void scatter_a_few_frames_and_an_uncapped_game_are_no_bad_pacing(void **state)
+{
+    (void)state;
+    assert_near(pacing_of(VERDICT_CAPPED, 30, 0, 0, 6).refresh_hz, 0, 0);
+    assert_near(pacing_of(VERDICT_CAPPED, 30, 7, 1000 / 60.0, 0.2).refresh_hz, 0, 0);
+    assert_near(pacing_of(VERDICT_GPU, 30, 50, 1000 / 60.0, 0.2).refresh_hz, 0, 0);
+}
+
+static void add_in_mode(struct monitor *monitor, size_t count, enum present_mode mode)
+{
+    struct frame frame = frame_of(10, NAN);
+
+    frame.mode = (uint8_t)mode;
+    for (size_t i = 0; i < count; i++)
+        add_frame(monitor, frame);
+}
+
+static void a_mode_that_lasts_is_a_change_and_a_flicker_is_only_a_share(void **state)
+{
+    struct monitor *monitor = new_monitor();
+    struct mode_change changes[PICTURE_CHANGES_MAX];
+    struct mode_share shares[MODE_COUNT];
+
+    (void)state;
+    add_in_mode(monitor, 300, MODE_INDEPENDENT_FLIP);
+    add_in_mode(monitor, 10, MODE_OTHER);
+    add_in_mode(monitor, 90, MODE_INDEPENDENT_FLIP);
+    add_in_mode(monitor, 600, MODE_COMPOSED_FLIP);
+
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_int_equal(snapshot_mode_changes(&snapshot, changes), 1);
+    assert_int_equal(changes[0].at_ns, 4 * NS_PER_S);
+    assert_string_equal(changes[0].from, "Hardware: Independent Flip");
+    assert_string_equal(changes[0].to, "Composed: Flip");
+    assert_int_equal(snapshot_mode_shares(&snapshot, shares), 3);
+    assert_near(shares[0].share, 0.6, 1e-9);
+    assert_string_equal(shares[2].name, "Other");
+    assert_near(shares[2].share, 0.01, 1e-9);
+    monitor_free(monitor);
+}
+
+static void the_live_window_knows_bad_pacing_too(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    for (int i = 0; i < 40; i++) {
+        add_frames(monitor, 1, 25);
+        add_frames(monitor, 1, 25 / 3.0);
+        add_frames(monitor, 58, 50 / 3.0);
+    }
+
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_near(snapshot.window.bad_pacing.refresh_hz, 120, 0.5);
+    assert_int_equal(figures_feel(&snapshot.window), FEEL_UNEVEN);
+    monitor_free(monitor);
+}
+
+RUN_TESTS(cmocka_unit_test(a_median_is_near_the_exact_one_however_its_tally_was_joined),
+          cmocka_unit_test(frames_that_are_whole_refreshes_off_give_the_refresh_rate),
+          cmocka_unit_test(scatter_a_few_frames_and_an_uncapped_game_are_no_bad_pacing),
+          cmocka_unit_test(a_mode_that_lasts_is_a_change_and_a_flicker_is_only_a_share),
+          cmocka_unit_test(the_live_window_knows_bad_pacing_too))
