@@ -73,10 +73,24 @@ bool exports_check_chart(const struct exports *exports, const char *name, struct
     return file_may_create(path, exports->force, error);
 }
 
+/* Whether a file is to go into the charts' folder, which is still to be made. */
+static bool awaits_folder(const struct exports *exports, const char *path)
+{
+    char beside[PATH_SIZE];
+
+    if (path == NULL || exports->charts_folder == NULL ||
+        file_is(exports->charts_folder, FILE_FOLDER))
+        return false;
+    text_join_path(beside, sizeof beside, exports->charts_folder, text_base_name(path));
+    return strcmp(beside, path) == 0;
+}
+
 bool exports_check(const struct exports *exports, const struct strings *logs, struct error *error)
 {
-    return check_file(exports->html_path, "html", exports_may_replace(exports), logs, error) &&
-           check_file(exports->svg_path, "svg", exports->force, logs, error) &&
+    return (awaits_folder(exports, exports->html_path) ||
+            check_file(exports->html_path, "html", exports_may_replace(exports), logs, error)) &&
+           (awaits_folder(exports, exports->svg_path) ||
+            check_file(exports->svg_path, "svg", exports->force, logs, error)) &&
            check_folder(exports->charts_folder, error);
 }
 
@@ -198,12 +212,12 @@ enum status exports_write(const struct exports *exports, const struct document *
     } else {
         put_document(&page, document);
     }
+    if ((exports->svg_path != NULL || exports->charts_folder != NULL) &&
+        !write_charts(exports, document, &error))
+        status = complain_unusable(&error);
     if (exports->html_path != NULL &&
         !file_export(exports->html_path, exports_may_replace(exports), print_html,
                      &(struct printing){document, exports->title, NULL}, &error))
-        status = complain_unusable(&error);
-    if ((exports->svg_path != NULL || exports->charts_folder != NULL) &&
-        !write_charts(exports, document, &error))
         status = complain_unusable(&error);
     return status;
 }

@@ -13,8 +13,11 @@ static size_t *keep_configurations(struct name_sieve *sieve, const char *baselin
     size_t *places = memory_new(all.count, sizeof *places);
 
     review->names = (struct strings){0};
-    for (size_t i = 0; i < all.count; i++)
+    for (size_t i = 0; i < all.count; i++) {
         places[i] = stays[i] ? review_configuration(review, all.items[i]) : LEFT_OUT;
+        if (!stays[i])
+            strings_add(&review->left_out, all.items[i]);
+    }
     strings_free(&all);
     free(stays);
     return places;

@@ -140,20 +140,27 @@ bool reviewing_name(const struct review_options *options, struct review *review,
            (options->baseline == NULL || find_baseline(options->baseline, review, error));
 }
 
+static bool declare_matches(const char *pattern, const struct strings *names, struct review *review)
+{
+    bool has_matched = false;
+
+    for (size_t i = 0; i < names->count; i++) {
+        if (!pattern_takes(pattern, names->items[i]))
+            continue;
+        strings_add_once(&review->generating, names->items[i]);
+        has_matched = true;
+    }
+    return has_matched;
+}
+
 bool reviewing_declare(const struct review_options *options, struct review *review,
                        struct error *error)
 {
     for (size_t i = 0; i < options->generated.count; i++) {
         const char *pattern = options->generated.items[i];
-        bool has_matched = false;
 
-        for (size_t k = 0; k < review->names.count; k++) {
-            if (!pattern_takes(pattern, review->names.items[k]))
-                continue;
-            strings_add_once(&review->generating, review->names.items[k]);
-            has_matched = true;
-        }
-        if (!has_matched) {
+        if (!declare_matches(pattern, &review->names, review) &&
+            !declare_matches(pattern, &review->left_out, review)) {
             error_set(error, "--generated %s matches no configuration", pattern);
             return reviewing_list_names(review, error);
         }

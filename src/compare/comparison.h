@@ -81,6 +81,8 @@ void comparison_judge(struct comparison *comparison);
 /* What makes one side, or the two together, less than fair or less than they seem. */
 void side_find_warnings(const struct side *side, struct messages *warnings);
 void comparison_find_warnings(const struct comparison *pair, struct messages *warnings);
+/* Only the one of those about sides that were not interleaved. */
+void comparison_warn_of_order(const struct comparison *pair, struct messages *warnings);
 
 /* A run that could not pass a requirement by itself is no evidence here either: give it a doubt. */
 void comparison_check_run(struct recorded_run *run, const struct comparison_terms *terms);

@@ -197,8 +197,8 @@ static bool is_plain_step(const struct search *search, size_t first, size_t at, 
  * builds if it only has them through one that belongs to the other side. */
 static bool are_two_levels(const struct search *search, size_t first, size_t at, size_t end)
 {
-    const double before = median_in(search, search->cleaned, first, at),
-                 after = median_in(search, search->cleaned, at, end);
+    const double before = median_between(search, first, at),
+                 after = median_between(search, at, end);
     const double middle = (before + after) / 2;
 
     if ((at - first == LEVEL_LEAST_BUILDS &&
@@ -206,8 +206,8 @@ static bool are_two_levels(const struct search *search, size_t first, size_t at,
         (end - at == LEVEL_LEAST_BUILDS && (search->values[at] > middle) != (after > middle)))
         return false;
     return differ_enough(search, before, after) &&
-           differ_enough(search, median_between(search, first, at),
-                         median_between(search, at, end));
+           differ_enough(search, median_in(search, search->cleaned, first, at),
+                         median_in(search, search->cleaned, at, end));
 }
 
 static bool try_split(struct search *search, size_t first, size_t end)

@@ -29,13 +29,15 @@ struct comparison review_pair(const struct review *review, const struct review_g
 static void take_warnings(struct review *review, const struct review_game *game,
                           size_t configuration, struct messages *found)
 {
-    review_set_subject(review, game->name, configuration, found, 0);
+    const bool names_game = review->game_count > 1 && game != &review->overall;
+
+    review_set_subject(review, names_game ? game->name : "all games", configuration, found, 0);
     for (struct message *each = found->items; each < found->items + found->count; each++) {
         char text[2 * MESSAGE_SIZE];
         size_t known = 0;
 
-        text_format(text, sizeof text, "%s%s%s", review->game_count > 1 ? game->name : "",
-                    review->game_count > 1 ? ": " : "", each->text);
+        text_format(text, sizeof text, "%s%s%s", names_game ? game->name : "",
+                    names_game ? ": " : "", each->text);
         text_clean_words(each->text, sizeof each->text, text);
         while (known < review->warnings.count &&
                strcmp(review->warnings.items[known].text, each->text) != 0)
@@ -62,6 +64,19 @@ static void add_warnings(struct review *review, const struct review_game *game,
     if (configuration != review->baseline && game->is_compared)
         comparison_find_warnings(&pair, &found);
     take_warnings(review, game, configuration, &found);
+}
+
+/* With one run in each game, only all games together show how the runs were ordered. */
+static void warn_of_order_over_games(struct review *review, size_t configuration)
+{
+    const struct comparison pair = review_pair(review, &review->overall, configuration);
+    const size_t games = review->overall.standings[configuration].games;
+    struct messages found = {0};
+
+    if (configuration != review->baseline && games > 1 &&
+        MIN(pair.sides[0].runs.count, pair.sides[1].runs.count) < 2 * games)
+        comparison_warn_of_order(&pair, &found);
+    take_warnings(review, &review->overall, configuration, &found);
 }
 
 /* Each comparison with the baseline is another chance of a false alarm, so a verdict needs the
@@ -243,8 +258,10 @@ void review_judge(struct review *review)
     review_sort_runs(review);
     for (size_t i = 0; i < review->game_count; i++)
         judge_game(review, &review->games[i]);
-    for (size_t i = 0; i < review->names.count; i++)
+    for (size_t i = 0; i < review->names.count; i++) {
         gather_unlikeness(review, i);
+        warn_of_order_over_games(review, i);
+    }
     for (size_t slot = 0; slot < terms_slot_count(&review->terms); slot++) {
         for (size_t i = 0; i < review->names.count; i++) {
             judge_over_games(review, i, slot);
@@ -273,94 +290,6 @@ bool review_guesses_generation(const struct review *review)
             !review->runs.items[i].snapshot.generated)
             return true;
     return false;
-}
-
-bool review_drops_frames(const struct review *review, const struct review_game *game)
-{
-    for (size_t i = 0; i < review->names.count; i++)
-        if (side_drops_frames(&game->standings[i].side))
-            return true;
-    return false;
-}
-
-double review_merit(const struct review *review, const struct review_game *game,
-                    size_t configuration, size_t slot)
-{
-    const struct standing *standing = &game->standings[configuration];
-    const struct welch_test *test = &standing->contrast.tests[slot];
-    const double baseline = standing_mean(&game->standings[review->baseline], slot);
-
-    if (game != &review->overall || standing->games == review->compared_count)
-        return test->b.mean;
-    return known_or(metric_row(terms_metric(&review->terms, slot))->can_be_zero
-                        ? baseline + test->difference
-                        : baseline * test->b.mean / test->a.mean,
-                    test->b.mean);
-}
-
-double review_lead_pct(const struct review *review, size_t one, size_t other)
-{
-    double logarithms = 0, count = 0;
-
-    for (const struct review_game *game = review->games; game < review->games + review->game_count;
-         game++) {
-        if (!review_game_is_shared_by(game, one) || !review_game_is_shared_by(game, other))
-            continue;
-        logarithms += log(standing_mean(&game->standings[one], METRIC_AVG_FPS) /
-                          standing_mean(&game->standings[other], METRIC_AVG_FPS));
-        count++;
-    }
-    return count > 0 ? 100 * expm1(logarithms / count) : NAN;
-}
-
-size_t review_find_overtaker(const struct review *review, size_t configuration)
-{
-    const struct standing *standings = review->overall.standings;
-    size_t best = configuration;
-    double best_pct = 0;
-
-    for (size_t i = 0; review_has_holes(review) && i < review->names.count; i++) {
-        const double lead_pct = review_lead_pct(review, i, configuration);
-
-        if (i != review->baseline && standings[i].generates == standings[configuration].generates &&
-            lead_pct > best_pct &&
-            review_merit(review, &review->overall, i, METRIC_AVG_FPS) <
-                review_merit(review, &review->overall, configuration, METRIC_AVG_FPS)) {
-            best = i;
-            best_pct = lead_pct;
-        }
-    }
-    return best;
-}
-
-static bool ranks_before(const struct review *review, const struct review_game *game, size_t slot,
-                         size_t one, size_t other)
-{
-    const double sign = metric_row(terms_metric(&review->terms, slot))->lower_is_better ? -1 : 1;
-
-    if (game->standings[one].generates != game->standings[other].generates)
-        return game->standings[other].generates;
-    return sign * review_merit(review, game, one, slot) >
-           sign * review_merit(review, game, other, slot);
-}
-
-size_t *review_ranking(const struct review *review, const struct review_game *game, size_t slot,
-                       size_t *count)
-{
-    size_t *order = memory_new(review->names.count, sizeof *order);
-
-    *count = 0;
-    for (size_t i = 0; i < review->names.count; i++) {
-        size_t place = *count;
-
-        if (isnan(standing_mean(&game->standings[i], slot)))
-            continue;
-        for (; place > 0 && ranks_before(review, game, slot, i, order[place - 1]); place--)
-            order[place] = order[place - 1];
-        order[place] = i;
-        (*count)++;
-    }
-    return order;
 }
 
 bool review_has_slot(const struct review *review, const struct review_game *game, size_t slot)
@@ -400,6 +329,7 @@ void review_free(struct review *review)
     free(review->parts);
     free(review->limit_findings);
     strings_free(&review->generating);
+    strings_free(&review->left_out);
     free(review->games);
     run_list_free(&review->runs);
     strings_free(&review->names);

@@ -44,6 +44,7 @@ struct review {
     size_t baseline;
     struct gate limits;        /* for each run of every other configuration */
     struct strings generating; /* the names of those that the user says generate frames */
+    struct strings left_out;   /* the names of those that --only and --exclude took away */
     bool is_lettered;          /* sentences call its two sides A and B, not by their names */
     bool has_named_games;      /* else they are told apart by process */
     struct run_list runs;      /* each with its configuration, and its game if they are named */
@@ -70,19 +71,6 @@ void review_judge(struct review *review);
 /* A configuration as side B of a comparison with the baseline. */
 struct comparison review_pair(const struct review *review, const struct review_game *game,
                               size_t configuration);
-/* What a configuration is ranked by: its mean, or if it lacks some of the baseline's games, the
- * baseline's mean with its own change. */
-double review_merit(const struct review *review, const struct review_game *game,
-                    size_t configuration, size_t slot);
-/* How much faster one configuration is than another, in the compared games that both have. */
-double review_lead_pct(const struct review *review, size_t one, size_t other);
-/* The configuration that ranks below one, and yet leads it most; the one itself if there is none.
- */
-size_t review_find_overtaker(const struct review *review, size_t configuration);
-/* The configurations that have a figure in that slot, best first, and those that generate frames
- * after the others. The caller frees them. */
-size_t *review_ranking(const struct review *review, const struct review_game *game, size_t slot,
-                       size_t *count);
 /* Whether outputs give a slot. Typed figures have only the average, and most logs have no readings.
  */
 bool review_has_slot(const struct review *review, const struct review_game *game, size_t slot);
@@ -133,8 +121,6 @@ bool review_has_holes(const struct review *review);
 /* Whether one is ranked apart although neither the user nor its logs say that it generates frames.
  */
 bool review_guesses_generation(const struct review *review);
-/* Whether any configuration does there. */
-bool review_drops_frames(const struct review *review, const struct review_game *game);
 
 /* Two configurations, in any number of games. Outputs give their tests in full. */
 static inline bool review_is_two_sided(const struct review *review)

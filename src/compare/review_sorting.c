@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compare/likeness.h"
+#include "compare/review_programs.h"
 #include "core/run/process_name.h"
 
 #define ABORTED_SHARE 0.5       /* of the usual length, and of the longest that was made alike */
@@ -152,80 +152,6 @@ static void set_aborted_aside(struct review *review)
     }
 }
 
-/* The program that over half of a run's fellows name, or NULL. They are the runs of its game, or
- * only those of its configuration there if the configurations are meant to be different programs.
- */
-static const char *usual_program(const struct review *review, const struct review_game *game,
-                                 size_t configuration)
-{
-    const bool is_by_configuration = likeness_compares_programs(&review->terms);
-    const char *leader = NULL;
-    size_t lead = 0, named = 0, votes = 0;
-
-    /* Boyer and Moore's vote: the first pass finds the only one that can have a majority. */
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < review->names.count; i++) {
-            const struct run_list *runs = &game->standings[i].side.runs;
-
-            for (size_t k = 0; (!is_by_configuration || i == configuration) && k < runs->count;
-                 k++) {
-                const char *program = likeness_program_of(&runs->items[k].snapshot);
-
-                if (program == NULL)
-                    continue;
-                if (pass == 0 && lead == 0)
-                    leader = program;
-
-                const bool agrees = leader != NULL && process_name_is(program, leader);
-                if (pass == 0)
-                    lead = agrees ? lead + 1 : lead - 1;
-                named += pass == 1;
-                votes += pass == 1 && agrees;
-            }
-        }
-    }
-    return 2 * votes > named ? leader : NULL;
-}
-
-/* A run of another program than is usual has been misfiled. But a configuration that never has the
- * usual one is a program of its own, and is kept. */
-static void set_other_programs_aside(struct review *review)
-{
-    const char **others = (const char **)memory_new(review->runs.count, sizeof *others);
-    bool *has_usual = memory_new(review->names.count, sizeof *has_usual);
-    const char *usual = NULL;
-
-    for (size_t i = 0; i < review->runs.count; i++) {
-        const struct recorded_run *run = &review->runs.items[i];
-        const char *own = likeness_program_of(&run->snapshot);
-
-        if (i == 0 || run->configuration != run[-1].configuration ||
-            strcmp(run->game, run[-1].game) != 0)
-            usual = usual_program(review, game_named(review, run->game), run->configuration);
-        if (own != NULL && usual != NULL && process_name_is(own, usual))
-            has_usual[run->configuration] = true;
-        else if (own != NULL)
-            others[i] = usual;
-    }
-    for (size_t i = 0; i < review->runs.count; i++) {
-        struct recorded_run *run = &review->runs.items[i];
-
-        if (others[i] == NULL || !has_usual[run->configuration])
-            continue;
-        run->exclusion = EXCLUSION_OTHER_PROGRAM;
-        messages_add(&review->warnings, "other-program",
-                     "%s was set aside: it is a run of %s, where %s is usual.%s", run->name,
-                     likeness_program_of(&run->snapshot), others[i],
-                     likeness_compares_programs(&review->terms)
-                         ? ""
-                         : " If that is meant, give --changed program.");
-        review_set_subject(review, run->game, run->configuration, &review->warnings,
-                           review->warnings.count - 1);
-    }
-    free((void *)others);
-    free(has_usual);
-}
-
 /* It is the baseline's kind, or failing that the first that any run has. */
 static void choose_latency(struct review *review)
 {
@@ -274,6 +200,22 @@ static void warn_of_holes(struct review *review, const struct review_game *game)
     }
 }
 
+/* Where games go by process, logs in a wrong folder make up a game that no other has. */
+static void warn_of_lone_runs(struct review *review, const struct review_game *game)
+{
+    for (size_t i = 0; i < review->names.count; i++) {
+        const struct side *side = &game->standings[i].side;
+
+        for (size_t k = 0; k < side->runs.count; k++) {
+            messages_add(&review->warnings, "other-program",
+                         "%s was set aside: it is a run of %s, which only %s has.",
+                         side->runs.items[k].name, game->name, side->name);
+            review_set_subject(review, game->name, i, &review->warnings,
+                               review->warnings.count - 1);
+        }
+    }
+}
+
 static void share_game(struct review *review, struct review_game *game)
 {
     size_t present = 0;
@@ -283,6 +225,9 @@ static void share_game(struct review *review, struct review_game *game)
     game->is_shared = present == review->names.count;
     game->is_compared = present > 1 && standing_has_runs(&game->standings[review->baseline]);
     review->compared_count += game->is_compared;
+    if (present == 1 && !review->has_named_games &&
+        !standing_has_runs(&game->standings[review->baseline]))
+        warn_of_lone_runs(review, game);
     warn_of_holes(review, game);
     for (size_t i = 0; i < review->names.count; i++) {
         struct standing *overall = &review->overall.standings[i];
@@ -318,6 +263,14 @@ static void find_generation(struct review *review, size_t configuration)
     messages_set_subject(&review->warnings, review->warnings.count - 1, "%s", overall->side.name);
 }
 
+static void apply_declared_generation(struct review *review)
+{
+    for (struct recorded_run *run = review->runs.items;
+         run < review->runs.items + review->runs.count; run++)
+        if (review->overall.standings[run->configuration].side.generation == GENERATION_ON)
+            snapshot_declare_generation(&run->snapshot);
+}
+
 void review_sort_runs(struct review *review)
 {
     if (!review->has_named_games)
@@ -325,8 +278,9 @@ void review_sort_runs(struct review *review)
     if (review->runs.count == 0)
         game_named(review, "");
     review->overall = new_game(review, "");
+    apply_declared_generation(review);
     fill_games(review);
-    set_other_programs_aside(review);
+    review_set_other_programs_aside(review);
     choose_latency(review);
     fill_games(review);
     set_aborted_aside(review);

@@ -84,7 +84,7 @@ static inline bool side_drops_frames(const struct side *side)
     return side_dropped_pct(side) > DROPPING_LEAST_PCT;
 }
 
-/* The geometric mean of its runs' medians, as of games,, and all their samples. */
+/* The geometric mean of its runs' medians, as of games, and all their samples. */
 struct latency side_latency(const struct side *side, enum value_kind kind);
 /* A metric over a side's runs. A side that was typed in has only the average. */
 struct sample side_sample(const struct side *side, enum metric metric);

@@ -130,6 +130,11 @@ static void check_interleaving(const struct comparison *pair, const char *code,
                  pair->sides[earlier].name);
 }
 
+void comparison_warn_of_order(const struct comparison *pair, struct messages *warnings)
+{
+    check_interleaving(pair, "not-interleaved", warnings);
+}
+
 static void check_repeats(const struct comparison *pair, const char *code,
                           struct messages *warnings)
 {

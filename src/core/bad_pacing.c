@@ -10,6 +10,9 @@
 #define OFF_LEAST_FRAMES 10
 /* Of the frames that miss the cap's time by over half a refresh. */
 #define WHOLE_LEAST_SHARE 0.8
+/* A frame that is off by itself changes the frame time by two refreshes. Those that come in long
+ * rows change it by next to none: they are another steady rate. */
+#define CHANGE_LEAST_REFRESHES 0.4
 
 static double count_between(const struct histogram *histogram, double from_ms, double to_ms)
 {
@@ -49,4 +52,10 @@ struct bad_pacing bad_pacing_of(const struct histogram *histogram, const struct 
             return (struct bad_pacing){early / frames, late / frames, due * cap_fps};
     }
     return (struct bad_pacing){0};
+}
+
+bool bad_pacing_is_scattered(const struct bad_pacing *pacing, double variation_ms)
+{
+    return variation_ms * pacing->refresh_hz / 1000 >=
+           CHANGE_LEAST_REFRESHES * (pacing->early_share + pacing->late_share);
 }

@@ -17,6 +17,16 @@ static inline bool bad_pacing_is_seen(const struct bad_pacing *pacing)
     return pacing->refresh_hz > 0;
 }
 
+/* A limiter at fault makes up for its late frames with early ones. A game that is too slow cannot.
+ */
+static inline bool bad_pacing_misses_cap(const struct bad_pacing *pacing)
+{
+    return 4 * pacing->early_share < pacing->late_share;
+}
+
+/* It counts only if it is scattered too. */
 struct bad_pacing bad_pacing_of(const struct histogram *histogram, const struct evidence *limit);
+/* `variation_ms` is the mean difference between one frame's time and the next one's. */
+bool bad_pacing_is_scattered(const struct bad_pacing *pacing, double variation_ms);
 
 #endif

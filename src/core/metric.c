@@ -293,8 +293,11 @@ const char *metric_why_unknown(const struct snapshot *snapshot, enum metric metr
 
     if (!snapshot_has_intervals(snapshot) || (is_animation && snapshot->display_faulty))
         return "the log's display times are faulty";
-    if (is_animation && snapshot_may_have_generated(snapshot))
-        return "it cannot be worked out where frames seem to be generated";
+    if (is_animation && (snapshot_may_have_generated(snapshot) || snapshot->is_said_to_generate))
+        return "it cannot be worked out where frames may be generated";
+    if ((is_animation || metric == METRIC_DISPLAYED_FPS || metric == METRIC_DROPPED_PCT) &&
+        snapshot->dropped_rows > 0 && isnan(snapshot->dropped_share))
+        return "the log has no frame as displayed, as when a window is hidden";
     return metric_row(metric)->why_unknown;
 }
 

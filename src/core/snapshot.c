@@ -109,9 +109,14 @@ static void find_bad_pacing_in_window(struct snapshot *snapshot, const struct ru
 {
     const enum series_kind seen = tally_paced_series(snapshot->totals, &snapshot->account->terms);
 
-    if (seen != SERIES_COUNT)
-        snapshot->window.bad_pacing =
-            bad_pacing_of(&run->series[seen]->window.histogram, &snapshot->present);
+    if (seen == SERIES_COUNT)
+        return;
+
+    const struct window *window = &run->series[seen]->window;
+    const struct bad_pacing pacing = bad_pacing_of(&window->histogram, &snapshot->present);
+    if (bad_pacing_is_seen(&pacing) &&
+        bad_pacing_is_scattered(&pacing, window_figures(window, NULL, 0).variation_ms))
+        snapshot->window.bad_pacing = pacing;
 }
 
 static void take_window(struct snapshot *snapshot, const struct run *run, int64_t window_ns)

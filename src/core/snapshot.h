@@ -152,6 +152,7 @@ struct snapshot {
     struct figures totals[SERIES_COUNT];    /* no frames where the log lacks that series */
     double percentiles_ms[PERCENTILES_MAX]; /* the chosen ones, of the basis */
     double means[VALUE_COUNT];
+    bool is_said_to_generate;
     struct latency latencies[LATENCY_KINDS];
     struct figures window; /* of the basis; without what does not count, if the present does */
     double current_fps[SERIES_COUNT]; /* over the last second */
@@ -278,6 +279,9 @@ static inline bool snapshot_may_have_generated(const struct snapshot *snapshot)
 {
     return snapshot->generated || snapshot->warnings[WARNING_UNEVEN_PRESENTS];
 }
+
+/* The user says that frames are generated. Unmarked ones would be taken for steps of the game. */
+void snapshot_declare_generation(struct snapshot *snapshot);
 
 /* Whether the basis has intervals that can be trusted one by one. */
 static inline bool snapshot_has_intervals(const struct snapshot *snapshot)

@@ -1,4 +1,5 @@
 /* What a snapshot says of the circumstances of its run: notes, doubts and present modes. */
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -74,6 +75,13 @@ const struct note *snapshot_next_note(const struct snapshot *snapshot, const str
             return note;
     }
     return NULL;
+}
+
+void snapshot_declare_generation(struct snapshot *snapshot)
+{
+    snapshot->is_said_to_generate = true;
+    if (!snapshot->generated)
+        snapshot->means[VALUE_ANIMATION_ERROR_MS] = NAN;
 }
 
 size_t snapshot_mode_changes(const struct snapshot *snapshot,

@@ -230,10 +230,12 @@ void page_begin(struct page *page, const char *title, const char *chart_style)
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta "
           "name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
           page->out);
-    page_enclose(page, "<title>", title, "</title>\n");
+
+    struct page typed = page_for_typed_text(page);
+    page_enclose(title == page->title ? &typed : page, "<title>", title, "</title>\n");
     fprintf(page->out, "<style>\n%s%s</style>\n</head>\n<body>\n<main>\n", stylesheet, chart_style);
     if (page->title != NULL)
-        page_paragraph(page, "%s", page->title);
+        page_paragraph(&typed, "%s", page->title);
 }
 
 void page_end(struct page *page)

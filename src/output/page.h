@@ -64,6 +64,15 @@ static inline struct table table_of_facts(void)
     return (struct table){.columns = 2, .left_columns = 2, .is_list = true};
 }
 
+/* For text that the user typed in order to publish it, which is shown as it is. */
+static inline struct page page_for_typed_text(const struct page *page)
+{
+    struct page typed = *page;
+
+    typed.is_private = true;
+    return typed;
+}
+
 /* A text as the page will show it, for whoever must measure or cut it first. */
 void page_prepare(const struct page *page, char *out, size_t size, const char *text);
 

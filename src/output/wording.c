@@ -194,9 +194,25 @@ struct sentence wording_mode_changes(const struct snapshot *snapshot)
         SAY(sentence, "%s to %s at %s", i > 0 ? "," : "", changes[i].to,
             format_clock(ns_to_s(changes[i].at_ns), 1).text);
     if (count > MODE_CHANGES_LISTED)
-        SAY(sentence, ", and %zu more time%s", count - MODE_CHANGES_LISTED,
-            text_plural(count - MODE_CHANGES_LISTED));
+        SAY(sentence, ", and %s%zu more time%s",
+            snapshot->modes->count == PICTURE_CHANGES_MAX ? "at least " : "",
+            count - MODE_CHANGES_LISTED, text_plural(count - MODE_CHANGES_LISTED));
     SAY(sentence, ".");
+    return sentence;
+}
+
+struct sentence wording_bad_pacing(const struct bad_pacing *pacing)
+{
+    struct sentence sentence = {""};
+
+    if (bad_pacing_is_seen(pacing))
+        SAY(sentence,
+            "bad pacing: %s of frames are whole refreshes off at %.0f Hz (%s early, %s late). %s",
+            format_share(pacing->early_share + pacing->late_share).text, pacing->refresh_hz,
+            format_share(pacing->early_share).text, format_share(pacing->late_share).text,
+            bad_pacing_misses_cap(pacing)
+                ? "The game misses its cap: lower a setting, or try variable refresh."
+                : "Try another limiter, or variable refresh.");
     return sentence;
 }
 

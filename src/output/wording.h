@@ -18,6 +18,8 @@ struct short_text wording_latency(struct latency latency);
 struct short_text wording_latency_cell(double mean_ms, struct latency latency);
 /* When the present mode changed, and to what; empty if it did not. */
 struct sentence wording_mode_changes(const struct snapshot *snapshot);
+/* Empty if there is none. */
+struct sentence wording_bad_pacing(const struct bad_pacing *pacing);
 /* A low in FPS, with "~" in front when it comes from samples. */
 struct short_text wording_low(const struct snapshot *snapshot, double fps);
 /* "84 ms", or "1.0 s in 3 frames". */

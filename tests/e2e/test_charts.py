@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from harness import Case, lasting, recording
+from harness import Case, lasting, recording, words
 
 SVG = "{http://www.w3.org/2000/svg}"
 SYSTEM = {"CPU": "Ryzen 7", "Driver": "555"}
@@ -56,14 +56,49 @@ class Charts(Case):
         self.assertIn("1.50", self.texts("animation-error-ms"))
 
     def test_each_game_has_files_of_its_own_whatever_its_name(self):
-        self.review({"a": 40, "b": 50, "c": 60}, games=("Half-Life 2", "half life 2", "原神"))
+        self.review({"a": 40, "b": 50, "c": 60}, games=("Half-Life 2", "half life 2", "原神™", "Longish " * 20 + "x"))
         names = self.names()
         self.assertEqual(
             [name for name in names if "avg" in name],
-            ["avg-fps", "avg-fps-2", "half-life-2-avg-fps", "half-life-2-avg-fps-2"],
+            ["avg-fps", "half-life-2-avg-fps", "half-life-2-avg-fps-2", "longish-" * 9 + "avg-fps", "原神-avg-fps"],
         )
-        self.assertIn("原神", self.texts("avg-fps-2"))
+        self.assertIn("原神™", self.texts("原神-avg-fps"))
         self.assertEqual({self.chart(name).tag for name in names}, {SVG + "svg"})
+
+    def test_a_title_stays_as_it_was_typed_and_the_page_may_go_beside_the_charts(self):
+        title = "RTX /w DLSS, https://example.org/review"
+        self.review(
+            {"a": 40, "b": 50},
+            "--title",
+            title,
+            "--name",
+            "a",
+            "--name",
+            "FSR /Quality",
+            "--html",
+            "out/charts/index.html",
+        )
+        self.assertEqual(self.texts("avg-fps")[0], title)
+        self.assertIn("FSR /Quality", self.texts("avg-fps"))
+        self.assertIn(f"<title>{title}</title>", (self.dir / "out/charts/index.html").read_text())
+
+    def test_with_a_missing_game_the_bars_follow_the_order_and_say_what_it_hides(self):
+        cells = {"Calm": {"a": (50, 0.2), "b": (55, 0.2)}, "Wild": {"a": (50, 3), "b": (100, 2.8), "c": (90, 2)}}
+        for game, config, (fps, error_ms) in ((game, *item) for game, row in cells.items() for item in row.items()):
+            self.write(f"review/{game}/{config}/1.csv", recording(lasting(8, fps), animation_error_ms=error_ms))
+        self.frametail("compare", "review", "--layout", "{game}/{config}", "--baseline", "a", "--charts", "out/charts")
+        widths = [width for _, width in self.bars("animation-error-ms")]
+        self.assertEqual((len(widths), widths), (3, sorted(widths)))
+        self.assertIn("2.00 ms; in 1 of 2 games", self.texts("animation-error-ms"))
+        self.assertRegex(
+            words(" ".join(self.texts("avg-fps"))),
+            r"percentage of the baseline.*c ranks above b only because.* (89|90)\.\d FPS; in 1 of 2 games",
+        )
+
+    def test_two_outliers_flatten_no_chart(self):
+        self.review({"a": 40, "b": 50, "c": 60, "d": 70, "menu": 900, "other menu": 1000})
+        widths = [width for _, width in self.bars("avg-fps")[::3]]
+        self.assertGreater(min(widths), max(widths) / 3)
 
     def test_one_outlier_flattens_no_chart(self):
         self.review({"a": 40, "b": 50, "c": 60, "menu": 2000})
@@ -92,8 +127,8 @@ class Charts(Case):
         self.write("out/charts/percentiles.svg", "mine")
         self.assertIn("percentiles.svg: it already exists", self.refusal("report", log, "--charts", "out/charts"))
         self.assertEqual(self.names(), ["percentiles"])
-        self.frametail("report", log, "--charts", "out/charts", "--force", "--title", str(log))
-        self.assertEqual(self.texts("percentiles")[0], "run.csv")
+        self.frametail("report", log, "--charts", "out/charts", "--force")
+        self.assertIn("Test system: gpu", self.texts("percentiles"))
         self.assertEqual([name for name in self.names() if "alice" in " ".join([name, *self.texts(name)])], [])
         self.assertIn("needs a folder", self.refusal("report", log, "--charts", log))
         self.assertIn("--title is the heading", self.refusal("report", log, "--title", "x", status=2))

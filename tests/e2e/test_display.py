@@ -76,7 +76,7 @@ class AnimationError(Case):
         header = "MsBetweenPresents,MsUntilDisplayed,MsBetweenDisplayChange,MsAnimationError\n"
         faulty = "".join(f"{ms},{'NA' if row % 3 == 0 else 5},10,2\n" for row, ms in enumerate(jittery(600, 10)))
         generated = "".join(f"{ms},5,10,2\n" for ms in [19.8, 0.2] * 300)
-        for body, reason in ((faulty, "display times are faulty"), (generated, "seem to be generated")):
+        for body, reason in ((faulty, "display times are faulty"), (generated, "may be generated")):
             log = self.write("log.csv", header + body)
             self.assertEqual(self.report(log)["sensors"]["animation_error_ms"], {"mean": None, "max": None})
             self.assertIn(
@@ -143,6 +143,21 @@ class Display(Case):
         self.assertIsNone(
             self.report(self.write("log.csv", recording(uneven, displayed_ms=even)))["pacing"]["bad_pacing"]
         )
+
+    def test_only_frames_among_the_others_are_bad_pacing_and_late_ones_alone_blame_no_limiter(self):
+        def said(frames_ms):
+            logs = [self.write("a.csv", recording(frames_ms)), self.write("b.csv", recording([10] * 900))]
+            return words(self.frametail("report", *logs).stdout)
+
+        self.assertRegex(
+            said(([100 / 3] * 40 + [50]) * 30), r"a.csv: bad pacing: .*\(0% early, 2% late\)\. The game misses"
+        )
+        self.assertNotIn("pacing", said([10] * 1000 + [5] * 1000))
+
+    def test_a_log_in_which_no_frame_was_displayed_says_so(self):
+        log = self.write("log.csv", "Application,MsBetweenPresents,Dropped\n" + "Game.exe,10,1\n" * 900)
+        text = self.frametail("report", log, "--max", "dropped_pct=5", status=4).stdout
+        self.assertIn("the log has no frame as displayed", words(text))
 
 
 class Prometheus(Case):

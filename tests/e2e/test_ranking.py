@@ -95,6 +95,69 @@ class Ranking(Case):
             "another program was set aside", words(self.text("--only", "FSR", "--min", "avg_fps=1", status=4))
         )
 
+    def test_misfiled_runs_never_outvote_the_right_ones(self):
+        def set_aside():
+            result = self.json(*self.COMPARE, "--only", "FSR")
+            self.assertAlmostEqual(result["configurations"][0]["metrics"]["avg_fps"]["change_pct"], 75, delta=2)
+            return [each["message"].split()[0] for each in result["warnings"] if each["code"] == "other-program"]
+
+        strays = [f"review/Quarry/FSR/{number}.csv" for number in (2, 3, 4)]
+        for count in (2, 3):
+            for path in strays[:count]:
+                self.write(path, recording(lasting(8, 300, path), "Tundra.exe"))
+            self.assertEqual(set_aside(), strays[:count])
+        self.remove("Quarry", "FSR")
+        self.assertEqual(set_aside(), strays)
+        self.cell("Delta", "Native", lasting(8, 300), process="Tundra.exe")
+        self.assertEqual(set_aside(), ["review/Delta/Native/1.csv", *strays])
+
+    def test_a_misfiled_run_is_named_where_games_go_by_process(self):
+        self.cell("Quarry", "FSR", lasting(8, 300), "2.csv", "Tundra.exe")
+        text = self.frametail("compare", "review/Quarry/Native", "--vs", "review/Quarry/FSR").stdout
+        self.assertIn("FSR/2.csv was set aside: it is a run of Tundra.exe, which only B has", words(text))
+
+    def drop(self, game, config, every, factor=1):
+        frames_ms = lasting(8, factor * FPS[config] * GAMES[game], game + config)
+        rows = "".join(f"{game}.exe,{ms},{int(row % every == every - 1)}\n" for row, ms in enumerate(frames_ms))
+        self.write(f"review/{game}/{config}/1.csv", "Application,MsBetweenPresents,Dropped\n" + rows)
+
+    def test_a_new_order_is_named_below_a_tenth_dropped_and_among_those_ranked_together(self):
+        for game, config in ((game, config) for game in GAMES for config in FPS):
+            self.drop(game, config, 10**6)
+        self.assertNotIn("were dropped", self.text())
+        self.drop("Delta", "FSR", 10**6, 1.37)
+        self.drop("Quarry", "DLSS", 4)
+        self.assertIn(
+            "DLSS: 8% of its frames were dropped. That changes the order: it is number 1 of 3 by its average, "
+            "and number 2 by what",
+            words(self.text("--generated", "*FG")),
+        )
+
+    def test_the_headline_says_so_when_it_is_the_baseline_that_drops_frames(self):
+        self.drop("Quarry", "DLSS", 2)
+        self.drop("Quarry", "FSR", 10**6)
+        result = self.json("compare", "review/Quarry/DLSS", "--vs", "review/Quarry/FSR")
+        self.assertRegex(result["headline"], r"slower.*but A does not get all its frames to the screen \(50% dropped")
+
+    def test_declared_generation_leaves_animation_error_unknown(self):
+        for game in GAMES:
+            self.cell(game, "DLSS FG", lasting(8, 120 * GAMES[game]), animation_error_ms=2)
+        limit = ["--only", "*FG", "--max", "animation_error_ms=5"]
+        self.text(*limit)
+        self.assertIn("frames may be generated", words(self.text(*limit, "--generated", "*FG", status=4)))
+
+    def test_generation_may_be_declared_of_one_that_is_left_out(self):
+        for game in GAMES:
+            self.cell(game, "FSR", [27, 1] * 290)
+        result = self.json(*self.COMPARE, "--generated", "*FG", "--exclude", "*FG")
+        self.assertEqual(result["ranking"], ["DLSS", "FSR", "Native"])
+
+    def test_one_run_in_each_game_shows_that_the_sides_were_not_interleaved(self):
+        for months, is_warned in (("111222", True), ("123123", False)):
+            for month, (config, game) in zip(months, ((a, b) for a in ("Native", "FSR") for b in GAMES)):
+                self.cell(game, config, lasting(8, 60, game + config), notes={"Date": f"2026-0{month}-01 12:00"})
+            self.assertEqual("not-interleaved" in codes(self.json(*self.COMPARE, "--only", "FSR")), is_warned)
+
     def test_a_configuration_that_is_always_another_program_is_kept(self):
         for game in GAMES:
             self.cell(game, "FSR", lasting(8, 70 * GAMES[game]), process=game + "_dx12.exe")

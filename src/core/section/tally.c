@@ -277,6 +277,8 @@ static void find_bad_pacing(struct measures *measures,
         return;
 
     const struct bad_pacing pacing = bad_pacing_of(histograms[seen], &measures->run.evidence);
+    if (!bad_pacing_is_scattered(&pacing, measures->totals[seen].variation_ms))
+        return;
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
         measures->totals[kind].bad_pacing = pacing;
 }

@@ -301,10 +301,8 @@ static void open_figure(const struct drawing *drawing)
 {
     static const char *const tints[BAR_PARTS_MAX] = {"grey", "grey t1", "grey t2"};
     const struct bar_chart *chart = drawing->chart;
-    const struct metric_name title =
-        metric_name(chart->metrics[0], metric_row(chart->metrics[0])->chart_title);
     struct legend_entry legend[BAR_PARTS_MAX + 1];
-    struct sentence name = {""};
+    struct sentence title = {""};
     char footnote[2 * MESSAGE_SIZE];
     size_t count = 0;
 
@@ -313,18 +311,20 @@ static void open_figure(const struct drawing *drawing)
                                               tints[count], SAMPLE_BOX};
     if (drawing->has_generation)
         legend[count++] = (struct legend_entry){"frame generation", "grey", SAMPLE_HATCHED_BOX};
-    SAY(name, "%s %s", chart->game, metric_key(chart->metrics[0]).text);
+    SAY(title, "%s%s",
+        chart->metrics[0] == METRIC_AVG_FPS
+            ? "Frames per second (higher is better)"
+            : metric_name(chart->metrics[0], metric_row(chart->metrics[0])->chart_title).text,
+        chart->is_relative ? ", drawn as a percentage of the baseline" : "");
     text_format(footnote, sizeof footnote, "%s%s", footnote_of(drawing).text, chart->remarks.text);
-    figure_open(drawing->page,
-                &(struct figure){.name = name.text,
-                                 .title = chart->metrics[0] == METRIC_AVG_FPS
-                                              ? "Frames per second (higher is better)"
-                                              : title.text,
-                                 .scope = chart->scope,
-                                 .footnote = footnote,
-                                 .legend = legend,
-                                 .legend_count = count,
-                                 .height = drawing->height + AXIS_HEIGHT});
+    figure_open(drawing->page, &(struct figure){.subject = chart->game,
+                                                .name = metric_key(chart->metrics[0]).text,
+                                                .title = title.text,
+                                                .scope = chart->scope,
+                                                .footnote = footnote,
+                                                .legend = legend,
+                                                .legend_count = count,
+                                                .height = drawing->height + AXIS_HEIGHT});
 }
 
 void bar_chart_put(struct page *page, struct bar_chart *chart)

@@ -9,11 +9,15 @@
 #define TEXT_ROOM (FIGURE_WIDTH - 2 * FIGURE_MARGIN)
 #define LEGEND_LINE_HEIGHT 18
 #define SAMPLE_WIDTH 22
-#define FILE_NAME_SIZE 96
+#define FILE_SUBJECT_SIZE 80
+#define UTF8_MOST_BYTES 4
+#define FIRST_ACCENTED 0xc0
+#define FIRST_SYMBOL 0x2000 /* from the dashes and quotes to the East Asian marks */
+#define LAST_SYMBOL 0x303f
 #define WORD_ENDS " /_-"
 #define OUTLIER_RATIO 3
-#define OUTLIER_LEAST_OTHERS 2
-#define OUTLIER_ROOM 1.25 /* so that its cut bar is still the longest */
+#define OUTLIER_LEAST_OTHERS 2 /* for each outlier */
+#define OUTLIER_ROOM 1.25      /* so that its cut bar is still the longest */
 
 /* The colours are Okabe and Ito's, which colour-blind readers can tell apart. */
 #define STYLE(ink, dim, rule, paper)                                                               \
@@ -167,6 +171,15 @@ static void lay_text(struct layout *layout, const char *attributes, int size_px,
     strings_free(&lines);
 }
 
+static void lay_title(struct layout *layout)
+{
+    const struct page typed = page_for_typed_text(layout->page);
+    struct layout own = {&typed, layout->is_written, layout->y};
+
+    lay_text(&own, "class=\"heading\"", 20, typed.title);
+    layout->y = own.y;
+}
+
 void figure_hatch(const struct page *page, double x, double y, double width, double height)
 {
     fprintf(page->out, "<path d=\"M%.1f %.1fh%.1fv%.1fH%.1fz\" fill=\"url(#hatch%u)\"/>\n", x, y,
@@ -222,7 +235,7 @@ static int lay_out(struct layout *layout, const struct figure *figure)
 
     if (has_head) {
         layout->y = 8;
-        lay_text(layout, "class=\"heading\"", 20, page->title);
+        lay_title(layout);
         lay_text(layout, "class=\"title\"", 15, figure->title);
         lay_text(layout, "", FIGURE_TEXT_PX, figure->scope);
         lay_text(layout, "", FIGURE_TEXT_PX, page->system);
@@ -237,19 +250,48 @@ static int lay_out(struct layout *layout, const struct figure *figure)
     return top;
 }
 
-/* Letters and digits, in lower case, with one hyphen for whatever stands between them. */
-static void add_file_name(const struct page *page, const char *words)
+static bool is_word_character(uint32_t character)
+{
+    if (character < 0x80)
+        return is_letter((char)character) || is_digit((char)character);
+    return character >= FIRST_ACCENTED && (character < FIRST_SYMBOL || character > LAST_SYMBOL);
+}
+
+/* Letters and digits, with ASCII's in lower case, and one hyphen for whatever stands between them.
+ * What does not fit is left off at a word's end, if there is one. */
+static void append_words(char *stem, size_t size, const char *words)
+{
+    size_t length = strlen(stem), word_end = 0;
+    bool is_in_word = false;
+
+    for (struct span rest = span_of(words); rest.length > 0;) {
+        const uint32_t character = text_next(&rest);
+        const bool begins_word = !is_in_word;
+
+        is_in_word = is_word_character(character);
+        if (!is_in_word)
+            continue;
+        word_end = begins_word ? length : word_end;
+        if (length + sizeof "-" + UTF8_MOST_BYTES > size) {
+            length = word_end > 0 ? word_end : length;
+            break;
+        }
+        if (begins_word && length > 0)
+            stem[length++] = '-';
+        length += text_encode(stem + length,
+                              character < 0x80 ? (uint32_t)to_lower((char)character) : character);
+    }
+    stem[length] = '\0';
+}
+
+static void add_file_name(const struct page *page, const struct figure *figure)
 {
     struct strings *names = &page->files->names;
-    char shown[MESSAGE_SIZE], stem[FILE_NAME_SIZE] = "", name[FILE_NAME_SIZE + 24];
+    char shown[MESSAGE_SIZE], stem[2 * FILE_SUBJECT_SIZE] = "", name[sizeof stem + 24];
 
-    page_prepare(page, shown, sizeof shown, words);
-    for (const char *at = shown; *at != '\0'; at++) {
-        if (is_letter(*at) || is_digit(*at))
-            text_append(stem, sizeof stem, "%s%c",
-                        stem[0] != '\0' && !is_letter(at[-1]) && !is_digit(at[-1]) ? "-" : "",
-                        to_lower(*at));
-    }
+    page_prepare(page, shown, sizeof shown, figure->subject != NULL ? figure->subject : "");
+    append_words(stem, FILE_SUBJECT_SIZE, shown);
+    append_words(stem, sizeof stem, figure->name);
     ASSERT(stem[0] != '\0');
     text_format(name, sizeof name, "%s", stem);
     for (size_t number = 2; strings_find(names, name) < names->count; number++)
@@ -268,7 +310,7 @@ void figure_open(struct page *page, const struct figure *figure)
         files->places =
             memory_grow(files->places, files->names.count, &files->capacity, sizeof *files->places);
         files->places[files->names.count].from = ftell(page->out);
-        add_file_name(page, figure->name);
+        add_file_name(page, figure);
         fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", page->out);
     }
     fprintf(page->out,
@@ -311,8 +353,9 @@ double figure_top_of(double *values, size_t count)
     if (count == 0)
         return 0;
     qsort(values, count, sizeof *values, compare_doubles);
-    if (count > OUTLIER_LEAST_OTHERS && values[count - 2] > 0 &&
-        values[count - 1] > OUTLIER_RATIO * values[count - 2])
-        return OUTLIER_ROOM * values[count - 2];
+    for (size_t others = 1; others < count; others++)
+        if (others >= OUTLIER_LEAST_OTHERS * (count - others) && values[others - 1] > 0 &&
+            values[others] > OUTLIER_RATIO * values[others - 1])
+            return OUTLIER_ROOM * values[others - 1];
     return values[count - 1];
 }

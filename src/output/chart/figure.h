@@ -39,9 +39,9 @@ struct legend_entry {
 
 /* Texts but the first two may be NULL. */
 struct figure {
-    const char *name;  /* the words of its file's name */
-    const char *title; /* what it shows */
-    const char *scope; /* of which game or run */
+    const char *subject, *name; /* the words of its file's name; the first may be NULL */
+    const char *title;          /* what it shows */
+    const char *scope;          /* of which game or run */
     const char *footnote;
     bool is_titled_by_page; /* so that there it needs only its legend */
     const struct legend_entry *legend;

@@ -145,7 +145,6 @@ static void put_timeline(struct page *page, const struct trace *trace, bool is_a
     const struct snapshot *snapshot = trace->snapshot;
     const struct area area =
         area_of_time(snapshot->from_ns, snapshot->to_ns, top_ms, is_alone ? 280 : 140);
-    struct sentence name = {""};
     struct flags flags = {.left = AREA_LEFT - 1,
                           .right = FIGURE_WIDTH,
                           .lanes_most = is_alone ? FLAG_LANES_ALONE : FLAG_LANES_AMONG_OTHERS};
@@ -157,9 +156,9 @@ static void put_timeline(struct page *page, const struct trace *trace, bool is_a
     flag_clipped(&flags, &area, snapshot, columns);
 
     const int above = MAX(flags.lanes - 1, 0) * FLAG_LANE_HEIGHT;
-    SAY(name, "%s frame time", is_alone ? "" : trace->name);
     figure_open(page,
-                &(struct figure){.name = name.text,
+                &(struct figure){.subject = is_alone ? NULL : trace->name,
+                                 .name = "frame time",
                                  .title = "Frame time over time",
                                  .scope = trace->name,
                                  .footnote = TIMELINE_WORDS,
@@ -391,7 +390,6 @@ static void put_overlaid(FILE *out, const struct area *area, const struct trace 
 void chart_svg_overlay(struct page *page, const char *game, const struct trace *traces,
                        size_t count)
 {
-    struct sentence name = {""};
 
     if (page->format != PAGE_HTML || count == 0)
         return;
@@ -399,10 +397,10 @@ void chart_svg_overlay(struct page *page, const char *game, const struct trace *
     const struct area area =
         area_of_time(0, round_to_int64(top_of(traces, count, length_s) * NS_PER_S),
                      plot_round_top(top_of(traces, count, overlay_top_ms)), 320);
-    SAY(name, "%s frame times", game);
     page_paragraph(page, OVERLAY_WORDS);
     open_figure(page, traces, count,
-                (struct figure){.name = name.text,
+                (struct figure){.subject = game,
+                                .name = "frame times",
                                 .title = "Frame times over each other",
                                 .scope = game,
                                 .footnote = OVERLAY_WORDS,

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/review_order.h"
 #include "output/chart/bars.h"
 #include "output/chart/traces.h"
 #include "output/compare/wording.h"
@@ -38,6 +39,17 @@ static struct bar bar_of(const struct standing *standing, enum metric metric, si
     return bar;
 }
 
+/* For a row whose bar shows something else. */
+static struct short_text measured(enum metric metric, double value)
+{
+    const enum metric_unit unit = metric_row(metric)->unit;
+
+    return format_short("%s%s", wording_metric(metric, value).text,
+                        unit == METRIC_UNIT_FPS  ? " FPS"
+                        : unit == METRIC_UNIT_MS ? " ms"
+                                                 : " measured");
+}
+
 static void add_row(struct bar_chart *chart, const struct review *review,
                     const struct review_game *game, size_t configuration, size_t slot,
                     struct pen pen)
@@ -49,14 +61,21 @@ static void add_row(struct bar_chart *chart, const struct review *review,
                is_paired = review_is_paired(review, game);
     const double scale =
         !chart->is_relative ? 1 : 100 / (is_baseline ? first->b.mean : first->a.mean);
+    /* A figure that can be zero has no percentage, so it is drawn as what it is ranked by. */
+    const double shift =
+        chart->is_relative
+            ? 0
+            : known_or(fmax(review_merit(review, game, configuration, slot), 0) - first->b.mean, 0);
     struct bar_row *row = bar_chart_add(chart, review->names.items[configuration], pen);
 
     row->is_baseline = is_baseline;
     row->generates = standing->generates;
+    if (chart->is_relative || shift != 0)
+        bar_row_add_detail(row, measured(chart->metrics[0], first->b.mean).text);
     if (game == &review->overall && standing->games < review->compared_count)
         bar_row_add_detail(
             row, format_short("in %zu of %zu games", standing->games, review->compared_count).text);
-    if (slot == METRIC_AVG_FPS && side_drops_frames(&standing->side))
+    if (slot == METRIC_AVG_FPS && review_drops_matter(review, game, configuration))
         bar_row_add_detail(row, review_words_dropped(standing).text);
     if (latency != VALUE_COUNT)
         bar_row_add_detail(row, wording_latency(side_latency(&standing->side, latency)).text);
@@ -65,10 +84,10 @@ static void add_row(struct bar_chart *chart, const struct review *review,
 
         *bar = bar_of(standing, chart->metrics[part], part == 0 ? slot : chart->metrics[part],
                       is_paired);
-        bar->value *= scale;
+        bar->value = bar->value * scale + shift;
         /* Over a few games, the lows' intervals are too wide to tell anything. */
         for (int end = 0; end < 2; end++)
-            bar->interval[end] *= is_paired && part > 0 ? NAN : scale;
+            bar->interval[end] = is_paired && part > 0 ? NAN : bar->interval[end] * scale + shift;
     }
 }
 
@@ -80,6 +99,14 @@ static void add_remarks(struct bar_chart *chart, const struct review *review,
     if (chart->is_relative)
         text_append(text, sizeof text,
                     "Each is held against the baseline in the games that both have. ");
+    else if (game == &review->overall && review_has_holes(review))
+        text_append(text, sizeof text,
+                    "One that lacks a game has the baseline's figure, with its own difference in "
+                    "the games that both have. ");
+    for (size_t i = 0;
+         game == &review->overall && slot == METRIC_AVG_FPS && i < review->names.count; i++)
+        if (review_find_overtaker(review, i) != i)
+            text_append(text, sizeof text, "%s ", review_words_overtaker(review, i).text);
     for (size_t i = 0, said = 0; i < review->names.count; i++)
         if (isnan(standing_mean(&game->standings[i], slot)))
             text_append(text, sizeof text, "%s%s", said++ == 0 ? "No figure for: " : ", ",

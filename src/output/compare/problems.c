@@ -44,6 +44,7 @@ static const struct problem {
     {.code = "skipped-rows", .label = "Damaged rows skipped"},
     {.code = "no-such-series", .label = "Series is missing"},
     {.code = "present-mode-changed", .label = "Present mode changed"},
+    {.code = "bad-pacing", .label = "Bad pacing under a cap"},
     {.code = "not-interleaved", .label = "Not interleaved with baseline"},
     {.code = "assumed-baseline", .label = "Baseline was assumed", .is_named = true},
     {.code = "outlier", .label = "Run over 3% from its median"},

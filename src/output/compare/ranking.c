@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/review_order.h"
 #include "output/compare/charts.h"
 #include "output/compare/wording.h"
 
@@ -139,34 +140,28 @@ static void put_rates(struct page *page, const struct ranking *ranking)
     page_table(page, &table);
 }
 
-/* Among all that have a displayed rate, whether they generate frames or not; from 1. */
-static size_t place_by(const struct ranking *ranking, size_t place, size_t slot)
-{
-    size_t ahead = 0;
-
-    for (size_t other = 0; other < ranking->count; other++)
-        ahead += !isnan(merit_at(ranking, other, METRIC_DISPLAYED_FPS)) &&
-                 merit_at(ranking, other, slot) > merit_at(ranking, place, slot);
-    return ahead + 1;
-}
-
 static void put_drops(struct page *page, const struct ranking *ranking)
 {
+    size_t plain = 0; /* those that generate frames come after these, with places of their own */
+
+    while (plain < ranking->count && !standing_at(ranking, plain)->generates)
+        plain++;
     for (size_t place = 0; place < ranking->count; place++) {
         const struct standing *standing = standing_at(ranking, place);
-        const size_t before = place_by(ranking, place, METRIC_AVG_FPS),
-                     after = place_by(ranking, place, METRIC_DISPLAYED_FPS);
+        const size_t lost =
+            review_places_lost(ranking->review, ranking->game, ranking->order[place]);
+        const size_t number = 1 + place - (standing->generates ? plain : 0);
         struct sentence text = {""};
 
-        if (!side_drops_frames(&standing->side))
+        if (!review_drops_matter(ranking->review, ranking->game, ranking->order[place]))
             continue;
         SAY(text, "%s: %.0f%% of its frames were dropped", standing->side.name,
             side_dropped_pct(&standing->side));
-        if (after > before)
+        if (lost > 0)
             SAY(text,
                 ". That changes the order: it is number %zu of %zu by its average, and number %zu "
                 "by what was displayed",
-                before, ranking->count, after);
+                number, standing->generates ? ranking->count - plain : plain, number + lost);
         page_paragraph(page, "%s.", text.text);
     }
     page_gap(page);
@@ -215,9 +210,12 @@ void ranking_put_unknowns(struct page *page, const struct review *review,
         const enum metric metric = terms_metric(&review->terms, slot);
         struct strings reasons = {0};
         struct sentence text = {""};
+        const bool is_shown = review_shows_slot(review, game, slot);
+        bool has_display = false;
         size_t lacking = 0, runs = 0;
 
-        for (size_t i = 0; review_shows_slot(review, game, slot) && i < review->names.count; i++) {
+        for (size_t i = 0;
+             (is_shown || metric == METRIC_ANIMATION_ERROR_MS) && i < review->names.count; i++) {
             const struct run_list *own = &game->standings[i].side.runs;
 
             runs += own->count;
@@ -226,12 +224,14 @@ void ranking_put_unknowns(struct page *page, const struct review *review,
                 if (!isnan(run_value(run, metric)))
                     continue;
                 lacking++;
+                has_display |= !isnan(run->snapshot.dropped_share);
                 strings_add_once(&reasons, metric_why_unknown(&run->snapshot, metric));
             }
         }
         for (size_t i = 0; i < reasons.count; i++)
             SAY(text, "%s%s", i > 0 ? "; or " : "", reasons.items[i]);
-        if (lacking > 0)
+        /* Many loggers see nothing of the screen, which needs no word. */
+        if (lacking > 0 && (is_shown || has_display))
             page_paragraph(page, "? %s is unknown in %zu of %zu runs: %s.",
                            metric_name(metric, metric_row(metric)->phrase).text, lacking, runs,
                            text.text);
@@ -275,7 +275,7 @@ static void say_standing(char *text, size_t size, const struct review *review, s
                     : format_change(pair.contrast.tests[METRIC_AVG_FPS].change_pct).text);
     if (standing->games < review->compared_count)
         text_append(text, size, " in %zu of %zu games", standing->games, review->compared_count);
-    if (side_drops_frames(&standing->side))
+    if (review_drops_matter(review, &review->overall, configuration))
         text_append(text, size, ", with %.0f%% dropped", side_dropped_pct(&standing->side));
     if (pair.contrast.tests[METRIC_LATENCY_MS].difference > 0 && latency.text[0] != '\0')
         text_append(text, size, ", but %s", latency.text);
@@ -303,17 +303,9 @@ void ranking_put_in_words(struct page *page, const struct review *review)
             page_paragraph(page, "%s: %s.", generates ? "With frame generation" : "By average",
                            text);
     }
-    for (size_t place = 0; place < count; place++) {
-        const size_t overtaker = review_find_overtaker(review, order[place]);
-
-        if (overtaker != order[place])
-            page_paragraph(page,
-                           "%s ranks above %s only because their games differ: in those that both "
-                           "have, %s is %.1f%% faster.",
-                           review->names.items[order[place]], review->names.items[overtaker],
-                           review->names.items[overtaker],
-                           review_lead_pct(review, overtaker, order[place]));
-    }
+    for (size_t place = 0; place < count; place++)
+        if (review_find_overtaker(review, order[place]) != order[place])
+            page_paragraph(page, "%s", review_words_overtaker(review, order[place]).text);
     free(order);
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/review_order.h"
 #include "compare/review_sorting.h"
 #include "output/run/section_wording.h"
 
@@ -191,22 +192,39 @@ static size_t find_leader(const struct review *review)
     return review_find_overtaker(review, best);
 }
 
+struct sentence review_words_overtaker(const struct review *review, size_t configuration)
+{
+    const size_t overtaker = review_find_overtaker(review, configuration);
+    struct sentence line = {""};
+
+    if (overtaker != configuration)
+        SAY(line,
+            "%s ranks above %s only because their games differ: in those that both have, %s is "
+            "%.1f%% faster.",
+            review->names.items[configuration], review->names.items[overtaker],
+            review->names.items[overtaker], review_lead_pct(review, overtaker, configuration));
+    return line;
+}
+
 /* What makes the leader's average, or the baseline's, more than the player gets. */
 static void say_inflation(struct sentence *line, const struct review *review, size_t best)
 {
     const struct standing *baseline = &review->overall.standings[review->baseline],
                           *leader = &review->overall.standings[best];
     const struct standing *generating = leader->generates ? leader : baseline;
+    const bool leader_drops = review_drops_matter(review, &review->overall, best),
+               baseline_drops = review_drops_matter(review, &review->overall, review->baseline);
+    const struct standing *dropping = leader_drops ? leader : baseline;
     const char *verb = review_guesses_generation(review) ? "seems to use" : "uses";
 
     if (leader->generates != baseline->generates && review_is_two_sided(review))
         SAY(*line, "; only %s %s frame generation", generating->side.name, verb);
     else if (leader->generates != baseline->generates)
         SAY(*line, "; %s %s frame generation", generating == leader ? "it" : "the baseline", verb);
-    if (side_drops_frames(&leader->side) && !side_drops_frames(&baseline->side))
-        SAY(*line, "; but %s does not get all its frames to the screen (%s)", leader->side.name,
-            review_words_dropped(leader).text);
-    else if (side_drops_frames(&leader->side))
+    if (leader_drops != baseline_drops)
+        SAY(*line, "; but %s does not get all its frames to the screen (%s)", dropping->side.name,
+            review_words_dropped(dropping).text);
+    else if (leader_drops)
         SAY(*line, "; both drop frames, and %s FPS are displayed against %s",
             wording_metric(METRIC_DISPLAYED_FPS,
                            leader->contrast.tests[METRIC_DISPLAYED_FPS].b.mean)
@@ -331,7 +349,6 @@ static void add_run_warnings(const struct review *review, const struct recorded_
                              struct messages *warnings)
 {
     const struct standing *standing = &review->overall.standings[run->configuration];
-    const struct sentence modes = wording_mode_changes(&run->snapshot);
     const size_t first = warnings->count;
     struct snapshot snapshot = run->snapshot;
     struct sentence name = {""};
@@ -341,8 +358,6 @@ static void add_run_warnings(const struct review *review, const struct recorded_
     SAY(name, "%s%s%s: %s", review->game_count > 1 ? run->game : "",
         review->game_count > 1 ? ": " : "", standing->side.name, text_base_name(run->name));
     wording_run_warnings(&snapshot, name.text, warnings);
-    if (modes.text[0] != '\0')
-        messages_add(warnings, "present-mode-changed", "%s: %s", name.text, modes.text);
     review_set_subject(review, run->game, run->configuration, warnings, first);
 }
 

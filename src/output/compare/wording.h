@@ -22,6 +22,8 @@ struct short_text review_words_p(double p);
 struct short_text review_words_interval_cell(const struct page *page,
                                              const struct welch_test *test);
 struct short_text review_words_dropped(const struct standing *standing);
+/* That it ranks above a faster one, or empty. */
+struct sentence review_words_overtaker(const struct review *review, size_t configuration);
 /* "Geometric mean of 2 games: Quarry, Tundra", or the name of the one game. */
 struct sentence review_words_scope(const struct review *review, const struct review_game *game,
                                    enum metric metric);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/review_order.h"
 #include "output/compare/wording.h"
 
 static json_t *interval_of(const double ends[2])

@@ -52,6 +52,9 @@ static const char *stand_in_of_path(struct span path)
     const struct span last = privacy_last_name(path);
     char name[STAND_IN_SIZE], usual[STAND_IN_SIZE] = "";
 
+    /* A name in the root, as in "RTX 4070 /w DLSS", has no folder to hide. */
+    if (path.text[0] == '/' && path.length == last.length + 1)
+        text_format(usual, sizeof usual, "/");
     text_format(name, sizeof name, "%.*s", (int)last.length, last.text);
     for (size_t offset = 0; name[offset] != '\0';) {
         const struct private_part part = privacy_find(&known.privacy, name, offset);

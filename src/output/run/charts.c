@@ -30,12 +30,15 @@ static void put_bars(struct page *page, const struct recorded_run *runs, size_t 
                      const struct pen *pens, enum metric metric)
 {
     struct bar_chart chart = bar_chart_new(metric, count);
+    const struct recorded_run *lacking = NULL; /* the first */
     bool has_rendered = false;
 
     chart.lows = runs->snapshot.display.lows;
     for (size_t i = 0; i < count; i++) {
-        if (isnan(run_value(&runs[i], metric)))
+        if (isnan(run_value(&runs[i], metric))) {
+            lacking = lacking != NULL ? lacking : &runs[i];
             continue;
+        }
 
         struct bar_row *row = bar_chart_add(&chart, runs[i].name, pens[i]);
         row->generates = snapshot_may_have_generated(&runs[i].snapshot);
@@ -61,6 +64,10 @@ static void put_bars(struct page *page, const struct recorded_run *runs, size_t 
         SAY(chart.remarks, "Where a log marks its generated frames, they are not counted. ");
     if (chart.count < total)
         SAY(chart.remarks, "It shows %zu of the %zu logs.", chart.count, total);
+    if (lacking != NULL)
+        SAY(chart.remarks, " For %s%s there is no figure: %s.", lacking->name,
+            chart.count + 1 < count ? ", for one," : "",
+            metric_why_unknown(&lacking->snapshot, metric));
     qsort(chart.rows, chart.count, sizeof *chart.rows,
           metric_row(metric)->lower_is_better ? by_rank_least_first : by_rank);
     bar_chart_put(page, &chart);

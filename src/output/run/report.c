@@ -205,18 +205,6 @@ static void add_smoothness(struct table *facts, const struct snapshot *snapshot)
     add_fact(facts, "Smoothness", text.text);
 }
 
-static void add_bad_pacing(struct table *facts, const struct bad_pacing *pacing)
-{
-    if (!bad_pacing_is_seen(pacing))
-        return;
-    table_add(facts, "Pacing");
-    table_addf(facts,
-               "bad pacing: %s of frames are whole refreshes off at %.0f Hz (%s early, %s late). "
-               "Try another limiter, or variable refresh.",
-               format_share(pacing->early_share + pacing->late_share).text, pacing->refresh_hz,
-               format_share(pacing->early_share).text, format_share(pacing->late_share).text);
-}
-
 static void add_hitches(struct table *facts, const struct snapshot *snapshot)
 {
     const struct figures *total = snapshot_total(snapshot);
@@ -260,7 +248,7 @@ static void add_pacing(struct table *facts, const struct snapshot *snapshot)
     double rates_fps[SLOW_RATES_MAX];
 
     add_smoothness(facts, snapshot);
-    add_bad_pacing(facts, &snapshot_total(snapshot)->bad_pacing);
+    add_fact(facts, "Pacing", wording_bad_pacing(&snapshot_total(snapshot)->bad_pacing).text);
     add_hitches(facts, snapshot);
     for (size_t i = 0, count = snapshot_slow_rates(snapshot, rates_fps); i < count; i++)
         list_add(&below, ", ", "%g FPS %s", rates_fps[i],

@@ -151,9 +151,16 @@ void wording_warnings(const struct snapshot *snapshot, struct messages *messages
 void wording_run_warnings(const struct snapshot *snapshot, const char *name,
                           struct messages *messages)
 {
+    const struct sentence modes = wording_mode_changes(snapshot),
+                          pacing = wording_bad_pacing(&snapshot_total(snapshot)->bad_pacing);
     struct messages own = {0};
 
     wording_warnings(snapshot, &own);
+    /* A run's own report has these two among its figures. */
+    if (modes.text[0] != '\0')
+        messages_add(&own, "present-mode-changed", "%s", modes.text);
+    if (pacing.text[0] != '\0')
+        messages_add(&own, "bad-pacing", "%s", pacing.text);
     for (size_t i = 0; i < own.count; i++)
         messages_add(messages, own.items[i].code, "%s: %s", name, own.items[i].text);
     messages_free(&own);

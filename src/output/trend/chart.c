@@ -285,18 +285,18 @@ static void put_svg(struct page *page, const struct view *view, const char *titl
     const struct area area = {-0.5, (double)track->count - 0.5, fmax(view->bottom - margin, 0),
                               view->top + margin, SVG_HEIGHT};
     struct flags flags = {.left = AREA_LEFT, .right = FIGURE_WIDTH, .lanes_most = FLAG_LANES};
-    struct sentence name = trend_words_series(view->trend, view->series);
+    const struct sentence name = trend_words_series(view->trend, view->series);
     struct claims claims = {0};
     char footnote[2 * MESSAGE_SIZE] = "";
     size_t index = 0;
 
     flag_steps(&flags, &area, view);
     write_footnote(view, footnote, sizeof footnote);
-    SAY(name, " %s", metric_key(metric).text);
 
     const int above = MAX(flags.lanes - 1, 0) * FLAG_LANE_HEIGHT;
     figure_open(page,
-                &(struct figure){.name = name.text,
+                &(struct figure){.subject = name.text,
+                                 .name = metric_key(metric).text,
                                  .title = title,
                                  .scope = view->trend->game_count == 1 ? view->series->game : NULL,
                                  .footnote = footnote,
