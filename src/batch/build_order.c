@@ -61,21 +61,18 @@ static const struct build *find_unnumbered(const struct builds *builds)
     return NULL;
 }
 
-/* Files that were copied have the dates of the copying, so these can confirm an order but give
- * none. */
+/* Files that were copied have the dates of the copying, often in the order of their names. So these
+ * give no order, and confirm one only if each run had the time to be made after the last. */
 static bool were_written_in_order(const struct builds *builds)
 {
-    const int64_t first_ns = written_ns(builds->items[0].runs[0].file);
-    int64_t latest_ns = first_ns;
-
     for (size_t i = 1; i < builds->count; i++) {
-        const int64_t own_ns = written_ns(builds->items[i].runs[0].file);
+        const struct build_run *run = &builds->items[i].runs[0];
 
-        if (own_ns < latest_ns)
+        if (ns_to_s(written_ns(run->file) - written_ns(builds->items[i - 1].runs[0].file)) <
+            known_or(run->duration_s, 0))
             return false;
-        latest_ns = own_ns;
     }
-    return latest_ns > first_ns;
+    return true;
 }
 
 static void doubt_order(struct trend *trend, const char *reason, const struct build *build)

@@ -134,7 +134,8 @@ class Display(Case):
         self.assertEqual(found["present_modes"], {modes[0]: 0.75, modes[-1]: 0.25})
         self.assertEqual(found["present_mode_changes"], [{"at_s": 7.5, "from": modes[0], "to": modes[-1]}])
         self.assertIn(f"changed from {modes[0]} to {modes[-1]} at 0:07.5", words(self.frametail("report", log).stdout))
-        self.assertEqual(self.report(log, "--until", "7s")["present_mode_changes"], [])
+        for cut in (["--until", "7s"], ["--skip", "7.4s"]):
+            self.assertEqual(self.report(log, *cut)["present_mode_changes"], [])
 
     def test_bad_pacing_goes_by_what_was_displayed(self):
         uneven, even = ([50, 50 / 3] + [100 / 3] * 8) * 90, [100 / 3] * 900

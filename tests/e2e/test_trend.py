@@ -240,11 +240,12 @@ class Gate(TrendCase):
     def test_names_that_give_no_order_give_no_pass(self):
         hashes = [f"{random.Random(number).getrandbits(28):07x}" for number in range(12)]
         for number, (name, factor) in enumerate(zip(hashes, noisy(12))):
-            os.utime(self.build(f"{name}/run.csv", 100 * factor), (1e9 + number, 1e9 + number))
+            os.utime(self.build(f"{name}/run.csv", 100 * factor), (1e9, 1e9 + 3600 * number))
         self.assertIn("not known which build is the newest", self.said(*GATE, status=4))
-        for number, name in enumerate(self.order()):
-            os.utime(self.dir / f"nightly/{name}/run.csv", (1e9 + number, 1e9 + number))
-        self.said(*GATE)
+        for apart_s, status in ((0.01, 4), (3600, 0)):
+            for number, name in enumerate(self.order()):
+                os.utime(self.dir / f"nightly/{name}/run.csv", (1e9, 1e9 + apart_s * number))
+            self.said(*GATE, status=status)
 
     def test_a_failed_log_of_any_ending_and_an_empty_folder_under_by_are_seen(self):
         for number, factor in enumerate(noisy(12), 1):
