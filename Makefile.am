@@ -78,7 +78,8 @@ libframetail_a_SOURCES = \
 	src/compare/likeness.c src/compare/likeness.h \
 	src/compare/review.c src/compare/review.h src/compare/review_parts.c \
 	src/compare/review_parts.h src/compare/review_programs.c src/compare/review_programs.h \
-	src/compare/review_limits.c src/compare/review_limits.h src/compare/review_order.c \
+	src/compare/review_limits.c src/compare/review_limits.h src/compare/review_judging.c \
+	src/compare/review_judging.h src/compare/review_order.c \
 	src/compare/review_order.h \
 	src/compare/review_sorting.c src/compare/review_sorting.h src/compare/runs.c \
 	src/compare/runs.h src/compare/statistics.c \

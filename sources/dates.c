@@ -40,11 +40,11 @@ int64_t date_of_note_s(const char *text)
 {
     const char *zone = strlen(text) > DAY_LENGTH ? strpbrk(text + DAY_LENGTH, "Z+-") : NULL;
     const size_t length = MIN(zone != NULL ? (size_t)(zone - text) : strlen(text), strlen(EPOCH));
-    char date[] = EPOCH;
+    char date[sizeof EPOCH];
 
     if (length < DAY_LENGTH)
         return 0;
-    memcpy(date, text, length);
+    text_format(date, sizeof date, "%.*s%s", (int)length, text, &EPOCH[length]);
 
     const int64_t wall_s = date_wall_s(date);
     if (wall_s == 0 || zone == NULL)

@@ -125,11 +125,12 @@ void build_order_sort(struct trend *trend)
         do_agree &= build->date_s == 0 || build->date_s >= latest_s;
         latest_s = MAX(latest_s, build->date_s);
     }
+
+    const struct build *unnumbered = find_unnumbered(builds);
     if (undated == NULL && !do_agree)
         sort_by_date(trend);
     else if (!do_agree)
         doubt_order(trend, "their dates give another order and some have none", undated);
-    else if (undated != NULL && find_unnumbered(builds) != NULL && !were_written_in_order(builds))
-        doubt_order(trend, "some have neither a date nor a number like the others",
-                    find_unnumbered(builds));
+    else if (undated != NULL && unnumbered != NULL && !were_written_in_order(builds))
+        doubt_order(trend, "some have neither a date nor a number like the others", unnumbered);
 }

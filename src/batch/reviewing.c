@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "batch/log_reading.h"
+#include "compare/review_judging.h"
 #include "compare/review_limits.h"
 #include "compare/review_parts.h"
 #include "output/compare/report.h"

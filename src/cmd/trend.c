@@ -4,6 +4,8 @@
 #include "batch/trend_reading.h"
 #include "cli/option_values.h"
 #include "cmd/commands.h"
+#include "compare/trend_gate.h"
+#include "compare/trend_notes.h"
 #include "output/export/csv.h"
 #include "output/export/json_trend.h"
 #include "output/export/junit.h"
@@ -93,7 +95,9 @@ static enum status run(const struct common_options *common, void *own_options)
                                            own->accepted, &common->review.filter, log, &exports},
                    &trend, &error);
     if (status == STATUS_OK) {
-        trend_judge(&trend);
+        trend_find_series(&trend);
+        trend_warn_of_notes(&trend);
+        trend_gate_judge(&trend);
         status = finish(&exports, &trend, &junit);
     } else if (status == STATUS_USAGE) {
         command_misused(&command_trend, "%s", error.message);

@@ -51,7 +51,7 @@ struct builds {
 /* The build of this name, which is added if it is new. It moves when another is added. */
 struct build *builds_named(struct builds *builds, const char *name);
 /* The options of the run must have kept sections. */
-void build_add_run(struct build *build, const struct recorded_run *run, const char *place,
+void build_add_run(struct build *build, const struct recorded_run *recorded, const char *place,
                    const struct comparison_terms *terms, const struct gate *limits);
 void build_add_failure(struct build *build, const char *file, const char *place,
                        const char *reason);

@@ -66,8 +66,6 @@ struct review {
 
 /* The index of the configuration of this name, which is added if it is new. */
 size_t review_configuration(struct review *review, const char *name);
-/* Sort the runs into games, make the tests in each and over all, and decide the gate. */
-void review_judge(struct review *review);
 /* A configuration as side B of a comparison with the baseline. */
 struct comparison review_pair(const struct review *review, const struct review_game *game,
                               size_t configuration);
@@ -76,6 +74,9 @@ struct comparison review_pair(const struct review *review, const struct review_g
 bool review_has_slot(const struct review *review, const struct review_game *game, size_t slot);
 /* Whether pages give it. They name each latency by its kind. */
 bool review_shows_slot(const struct review *review, const struct review_game *game, size_t slot);
+/* What a warning about a configuration in a game is about. */
+void review_set_subject(const struct review *review, const char *game, size_t configuration,
+                        struct messages *warnings, size_t first);
 /* Why the runs that count for a configuration may not be all that it had, or NULL. */
 const char *review_why_not_whole(const struct review *review, size_t configuration);
 /* The regression gate in one of several games, which stands in the way only if it measured worse

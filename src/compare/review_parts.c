@@ -1,5 +1,6 @@
 #include "compare/review_parts.h"
 
+#include "compare/review_judging.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "compare/likeness.h"
-#include "compare/review_sorting.h"
 #include "core/run/process_name.h"
 
 #define EVERY_CONFIGURATION SIZE_MAX

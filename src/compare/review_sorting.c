@@ -9,17 +9,6 @@
 #define ABORTED_SHARE 0.5       /* of the usual length, and of the longest that was made alike */
 #define ABORTED_ALONE_SHARE 0.2 /* of the usual length, whatever else was made alike */
 
-void review_set_subject(const struct review *review, const char *game, size_t configuration,
-                        struct messages *warnings, size_t first)
-{
-    const char *name = review->overall.standings[configuration].side.name;
-
-    if (review->game_count > 1)
-        messages_set_subject(warnings, first, "%s in %s", name, game);
-    else
-        messages_set_subject(warnings, first, "%s", name);
-}
-
 static bool holds_several_processes(const struct review *review)
 {
     const struct recorded_run *runs = review->runs.items;

@@ -3,9 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/trend_gate.h"
-#include "compare/trend_notes.h"
-
 #define ABORTED_SHARE 0.5 /* of the usual length */
 #define USUAL_LENGTH_RUNS 9
 #define USUAL_LENGTH_LEAST_RUNS 3
@@ -217,7 +214,7 @@ static void add_track(const struct trend *trend, struct trend_series *series, si
     series->tracks[series->track_count++] = track;
 }
 
-void trend_judge(struct trend *trend)
+void trend_find_series(struct trend *trend)
 {
     struct strings games = {0};
 
@@ -237,8 +234,6 @@ void trend_judge(struct trend *trend)
         ASSERT(trend->series[i].track_count > 0 &&
                trend->series[i].tracks[0].slot == METRIC_AVG_FPS);
     }
-    trend_warn_of_notes(trend);
-    trend_gate_judge(trend);
 }
 
 /* Within one build, in the order of the series and of their tracks. */

@@ -52,7 +52,7 @@ struct trend_finding {
 };
 
 struct trend {
-    /* Set these before trend_judge. */
+    /* Set these before trend_find_series. */
     struct comparison_terms terms; /* its `gates` are followed even without a gate */
     struct gate limits;
     enum low_kind lows;
@@ -77,7 +77,7 @@ struct step {
 };
 
 /* Make the series, and find their levels. There are none if no run has figures. */
-void trend_judge(struct trend *trend);
+void trend_find_series(struct trend *trend);
 /* Those of all series that are shown, the latest first. The caller frees them. */
 struct step *trend_steps(const struct trend *trend, size_t *count);
 void trend_free(struct trend *trend);

@@ -121,6 +121,7 @@ struct snapshot {
     struct rival rivals[STREAMS_MAX];
     size_t rival_count;
     bool is_game; /* and not a compositor or the like, unless that was asked for */
+    bool is_said_to_generate;
 
     bool has_frames;
     /* These six are NULL without frames. */
@@ -152,7 +153,6 @@ struct snapshot {
     struct figures totals[SERIES_COUNT];    /* no frames where the log lacks that series */
     double percentiles_ms[PERCENTILES_MAX]; /* the chosen ones, of the basis */
     double means[VALUE_COUNT];
-    bool is_said_to_generate;
     struct latency latencies[LATENCY_KINDS];
     struct figures window; /* of the basis; without what does not count, if the present does */
     double current_fps[SERIES_COUNT]; /* over the last second */

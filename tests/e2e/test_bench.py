@@ -249,7 +249,8 @@ class Reports(Case):
         )
         self.assertRegex(
             self.frametail("report", logs[0], "--csv", "--percentile", "95").stdout,
-            r",frames_per_joule,p95_ms,sections,set_aside_s,hitch_ms_per_s,.*\n.*,pc_latency_ms,40,200,,0.5,10,1,0,0,,,40,,\n",
+            r",frames_per_joule,p95_ms,sections,set_aside_s,hitch_ms_per_s,.*\n"
+            r".*,pc_latency_ms,40,200,,0.5,10,1,0,0,,,40,,\n",
         )
         self.assertIn("0.500 frames per joule", self.frametail("report", logs[0]).stdout)
         self.assertRegex(

@@ -230,7 +230,8 @@ class Causes(Case):
 
     def test_an_unwatched_launch_keeps_causes_and_watchers_double_nothing(self):
         game = self.spawn(FRAMETAIL, "run", *self.game)
-        early = wait_for(lambda: judged(self.kept()))
+        # The last may yet be withdrawn, if slow frames follow it.
+        early = wait_for(lambda: max(judged(self.kept()) - 1, 0))
         watchers = [self.watch(), self.watch("@1")]
         for watcher in watchers:
             self.assertGreaterEqual(judged(watcher.until(frames_of)), early)

@@ -50,7 +50,8 @@ class Steps(TrendCase):
         text = self.frametail("trend", "nightly").stdout
         self.assertRegex(
             words(text),
-            r"^Average fell [45]\.\d% at build 17; Driver changed from 550 to 555 there; Commit changed from c16 to c17 there Average FPS",
+            r"^Average fell [45]\.\d% at build 17; Driver changed from 550 to 555 there; "
+            r"Commit changed from c16 to c17 there Average FPS",
         )
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
         axis, names = next(pair for pair in zip(text.splitlines(), text.splitlines()[1:]) if "╰" in pair[0])

@@ -3,6 +3,7 @@
 
 #include "compare/layout_pattern.h"
 #include "compare/review.h"
+#include "compare/review_judging.h"
 #include "compare/statistics.h"
 #include "tests/unit/support.h"
 
