@@ -209,8 +209,14 @@ NAME = "frametime_(ms)"
 def rows(count):
     return f"{10 + count / 10**6}\\n" * count
 
+def copied():
+    try:
+        return open(".kept-open-" + NAME).read()
+    except FileNotFoundError:  # it is renamed whenever the log is erased
+        return None
+
 def wait_until_read():
-    while not os.path.exists(".kept-open-" + NAME) or open(".kept-open-" + NAME).read() != open(NAME).read():
+    while copied() != open(NAME).read():
         time.sleep(0.01)
 
 def opengl(count):
