@@ -12,11 +12,8 @@
 
 static void add_once(struct strings *folders, const char *path)
 {
-    for (size_t i = 0; i < folders->count; i++)
-        if (strcmp(folders->items[i], path) == 0)
-            return;
     if (folders->count < LOG_INDEX_ROOTS_MAX)
-        strings_add(folders, path);
+        strings_add_once(folders, path);
 }
 
 /* Add the folder that MangoHud settings name: a file's line, or the variable's list. */

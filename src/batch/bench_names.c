@@ -100,14 +100,9 @@ static struct shown_words shown_words_of(const char *command)
 
 static bool is_in_all(const struct shown_words *commands, size_t count, const char *word)
 {
-    for (const struct shown_words *command = commands; command < commands + count; command++) {
-        size_t i = 0;
-
-        while (i < command->list.count && strcmp(command->list.items[i], word) != 0)
-            i++;
-        if (i == command->list.count)
+    for (const struct shown_words *command = commands; command < commands + count; command++)
+        if (strings_find(&command->list, word) == command->list.count)
             return false;
-    }
     return true;
 }
 

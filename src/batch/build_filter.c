@@ -76,7 +76,7 @@ bool build_filter_apply(const struct name_filter *filter, struct trend *trend, s
     struct verdicts games = {0}, sections = {0}, names = {0};
     struct verdicts *const kinds[] = {&games, &sections, &names};
 
-    if (filter->only.count + filter->excluded.count == 0)
+    if (!name_filter_is_given(filter))
         return true;
     for (const struct build *build = builds->items; build < builds->items + builds->count;
          build++) {

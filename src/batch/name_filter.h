@@ -8,6 +8,11 @@ struct name_filter {
     struct strings only, excluded;
 };
 
+static inline bool name_filter_is_given(const struct name_filter *filter)
+{
+    return filter->only.count + filter->excluded.count > 0;
+}
+
 /* A filter as it is applied to one kind of name after another. Start with the rest all zeros. */
 struct name_sieve {
     const struct name_filter *filter;

@@ -24,7 +24,7 @@ static bool check_sections(const struct grouping *grouping, struct error *error)
     if (grouping->divide_count > 0 || grouping->layout != NULL || grouping->note_key != NULL)
         return error_set(error,
                          "--a-section and --b-section take the place of --vs, --by and --layout");
-    if (grouping->filter->only.count + grouping->filter->excluded.count > 0)
+    if (name_filter_is_given(grouping->filter))
         return error_set(error, "--only and --exclude do not go with --a-section and --b-section");
     if (span_equals_ignoring_case(span_of(grouping->sections[0]), grouping->sections[1]))
         return error_set(error, "--a-section and --b-section name the same section");
@@ -239,7 +239,7 @@ static void note_lacks(const struct strings *lacks, struct review *review)
 static bool has_enough(const struct grouping *grouping, const struct review *review,
                        struct error *error)
 {
-    const bool is_filtered = grouping->filter->only.count + grouping->filter->excluded.count > 0;
+    const bool is_filtered = name_filter_is_given(grouping->filter);
 
     if (is_filtered && (review->names.count < 2 || review->runs.count == 0))
         return error_set(error, "--only and --exclude leave no two configurations to compare");

@@ -192,8 +192,7 @@ static bool check_usage(const struct common_options *common, const struct compar
         return grouping_check(&own->grouping, error);
     if (common->operand_count > 0)
         return error_set(error, "give logs, or typed figures such as --a-fps, but not both");
-    if (review->limits.count > 0 ||
-        own->grouping.filter->only.count + own->grouping.filter->excluded.count > 0)
+    if (review->limits.count > 0 || name_filter_is_given(own->grouping.filter))
         return error_set(error,
                          "--min, --max, --only and --exclude need logs, and not typed figures");
     for (size_t slot = METRIC_AVG_FPS + 1; slot < METRIC_SLOTS_MAX; slot++)

@@ -6,7 +6,6 @@
 #include "compare/review_programs.h"
 #include "core/run/process_name.h"
 
-#define ABORTED_SHARE 0.5       /* of the usual length, and of the longest that was made alike */
 #define ABORTED_ALONE_SHARE 0.2 /* of the usual length, whatever else was made alike */
 
 static bool holds_several_processes(const struct review *review)

@@ -13,6 +13,9 @@
 /* A configuration drops frames if more than this many in a hundred never reach the screen. */
 #define DROPPING_LEAST_PCT 10
 
+/* A run was aborted if it lasts under this share of those that were made like it. */
+#define ABORTED_SHARE 0.5
+
 /* Why a run is left out of its configuration. */
 enum exclusion { EXCLUSION_NONE, EXCLUSION_ABORTED, EXCLUSION_OTHER_PROGRAM };
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ABORTED_SHARE 0.5 /* of the usual length */
 #define USUAL_LENGTH_RUNS 9
 #define USUAL_LENGTH_LEAST_RUNS 3
 

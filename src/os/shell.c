@@ -37,13 +37,8 @@ void shell_draft_add(struct shell_draft *draft, struct span text)
 void shell_draft_add_variable(struct shell_draft *draft, const char *value)
 {
     char name[VARIABLE_NAME_SIZE];
-    size_t index = 0;
 
-    while (index < draft->variables->count && strcmp(draft->variables->items[index], value) != 0)
-        index++;
-    if (index == draft->variables->count)
-        strings_add(draft->variables, value);
-    name_variable(name, index);
+    name_variable(name, strings_add_once(draft->variables, value));
     shell_draft_add(draft, span_of(name));
 }
 

@@ -202,12 +202,11 @@ static bool shares_our_home(int64_t pid)
 {
     struct strings variables = {0};
     char ours[PATH_SIZE];
-    bool is_shared = false;
 
     text_format(ours, sizeof ours, "HOME=%s", system_variable("HOME"));
     process_environment(pid, &variables);
-    for (size_t i = 0; i < variables.count && !is_shared; i++)
-        is_shared = strcmp(variables.items[i], ours) == 0;
+
+    const bool is_shared = strings_find(&variables, ours) < variables.count;
     strings_free(&variables);
     return is_shared;
 }

@@ -104,9 +104,12 @@ static void add_remarks(struct bar_chart *chart, const struct review *review,
                     "One that lacks a game has the baseline's figure, with its own difference in "
                     "the games that both have. ");
     for (size_t i = 0;
-         game == &review->overall && slot == METRIC_AVG_FPS && i < review->names.count; i++)
-        if (review_find_overtaker(review, i) != i)
-            text_append(text, sizeof text, "%s ", review_words_overtaker(review, i).text);
+         game == &review->overall && slot == METRIC_AVG_FPS && i < review->names.count; i++) {
+        const struct sentence overtaker = review_words_overtaker(review, i);
+
+        if (overtaker.text[0] != '\0')
+            text_append(text, sizeof text, "%s ", overtaker.text);
+    }
     for (size_t i = 0, said = 0; i < review->names.count; i++)
         if (isnan(standing_mean(&game->standings[i], slot)))
             text_append(text, sizeof text, "%s%s", said++ == 0 ? "No figure for: " : ", ",

@@ -303,9 +303,12 @@ void ranking_put_in_words(struct page *page, const struct review *review)
             page_paragraph(page, "%s: %s.", generates ? "With frame generation" : "By average",
                            text);
     }
-    for (size_t place = 0; place < count; place++)
-        if (review_find_overtaker(review, order[place]) != order[place])
-            page_paragraph(page, "%s", review_words_overtaker(review, order[place]).text);
+    for (size_t place = 0; place < count; place++) {
+        const struct sentence overtaker = review_words_overtaker(review, order[place]);
+
+        if (overtaker.text[0] != '\0')
+            page_paragraph(page, "%s", overtaker.text);
+    }
     free(order);
 }
 
