@@ -100,9 +100,15 @@ static void sort_by_date(struct trend *trend)
     const char *newest = builds->items[builds->count - 1].name;
     if (!are_numbered || newest == last_name || !build_names_are_numbered_alike(newest, last_name))
         return;
+    /* Numbers that mostly rise with the dates mean an order too, so an old build was run again. */
+    for (size_t i = builds->count / 2; i < builds->count; i++)
+        if (builds->items[i].name == last_name)
+            text_format(trend->order_doubt, sizeof trend->order_doubt,
+                        "it is not known which build is the newest: %s was recorded after %s; "
+                        "--exclude one",
+                        newest, last_name);
     messages_add(&trend->warnings, "unordered-builds",
-                 "%s is taken for the newest build, since it was recorded after %s.", newest,
-                 last_name);
+                 "%s is put last, since it was recorded after %s.", newest, last_name);
     messages_set_subject(&trend->warnings, trend->warnings.count - 1, "%s", newest);
 }
 

@@ -199,7 +199,7 @@ bool likeness_is_same_resolution(const char *a, const char *b)
     return has_shares_of(a, b) && has_shares_of(b, a);
 }
 
-static bool is_same_text(const char *a, const char *b)
+bool likeness_is_same_text(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;
 }
@@ -284,21 +284,21 @@ static const struct way {
     {.find = find_generating_side,
      .trait = "frame generation",
      .read = marked_generation_of,
-     .is_same = is_same_text,
+     .is_same = likeness_is_same_text,
      .is_compared = compares_generation,
      .advice = "To compare with and without it, give --changed frame-generation."},
     {.trait = "the frames that are counted (the basis)",
      .read = basis_of,
-     .is_same = is_same_text,
+     .is_same = likeness_is_same_text,
      .is_compared = compares_bases,
      .advice = "--frames chooses one basis for all runs."},
     {.trait = "sampling",
      .read = sampling_of,
-     .is_same = is_same_text,
+     .is_same = likeness_is_same_text,
      .advice = "Log every frame, with log_interval=0."},
     {.trait = "the start of the run",
      .read = start_of,
-     .is_same = is_same_text,
+     .is_same = likeness_is_same_text,
      .advice = "--skip gives all runs one start."},
     {.find = find_lengths,
      .advice = "The sides must agree within 5% in length or in frames; --until cuts all runs to "

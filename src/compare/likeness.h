@@ -15,6 +15,7 @@ bool likeness_is_same_run(const struct comparison_terms *terms, const struct rec
 const char *likeness_program_of(const struct snapshot *snapshot);
 const char *likeness_note_of(const struct snapshot *snapshot, const char *key);
 bool likeness_is_same_resolution(const char *a, const char *b);
+bool likeness_is_same_text(const char *a, const char *b);
 /* Of two lengths in seconds, or in frames. */
 bool likeness_lengths_agree(double a, double b);
 /* Whether the sides are meant to be different programs. */

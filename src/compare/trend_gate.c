@@ -108,14 +108,22 @@ static const char *find_lack(const struct trend *trend, size_t newest)
     return trend->lack[0] != '\0' ? trend->lack : NULL;
 }
 
-/* In what two runs are unlike, as the sides of a comparison may not be; or NULL. */
+static bool differ_in_note(const struct build_run *a, const struct build_run *b, const char *key,
+                           bool (*is_same)(const char *a, const char *b))
+{
+    const char *a_text = build_run_note(a, key), *b_text = build_run_note(b, key);
+
+    return a_text != NULL && b_text != NULL && !is_same(a_text, b_text);
+}
+
+/* In what two runs are unlike, so that one is no measure of the other; or NULL. */
 static const char *find_unlikeness(const struct build_run *a, const struct build_run *b)
 {
-    const char *a_size = build_run_note(a, picture_keys[PICTURE_RESOLUTION]),
-               *b_size = build_run_note(b, picture_keys[PICTURE_RESOLUTION]);
-
-    if (a_size != NULL && b_size != NULL && !likeness_is_same_resolution(a_size, b_size))
+    if (differ_in_note(a, b, picture_keys[PICTURE_RESOLUTION], likeness_is_same_resolution))
         return "resolution";
+    if (differ_in_note(a, b, "GPU", likeness_is_same_text) ||
+        differ_in_note(a, b, "CPU", likeness_is_same_text))
+        return "the GPU or the CPU";
     if (a->generates != b->generates)
         return "frame generation";
     if (a->basis != b->basis)

@@ -183,6 +183,18 @@ class Prometheus(Case):
             self.assertEqual(samples["frametail_" + name], value)
         self.assertEqual(len([name for name in samples if name.startswith("frametail_run_pc_latency")]), 1)
 
+    def test_its_labels_hold_no_path_and_no_user(self):
+        notes = {"GPU": "/home/alice/gpu", "Driver": "31.0.15.3699"}
+        logs = [
+            self.write(f"home/{user}/run.csv", recording([20] * 60, "C:\\Users\\alice\\a.exe", notes))
+            for user in ("alice", "robert")
+        ]
+        text = self.frametail("report", *logs, "--prometheus").stdout
+        self.assertNotRegex(text, "alice|robert")
+        self.assertEqual(
+            len(set(re.findall(r'run_info{(log="[^"]*"),process="a.exe",gpu="gpu",driver="31.0.15.3699"', text))), 2
+        )
+
     @needs("promtool")
     def test_promtool_accepts_it(self):
         text = self.exposition()

@@ -277,10 +277,22 @@ class Gate(TrendCase):
         self.build("14.csv", 50)
         self.said(*GATE, "--accept", "13", status=4)
 
-    def test_a_note_that_changed_with_the_newest_build_is_named(self):
-        self.history(GPU="RTX 3060")
+    def test_a_note_that_changed_with_the_newest_build_is_named_and_another_machine_is_no_pass(self):
+        self.history(GPU="RTX 3060", CPU="Ryzen 5", Driver=550)
+        self.build("13.csv", GPU="RTX 3060", CPU="Ryzen 5", Driver=555)
+        self.assertIn("Driver changed from 550 to 555 with the newest build, 13", self.said(*GATE))
+        self.build("13.csv", CPU="Ryzen 9")
+        self.assertIn("before it in the GPU or the CPU", self.said(*GATE, status=4))
         self.build("13.csv", GPU="RTX 4090")
-        self.assertIn("GPU changed from RTX 3060 to RTX 4090 with the newest build, 13", self.said(*GATE))
+        self.assertIn("GPU changed from RTX 3060 to RTX 4090 with the newest build, 13", self.said(*GATE, status=4))
+        self.said(*GATE, "--accept", "13")
+
+    def test_an_old_build_that_is_recorded_again_passes_no_slow_new_one(self):
+        for number, factor in enumerate([*noisy(11), 0.9], 1):
+            self.build(f"{number}.csv", 100 * factor, Date=f"2026-03-{number:02} 02:00")
+        self.build("5.csv", Date="2026-03-12 03:00")
+        self.assertIn("5 was recorded after 12", self.said(*GATE, status=4))
+        self.said(*GATE, "--exclude", "5", status=1)
 
     def test_a_lower_resolution_is_no_pass(self):
         self.history(13, "{}/run1.csv", Resolution="1920x1080")

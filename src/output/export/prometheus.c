@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/metric.h"
+#include "output/export/public_text.h"
 #include "output/format.h"
 
 #define LABELS_SIZE 1024
@@ -223,12 +224,22 @@ struct prometheus_run {
     double facts[FACT_COUNT], values[METRIC_SLOTS_MAX];
 };
 
+/* Finished runs are pushed to a server that others read. */
+static void add_public_label(char *out, size_t size, const char *name, const char *text)
+{
+    char shown[NOTE_TEXT_SIZE];
+
+    public_text(shown, sizeof shown, text);
+    add_label(out, size, name, shown);
+}
+
 /* Two series with the same labels would make a scrape fail. */
 static void add_log_label(struct prometheus_runs *runs, const char *name, char labels[LABELS_SIZE])
 {
-    char clean[RUN_NAME_MOST_BYTES], unique[sizeof clean + 24];
+    char shown[PATH_SIZE], clean[RUN_NAME_MOST_BYTES], unique[sizeof clean + 24];
 
-    text_clean(clean, sizeof clean, span_of(name));
+    public_text(shown, sizeof shown, name);
+    text_clean(clean, sizeof clean, span_of(shown));
     text_format(unique, sizeof unique, "%s", clean);
     for (size_t number = 2; strings_find(&runs->names, unique) < runs->names.count; number++)
         text_format(unique, sizeof unique, "%s (%zu)", clean, number);
@@ -243,11 +254,11 @@ void prometheus_runs_add(struct prometheus_runs *runs, const char *name,
     char labels[LABELS_SIZE] = "", info[COUNT_OF(info_labels) * 2 * (NOTE_TEXT_SIZE + 8)] = "";
 
     add_log_label(runs, name, labels);
-    add_label(labels, sizeof labels, "process", snapshot->id->process);
+    add_public_label(labels, sizeof labels, "process", snapshot->id->process);
     for (size_t i = 0; i < COUNT_OF(info_labels); i++)
         if (snapshot_note(snapshot, info_labels[i][0]) != NULL)
-            add_label(info, sizeof info, info_labels[i][1],
-                      snapshot_note(snapshot, info_labels[i][0]));
+            add_public_label(info, sizeof info, info_labels[i][1],
+                             snapshot_note(snapshot, info_labels[i][0]));
     runs->percentiles = snapshot->measure.percentiles;
     runs->items = memory_grow(runs->items, runs->count, &runs->capacity, sizeof *runs->items);
 
