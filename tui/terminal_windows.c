@@ -35,10 +35,10 @@ bool terminal_can_draw(void)
     return file_is_terminal(STANDARD_OUTPUT) || is_asked_for("escapes");
 }
 
-/* Windows Terminal finds a font that has braille. The classic console does not. */
+/* A terminal program finds a font that has braille. The classic console does not. */
 enum glyphs terminal_text_glyphs(void)
 {
-    return system_variable("WT_SESSION")[0] != '\0' ? GLYPHS_BRAILLE : GLYPHS_BLOCKS;
+    return conhost_is_in_terminal() ? GLYPHS_BRAILLE : GLYPHS_BLOCKS;
 }
 
 bool terminal_text_may_be_bold(void)

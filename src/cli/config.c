@@ -89,10 +89,15 @@ bool config_split_line(struct span line, struct config_setting *setting, struct 
         return error_set(error, "%s: the value is missing", setting->name);
 
     /* No shell has been here to do this. */
-    const bool is_in_home = span_starts_with(value, "~/") || span_equals_ignoring_case(value, "~");
-    const char *home = is_in_home ? system_variable("HOME") : "";
-
-    value = span_after(value, is_in_home);
+    char start[3], home[PATH_SIZE] = "";
+    text_format(start, sizeof start, "%.*s", (int)MIN(value.length, 2), value.text);
+    system_take_path(start);
+    if (strcmp(start, "~") == 0 || strcmp(start, "~/") == 0) {
+        if (!system_user_folder(USER_HOME, home))
+            return error_set(error, "%s: \"~\" needs %s to be set to a full path", setting->name,
+                             system_user_folder_variable(USER_HOME));
+        value = span_after(value, 1);
+    }
     text_format(setting->value, sizeof setting->value, "%s%.*s", home, (int)value.length,
                 value.text);
     return strlen(home) + value.length < sizeof setting->value ||

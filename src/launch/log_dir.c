@@ -11,25 +11,25 @@
 #include "os/file.h"
 #include "os/process_table.h"
 #include "os/system.h"
-#include "os/trace.h"
 #include "sources/launch_folder.h"
 #include "sources/launch_record.h"
 
 #define SAME_SECOND_TRIES 100
 #define FREE_LEAST_BYTES (64 << 10)
-#define CHOOSE_ANOTHER "; set XDG_STATE_HOME to a folder that you can write to"
+#define CHOOSE_ANOTHER "; set %s to a folder that you can write to"
+
+static const char *state_variable(void)
+{
+    return system_user_folder_variable(USER_STATE);
+}
 
 bool log_dir_state_folder(char path[PATH_SIZE], struct error *error)
 {
     const bool is_known = system_user_folder(USER_STATE, path);
 
     text_append(path, PATH_SIZE, "/frametail");
-    if (is_known)
-        return true;
-    if (system_has_event_tracing())
-        return error_set(error, "there is no folder for logs: LOCALAPPDATA is not set");
-    return error_set(error,
-                     "there is no folder for logs: set HOME or XDG_STATE_HOME to a full path");
+    return is_known ||
+           error_set(error, "there is no folder for logs: set %s to a full path", state_variable());
 }
 
 void log_dir_path(char path[PATH_SIZE])
@@ -46,7 +46,7 @@ bool log_dir_make(const char *path, struct error *error)
 
     return directory_make_path(path, directory_make, part) ||
            error_set(error, "%s: cannot make the log folder: %s" CHOOSE_ANOTHER, part,
-                     strerror(errno));
+                     strerror(errno), state_variable());
 }
 
 static size_t bytes_without_program(const char *path)
@@ -66,13 +66,14 @@ bool log_dir_find(char path[PATH_SIZE], const struct logger *logger, struct erro
     if (unfit != NULL)
         return error_set(error,
                          "%s: the logger's settings cannot hold a path with \"%c\" in it; set "
-                         "XDG_STATE_HOME to a plainer one",
-                         path, *unfit);
+                         "%s to a plainer one",
+                         path, *unfit, state_variable());
     return bytes_without_program(path) < LOGGER_FOLDER_MAX_BYTES ||
            error_set(error,
-                     "the log folder's path is too long for the loggers, which would crash the "
-                     "game; set XDG_STATE_HOME so that this is at most %zu bytes: %s",
-                     LOGGER_FOLDER_MAX_BYTES - bytes_without_program("") - 1, path);
+                     "the log folder's path is too long for the loggers; set %s so that this is at "
+                     "most %zu bytes: %s",
+                     state_variable(), LOGGER_FOLDER_MAX_BYTES - bytes_without_program("") - 1,
+                     path);
 }
 
 bool log_dir_is_writable(const char *path, struct error *error)
@@ -86,10 +87,10 @@ bool log_dir_is_writable(const char *path, struct error *error)
         slash[slash == nearest] = '\0';
     if (!file_is(nearest, FILE_FOLDER))
         return error_set(error, "%s: not a folder, so no log can be kept in it" CHOOSE_ANOTHER,
-                         nearest);
+                         nearest, state_variable());
     if (!file_has_access_to_write(nearest))
         return error_set(error, "%s: no log can be written there: %s" CHOOSE_ANOTHER, nearest,
-                         strerror(errno));
+                         strerror(errno), state_variable());
     return directory_free_bytes(nearest) >= FREE_LEAST_BYTES ||
            error_set(error, "%s: its disk is full, so no log can be written there; make room",
                      nearest);

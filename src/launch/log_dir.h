@@ -10,7 +10,7 @@
 #define DATE_SHAPE "_0000-00-00_00-00-00"
 #define GAME_OUTPUT_NAME "game.out"
 
-/* $XDG_STATE_HOME/frametail, by default under ~/.local/state. False if there is no home folder. */
+/* The folder "frametail" in the user's folder for state. False if that is not known. */
 bool log_dir_state_folder(char path[PATH_SIZE], struct error *error);
 /* The folder "logs" in it. */
 void log_dir_path(char path[PATH_SIZE]);

@@ -38,6 +38,8 @@ struct conhost_cell {
     bool is_bright, is_dim, is_reversed;
 };
 
+/* Whether a terminal program draws the console, and not the classic window. */
+bool conhost_is_in_terminal(void);
 /* Have standard output obey escape sequences. False if it cannot. */
 bool conhost_turn_escapes_on(void);
 

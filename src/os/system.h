@@ -27,9 +27,11 @@ static inline const char *system_variable(const char *name)
 /* NULL removes it. */
 void system_set_variable(const char *name, const char *value);
 
-/* Where programs keep what they have logged for this user, and this user's settings. */
-enum user_folder { USER_STATE, USER_SETTINGS };
+/* The user's home, where programs keep what they have logged, and where the settings are. */
+enum user_folder { USER_HOME, USER_STATE, USER_SETTINGS };
 
+/* The name of the environment variable that chooses it. */
+const char *system_user_folder_variable(enum user_folder folder);
 /* False if the environment does not say where it is. */
 bool system_user_folder(enum user_folder folder, char path[PATH_SIZE]);
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import urllib.request
@@ -81,8 +82,32 @@ class Finished(WineCase):
         self.write("log.csv", HEADER + rows([10] * 200))
         self.assertIn("config:1: lows = nonsense", self.refusal("report", "log.csv", status=2))
 
+    def test_a_tilde_in_the_configuration_is_the_users_profile(self):
+        self.addCleanup(shutil.rmtree, self.profile.parent / "my tools")
+        self.put_stand_in(self.profile.parent / "my tools/PresentMon.exe")
+        for slash in "/\\":
+            self.write(self.profile / "Roaming/frametail/config", f'presentmon = "~{slash}my tools"\r\n')
+            self.assertRegex(self.json("doctor")["loggers"][0]["path"], "^C:/users/.*/my tools/PresentMon.exe$")
+
+    def test_advice_on_the_log_folder_names_the_variable_of_windows(self):
+        self.put_stand_in()
+        self.write("plain", "")
+        self.program = [
+            "wine",
+            "cmd",
+            "/c",
+            self.write("it.bat", f"@set LOCALAPPDATA=plain\r\n@{windows_path(EXE)}").name,
+        ]
+        self.assertIn("; set LOCALAPPDATA to a folder", self.refusal())
+
 
 class Live(WineCase):
+    def test_no_line_is_lost_without_a_temporary_folder(self):
+        lines = ["@set TEMP=Z:\\missing", "@set TMP=Z:\\missing", f"@{windows_path(EXE)} %*"]
+        self.program = ["wine", "cmd", "/c", self.write("it.bat", "\r\n".join(lines)).name]
+        done = self.frametail("demo", "--json", "--interval", "10ms", "--duration", "1s")
+        self.assertGreater(len([json.loads(line) for line in done.stdout.splitlines()]), 1)
+
     def test_a_growing_file_is_recorded_and_served(self):
         port = free_port(socket.SOCK_STREAM)
         self.write("log.csv", HEADER + rows([10] * 100))

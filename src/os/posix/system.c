@@ -52,16 +52,28 @@ void system_set_variable(const char *name, const char *value)
         unsetenv(name);
 }
 
+static const struct {
+    const char *variable, *below_home;
+} user_folders[] = {
+    [USER_HOME] = {"HOME", ""},
+    [USER_STATE] = {"XDG_STATE_HOME", "/.local/state"},
+    [USER_SETTINGS] = {"XDG_CONFIG_HOME", "/.config"},
+};
+
+const char *system_user_folder_variable(enum user_folder folder)
+{
+    return user_folders[folder].variable;
+}
+
 bool system_user_folder(enum user_folder folder, char path[PATH_SIZE])
 {
-    const bool is_state = folder == USER_STATE;
-    const char *chosen = system_variable(is_state ? "XDG_STATE_HOME" : "XDG_CONFIG_HOME");
+    const char *chosen = system_variable(user_folders[folder].variable);
 
     if (chosen[0] == '/')
         text_format(path, PATH_SIZE, "%s", chosen);
     else
-        text_format(path, PATH_SIZE, "%s/%s", system_variable("HOME"),
-                    is_state ? ".local/state" : ".config");
+        text_format(path, PATH_SIZE, "%s%s", system_variable("HOME"),
+                    user_folders[folder].below_home);
     return chosen[0] == '/' || system_variable("HOME")[0] == '/';
 }
 

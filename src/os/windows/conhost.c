@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "os/file.h"
+#include "os/system.h"
 #include "os/windows/win32.h"
 
 #define TEXT_COLOURS (FOREGROUND_RED | FOREGROUND_GREEN | FOREGROUND_BLUE | FOREGROUND_INTENSITY)
@@ -43,6 +44,17 @@ bool conhost_turn_escapes_on(void)
                                    ENABLE_VIRTUAL_TERMINAL_PROCESSING))
         is_on = atexit(restore_output_mode) == 0;
     return is_on;
+}
+
+/* Such a console has a hidden stand-in for a window. As the default terminal, Windows Terminal is
+ * handed a program that has already started, and so cannot set WT_SESSION for it. */
+bool conhost_is_in_terminal(void)
+{
+    char kind[32] = "";
+
+    GetClassNameA(GetConsoleWindow(), kind, sizeof kind);
+    return strcmp(kind, "PseudoConsoleWindow") == 0 ||
+           (strcmp(kind, "ConsoleWindowClass") != 0 && system_variable("WT_SESSION")[0] != '\0');
 }
 
 static CONSOLE_SCREEN_BUFFER_INFO screen_now(void)

@@ -35,7 +35,8 @@ struct pipe_writer {
     HANDLE asked, done; /* events, which pass the fields below from one thread to the other */
     DWORD size, wrote, fault;
     atomic_bool is_stopping;
-    bool is_writing; /* only the caller's thread uses this */
+    atomic_int holders; /* the caller and the thread; the last to let go frees it */
+    bool is_writing;    /* only the caller's thread uses this */
     char bytes[PIPE_WRITER_BYTES];
 };
 
@@ -210,6 +211,17 @@ static void stop_reader(struct pipe_reader *reader)
     }
 }
 
+static void let_go(struct pipe_writer *writer)
+{
+    if (--writer->holders > 0)
+        return;
+    CloseHandle(writer->thread);
+    CloseHandle(writer->pipe);
+    CloseHandle(writer->asked);
+    CloseHandle(writer->done);
+    free(writer);
+}
+
 static DWORD WINAPI write_when_asked(void *context)
 {
     struct pipe_writer *writer = context;
@@ -220,10 +232,7 @@ static DWORD WINAPI write_when_asked(void *context)
                             : GetLastError();
         SetEvent(writer->done);
     }
-    CloseHandle(writer->pipe);
-    CloseHandle(writer->asked);
-    CloseHandle(writer->done);
-    free(writer);
+    let_go(writer);
     return 0;
 }
 
@@ -235,6 +244,7 @@ static struct pipe_writer *writer_of(int fd)
     served[fd].type = descriptor_type(fd);
 
     struct pipe_writer *writer = served[fd].writer = memory_new(1, sizeof *writer);
+    writer->holders = 2;
     writer->pipe = win32_duplicate(win32_handle_of(fd));
     writer->asked = CreateEventA(NULL, FALSE, FALSE, NULL);
     writer->done = CreateEventA(NULL, FALSE, FALSE, NULL);
@@ -267,22 +277,18 @@ bool descriptor_is_writing(int fd)
     return served[fd].writer != NULL && served[fd].writer->is_writing;
 }
 
-/* The thread frees the writer, once any write has ended. */
+/* A write that cannot be cancelled keeps its thread until it ends. */
 static void stop_writer(struct pipe_writer *writer)
 {
     if (writer == NULL)
         return;
-
-    HANDLE thread = writer->thread;
-    const bool is_writing = writer->is_writing;
-
     writer->is_stopping = true;
     SetEvent(writer->asked);
-    if (is_writing)
-        CancelSynchronousIo(thread);
+    if (writer->is_writing)
+        CancelSynchronousIo(writer->thread);
     else
-        WaitForSingleObject(thread, INFINITE);
-    CloseHandle(thread);
+        WaitForSingleObject(writer->thread, INFINITE);
+    let_go(writer);
 }
 
 void descriptor_share_standard_input(int fd)

@@ -1,20 +1,24 @@
 #include "os/events.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "os/windows/win32.h"
 
-/* Windows calls the handler in a thread of its own, which tells the loop through a socket. */
+#define LOOK_EVERY_NS (100 * NS_PER_MS)
+#define NO_REQUEST (-1)
+
+/*
+ * Windows calls the handler in a thread of its own, and the loop can wait only on sockets. A
+ * firewall may refuse a pair of those, so the loop looks for the request on a timer.
+ */
 struct stop_watch {
-    evutil_socket_t ends[2];
-    struct event *readable;
+    struct event *timer;
     void (*on_stop)(void *context, enum stop_request request);
     void *context;
-    struct stop_watch *outer; /* the one that had the requests before */
 };
 
-static struct stop_watch *current;
-static SRWLOCK current_lock = SRWLOCK_INIT;
+static atomic_int watch_count, waiting_request = NO_REQUEST;
 
 struct event_base *events_new_base(void)
 {
@@ -29,29 +33,26 @@ struct event_base *events_new_base(void)
 
 static BOOL WINAPI on_control(DWORD kind)
 {
-    const bool is_key = kind == CTRL_C_EVENT || kind == CTRL_BREAK_EVENT;
-    char request = is_key ? STOP_INTERRUPTED : STOP_TERMINATED;
-
-    if (kind == CTRL_CLOSE_EVENT)
-        request = STOP_HUNG_UP;
-    AcquireSRWLockShared(&current_lock);
-    const bool is_watched = current != NULL;
-    if (is_watched)
-        send(current->ends[0], &request, 1, 0);
-    ReleaseSRWLockShared(&current_lock);
-    /* For a closed window the process is ended when this returns, or else after five seconds. */
-    if (is_watched && !is_key)
-        Sleep(INFINITE);
-    return is_watched;
+    if (watch_count == 0)
+        return FALSE;
+    if (kind == CTRL_C_EVENT || kind == CTRL_BREAK_EVENT) {
+        waiting_request = STOP_INTERRUPTED;
+        return TRUE;
+    }
+    waiting_request = kind == CTRL_CLOSE_EVENT ? STOP_HUNG_UP : STOP_TERMINATED;
+    /* The process is ended when this returns, or else after five seconds. */
+    Sleep(INFINITE);
+    return TRUE;
 }
 
-static void on_readable(evutil_socket_t socket, short what, void *context)
+static void on_timer(evutil_socket_t unused, short what, void *context)
 {
     const struct stop_watch *watch = context;
-    char request = 0;
+    const int request = atomic_exchange(&waiting_request, NO_REQUEST);
 
-    (void)what;
-    if (recv(socket, &request, 1, 0) == 1)
+    (void)unused, (void)what;
+    events_set_timer(watch->timer, LOOK_EVERY_NS);
+    if (request != NO_REQUEST)
         watch->on_stop(watch->context, (enum stop_request)request);
 }
 
@@ -62,14 +63,9 @@ struct stop_watch *events_watch_stop(struct event_base *base,
     static bool has_handler;
     struct stop_watch *watch = memory_new(1, sizeof *watch);
 
-    *watch = (struct stop_watch){
-        .ends = {-1, -1}, .on_stop = on_stop, .context = context, .outer = current};
-    evutil_socketpair(AF_INET, SOCK_STREAM, 0, watch->ends);
-    watch->readable = event_new(base, watch->ends[1], EV_READ | EV_PERSIST, on_readable, watch);
-    event_add(watch->readable, NULL);
-    AcquireSRWLockExclusive(&current_lock);
-    current = watch;
-    ReleaseSRWLockExclusive(&current_lock);
+    *watch = (struct stop_watch){evtimer_new(base, on_timer, watch), on_stop, context};
+    events_set_timer(watch->timer, LOOK_EVERY_NS);
+    watch_count++;
     if (!has_handler)
         has_handler = SetConsoleCtrlHandler(on_control, TRUE);
     return watch;
@@ -77,11 +73,8 @@ struct stop_watch *events_watch_stop(struct event_base *base,
 
 void events_unwatch_stop(struct stop_watch *watch)
 {
-    AcquireSRWLockExclusive(&current_lock);
-    current = watch->outer;
-    ReleaseSRWLockExclusive(&current_lock);
-    event_free(watch->readable);
-    evutil_closesocket(watch->ends[0]);
-    evutil_closesocket(watch->ends[1]);
+    watch_count--;
+    waiting_request = NO_REQUEST;
+    event_free(watch->timer);
     free(watch);
 }

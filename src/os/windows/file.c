@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "os/thread.h"
 #include "os/windows/descriptor.h"
 
 #define LONGEST_CALL_BYTES (1 << 30)
+#define CAPTURE_PIPE_BYTES (64 << 10)
 #define TICKS_BEFORE_1970 INT64_C(116444736000000000)
 #define NS_PER_TICK 100
 
@@ -238,38 +240,46 @@ bool file_reader_has_left(int fd)
     return false;
 }
 
-/* The C library has no stream in memory. A file that is opened as temporary stays in the cache. */
-static FILE *open_scratch(void)
-{
-    char folder[MAX_PATH + 1], path[MAX_PATH + 1];
+struct captured {
+    HANDLE pipe;
+    char *text;
+    size_t length, capacity;
+};
 
-    if (GetTempPathA(sizeof folder, folder) == 0 || GetTempFileNameA(folder, "ft", 0, path) == 0)
-        return NULL;
-    return file_stream(descriptor_of_handle(
-                           CreateFileA(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, CREATE_ALWAYS,
-                                       FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL)),
-                       "w+b");
+/* It leaves room for the zero at the end. */
+static void collect(void *context)
+{
+    struct captured *captured = context;
+    DWORD got = 0;
+
+    do {
+        captured->length += got;
+        captured->text = memory_grow(captured->text, captured->length, &captured->capacity, 1);
+    } while (ReadFile(captured->pipe, captured->text + captured->length,
+                      (DWORD)MIN(captured->capacity - captured->length, CAPTURE_PIPE_BYTES), &got,
+                      NULL));
+    captured->text[captured->length] = '\0';
 }
 
+/* The C library has no stream in memory, so a thread collects the text from a pipe. */
 char *file_capture(void (*print)(void *context, FILE *out), void *context, size_t *length)
 {
-    static FILE *scratch;
+    struct captured captured = {0};
+    HANDLE writing_end = NULL;
 
-    if (scratch == NULL && (scratch = open_scratch()) == NULL)
+    if (!CreatePipe(&captured.pipe, &writing_end, NULL, CAPTURE_PIPE_BYTES))
         return NULL;
-    rewind(scratch);
-    print(context, scratch);
 
-    const int64_t end = fflush(scratch) == 0 && !ferror(scratch) ? _ftelli64(scratch) : -1;
-    if (end < 0)
-        return NULL;
-    *length = (size_t)end;
-
-    char *text = memory_new(*length + 1, 1);
-    if (file_read_at(_fileno(scratch), text, *length, 0) == end)
-        return text;
-    free(text);
-    return NULL;
+    FILE *out = file_stream(descriptor_of_handle(writing_end), "wb");
+    struct thread *collector = out != NULL ? thread_start(collect, &captured) : NULL;
+    if (collector != NULL)
+        print(context, out);
+    if (out != NULL)
+        fclose(out);
+    thread_join(collector);
+    CloseHandle(captured.pipe);
+    *length = captured.length;
+    return captured.text;
 }
 
 bool file_remove(const char *path)

@@ -90,10 +90,17 @@ void system_expand_wildcards(const char *operand, struct strings *paths)
         directory_match(operand, paths);
 }
 
+const char *system_user_folder_variable(enum user_folder folder)
+{
+    static const char *const names[] = {
+        [USER_HOME] = "USERPROFILE", [USER_STATE] = "LOCALAPPDATA", [USER_SETTINGS] = "APPDATA"};
+
+    return names[folder];
+}
+
 bool system_user_folder(enum user_folder folder, char path[PATH_SIZE])
 {
-    text_format(path, PATH_SIZE, "%s",
-                system_variable(folder == USER_STATE ? "LOCALAPPDATA" : "APPDATA"));
+    text_format(path, PATH_SIZE, "%s", system_variable(system_user_folder_variable(folder)));
     system_take_path(path);
     return path[0] != '\0';
 }
@@ -142,8 +149,7 @@ void system_user_names(struct strings *names)
 {
     char profile[PATH_SIZE];
 
-    text_format(profile, sizeof profile, "%s", system_variable("USERPROFILE"));
-    system_take_path(profile);
+    system_user_folder(USER_HOME, profile);
     strings_add(names, system_variable("USERNAME"));
     strings_add(names, text_base_name(profile));
 }
