@@ -18,7 +18,8 @@ libframetail_a_SOURCES = \
 	sources/journal_keeper.c sources/journal_keeper.h sources/launch_choices.c \
 	sources/launch_choices.h sources/launch_folder.c sources/launch_folder.h \
 	sources/launch_logs.c sources/launch_logs.h sources/launch_record.c \
-	sources/launch_record.h sources/loader.c sources/loader.h sources/log_copy.c \
+	sources/launch_record.h sources/listed_logs.c sources/listed_logs.h sources/loader.c \
+	sources/loader.h sources/local_names.c sources/local_names.h sources/log_copy.c \
 	sources/log_copy.h sources/log_index.c sources/log_index.h sources/mark_mailbox.c \
 	sources/mark_mailbox.h sources/pipe.c sources/source.c sources/source.h sources/tail.c \
 	sources/tail.h sources/twin.c sources/twin.h sources/usual_folders.c \
@@ -137,6 +138,8 @@ libframetail_a_SOURCES = \
 	src/launch/loggers/mangohud_launch.h src/launch/loggers/mangohud_settings.c \
 	src/launch/loggers/mangohud_settings.h src/launch/loggers/mesa.c \
 	src/launch/loggers/presentmon.c src/launch/loggers/presentmon.h \
+	src/launch/capture/capture.c src/launch/capture/capture.h src/launch/capture/game_sorter.c \
+	src/launch/capture/game_sorter.h src/launch/capture/rows.c src/launch/capture/rows.h \
 	src/os/allocation.c src/os/allocation.h src/os/child.h src/os/clock.c src/os/clock.h \
 	src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h src/os/file.c \
 	src/os/file.h src/os/library.h src/os/names.h src/os/output.h src/os/proc.c src/os/proc.h \
@@ -183,6 +186,7 @@ libframetail_a_SOURCES = \
 	src/session/replay_input.c src/session/result.c src/session/result.h src/session/running.c \
 	src/session/running.h src/session/sending.c src/session/sending.h src/session/sequence.c \
 	src/session/session.c src/session/session.h src/session/source_input.c \
+	src/session/tracing_input.c \
 	src/session/unwatched.c src/session/viewing.c src/session/viewing.h \
 	src/sinks/annotator.c src/sinks/annotator.h src/sinks/anonymiser.c src/sinks/anonymiser.h \
 	src/sinks/metrics_server.c src/sinks/metrics_server.h src/sinks/public_copy.c \
@@ -210,14 +214,15 @@ posix_sources = \
 	src/os/posix/trace.c src/os/posix/tty.c \
 	tui/terminal.c
 windows_sources = \
-	src/os/conhost.h \
+	src/os/conhost.h src/os/task_list.h \
 	src/os/windows/child.c src/os/windows/conhost.c src/os/windows/descriptor.c \
 	src/os/windows/descriptor.h src/os/windows/directory.c src/os/windows/events.c \
 	src/os/windows/file.c src/os/windows/library.c src/os/windows/names.c \
 	src/os/windows/output.c \
 	src/os/windows/process.c src/os/windows/process_group.c src/os/windows/process_table.c \
 	src/os/windows/shell.c src/os/windows/socket.c src/os/windows/spawn.c \
-	src/os/windows/spawn.h src/os/windows/system.c src/os/windows/trace.c \
+	src/os/windows/spawn.h src/os/windows/system.c src/os/windows/task_list.c \
+	src/os/windows/trace.c \
 	src/os/windows/win32.c src/os/windows/win32.h \
 	tui/terminal_windows.c
 

@@ -171,6 +171,24 @@ bool journal_keeper_add_mark(struct journal_keeper *keeper, const struct log_eve
            journal_add(keeper->fd, journal_reader_place(keeper->logs[index].reader), mark);
 }
 
+void journal_keeper_leave(struct journal_keeper *keeper, const char *folder)
+{
+    if (keeper->open_folder != NULL && strcmp(keeper->open_folder, folder) == 0) {
+        close_journal(keeper);
+        keeper->open_folder = NULL;
+    }
+    for (size_t i = 0; i < keeper->count; i++) {
+        struct followed_log *log = &keeper->logs[i];
+
+        if (log->folder == NULL || strcmp(log->folder, folder) != 0)
+            continue;
+        journal_reader_close(log->reader);
+        free(log->folder);
+        log->reader = NULL;
+        log->folder = NULL;
+    }
+}
+
 void journal_keeper_free(struct journal_keeper *keeper)
 {
     if (keeper == NULL)

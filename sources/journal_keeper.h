@@ -22,6 +22,8 @@ const char *journal_keeper_launch_of(const struct journal_keeper *keeper, const 
 bool journal_keeper_add_mark(struct journal_keeper *keeper, const struct log_event *mark);
 /* Call it after the source was read. */
 void journal_keeper_catch_up(struct journal_keeper *keeper);
+/* Close the files of a launch that has ended, so that it can be removed. */
+void journal_keeper_leave(struct journal_keeper *keeper, const char *folder);
 void journal_keeper_free(struct journal_keeper *keeper);
 
 #endif

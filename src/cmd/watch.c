@@ -36,7 +36,7 @@ static enum status run(const struct common_options *common, void *own)
     if (!is_udp && common->session.allowed.count > 0)
         return command_misused(&command_watch, "--allow is for a udp:// source");
     if (name == NULL && !is_piped_in() && system_has_event_tracing())
-        return launching_run(&common->session, &common->launch, common->operands, "desktop");
+        return launching_trace(&common->session, &common->launch);
     if (name != NULL && !launches_resolve(name, path, &error))
         return complain_unusable(&error);
 

@@ -97,9 +97,9 @@ bool log_dir_is_writable(const char *path, struct error *error)
 }
 
 static bool begin_launch(const char *folder, int64_t started_s, int64_t place_s,
-                         struct error *error)
+                         struct directory_use *use, struct error *error)
 {
-    if (directory_keep_in_use(folder) && launch_record_begin(folder, started_s, place_s))
+    if (directory_keep_in_use(folder, use) && launch_record_begin(folder, started_s, place_s))
         return true;
     error_set(error, "%s: cannot be written: %s", folder, strerror(errno));
     directory_remove(folder);
@@ -107,7 +107,7 @@ static bool begin_launch(const char *folder, int64_t started_s, int64_t place_s,
 }
 
 bool log_dir_add_launch(const char *path, const char *program, int64_t latest_place_s,
-                        char folder[PATH_SIZE], struct error *error)
+                        char folder[PATH_SIZE], struct directory_use *use, struct error *error)
 {
     const time_t now = time(NULL);
     char name[RUN_FOLDER_PROGRAM_SIZE], date[32];
@@ -126,7 +126,7 @@ bool log_dir_add_launch(const char *path, const char *program, int64_t latest_pl
         strftime(date, sizeof date, "%Y-%m-%d_%H-%M-%S", &local);
         text_format(folder, PATH_SIZE, "%s/%s_%s%s", path, name, date, RUN_FOLDER_SUFFIX);
         if (directory_make(folder))
-            return begin_launch(folder, now, MAX(now, latest_place_s + 1), error);
+            return begin_launch(folder, now, MAX(now, latest_place_s + 1), use, error);
         if (errno != EEXIST)
             break;
     }

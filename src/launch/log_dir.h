@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "launch/loggers/logger.h"
+#include "os/directory.h"
 
 /* What follows the program in the name of a launch or a MangoHud log. Each 0 is any digit. */
 #define DATE_SHAPE "_0000-00-00_00-00-00"
@@ -26,7 +27,7 @@ bool log_dir_is_writable(const char *path, struct error *error);
 /* Make a launch's folder and its record, in one that suits. The program's name is cut to fit
  * LOGGER_FOLDER_MAX_BYTES. The launch is placed after `latest_place_s`, whatever the clock says. */
 bool log_dir_add_launch(const char *path, const char *program, int64_t latest_place_s,
-                        char folder[PATH_SIZE], struct error *error);
+                        char folder[PATH_SIZE], struct directory_use *use, struct error *error);
 
 /* Whether a name has a shape, in which each 0 is any digit, and a leading * is anything. */
 bool log_dir_name_fits(const char *name, const char *shape);

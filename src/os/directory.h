@@ -24,8 +24,15 @@ bool directory_make_usual(const char *path);
 bool directory_make_path(const char *path, bool (*make)(const char *path), char failed[PATH_SIZE]);
 /* Add this user's temporary folders that no other user can write to. One may have to be made. */
 void directory_list_private(bool may_make, struct strings *paths);
-/* Keep it in use, for as long as this process or any that it starts is alive. */
-bool directory_keep_in_use(const char *path);
+
+struct directory_use {
+    intptr_t handle;
+};
+
+/* Keep it in use, for as long as this process or any that it starts is alive. False on failure. */
+bool directory_keep_in_use(const char *path, struct directory_use *use);
+/* End this process's use before that. */
+void directory_end_use(struct directory_use use);
 /* Whether a process that is alive keeps it in use. */
 bool directory_is_in_use(const char *path);
 /* Remove one that is empty. */

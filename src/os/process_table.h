@@ -1,4 +1,4 @@
-/* What the system tells of the processes that are running. Those of other users stay hidden. */
+/* What the system tells of the processes that are running. */
 #ifndef FRAMETAIL_OS_PROCESS_TABLE_H
 #define FRAMETAIL_OS_PROCESS_TABLE_H
 
@@ -7,7 +7,7 @@
 struct process_row {
     int64_t pid, parent;
     int64_t cpu_ns; /* used so far, with that of the children that it has waited for */
-    char name[16];
+    char name[128];
 };
 
 /* The caller frees the rows. */

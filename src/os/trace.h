@@ -10,9 +10,13 @@
 bool system_has_event_tracing(void);
 /* Whether this process runs as an administrator, or in the Performance Log Users group. */
 bool trace_is_allowed(void);
+/* This user's security identifier, as text; empty if it is not known. */
+void trace_user_id(char *out, size_t size);
 /* Hold a name until this process ends. False if another process on the machine holds it. */
 bool trace_claim_name(const char *name);
 
+/* A reading of the counter by which frames are stamped, as a time of clock_now_ns; 0 if unknown. */
+int64_t trace_counter_ns(int64_t ticks);
 /* The process whose window has the keyboard; 0 if that is not known. */
 int64_t trace_front_process(void);
 /* Learn of the processes that have joined a group. It costs a system call. Any thread may ask. */

@@ -6,6 +6,7 @@
 
 #include "core/input_status.h"
 #include "launch/loggers/logger.h"
+#include "os/directory.h"
 #include "session/options.h"
 #include "tui/keys.h"
 #include "tui/request.h"
@@ -78,16 +79,36 @@ struct input input_of_source(const char *name);
 struct input input_of_demo(void);
 /* The folder of a launch that this process looks after. */
 struct input input_of_launch_folder(const char *folder, bool keeps_erased_logs);
+/* The logs that are named to it once it is open, under a label until there is one. */
+struct input input_of_listed_logs(const char *label);
+void input_add_log(struct input input, const char *path);
+/* Let go of one that will not grow again, and of its launch. False until all of it has been read.
+ */
+bool input_end_log(struct input input, const char *path);
+
 /* A launch that starts its game, and a logger that traces. All of it outlives the input. */
 struct launch_plan {
-    char *const *command; /* empty to trace whichever game is in front */
-    const char *folder; /* where the logs go; it is removed if it gets neither a game nor frames */
+    char *const *command;
+    const char *folder;           /* where the logs go; it is removed if the game is not started */
     const struct metadata *notes; /* its date, command and logger, and the user's own */
     const struct logger_install *install;
     int64_t *running_pid; /* is set at the close, if the game goes on */
 };
 
 struct input input_of_launch(struct launch_plan plan);
+
+/* A logger that traces, and a launch for each game that it sees. All of it outlives the input. */
+struct tracing_plan {
+    const char *log_dir;
+    uint64_t keep_bytes; /* of past launches */
+    const struct logger_install *install;
+    /* Make a launch's folder and begin its journal. Another thread calls it. */
+    bool (*begin_launch)(const void *context, const char *program, char folder[PATH_SIZE],
+                         struct directory_use *use, struct error *error);
+    const void *context;
+};
+
+struct input input_of_tracing(struct tracing_plan plan);
 /* The second log is played beside the first, and may be NULL. */
 struct input input_of_replay(const char *path, const char *second_path);
 

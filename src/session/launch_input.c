@@ -3,21 +3,20 @@
 #include <stdlib.h>
 
 #include "history/launches.h"
+#include "launch/capture/capture.h"
+#include "launch/capture/rows.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
-#include "launch/loggers/presentmon.h"
 #include "os/file.h"
 #include "os/trace.h"
 #include "session/console.h"
 #include "session/input.h"
 #include "session/launch_keeper.h"
 #include "sources/launch_folder.h"
-#include "sources/launch_logs.h"
 
 #define QUIET_START_NS (5 * NS_PER_S)
 
 struct launch_input {
-    struct input_hooks hooks;
     struct launch_plan plan;
     char output_path[PATH_SIZE];
     char advice[800], waiting[900];
@@ -32,10 +31,9 @@ struct launch_input {
     bool has_game, game_has_failed; /* it has been started; it has ended badly */
     struct error game_failure;
 
-    struct capture *capture; /* NULL unless a logger that traces is running */
-    int64_t front_pid;
-    bool capture_has_failed, capture_is_doubtful;
-    struct error capture_failure, capture_doubt;
+    struct capture capture; /* it is never started for a logger that does not trace */
+    struct capture_log log;
+    struct row_buffer rows;
 };
 
 static void note_frame(void *context, const struct stream_id *id, const struct frame *frame)
@@ -57,10 +55,9 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
     if (!launch->folder.hooks->open(launch->folder.self, &launch->wiring, error))
         return false;
     launch_keeper_begin(launch->plan.folder, &wiring->options->log.measure);
-    if (!launch->plan.install->logger->traces)
-        return true;
-    launch->capture = capture_start(launch->plan.install, launch->plan.folder, error);
-    return launch->capture != NULL;
+    return !launch->plan.install->logger->traces ||
+           (capture_log_create(&launch->log, launch->plan.folder, error) &&
+            capture_start(&launch->capture, launch->plan.install, error));
 }
 
 static bool start(void *self, struct error *error)
@@ -72,17 +69,19 @@ static bool start(void *self, struct error *error)
     return launch->has_game;
 }
 
-static void tick_capture(struct launch_input *launch)
+static bool is_of_game(const void *processes, int64_t pid)
 {
-    const int64_t front_pid = trace_front_process();
+    return trace_is_frame_of(processes, pid);
+}
 
-    if (!launch->has_ticked)
-        capture_copy(launch->capture, launch->has_game ? &launch->game.processes : NULL);
-    launch->capture_has_failed = !capture_is_well(launch->capture, &launch->capture_failure);
-    if (front_pid != launch->front_pid)
-        sink_event(&launch->wiring.sink,
-                   (struct log_event){.kind = EVENT_FRONT, .count = (uint64_t)front_pid});
-    launch->front_pid = front_pid;
+/* On the capture's thread. */
+static bool keep_rows(void *self, struct span lines, struct error *error)
+{
+    struct launch_input *launch = self;
+
+    trace_update_group(&launch->game.processes);
+    row_buffer_add_of_game(&launch->rows, lines, is_of_game, &launch->game.processes);
+    return capture_log_write(&launch->log, &launch->rows, error);
 }
 
 static void tick(void *self, int64_t now_ns)
@@ -91,16 +90,18 @@ static void tick(void *self, int64_t now_ns)
 
     if (!launch->has_ticked)
         metadata_send(launch->plan.notes, &launch->wiring.sink);
-    if (launch->capture != NULL)
-        tick_capture(launch);
+    if (launch->capture.running != NULL)
+        capture_tick(&launch->capture, (struct row_keeper){launch, keep_rows},
+                     &launch->wiring.sink);
     launch->has_ticked = true;
     /* Frames that were found late would seem to have outlived the process that wrote them. */
-    if (launch->has_game && game_poll(&launch->game, now_ns))
+    if (game_poll(&launch->game, now_ns))
         launch->folder.hooks->look_everywhere(launch->folder.self);
     launch->folder.hooks->tick(launch->folder.self, now_ns);
     launch_keeper_tick(&launch->keeper, now_ns);
     if (launch->has_new_frames)
-        game_add_frames(&launch->game, now_ns - (launch->capture != NULL ? CAPTURE_DELAY_NS : 0));
+        game_add_frames(&launch->game,
+                        now_ns - (launch->capture.running != NULL ? CAPTURE_DELAY_NS : 0));
     launch->has_new_frames = false;
     launch->game_has_failed = !game_is_well(&launch->game, now_ns, &launch->game_failure);
 }
@@ -127,8 +128,8 @@ static struct input_state state(const void *self)
         now.ended_pid = launch->game.is_over ? launch->game.processes.pid : 0;
         now.game_goes_on = !launch->game.is_over;
     }
-    if (launch->capture_has_failed)
-        now.failure = &launch->capture_failure;
+    if (launch->capture.has_failed)
+        now.failure = &launch->capture.failure;
     now.full_disk = launch->keeper.full_disk[0] != '\0' ? launch->keeper.full_disk : NULL;
     return now;
 }
@@ -160,12 +161,9 @@ static void add_doubt(struct launch_input *launch, enum doubt_kind kind, const c
 
 static void stop_capture(struct launch_input *launch)
 {
-    if (launch->capture == NULL)
-        return;
-    launch->capture_is_doubtful =
-        !capture_stop(launch->capture, &launch->capture_doubt) && !launch->capture_has_failed;
-    capture_free(launch->capture);
-    launch->capture = NULL;
+    capture_stop(&launch->capture);
+    file_close(launch->log.fd);
+    launch->log.fd = -1;
 }
 
 static void finish(void *self, bool is_left)
@@ -177,8 +175,8 @@ static void finish(void *self, bool is_left)
     launch_keeper_try_disk(&launch->keeper);
     if (launch->game_has_failed)
         add_doubt(launch, DOUBT_GAME_FAILURE, launch->game_failure.message);
-    else if (launch->capture_is_doubtful)
-        add_doubt(launch, DOUBT_INCOMPLETE, launch->capture_doubt.message);
+    else if (launch->capture.is_doubtful)
+        add_doubt(launch, DOUBT_INCOMPLETE, launch->capture.doubt.message);
 }
 
 /* End the game, or leave it running, and say what became of it. */
@@ -199,34 +197,34 @@ static void close_input(void *self, bool can_print)
     struct launch_input *launch = self;
 
     stop_capture(launch);
-    if (launch->capture_is_doubtful && can_print)
-        complain("%s", launch->capture_doubt.message);
+    if (launch->capture.is_doubtful && can_print)
+        complain("%s", launch->capture.doubt.message);
     launch->folder.hooks->close(launch->folder.self, can_print);
     if (launch->has_game)
         leave_game(launch, can_print);
     if (goes_on(launch))
         *launch->plan.running_pid = launch->game.processes.pid;
-    else if (!launch->has_game && launch_logs_bytes(launch->plan.folder) == 0)
+    else if (!launch->has_game)
         launches_remove(launch->plan.folder);
     else
         launch_keeper_close(&launch->keeper);
+    free(launch->rows.bytes);
     free(launch);
 }
 
 struct input input_of_launch(struct launch_plan plan)
 {
-    const bool starts_game = plan.command[0] != NULL;
+    static const struct input_hooks hooks = {.open = open_input,
+                                             .start = start,
+                                             .tick = tick,
+                                             .mark = mark,
+                                             .state = state,
+                                             .finish = finish,
+                                             .keep_note = keep_note,
+                                             .close = close_input};
     struct launch_input *launch = memory_new(1, sizeof *launch);
 
-    ASSERT(starts_game || plan.install->logger->traces);
-    launch->hooks = (struct input_hooks){.open = open_input,
-                                         .start = starts_game ? start : NULL,
-                                         .tick = tick,
-                                         .mark = mark,
-                                         .state = state,
-                                         .finish = finish,
-                                         .keep_note = keep_note,
-                                         .close = close_input};
+    launch->log.fd = -1;
     launch->plan = plan;
     launch->folder = input_of_launch_folder(plan.folder, !plan.install->logger->traces);
     launch->keeper.folder = plan.folder;
@@ -235,12 +233,7 @@ struct input input_of_launch(struct launch_plan plan)
                 "Check that the game starts (its output is in %s), and %s. \"frametail doctor\" "
                 "says what is in the way.",
                 launch->output_path, plan.install->advice);
-    if (starts_game)
-        text_format(launch->waiting, sizeof launch->waiting,
-                    "Waiting for the game's first frames. %s", launch->advice);
-    else
-        text_format(launch->waiting, sizeof launch->waiting,
-                    "%s is running. Start a game, and its frames are shown here.",
-                    plan.install->logger->title);
-    return (struct input){&launch->hooks, launch, plan.folder};
+    text_format(launch->waiting, sizeof launch->waiting, "Waiting for the game's first frames. %s",
+                launch->advice);
+    return (struct input){&hooks, launch, plan.folder};
 }

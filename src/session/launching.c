@@ -80,11 +80,9 @@ struct launch {
     struct strings command; /* with the logger's wrapper */
 };
 
-static bool make_folder(struct launch *launch, const struct launch_options *options,
-                        struct error *error)
+static bool prepare(struct launch *launch, const struct launch_options *options,
+                    struct error *error)
 {
-    char name[PATH_SIZE];
-
     logger_find(&launch->install, options->logger, options->presentmon_path);
     if (!launch->install.is_usable) {
         *error = launch->install.trouble;
@@ -99,10 +97,18 @@ static bool make_folder(struct launch *launch, const struct launch_options *opti
     /* The last launch stays while this one is watched, so that the two can be compared. */
     if (launch->is_watched)
         launching_prune(launch->log_dir, options->keep_bytes);
-    text_format(name, sizeof name, "%s", launch->request.game);
+    return true;
+}
+
+static bool make_folder(const struct launch *launch, const char *program, char folder[PATH_SIZE],
+                        struct directory_use *use, struct error *error)
+{
+    char name[PATH_SIZE];
+
+    text_format(name, sizeof name, "%s", program);
     system_take_path(name);
     return log_dir_add_launch(launch->log_dir, text_base_name(name),
-                              launches_latest_place(launch->log_dir), launch->folder, error);
+                              launches_latest_place(launch->log_dir), folder, use, error);
 }
 
 /* Exchange the values of the logger's variables with those in the environment. */
@@ -118,10 +124,10 @@ static void swap_environment(struct logger_setup *setup)
 }
 
 /* The journal gives them to each log at its first frame. They yield to the log's own. */
-static void note_machine(const struct launch *launch)
+static void note_machine(const struct launch *launch, const char *folder)
 {
     struct metadata machine = machine_notes(launch->request.command);
-    const int journal = journal_open(launch->folder);
+    const int journal = journal_open(folder);
 
     for (size_t i = 0; journal >= 0 && i < machine.count; i++)
         journal_add(journal, (struct journal_place){0},
@@ -134,18 +140,25 @@ static void note_machine(const struct launch *launch)
     metadata_free(&machine);
 }
 
+static bool begin_journal(const struct launch *launch, const char *folder,
+                          const struct metadata *notes, struct error *error)
+{
+    if (!journal_begin(folder, notes))
+        return error_set(error, "%s: the launch's notes cannot be kept: %s", folder,
+                         strerror(errno));
+    note_machine(launch, folder);
+    return true;
+}
+
 /* Begin the journal, set the environment that the game will inherit, and make its command. */
 static bool turn_logger_on(struct launch *launch, struct error *error)
 {
     launch->notes = notes_of(&launch->request, &launch->install, &launch->session->notes);
-    if (!journal_begin(launch->folder, &launch->notes)) {
-        error_set(error, "%s: the launch's notes cannot be kept: %s", launch->folder,
-                  strerror(errno));
+    if (!begin_journal(launch, launch->folder, &launch->notes, error)) {
         if (!launch->is_watched)
             return false;
         complain("%s", error->message);
     }
-    note_machine(launch);
     if (!logger_set_up(&launch->setup, &launch->install, &launch->request, error))
         return false;
     swap_environment(&launch->setup);
@@ -192,8 +205,8 @@ static bool play(struct launch *launch, const struct launch_options *options, en
         *status = watch(launch);
         launching_prune(launch->log_dir, options->keep_bytes);
         /* A session that ends before it has started the game removes the folder. */
-        if (launch->is_watched || launch->request.command[0] == NULL ||
-            *status != STATUS_UNUSABLE || file_is(launch->folder, FILE_FOLDER))
+        if (launch->is_watched || *status != STATUS_UNUSABLE ||
+            file_is(launch->folder, FILE_FOLDER))
             return true;
         error_set(error, "%s could not be started", launch->install.logger->title);
     }
@@ -223,13 +236,15 @@ enum status launching_run(const struct session_options *session,
         .request = {launch.folder, command, game, session->duration_ns, options->times_gpu}};
     enum status status = STATUS_UNUSABLE;
     char executable[PATH_SIZE];
+    struct directory_use use;
     struct error error;
 
     /* A logger's wrapper would start well, and only then fail to find the game. */
-    if (command[0] != NULL && !game_find(command[0], executable, &error))
+    if (!game_find(command[0], executable, &error))
         return complain_unusable(&error);
 
-    const bool has_folder = make_folder(&launch, options, &error);
+    const bool has_folder = prepare(&launch, options, &error) &&
+                            make_folder(&launch, game, launch.folder, &use, &error);
     const bool has_played = has_folder && play(&launch, options, &status, &error);
     if (has_folder && !has_played)
         launches_remove(launch.folder);
@@ -238,7 +253,41 @@ enum status launching_run(const struct session_options *session,
     metadata_free(&launch.notes);
     if (has_played)
         return status;
-    if (launch.is_watched || command[0] == NULL)
+    if (launch.is_watched)
         return complain_unusable(&error);
     return play_unlogged(command, &error);
+}
+
+static bool begin_traced_launch(const void *context, const char *program, char folder[PATH_SIZE],
+                                struct directory_use *use, struct error *error)
+{
+    const struct launch *launch = context;
+
+    if (!make_folder(launch, program, folder, use, error))
+        return false;
+
+    struct metadata notes = notes_of(&launch->request, &launch->install, &launch->session->notes);
+    const bool has_begun = begin_journal(launch, folder, &notes, error);
+    metadata_free(&notes);
+    if (!has_begun)
+        launches_remove(folder);
+    return has_begun;
+}
+
+enum status launching_trace(const struct session_options *session,
+                            const struct launch_options *options)
+{
+    struct launch launch = {
+        .session = session, .is_watched = true, .request = {.command = (char *const[]){NULL}}};
+    struct error error;
+
+    if (!prepare(&launch, options, &error) || !log_dir_is_writable(launch.log_dir, &error))
+        return complain_unusable(&error);
+
+    const enum status status = session_run(
+        session,
+        input_of_tracing((struct tracing_plan){launch.log_dir, options->keep_bytes, &launch.install,
+                                               begin_traced_launch, &launch}));
+    launching_prune(launch.log_dir, options->keep_bytes);
+    return status;
 }

@@ -16,12 +16,15 @@ struct launch_options {
 
 /*
  * Start a command with its frames logged, and watch it. If nothing asks for watching, this process
- * becomes the game, even if its frames cannot be logged. The launch is named after `game`. The
- * command may be empty where frames are traced.
+ * becomes the game, even if its frames cannot be logged. The launch is named after `game`.
  */
 enum status launching_run(const struct session_options *session,
                           const struct launch_options *options, char *const *command,
                           const char *game);
+
+/* Where frames are traced: watch whichever games are started, each in a launch of its own. */
+enum status launching_trace(const struct session_options *session,
+                            const struct launch_options *options);
 
 /* Hold past launches to their budget, and say what was removed. */
 void launching_prune(const char *log_dir, uint64_t keep_bytes);

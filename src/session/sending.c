@@ -14,6 +14,7 @@
 #include "sources/journal.h"
 #include "sources/journal_keeper.h"
 #include "sources/launch_folder.h"
+#include "sources/local_names.h"
 #include "sources/mark_mailbox.h"
 #include "sources/net/sender_notes.h"
 #include "sources/replay/pacer.h"
@@ -44,6 +45,7 @@ struct sending {
     bool may_look_further; /* than an empty standard input */
     bool reader_has_left, is_held_back;
     struct progress progress;
+    struct local_names names;
     uint64_t frames;
     struct sink out;
 };
@@ -72,6 +74,8 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
 {
     struct sending *sending = context;
 
+    if (sending->source != NULL && sending->source->transport == &transport_pipe)
+        id = local_names_fill(&sending->names, id);
     sending->frames++;
     sink_frame(&sending->out, id, frame);
     if (sending->source != NULL) {

@@ -10,6 +10,8 @@
 #include "sources/journal_keeper.h"
 #include "sources/launch_choices.h"
 #include "sources/launch_folder.h"
+#include "sources/listed_logs.h"
+#include "sources/local_names.h"
 #include "sources/mark_mailbox.h"
 #include "sources/net/sender_notes.h"
 #include "sources/source.h"
@@ -29,6 +31,7 @@ struct source_input {
         sender_probe[2 * NOTE_TEXT_SIZE]; /* empty until it says */
     struct error sender_failure;          /* likewise */
     struct focus focus;
+    struct local_names names;
     int64_t readings_due_ns;
     char log_dir[PATH_SIZE];
     char full_disk[NOTE_TEXT_SIZE];
@@ -73,6 +76,8 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
     struct frame passed = *frame;
     struct log_event change;
 
+    if (input->source->transport == &transport_pipe)
+        id = local_names_fill(&input->names, id);
     input->is_catching_up |= input->source->in_backlog;
     if (passes_over_backlog(input)) {
         pass_over(input, id, frame);
@@ -359,4 +364,26 @@ struct input input_of_demo(void)
 struct input input_of_launch_folder(const char *folder, bool keeps_erased_logs)
 {
     return input_of((struct source_input){.name = folder, .keeps_erased_logs = keeps_erased_logs});
+}
+
+struct input input_of_listed_logs(const char *label)
+{
+    return input_of((struct source_input){.transport = &transport_listed, .name = label});
+}
+
+void input_add_log(struct input input, const char *path)
+{
+    listed_logs_add(((struct source_input *)input.self)->source, path);
+}
+
+bool input_end_log(struct input input, const char *path)
+{
+    const struct source_input *own = input.self;
+    char folder[PATH_SIZE];
+
+    if (!listed_logs_end(own->source, path))
+        return false;
+    if (launch_folder_of(path, folder))
+        journal_keeper_leave(own->keeper, folder);
+    return true;
 }

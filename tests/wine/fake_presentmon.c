@@ -4,7 +4,8 @@
  * It works in the folder that FAKE_FOLDER names. Each file "PID.presents" there holds "FPS NAME" of
  * a program that presents. "SESSION.trace" exists while a trace runs, and outlasts a kill as a real
  * one does. At a clean end, "SESSION.sent" gets the count of each program's rows.
- * FAKE_VERSION=1 is for the old options, and FAKE_FAULT may be rights, loss, crash or deaf.
+ * FAKE_VERSION=1 is for the options of 1.6, and FAKE_FAULT may be rights, names, loss, crash or
+ * deaf.
  */
 #include <stdbool.h>
 #include <stdio.h>
@@ -65,8 +66,9 @@ static void put_rows(long pid, long fps, const char *name)
         snprintf(row, sizeof row,
                  "%s,%ld,0x1F0A3C40,DXGI,0,512,1,Hardware: Independent Flip,%s%.14f,%.14f,%.14f,"
                  "%.14f,%.14f\r\n",
-                 name, pid, has_type ? "Application," : "", (double)++program->rows * ms, ms,
-                 ms / 2, ms / 2, ms * 0.98);
+                 variable_is("FAKE_FAULT", "names") ? "<unknown>" : name, pid,
+                 has_type ? "Application," : "", (double)++program->rows * ms, ms, ms / 2, ms / 2,
+                 ms * 0.98);
         put(row);
     }
 }
@@ -134,9 +136,14 @@ int main(int argc, char **argv)
     options = argv + (argc > 0);
     if (option("help") != NULL || (is_old && option("track_frame_type") != NULL)) {
         fprintf(stderr, "PresentMon %s\n  -output_stdout\n  -stop_existing_session\n  -%s\n%s",
-                is_old ? "1.10.0" : "2.5.1", stop_option, is_old ? "" : "  -track_frame_type\n");
+                is_old ? "1.6.0" : "2.5.1", stop_option,
+                is_old ? "  -dont_restart_as_admin\n" : "  -track_frame_type\n");
         return 1;
     }
+
+    /* Version 1.6 would go on as another process, without the pipes. Later ones lack the option. */
+    if (is_old != (option("dont_restart_as_admin") != NULL))
+        return is_old ? 0 : 1;
 
     const char *session = option("session_name") != NULL ? option("session_name") : "PresentMon";
     output = option("output_file") == NULL ? GetStdHandle(STD_OUTPUT_HANDLE)

@@ -100,11 +100,14 @@ class InWindow(WineCase):
         self.addCleanup(subprocess.run, ["wineserver", "-k"], env=self.env, check=False)
         self.put_stand_in()
 
-    def test_the_game_in_front_is_followed(self):
-        watcher = self.watch()
-        for name, fps in (("Busy", 300), ("Calm", 60)):
+    def test_the_game_in_front_is_followed_and_one_that_never_was_is_not_kept(self):
+        self.spawn("wine", GAME, "Calm", 60)
+        self.write("Calm.front", "")
+        wait_for(lambda: not (self.dir / "Calm.front").exists())
+        for name, fps in (("Busy", 300), ("Wallpaper", 500)):
             self.spawn("wine", GAME, name, fps)
-            watcher.until(lambda line: f"{name}.exe" in str(line["streams"]) and line["process"] == "Busy.exe")
-        for name in ("Calm", "Busy"):
+        watcher = self.watch()
+        for name in ("Calm", "Busy", "Calm"):
             self.write(f"{name}.front", "")
             watcher.until(lambda line: line["process"] == f"{name}.exe")
+        self.assertEqual(sorted(path.name.split("_")[0] for path in self.store.iterdir()), ["Busy.exe", "Calm.exe"])

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from harness import PATIENCE_S, frames_of, wait_for
-from wine import EXE, GAME, WineCase, windows_path
+from wine import EXE, GAME, PIPE, WineCase, windows_path
 
 
 def complaints(watcher):
@@ -73,6 +73,60 @@ class Capturing(WineCase):
         self.assertEqual(kept["notes"]["Logger"], "PresentMon 2.5.1")
         self.assertIn("Game, The.exe", self.frametail("history").stdout)
 
+    def test_each_game_gets_a_launch_that_is_closed_when_it_exits_and_holds_no_other_rows(self):
+        self.presents(12, 60, "chrome.exe")
+        self.presents(16, 2, "Notes.exe")
+        watcher = self.watch()
+        for name, fps in (("First", 100), ("Second", 200)):
+            self.spawn("wine", GAME, name, fps)
+            watcher.until(lambda line: line["process"] == f"{name}.exe")
+            if name == "First":
+                self.write("First.end", "")
+                wait_for(lambda: "closed" in next(self.store.glob("First.exe_*/.launch")).read_text())
+                self.frametail("report", "@1", "--min", "avg_fps=90")
+        self.interrupt(watcher)
+        self.write("Second.end", "")
+        self.assertEqual(sorted(name.split("_")[0] for name in os.listdir(self.store)), ["First.exe", "Second.exe"])
+        for launch, name in (("@2", "First.exe"), ("@1", "Second.exe")):
+            kept = self.report(launch)
+            self.assertEqual(
+                [(each["process"], frames_of(kept)) for each in kept["streams"]],
+                [(name, self.sent()[kept["streams"][0]["pid"]])],
+            )
+
+    def test_past_launches_are_pruned_while_it_runs(self):
+        watcher = self.watch("--keep", "1k")
+        for name in ("First", "Second"):
+            self.spawn("wine", GAME, name, 100)
+            watcher.until(lambda line: line["process"] == f"{name}.exe")
+            self.write(f"{name}.end", "")
+        wait_for(lambda: not any(self.store.glob("First*")), lambda: list(self.store.rglob("*")))
+        self.interrupt(watcher)
+        self.assertIn("First", watcher.errors)
+
+    def test_programs_that_presentmon_cannot_name_get_their_names(self):
+        self.presents(4, 144, "<unknown>")
+        self.frametail("--duration", "3s", "--min", "avg_fps=50", status=4)
+        self.env["FAKE_FAULT"] = "names"
+        self.spawn("wine", self.write("Guarded.exe", GAME.read_bytes()), "Guarded", 70)
+        watcher = self.watch()
+        watcher.until(lambda line: line["process"] == "Guarded.exe")
+        self.interrupt(watcher)
+        self.assertEqual(self.report("@1")["process"], "Guarded.exe")
+        piped = self.spawn(
+            "wine",
+            PIPE,
+            "tools\\PresentMon-2.5.1-x64.exe --output_stdout",
+            f"{windows_path(EXE)} --json",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self.assertEqual(
+            next(line for line in map(json.loads, piped.stdout) if frames_of(line))["process"], "Guarded.exe"
+        )
+        (self.dir / "PresentMon.trace").unlink()
+        self.write("Guarded.end", "")
+
     def test_a_mark_from_another_process_is_shown_and_kept(self):
         self.assertIn("no game is being logged", self.refusal("mark"))
         self.presents(700, 100, "Game.exe")
@@ -85,7 +139,7 @@ class Capturing(WineCase):
         for log in (self.interrupt(watcher), self.report("@1")):
             self.assertEqual((len(log["marks"]), log["sections"][-1]["name"]), (1, "low\\é*"))
 
-    def test_version_1_gets_its_own_options(self):
+    def test_version_1_gets_its_own_options_and_does_not_elevate_itself(self):
         self.env["FAKE_VERSION"] = "1"
         self.presents(700, 100, "Game.exe")
         watcher = self.watch()
@@ -94,6 +148,7 @@ class Capturing(WineCase):
         self.assertEqual((complaints(watcher), self.traces()), ([], []))
 
     def test_a_second_copy_leaves_the_first_alone_and_a_killed_ones_trace_is_taken_over(self):
+        self.presents(700, 100, "Game.exe")
         first = self.watch()
         first.until(frames_of)
         second = self.watch()
@@ -110,7 +165,9 @@ class Capturing(WineCase):
     def test_without_rights_it_says_what_to_do_and_starts_no_game(self):
         self.env["FAKE_FAULT"] = "rights"
         for arguments in ((), ("run", "--json", "--", GAME, "Game", 60)):
-            self.assertRegex(self.refusal(*arguments), 'net localgroup "Performance Log Users".*sign out')
+            self.assertRegex(
+                self.refusal(*arguments), r"Add-LocalGroupMember -SID S-1-5-32-559 -Member S-1-5-21-[-\d]+  .*sign out"
+            )
         self.assertEqual(os.listdir(self.store), [])
 
     def test_as_a_launch_option_it_starts_the_game_without_rights(self):

@@ -1,5 +1,7 @@
 #include "core/run/process_name.h"
 
+#include <inttypes.h>
+
 #include "base/text.h"
 
 bool process_name_is(const char *process, const char *name)
@@ -15,10 +17,22 @@ bool process_name_is(const char *process, const char *name)
     return a.length == b.length;
 }
 
+bool process_is_named(const char *process, int64_t pid, const char *given)
+{
+    char number[24];
+
+    text_format(number, sizeof number, "%" PRId64, pid);
+    return process_name_is(process, given) || (pid != PID_UNKNOWN && strcmp(number, given) == 0);
+}
+
+bool process_name_is_stand_in(const char *process)
+{
+    return strcmp(process, "<unknown>") == 0 || strcmp(process, "<error>") == 0;
+}
+
 bool process_name_is_unknown(const char *process)
 {
-    return process[0] == '\0' || strcmp(process, "<unknown>") == 0 ||
-           strcmp(process, "<error>") == 0;
+    return process[0] == '\0' || process_name_is_stand_in(process);
 }
 
 bool process_name_is_scaler(const char *process)

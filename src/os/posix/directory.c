@@ -100,13 +100,19 @@ void directory_list_private(bool may_make, struct strings *paths)
 }
 
 /* The descriptor is left open on purpose: children inherit it, and with it the lock. */
-bool directory_keep_in_use(const char *path)
+bool directory_keep_in_use(const char *path, struct directory_use *use)
 {
     const int fd = open(path, FOLDER_FLAGS);
 
     if (fd >= 0)
         flock(fd, LOCK_SH);
+    use->handle = fd;
     return fd >= 0;
+}
+
+void directory_end_use(struct directory_use use)
+{
+    close((int)use.handle);
 }
 
 bool directory_is_in_use(const char *path)

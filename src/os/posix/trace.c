@@ -11,6 +11,18 @@ bool trace_is_allowed(void)
     return false;
 }
 
+void trace_user_id(char *out, size_t size)
+{
+    (void)size;
+    out[0] = '\0';
+}
+
+int64_t trace_counter_ns(int64_t ticks)
+{
+    (void)ticks;
+    return 0;
+}
+
 bool trace_claim_name(const char *name)
 {
     (void)name;

@@ -159,13 +159,20 @@ static bool name_event(const char *path, char name[MAX_PATH])
     return true;
 }
 
-bool directory_keep_in_use(const char *path)
+bool directory_keep_in_use(const char *path, struct directory_use *use)
 {
     SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
     char name[MAX_PATH];
 
-    return name_event(path, name) &&
-           (CreateEventA(&inherited, TRUE, FALSE, name) != NULL || win32_fail());
+    if (!name_event(path, name))
+        return false;
+    use->handle = (intptr_t)CreateEventA(&inherited, TRUE, FALSE, name);
+    return use->handle != 0 || win32_fail();
+}
+
+void directory_end_use(struct directory_use use)
+{
+    CloseHandle((HANDLE)use.handle); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 bool directory_is_in_use(const char *path)

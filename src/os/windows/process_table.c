@@ -2,52 +2,25 @@
 
 #include <windows.h>
 
-#include <tlhelp32.h>
-
 #include "os/proc.h"
-
-#define NS_PER_FILETIME_STEP 100
-
-static int64_t ns_of(FILETIME time)
-{
-    return (int64_t)((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) *
-           NS_PER_FILETIME_STEP;
-}
-
-/* False for a process that this user may not ask about. */
-static bool read_cpu_time(struct process_row *row)
-{
-    HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)row->pid);
-    FILETIME created, exited, kernel, user;
-
-    if (process == NULL)
-        return false;
-    if (GetProcessTimes(process, &created, &exited, &kernel, &user))
-        row->cpu_ns = ns_of(kernel) + ns_of(user);
-    CloseHandle(process);
-    return true;
-}
+#include "os/task_list.h"
 
 struct process_table process_table_of_all(void)
 {
-    HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
-    PROCESSENTRY32 entry = {.dwSize = sizeof entry};
-    struct process_table table = {0};
-    size_t capacity = 0;
+    struct task_list list = {0};
 
-    if (snapshot == INVALID_HANDLE_VALUE)
-        return table;
-    for (BOOL is_read = Process32First(snapshot, &entry); is_read;
-         is_read = Process32Next(snapshot, &entry)) {
-        struct process_row row = {.pid = entry.th32ProcessID, .parent = entry.th32ParentProcessID};
+    task_list_read(&list, 0);
 
-        if (!read_cpu_time(&row))
-            continue;
-        text_format(row.name, sizeof row.name, "%s", entry.szExeFile);
-        table.rows = memory_grow(table.rows, table.count, &capacity, sizeof row);
-        table.rows[table.count++] = row;
+    const struct process_table table = {memory_new(list.process_count, sizeof *table.rows),
+                                        list.process_count};
+    for (size_t i = 0; i < table.count; i++) {
+        const struct listed_process *process = &list.processes[i];
+
+        table.rows[i] = (struct process_row){
+            .pid = process->pid, .parent = process->parent, .cpu_ns = process->run_ns};
+        text_format(table.rows[i].name, sizeof table.rows[i].name, "%s", process->name);
     }
-    CloseHandle(snapshot);
+    task_list_free(&list);
     return table;
 }
 
@@ -93,7 +66,7 @@ int64_t process_at_other_end(int connection)
     return 0;
 }
 
-/* Windows has no /proc, so the probe is never opened, and each answer is "not known". */
+/* Windows has no /proc, so each answer is "not known". */
 
 bool proc_exists(void)
 {

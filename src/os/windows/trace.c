@@ -8,6 +8,7 @@
 #include "os/windows/descriptor.h"
 #include "os/windows/spawn.h"
 
+#include <sddl.h>
 #include <shellapi.h>
 
 #define PIPE_BYTES (1 << 20) /* a second's rows come at once */
@@ -32,6 +33,35 @@ bool trace_is_allowed(void)
     return is_in_group(WinBuiltinAdministratorsSid) || is_in_group(WinBuiltinPerfLoggingUsersSid);
 }
 
+void trace_user_id(char *out, size_t size)
+{
+    struct {
+        TOKEN_USER user;
+        BYTE id[SECURITY_MAX_SID_SIZE];
+    } answer;
+    HANDLE token = NULL;
+    DWORD length = 0;
+    char *text = NULL;
+
+    out[0] = '\0';
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
+        return;
+    if (GetTokenInformation(token, TokenUser, &answer, sizeof answer, &length) &&
+        ConvertSidToStringSidA(answer.user.User.Sid, &text))
+        text_format(out, size, "%s", text);
+    LocalFree(text);
+    CloseHandle(token);
+}
+
+/* The C library's steady clock is this counter too. */
+int64_t trace_counter_ns(int64_t ticks)
+{
+    LARGE_INTEGER rate;
+
+    QueryPerformanceFrequency(&rate);
+    return (int64_t)MIN((double)ticks / (double)rate.QuadPart * NS_PER_S, 0x1p62);
+}
+
 bool trace_claim_name(const char *name)
 {
     char global[MAX_PATH];
@@ -45,11 +75,14 @@ bool trace_claim_name(const char *name)
     return false;
 }
 
+/* Where no window is in front, Wine gives the desktop's. */
 int64_t trace_front_process(void)
 {
+    HWND window = GetForegroundWindow();
     DWORD pid = 0;
 
-    GetWindowThreadProcessId(GetForegroundWindow(), &pid);
+    if (window != GetDesktopWindow())
+        GetWindowThreadProcessId(window, &pid);
     return pid;
 }
 
