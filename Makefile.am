@@ -132,7 +132,8 @@ libframetail_a_SOURCES = \
 	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/game_search.c \
 	src/launch/game_search.h src/launch/layer_files.c src/launch/layer_files.h \
 	src/launch/log_dir.c src/launch/log_dir.h src/launch/machine_notes.c \
-	src/launch/machine_notes.h src/launch/unlogged.c src/launch/unlogged.h \
+	src/launch/machine_notes.h src/launch/sandbox.c src/launch/sandbox.h src/launch/unlogged.c \
+	src/launch/unlogged.h \
 	src/launch/loggers/layer.c src/launch/loggers/logger.c src/launch/loggers/logger.h \
 	src/launch/loggers/mangohud.c src/launch/loggers/mangohud_launch.c \
 	src/launch/loggers/mangohud_launch.h src/launch/loggers/mangohud_settings.c \
@@ -336,7 +337,8 @@ e2e_tests = \
 	tests/e2e/test_proof.py tests/e2e/test_ranking.py tests/e2e/test_refusals.py \
 	tests/e2e/test_relay.py \
 	tests/e2e/test_replay.py tests/e2e/test_reports.py tests/e2e/test_review.py \
-	tests/e2e/test_run.py tests/e2e/test_second_monitor.py tests/e2e/test_sections.py \
+	tests/e2e/test_run.py tests/e2e/test_sandboxes.py tests/e2e/test_second_monitor.py \
+	tests/e2e/test_sections.py \
 	tests/e2e/test_sides.py tests/e2e/test_sources.py tests/e2e/test_starting.py \
 	tests/e2e/test_stored.py tests/e2e/test_trend.py
 e2e_helpers = \

@@ -78,8 +78,9 @@ static void add_entry(void *context, const char *name, uint64_t number)
                                         span_ends_with(span_of(name), RUN_FOLDER_SUFFIX)};
     char path[PATH_SIZE], program[NAME_SIZE];
 
-    if (scan->root->mangohud_names_only ? !log_name_program(name, program)
-                                        : !entry.is_run_folder && !log_name_is_plausible(name))
+    if (scan->root->mangohud_names_only
+            ? !log_name_program(name, program) && !log_name_launched(name, program)
+            : !entry.is_run_folder && !log_name_is_plausible(name))
         return;
     text_join_path(path, sizeof path, scan->root->path, name);
     entry.key = span_hash(span_of(path), number);

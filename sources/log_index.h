@@ -9,7 +9,7 @@
 
 struct log_index_root {
     char *path;
-    bool mangohud_names_only; /* a home folder is full of other things */
+    bool mangohud_names_only; /* and launches: a home folder is full of other things */
     int64_t changed_ns;
 };
 

@@ -10,6 +10,8 @@
 #include "os/process.h"
 #include "os/trace.h"
 #include "sources/journal.h"
+#include "sources/loader.h"
+#include "sources/usual_folders.h"
 
 #define MAILBOX_NAME "marks"
 #define RENEWED_FROM_BYTES (32 << 10)
@@ -32,6 +34,12 @@ struct request {
     char name[SECTION_NAME_SIZE];
     bool is_settled; /* it has been passed on, or never will be */
     bool may_repeat; /* it was made here, and a sender on this machine may relay it too */
+};
+
+/* A mailbox that is open for a request. */
+struct outbox {
+    char path[PATH_SIZE];
+    int fd;
 };
 
 struct mark_inbox {
@@ -74,45 +82,76 @@ static bool is_made(const char *path, int64_t asked_ns, char game[NAME_SIZE])
     return comma != NULL;
 }
 
-/* A process that was suspended with the lock is not waited for without end. */
-static bool await_answer(int fd, const char *path, int64_t asked_ns, char game[NAME_SIZE])
+/* A process that was suspended with a lock is not waited for without end. */
+static bool await_answer(const struct outbox *boxes, size_t count, int64_t asked_ns,
+                         char game[NAME_SIZE])
 {
     for (bool is_last = false; !is_last;) {
         clock_sleep(LOOK_EVERY_NS);
 
         const int64_t waited_ns = clock_now_ns() - asked_ns;
-        is_last = waited_ns >= PATIENCE_NS && (file_try_lock(fd) || waited_ns >= REQUEST_HOLDS_NS);
-        if (is_made(path, asked_ns, game))
-            return true;
+        is_last = waited_ns >= PATIENCE_NS;
+        for (size_t i = 0; i < count && is_last; i++)
+            is_last = file_try_lock(boxes[i].fd) || waited_ns >= REQUEST_HOLDS_NS;
+        for (size_t i = 0; i < count; i++)
+            if (is_made(boxes[i].path, asked_ns, game))
+                return true;
     }
-    add_line(fd, WITHDRAWN, asked_ns, "");
+    for (size_t i = 0; i < count; i++)
+        add_line(boxes[i].fd, WITHDRAWN, asked_ns, "");
     return false;
+}
+
+static bool cannot_write(const struct outbox *box, struct error *error)
+{
+    return error_set(error, "%s: cannot be written: %s", box->path, strerror(errno));
+}
+
+/* Any program in a sandbox can put a link in its mailbox's place, so none is followed. */
+static bool open_outbox(struct outbox *box, const char *state_folder, struct error *error)
+{
+    struct file_status status;
+
+    text_join_path(box->path, sizeof box->path, state_folder, MAILBOX_NAME);
+
+    const bool exists = file_status_of_entry(box->path, &status);
+    if (exists && status.kind != FILE_REGULAR)
+        return error_set(error, "%s: not a plain file, so no mark can be passed through it",
+                         box->path);
+    if (exists && status.size_bytes >= RENEWED_FROM_BYTES)
+        file_remove(box->path);
+    box->fd = file_open_to_append(box->path);
+    return box->fd >= 0 || cannot_write(box, error);
 }
 
 bool mark_mailbox_ask(const char *state_folder, const char *name, char game[NAME_SIZE],
                       struct error *error)
 {
-    struct file_status status;
-    char path[PATH_SIZE];
-
-    text_join_path(path, sizeof path, state_folder, MAILBOX_NAME);
-    if (file_status_of(path, &status) && status.kind != FILE_REGULAR)
-        return error_set(error, "%s: not a plain file, so no mark can be passed through it", path);
-    if (file_status_of(path, &status) && status.size_bytes >= RENEWED_FROM_BYTES)
-        file_remove(path);
-
     const int64_t asked_ns = clock_now_ns();
-    const int fd = file_open_to_append(path);
-    /* The empty line ends one that a full disk has cut short. */
-    const bool is_asked = fd >= 0 && add_line(fd, "\n" ASKED, asked_ns, name);
-    const bool is_answered = is_asked && await_answer(fd, path, asked_ns, game);
+    struct outbox boxes[STEAM_KIND_COUNT];
+    struct strings folders = {0};
+    size_t count = 0;
+    bool is_asked = false;
 
-    if (!is_asked)
-        error_set(error, "%s: cannot be written: %s", path, strerror(errno));
-    else if (!is_answered)
-        error_set(error, "nothing was marked: no game is being logged. Start one with \"frametail "
-                         "run -- GAME\", or watch its log with \"frametail\"");
-    file_close(fd);
+    error_set(error, "nothing was marked: no game is being logged. Start one with \"frametail "
+                     "run -- GAME\", or watch its log with \"frametail\"");
+    strings_add(&folders, state_folder);
+    usual_sandbox_folders(SANDBOX_STATE_FOLDER, &folders);
+    ASSERT(folders.count <= COUNT_OF(boxes));
+    /* All are made before any is asked, since a reader of the first may answer in another. */
+    for (size_t i = 0; i < folders.count; i++)
+        if (file_is(folders.items[i], FILE_FOLDER) &&
+            open_outbox(&boxes[count], folders.items[i], error))
+            count++;
+    strings_free(&folders);
+    /* The empty line ends one that a full disk has cut short. */
+    for (size_t i = 0; i < count; i++)
+        is_asked |=
+            add_line(boxes[i].fd, "\n" ASKED, asked_ns, name) || cannot_write(&boxes[i], error);
+
+    const bool is_answered = is_asked && await_answer(boxes, count, asked_ns, game);
+    for (size_t i = 0; i < count; i++)
+        file_close(boxes[i].fd);
     return is_answered;
 }
 
@@ -211,12 +250,32 @@ static uint64_t key_of(const char *launch)
     return span_hash((struct span){(const char *)&status.id, sizeof status.id}, 0);
 }
 
+/* All who follow a launch answer in one mailbox. For a sandbox's launch, that is the sandbox's. */
+static void find_answering_mailbox(const struct mark_inbox *inbox, const char *launch,
+                                   char path[PATH_SIZE])
+{
+    struct strings folders = {0};
+    char above[PATH_SIZE], mailbox[PATH_SIZE];
+    struct file_status status;
+
+    text_format(path, PATH_SIZE, "%s", inbox->path);
+    if (launch == NULL)
+        return;
+    text_join_path(above, sizeof above, launch, "../..");
+    usual_sandbox_folders(SANDBOX_STATE_FOLDER, &folders);
+    for (size_t i = 0; i < folders.count; i++) {
+        text_join_path(mailbox, sizeof mailbox, folders.items[i], MAILBOX_NAME);
+        if (path_is_file(folders.items[i], STANDARD_INPUT, above) &&
+            file_status_of_entry(mailbox, &status) && status.kind == FILE_REGULAR)
+            text_format(path, PATH_SIZE, "%s", mailbox);
+    }
+    strings_free(&folders);
+}
+
 /* `fd` holds the lock, and `text` is all that the mailbox has. */
 static void answer(struct mark_inbox *inbox, struct request *request, struct followed_game game,
-                   int fd, const char *text)
+                   const char *launch, int fd, const char *text)
 {
-    const char *launch =
-        game.id != NULL ? journal_keeper_launch_of(inbox->keeper, game.id->origin) : NULL;
     char rest[LINE_SIZE];
 
     if (find_line(text, WITHDRAWN, request->asked_ns, "") != NULL || !is_running(game, launch)) {
@@ -239,19 +298,25 @@ static void answer(struct mark_inbox *inbox, struct request *request, struct fol
 
 void mark_inbox_answer(struct mark_inbox *inbox, struct followed_game game)
 {
+    char path[PATH_SIZE];
     size_t first = 0;
 
     if (inbox == NULL)
         return;
     while (first < inbox->count && inbox->requests[first].is_settled)
         first++;
+    if (first == inbox->count)
+        return;
 
-    const int fd = first < inbox->count ? file_open_to_append(inbox->path) : -1;
-    char *text =
-        fd >= 0 && file_try_lock(fd) ? file_read_start(inbox->path, READ_MOST_BYTES) : NULL;
+    const char *launch =
+        game.id != NULL ? journal_keeper_launch_of(inbox->keeper, game.id->origin) : NULL;
+    find_answering_mailbox(inbox, launch, path);
+
+    const int fd = file_open_to_append(path);
+    char *text = fd >= 0 && file_try_lock(fd) ? file_read_start(path, READ_MOST_BYTES) : NULL;
     for (size_t i = first; text != NULL && i < inbox->count; i++)
         if (!inbox->requests[i].is_settled)
-            answer(inbox, &inbox->requests[i], game, fd, text);
+            answer(inbox, &inbox->requests[i], game, launch, fd, text);
     free(text);
     file_close(fd);
 }

@@ -3,6 +3,7 @@
  *
  * Lines are only appended. A request is answered or withdrawn under the file's lock, so it is never
  * both, and of the processes that follow one launch only the first stores the mark.
+ * Each of Steam's sandboxes has such a file of its own, and a request from outside goes to all.
  */
 #ifndef FRAMETAIL_SOURCES_MARK_MAILBOX_H
 #define FRAMETAIL_SOURCES_MARK_MAILBOX_H

@@ -8,7 +8,52 @@
 #include "os/file.h"
 #include "os/system.h"
 #include "os/trace.h"
+#include "sources/loader.h"
 #include "sources/log_index.h"
+
+const struct steam_info steam_info[STEAM_KIND_COUNT] = {
+    [STEAM_NATIVE] = {.name = "native", .title = "Steam", .folder = ".steam"},
+    [STEAM_FLATPAK] = {.name = "flatpak",
+                       .title = "Flatpak's Steam",
+                       .folder = ".var/app/com.valvesoftware.Steam",
+                       .variable = "FLATPAK_ID",
+                       .value = "com.valvesoftware.Steam"},
+    [STEAM_SNAP] = {.name = "snap",
+                    .title = "Snap's Steam",
+                    .folder = "snap/steam/common",
+                    .variable = "SNAP_NAME",
+                    .value = "steam"},
+};
+
+bool usual_steam_folder(enum steam_kind kind, char path[PATH_SIZE])
+{
+    const char *home = system_variable("HOME");
+
+    text_join_path(path, PATH_SIZE, home, steam_info[kind].folder);
+    return home[0] == '/' && file_is(path, FILE_FOLDER);
+}
+
+static bool has_folder(const struct strings *folders, const char *path)
+{
+    for (size_t i = 0; i < folders->count; i++)
+        if (strcmp(folders->items[i], path) == 0 ||
+            path_is_file(folders->items[i], STANDARD_INPUT, path))
+            return true;
+    return false;
+}
+
+void usual_sandbox_folders(const char *inner, struct strings *folders)
+{
+    char path[PATH_SIZE];
+
+    for (enum steam_kind kind = 0; kind < STEAM_KIND_COUNT; kind++) {
+        if (steam_info[kind].variable == NULL || !usual_steam_folder(kind, path))
+            continue;
+        text_append(path, sizeof path, "%s%s", inner[0] != '\0' ? "/" : "", inner);
+        if (!has_folder(folders, path))
+            strings_add(folders, path);
+    }
+}
 
 static void add_once(struct strings *folders, const char *path)
 {
@@ -53,8 +98,8 @@ static void add_configured_folders(struct strings *folders, const char *pattern,
     strings_free(&files);
 }
 
-/* Each Flatpak application has a home of its own, which is what "~" means in its settings. */
-static void add_flatpak_folders(struct strings *folders, const char *home)
+/* Each sandbox has a home of its own, which is what "~" means in its settings. */
+static void add_sandboxes_settings(struct strings *folders, const char *home)
 {
     static const char *const configs[] = {"config", ".config"};
     char path[PATH_SIZE];
@@ -62,6 +107,7 @@ static void add_flatpak_folders(struct strings *folders, const char *home)
 
     text_format(path, sizeof path, "%s/.var/app/*", home);
     directory_match(path, &homes);
+    usual_sandbox_folders("", &homes);
     for (size_t i = 0; i < homes.count; i++) {
         for (size_t c = 0; c < COUNT_OF(configs); c++) {
             text_format(path, sizeof path, "%s/%s/MangoHud/*.conf", homes.items[i], configs[c]);
@@ -69,6 +115,25 @@ static void add_flatpak_folders(struct strings *folders, const char *home)
         }
     }
     strings_free(&homes);
+}
+
+/* Flatpak's Steam has its home at the path of the user's, so a folder under that lies in its own.
+ */
+static void add_moved_folders(struct strings *folders, const char *home)
+{
+    const size_t count = folders->count, length = strlen(home);
+    char path[PATH_SIZE];
+
+    for (size_t i = 0; i < count; i++) {
+        const char *folder = folders->items[i];
+
+        if (strncmp(folder, home, length) != 0 || folder[length] != '/' ||
+            !usual_steam_folder(STEAM_FLATPAK, path))
+            continue;
+        text_append(path, sizeof path, "%s", folder + length);
+        if (file_is(path, FILE_FOLDER) && !has_folder(folders, path))
+            add_once(folders, path);
+    }
 }
 
 void usual_folders(const char *run_folder, struct strings *folders)
@@ -79,14 +144,15 @@ void usual_folders(const char *run_folder, struct strings *folders)
 
     add_once(folders, run_folder);
     if (system_has_event_tracing())
-        return; /* The rest are MangoHud's. */
+        return; /* The rest are Linux's. */
+    usual_sandbox_folders(SANDBOX_LOG_FOLDER, folders);
     add_once(folders, home);
-    text_format(path, sizeof path, "%s/.var/app/com.valvesoftware.Steam", home);
-    add_once(folders, path);
+    usual_sandbox_folders("", folders);
     add_output_folder(folders, system_variable("MANGOHUD_CONFIG"), home);
     add_configured_folders(folders, system_variable("MANGOHUD_CONFIGFILE"), home);
     text_format(path, sizeof path, "%s%s/MangoHud/*.conf", config[0] != '\0' ? config : home,
                 config[0] != '\0' ? "" : "/.config");
     add_configured_folders(folders, path, home);
-    add_flatpak_folders(folders, home);
+    add_sandboxes_settings(folders, home);
+    add_moved_folders(folders, home);
 }

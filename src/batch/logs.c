@@ -70,7 +70,7 @@ static void add_launch(struct strings *paths, const char *folder, struct log_sea
 static void add_launches(struct strings *paths, const char *folder, const struct strings *launches,
                          struct log_search search)
 {
-    struct past_launches listed = launches_list(folder);
+    struct past_launches listed = launches_in(folder);
     bool *is_added = memory_new(launches->count, sizeof *is_added);
 
     for (size_t age = listed.count; age-- > 0;) {

@@ -8,6 +8,7 @@
 #include "core/run/command_note.h"
 #include "launch/game.h"
 #include "launch/log_dir.h"
+#include "launch/sandbox.h"
 #include "os/trace.h"
 #include "session/launching.h"
 
@@ -37,6 +38,23 @@ static void print_quoted(const char *word)
     free(quoted);
 }
 
+/* The settings name folders and programs that a sandbox does not see. */
+static void print_sandboxes(void)
+{
+    struct steam_setup setup;
+
+    for (enum steam_kind kind = 0; kind < STEAM_KIND_COUNT; kind++) {
+        if (kind == STEAM_NATIVE || kind == sandbox_around_us() ||
+            !sandbox_steam_is_installed(kind))
+            continue;
+        sandbox_steam_setup(kind, &setup);
+        printf("\n# None of this works in %s.\n", steam_info[kind].title);
+        if (setup.copy[0] != '\0')
+            printf("# Copy the static frametail to %s.\n", setup.copy);
+        printf("# Its launch option is: %s\n", setup.launch_option);
+    }
+}
+
 static void print_setup(const struct logger *logger, const struct logger_setup *setup,
                         const char *log_dir)
 {
@@ -50,11 +68,7 @@ static void print_setup(const struct logger *logger, const struct logger_setup *
     puts("%command%");
     if (logger->print_other_ways != NULL)
         logger->print_other_ways(log_dir);
-    fputs("\n# Flatpak's Steam must be let into the folder, once:\n# flatpak override --user "
-          "--filesystem=",
-          stdout);
-    print_quoted(log_dir);
-    puts("com.valvesoftware.Steam");
+    print_sandboxes();
 }
 
 /* The pasted settings are of one logger. */

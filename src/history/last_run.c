@@ -73,7 +73,7 @@ static void list_earlier(struct last_run *last, const char *log_path)
     if (!is_launch)
         return;
     launch_folder_of(folder, log_dir);
-    last->launches = launches_list(log_dir);
+    last->launches = launches_in(log_dir);
     for (size_t i = 0; i < last->launches.count && last->count < EARLIER_MAX; i++) {
         const struct past_launch *launch = &last->launches.items[i];
 

@@ -12,6 +12,7 @@
 #include "output/format.h"
 #include "sources/launch_folder.h"
 #include "sources/launch_record.h"
+#include "sources/usual_folders.h"
 
 #define PROTECTION_NAME ".protected"
 #define REMOVAL_TRIES 4
@@ -200,11 +201,14 @@ static void add_launch(struct past_launches *launches, const char *folder)
     launch_record_free(&record);
 }
 
-struct past_launches launches_list(const char *path)
+/* It frees the list of folders. */
+static struct past_launches list_folders(struct strings *folders)
 {
     struct strings entries = {0};
 
-    directory_list(path, &entries);
+    for (size_t i = 0; i < folders->count; i++)
+        directory_list(folders->items[i], &entries);
+    strings_free(folders);
 
     struct past_launches launches = {memory_new(entries.count, sizeof *launches.items), 0};
     for (size_t i = 0; i < entries.count; i++)
@@ -215,6 +219,23 @@ struct past_launches launches_list(const char *path)
     return launches;
 }
 
+struct past_launches launches_in(const char *path)
+{
+    struct strings folders = {0};
+
+    strings_add(&folders, path);
+    return list_folders(&folders);
+}
+
+struct past_launches launches_list(const char *log_dir)
+{
+    struct strings folders = {0};
+
+    strings_add(&folders, log_dir);
+    usual_sandbox_folders(SANDBOX_LOG_FOLDER, &folders);
+    return list_folders(&folders);
+}
+
 void past_launches_free(struct past_launches *launches)
 {
     for (size_t i = 0; i < launches->count; i++)
@@ -223,9 +244,9 @@ void past_launches_free(struct past_launches *launches)
     *launches = (struct past_launches){0};
 }
 
-int64_t launches_latest_place(const char *path)
+int64_t launches_latest_place(const char *log_dir)
 {
-    struct past_launches launches = launches_list(path);
+    struct past_launches launches = launches_list(log_dir);
     const int64_t place_s = launches.count > 0 ? launches.items[0].place_s : 0;
 
     past_launches_free(&launches);
@@ -264,8 +285,8 @@ bool launches_resolve(const char *name, char path[PATH_SIZE], struct error *erro
                          "%s: there are no launches in %s; \"frametail run -- GAME\" makes one",
                          name, log_dir);
     return number <= count ||
-           error_set(error, "%s: there %s only %zu launch%s in %s", name, count == 1 ? "is" : "are",
-                     count, count == 1 ? "" : "es", log_dir);
+           error_set(error, "%s: there %s only %zu launch%s; see \"frametail history\"", name,
+                     count == 1 ? "is" : "are", count, count == 1 ? "" : "es");
 }
 
 /* The folder's lock alone is not enough: a game may close the descriptor that holds it. */
@@ -301,7 +322,7 @@ static void prune(const struct past_launch *launch, uint64_t keep_bytes, struct 
 
 void launches_prune(const char *path, uint64_t keep_bytes, struct messages *messages)
 {
-    struct past_launches launches = launches_list(path);
+    struct past_launches launches = launches_in(path);
     uint64_t room_bytes = keep_bytes;
 
     for (size_t i = 0; i < launches.count; i++) {

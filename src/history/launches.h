@@ -24,15 +24,18 @@ struct past_launches {
     size_t count;
 };
 
-/* The launches in a folder, newest first: items[0] is @1. None if it cannot be read. */
-struct past_launches launches_list(const char *path);
+/* The launches in a folder, newest first. None if it cannot be read. */
+struct past_launches launches_in(const char *path);
+/* Those in the log folder and in the log folders of Steam's sandboxes, in one order: items[0] is
+ * @1. */
+struct past_launches launches_list(const char *log_dir);
 /* Describe one launch, wherever it lies. Its `folder` is left NULL. */
 struct past_launch launches_describe(const char *folder);
 void past_launches_free(struct past_launches *launches);
 /* The path that a name stands for: a launch's folder for @N and @last, or else the name itself. */
 bool launches_resolve(const char *name, char path[PATH_SIZE], struct error *error);
-/* The place of the newest launch in a folder; 0 if there is none. */
-int64_t launches_latest_place(const char *path);
+/* The place of the launch @1; 0 if there is none. */
+int64_t launches_latest_place(const char *log_dir);
 /* The local time in a name that log_name_program or log_name_launched accepts; -1 if it is none. */
 time_t launches_date_in_name(const char *name);
 

@@ -11,6 +11,8 @@
 #include "os/file.h"
 #include "sources/usual_folders.h"
 
+#define START_ANY_GAME "with \"frametail run -- GAME\"."
+
 void diagnosis_add_obstacle(struct diagnosis *diagnosis, const char *key, const char *value,
                             const char *place, const char *effect, enum obstacle_reach reach)
 {
@@ -55,6 +57,22 @@ static void weigh_loose_logs(struct diagnosis *diagnosis, const char *log_dir)
     strings_free(&paths);
 }
 
+static void advise_on_starting(struct diagnosis *diagnosis)
+{
+    char steps[sizeof diagnosis->next_step] = "";
+
+    if (diagnosis->steam_count == 0) {
+        diagnosis_advise(diagnosis, "Start the game " START_ANY_GAME);
+        return;
+    }
+    if (diagnosis->steam_count == 1)
+        sandbox_append_steps(steps, sizeof steps, &diagnosis->steams[0]);
+    else
+        text_append(steps, sizeof steps,
+                    "In Steam, set the launch option that \"frametail doctor\" lists for it");
+    diagnosis_advise(diagnosis, "%s. Start other games " START_ANY_GAME, steps);
+}
+
 void diagnosis_make(struct diagnosis *diagnosis, const char *asked_path)
 {
     struct logger_install chosen;
@@ -69,6 +87,9 @@ void diagnosis_make(struct diagnosis *diagnosis, const char *asked_path)
     weigh_loose_logs(diagnosis, log_dir);
     if (!chosen.logger->traces)
         usual_folders(log_dir, &diagnosis->folders);
+    for (enum steam_kind kind = 0; kind < STEAM_KIND_COUNT && !chosen.logger->traces; kind++)
+        if (sandbox_steam_is_installed(kind))
+            sandbox_steam_setup(kind, &diagnosis->steams[diagnosis->steam_count++]);
     for (unsigned i = 0; loggers[i] != NULL; i++) {
         if (!logger_is_for_this_system(loggers[i]))
             continue;
@@ -81,8 +102,7 @@ void diagnosis_make(struct diagnosis *diagnosis, const char *asked_path)
         if (loggers[i]->diagnose != NULL)
             loggers[i]->diagnose(install, diagnosis);
     }
-    diagnosis_advise(diagnosis, "Start the game with \"frametail run -- GAME\", or in Steam with "
-                                "the launch option \"frametail run -- %%command%%\".");
+    advise_on_starting(diagnosis);
 }
 
 void diagnosis_free(struct diagnosis *diagnosis)

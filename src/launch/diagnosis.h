@@ -3,6 +3,7 @@
 #define FRAMETAIL_LAUNCH_DIAGNOSIS_H
 
 #include "launch/loggers/logger.h"
+#include "launch/sandbox.h"
 #include "launch/unlogged.h"
 
 enum obstacle_reach {
@@ -25,6 +26,8 @@ struct diagnosis {
     const struct logger *chosen; /* by `run` */
     bool uses_layer;             /* beside that */
     bool is_under_gamescope;
+    struct steam_setup steams[STEAM_KIND_COUNT]; /* that are installed */
+    size_t steam_count;
     struct obstacle *obstacles;
     size_t obstacle_count, obstacle_capacity;
     struct strings folders; /* that a bare `frametail` watches */

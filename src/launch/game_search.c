@@ -35,30 +35,37 @@ static bool is_of_desktop(int32_t pid)
            (proc_maps_any(pid, toolkits) && !proc_maps_any(pid, for_games));
 }
 
-static bool has_steam_number(int32_t pid)
+static void find_steam(struct game_search *search)
 {
     struct strings variables = {0};
-    bool has_number = false;
 
-    process_environment(pid, &variables);
+    process_environment(search->pid, &variables);
+    search->is_of_steam = false;
     for (size_t i = 0; i < variables.count; i++)
-        has_number |= span_starts_with(span_of(variables.items[i]), "SteamGameId=");
+        search->is_of_steam |= span_starts_with(span_of(variables.items[i]), "SteamGameId=");
+    search->steam = sandbox_of_environment(&variables);
     strings_free(&variables);
-    return has_number;
+}
+
+static bool is_launched(int32_t pid)
+{
+    char log_dir[PATH_SIZE];
+
+    log_dir_path(log_dir);
+    return log_dir_has_started(log_dir, pid) || log_dir_has_started(SANDBOX_LOG_FOLDER, pid);
 }
 
 static bool take_if_game(struct game_search *search, int32_t pid)
 {
-    char log_dir[PATH_SIZE], name[NAME_SIZE] = "";
+    char name[NAME_SIZE] = "";
 
-    log_dir_path(log_dir);
-    if (!writer_can_draw(pid) || is_of_desktop(pid) || log_dir_has_started(log_dir, pid))
+    if (!writer_can_draw(pid) || is_of_desktop(pid) || is_launched(pid))
         return false;
     writer_name_program(pid, name);
     if (name[0] == '\0' || process_name_is_background(name))
         return false;
     search->pid = pid;
-    search->is_of_steam = has_steam_number(pid);
+    find_steam(search);
     memcpy(search->name, name, sizeof search->name);
     return true;
 }

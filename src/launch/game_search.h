@@ -3,6 +3,7 @@
 #define FRAMETAIL_LAUNCH_GAME_SEARCH_H
 
 #include "core/frame.h"
+#include "launch/sandbox.h"
 
 /* All zeros is a search that has not begun. */
 struct game_search {
@@ -12,6 +13,7 @@ struct game_search {
     int32_t pid; /* of the game that was found, or 0 */
     char name[NAME_SIZE];
     bool is_of_steam;
+    enum steam_kind steam; /* if it is */
 };
 
 /* Call it often. It looks every few seconds, and needs two looks to find a game. */

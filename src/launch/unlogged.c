@@ -2,18 +2,27 @@
 
 #include <string.h>
 
+#include "launch/sandbox.h"
 #include "os/directory.h"
 #include "os/file.h"
+#include "os/system.h"
 
 #define NOTE_NAME "frametail-unlogged"
 
-/* The note is kept in each of them, since Steam and a terminal may not have the same. */
-static struct strings note_paths(bool makes_folders)
+/*
+ * The note is kept in each temporary folder, since Steam and a terminal may not have the same. Of a
+ * sandbox's folders, only its home is seen from outside.
+ */
+static struct strings note_paths(bool is_to_write)
 {
     struct strings folders = {0}, paths = {0};
     char path[PATH_SIZE];
 
-    directory_list_private(makes_folders, &folders);
+    directory_list_private(is_to_write, &folders);
+    if (sandbox_around_us() != STEAM_NATIVE && system_variable("HOME")[0] == '/')
+        strings_add(&folders, system_variable("HOME"));
+    else if (!is_to_write)
+        usual_sandbox_folders("", &folders);
     for (size_t i = 0; i < folders.count; i++) {
         text_join_path(path, sizeof path, folders.items[i], NOTE_NAME);
         strings_add(&paths, path);

@@ -21,6 +21,23 @@ void guidance_diagnose(struct guidance *guidance)
     diagnosis_free(&found);
 }
 
+/* The command comes before the name, which may be long, so that a narrow line keeps it. */
+static struct sentence advise_on(const struct game_search *search)
+{
+    struct sentence advice = {"A game has no log. "}, clean;
+    struct steam_setup setup;
+
+    if (search->is_of_steam) {
+        sandbox_steam_setup(search->steam, &setup);
+        sandbox_append_steps(advice.text, sizeof advice.text, &setup);
+    } else {
+        SAY(advice, "Restart it with \"frametail run -- GAME\"");
+    }
+    SAY(advice, " to log %s.", search->name);
+    text_clean(clean.text, sizeof clean.text, span_of(advice.text));
+    return clean;
+}
+
 void guidance_search(struct guidance *guidance, bool is_idle, int64_t now_ns)
 {
     const struct game_search *search = &guidance->search;
@@ -29,13 +46,10 @@ void guidance_search(struct guidance *guidance, bool is_idle, int64_t now_ns)
         game_search_tick(&guidance->search, now_ns);
     else
         game_search_stop(&guidance->search);
-    guidance->unlogged_game = (struct sentence){""};
-    /* The command comes before the name, which may be long, so that a narrow line keeps it. */
-    if (search->pid != 0)
-        SAY(guidance->unlogged_game, "A game has no log. %s to log %s.",
-            search->is_of_steam ? "Set Steam's launch option \"frametail run -- %command%\""
-                                : "Restart it with \"frametail run -- GAME\"",
-            search->name);
+    if (search->pid == 0)
+        guidance->unlogged_game = (struct sentence){""};
+    else if (search->looked_ns == now_ns)
+        guidance->unlogged_game = advise_on(search);
 }
 
 void guidance_put(const struct guidance *guidance, struct input_status *status)

@@ -1,8 +1,10 @@
 /* The helper that looks after a launch that nobody watches: its frames, its causes and its end. */
 #include "core/gate/completeness.h"
 #include "launch/log_dir.h"
+#include "launch/sandbox.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
+#include "os/directory.h"
 #include "os/proc.h"
 #include "os/process.h"
 #include "os/system.h"
@@ -139,6 +141,9 @@ static void follow(const void *context, int64_t parent)
 
     if (journal < 0)
         return;
+    /* The game may close its own lock, and one sandbox cannot see the processes of another. */
+    if (sandbox_around_us() != STEAM_NATIVE)
+        directory_keep_in_use(unwatched.keeper.folder);
     /* Its descriptor was closed with all the others. */
     if (debug_path[0] != '\0')
         debug_log_open(debug_path, &error);

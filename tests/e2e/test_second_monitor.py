@@ -184,11 +184,11 @@ class FirstMinute(Case):
 
     def test_a_game_without_a_log_is_noticed_beside_the_last_launch(self):
         self.write(self.store / "old_2026-01-01_12-00-00.run/frametime_(ms)", "10.0\n" * 300)
-        screen = Tmux.of(self, size=(100, 24))
+        screen = Tmux.of(self, size=(240, 24))
         screen.shows("average +100.0")
         self.start_game("compositor", "libGL.so", "libinput.so")
         game = self.start_game("racer", "libvulkan.so", SteamGameId="7")
-        screen.shows('! A game has no log. Set Steam.s launch option "frametail run -- %command%" to log racer')
+        screen.shows('! A game has no log. In Steam, set the launch option ".*frametail run -- %command%" to log racer')
         game.kill()
         screen.lacks("has no log")
         self.assertNotIn("compositor", screen.text())

@@ -6,9 +6,10 @@
 #include "output/format.h"
 #include "output/page.h"
 
-#define HISTORY_EMPTY_ADVICE                                                                    \
-    "Start a game with \"frametail run -- COMMAND\", or put \"frametail run -- %command%\" in " \
-    "its launch options in Steam. \"frametail history FOLDER\" lists logs that you already have."
+#define HISTORY_EMPTY_ADVICE                                                                     \
+    "Start a game with \"frametail run -- COMMAND\", or in Steam with the launch option "        \
+    "that \"frametail doctor\" gives. \"frametail history FOLDER\" lists logs that you already " \
+    "have."
 
 #define HISTORY_PROTECTED "protected"
 
