@@ -9,6 +9,7 @@
 #include "os/file.h"
 
 #define DIGITS_MAX 18
+#define LISTENING_FLAGS " 00010000 "
 
 /* Fields of stat, counted from the state. */
 enum {
@@ -211,4 +212,58 @@ bool proc_maps_any(int32_t pid, const char *const *parts)
             is_found |= strstr(line, *part) != NULL;
     fclose(maps);
     return is_found;
+}
+
+/* What a descriptor of that socket links to. A line ends in the socket's number and its name. */
+static bool find_listening_socket(const char *name, char link[PATH_SIZE])
+{
+    FILE *sockets = file_stream(proc_open("/proc/net/unix"), "r");
+    char line[PATH_SIZE], ending[PATH_SIZE];
+    bool is_found = false;
+
+    if (sockets == NULL)
+        return false;
+    text_format(ending, sizeof ending, " @%s\n", name);
+    while (!is_found && fgets(line, sizeof line, sockets) != NULL) {
+        char *at = strstr(line, " @");
+
+        is_found = at != NULL && strcmp(at, ending) == 0 && strstr(line, LISTENING_FLAGS) != NULL;
+        if (is_found) {
+            *at = '\0';
+            text_format(link, PATH_SIZE, "socket:[%s]", strrchr(line, ' ') + 1);
+        }
+    }
+    fclose(sockets);
+    return is_found;
+}
+
+static bool has_descriptor(int32_t pid, const char *link)
+{
+    const struct proc_ids fds = proc_list("/proc/%" PRId32 "/fd", pid);
+    char path[64], target[PATH_SIZE];
+    bool is_found = false;
+
+    for (size_t i = 0; i < fds.count && !is_found; i++) {
+        text_format(path, sizeof path, "/proc/%" PRId32 "/fd/%" PRId32, pid, fds.items[i]);
+        proc_read_link(path, target);
+        is_found = strcmp(target, link) == 0;
+    }
+    free(fds.items);
+    return is_found;
+}
+
+struct proc_ids proc_list_listeners(const char *name)
+{
+    char link[PATH_SIZE];
+    size_t kept = 0;
+
+    if (!find_listening_socket(name, link))
+        return (struct proc_ids){0};
+
+    struct proc_ids pids = proc_list("/proc");
+    for (size_t i = 0; i < pids.count; i++)
+        if (has_descriptor(pids.items[i], link))
+            pids.items[kept++] = pids.items[i];
+    pids.count = kept;
+    return pids;
 }

@@ -46,6 +46,8 @@ bool proc_parse_is_select(struct span text);
 bool proc_read_process(int32_t pid, struct task_stat *stat);
 /* Whether a process has mapped a file with one of these in its path. The list ends with NULL. */
 bool proc_maps_any(int32_t pid, const char *const *parts);
+/* The processes that have the socket open which listens under an abstract name. */
+struct proc_ids proc_list_listeners(const char *name);
 /* Take a word from the front, and give its value; -1 unless it starts with a digit. */
 int64_t proc_take_number(struct span *rest);
 /* The number after the first "KEY" that starts a word, such as "syscw:" or "total="; -1 if none. */

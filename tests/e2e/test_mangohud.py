@@ -1,6 +1,7 @@
 """`run` with a real MangoHud that logs live, under the settings that people have. .ci/live-mangohud sets one up."""
 
 import os
+import select
 import shutil
 import socket
 import statistics
@@ -100,12 +101,62 @@ class LiveMangoHud(Case):
         self.write("draft", "no_display\nfps_limit=12\n").rename(self.dir / SETTINGS / "MangoHud.conf")
         self.check_logs_at(12)
 
-    def test_the_users_control_socket_stays_theirs(self):
-        self.check_setting(f"no_display\ncontrol={self.dir.name}")
+    def check_stops_the_log_of(self, program):
+        self.assertEqual(list(self.store.glob("*/*_summary.csv")), [])
         with socket.socket(socket.AF_UNIX) as control:
             control.connect(f"\0{self.dir.name}")
             control.sendall(b":logging=0;")
-            wait_for(lambda: list(self.store.glob("*/*_summary.csv")))
+            wait_for(lambda: list(self.store.glob(f"*/{program}_*_summary.csv")))
+
+    def test_the_users_control_socket_stays_theirs(self):
+        self.check_setting(f"no_display\ncontrol={self.dir.name}")
+        self.check_stops_the_log_of("vkcube")
+
+    def hold_socket(self, name):
+        """As mangoapp does. The function that it returns says whether anybody has connected."""
+        held = socket.socket(socket.AF_UNIX)
+        self.addCleanup(held.close)
+        held.bind(f"\0{name}")
+        held.listen()
+        return lambda: bool(select.select([held], [], [], 0)[0])
+
+    def test_game_modes_settings_while_mangoapp_has_their_socket(self):
+        was_called = self.hold_socket(self.dir.name)
+        settings = f"control={self.dir.name}\nfsr_steam_sharpness=5\nno_display\n"
+        self.env["MANGOHUD_CONFIGFILE"] = str(self.write("steam.conf", settings + "fps_limit=20\n"))
+        self.check_run()
+        self.write("steam.conf", settings + "fps_limit=12\n")
+        self.check_logs_at(12)
+        self.assertFalse(was_called())
+
+    def test_a_socket_in_the_variable_that_is_taken_after_the_start(self):
+        self.env["MANGOHUD_CONFIG"] = f"no_display,fps_limit=20,control={self.dir.name}"
+        self.start("sh", "-c", f": >started; until [ -e play ]; do sleep 0.1; done; {CUBE}")
+        wait_for((self.dir / "started").exists)
+        was_called = self.hold_socket(self.dir.name)
+        wait_for(lambda: "-%p\n" in next(self.store.glob("*/.mangohud.conf")).read_text())
+        self.write("play", "")
+        self.check_logs_at(20)
+        self.assertFalse(was_called())
+
+    def test_another_games_socket_of_the_same_shape_is_left_alone(self):
+        was_called = self.hold_socket(f"{self.dir.name}-1")
+        self.check_setting(f"no_display\ncontrol={self.dir.name}-%p")
+        self.assertFalse(was_called())
+
+    def test_a_launcher_that_has_the_users_socket_keeps_it_and_the_game_is_logged(self):
+        launcher = f"{CUBE} & until [ -e play ]; do sleep 0.1; done; glxgears"
+        self.check_setting(f"no_display\ncontrol={self.dir.name}", "sh", "-c", launcher)
+        self.write("play", "")
+        self.check_logs_at(20, "glxgears")
+        self.assertEqual(len(self.rates("vkcube")), 1)
+        self.check_stops_the_log_of("vkcube")
+
+    def test_an_edit_does_not_end_the_logging_under_the_users_socket(self):
+        self.check_setting(f"no_display\ncontrol={self.dir.name}")
+        draft = self.write("draft", f"no_display\ncontrol={self.dir.name}\nfps_limit=12\n")
+        draft.rename(self.dir / SETTINGS / "MangoHud.conf")
+        self.check_logs_at(12)
 
     def test_becoming_the_game_with_the_longest_path(self):
         self.env.update(XDG_STATE_HOME=f"{self.dir}/".ljust(192, "x"), MANGOHUD_CONFIG="preset=0,fps_limit=20")

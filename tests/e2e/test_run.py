@@ -218,6 +218,15 @@ class StandIns(Case):
             self.assertRegex(seen, f"(?s)^unset\n.*\nfps_limit={number}\nlog_duration=5\n.*log_duration=0")
         self.assertIn("\ncustom_text=a,b\n", seen)
 
+    def test_the_hud_that_mangoapp_draws_is_not_drawn_again(self):
+        self.use_new_mangohud()
+        self.env["MANGOHUD_CONFIGFILE"] = str(self.write("steam.conf", "preset=2\n"))
+        game, mangoapp = self.script("game", 'cat "$MANGOHUD_CONFIGFILE"'), self.script("mangoapp", "echo; read line")
+        for settings, is_hidden in (("/another.conf", False), (self.env["MANGOHUD_CONFIGFILE"], True)):
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            self.spawn(mangoapp, env={"MANGOHUD_CONFIGFILE": settings}, **pipes).stdout.readline()
+            self.assertIs("no_display=1" in self.frametail("run", "--", game).stdout, is_hidden)
+
     def test_a_live_mangohud_is_chosen_and_the_users_settings_stay(self):
         self.use_new_mangohud()
         self.env.update(MANGOHUD_CONFIG="fps_limit=30", PRESSURE_VESSEL_FILESYSTEMS_RW="/games")

@@ -197,33 +197,16 @@ static void find_obstacles(struct diagnosis *diagnosis)
     strings_free(&files);
 }
 
-/* Only then does it read our presets, and write logs where we look. */
-static bool shares_our_home(int64_t pid)
-{
-    struct strings variables = {0};
-    char ours[PATH_SIZE];
-
-    text_format(ours, sizeof ours, "HOME=%s", system_variable("HOME"));
-    process_environment(pid, &variables);
-
-    const bool is_shared = strings_find(&variables, ours) < variables.count;
-    strings_free(&variables);
-    return is_shared;
-}
-
-/* A login over SSH has none of the session's variables, but can see gamescope's overlay running. */
+/*
+ * A login over SSH has none of the session's variables, but can see gamescope's overlay running.
+ * Only with our home does that read our presets, and write logs where we look.
+ */
 static bool is_under_gamescope(void)
 {
-    struct process_table table = process_table_of_all();
-    bool is_found =
-        system_variable("GAMESCOPE_WAYLAND_DISPLAY")[0] != '\0' ||
-        span_equals_ignoring_case(span_of(system_variable("XDG_CURRENT_DESKTOP")), "gamescope");
-
-    for (size_t i = 0; i < table.count && !is_found; i++)
-        is_found =
-            strcmp(table.rows[i].name, "mangoapp") == 0 && shares_our_home(table.rows[i].pid);
-    free(table.rows);
-    return is_found;
+    return system_variable("GAMESCOPE_WAYLAND_DISPLAY")[0] != '\0' ||
+           span_equals_ignoring_case(span_of(system_variable("XDG_CURRENT_DESKTOP")),
+                                     "gamescope") ||
+           mangohud_overlay_shares("HOME");
 }
 
 static const char *step_under_gamescope(void)

@@ -10,6 +10,7 @@
 #include "launch/loggers/mangohud_settings.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/proc.h"
 #include "os/process.h"
 #include "os/process_table.h"
 #include "os/socket.h"
@@ -24,35 +25,58 @@ struct control {
     char name[CONTROL_NAME_SIZE];
     evutil_socket_t connection; /* NO_SOCKET once it has been dealt with */
     int64_t pid;
+    unsigned revision; /* of the settings, when it was found */
 };
 
 struct launch {
     const char *folder;
     bool uses_file;
-    struct mangohud_program program;      /* whose settings are in force */
-    int64_t program_pid;                  /* 0 until it has drawn */
-    uint64_t settings_hash;               /* of the user's, as they were last written out */
-    unsigned revision;                    /* of the file */
-    char control_name[CONTROL_NAME_SIZE]; /* "%p" in it stands for a PID */
+    bool hides_hud;                  /* since mangoapp draws the same one */
+    struct mangohud_program program; /* whose settings are in force */
+    int64_t program_pid;             /* 0 until it has drawn */
+    uint64_t settings_hash;          /* of the user's, as they were last written out */
+    unsigned revision;               /* it counts the changes of those */
+    /* Names for control sockets, in which "%p" stands for a PID. The user's may be empty. */
+    char own_name[CONTROL_NAME_SIZE], users_name[CONTROL_NAME_SIZE];
+    bool gives_users_name; /* to the next MangoHud that starts */
+    int *old_files;        /* that MangoHuds still watch */
+    size_t old_count, old_capacity;
 
     struct control *controls;
     size_t control_count, control_capacity;
 };
 
-/* Add the launch's settings to the user's. A reload cannot listen under the same name again. */
-static void add_logging(struct launch *launch, struct strings *settings)
+/* A reload cannot listen under the same name again. */
+static void begin_revision(struct launch *launch, const struct strings *settings)
 {
-    const char *own_control = mangohud_setting(settings, "control");
+    const char *users_name = mangohud_setting(settings, "control");
+
+    text_format(launch->own_name, CONTROL_NAME_SIZE, "frametail-%" PRIx64 "-%u-%%p",
+                span_hash(span_of(launch->folder), 0), ++launch->revision);
+    text_format(launch->users_name, CONTROL_NAME_SIZE, "%s", users_name != NULL ? users_name : "");
+}
+
+static bool is_free_name(const char *name)
+{
+    struct strings names = {0};
+
+    process_listening_names(&names);
+
+    const bool is_free = strings_find(&names, name) == names.count;
+    strings_free(&names);
+    return is_free;
+}
+
+/* Add the launch's settings to the user's. */
+static void add_logging(const struct launch *launch, struct strings *settings)
+{
     char setting[PATH_SIZE];
 
-    if (own_control != NULL) {
-        text_format(launch->control_name, CONTROL_NAME_SIZE, "%s", own_control);
-    } else {
-        text_format(launch->control_name, CONTROL_NAME_SIZE, "frametail-%" PRIx64 "-%u-%%p",
-                    span_hash(span_of(launch->folder), 0), launch->revision++);
-        text_format(setting, sizeof setting, "control=%s", launch->control_name);
-        strings_add(settings, setting);
-    }
+    text_format(setting, sizeof setting, "control=%s",
+                launch->gives_users_name ? launch->users_name : launch->own_name);
+    strings_add(settings, setting);
+    if (launch->hides_hud)
+        strings_add(settings, "no_display=1");
     text_format(setting, sizeof setting, "output_folder=%s", launch->folder);
     strings_add(settings, setting);
     strings_add(settings, "autostart_log=1");
@@ -75,7 +99,24 @@ static char *join(const char *start, const struct strings *settings, size_t firs
     return text;
 }
 
-/* Write the file if the user's settings have changed. Every MangoHud that has read it reloads. */
+/* MangoHud reloads when the file that it has read is gone, which an open one is not. */
+static void put_off_reload(struct launch *launch, const char *path)
+{
+    launch->old_files = memory_grow(launch->old_files, launch->old_count, &launch->old_capacity,
+                                    sizeof *launch->old_files);
+    launch->old_files[launch->old_count++] = file_open(path);
+}
+
+static void close_old_files(struct launch *launch)
+{
+    while (launch->old_count > 0)
+        file_close(launch->old_files[--launch->old_count]);
+}
+
+/*
+ * Write the file if the user's settings have changed, so that every MangoHud reloads. Write it
+ * also, for those that start later, when the user's control name has been taken or given up.
+ */
 static bool update_file(struct launch *launch)
 {
     struct strings settings = {0};
@@ -84,19 +125,31 @@ static bool update_file(struct launch *launch)
     bool is_written = true;
 
     mangohud_find_settings(&launch->program, path);
-    mangohud_read_file(path, &settings);
+    if (mangohud_reads_a_file())
+        mangohud_read_file(path, &settings);
     mangohud_read_variable(&settings);
     for (size_t i = 0; i < settings.count; i++)
         hash = span_hash(span_of(settings.items[i]), hash);
-    if (hash != launch->settings_hash) {
+
+    const bool has_changed = hash != launch->settings_hash;
+    if (has_changed)
+        begin_revision(launch, &settings);
+
+    const bool is_free = launch->users_name[0] != '\0' && is_free_name(launch->users_name);
+    if (has_changed || is_free != launch->gives_users_name) {
+        launch->settings_hash = hash;
+        launch->gives_users_name = is_free;
         add_logging(launch, &settings);
 
         char *text = join("# Your MangoHud settings, and then frametail's.", &settings, 0, '\n');
         text_join_path(path, sizeof path, launch->folder, MANGOHUD_SETTINGS_NAME);
+        if (!has_changed)
+            put_off_reload(launch, path);
         is_written = file_replace(path, text, strlen(text));
-        launch->settings_hash = hash;
         free(text);
     }
+    if (has_changed)
+        close_old_files(launch);
     strings_free(&settings);
     return is_written;
 }
@@ -159,18 +212,31 @@ static void hang_up(struct control *control)
     control->connection = NO_SOCKET;
 }
 
-/* A lone semicolon is no command. A name of the user's may belong to a game of another launch. */
-static void connect_to(struct launch *launch, const char *name)
+/* A process of the launch may also have inherited the socket of one that is not. */
+static bool is_held_by_launch(const struct launch *launch, const char *name)
 {
-    struct control control = {.connection = socket_send_locally(name, span_of(";"))};
+    const struct proc_ids holders = proc_list_listeners(name);
+    bool is_ours = holders.count > 0;
 
-    if (control.connection == NO_SOCKET)
-        return;
+    for (size_t i = 0; i < holders.count && is_ours; i++)
+        is_ours = log_dir_has_started(launch->folder, holders.items[i]);
+    free(holders.items);
+    return is_ours;
+}
+
+/* The user's name may be mangoapp's, or another launch's. Such a socket is only remembered. */
+static void add_control(struct launch *launch, const char *name)
+{
+    struct control control = {.connection = NO_SOCKET, .revision = launch->revision};
+
     text_format(control.name, sizeof control.name, "%s", name);
-    control.pid = process_at_other_end(control.connection);
-    if (!span_starts_with(span_of(name), "frametail-") &&
-        !log_dir_has_started(launch->folder, control.pid))
-        hang_up(&control);
+    if (is_control_name(name, launch->own_name) || is_held_by_launch(launch, name)) {
+        /* A lone semicolon is no command. */
+        control.connection = socket_send_locally(name, span_of(";"));
+        if (control.connection == NO_SOCKET)
+            return;
+        control.pid = process_at_other_end(control.connection);
+    }
     launch->controls = memory_grow(launch->controls, launch->control_count,
                                    &launch->control_capacity, sizeof control);
     launch->controls[launch->control_count++] = control;
@@ -194,10 +260,14 @@ static void update_controls(struct launch *launch)
             hang_up(&launch->controls[i]);
     }
     launch->control_count = kept;
-    for (size_t i = 0; i < names.count; i++)
-        if (is_control_name(names.items[i], launch->control_name) &&
-            !is_known(launch, names.items[i]))
-            connect_to(launch, names.items[i]);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+
+        if ((is_control_name(name, launch->own_name) ||
+             (launch->users_name[0] != '\0' && is_control_name(name, launch->users_name))) &&
+            !is_known(launch, name))
+            add_control(launch, name);
+    }
     strings_free(&names);
 }
 
@@ -220,8 +290,8 @@ static void start_if_drawing(struct launch *launch, struct control *control)
     if (file_read(control->connection, greeting, sizeof greeting, 0) > 0) {
         if (launch->uses_file && !has_drawn_before(launch, control))
             follow_newcomer(launch, control->pid);
-        /* If the name has changed, a reload is under way and would stop the log at once. */
-        if (is_control_name(control->name, launch->control_name))
+        /* A reload that is under way would stop the log at once. */
+        if (control->revision == launch->revision)
             file_write(control->connection, command, sizeof command - 1);
     }
     hang_up(control);
@@ -243,7 +313,21 @@ static void help(const void *context, int64_t owner)
         for (size_t i = 0; i < launch.control_count; i++)
             start_if_drawing(&launch, &launch.controls[i]);
     }
+    close_old_files(&launch);
+    free(launch.old_files);
     free(launch.controls);
+}
+
+/* Only a file lets the control name change after the start. */
+static bool needs_file(void)
+{
+    struct strings settings = {0};
+
+    mangohud_read_variable(&settings);
+
+    const bool names_control = mangohud_setting(&settings, "control") != NULL;
+    strings_free(&settings);
+    return names_control || mangohud_reads_a_file();
 }
 
 /* The user's variable holds all of their settings, and MangoHud reads it once. */
@@ -254,6 +338,7 @@ static char *extend_variable(struct launch *launch)
     mangohud_read_variable(&settings);
 
     const size_t users_count = settings.count;
+    begin_revision(launch, &settings);
     add_logging(launch, &settings);
 
     char *value = join(system_variable("MANGOHUD_CONFIG"), &settings, users_count, ',');
@@ -279,7 +364,9 @@ bool mangohud_launch_prepare(struct logger_setup *setup, const struct logger_req
                              struct error *error)
 {
     struct launch launch = {.folder = request->folder,
-                            .uses_file = mangohud_reads_a_file(),
+                            .uses_file = needs_file(),
+                            .hides_hud = mangohud_reads_a_file() &&
+                                         mangohud_overlay_shares("MANGOHUD_CONFIGFILE"),
                             .program = expected_program(request)};
     char path[PATH_SIZE];
 

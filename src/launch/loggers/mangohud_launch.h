@@ -5,6 +5,8 @@
  * preset's HUD and breaks the control socket. So it gets one file: theirs, and then the launch's.
  * A hidden HUD ignores autostart_log, so a helper process starts each log through that socket. The
  * helper also keeps the file in step with the user's, and with the program that turns out to draw.
+ * Only one program can listen under a name, so the file has the user's name while that is free, and
+ * otherwise one of the launch's own.
  */
 #ifndef FRAMETAIL_LAUNCH_LOGGERS_MANGOHUD_LAUNCH_H
 #define FRAMETAIL_LAUNCH_LOGGERS_MANGOHUD_LAUNCH_H

@@ -1,9 +1,11 @@
 #include "launch/loggers/mangohud_settings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "os/file.h"
+#include "os/process_table.h"
 #include "os/system.h"
 
 #define SETTING_SIZE 8192
@@ -64,6 +66,28 @@ bool mangohud_find_settings(const struct mangohud_program *program, char path[PA
     if (!file_is(path, FILE_REGULAR))
         text_format(path, PATH_SIZE, "/etc/MangoHud.conf");
     return false;
+}
+
+bool mangohud_overlay_shares(const char *variable)
+{
+    char ours[PATH_SIZE];
+    bool is_shared = false;
+
+    if (system_variable(variable)[0] == '\0')
+        return false;
+    text_format(ours, sizeof ours, "%s=%s", variable, system_variable(variable));
+
+    const struct process_table table = process_table_of_all();
+    for (size_t i = 0; i < table.count && !is_shared; i++) {
+        struct strings variables = {0};
+
+        if (strcmp(table.rows[i].name, "mangoapp") == 0)
+            process_environment(table.rows[i].pid, &variables);
+        is_shared = strings_find(&variables, ours) < variables.count;
+        strings_free(&variables);
+    }
+    free(table.rows);
+    return is_shared;
 }
 
 /* A key without a value is set to 1. */

@@ -20,6 +20,9 @@ bool mangohud_reads_a_file(void);
 /* The file that MangoHud would read, which may not exist. True if it is that program's alone. */
 bool mangohud_find_settings(const struct mangohud_program *program, char path[PATH_SIZE]);
 
+/* Whether gamescope's overlay, mangoapp, runs with the value that a variable has here. */
+bool mangohud_overlay_shares(const char *variable);
+
 /* Add settings as "key=value", in their order: those of a file, or of MANGOHUD_CONFIG. */
 void mangohud_read_file(const char *path, struct strings *settings);
 void mangohud_read_variable(struct strings *settings);
