@@ -153,6 +153,7 @@ void usual_folders(const char *run_folder, struct strings *folders)
     text_format(path, sizeof path, "%s%s/MangoHud/*.conf", config[0] != '\0' ? config : home,
                 config[0] != '\0' ? "" : "/.config");
     add_configured_folders(folders, path, home);
+    add_configured_folders(folders, "/etc/MangoHud.conf", home);
     add_sandboxes_settings(folders, home);
     add_moved_folders(folders, home);
 }

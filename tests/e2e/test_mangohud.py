@@ -96,6 +96,21 @@ class LiveMangoHud(Case):
         self.write("play", "")
         self.check_logs_at(15, "glxgears")
 
+    @needs("bwrap")
+    def test_the_systems_file_is_preferred_as_mangohud_itself_prefers_it(self):
+        logging = f"autostart_log=1\noutput_folder={self.store}/alone\n"
+        self.write("etc/MangoHud.conf", "fps_limit=20\n" + logging)
+        self.write(SETTINGS + "MangoHud.conf", "fps_limit=10\n" + logging)
+        (self.store / "alone").mkdir(parents=True)
+        inside = ["bwrap", "--dev-bind", "/", "/", "--bind", self.dir / "etc", "/etc", "--die-with-parent"]
+        alone = self.spawn(*inside, "mangohud", *CUBE.split(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.check_logs_at(20)
+        alone.kill()
+        self.write("etc/MangoHud.conf", "fps_limit=15\n")
+        self.program = [*inside, FRAMETAIL]
+        self.start("glxgears")
+        self.check_logs_at(15, "glxgears")
+
     def test_an_edit_takes_effect_and_logging_goes_on(self):
         self.check_setting("no_display")
         self.write("draft", "no_display\nfps_limit=12\n").rename(self.dir / SETTINGS / "MangoHud.conf")

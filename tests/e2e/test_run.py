@@ -218,6 +218,22 @@ class StandIns(Case):
             self.assertRegex(seen, f"(?s)^unset\n.*\nfps_limit={number}\nlog_duration=5\n.*log_duration=0")
         self.assertIn("\ncustom_text=a,b\n", seen)
 
+    @needs("bwrap")
+    def test_the_systems_settings_come_before_the_users_where_mangohud_reads_them(self):
+        self.use_new_mangohud()
+        self.write("etc/MangoHud.conf", f"fps_limit=1\nlog_interval=9\noutput_folder={self.dir}/logs\n")
+        self.write("home/.config/MangoHud/MangoHud.conf", "fps_limit=2\n")
+        self.program = ["bwrap", "--dev-bind", "/", "/", "--bind", self.dir / "etc", "/etc", FRAMETAIL]
+        game = self.script("game", 'cat "$MANGOHUD_CONFIGFILE"')
+        self.assertIn("fps_limit=1", self.frametail("run", "--", game).stdout)
+        self.assertIn("fps_limit=2", self.frametail("run", "--", game, "/SteamLinuxRuntime_sniper/run").stdout)
+        found = self.json("doctor")
+        self.assertEqual([item["place"] for item in found["obstacles"]], ["/etc/MangoHud.conf"])
+        self.assertIn(f"{self.dir}/logs", [folder["path"] for folder in found["folders"]])
+        self.script("bin/mangohud", NEW_MANGOHUD.replace("0.8.2", "0.6.9"))
+        self.assertIn("fps_limit=2", self.frametail("run", "--", game).stdout)
+        self.assertEqual(self.json("doctor")["obstacles"], [])
+
     def test_the_hud_that_mangoapp_draws_is_not_drawn_again(self):
         self.use_new_mangohud()
         self.env["MANGOHUD_CONFIGFILE"] = str(self.write("steam.conf", "preset=2\n"))

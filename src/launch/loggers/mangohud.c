@@ -18,6 +18,7 @@
 #define STOP_MARGIN_S 3
 #define DECK_OVERLAY_LEVELS 4
 #define FIRST_LIVE_VERSION 609
+#define FIRST_SYSTEM_FILE_VERSION 700
 #define LIBRARY_MAX_BYTES (64 << 20)
 
 /* A version is 10000 * major + 100 * minor + patch, or 0 if it is not known. */
@@ -120,6 +121,8 @@ static bool find(struct logger_install *install, const char *asked_path, struct 
         install->timing = LOG_TIMING_AT_STOP;
         state = "writes only when logging stops; 0.6.9 and later log live";
     }
+    if (version >= FIRST_SYSTEM_FILE_VERSION)
+        install->abilities = MANGOHUD_READS_SYSTEM_FILE;
     if (version > 0)
         text_format(install->version, sizeof install->version, "%d.%d.%d", version / 10000,
                     version / 100 % 100, version % 100);
@@ -165,7 +168,7 @@ static void check_settings(struct diagnosis *diagnosis, struct strings *settings
     *settings = (struct strings){0};
 }
 
-static void find_obstacles(struct diagnosis *diagnosis)
+static void find_obstacles(const struct logger_install *install, struct diagnosis *diagnosis)
 {
     struct strings settings = {0}, files = {0};
     char folder[PATH_SIZE];
@@ -181,10 +184,13 @@ static void find_obstacles(struct diagnosis *diagnosis)
     if (!mangohud_reads_a_file())
         return;
     mangohud_settings_folder(folder);
-    if (system_variable("MANGOHUD_CONFIGFILE")[0] != '\0')
+    if (system_variable("MANGOHUD_CONFIGFILE")[0] != '\0') {
         strings_add(&files, system_variable("MANGOHUD_CONFIGFILE"));
-    else
+    } else {
+        if ((install->abilities & MANGOHUD_READS_SYSTEM_FILE) != 0)
+            strings_add(&files, MANGOHUD_SYSTEM_FILE);
         directory_list(folder, &files);
+    }
     for (size_t i = 0; i < files.count; i++) {
         const bool is_read = system_variable("MANGOHUD_CONFIGFILE")[0] != '\0' ||
                              (span_ends_with(span_of(files.items[i]), ".conf") &&
@@ -227,7 +233,7 @@ static const char *step_under_gamescope(void)
 
 static void diagnose(const struct logger_install *install, struct diagnosis *diagnosis)
 {
-    find_obstacles(diagnosis);
+    find_obstacles(install, diagnosis);
     diagnosis->is_under_gamescope = is_under_gamescope();
     for (size_t i = 0; diagnosis->chosen == install->logger && i < diagnosis->obstacle_count; i++) {
         const struct obstacle *obstacle = &diagnosis->obstacles[i];
@@ -253,7 +259,7 @@ static bool set_up(struct logger_setup *setup, const struct logger_install *inst
     if (system_variable("MANGOHUD_DLSYM")[0] == '\0')
         logger_setup_set(setup, "MANGOHUD_DLSYM", "1");
     if (request->command != NULL && install->timing == LOG_TIMING_LIVE)
-        return mangohud_launch_prepare(setup, request, error);
+        return mangohud_launch_prepare(setup, install, request, error);
     text_format(settings, sizeof settings,
                 "output_folder=%s,autostart_log=1,log_interval=0,log_duration=%d", request->folder,
                 stop_after_s);

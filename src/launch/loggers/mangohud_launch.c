@@ -31,6 +31,7 @@ struct control {
 struct launch {
     const char *folder;
     bool uses_file;
+    bool reads_system_file;          /* this version of MangoHud does */
     bool hides_hud;                  /* since mangoapp draws the same one */
     struct mangohud_program program; /* whose settings are in force */
     int64_t program_pid;             /* 0 until it has drawn */
@@ -154,10 +155,19 @@ static bool update_file(struct launch *launch)
     return is_written;
 }
 
-static struct mangohud_program program_of_process(int64_t pid)
+/* A process in a container has an /etc of its own. */
+static bool sees_system_file(const char *process)
+{
+    const int fd = proc_open("/proc/%s/root" MANGOHUD_SYSTEM_FILE, process);
+
+    file_close(fd);
+    return fd >= 0;
+}
+
+static struct mangohud_program program_of_process(const struct launch *launch, int64_t pid)
 {
     struct strings arguments = {0};
-    char executable[PATH_SIZE];
+    char executable[PATH_SIZE], process[32];
 
     process_executable(pid, executable);
     /* Wine shows the Windows program as the first argument. */
@@ -165,7 +175,9 @@ static struct mangohud_program program_of_process(int64_t pid)
         process_arguments(pid, &arguments);
 
     char *const first[] = {arguments.count > 0 ? arguments.items[0] : NULL, NULL};
-    const struct mangohud_program program = mangohud_program_of(executable, first);
+    struct mangohud_program program = mangohud_program_of(executable, first);
+    text_format(process, sizeof process, "%" PRId64, pid);
+    program.has_system_file = launch->reads_system_file && sees_system_file(process);
     strings_free(&arguments);
     return program;
 }
@@ -173,7 +185,7 @@ static struct mangohud_program program_of_process(int64_t pid)
 /* All share the file, so one that draws beside the game takes it only for settings of its own. */
 static void follow_newcomer(struct launch *launch, int64_t pid)
 {
-    const struct mangohud_program program = program_of_process(pid);
+    const struct mangohud_program program = program_of_process(launch, pid);
     char path[PATH_SIZE];
 
     if (program.executable[0] == '\0' ||
@@ -346,8 +358,17 @@ static char *extend_variable(struct launch *launch)
     return value;
 }
 
+static bool starts_steams_container(char *const *command)
+{
+    for (size_t i = 0; command[i] != NULL; i++)
+        if (strstr(command[i], "/SteamLinuxRuntime") != NULL)
+            return true;
+    return false;
+}
+
 /* The program whose settings MangoHud is given until one is seen to draw. */
-static struct mangohud_program expected_program(const struct logger_request *request)
+static struct mangohud_program expected_program(const struct launch *launch,
+                                                const struct logger_request *request)
 {
     /* A Windows program is not what the system runs, so MangoHud looks for nothing beside it. */
     const bool is_windows_program = span_ends_with(span_of(request->game), ".exe");
@@ -357,19 +378,24 @@ static struct mangohud_program expected_program(const struct logger_request *req
     if (!process_resolve_command(is_windows_program ? request->command[0] : request->game,
                                  executable, &error))
         executable[0] = '\0';
-    return mangohud_program_of(executable, request->command);
+
+    struct mangohud_program program = mangohud_program_of(executable, request->command);
+    program.has_system_file = launch->reads_system_file && sees_system_file("self") &&
+                              !starts_steams_container(request->command);
+    return program;
 }
 
-bool mangohud_launch_prepare(struct logger_setup *setup, const struct logger_request *request,
-                             struct error *error)
+bool mangohud_launch_prepare(struct logger_setup *setup, const struct logger_install *install,
+                             const struct logger_request *request, struct error *error)
 {
-    struct launch launch = {.folder = request->folder,
-                            .uses_file = needs_file(),
-                            .hides_hud = mangohud_reads_a_file() &&
-                                         mangohud_overlay_shares("MANGOHUD_CONFIGFILE"),
-                            .program = expected_program(request)};
+    struct launch launch = {
+        .folder = request->folder,
+        .uses_file = needs_file(),
+        .hides_hud = mangohud_reads_a_file() && mangohud_overlay_shares("MANGOHUD_CONFIGFILE"),
+        .reads_system_file = (install->abilities & MANGOHUD_READS_SYSTEM_FILE) != 0};
     char path[PATH_SIZE];
 
+    launch.program = expected_program(&launch, request);
     text_join_path(path, sizeof path, launch.folder, MANGOHUD_SETTINGS_NAME);
     if (launch.uses_file && !update_file(&launch))
         return error_set(error, "%s: cannot be written: %s", path, strerror(errno));

@@ -16,7 +16,7 @@
 #define MANGOHUD_SETTINGS_NAME ".mangohud.conf"
 
 /* Add the variables that give MangoHud its settings, and start the helper. */
-bool mangohud_launch_prepare(struct logger_setup *setup, const struct logger_request *request,
-                             struct error *error);
+bool mangohud_launch_prepare(struct logger_setup *setup, const struct logger_install *install,
+                             const struct logger_request *request, struct error *error);
 
 #endif

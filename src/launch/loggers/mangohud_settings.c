@@ -62,9 +62,10 @@ bool mangohud_find_settings(const struct mangohud_program *program, char path[PA
     text_format(path, PATH_SIZE, "%s/%s.conf", folder, name);
     if (name[0] != '\0' && file_is(path, FILE_REGULAR))
         return true;
-    text_format(path, PATH_SIZE, "%s/MangoHud.conf", folder);
-    if (!file_is(path, FILE_REGULAR))
-        text_format(path, PATH_SIZE, "/etc/MangoHud.conf");
+    if (program->has_system_file)
+        text_format(path, PATH_SIZE, MANGOHUD_SYSTEM_FILE);
+    else
+        text_format(path, PATH_SIZE, "%s/MangoHud.conf", folder);
     return false;
 }
 

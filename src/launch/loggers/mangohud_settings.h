@@ -4,10 +4,16 @@
 
 #include "base/lists.h"
 
+#define MANGOHUD_SYSTEM_FILE "/etc/MangoHud.conf"
+
+/* For a logger_install. */
+enum { MANGOHUD_READS_SYSTEM_FILE = 1 };
+
 /* What MangoHud goes by when it looks for a program's settings. Either may be empty. */
 struct mangohud_program {
     char executable[PATH_SIZE];
-    char wine_name[256]; /* of the Windows program, without ".exe" */
+    char wine_name[256];  /* of the Windows program, without ".exe" */
+    bool has_system_file; /* its MangoHud looks for that, and can read it */
 };
 
 /* The Windows program is the last of the arguments that names one. */
