@@ -358,7 +358,7 @@ class Doctor(Case):
         self.assertIn("Start the game", self.json("doctor")["next_step"])
         self.env["FRAMETAIL_NO_LAYER"] = "1"
         self.assertIn("turned off by FRAMETAIL_NO_LAYER", self.frametail("doctor").stdout)
-        self.assertIn("Install MangoHud", self.json("doctor")["next_step"])
+        self.assertRegex(self.json("doctor")["next_step"], "Install MangoHud.*VK_LAYER_MESA_overlay")
         self.script("bin/mangohud", NEW_MANGOHUD.replace("0.8.2", "0.6.8"))
         self.assertIs(self.json("doctor")["loggers"][0]["logs_live"], False)
         self.script("bin/mangohud", NEW_MANGOHUD)

@@ -41,7 +41,7 @@ static bool find(struct logger_install *install, const char *asked_path, struct 
     text_format(install->summary, sizeof install->summary, "Mesa's overlay layer: %s",
                 install->path[0] != '\0' ? "logs live" : "not installed");
     install->advice = "that it draws with Vulkan or with Mesa's OpenGL, and that Mesa's overlay "
-                      "layer is installed (mesa-vulkan-drivers); or try --with mangohud";
+                      "layer is installed; or try --with mangohud";
     if (install->has_layer)
         install->advice = "that it draws with Vulkan or with Mesa's OpenGL; other OpenGL drivers "
                           "need MangoHud 0.6.9 or later";
@@ -53,7 +53,7 @@ static void diagnose(const struct logger_install *install, struct diagnosis *dia
     if (diagnosis->chosen == install->logger && install->path[0] == '\0' && !install->has_layer)
         diagnosis_advise(
             diagnosis,
-            "Install MangoHud 0.6.9 or later, or Mesa's overlay layer (mesa-vulkan-drivers).");
+            "Install MangoHud 0.6.9 or later, or Mesa's Vulkan layer VK_LAYER_MESA_overlay.");
 }
 
 static bool set_up(struct logger_setup *setup, const struct logger_install *install,
