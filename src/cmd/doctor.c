@@ -107,8 +107,7 @@ static void print_settings(const struct diagnosis *found)
     printf("  \"frametail run\" uses %s%s.\n", found->chosen->title,
            found->uses_layer ? " for OpenGL, and its own layer for Vulkan" : "");
     if (found->is_under_gamescope)
-        puts(
-            "  gamescope runs this session. Its overlay is mangoapp, which logs as MangoHud does.");
+        puts("  gamescope runs this session. Its overlay, mangoapp, logs as MangoHud does.");
     for (size_t i = 0; i < found->steam_count; i++)
         print_steam(&found->steams[i]);
     printf("\nSettings in the way\n%s", found->obstacle_count == 0 ? "  none\n" : "");

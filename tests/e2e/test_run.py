@@ -363,7 +363,7 @@ class Doctor(Case):
         self.assertIs(self.json("doctor")["loggers"][0]["logs_live"], False)
         self.script("bin/mangohud", NEW_MANGOHUD)
         for name, value, step in (
-            ("XDG_CURRENT_DESKTOP", "gamescope", "presets.conf"),
+            ("XDG_CURRENT_DESKTOP", "gamescope", "log_session true"),
             ("DISABLE_MANGOHUD", "1", "Remove DISABLE_MANGOHUD"),
             ("XDG_STATE_HOME", "/a,b", "plainer"),
         ):
@@ -378,10 +378,10 @@ class Doctor(Case):
             overlay = self.spawn(mangoapp, env={"HOME": str(home)}, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             overlay.stdout.readline()
             self.assertIs(self.json("doctor")["gamescope"], is_ours)
-        self.assertIn("presets.conf", self.json("doctor")["next_step"])
+        self.assertRegex(self.json("doctor")["next_step"], "overlay on.*log_session true.*level ends")
         printed = self.frametail("run", "--with", "mangohud", "--print-config").stdout
         self.write("home/.config/MangoHud/presets.conf", printed[printed.index("[preset") :])
-        self.assertIn("Turn the performance overlay on", self.json("doctor")["next_step"])
+        self.assertRegex(self.json("doctor")["next_step"], 'overlay on, start the game, and run "frametail"')
         self.script("bin/mangohud", NEW_MANGOHUD.replace("0.8.2", "0.6.8"))
         self.assertIn("0.6.9 or later", self.json("doctor")["next_step"])
 

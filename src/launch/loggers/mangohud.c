@@ -17,6 +17,9 @@
 /* An old MangoHud starts after a second, and must have stopped and written before the end. */
 #define STOP_MARGIN_S 3
 #define DECK_OVERLAY_LEVELS 4
+/* A hidden mangoapp reads the GPU no more, and logs its last readings again and again. */
+#define TURN_OVERLAY_ON "Turn the performance overlay on"
+#define START_OVERLAY_LOG "mangohudctl set log_session true"
 #define FIRST_LIVE_VERSION 609
 #define FIRST_SYSTEM_FILE_VERSION 700
 #define LIBRARY_MAX_BYTES (64 << 20)
@@ -226,9 +229,10 @@ static const char *step_under_gamescope(void)
 
     const bool presets_log = mangohud_setting_is_on(&settings, "autostart_log");
     strings_free(&settings);
-    return presets_log ? "Turn the performance overlay on, start the game, and run \"frametail\"."
-                       : "Put the presets that \"frametail run --with mangohud --print-config\" "
-                         "prints in presets.conf, and turn the overlay on.";
+    if (presets_log)
+        return TURN_OVERLAY_ON ", start the game, and run \"frametail\".";
+    return TURN_OVERLAY_ON ", start the game, and run \"" START_OVERLAY_LOG "\" and then "
+                           "\"frametail\". Changing the overlay's level ends that log.";
 }
 
 static void diagnose(const struct logger_install *install, struct diagnosis *diagnosis)
@@ -279,8 +283,8 @@ static void print_other_ways(const char *folder)
            folder, logging);
     for (int level = 1; level <= DECK_OVERLAY_LEVELS; level++)
         printf("[preset %d]\ninherit\noutput_folder=%s\n%s", level, folder, logging);
-    puts("\n# With the overlay off, this starts a log in the home folder:\n"
-         "# mangohudctl set log_session true");
+    puts("\n# Or turn the overlay on, and then start one log in the home folder. It ends\n"
+         "# when the overlay's level is changed:\n# " START_OVERLAY_LOG);
 }
 
 const struct logger logger_mangohud = {
