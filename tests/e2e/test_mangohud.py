@@ -111,6 +111,17 @@ class LiveMangoHud(Case):
         self.start("glxgears")
         self.check_logs_at(15, "glxgears")
 
+    @needs("bwrap")
+    def test_a_game_in_a_container_does_not_get_the_systems_file(self):
+        self.write("etc/MangoHud.conf", "fps_limit=10\n")
+        self.write(SETTINGS + "MangoHud.conf", "fps_limit=20\n")
+        self.program = ["bwrap", "--dev-bind", "/", "/", "--bind", self.dir / "etc", "/etc", "--die-with-parent"]
+        self.program.append(FRAMETAIL)
+        # Only the copies in LIVE_MANGOHUD can have its library preloaded.
+        container = f"LD_PRELOAD= bwrap --dev-bind / / --tmpfs /etc {CUBE}"
+        self.start("sh", "-c", container)
+        self.check_logs_at(20)
+
     def test_an_edit_takes_effect_and_logging_goes_on(self):
         self.check_setting("no_display")
         self.write("draft", "no_display\nfps_limit=12\n").rename(self.dir / SETTINGS / "MangoHud.conf")

@@ -90,12 +90,15 @@ class Advice(WithSteam):
         self.install("native")
         shutil.copy(STATIC_PROGRAM, self.install("flatpak") / "frametail")
         shutil.copy("/bin/sh", self.dir / "racer")
-        game = f"SteamGameId=7 FLATPAK_ID={FLATPAK_ID} LD_PRELOAD=libvulkan.so.1 ./racer -c 'while :; do :; done'"
-        both = self.script("both", f'cd {self.dir}; {game} & exec "$@"')
+        game = f"SteamGameId=7 FLATPAK_ID={FLATPAK_ID} LD_PRELOAD=libvulkan.so.1 ./racer -c"
+        launched = f"PRESSURE_VESSEL_FILESYSTEMS_RW=~/{HOMES['flatpak']}/{LOGS}/racer.run {game} 'while :; do :; done'"
+        both = self.script("both", f"cd {self.dir}; {launched} & {game} 'until [ -e end ]; do :; done' & exec \"$@\"")
         # With processes of its own, it sees no game of another test.
         screen = Tmux.of(self, before=f"bwrap --dev-bind / / --unshare-pid --proc /proc --die-with-parent {both}")
         advice = f'In Flatpak\'s Steam, set the launch option "{OPTION}" to log racer'
         wait_for(lambda: advice in words(screen.text().replace("│", " ")), screen.text)
+        self.write("end", "")
+        screen.lacks("has no log")
 
 
 class Folders(WithSteam):
@@ -198,6 +201,8 @@ class Inside:
             watcher.until(lambda line, seen=seen: frames_of(line) > seen + 50)
         self.assertEqual(len(watcher.stop()["marks"]), 3)
         self.assertEqual(len(self.report("@1")["marks"]), 3)
+        journal = next(self.home.glob(f"{LOGS}/*/.journal")).read_text()
+        self.assertEqual(re.findall(r"\b(one|two|three)\b", journal), ["one", "two", "three"])
         self.assertRegex(self.frametail("history").stdout, "@1 .*vkcube")
 
     def test_a_launch_that_nobody_watches_is_marked_from_outside(self):
