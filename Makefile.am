@@ -39,7 +39,8 @@ libframetail_a_SOURCES = \
 	sources/formats/recording_write.c sources/formats/unreal.c \
 	sources/net/address.c sources/net/address.h sources/net/reorder.c sources/net/reorder.h \
 	sources/net/sender_notes.h sources/net/senders.c sources/net/senders.h sources/net/udp.c \
-	sources/probe/drm.c sources/probe/drm.h sources/probe/machine.c sources/probe/machine.h \
+	sources/probe/drm.c sources/probe/drm.h sources/probe/game_search.c \
+	sources/probe/game_search.h sources/probe/machine.c sources/probe/machine.h \
 	sources/probe/nvml.c sources/probe/nvml.h sources/probe/probe.c sources/probe/probe.h \
 	sources/probe/sampler.c sources/probe/sampler.h sources/probe/threads.c \
 	sources/probe/threads.h sources/probe/writer.c sources/probe/writer.h \
@@ -129,8 +130,8 @@ libframetail_a_SOURCES = \
 	src/history/launches.c src/history/launches.h src/history/log_figures.c \
 	src/history/log_figures.h src/history/reader.c src/history/reader.h \
 	src/launch/command_digest.c src/launch/command_digest.h src/launch/diagnosis.c \
-	src/launch/diagnosis.h src/launch/game.c src/launch/game.h src/launch/game_search.c \
-	src/launch/game_search.h src/launch/layer_files.c src/launch/layer_files.h \
+	src/launch/diagnosis.h src/launch/game.c src/launch/game.h \
+	src/launch/layer_files.c src/launch/layer_files.h \
 	src/launch/log_dir.c src/launch/log_dir.h src/launch/machine_notes.c \
 	src/launch/machine_notes.h src/launch/sandbox.c src/launch/sandbox.h src/launch/unlogged.c \
 	src/launch/unlogged.h \

@@ -9,6 +9,8 @@
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/proc.h"
+#include "os/process_table.h"
+#include "sources/probe/game_search.h"
 #include "sources/probe/nvml.h"
 #include "sources/probe/sampler.h"
 #include "sources/probe/writer.h"
@@ -20,10 +22,14 @@
 #define SEARCH_MOST_NS (2 * NS_PER_S) /* a search that lost its core seems to cost far more */
 #define CHECK_EVERY_NS NS_PER_S
 #define NOTICE_AFTER_NS (3 * NS_PER_S)
+#define GAMESCOPE_NOTICE_AFTER_NS (8 * NS_PER_S)
 #define NO_CAUSE "Hitches get no cause: "
 #define NOTICE_FOR_NS (15 * NS_PER_S)
 #define READINGS_HOLD_NS (3 * NS_PER_S)
 #define LOG_AGE_MOST_NS (250 * NS_PER_MS) /* the layer writes twice in this time */
+
+/* How the game is known, where --pid does not say. */
+enum finding { BY_WRITING, UNDER_GAMESCOPE };
 
 /* The thread that a log says presents. */
 struct named_presenter {
@@ -46,6 +52,8 @@ struct probe {
     struct frame readings; /* the latest frame of a log that repeats the stream */
     int64_t readings_ns;
 
+    enum finding finding;
+    struct game_search gamescope;
     struct file_id log;
     struct writers candidates;
     struct writer writer;
@@ -80,8 +88,11 @@ static bool choose_game(struct probe *probe, int32_t pid)
 
     if (!proc_read_process(pid, &stat))
         return false;
-    if (probe->options.pid == 0 && writer_is_go_between(stat.name)) {
-        if (probe->last_frame_ns - probe->first_frame_ns >= NOTICE_AFTER_NS)
+    if (probe->options.pid == 0 && probe->finding == BY_WRITING &&
+        writer_is_go_between(stat.name)) {
+        if (strcmp(stat.name, "mangoapp") == 0)
+            probe->finding = UNDER_GAMESCOPE;
+        else if (probe->last_frame_ns - probe->first_frame_ns >= NOTICE_AFTER_NS)
             give_notice(probe, NO_CAUSE "%s writes the log, not the game; try --pid.", stat.name);
         return false;
     }
@@ -152,6 +163,8 @@ static void follow(struct probe *probe, const struct stream_id *id)
         lose_game(probe);
         probe->pid = 0;
         probe->said_exited = probe->doubts_holders = false;
+        probe->finding = BY_WRITING;
+        game_search_stop(&probe->gamescope);
     }
 }
 
@@ -275,6 +288,33 @@ static void find_game(struct probe *probe, const struct source *source, int64_t 
         start_sampling(probe, now_ns);
 }
 
+static bool is_under_gamescope(int32_t pid)
+{
+    struct strings variables = {0};
+
+    process_environment(pid, &variables);
+
+    const bool is_under = strings_has_start(&variables, "GAMESCOPE_WAYLAND_DISPLAY=");
+    strings_free(&variables);
+    return is_under;
+}
+
+/* mangoapp's one log goes on from a launcher to its game, and from game to game. */
+static void follow_gamescope(struct probe *probe, int64_t now_ns)
+{
+    const struct game_search *search = &probe->gamescope;
+
+    game_search_tick(&probe->gamescope, is_under_gamescope, now_ns);
+    if (search->looked_ns != now_ns || search->pid == probe->pid) {
+        if (probe->pid == 0 && now_ns - probe->first_frame_ns >= GAMESCOPE_NOTICE_AFTER_NS)
+            give_notice(probe, NO_CAUSE "no game was found under gamescope; try --pid.");
+    } else if (search->pid != 0 && choose_game(probe, search->pid)) {
+        sampler_close(probe->sampler);
+        renew_cause_finder(probe);
+        start_sampling(probe, now_ns);
+    }
+}
+
 /* A launcher may hold the log open while it is a later child that writes. */
 static bool still_writes(struct probe *probe)
 {
@@ -327,7 +367,8 @@ static void sample_game(struct probe *probe, const struct source *source, int64_
     sample.is_last = source == NULL;
     prefer_logged_readings(probe, &sample);
     probe->last_sample_ns = now_ns;
-    if (probe->options.pid == 0 && sample.state != GAME_EXITED && now_ns >= probe->check_ns) {
+    if (probe->options.pid == 0 && probe->finding == BY_WRITING && sample.state != GAME_EXITED &&
+        now_ns >= probe->check_ns) {
         probe->check_ns = now_ns + CHECK_EVERY_NS;
         if (!still_writes(probe))
             sample.state = GAME_UNKNOWN;
@@ -390,9 +431,12 @@ void probe_tick(struct probe *probe, const struct source *source, const struct s
         start_sampling(probe, now_ns);
     } else {
         keep_state_true(probe, now_ns);
-        if (probe->options.pid == 0 && probe->has_new_frames)
+        if (probe->options.pid == 0 && probe->finding == BY_WRITING && probe->has_new_frames)
             find_game(probe, source, now_ns);
     }
+    if (probe->finding == UNDER_GAMESCOPE && probe->has_new_frames &&
+        !comes_diagnosed(probe, source))
+        follow_gamescope(probe, now_ns);
     probe->has_new_frames = probe->other_has_new_frames = false;
 }
 
@@ -415,6 +459,7 @@ void probe_close(struct probe *probe)
     if (probe == NULL)
         return;
     sampler_close(probe->sampler);
+    game_search_stop(&probe->gamescope);
     nvml_finish();
     cause_finder_free(probe->cause_finder);
     free(probe);

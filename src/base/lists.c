@@ -21,6 +21,14 @@ size_t strings_find(const struct strings *list, const char *text)
     return index;
 }
 
+bool strings_has_start(const struct strings *list, const char *start)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strncmp(list->items[i], start, strlen(start)) == 0)
+            return true;
+    return false;
+}
+
 size_t strings_add_once(struct strings *list, const char *text)
 {
     const size_t index = strings_find(list, text);

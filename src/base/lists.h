@@ -14,6 +14,8 @@ struct strings {
 void strings_add(struct strings *list, const char *text);
 /* The index of a text; the count if it is not there. */
 size_t strings_find(const struct strings *list, const char *text);
+/* Whether any item starts with a text. */
+bool strings_has_start(const struct strings *list, const char *start);
 /* Its index, after adding it if it is new. */
 size_t strings_add_once(struct strings *list, const char *text);
 /* The items with NULL after them, as a program takes its arguments, until the list is changed. */

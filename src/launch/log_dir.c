@@ -11,6 +11,7 @@
 #include "os/file.h"
 #include "os/process_table.h"
 #include "os/system.h"
+#include "os/trace.h"
 #include "sources/launch_folder.h"
 #include "sources/launch_record.h"
 
@@ -28,8 +29,8 @@ bool log_dir_state_folder(char path[PATH_SIZE], struct error *error)
     const bool is_known = system_user_folder(USER_STATE, path);
 
     text_append(path, PATH_SIZE, "/frametail");
-    return is_known ||
-           error_set(error, "there is no folder for logs: set %s to a full path", state_variable());
+    return is_known || error_set(error, "there is no folder for logs: set %s%s to a full path",
+                                 system_has_event_tracing() ? "" : "HOME or ", state_variable());
 }
 
 void log_dir_path(char path[PATH_SIZE])

@@ -1,6 +1,8 @@
 #include "session/guidance.h"
 
 #include "launch/diagnosis.h"
+#include "launch/log_dir.h"
+#include "os/process_table.h"
 
 void guidance_diagnose(struct guidance *guidance)
 {
@@ -25,17 +27,28 @@ void guidance_diagnose(struct guidance *guidance)
 static struct sentence advise_on(const struct game_search *search)
 {
     struct sentence advice = {"A game has no log. "}, clean;
+    struct strings variables = {0};
     struct steam_setup setup;
 
-    if (search->is_of_steam) {
-        sandbox_steam_setup(search->steam, &setup);
+    process_environment(search->pid, &variables);
+    if (strings_has_start(&variables, "SteamGameId=")) {
+        sandbox_steam_setup(sandbox_of_environment(&variables), &setup);
         sandbox_append_steps(advice.text, sizeof advice.text, &setup);
     } else {
         SAY(advice, "Restart it with \"frametail run -- GAME\"");
     }
+    strings_free(&variables);
     SAY(advice, " to log %s.", search->name);
     text_clean(clean.text, sizeof clean.text, span_of(advice.text));
     return clean;
+}
+
+static bool is_not_launched(int32_t pid)
+{
+    char log_dir[PATH_SIZE];
+
+    log_dir_path(log_dir);
+    return !log_dir_has_started(log_dir, pid) && !log_dir_has_started(SANDBOX_LOG_FOLDER, pid);
 }
 
 void guidance_search(struct guidance *guidance, bool is_idle, int64_t now_ns)
@@ -43,7 +56,7 @@ void guidance_search(struct guidance *guidance, bool is_idle, int64_t now_ns)
     const struct game_search *search = &guidance->search;
 
     if (is_idle)
-        game_search_tick(&guidance->search, now_ns);
+        game_search_tick(&guidance->search, is_not_launched, now_ns);
     else
         game_search_stop(&guidance->search);
     if (search->pid == 0)

@@ -3,8 +3,8 @@
 #define FRAMETAIL_SESSION_GUIDANCE_H
 
 #include "core/input_status.h"
-#include "launch/game_search.h"
 #include "output/format.h"
+#include "sources/probe/game_search.h"
 
 /* All zeros has nothing to say yet. */
 struct guidance {

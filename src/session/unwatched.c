@@ -143,7 +143,7 @@ static void follow(const void *context, int64_t parent)
         return;
     /* The game may close its own lock, and one sandbox cannot see the processes of another. */
     if (sandbox_around_us() != STEAM_NATIVE)
-        directory_keep_in_use(unwatched.keeper.folder);
+        directory_keep_in_use(unwatched.keeper.folder, &(struct directory_use){0});
     /* Its descriptor was closed with all the others. */
     if (debug_path[0] != '\0')
         debug_log_open(debug_path, &error);

@@ -56,6 +56,19 @@ if os.path.exists(name + ".close"):
 while os.path.exists("game.py"):
     time.sleep(0.05)
 """
+# usage: draw.py NAME LIBRARY PAUSE. It writes no log.
+DRAWING = """
+import ctypes, sys, time
+name, library, pause = sys.argv[1:]
+with open("/proc/self/comm", "w") as comm:
+    comm.write(name)
+ctypes.CDLL(library)
+while True:
+    until = time.process_time() + 0.0005
+    while time.process_time() < until:
+        pass
+    time.sleep(float(pause))
+"""
 CONTAINER = ["unshare", "--user", "--map-root-user", "--pid", "--mount-proc", "--kill-child"]
 NOTICE = "Hitches get no cause"
 
@@ -334,6 +347,26 @@ until [ -s logs/a.csv ]; do sleep 0.02; done
         game = self.game(log="-", stdout=subprocess.PIPE)
         self.spawn("tee", "logs/a.csv", stdin=game.stdout, stdout=subprocess.DEVNULL)
         self.check_says_once("tee writes the log, not the game")
+
+    @needs_container
+    def test_under_gamescope_it_follows_the_busiest_game_there(self):
+        self.write("draw.py", DRAWING)
+        inside = "GAMESCOPE_WAYLAND_DISPLAY=gamescope-0"
+        script = self.script(
+            "session",
+            f"""{shlex.join(self.command("mangoapp"))} &
+{sys.executable} draw.py outside libvulkan.so.1 0 &
+{inside} {sys.executable} draw.py compiler libm.so.6 0 &
+{inside} {sys.executable} draw.py launcher libvulkan.so.1 0.004 &
+(until [ -e play ]; do sleep 0.02; done; {inside} exec {sys.executable} draw.py game libvulkan.so.1 0) &
+exec {FRAMETAIL} watch logs --json --interval 20ms
+""",
+        )
+        watcher = Watcher(self.spawn(*CONTAINER, script, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+        self.sees(watcher, "launcher")
+        self.write("play", "")
+        self.sees(watcher, "game")
+        self.assertEqual({name for line in watcher.lines for name in threads(line)}, {"launcher", "game"})
 
     def test_a_finished_log_gets_no_notice(self):
         self.write("logs/a.csv", HEADER + rows([9] * 500))

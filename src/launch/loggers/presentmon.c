@@ -12,8 +12,9 @@
 
 #define HELP_PATIENCE_MS 10000 /* a virus scanner may hold a new program up */
 #define HELP_SIZE (16 << 10)
-#define INSTALL_ADVICE                                                                             \
-    "Install it with  winget install Intel.PresentMon.Console  or put PresentMon-VERSION-x64.exe " \
+#define INSTALL_ADVICE                                                     \
+    "Install it with \"winget install Intel.PresentMon.Console\", or put " \
+    "PresentMon-VERSION-x64.exe "                                          \
     "beside frametail.exe, or name it with --presentmon."
 
 enum ability {
@@ -54,8 +55,8 @@ struct error presentmon_rights_advice(void)
     trace_user_id(user, sizeof user);
     error_set(
         &advice,
-        "Join the Performance Log Users group: in an administrator's terminal, run  powershell "
-        "Add-LocalGroupMember -SID S-1-5-32-559 -Member %s  and then sign out and in. Or run "
+        "Join the Performance Log Users group: in an administrator's terminal, run \"powershell "
+        "Add-LocalGroupMember -SID S-1-5-32-559 -Member %s\", and then sign out and in. Or run "
         "frametail as an administrator.",
         user[0] != '\0' ? user : "YOUR-USER-NAME");
     return advice;

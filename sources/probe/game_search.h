@@ -1,9 +1,8 @@
-/* Noticing a game that was started without frametail. It needs /proc. */
-#ifndef FRAMETAIL_LAUNCH_GAME_SEARCH_H
-#define FRAMETAIL_LAUNCH_GAME_SEARCH_H
+/* Finding a game that has no log of its own. It needs /proc. */
+#ifndef FRAMETAIL_SOURCES_PROBE_GAME_SEARCH_H
+#define FRAMETAIL_SOURCES_PROBE_GAME_SEARCH_H
 
 #include "core/frame.h"
-#include "launch/sandbox.h"
 
 /* All zeros is a search that has not begun. */
 struct game_search {
@@ -12,12 +11,10 @@ struct game_search {
     int64_t looked_ns;
     int32_t pid; /* of the game that was found, or 0 */
     char name[NAME_SIZE];
-    bool is_of_steam;
-    enum steam_kind steam; /* if it is */
 };
 
 /* Call it often. It looks every few seconds, and needs two looks to find a game. */
-void game_search_tick(struct game_search *search, int64_t now_ns);
+void game_search_tick(struct game_search *search, bool (*may_be_game)(int32_t pid), int64_t now_ns);
 /* Forget all that it has seen. */
 void game_search_stop(struct game_search *search);
 

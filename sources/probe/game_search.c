@@ -1,13 +1,11 @@
 /* A game is a process that keeps a core at work, can draw, and is no part of the desktop. */
-#include "launch/game_search.h"
+#include "sources/probe/game_search.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/run/process_name.h"
-#include "launch/log_dir.h"
 #include "os/proc.h"
-#include "os/process_table.h"
 #include "sources/probe/writer.h"
 
 #define LOOK_EVERY_NS (2 * NS_PER_S)
@@ -35,42 +33,27 @@ static bool is_of_desktop(int32_t pid)
            (proc_maps_any(pid, toolkits) && !proc_maps_any(pid, for_games));
 }
 
-static void find_steam(struct game_search *search)
+/* Steam compiles shaders with the first, and gamescope draws its overlay with the second. */
+static bool only_serves_games(const char *name)
 {
-    struct strings variables = {0};
-
-    process_environment(search->pid, &variables);
-    search->is_of_steam = false;
-    for (size_t i = 0; i < variables.count; i++)
-        search->is_of_steam |= span_starts_with(span_of(variables.items[i]), "SteamGameId=");
-    search->steam = sandbox_of_environment(&variables);
-    strings_free(&variables);
+    return strcmp(name, "fossilize_replay") == 0 || strcmp(name, "mangoapp") == 0;
 }
 
-static bool is_launched(int32_t pid)
-{
-    char log_dir[PATH_SIZE];
-
-    log_dir_path(log_dir);
-    return log_dir_has_started(log_dir, pid) || log_dir_has_started(SANDBOX_LOG_FOLDER, pid);
-}
-
-static bool take_if_game(struct game_search *search, int32_t pid)
+static bool take_if_game(struct game_search *search, int32_t pid, bool (*may_be_game)(int32_t pid))
 {
     char name[NAME_SIZE] = "";
 
-    if (!writer_can_draw(pid) || is_of_desktop(pid) || is_launched(pid))
+    if (!may_be_game(pid) || !writer_can_draw(pid) || is_of_desktop(pid))
         return false;
     writer_name_program(pid, name);
-    if (name[0] == '\0' || process_name_is_background(name))
+    if (name[0] == '\0' || process_name_is_background(name) || only_serves_games(name))
         return false;
     search->pid = pid;
-    find_steam(search);
     memcpy(search->name, name, sizeof search->name);
     return true;
 }
 
-void game_search_tick(struct game_search *search, int64_t now_ns)
+void game_search_tick(struct game_search *search, bool (*may_be_game)(int32_t pid), int64_t now_ns)
 {
     const int64_t span_ns = now_ns - search->looked_ns;
 
@@ -79,6 +62,7 @@ void game_search_tick(struct game_search *search, int64_t now_ns)
 
     const struct proc_ids pids = proc_list("/proc");
     struct seen_process *seen = memory_new(pids.count, sizeof *seen);
+    const struct game_search before = *search;
     double most_share = BUSY_LEAST_SHARE;
 
     search->pid = 0;
@@ -94,7 +78,12 @@ void game_search_tick(struct game_search *search, int64_t now_ns)
         if (share < most_share ||
             (seen[i].judged_ns != 0 && now_ns - seen[i].judged_ns < JUDGED_FOR_NS))
             continue;
-        if (take_if_game(search, seen[i].pid))
+        /* Reading a game's mappings holds it up, so one that was found is not looked into again. */
+        if (seen[i].pid == before.pid) {
+            search->pid = before.pid;
+            memcpy(search->name, before.name, sizeof search->name);
+        }
+        if (seen[i].pid == before.pid || take_if_game(search, seen[i].pid, may_be_game))
             most_share = share;
         else
             seen[i].judged_ns = now_ns;
