@@ -1,9 +1,9 @@
 AM_CPPFLAGS = -D_GNU_SOURCE $(SYSTEM_CPPFLAGS) -I$(srcdir)/src -I$(srcdir) $(LIBEVENT_CFLAGS) $(JANSSON_CFLAGS) \
-	$(NCURSES_CFLAGS) $(CMOCKA_CFLAGS)
+	$(ZLIB_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(HARDENING_CFLAGS) $(LTO_CFLAGS)
 AM_LDFLAGS = $(HARDENING_LDFLAGS) $(TEST_LDFLAGS)
 ARFLAGS = cr
-program_libraries = libframetail.a $(LIBEVENT_LIBS) $(JANSSON_LIBS) $(NCURSES_LIBS)
+program_libraries = libframetail.a $(LIBEVENT_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS) $(NCURSES_LIBS)
 
 bin_PROGRAMS = frametail
 frametail_SOURCES = src/main.c
@@ -26,13 +26,15 @@ libframetail_a_SOURCES = \
 	sources/usual_folders.h sources/decode/animation.c sources/decode/animation.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
-	sources/decode/encoding.c sources/decode/encoding.h sources/decode/header.c \
+	sources/decode/encoding.c sources/decode/encoding.h sources/decode/gzip.c \
+	sources/decode/gzip.h sources/decode/header.c \
 	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \
 	sources/decode/numbers.c sources/decode/numbers.h sources/decode/reader.c \
 	sources/decode/reader.h sources/decode/row.c sources/decode/row.h \
 	sources/decode/sample_check.c sources/decode/sample_check.h sources/decode/scenes.c \
 	sources/decode/scenes.h sources/decode/separator_check.c sources/decode/separator_check.h \
-	sources/formats/capframex.c sources/formats/formats.c sources/formats/formats.h \
+	sources/formats/capframex.c sources/formats/adrenalin.c sources/formats/formats.c \
+	sources/formats/formats.h \
 	sources/formats/fraps.c sources/formats/layer.c sources/formats/mangohud.c \
 	sources/formats/mesa.c sources/formats/plain.c sources/formats/presentmon.c \
 	sources/formats/recording.h sources/formats/recording_read.c \
@@ -328,12 +330,14 @@ e2e_tests = \
 	tests/e2e/test_columns.py \
 	tests/e2e/test_config.py tests/e2e/test_dashboard.py tests/e2e/test_display.py \
 	tests/e2e/test_export.py \
-	tests/e2e/test_formats.py tests/e2e/test_gates.py tests/e2e/test_history.py \
+	tests/e2e/test_formats.py tests/e2e/test_gates.py tests/e2e/test_gzip.py \
+	tests/e2e/test_history.py \
 	tests/e2e/test_html_page.py tests/e2e/test_install.py tests/e2e/test_keeping.py \
 	tests/e2e/test_launch_logs.py tests/e2e/test_launches.py tests/e2e/test_layer.py \
 	tests/e2e/test_layer_library.py tests/e2e/test_link.py tests/e2e/test_mangohud.py \
 	tests/e2e/test_manual.py tests/e2e/test_many_logs.py tests/e2e/test_marks.py \
 	tests/e2e/test_metrics.py tests/e2e/test_nvidia.py tests/e2e/test_one_run.py \
+	tests/e2e/test_other_tools.py \
 	tests/e2e/test_outputs.py tests/e2e/test_pacing.py tests/e2e/test_probe.py \
 	tests/e2e/test_proof.py tests/e2e/test_ranking.py tests/e2e/test_refusals.py \
 	tests/e2e/test_relay.py \
@@ -468,7 +472,8 @@ packaging = \
 	src/packaging/common.sh src/packaging/deb.sh src/packaging/debian/control \
 	src/packaging/embed.sh src/packaging/fetch-source.sh src/packaging/libraries/cmocka.sh \
 	src/packaging/libraries/jansson.sh src/packaging/libraries/libevent.sh \
-	src/packaging/libraries/ncurses.sh src/packaging/static.sh src/packaging/windows.sh \
+	src/packaging/libraries/ncurses.sh src/packaging/libraries/zlib.sh src/packaging/static.sh \
+	src/packaging/windows.sh \
 	src/os/windows/frametail.manifest src/os/windows/resources.rc
 package_tests = \
 	tests/packages/built.py tests/packages/test_deb.py tests/packages/test_static.py \

@@ -34,6 +34,7 @@ missing=
 AS_IF([test "$is_windows" = no], [FT_LIBRARY([NCURSES], [ncursesw], [ncursesw], [libncurses-dev])])
 FT_LIBRARY([LIBEVENT], [libevent_core >= 2.1 libevent_extra], [libevent 2.1], [libevent-dev])
 FT_LIBRARY([JANSSON], [jansson >= 2.11], [Jansson], [libjansson-dev])
+FT_LIBRARY([ZLIB], [zlib], [zlib], [zlib1g-dev])
 
 AC_ARG_ENABLE([tests],
   [AS_HELP_STRING([--disable-tests], [do without cmocka (default: use it if it is there)])],

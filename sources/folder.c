@@ -175,7 +175,7 @@ static void read_news(struct folder *folder, struct source *source, struct read_
     for (size_t i = folder->logs.count; i-- > 0 && !progress->has_more;) {
         struct log_index_entry *entry = &folder->logs.entries[i];
 
-        if (entry->is_run_folder)
+        if (entry->is_run_folder || entry->is_packed)
             continue;
         if (entry->size_bytes == entry->handled_bytes) {
             folder->has_empty_log |=
@@ -369,7 +369,7 @@ static bool has_live_log(struct log_index *logs, const struct source *source)
         return false;
     for (const struct log_index_entry *entry = logs->entries;
          logs->count > 0 && entry < logs->entries + logs->count; entry++)
-        if (!entry->is_run_folder && entry->size_bytes != entry->first_bytes &&
+        if (!entry->is_run_folder && !entry->is_packed && entry->size_bytes != entry->first_bytes &&
             (entry->first_bytes > 0 || !tail_date_is_old(source, entry->written_ns)))
             return true;
     return false;

@@ -20,13 +20,14 @@
 #define END_WORD "end\t"
 #define PROGRAM_WORD "program\t"
 
-/* Whether a file is one that the launch's frames are read from. */
+/* Whether a file is one that the launch's frames are read from. One that was compressed is not,
+ * since the launch's notes go by the names and offsets of its logs. */
 static bool is_read(const char *folder, const char *path)
 {
     const char *name = text_base_name(path);
     char last_copy[PATH_SIZE];
 
-    if (twin_only_repeats(path))
+    if (twin_only_repeats(path) || log_name_is_packed(name))
         return false;
     if (launch_folder_log_name(path) != name)
         return !span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX KEPT_UNFINISHED);

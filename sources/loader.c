@@ -6,9 +6,12 @@
 #include <string.h>
 
 #include "core/run/log_name.h"
+#include "os/directory.h"
+#include "sources/decode/gzip.h"
 #include "sources/journal.h"
 #include "sources/launch_choices.h"
 #include "sources/launch_folder.h"
+#include "sources/launch_record.h"
 #include "sources/twin.h"
 
 #define READ_BYTES (128 << 10)
@@ -16,6 +19,7 @@
 #define PIPE_WAIT_MS 20
 #define ENDING_BYTES (96 << 10)
 #define SNIFF_BYTES (16 << 10)
+#define PACKED_PIECE_BYTES (4 << 10)
 
 struct loaded_log {
     const char *path;
@@ -57,6 +61,74 @@ bool path_error(struct error *error, const char *path)
     return error_set(error, "%s: cannot be read: %s", path_label(path), strerror(errno));
 }
 
+/* A buffer that keeps the first or the last bytes of all that it is given. */
+struct sample {
+    char *bytes;
+    size_t size, length;
+    bool keeps_last;
+};
+
+static void add_to_sample(void *context, struct span more)
+{
+    struct sample *sample = context;
+
+    if (sample->keeps_last) {
+        more = span_after(more, more.length - MIN(more.length, sample->size));
+
+        const size_t kept = MIN(sample->length, sample->size - more.length);
+        memmove(sample->bytes, sample->bytes + sample->length - kept, kept);
+        sample->length = kept;
+    }
+    more.length = MIN(more.length, sample->size - sample->length);
+    memcpy(sample->bytes + sample->length, more.text, more.length);
+    sample->length += more.length;
+}
+
+/* Fill it with a file's unpacked bytes. False if the file is gzip that breaks off before that. */
+static bool fill_sample(struct sample *sample, int fd)
+{
+    struct gzip gzip = {.deliver = add_to_sample, .context = sample};
+    char piece[PACKED_PIECE_BYTES];
+
+    for (int64_t offset = 0, got;
+         gzip.state != GZIP_FAILED && (sample->keeps_last || sample->length < sample->size) &&
+         (got = file_read_at(fd, piece, sizeof piece, offset)) > 0;
+         offset += got)
+        gzip_feed(&gzip, (struct span){piece, (size_t)got});
+    gzip_free(&gzip);
+    return gzip.state != GZIP_FAILED &&
+           (gzip.state != GZIP_IN_MEMBER || sample->length == sample->size);
+}
+
+static void write_unpacked_path(char unpacked[PATH_SIZE], const char *path)
+{
+    text_format(unpacked, PATH_SIZE, "%.*s", (int)log_name_unpacked(path).length, path);
+}
+
+static bool is_packed(int fd)
+{
+    char start[sizeof GZIP_SIGNATURE] = "";
+
+    file_read_at(fd, start, sizeof start - 1, 0);
+    return strcmp(start, GZIP_SIGNATURE) == 0;
+}
+
+/* All of the file must be unpacked to reach its end, so that is done only where it is of use. */
+static void preview_packed_ending(struct decoder *decoder, int fd, struct sample sample)
+{
+    struct decoder *trial = decoder_new(sink_nowhere(), (struct decoder_options){0});
+    struct error error;
+
+    fill_sample(&sample, fd);
+    decoder_feed(trial, (struct span){sample.bytes, sample.length}, &error);
+    if (decoder_reads_ending(trial)) {
+        sample = (struct sample){.bytes = sample.bytes, .size = sample.size, .keeps_last = true};
+        fill_sample(&sample, fd);
+        decoder_preview_ending(decoder, (struct span){sample.bytes, sample.length});
+    }
+    decoder_free(trial);
+}
+
 void loader_preview_ending(struct decoder *decoder, int fd)
 {
     char ending[ENDING_BYTES];
@@ -64,6 +136,10 @@ void loader_preview_ending(struct decoder *decoder, int fd)
 
     if (!file_status_of_open(fd, &status) || status.kind != FILE_REGULAR)
         return;
+    if (is_packed(fd)) {
+        preview_packed_ending(decoder, fd, (struct sample){.bytes = ending, .size = sizeof ending});
+        return;
+    }
 
     const int64_t got =
         file_read_at(fd, ending, sizeof ending, MAX(status.size_bytes - ENDING_BYTES, 0));
@@ -156,11 +232,36 @@ static bool take_turn(struct loader *loader, struct error *error)
     return true;
 }
 
+/* Without a log that was compressed, the others would pass for the whole launch. */
+static bool check_none_is_packed(const char *launch, struct error *error)
+{
+    struct strings paths = {0};
+    bool is_whole = true;
+
+    directory_list(launch, &paths);
+    for (size_t i = 0; is_whole && i < paths.count; i++) {
+        char original[PATH_SIZE];
+
+        write_unpacked_path(original, paths.items[i]);
+        if (log_name_is_packed(paths.items[i]) && log_name_is_plausible(text_base_name(original)) &&
+            !file_is(original, FILE_REGULAR) &&
+            launch_record_owns(launch, text_base_name(original)))
+            is_whole = error_set(error,
+                                 "%s: a compressed log cannot be read as part of its launch; "
+                                 "unpack it, or name the file itself",
+                                 paths.items[i]);
+    }
+    strings_free(&paths);
+    return is_whole;
+}
+
 bool loader_open(struct loader *loader, const char *path, struct column_choice column,
                  struct sink sink, struct error *error)
 {
     *loader = (struct loader){
         .path = path, .column = column, .sink = sink, .is_launch = launch_folder_is(path)};
+    if (loader->is_launch && !check_none_is_packed(path, error))
+        return false;
     loader->files = loader->is_launch ? launch_logs_of(path) : launch_logs_of_file(path);
     if (loader->files.paths.count == 0) {
         loader_close(loader);
@@ -209,7 +310,7 @@ enum load_state loader_step(struct loader *loader, struct error *error)
     const uint64_t step_bytes = loader->step_bytes > 0 ? loader->step_bytes : STEP_BYTES;
     char buffer[READ_BYTES];
 
-    for (const uint64_t goal = loader->read_bytes + step_bytes; loader->read_bytes < goal;) {
+    for (uint64_t done_bytes = 0; done_bytes < step_bytes;) {
         if (!take_turn(loader, error))
             return LOAD_FAILED;
 
@@ -231,8 +332,12 @@ enum load_state loader_step(struct loader *loader, struct error *error)
             return end_log(loader, log, decoder_finish(log->decoder, error), error);
         log->offset += got;
         loader->read_bytes += (uint64_t)got;
-        if (!decoder_feed(log->decoder, (struct span){buffer, (size_t)got}, error))
+
+        const uint64_t before_bytes = decoder_unpacked_bytes(log->decoder);
+        if (!decoder_feed(log->decoder, (struct span){buffer, (size_t)got}, error) &&
+            !decoder_awaits_checksum(log->decoder))
             return end_log(loader, log, false, error);
+        done_bytes += MAX(decoder_unpacked_bytes(log->decoder) - before_bytes, (uint64_t)got);
     }
     return LOAD_GOING;
 }
@@ -257,19 +362,28 @@ enum sniff loader_sniff(const char *path, struct column_choice column, struct er
 {
     char start[SNIFF_BYTES];
     const int fd = file_open(path);
-    const int64_t got = fd >= 0 ? file_read_at(fd, start, sizeof start, 0) : FILE_FAILED;
+    int64_t got = fd >= 0 ? file_read_at(fd, start, sizeof start, 0) : FILE_FAILED;
+    bool is_intact = true;
 
-    if (got < 0)
+    if (got < 0) {
         path_error(error, path);
+    } else if (is_packed(fd)) {
+        struct sample sample = {.bytes = start, .size = sizeof start};
+
+        is_intact = fill_sample(&sample, fd);
+        got = (int64_t)sample.length;
+    }
     file_close(fd);
     if (got < 0)
         return SNIFF_NOT_A_LOG;
     const struct span text = {start, (size_t)got};
-    if (span_ends_with(span_of(path), ".json") && span_contains(text, "\"Runs\""))
+    /* What cannot be unpacked may be a log, and reading it says what is wrong. */
+    if (!is_intact ||
+        (span_ends_with(log_name_unpacked(path), ".json") && span_contains(text, "\"Runs\"")))
         return SNIFF_LOG;
 
     struct decoder *decoder =
-        decoder_new(sink_nowhere(), (struct decoder_options){.column = column});
+        decoder_new(sink_nowhere(), (struct decoder_options){.path = path, .column = column});
     enum sniff sniff = SNIFF_NOT_A_LOG;
     if (decoder_feed(decoder, text, error)) {
         const enum decoder_progress progress = decoder_progress(decoder);
@@ -288,15 +402,40 @@ enum sniff loader_sniff(const char *path, struct column_choice column, struct er
     return sniff;
 }
 
+bool loader_is_packed_copy(const char *path)
+{
+    struct file_status own, original;
+    char original_path[PATH_SIZE];
+    unsigned char size[4]; /* gzip ends in the unpacked size, lowest byte first */
+    uint32_t size_bytes = 0;
+
+    write_unpacked_path(original_path, path);
+    if (!log_name_is_packed(path) || !file_status_of(original_path, &original) ||
+        !file_status_of(path, &own) || own.kind != FILE_REGULAR)
+        return false;
+
+    const int fd = file_open(path);
+    const bool has_size =
+        fd >= 0 && file_read_at(fd, (char *)size, sizeof size,
+                                own.size_bytes - (int64_t)sizeof size) == sizeof size;
+    file_close(fd);
+    for (size_t i = 0; has_size && i < sizeof size; i++)
+        size_bytes |= (uint32_t)size[i] << 8 * i;
+    return has_size && size_bytes == (uint32_t)original.size_bytes;
+}
+
 bool loader_may_be_log(const char *path, struct column_choice column)
 {
+    const struct span name = log_name_unpacked(path);
     struct file_status status;
     struct error error;
 
     if (!log_name_is_plausible(text_base_name(path)) ||
-        (file_status_of(path, &status) && status.kind != FILE_REGULAR))
+        (file_status_of(path, &status) && status.kind != FILE_REGULAR) ||
+        loader_is_packed_copy(path))
         return false;
-    return span_ends_with(span_of(path), ".csv") || span_ends_with(span_of(path), ".json") ||
+    return span_ends_with(name, ".csv") || span_ends_with(name, ".json") ||
+           span_ends_with(name, LOG_NAME_ADRENALIN_ENDING) ||
            loader_sniff(path, (struct column_choice){0}, &error) == SNIFF_LOG ||
            (column_choice_is_given(&column) && loader_sniff(path, column, &error) == SNIFF_LOG);
 }

@@ -19,7 +19,7 @@ struct loader {
     size_t ended; /* how many are done with */
     bool is_launch, has_frames;
     uint64_t read_bytes;
-    uint64_t step_bytes; /* 0 for a few megabytes; it may be set after opening */
+    uint64_t step_bytes; /* unpacked; 0 for a few megabytes; it may be set after opening */
 };
 
 /* The path may be a launch's folder. Errors name the file.
@@ -44,10 +44,12 @@ enum sniff { SNIFF_LOG, SNIFF_TOO_EARLY, SNIFF_NOT_A_LOG };
 enum sniff loader_sniff(const char *path, struct column_choice column, struct error *error);
 /*
  * Whether a file that was found in a folder is to be read. A folder may hold notes beside its logs.
- * Only a CSV or JSON file must prove to be one, and so must a link of such a name that leads
- * nowhere.
+ * Only a CSV, JSON or .FrameTime file must prove to be one, and so must a link of such a name that
+ * leads nowhere.
  */
 bool loader_may_be_log(const char *path, struct column_choice column);
+/* Whether it is what "gzip --keep" leaves beside a log, and so no run of its own. */
+bool loader_is_packed_copy(const char *path);
 
 /* How to speak of a path in a message. */
 const char *path_label(const char *path);

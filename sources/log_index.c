@@ -75,7 +75,8 @@ static void add_entry(void *context, const char *name, uint64_t number)
     const struct log_index *old = scan->old;
     struct log_index *logs = scan->logs;
     struct log_index_entry entry = {.is_run_folder =
-                                        span_ends_with(span_of(name), RUN_FOLDER_SUFFIX)};
+                                        span_ends_with(span_of(name), RUN_FOLDER_SUFFIX),
+                                    .is_packed = log_name_is_packed(name)};
     char path[PATH_SIZE], program[NAME_SIZE];
 
     if (scan->root->mangohud_names_only
@@ -178,7 +179,7 @@ bool log_index_refresh_newest(struct log_index *logs)
 
     for (size_t i = 0; i < logs->count && past < NEWEST_REFRESHED; i++) {
         struct log_index_entry *entry = &logs->entries[i];
-        if (entry->is_run_folder)
+        if (entry->is_run_folder || entry->is_packed)
             continue;
         size_t *refreshed = tail_date_is_ahead(entry->written_ns) ? &ahead : &past;
         if ((*refreshed)++ < NEWEST_REFRESHED && refresh(entry))

@@ -21,6 +21,7 @@ struct log_index_entry {
     int64_t first_bytes;   /* its size at the first scan; 0 if it came later */
     int64_t handled_bytes; /* its size when it was last read or passed over; first_bytes before */
     bool is_run_folder;
+    bool is_packed; /* and so finished: while it grows, it only repeats another log */
 };
 
 /* All zeros is an empty index. */

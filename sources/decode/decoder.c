@@ -8,8 +8,10 @@
 #include <string.h>
 
 #include "core/metadata.h"
+#include "core/run/log_name.h"
 #include "os/clock.h"
 #include "sources/decode/encoding.h"
+#include "sources/decode/gzip.h"
 #include "sources/decode/lines.h"
 #include "sources/decode/scenes.h"
 #include "sources/formats/formats.h"
@@ -24,6 +26,7 @@
 #define NAME_SHOWN_SIZE 48
 #define ROOM_FOR_THE_REST 24
 #define BINARY "a binary file, not a frame-time log"
+#define GZIP_CUT_SHORT "the gzip data is cut short"
 
 /* The line that most looks like a header, for a refusal to list. All zeros has seen none. */
 struct seen_columns {
@@ -33,6 +36,7 @@ struct seen_columns {
 };
 
 struct decoder {
+    struct gzip gzip;
     struct encoding encoding;
     struct lines lines;
     struct reader reader;
@@ -224,7 +228,7 @@ static bool imply_header(struct decoder *decoder, struct span line)
         decoder->row.decimal_separator = SEPARATOR_UNKNOWN;
         for (const struct log_format *const *format = log_formats; *format != NULL; format++) {
             const char *names = (*format)->imply_header != NULL
-                                    ? (*format)->imply_header(&decoder->row, &decoder->reader.clues)
+                                    ? (*format)->imply_header(&decoder->reader, &decoder->row)
                                     : NULL;
             if (names == NULL)
                 continue;
@@ -479,7 +483,8 @@ SELDOM_CALLED static void take_hole(struct decoder *decoder, struct span cut_lin
 static const char *binary_kind_of(struct span line)
 {
     static const char *const kinds[][2] = {
-        {"\x1F\x8B", "a binary file, compressed with gzip; pipe it through zcat"},
+        {GZIP_SIGNATURE, "a binary file, compressed with gzip twice; pipe it through zcat"},
+        {"ustar", "a binary file, a tar archive; unpack it"},
         {"\x28\xB5\x2F\xFD", "a binary file, compressed with zstd; pipe it through zstdcat"},
         {"PK\x03\x04",
          "a binary file, a ZIP archive or a workbook; unpack it, or save the sheet as CSV"},
@@ -562,18 +567,40 @@ static void take_text(void *context, struct span text)
         lines_feed(&decoder->lines, text);
 }
 
+static void take_unpacked(void *context, struct span bytes)
+{
+    struct decoder *decoder = context;
+
+    if (!decoder->failed)
+        encoding_feed(&decoder->encoding, bytes);
+}
+
+static void take_file_name(struct decoder *decoder, const char *path)
+{
+    struct reader *reader = &decoder->reader;
+
+    text_clean(reader->file_name, NAME_SIZE, log_name_unpacked(text_base_name(path)));
+    if (reader->choice.name == NULL)
+        decoder->suspicion = formats_refusal_of_name(reader->file_name);
+    if (decoder->suspicion != NULL)
+        fail(decoder, "%s", decoder->suspicion->message);
+}
+
 struct decoder *decoder_new(struct sink sink, struct decoder_options options)
 {
     struct decoder *decoder = memory_new(1, sizeof *decoder);
     struct stream_id *source = &decoder->reader.source;
 
+    decoder->gzip = (struct gzip){.deliver = take_unpacked,
+                                  .context = decoder,
+                                  .state = options.is_datagrams ? GZIP_ABSENT : GZIP_UNDECIDED};
     decoder->encoding = (struct encoding){.deliver = take_text, .context = decoder};
     decoder->lines = (struct lines){.deliver = take_line, .context = decoder};
     decoder->reader.sink = sink;
     decoder->is_datagrams = options.is_datagrams;
     decoder->reader.choice = options.column;
     if (options.path != NULL)
-        text_clean(decoder->reader.file_name, NAME_SIZE, span_of(text_base_name(options.path)));
+        take_file_name(decoder, options.path);
     source->pid = PID_UNKNOWN;
     if (options.origin != NULL)
         text_clean(source->origin, sizeof source->origin, span_of(options.origin));
@@ -589,6 +616,11 @@ void decoder_preview_ending(struct decoder *decoder, struct span bytes)
     decoder->reader.ending = (struct span){decoder->ending, bytes.length};
 }
 
+bool decoder_reads_ending(const struct decoder *decoder)
+{
+    return decoder->format != NULL && decoder->format->reads_ending;
+}
+
 static bool outcome(const struct decoder *decoder, struct error *error)
 {
     if (decoder->failed)
@@ -601,7 +633,7 @@ void decoder_refuse_endless_lines(struct decoder *decoder)
     decoder->may_be_endless = true;
 }
 
-static void check_line_ends(struct decoder *decoder, bool has_ended, size_t fed_bytes)
+static void check_line_ends(struct decoder *decoder, bool has_ended, uint64_t fed_bytes)
 {
     /* A document has a limit of its own, until it is whole. */
     const bool is_exempt = has_ended || (decoder->document != NULL && decoder->reader.frames == 0);
@@ -621,16 +653,29 @@ static void check_line_ends(struct decoder *decoder, bool has_ended, size_t fed_
 bool decoder_feed(struct decoder *decoder, struct span bytes, struct error *error)
 {
     const uint64_t ended_before = decoder->lines.ended;
+    const uint64_t bytes_before = decoder->gzip.delivered_bytes;
 
-    if (!decoder->failed)
-        encoding_feed(&decoder->encoding, bytes);
+    gzip_feed(&decoder->gzip, bytes);
     if (decoder->may_be_endless && !decoder->failed)
-        check_line_ends(decoder, decoder->lines.ended != ended_before, bytes.length);
+        check_line_ends(decoder, decoder->lines.ended != ended_before,
+                        decoder->gzip.delivered_bytes - bytes_before);
     if (decoder->encoding.failure != NULL)
         fail(decoder, "%s", decoder->encoding.failure);
     if (!decoder->has_text && decoder->lines.nul_run > LEADING_NULS_MAX)
         fail(decoder, BINARY);
+    if (decoder->gzip.state == GZIP_FAILED)
+        fail(decoder, "%s", decoder->gzip.failure);
     return outcome(decoder, error);
+}
+
+bool decoder_awaits_checksum(const struct decoder *decoder)
+{
+    return decoder->gzip.state == GZIP_IN_MEMBER && !decoder->may_be_endless;
+}
+
+uint64_t decoder_unpacked_bytes(const struct decoder *decoder)
+{
+    return decoder->gzip.delivered_bytes;
 }
 
 void decoder_flush(struct decoder *decoder)
@@ -641,7 +686,12 @@ void decoder_flush(struct decoder *decoder)
 
 bool decoder_end_line(struct decoder *decoder, struct error *error)
 {
+    gzip_finish(&decoder->gzip);
     encoding_finish(&decoder->encoding);
+    /* What is left of a number would pass for a frame. */
+    if (decoder->gzip.state == GZIP_IN_MEMBER && lines_drop_held(&decoder->lines) &&
+        decoder->reader.frames > 0)
+        skip(decoder, GZIP_CUT_SHORT);
     lines_flush(&decoder->lines);
     decoder_flush(decoder);
     return outcome(decoder, error);
@@ -649,11 +699,17 @@ bool decoder_end_line(struct decoder *decoder, struct error *error)
 
 void decoder_check_closed(const struct decoder *decoder)
 {
-    if (decoder != NULL && decoder->reader.open_parts > 0)
+    const char *doubt = NULL;
+
+    if (decoder == NULL)
+        return;
+    if (decoder->gzip.state == GZIP_IN_MEMBER)
+        doubt = "the log is unfinished: " GZIP_CUT_SHORT;
+    else if (decoder->reader.open_parts > 0)
+        doubt = "the recording is unfinished: it was never closed, or was cut short";
+    if (doubt != NULL)
         sink_event(&decoder->reader.sink,
-                   doubt_event(DOUBT_UNFINISHED,
-                               "the recording is unfinished: it was never closed, or was cut short",
-                               decoder->reader.source.origin));
+                   doubt_event(DOUBT_UNFINISHED, doubt, decoder->reader.source.origin));
 }
 
 bool decoder_finish(struct decoder *decoder, struct error *error)
@@ -665,7 +721,9 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
     check_last_samples(decoder);
     decoder->had_hole |= nul_run > 0;
     decoder_check_closed(decoder);
-    if (decoder->document != NULL)
+    if (decoder->gzip.state == GZIP_IN_MEMBER && decoder->reader.frames == 0)
+        fail(decoder, "no frames: " GZIP_CUT_SHORT "; copy or compress the log again");
+    else if (decoder->document != NULL)
         decoder->failed = !decoder->document->finish(&decoder->reader, &decoder->error);
     else if (decoder->format == NULL)
         fail_without_header(decoder);
@@ -692,14 +750,16 @@ enum decoder_progress decoder_progress(const struct decoder *decoder)
         return decoder->skipped >= DAMAGED_TO_DOUBT ? DECODER_DOUBTFUL : DECODER_READY;
     if (decoder->reader.clues.titles > 0 || decoder->skipped > 0)
         return DECODER_DOUBTFUL;
-    if (decoder->lines.held_length > 0 || decoder->lines.nul_run > 0 || decoder->document != NULL)
+    if (decoder->lines.held_length > 0 || decoder->lines.nul_run > 0 || decoder->document != NULL ||
+        decoder->gzip.state == GZIP_IN_MEMBER)
         return DECODER_UNFINISHED;
     return decoder->has_text ? DECODER_PENDING : DECODER_EMPTY;
 }
 
 bool decoder_found_summary(const struct decoder *decoder)
 {
-    return decoder->format == NULL && decoder->suspicion != NULL && decoder->suspicion->is_summary;
+    return decoder->format == NULL && decoder->suspicion != NULL &&
+           decoder->suspicion->is_summary && decoder->gzip.state != GZIP_FAILED;
 }
 
 void decoder_free(struct decoder *decoder)
@@ -708,6 +768,7 @@ void decoder_free(struct decoder *decoder)
         return;
     if (decoder->document != NULL)
         decoder->document->release(&decoder->reader);
+    gzip_free(&decoder->gzip);
     lines_free(&decoder->lines);
     row_free(&decoder->row);
     free(decoder->reader.state);

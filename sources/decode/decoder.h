@@ -1,4 +1,5 @@
-/* Bytes of any supported format in, frames out. How the bytes are cut up changes nothing. */
+/* Bytes of any supported format in, gzipped or not, and frames out. How the bytes are cut up
+ * changes nothing. */
 #ifndef FRAMETAIL_SOURCES_DECODE_DECODER_H
 #define FRAMETAIL_SOURCES_DECODE_DECODER_H
 
@@ -29,12 +30,19 @@ struct decoder *decoder_new(struct sink sink, struct decoder_options options);
 
 /* Show it the last bytes of a file before the first, for a format that names columns there. */
 void decoder_preview_ending(struct decoder *decoder, struct span bytes);
+/* Whether the format that it has found is such a one. */
+bool decoder_reads_ending(const struct decoder *decoder);
 
 /* For a pipe or a device: give up on a line that is too long and does not end soon. */
 void decoder_refuse_endless_lines(struct decoder *decoder);
 
 /* False once the input has proved unusable. The error does not name the file. */
 bool decoder_feed(struct decoder *decoder, struct span bytes, struct error *error);
+/* After that: whether to feed it the rest even so, since a checksum may show damage as the cause.
+ */
+bool decoder_awaits_checksum(const struct decoder *decoder);
+/* How much it has been fed, as measured after unpacking. */
+uint64_t decoder_unpacked_bytes(const struct decoder *decoder);
 
 /*
  * No more bytes are at hand. A frame of over a second may be waiting for the next row to confirm
@@ -47,7 +55,7 @@ bool decoder_end_line(struct decoder *decoder, struct error *error);
 
 /* The input has ended. False if it was unusable, or held no frame. */
 bool decoder_finish(struct decoder *decoder, struct error *error);
-/* Part of that: pass on a doubt if the text so far is a recording that has not been closed. */
+/* Part of that: pass on a doubt if the input so far is a recording or gzip that lacks its end. */
 void decoder_check_closed(const struct decoder *decoder);
 
 /* NULL is DECODER_EMPTY. */

@@ -110,6 +110,14 @@ void lines_flush(struct lines *lines)
         end_line(lines, span_of(""));
 }
 
+bool lines_drop_held(struct lines *lines)
+{
+    const bool had_line = lines->held_length > 0;
+
+    lines->held_length = 0;
+    return had_line;
+}
+
 void lines_free(struct lines *lines)
 {
     free(lines->held);

@@ -28,6 +28,9 @@ void lines_feed(struct lines *lines, struct span text);
 /* Deliver a last line that has no line end. Feeding may go on afterwards. */
 void lines_flush(struct lines *lines);
 
+/* Forget such a line instead. Returns whether there was one. */
+bool lines_drop_held(struct lines *lines);
+
 void lines_free(struct lines *lines);
 
 #endif

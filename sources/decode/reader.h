@@ -31,7 +31,7 @@ struct reader {
     struct stream_id id;     /* of the row being read */
     struct clues clues;
     struct column_choice choice;
-    char file_name[NAME_SIZE]; /* empty if the input is no file */
+    char file_name[NAME_SIZE]; /* without ".gz"; empty if the input is no file */
     struct span ending;        /* the last bytes of the file, where they could be read ahead */
     int columns;               /* in the header */
     int column_of[FIELDS_MAX]; /* each of the format's fields, or NO_COLUMN */
@@ -65,7 +65,7 @@ struct log_format {
     bool (*recognises)(const struct header *header);
     /* For a row that came without a header: the header that its shape implies, or NULL. Optional.
      */
-    const char *(*imply_header)(const struct row *row, const struct clues *clues);
+    const char *(*imply_header)(const struct reader *reader, const struct row *row);
     /* Set the state up, once column_of is filled in. It may rename id.format. Optional. */
     void (*start)(struct reader *reader, const struct header *header);
     enum row_result (*read)(struct reader *reader, struct row *row);
@@ -74,6 +74,7 @@ struct log_format {
     /* Any text with a few numbers would match, so most lines must be frames. */
     bool needs_majority;
     bool takes_column_choice; /* --column, --unit and --cumulative apply to it */
+    bool reads_ending;        /* it looks at the reader's `ending` */
     bool has_directives;      /* lines that start with "#" and have cells */
 
     /* As one document. */

@@ -1,11 +1,19 @@
 #include "sources/formats/formats.h"
 
+#include "core/run/log_name.h"
+
 const struct log_format *const log_formats[] = {
-    &log_format_recording,  &log_format_layer,
-    &log_format_unreal,     &log_format_mangohud,
-    &log_format_presentmon, &log_format_mesa,
-    &log_format_fraps,      &log_format_plain,
-    &log_format_capframex,  NULL,
+    &log_format_recording,
+    &log_format_layer,
+    &log_format_unreal,
+    &log_format_mangohud,
+    &log_format_presentmon,
+    &log_format_mesa,
+    &log_format_fraps,
+    &log_format_adrenalin,
+    &log_format_plain,
+    &log_format_capframex,
+    NULL,
 };
 
 struct span formats_bare(struct span line)
@@ -67,6 +75,11 @@ enum row_result formats_read_preamble(struct reader *reader, struct span line, s
     .is_summary = true, .message = "a " tool " summary, not frame data; use " instead
 #define OLD_MANGOHUD \
     "a log from MangoHud before 0.6, which has no frame times; update MangoHud and log again"
+#define ADRENALIN_POLLS                                                                      \
+    .is_summary = true,                                                                      \
+    .message =                                                                               \
+        "an AMD Adrenalin log whose rows are polls and not frames; use the .FrameTime file " \
+        "of the same run"
 
 /* A header with both names is that kind of file. The first match wins. */
 static const struct {
@@ -83,6 +96,9 @@ static const struct {
      .refusal = {SUMMARY_OF("capture", "the OCAT-....csv file that it names")}},
     {.names = {"Frames", "Avg"},
      .refusal = {SUMMARY_OF("Fraps", "the frametimes.csv file of the same run")}},
+    {.names = {"TIME STAMP", "MICRO STUTTER"}, .refusal = {ADRENALIN_POLLS}},
+    {.names = {"TIME STAMP", "AVG FRAME TIME"}, .refusal = {ADRENALIN_POLLS}},
+    {.names = {"TIME STAMP", "GPU SCLK"}, .refusal = {ADRENALIN_POLLS}},
     {.names = {"Average FPS", "Average FPS"},
      .refusal = {SUMMARY_OF("benchmark", "the log of single frames")}},
     {.names = {"Avg FPS", "Avg FPS"},
@@ -95,6 +111,13 @@ static const struct {
                             "--unit"}},
     {.names = {"fps", "cpu_load"}, .refusal = {.message = OLD_MANGOHUD}},
 };
+
+const struct refusal *formats_refusal_of_name(const char *name)
+{
+    static const struct refusal adrenalin = {ADRENALIN_POLLS};
+
+    return log_name_is_adrenalin_polls(name) ? &adrenalin : NULL;
+}
 
 const struct refusal *formats_refusal(struct span line, const struct header *header,
                                       const struct clues *clues)

@@ -8,8 +8,8 @@
 extern const struct log_format *const log_formats[];
 
 extern const struct log_format log_format_recording, log_format_layer, log_format_mangohud,
-    log_format_presentmon, log_format_mesa, log_format_fraps, log_format_unreal, log_format_plain,
-    log_format_capframex;
+    log_format_presentmon, log_format_mesa, log_format_fraps, log_format_unreal,
+    log_format_adrenalin, log_format_plain, log_format_capframex;
 
 /* Read a line that is no row and no header: a comment, or what a logger writes above its header.
  * ROW_DAMAGED if it is neither. `row` is scratch space. */
@@ -21,8 +21,11 @@ enum row_result formats_read_signature(struct reader *reader, struct span text,
 
 struct refusal {
     const char *message; /* what it is, and what to use instead */
-    bool is_summary;     /* a tool's summary of a run */
+    bool is_summary;     /* a tool writes it beside the log of a run */
 };
+
+/* What a file's name shows it to be; NULL if nothing. */
+const struct refusal *formats_refusal_of_name(const char *name);
 
 /* What a line of text that is no header shows the file to be; NULL if nothing. */
 const struct refusal *formats_refusal(struct span line, const struct header *header,

@@ -84,7 +84,7 @@ static bool is_near(double value, double goal)
 }
 
 /* Each layout has its own number of columns. */
-static const char *imply_header(const struct row *row, const struct clues *clues)
+static const char *imply_header(const struct reader *reader, const struct row *row)
 {
 #define MIDDLE \
     "gpu_load,cpu_temp,gpu_temp,gpu_core_clock,gpu_mem_clock,gpu_vram_used,gpu_power,ram_used"
@@ -97,7 +97,7 @@ static const char *imply_header(const struct row *row, const struct clues *clues
     const double product = row_number(row, 0) * row_number(row, 1);
     const size_t cells = (size_t)row_filled(row);
 
-    (void)clues;
+    (void)reader;
     return cells < COUNT_OF(layouts) && (is_near(product, 1e3) || is_near(product, 1e6))
                ? layouts[cells]
                : NULL;

@@ -16,13 +16,13 @@ static bool recognises(const struct header *header)
 }
 
 /* Any other Vulkan program that starts with the same settings wipes the header. */
-static const char *imply_header(const struct row *row, const struct clues *clues)
+static const char *imply_header(const struct reader *reader, const struct row *row)
 {
     const bool is_mesa = row_filled(row) == 4 && row_number(row, 0) == 0 &&
                          row_number(row, 1) == 0 &&
                          row_number(row, 2) * row_number(row, 3) > 0.95e6;
 
-    return is_mesa && clues->preamble_of != &log_format_mangohud
+    return is_mesa && reader->clues.preamble_of != &log_format_mangohud
                ? "device,format,fps,frame_timing(us)"
                : NULL;
 }

@@ -53,8 +53,9 @@ static double read_number(const struct row *row, int column, bool *is_ms)
     return number_parse((struct span){cell.text, cell.length - 2}, row->decimal_separator);
 }
 
-static const char *imply_header(const struct row *row, const struct clues *clues)
+static const char *imply_header(const struct reader *reader, const struct row *row)
 {
+    const struct clues *clues = &reader->clues;
     bool is_ms = false;
     const bool is_plain = row_filled(row) == 1 && !isnan(read_number(row, 0, &is_ms)) &&
                           clues->titles <= TITLES_MAX && !clues->names_other_unit &&

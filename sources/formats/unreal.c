@@ -200,4 +200,5 @@ const struct log_format log_format_unreal = {
     .recognises = recognises,
     .start = start,
     .read = read_row,
+    .reads_ending = true,
 };

@@ -12,11 +12,14 @@
 #include "os/directory.h"
 #include "sources/launch_folder.h"
 
-const char *path_ending(const char *path)
+struct span path_ending(const char *path)
 {
-    const char *dot = strrchr(text_base_name(path), '.');
+    const struct span name = log_name_unpacked(text_base_name(path));
 
-    return dot != NULL ? dot : "";
+    for (size_t at = name.length; at-- > 0;)
+        if (name.text[at] == '.')
+            return span_after(name, at);
+    return span_of("");
 }
 
 /* Without slashes at its end, nor the ending of a log or of a launch. */
@@ -27,7 +30,7 @@ static struct span without_ending(const char *path)
     while (span.length > 1 && path[span.length - 1] == '/')
         span.length--;
     if (!file_is(path, FILE_FOLDER))
-        span.length -= strlen(path_ending(path));
+        span.length = MIN(span.length, log_name_unpacked(path).length - path_ending(path).length);
     else if (span_ends_with(span, RUN_FOLDER_SUFFIX))
         span.length -= strlen(RUN_FOLDER_SUFFIX);
     return span;
@@ -113,7 +116,7 @@ static bool is_log(const char *path, const struct strings *entries, struct colum
     if (loader_may_be_log(path, column))
         return true;
     for (size_t i = 0; file_is(path, FILE_REGULAR) && i < entries->count; i++)
-        if (strcmp(path_ending(path), path_ending(entries->items[i])) == 0 &&
+        if (span_equals(path_ending(path), path_ending(entries->items[i])) &&
             build_names_are_numbered_alike(text_base_name(path),
                                            text_base_name(entries->items[i])) &&
             loader_may_be_log(entries->items[i], column))
@@ -123,7 +126,8 @@ static bool is_log(const char *path, const struct strings *entries, struct colum
 
 static bool is_build(const char *path, const struct strings *entries, struct build_search search)
 {
-    if (text_base_name(path)[0] == '.' || is_link_to_another(path, entries))
+    if (text_base_name(path)[0] == '.' || is_link_to_another(path, entries) ||
+        loader_is_packed_copy(path))
         return false;
     if (file_is(path, FILE_FOLDER))
         return !export_is_same(path, search.charts_folder) && !holds_only_charts(path);

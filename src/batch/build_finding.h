@@ -32,7 +32,7 @@ bool builds_find(struct found_builds *found, const char *operand, struct build_s
                  struct error *error);
 void found_builds_free(struct found_builds *found);
 
-/* With its dot; empty if the last name has none. */
-const char *path_ending(const char *path);
+/* With its dot, and without ".gz"; empty if the last name has none. */
+struct span path_ending(const char *path);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "batch/bench_folder.h"
 #include "batch/log_reading.h"
+#include "core/run/log_name.h"
 #include "history/launches.h"
 #include "os/directory.h"
 #include "session/console.h"
@@ -24,7 +25,7 @@ bool logs_proves_to_be_log(const char *path, struct column_choice column)
     file_close(fd);
     /* The start of a JSON file does not tell a capture from a report. */
     return !has_bytes ||
-           (!span_ends_with(span_of(path), ".json") &&
+           (!span_ends_with(log_name_unpacked(path), ".json") &&
             loader_sniff(path, column, &error) == SNIFF_LOG) ||
            log_load(path, column, sink_nowhere(), &error) == LOAD_DONE;
 }
@@ -43,7 +44,15 @@ static bool is_launch(const char *folder)
     return file_is(journal, FILE_REGULAR) || has_launched_logs(folder);
 }
 
-/* One without logs stands for the recordings in it. */
+static bool stands_for_launch(const char *path, struct column_choice column)
+{
+    if (log_name_is_packed(path))
+        return loader_may_be_log(path, column);
+    return text_base_name(path)[0] != '.' && file_is(path, FILE_REGULAR) &&
+           launch_file_is_recording(path);
+}
+
+/* One without logs stands for the recordings and the compressed logs in it. */
 static void add_launch(struct strings *paths, const char *folder, struct log_search search)
 {
     const size_t before = paths->count;
@@ -54,8 +63,7 @@ static void add_launch(struct strings *paths, const char *folder, struct log_sea
     else
         directory_list(folder, &entries);
     for (size_t i = 0; i < entries.count; i++)
-        if (text_base_name(entries.items[i])[0] != '.' && file_is(entries.items[i], FILE_REGULAR) &&
-            launch_file_is_recording(entries.items[i]))
+        if (stands_for_launch(entries.items[i], search.column))
             strings_add(paths, entries.items[i]);
     strings_free(&entries);
     if (paths->count > before)

@@ -9,6 +9,7 @@
 #include "batch/log_reading.h"
 #include "batch/logs.h"
 #include "compare/build_games.h"
+#include "core/run/log_name.h"
 #include "output/wording.h"
 #include "session/console.h"
 #include "sources/dates.h"
@@ -95,12 +96,13 @@ static bool is_other_file(const struct reading *reading, const struct found_run 
         const struct found_run *other = &reading->found.items[i];
         const bool is_read = reading->reasons.items[i][0] == '\0';
         const bool is_namesake =
-            other != found && strcmp(text_base_name(other->path), text_base_name(found->path)) == 0;
+            other != found && span_equals(log_name_unpacked(text_base_name(other->path)),
+                                          log_name_unpacked(text_base_name(found->path)));
 
         if (is_read && is_namesake)
             return false;
         has_logs |= is_read;
-        shares_ending |= is_read && strcmp(path_ending(other->path), path_ending(found->path)) == 0;
+        shares_ending |= is_read && span_equals(path_ending(other->path), path_ending(found->path));
         recurs |= is_namesake;
     }
     return has_logs && (recurs || !shares_ending) &&

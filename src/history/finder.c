@@ -35,11 +35,12 @@ static void add_launch(struct history_finder *finder, const struct past_launch *
 /* The date in a name such as MangoHud gives, which is in local time. */
 static bool read_date(const char *name, int64_t *date_s)
 {
-    char program[NAME_SIZE];
+    char program[NAME_SIZE], unpacked[PATH_SIZE];
 
     if (!log_name_program(name, program) && !log_name_launched(name, program))
         return false;
-    *date_s = launches_date_in_name(name);
+    text_format(unpacked, sizeof unpacked, "%.*s", (int)log_name_unpacked(name).length, name);
+    *date_s = launches_date_in_name(unpacked);
     return *date_s != -1;
 }
 
@@ -88,7 +89,7 @@ static bool is_users_log(const char *folder, const char *path)
     const char *name = text_base_name(path);
 
     return name[0] != '.' && file_is(path, FILE_REGULAR) &&
-           (launch_file_is_recording(path) ||
+           (launch_file_is_recording(path) || log_name_is_packed(name) ||
             (log_name_is_plausible(name) && !launch_record_owns(folder, name)));
 }
 

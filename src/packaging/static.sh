@@ -21,6 +21,7 @@ ln -sf /usr/include/linux /usr/include/asm-generic "/usr/include/$(gcc -print-mu
 
 library libevent
 library jansson
+library zlib
 library ncurses
 cp /usr/share/doc/musl/copyright "$prefix/licences/musl.txt"
 # With no tests to link, the objects need no machine code beside what LTO reads.

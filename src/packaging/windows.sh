@@ -10,6 +10,7 @@ export CC="$host-gcc" CFLAGS=-O1
 
 library libevent
 library jansson
+library zlib
 tests=--disable-tests
 if [ "${1:-}" = --with-tests ]; then
     library cmocka

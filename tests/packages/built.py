@@ -5,7 +5,7 @@ import subprocess
 from harness import PATIENCE_S, ROOT, Case
 
 PACKAGES = ROOT / "build" / "packages"
-LIBRARY_NOTICES = {"libevent.txt": "Niels Provos", "jansson.txt": "Petri Lehtinen"}
+LIBRARY_NOTICES = {"libevent.txt": "Niels Provos", "jansson.txt": "Petri Lehtinen", "zlib.txt": "Mark Adler"}
 
 
 class PackageCase(Case):

@@ -45,7 +45,7 @@ class Deb(PackageCase):
 
     def test_it_depends_on_each_library(self):
         depends = self.output("dpkg-deb", "--field", self.package, "Depends")
-        for library in ("libc6", "libevent-core", "libevent-extra", "libjansson4", "libncursesw6"):
+        for library in ("libc6", "libevent-core", "libevent-extra", "libjansson4", "libncursesw6", "zlib1g"):
             self.assertIn(library, depends)
 
     @needs("lintian")

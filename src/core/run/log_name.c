@@ -4,6 +4,31 @@
 
 #include "base/text.h"
 
+bool log_name_is_packed(const char *name)
+{
+    return span_ends_with(span_of(name), LOG_NAME_GZIP_ENDING);
+}
+
+struct span log_name_unpacked(const char *name)
+{
+    struct span span = span_of(name);
+
+    if (log_name_is_packed(name))
+        span.length -= strlen(LOG_NAME_GZIP_ENDING);
+    return span;
+}
+
+/* "FPS.Latency.20260101-120000.CSV" and "Hardware.20260101-120000.CSV" */
+bool log_name_is_adrenalin_polls(const char *name)
+{
+    const struct span whole = log_name_unpacked(name);
+
+    if (span_starts_with(whole, "FPS.Latency.") || span_ends_with(whole, ".FPS.Latency"))
+        return true;
+    return span_starts_with(whole, "Hardware.20") &&
+           whole.length == strlen("Hardware.YYYYMMDD-HHMMSS.CSV");
+}
+
 /* Whether the text is a name and a date, and if so how long the name is. */
 static bool is_dated(struct span text, size_t *name_length)
 {
@@ -48,7 +73,7 @@ bool log_name_is_dated(const char *path)
 {
     char program[NAME_SIZE];
 
-    return program_of(span_of(text_base_name(path)), ".csv", program);
+    return program_of(log_name_unpacked(text_base_name(path)), ".csv", program);
 }
 
 bool log_name_program(const char *path, char program[NAME_SIZE])
@@ -56,7 +81,7 @@ bool log_name_program(const char *path, char program[NAME_SIZE])
     const char *name = text_base_name(path);
 
     program[0] = '\0';
-    return program_of(span_of(name), ".csv", program) ||
+    return program_of(log_name_unpacked(name), ".csv", program) ||
            program_of_folder((struct span){path, (size_t)(name - path)}, program);
 }
 
@@ -68,16 +93,17 @@ bool log_name_launched(const char *folder, char program[NAME_SIZE])
 
 bool log_name_is_plausible(const char *name)
 {
-    static const char *const endings[] = {".csv", ".tsv", ".txt", ".log", ".json"};
-    const struct span whole = span_of(name);
+    static const char *const endings[] = {".csv", ".tsv",  ".txt",
+                                          ".log", ".json", LOG_NAME_ADRENALIN_ENDING};
+    const struct span whole = log_name_unpacked(name);
 
     if (name[0] == '.' || span_ends_with(whole, "_summary.csv") ||
-        span_ends_with(whole, "-stats.csv"))
+        span_ends_with(whole, "-stats.csv") || log_name_is_adrenalin_polls(name))
         return false;
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (span_ends_with(whole, endings[i]))
             return true;
-    return strchr(name, '.') == NULL;
+    return memchr(whole.text, '.', whole.length) == NULL;
 }
 
 bool log_name_is_origin(const char *name, const char *origin)
@@ -91,5 +117,7 @@ bool log_name_is_origin(const char *name, const char *origin)
     if (*rest == '.')
         for (rest++; is_letter(*rest);)
             rest++;
+    if (span_starts_with(span_of(rest), LOG_NAME_GZIP_ENDING))
+        rest += strlen(LOG_NAME_GZIP_ENDING);
     return *rest == '\0' || span_starts_with(span_of(rest), LOG_NAME_NUMBER_PREFIX);
 }

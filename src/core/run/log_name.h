@@ -9,6 +9,16 @@
 /* The program in that name is cut to this size. */
 #define RUN_FOLDER_PROGRAM_SIZE 64
 
+#define LOG_NAME_GZIP_ENDING ".gz"
+#define LOG_NAME_ADRENALIN_ENDING ".FrameTime"
+
+/* A name or a path without the ending that gzip adds. A log's name tells the same with it. */
+struct span log_name_unpacked(const char *name);
+bool log_name_is_packed(const char *name);
+
+/* Whether a file is named as one of those that AMD Adrenalin fills with polls. */
+bool log_name_is_adrenalin_polls(const char *name);
+
 /* The program in MangoHud's "PROGRAM_YYYY-MM-DD_HH-MM-SS.csv", or in a run's folder. False if none.
  */
 bool log_name_program(const char *path, char program[NAME_SIZE]);

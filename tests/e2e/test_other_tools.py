@@ -1,0 +1,42 @@
+"""What other tools write: Adrenalin's files, RTSS's summary, and columns that need care."""
+
+from harness import Case, codes, frames_of
+
+FRAMES_MS = [9, 10, 11, 10] * 50
+ADRENALIN = "Frame Time\r\n" + "".join(f"{ms * 1000}\r\n" for ms in FRAMES_MS)
+
+
+def average_fps(log):
+    return round(log["series"][log["basis"]]["avg_fps"], 2)
+
+
+class Adrenalin(Case):
+    POLLS = "TIME STAMP,PROCESS,FPS,AVG FRAME TIME,MICRO STUTTER\n2026-01-01 12:00:00.250,Game.exe,100,10,0\n"
+
+    def test_frames_are_microseconds_by_the_title_or_the_name(self):
+        for log in (
+            self.report("-", stdin=ADRENALIN),
+            self.report("-", stdin=ADRENALIN.replace("\n9000", "\nFrame Time\r\n9000", 3)),
+            self.report(self.write("a.FrameTime", ADRENALIN.partition("\n")[2])),
+        ):
+            self.assertEqual((log["format"], frames_of(log), average_fps(log), codes(log)), ("Adrenalin", 200, 100, []))
+        self.assertEqual(average_fps(self.report(self.write("a.FrameTime", "Frame Time\n" + "500\n" * 200))), 2000)
+        self.assertEqual(average_fps(self.report("-", "--unit", "us", stdin=ADRENALIN)), 100)
+
+    def test_milliseconds_under_that_title_are_not_taken_for_microseconds(self):
+        numbers = "".join(f"{ms}\n" for ms in FRAMES_MS)
+        self.assertEqual(average_fps(self.report(self.write("a.FrameTime", "Frame Time\n" + numbers))), 100)
+        self.assertIn("give --unit", self.refusal("report", "-", stdin="Frame Time\n1500\n" + numbers))
+
+    def test_its_folder_stands_for_the_frames(self):
+        self.write("CN/20260101-120000.FrameTime", ADRENALIN)
+        self.write("CN/FPS.Latency.20260101-120000.CSV", self.POLLS)
+        self.write("CN/Hardware.20260101-120000.CSV", "TIME STAMP,GPU UTIL\nN/A,97\n")
+        self.assertEqual([average_fps(log) for log in self.json("report", "CN")["logs"]], [100])
+        self.assertEqual([run["avg_fps"] for run in self.json("history", "CN")["runs"]], [100])
+        self.assertEqual(self.watch("CN").until_frames(200)["format"], "Adrenalin")
+
+    def test_its_polls_are_refused_by_their_name_or_their_header(self):
+        named = self.write("FPS.Latency.20260101-120000.CSV", "FPS,FRAME TIME\n" + "100,10\n" * 200)
+        for errors in (self.refusal("report", named), self.refusal("report", "-", stdin=self.POLLS)):
+            self.assertRegex(errors, r"Adrenalin.*polls.*\.FrameTime")
