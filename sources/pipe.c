@@ -83,8 +83,9 @@ static void pipe_finish(struct source *source)
     const struct pipe *pipe = source->state;
 
     decoder_flush(pipe->decoder);
-    if (decoder_progress(pipe->decoder) == DECODER_DOUBTFUL &&
-        !decoder_finish(pipe->decoder, &source->error))
+    if (!decoder_check_rows(pipe->decoder, &source->error) ||
+        (decoder_progress(pipe->decoder) == DECODER_DOUBTFUL &&
+         !decoder_finish(pipe->decoder, &source->error)))
         source_fail(source);
 }
 

@@ -391,7 +391,8 @@ bool tail_finish(struct tail *tail, struct source *source)
     if (source->is_finishing && !source->launch_goes_on && source->options.keeps_erased_logs)
         end_with_launch(tail, source);
     if (progress != DECODER_DOUBTFUL && progress != DECODER_UNFINISHED)
-        return true;
+        return decoder_check_rows(tail->decoder, &source->error) ||
+               error_about(&source->error, tail->path);
     announce(tail, source);
     return decoder_finish(tail->decoder, &source->error) || error_about(&source->error, tail->path);
 }

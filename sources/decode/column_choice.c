@@ -206,3 +206,11 @@ int column_choice_find(const struct column_choice *choice, const struct header *
     }
     return best;
 }
+
+int column_find_clocked_rate(const struct header *header)
+{
+    for (int column = 0; column < header->count; column++)
+        if (column_names_clock(row_cell(header->row, column)))
+            return column_choice_find(&(struct column_choice){.unit = COLUMN_FPS}, header);
+    return NO_COLUMN;
+}

@@ -39,5 +39,8 @@ bool column_names_clock(struct span name);
 
 /* The column that the choice names, else one whose name says "frame time"; or NO_COLUMN. */
 int column_choice_find(const struct column_choice *choice, const struct header *header);
+/* A column that is named as a rate and nothing more, if another is named as a clock; or NO_COLUMN.
+ */
+int column_find_clocked_rate(const struct header *header);
 
 #endif

@@ -712,6 +712,11 @@ void decoder_check_closed(const struct decoder *decoder)
                    doubt_event(DOUBT_UNFINISHED, doubt, decoder->reader.source.origin));
 }
 
+bool decoder_check_rows(struct decoder *decoder, struct error *error)
+{
+    return decoder == NULL || decoder->failed || sample_check_end(&decoder->reader.samples, error);
+}
+
 bool decoder_finish(struct decoder *decoder, struct error *error)
 {
     const uint64_t nul_run = decoder->lines.nul_run;
@@ -719,6 +724,8 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
     if (!decoder_end_line(decoder, error))
         return false;
     check_last_samples(decoder);
+    if (decoder->failed)
+        return outcome(decoder, error);
     decoder->had_hole |= nul_run > 0;
     decoder_check_closed(decoder);
     if (decoder->gzip.state == GZIP_IN_MEMBER && decoder->reader.frames == 0)

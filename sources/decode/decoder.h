@@ -57,6 +57,8 @@ bool decoder_end_line(struct decoder *decoder, struct error *error);
 bool decoder_finish(struct decoder *decoder, struct error *error);
 /* Part of that: pass on a doubt if the input so far is a recording or gzip that lacks its end. */
 void decoder_check_closed(const struct decoder *decoder);
+/* Likewise: false if the rows so far are not frames, by their clock. The decoder may be NULL. */
+bool decoder_check_rows(struct decoder *decoder, struct error *error);
 
 /* NULL is DECODER_EMPTY. */
 enum decoder_progress decoder_progress(const struct decoder *decoder);

@@ -11,6 +11,11 @@
 #define MS_PER_NANOSECOND 1e-6
 #define MS_PER_USUAL_TICK 1e-4
 #define STEADY_SHARE 0.1
+#define EQUAL_SHARE 0.002
+#define AGREEING_SHARE 0.05
+#define STALL_RATIO 2
+#define STALL_SLACK_MS 4
+#define RATES "a list of rates"
 
 static void add_clock(struct sample_check *check, int column, bool is_time_of_day,
                       double ms_per_unit)
@@ -42,6 +47,12 @@ void sample_check_start(struct sample_check *check, const struct header *header,
         if (column != frame_column && column_names_clock(name))
             add_clock(check, column, false, states_unit ? column_unit_to_ms(unit, 1) : 0);
     }
+}
+
+void sample_check_expect_rates(struct sample_check *check)
+{
+    check->has_rates = true;
+    check->rows_left = UINT64_MAX;
 }
 
 static size_t count_digits(struct span text)
@@ -112,6 +123,11 @@ static bool is_pollers_step(const struct sample_clock *clock, double step, doubl
     return clock->moves == 0 || (change <= STEADY_SHARE && 4 * change_against_frames >= change);
 }
 
+static bool is_stall(double step_ms, double covered_ms)
+{
+    return step_ms > STALL_RATIO * covered_ms + STALL_SLACK_MS;
+}
+
 static void take_step(const struct sample_check *check, struct sample_clock *clock, double step,
                       double covered_ms)
 {
@@ -123,6 +139,9 @@ static void take_step(const struct sample_check *check, struct sample_clock *clo
     clock->sparse_moves += step_ms > check->least_ratio * fmax(covered_ms, clock->covered_ms) &&
                            step_ms >= check->least_step_ms &&
                            (clock->ms_per_unit > 0 || is_pollers_step(clock, step, covered_ms));
+    clock->equal_moves += fabs(step - clock->step) <= EQUAL_SHARE * step;
+    clock->has_lost_stall |= is_stall(clock->stall_ms, covered_ms);
+    clock->stall_ms = is_stall(step_ms, fmax(covered_ms, clock->covered_ms)) ? step_ms : 0;
     clock->moves++;
     clock->step = step;
     clock->covered_ms = covered_ms;
@@ -152,12 +171,44 @@ static bool judge(const struct sample_check *check, unsigned least_moves, struct
         if (clock->moves >= least_moves && 4 * clock->sparse_moves >= 3 * clock->moves &&
             4 * clock->moves_back < clock->moves)
             return error_set(error,
-                             "its rows are samples, not frames: the clock in column %d moves by "
-                             "%.3g s while the frame times add up to %.3g s; log every frame, or "
-                             "remove that column if it is no clock",
-                             clock->column + 1, clock->steps * unit_of(clock) / MS_PER_SECOND,
+                             "%sits rows are samples or polls, not frames: the clock in column %d "
+                             "moves by %.3g s while the frame times add up to %.3g s; log every "
+                             "frame, or remove that column if it is no clock",
+                             check->has_rates ? RATES ", and " : "", clock->column + 1,
+                             clock->steps * unit_of(clock) / MS_PER_SECOND,
                              clock->covered_sum_ms / MS_PER_SECOND);
     return true;
+}
+
+static bool keeps_pace(const struct sample_clock *clock)
+{
+    /* A poll every 10 s at 100 FPS would pass for a clock in milliseconds. */
+    const bool may_be_poller = clock->ms_per_unit == 0 && unit_of(clock) != MS_PER_SECOND &&
+                               4 * clock->equal_moves >= 3 * (clock->moves - 1);
+
+    return clock->moves >= MOVES_TO_JUDGE_AT_END && !may_be_poller &&
+           fabs(clock->steps * unit_of(clock) / clock->covered_sum_ms - 1) <= AGREEING_SHARE;
+}
+
+/* A rate that is a mean of several frames keeps pace too, but hides their hitches. */
+static bool judge_rates(const struct sample_check *check, struct error *error)
+{
+    const struct sample_clock *stalled = NULL;
+
+    for (const struct sample_clock *clock = check->clocks; clock < check->clocks + check->count;
+         clock++) {
+        if (clock->has_lost_stall)
+            stalled = clock;
+        else if (keeps_pace(clock))
+            return true;
+    }
+    if (stalled != NULL)
+        return error_set(error,
+                         RATES " that lacks a stall which the clock in column %d shows; if each "
+                               "row is a frame, read that column with --cumulative",
+                         stalled->column + 1);
+    return error_set(error, RATES ", and no clock shows that its rows are frames; if each row is "
+                                  "one frame's rate, give --unit fps");
 }
 
 void sample_check_frame(struct sample_check *check, uint64_t stream_key, const struct frame *frame)
@@ -184,10 +235,15 @@ bool sample_check_row(struct sample_check *check, const struct row *row, struct 
     check->has_new_frame = false;
     for (size_t i = 0; i < check->count; i++)
         follow(check, &check->clocks[i], row, check->frames_ms);
-    return judge(check, MOVES_TO_JUDGE, error);
+    if (!judge(check, MOVES_TO_JUDGE, error))
+        return false;
+
+    const bool is_due = check->count == 0 || (UINT64_MAX - check->rows_left) % ROWS_CHECKED == 0;
+    return !check->has_rates || !is_due || judge_rates(check, error);
 }
 
 bool sample_check_end(const struct sample_check *check, struct error *error)
 {
-    return judge(check, MOVES_TO_JUDGE_AT_END, error);
+    return judge(check, MOVES_TO_JUDGE_AT_END, error) &&
+           (!check->has_rates || !check->has_seen_a_row || judge_rates(check, error));
 }

@@ -1,4 +1,7 @@
-/* Noticing, by any clock in a table, that its rows are samples and not one frame each. */
+/*
+ * Telling by a table's clocks whether its rows are frames: they are if a clock moves as far as they
+ * last. Frame times are believed until a clock shows otherwise, and rates once a clock shows so.
+ */
 #ifndef FRAMETAIL_SOURCES_DECODE_SAMPLE_CHECK_H
 #define FRAMETAIL_SOURCES_DECODE_SAMPLE_CHECK_H
 
@@ -18,11 +21,15 @@ struct sample_clock {
     double step, covered_ms; /* its last step, and the frame times during it */
     double steps, covered_sum_ms; /* the sums of those */
     unsigned moves, sparse_moves, moves_back;
+    unsigned equal_moves; /* by the same step as the one before */
+    double stall_ms;      /* its last step, if no frame so far is nearly as long; else 0 */
+    bool has_lost_stall;  /* nor was the next */
 };
 
 /* All zeros checks nothing. */
 struct sample_check {
-    unsigned rows_left;
+    uint64_t rows_left;
+    bool has_rates;
     double least_ratio;   /* of a sparse step to the frames during it */
     double least_step_ms; /* of a sparse step */
     bool has_seen_a_row, has_new_frame;
@@ -34,6 +41,8 @@ struct sample_check {
 
 /* Start under a header. The frame times' own column is no clock. */
 void sample_check_start(struct sample_check *check, const struct header *header, int frame_column);
+/* The frames are worked out from rates, so every row is checked. */
+void sample_check_expect_rates(struct sample_check *check);
 /* While rows are left: take the frames that a row has given, and then the row. False, with the
  * reason, once the rows have proved to be samples. */
 void sample_check_frame(struct sample_check *check, uint64_t stream_key, const struct frame *frame);

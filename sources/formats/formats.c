@@ -119,6 +119,15 @@ const struct refusal *formats_refusal_of_name(const char *name)
     return log_name_is_adrenalin_polls(name) ? &adrenalin : NULL;
 }
 
+const struct refusal *formats_refusal_of_header(const struct header *header)
+{
+    for (size_t i = 0; i < COUNT_OF(refused_headers); i++)
+        if (header_has(header, refused_headers[i].names[0]) &&
+            header_has(header, refused_headers[i].names[1]))
+            return &refused_headers[i].refusal;
+    return NULL;
+}
+
 const struct refusal *formats_refusal(struct span line, const struct header *header,
                                       const struct clues *clues)
 {
@@ -133,15 +142,14 @@ const struct refusal *formats_refusal(struct span line, const struct header *hea
             "a list of rates, not frame times, so no low can be had from it; log the time of "
             "every frame instead, or give --unit fps if each row is one frame's rate"};
     static const struct refusal old_mangohud = {.message = OLD_MANGOHUD};
+    const struct refusal *of_header = formats_refusal_of_header(header);
 
     if (span_contains(line, "Hardware monitoring log"))
         return &afterburner;
     if (span_starts_with(line, "fps="))
         return &gamescope;
-    for (size_t i = 0; i < COUNT_OF(refused_headers); i++)
-        if (header_has(header, refused_headers[i].names[0]) &&
-            header_has(header, refused_headers[i].names[1]))
-            return &refused_headers[i].refusal;
+    if (of_header != NULL)
+        return of_header;
     if (clues->preamble_of == &log_format_mangohud && header->count == 4 && is_digit(line.text[0]))
         return &old_mangohud;
     for (int column = 0; column < header->count; column++)

@@ -27,6 +27,9 @@ struct refusal {
 /* What a file's name shows it to be; NULL if nothing. */
 const struct refusal *formats_refusal_of_name(const char *name);
 
+/* What the names in a header show the file to be; NULL if nothing. */
+const struct refusal *formats_refusal_of_header(const struct header *header);
+
 /* What a line of text that is no header shows the file to be; NULL if nothing. */
 const struct refusal *formats_refusal(struct span line, const struct header *header,
                                       const struct clues *clues);

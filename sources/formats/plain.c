@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/unit_doubt.h"
-#include "sources/decode/reader.h"
+#include "sources/formats/formats.h"
 
 #define GALLIUM_LOG_NAME "frametime_(ms)"
 #define TITLES_MAX 4
@@ -25,9 +25,19 @@ struct plain {
     double reading;   /* NAN after a damaged row */
 };
 
+static int find_column(const struct header *header)
+{
+    const int column = column_choice_find(header->choice, header);
+
+    if (column != NO_COLUMN || column_choice_is_given(header->choice) ||
+        formats_refusal_of_header(header) != NULL)
+        return column;
+    return column_find_clocked_rate(header);
+}
+
 static bool recognises(const struct header *header)
 {
-    return column_choice_find(header->choice, header) != NO_COLUMN;
+    return find_column(header) != NO_COLUMN;
 }
 
 static bool has_comma(struct span cell)
@@ -81,18 +91,23 @@ static void start(struct reader *reader, const struct header *header)
 
         state->unit = is_ms ? COLUMN_MS : COLUMN_UNSTATED;
     } else {
-        state->column = column_choice_find(&reader->choice, header);
+        state->column = find_column(header);
         state->unit = column_unit_of(row_cell(header->row, state->column));
     }
     if (reader->choice.unit != COLUMN_UNSTATED)
         state->unit = reader->choice.unit;
+
+    const bool needs_clock = state->unit == COLUMN_FPS && reader->choice.unit != COLUMN_FPS;
     if (strcmp(reader->file_name, GALLIUM_LOG_NAME) != 0)
         reader_check_separators(reader, state->column, scale_of(state->unit));
-    if (reader->columns == 1 || reader->choice.is_cumulative)
+    if (reader->choice.is_cumulative || (reader->columns == 1 && !needs_clock))
         return;
     sample_check_start(&reader->samples, header, state->column);
+    if (needs_clock)
+        sample_check_expect_rates(&reader->samples);
     /* The user may have chosen a part of each frame, such as the GPU's time. */
-    if (reader->choice.name != NULL && !span_contains(span_of(reader->choice.name), "frame"))
+    if (state->unit != COLUMN_FPS && reader->choice.name != NULL &&
+        !span_contains(span_of(reader->choice.name), "frame"))
         reader->samples.least_step_ms = POLL_LEAST_MS;
 }
 
@@ -190,9 +205,8 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         reader->follows_hole = false;
         return reader_damaged(reader, CUT_BY_TRUNCATION);
     }
-    if (state->unit == COLUMN_FPS && reader->choice.unit != COLUMN_FPS)
-        return reader_refuse(reader, "the column holds rates, not frame times; if each row is one "
-                                     "frame's rate, give --unit fps");
+    if (state->unit == COLUMN_FPS && reader->choice.is_cumulative)
+        return reader_refuse(reader, "the column holds rates, not a clock; leave out --cumulative");
     if (is_ms && state->unit != COLUMN_UNSTATED && state->unit != COLUMN_MS)
         return reader_refuse(reader,
                              "the cell says ms, and --unit or the column's name another unit");

@@ -1,5 +1,7 @@
 """What other tools write: Adrenalin's files, RTSS's summary, and columns that need care."""
 
+import itertools
+
 from harness import Case, codes, frames_of
 
 FRAMES_MS = [9, 10, 11, 10] * 50
@@ -40,3 +42,16 @@ class Adrenalin(Case):
         named = self.write("FPS.Latency.20260101-120000.CSV", "FPS,FRAME TIME\n" + "100,10\n" * 200)
         for errors in (self.refusal("report", named), self.refusal("report", "-", stdin=self.POLLS)):
             self.assertRegex(errors, r"Adrenalin.*polls.*\.FrameTime")
+
+
+class Rates(Case):
+    def test_one_rate_a_frame_is_read_where_a_clock_bears_that_out(self):
+        ends_s = itertools.accumulate(ms / 1000 for ms in FRAMES_MS)
+        text = "".join(f"{i}, {1000 / ms:.4f}, {s:.6f}\n" for i, (ms, s) in enumerate(zip(FRAMES_MS, ends_s)))
+        log = self.report("-", stdin="frame, fps, time\n" + text)
+        self.assertEqual((frames_of(log), average_fps(log), codes(log)), (200, 100, []))
+
+    def test_rates_beside_a_clock_that_stands_still_pass_no_live_gate(self):
+        path = self.write("polls.csv", "date,fps\n" + "2026-01-01,60\n" * 200)
+        errors = self.refusal("watch", path, "--from-start", "--duration", "0.2s", "--min", "avg_fps=1", "--json")
+        self.assertIn("no clock shows that its rows are frames", errors)

@@ -143,6 +143,42 @@ static void ticks_and_a_chosen_part_of_the_frame_are_no_samples(void **state)
     assert_true(isnan(longest_frame_ms(log_of(&part, 1, 600), "gpu_ms", "samples")));
 }
 
-RUN_TESTS(cmocka_unit_test(a_mark_is_read_right_or_refused),
+static void rates_are_frames_only_if_a_clock_says_so(void **state)
+{
+    static const struct clock_case clocks[] = {
+        {"time,FPS,other", NULL, 1},          {"timestamp,Framerate,other", NULL, 1e6},
+        {"elapsed_ms,fps,other", NULL, 1000}, {"Date,FPS,other", "2026-01-01 ", 1},
+        {"Time,FPS,other", "", 1000},
+    };
+
+    (void)state;
+    for (const struct clock_case *clock = clocks; clock < clocks + COUNT_OF(clocks); clock++) {
+        assert_near(longest_frame_ms(log_of(clock, 0, 400), NULL, "none"), 17.5, 0.5);
+        assert_true(isnan(longest_frame_ms(log_of(clock, 1, 300), NULL, "polls")));
+        assert_true(isnan(longest_frame_ms(log_of(clock, 0.02, 400), NULL, "no clock shows")));
+        assert_true(isnan(longest_frame_ms(log_of(clock, 0, 600), NULL, "lacks a stall")));
+    }
+    assert_false(isnan(longest_frame_ms(log_of(&clocks[0], 0, 400), "fps", "none")));
+    assert_true(isnan(longest_frame_ms(log_of(&clocks[0], 16, 300), NULL, "no clock shows")));
+    assert_true(
+        isnan(longest_frame_ms("date,fps\nMay,60\nMay,61\nMay,59\n", NULL, "no clock shows")));
+}
+
+static void a_stall_may_show_in_the_clock_a_row_before_or_after_its_rate(void **state)
+{
+    (void)state;
+    for (int shift = -1; shift <= 1; shift++) {
+        char text[TEXT_SIZE] = "time,fps\n";
+
+        for (int row = 0; row < 100; row++)
+            text_append(text, sizeof text, "%.3f,%d\n", 0.01 * row + 0.09 * (row >= 50 + shift),
+                        row == 50 ? 10 : 100);
+        assert_near(longest_frame_ms(text, NULL, "none"), 100, 1e-9);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(rates_are_frames_only_if_a_clock_says_so),
+          cmocka_unit_test(a_stall_may_show_in_the_clock_a_row_before_or_after_its_rate),
+          cmocka_unit_test(a_mark_is_read_right_or_refused),
           cmocka_unit_test(any_clock_tells_samples_from_frames),
           cmocka_unit_test(ticks_and_a_chosen_part_of_the_frame_are_no_samples))
