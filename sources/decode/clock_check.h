@@ -58,14 +58,20 @@ double clock_follow(struct clock_check *clock, double reading, double interval_m
 /* Do not measure from the last reading to the next. */
 void clock_interrupt(struct clock_check *clock);
 
+/* Of the frame that the sink had last. */
+static inline void clock_send_gap(const struct reader *reader, double gap_ms)
+{
+    sink_event(&reader->sink,
+               (struct log_event){.kind = EVENT_GAP, .count = (uint64_t)(gap_ms + 0.5)});
+}
+
 /* Pass on a frame and the gap before it, if there is one. Returns ROW_TAKEN. */
 static inline enum row_result clock_emit(struct reader *reader, const struct frame *frame,
                                          double gap_ms)
 {
     reader_emit(reader, frame);
     if (gap_ms > 0)
-        sink_event(&reader->sink,
-                   (struct log_event){.kind = EVENT_GAP, .count = (uint64_t)(gap_ms + 0.5)});
+        clock_send_gap(reader, gap_ms);
     return ROW_TAKEN;
 }
 

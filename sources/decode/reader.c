@@ -47,11 +47,16 @@ bool reader_fits(struct reader *reader, const struct row *row)
     return false;
 }
 
-enum row_result reader_emit(struct reader *reader, const struct frame *frame)
+void reader_count(struct reader *reader, const struct frame *frame)
 {
     reader->frames++;
     if (reader->samples.rows_left > 0)
         sample_check_frame(&reader->samples, reader->id.key, frame);
+}
+
+enum row_result reader_emit(struct reader *reader, const struct frame *frame)
+{
+    reader_count(reader, frame);
     sink_frame(&reader->sink, &reader->id, frame);
     return ROW_TAKEN;
 }

@@ -111,6 +111,8 @@ bool reader_fits(struct reader *reader, const struct row *row);
 
 /* Pass on a frame of the stream in `id`, and return ROW_TAKEN. */
 enum row_result reader_emit(struct reader *reader, const struct frame *frame);
+/* Only count it, for a format that gives it to the sink itself. */
+void reader_count(struct reader *reader, const struct frame *frame);
 
 /* Tell the sink of a row that is left out. `line` is 0 where there are no lines. */
 void reader_skip(struct reader *reader, uint64_t line, const char *why);

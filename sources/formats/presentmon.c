@@ -13,6 +13,11 @@
 #define SPELLINGS_MAX 8
 #define SUMMER_TIME_MS 3.6e6
 #define WAIT_LINES_MAX 32 /* of other streams, before a frame is passed on unconfirmed */
+#define GROUP_ROWS_MAX 8  /* a frame of the game's, and the images that are generated before it */
+/* With fewer in a row, simulation steps that the trace lost could pass for generation. */
+#define GROUPS_TO_BELIEVE 8
+/* The step is timed a frame earlier than the presents, so the two agree only roughly. */
+#define GROUP_MISFIT_SHARE 0.25
 
 _Static_assert(WAIT_LINES_MAX < STREAMS_MAX - 1, "a stream that waits could lose its place");
 
@@ -30,6 +35,7 @@ enum field {
     DISPLAY_LATENCY,
     IN_PRESENT,
     FRAME_TYPE,
+    SIMULATION,
     PRESENT_MODE,
     POWER_LIMITED,
     MEMORY_POWER_LIMITED,
@@ -61,6 +67,7 @@ static const struct column_name column_names[] = {
     {"DisplayLatency", DISPLAY_LATENCY},
     {"MsInPresentAPI", IN_PRESENT},
     {"FrameType", FRAME_TYPE},
+    {"MsBetweenSimulationStart", SIMULATION},
     {"PresentMode", PRESENT_MODE},
     {"GPUPowerLimited", POWER_LIMITED},
     {"GPUMemoryPowerLimited", MEMORY_POWER_LIMITED},
@@ -154,6 +161,24 @@ struct spellings {
     } items[SPELLINGS_MAX];
 };
 
+/* A row's frame, with what a frame has no place for. */
+struct present {
+    struct frame frame;
+    int64_t step_ns; /* of the game's simulation; 0 if the row has none */
+};
+
+/*
+ * A game that reports its simulation steps has one for each frame that it renders. So rows without
+ * a step are generated, if they keep coming in groups that each last as long as their one step.
+ */
+struct generation {
+    unsigned groups; /* in a row, up to GROUPS_TO_BELIEVE */
+    unsigned rows;   /* since the last step, up to GROUP_ROWS_MAX */
+    bool has_dropped_row;
+    int64_t rows_ns, group_ns; /* the length of those rows, and of the last group */
+    struct frame owed;         /* the times of generated rows, for the next rendered one */
+};
+
 /* What a row's time says: a repeated Present, an impossible interval, or a gap. */
 struct timing {
     int column;
@@ -170,12 +195,13 @@ struct timing {
         int64_t interval_ns;
         bool is_generated;
         struct animation animation;
+        struct generation generation;
     } streams[STREAMS_MAX];
     /* A long frame on a clock that is read at its start waits for its stream's next row. */
     struct waiting_row {
         struct timed_stream *stream; /* NULL when none waits */
         struct stream_id id;
-        struct frame frame;
+        struct present present;
         uint64_t line;
     } waiting;
 };
@@ -192,6 +218,13 @@ struct presentmon {
     struct spellings modes, frame_types;
     struct timing time;
     bool derives_animation_error;
+    /* The latest rows, all of one stream, while it is not known whether they are generated. */
+    struct held_rows {
+        struct timed_stream *stream;
+        struct stream_id id;
+        size_t count;
+        struct present items[GROUPS_TO_BELIEVE * GROUP_ROWS_MAX];
+    } held;
 };
 
 static bool recognises(const struct header *header)
@@ -521,21 +554,153 @@ static double followed_ms(const struct timing *time, const struct frame *frame)
     return ns_to_ms(frame->interval_ns[time->series]);
 }
 
+static int64_t own_ns(const struct frame *frame)
+{
+    const int64_t rendered_ns = frame->interval_ns[SERIES_RENDERED];
+
+    return rendered_ns > 0 ? rendered_ns : frame->interval_ns[SERIES_PRESENTED];
+}
+
+/* Add one frame's rendered interval and busy times to another's, and leave it without them. */
+static void move_times(struct frame *from, struct frame *to)
+{
+    static const enum value_kind kinds[] = {VALUE_CPU_BUSY_MS, VALUE_GPU_BUSY_MS};
+
+    to->interval_ns[SERIES_RENDERED] = MIN(own_ns(to) + own_ns(from), INTERVAL_MAX_NS);
+    from->interval_ns[SERIES_RENDERED] = 0;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        frame_set(to, kinds[i],
+                  known_or(frame_value(to, kinds[i]), 0) + frame_value(from, kinds[i]));
+        from->known &= ~(1U << kinds[i]);
+    }
+    /* PresentMon has worked these out as if each row were a step of the game. */
+    from->known &= ~(1U << VALUE_ANIMATION_ERROR_MS);
+    to->known &= ~(1U << VALUE_ANIMATION_ERROR_MS);
+}
+
+/* As in a log that marks generated rows, the rendered row covers its whole group. */
+static void send(const struct reader *reader, struct timed_stream *stream,
+                 const struct stream_id *id, struct present *present, bool is_generated)
+{
+    struct frame *frame = &present->frame, *owed = &stream->generation.owed;
+
+    if (is_generated) {
+        move_times(frame, owed);
+        frame->flags |= FRAME_GENERATED;
+    } else if (own_ns(owed) > 0 && !(frame->flags & FRAME_GENERATED)) {
+        move_times(owed, frame);
+    }
+    sink_frame(&reader->sink, id, frame);
+}
+
+/* Pass on the held rows. Those without a step are generated if that is believed, and they are not
+ * longer than this. */
+static void release(struct reader *reader, int64_t longest_generated_ns)
+{
+    struct held_rows *held = &((struct presentmon *)reader->state)->held;
+
+    for (struct present *item = held->items; item < held->items + held->count; item++)
+        send(reader, held->stream, &held->id, item,
+             held->stream->generation.groups == GROUPS_TO_BELIEVE && item->step_ns == 0 &&
+                 own_ns(&item->frame) <= longest_generated_ns);
+    held->count = 0;
+}
+
+/* Their step has not come. A stall among them must show in the rendered frames even so. */
+static void release_early(struct reader *reader)
+{
+    const struct held_rows *held = &((struct presentmon *)reader->state)->held;
+
+    if (held->count > 0)
+        release(reader, held->stream->generation.group_ns * 3 / 2);
+}
+
+/* Count a row into its group. False if it is no part of one. */
+static bool follow_groups(struct generation *generation, const struct present *present)
+{
+    const bool had_rows = generation->rows > 0 && generation->rows < GROUP_ROWS_MAX;
+
+    generation->rows = MIN(generation->rows + 1, GROUP_ROWS_MAX);
+    if (present->step_ns == 0 && generation->rows == GROUP_ROWS_MAX)
+        return false;
+    generation->rows_ns += own_ns(&present->frame);
+    if (present->step_ns == 0) {
+        generation->has_dropped_row |= (present->frame.flags & FRAME_DROPPED) != 0;
+        return true;
+    }
+
+    const bool fits_step =
+        !generation->has_dropped_row &&
+        fabs((double)present->step_ns / (double)generation->rows_ns - 1) <= GROUP_MISFIT_SHARE;
+    const bool is_group = had_rows && (fits_step || generation->groups == GROUPS_TO_BELIEVE);
+    *generation = (struct generation){.groups = MIN(generation->groups + 1, GROUPS_TO_BELIEVE),
+                                      .group_ns = generation->rows_ns,
+                                      .owed = generation->owed};
+    return is_group;
+}
+
+static void hold_or_send(struct reader *reader, struct timed_stream *stream,
+                         struct present *present)
+{
+    struct held_rows *held = &((struct presentmon *)reader->state)->held;
+    struct generation *generation = &stream->generation;
+    const bool is_marked = (present->frame.flags & FRAME_GENERATED) != 0;
+
+    if (held->stream != stream || is_marked)
+        release_early(reader);
+    if (is_marked) {
+        send(reader, stream, &reader->id, present, false);
+    } else if (follow_groups(generation, present)) {
+        ASSERT(held->count < COUNT_OF(held->items));
+        if (held->count == 0)
+            held->id = reader->id;
+        held->stream = stream;
+        held->items[held->count++] = *present;
+        if (present->step_ns > 0 && generation->groups == GROUPS_TO_BELIEVE)
+            release(reader, INT64_MAX);
+    } else {
+        generation->groups = 0;
+        release(reader, 0);
+        send(reader, stream, &reader->id, present, false);
+    }
+}
+
+/* Pass on a frame of the reader's stream and the gap before it. Returns ROW_TAKEN. */
+static enum row_result pass_on(struct reader *reader, struct timed_stream *stream,
+                               struct present *present, double gap_ms)
+{
+    if (reader->column_of[SIMULATION] == NO_COLUMN)
+        return clock_emit(reader, &present->frame, gap_ms);
+    reader_count(reader, &present->frame);
+    hold_or_send(reader, stream, present);
+    if (gap_ms > 0) {
+        release_early(reader);
+        clock_send_gap(reader, gap_ms);
+    }
+    return ROW_TAKEN;
+}
+
 /* Pass on the frame that waits, if there is one. */
-SELDOM_CALLED static void flush(struct reader *reader)
+SELDOM_CALLED static void end_waiting(struct reader *reader)
 {
     struct timing *time = &((struct presentmon *)reader->state)->time;
     struct timed_stream *stream = time->waiting.stream;
-    const struct frame *frame = &time->waiting.frame;
+    struct present *present = &time->waiting.present;
 
     if (stream == NULL)
         return;
     const struct stream_id current = reader->id;
     time->waiting.stream = NULL;
     reader->id = time->waiting.id;
-    clock_emit(reader, frame,
-               clock_follow(&stream->clock, stream->reading, followed_ms(time, frame)));
+    pass_on(reader, stream, present,
+            clock_follow(&stream->clock, stream->reading, followed_ms(time, &present->frame)));
     reader->id = current;
+}
+
+SELDOM_CALLED static void flush(struct reader *reader)
+{
+    end_waiting(reader);
+    release_early(reader);
 }
 
 /* Skip the frame that waits, pass it on, or let it wait on, by a later row of any stream. */
@@ -543,7 +708,7 @@ SELDOM_CALLED static void judge_waiting(struct timing *time, struct reader *read
                                         const struct timed_stream *stream, double reading)
 {
     struct waiting_row *waiting = &time->waiting;
-    const double interval_ms = followed_ms(time, &waiting->frame);
+    const double interval_ms = followed_ms(time, &waiting->present.frame);
 
     if (stream == waiting->stream && reading > stream->reading &&
         clock_contradicts_by_next(&stream->clock, reading, interval_ms)) {
@@ -551,16 +716,18 @@ SELDOM_CALLED static void judge_waiting(struct timing *time, struct reader *read
         clock_damaged(reader, interval_ms);
         reader_skip(reader, waiting->line, reader->why.message);
     } else if (stream == waiting->stream || reader->line - waiting->line >= WAIT_LINES_MAX) {
-        flush(reader);
+        end_waiting(reader);
     }
 }
 
 /* Pass on the row's frame, unless the clock contradicts it. */
 static enum row_result emit(struct timing *time, struct reader *reader, const struct row *row,
-                            struct frame *frame)
+                            struct present *present)
 {
+    struct frame *frame = &present->frame;
+
     if (time->column == NO_COLUMN)
-        return reader_emit(reader, frame);
+        return pass_on(reader, find_stream(time, reader->id.key), present, 0);
     for (size_t i = 0; reader->follows_hole && i < time->count; i++)
         clock_interrupt(&time->streams[i].clock);
 
@@ -592,11 +759,11 @@ static enum row_result emit(struct timing *time, struct reader *reader, const st
     /* A row without an address stays in its place, since it may fill a hole in another stream. */
     if (interval_ms > CLOCK_TOLERANCE_MS && stream->clock.has_reading &&
         !stream_id_lacks_address(&reader->id) && clock_is_late(&stream->clock)) {
-        flush(reader);
-        time->waiting = (struct waiting_row){stream, reader->id, *frame, reader->line};
+        end_waiting(reader);
+        time->waiting = (struct waiting_row){stream, reader->id, *present, reader->line};
         return ROW_TAKEN;
     }
-    return clock_emit(reader, frame, clock_follow(&stream->clock, reading, interval_ms));
+    return pass_on(reader, stream, present, clock_follow(&stream->clock, reading, interval_ms));
 }
 
 /* FrameView gives the size in each row, but "WINDOWED" in a few rows of many a full-screen run. */
@@ -625,41 +792,43 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     if (!fits(reader, state, row))
         return ROW_DAMAGED;
 
-    struct frame frame = *sensor_columns_read(&state->sensors, row);
+    struct present present = {.frame = *sensor_columns_read(&state->sensors, row)};
+    struct frame *frame = &present.frame;
     const bool has_presents = columns[PRESENTED] != NO_COLUMN;
     const double cpu_busy_ms = row_number(row, columns[CPU_BUSY]);
     const double rendered_ms = columns[RENDERED] != NO_COLUMN
                                    ? row_number(row, columns[RENDERED])
                                    : cpu_busy_ms + row_number(row, columns[CPU_WAIT]);
-    frame.interval_ns[SERIES_PRESENTED] = interval_from_ms(row_number(row, columns[PRESENTED]));
-    const bool has_time = frame.interval_ns[SERIES_PRESENTED] > 0 || !has_presents;
+    frame->interval_ns[SERIES_PRESENTED] = interval_from_ms(row_number(row, columns[PRESENTED]));
+    const bool has_time = frame->interval_ns[SERIES_PRESENTED] > 0 || !has_presents;
     /* An image that the driver repeats is labelled "Application", but took the game no time. */
     const bool generated =
         spellings_read(&state->frame_types, row_cell(row, columns[FRAME_TYPE]), is_generated) ||
         (rendered_ms == 0 && (!has_presents || columns[FRAME_TYPE] != NO_COLUMN) &&
          row_number(row, columns[DISPLAYED]) > 0);
-    frame.interval_ns[SERIES_RENDERED] = generated ? 0 : interval_from_ms(rendered_ms);
-    if (!generated && (!has_time || (!has_presents && frame.interval_ns[SERIES_RENDERED] == 0)))
+    frame->interval_ns[SERIES_RENDERED] = generated ? 0 : interval_from_ms(rendered_ms);
+    if (!generated && (!has_time || (!has_presents && frame->interval_ns[SERIES_RENDERED] == 0)))
         return reader_bad_interval(reader, row_cell(row, interval_column(columns)));
     if (!read_stream(state, reader, row))
         return ROW_DAMAGED;
 
-    value_columns_read(&state->times, row, &frame);
-    read_display(columns, row, generated ? NAN : cpu_busy_ms, &frame);
+    value_columns_read(&state->times, row, frame);
+    read_display(columns, row, generated ? NAN : cpu_busy_ms, frame);
     if (generated) {
-        frame.flags |= FRAME_GENERATED;
-        frame.known &= ~(1U << VALUE_GPU_BUSY_MS);
+        frame->flags |= FRAME_GENERATED;
+        frame->known &= ~(1U << VALUE_GPU_BUSY_MS);
     } else {
-        frame_set(&frame, VALUE_CPU_BUSY_MS, cpu_busy_ms);
+        frame_set(frame, VALUE_CPU_BUSY_MS, cpu_busy_ms);
     }
     if (state->derives_animation_error)
-        derive_animation_error(state, reader, row, &frame);
-    frame.mode =
+        derive_animation_error(state, reader, row, frame);
+    frame->mode =
         (uint8_t)spellings_read(&state->modes, row_cell(row, columns[PRESENT_MODE]), mode_named);
+    present.step_ns = interval_from_ms(row_number(row, columns[SIMULATION]));
     if (reader->is_first_row)
         read_notes(reader, state, row);
 
-    const enum row_result result = emit(&state->time, reader, row, &frame);
+    const enum row_result result = emit(&state->time, reader, row, &present);
     if (result == ROW_TAKEN && state->resolution_column != NO_COLUMN)
         follow_resolution(reader, state, row);
     return result;

@@ -127,7 +127,93 @@ static void the_live_window_knows_bad_pacing_too(void **state)
     monitor_free(monitor);
 }
 
-RUN_TESTS(cmocka_unit_test(a_median_is_near_the_exact_one_however_its_tally_was_joined),
+static char text[1 << 17];
+
+static void begin_log(void)
+{
+    text_format(text, sizeof text,
+                "Application,MsBetweenPresents,MsBetweenAppStart,MsGPUBusy,MsUntilDisplayed,"
+                "MsBetweenSimulationStart\n");
+}
+
+/* Frames of the game, each as so many presents, of which the last has the step or NAN. */
+static void add_groups(int count, int presents, double present_ms, double step_ms)
+{
+    for (int row = 1; row <= count * presents; row++)
+        text_append(text, sizeof text, "game.exe,%g,%g,%g,5,%g\n", present_ms, present_ms,
+                    0.96 * present_ms, row % presents == 0 ? step_ms : NAN);
+}
+
+static struct snapshot read_log(struct monitor **monitor)
+{
+    monitor_free(*monitor);
+    *monitor = new_monitor();
+    decode(monitor_sink(*monitor), span_of(text), 0);
+    return main_snapshot(*monitor);
+}
+
+static void presents_without_a_simulation_step_are_generated(void **state)
+{
+    struct monitor *monitor = NULL;
+
+    (void)state;
+    for (int presents = 2; presents <= 6; presents++) {
+        begin_log();
+        add_groups(150, presents, 7, 7 * presents);
+
+        const struct snapshot snapshot = read_log(&monitor);
+        assert_int_equal(snapshot.basis, SERIES_RENDERED);
+        assert_int_equal(snapshot_total(&snapshot)->frames, 150);
+        assert_near(snapshot_total(&snapshot)->avg_fps, 1000.0 / 7 / presents, 1e-6);
+        assert_int_equal(snapshot.totals[SERIES_PRESENTED].frames, 150 * presents);
+        assert_near(snapshot.means[VALUE_GPU_BUSY_MS], 0.96 * 7 * presents, 1e-6);
+    }
+    monitor_free(monitor);
+}
+
+static void steps_that_are_absent_or_lost_show_no_generation(void **state)
+{
+    struct monitor *monitor = NULL;
+
+    (void)state;
+    begin_log();
+    add_groups(100, 1, 10, NAN);
+    add_groups(100, 2, 10, 10);
+    for (int i = 0; i < 20; i++) {
+        add_groups(3, 2, 10, 20);
+        add_groups(5, 1, 10, 10);
+    }
+    add_groups(3, 1, 10, NAN);
+
+    const struct snapshot snapshot = read_log(&monitor);
+    assert_false(snapshot.generated);
+    assert_int_equal(snapshot.totals[SERIES_RENDERED].frames, 523);
+    monitor_free(monitor);
+}
+
+static void a_stall_where_the_steps_stop_is_a_rendered_frame(void **state)
+{
+    struct monitor *monitor = NULL;
+
+    (void)state;
+    for (int later_rows = 0; later_rows <= 20; later_rows += 20) {
+        begin_log();
+        add_groups(150, 2, 10, 20);
+        add_groups(1, 1, 500, NAN);
+        add_groups(later_rows, 1, 20, NAN);
+
+        const struct snapshot snapshot = read_log(&monitor);
+        const struct snapshot every = snapshot_of_every_frame(&snapshot);
+        assert_int_equal(every.totals[SERIES_RENDERED].frames, 151 + later_rows);
+        assert_near(every.totals[SERIES_RENDERED].max_ms, 500, 1e-6);
+    }
+    monitor_free(monitor);
+}
+
+RUN_TESTS(cmocka_unit_test(presents_without_a_simulation_step_are_generated),
+          cmocka_unit_test(steps_that_are_absent_or_lost_show_no_generation),
+          cmocka_unit_test(a_stall_where_the_steps_stop_is_a_rendered_frame),
+          cmocka_unit_test(a_median_is_near_the_exact_one_however_its_tally_was_joined),
           cmocka_unit_test(frames_that_are_whole_refreshes_off_give_the_refresh_rate),
           cmocka_unit_test(scatter_a_few_frames_and_an_uncapped_game_are_no_bad_pacing),
           cmocka_unit_test(a_mode_that_lasts_is_a_change_and_a_flicker_is_only_a_share),
