@@ -142,10 +142,21 @@ SELDOM_CALLED static void skip(struct decoder *decoder, const char *cause)
 }
 
 /* No more rows will come under the present header. */
-static void check_last_samples(struct decoder *decoder)
+static void end_rows(struct decoder *decoder)
 {
+    if (decoder->format != NULL && decoder->format->end != NULL)
+        decoder->format->end(&decoder->reader);
     if (!decoder->failed)
         decoder->failed = !sample_check_end(&decoder->reader.samples, &decoder->error);
+}
+
+static void free_state(struct decoder *decoder)
+{
+    const struct log_format *format = decoder->format != NULL ? decoder->format : decoder->document;
+
+    if (format != NULL && format->release != NULL)
+        format->release(&decoder->reader);
+    free(decoder->reader.state);
 }
 
 static void start(struct decoder *decoder, const struct log_format *format,
@@ -154,10 +165,10 @@ static void start(struct decoder *decoder, const struct log_format *format,
     struct reader *reader = &decoder->reader;
 
     decoder_flush(decoder);
-    check_last_samples(decoder);
+    end_rows(decoder);
     reader->separators = (struct separator_check){0};
     reader->samples = (struct sample_check){0};
-    free(reader->state);
+    free_state(decoder);
     reader->state = memory_new(1, MAX(format->state_size, 1));
     reader->columns = header->count;
     reader->header_was_implied = implied;
@@ -723,7 +734,7 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
 
     if (!decoder_end_line(decoder, error))
         return false;
-    check_last_samples(decoder);
+    end_rows(decoder);
     if (decoder->failed)
         return outcome(decoder, error);
     decoder->had_hole |= nul_run > 0;
@@ -773,12 +784,10 @@ void decoder_free(struct decoder *decoder)
 {
     if (decoder == NULL)
         return;
-    if (decoder->document != NULL)
-        decoder->document->release(&decoder->reader);
+    free_state(decoder);
     gzip_free(&decoder->gzip);
     lines_free(&decoder->lines);
     row_free(&decoder->row);
-    free(decoder->reader.state);
     free(decoder->ending);
     free(decoder->directive);
     free(decoder);

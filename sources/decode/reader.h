@@ -71,6 +71,8 @@ struct log_format {
     enum row_result (*read)(struct reader *reader, struct row *row);
     /* Pass on a row that waits for the next one. Optional. */
     void (*flush)(struct reader *reader);
+    /* After that, when no more rows will come under this header. Optional. */
+    void (*end)(struct reader *reader);
     /* Any text with a few numbers would match, so most lines must be frames. */
     bool needs_majority;
     bool takes_column_choice; /* --column, --unit and --cumulative apply to it */
@@ -85,7 +87,8 @@ struct log_format {
     bool (*feed)(struct reader *reader, struct span text, struct error *error);
     /* The input has ended. False if the document was not whole. */
     bool (*finish)(const struct reader *reader, struct error *error);
-    /* Free what the state points to. */
+
+    /* For both: free what the state points to. Optional. */
     void (*release)(struct reader *reader);
 };
 

@@ -1,8 +1,10 @@
 /* PresentMon's CSV in all its dialects, and OCAT's, FrameView's and CapFrameX's, which grew from
  * it. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/cause/work_rule.h"
 #include "sources/decode/animation.h"
 #include "sources/decode/clock_check.h"
 #include "sources/formats/formats.h"
@@ -16,7 +18,7 @@
 #define GROUP_ROWS_MAX 8  /* a frame of the game's, and the images that are generated before it */
 /* With fewer in a row, simulation steps that the trace lost could pass for generation. */
 #define GROUPS_TO_BELIEVE 8
-/* The step is timed a frame earlier than the presents, so the two agree only roughly. */
+/* A step is timed before its presents. In a capture with XeSS it is that of the group before. */
 #define GROUP_MISFIT_SHARE 0.25
 
 _Static_assert(WAIT_LINES_MAX < STREAMS_MAX - 1, "a stream that waits could lose its place");
@@ -36,6 +38,9 @@ enum field {
     IN_PRESENT,
     FRAME_TYPE,
     SIMULATION,
+    COMPILE_COUNT,
+    COMPILE_TIME,
+    COMPILE_BUSY,
     PRESENT_MODE,
     POWER_LIMITED,
     MEMORY_POWER_LIMITED,
@@ -68,6 +73,9 @@ static const struct column_name column_names[] = {
     {"MsInPresentAPI", IN_PRESENT},
     {"FrameType", FRAME_TYPE},
     {"MsBetweenSimulationStart", SIMULATION},
+    {"PSOCompileCount", COMPILE_COUNT},
+    {"MsPSOCompileTime", COMPILE_TIME},
+    {"PSOCompileBusyPercent", COMPILE_BUSY},
     {"PresentMode", PRESENT_MODE},
     {"GPUPowerLimited", POWER_LIMITED},
     {"GPUMemoryPowerLimited", MEMORY_POWER_LIMITED},
@@ -165,6 +173,8 @@ struct spellings {
 struct present {
     struct frame frame;
     int64_t step_ns; /* of the game's simulation; 0 if the row has none */
+    int64_t compiling_ns;
+    uint64_t pipelines; /* whose compiling began */
 };
 
 /*
@@ -196,6 +206,8 @@ struct timing {
         bool is_generated;
         struct animation animation;
         struct generation generation;
+        struct stream_id id;      /* set with the judge */
+        struct work_judge *judge; /* NULL until it has a row with the compile time */
     } streams[STREAMS_MAX];
     /* A long frame on a clock that is read at its start waits for its stream's next row. */
     struct waiting_row {
@@ -517,6 +529,7 @@ static struct timed_stream *find_stream(struct timing *time, uint64_t key)
         for (size_t i = 1; i < STREAMS_MAX; i++)
             if (time->streams[i].last_row < time->streams[time->latest].last_row)
                 time->latest = i;
+        free(time->streams[time->latest].judge);
     }
     time->streams[time->latest] =
         (struct timed_stream){.key = key,
@@ -578,9 +591,43 @@ static void move_times(struct frame *from, struct frame *to)
     to->known &= ~(1U << VALUE_ANIMATION_ERROR_MS);
 }
 
+/* Name the process in a cause, since the log may have several. */
+struct cause_sink {
+    const struct sink *sink;
+    const char *process;
+};
+
+static void send_cause(void *context, const struct log_event *event)
+{
+    const struct cause_sink *causes = context;
+    struct log_event named = *event;
+
+    named.text = causes->process;
+    sink_event(causes->sink, named);
+}
+
+static void judge_work(const struct reader *reader, struct timed_stream *stream,
+                       const struct stream_id *id, const struct present *present)
+{
+    struct cause_sink causes = {&reader->sink, id->process};
+
+    if (stream->judge == NULL) {
+        stream->judge = memory_new(1, sizeof *stream->judge);
+        stream->id = *id;
+    }
+    if (present->compiling_ns > 0)
+        work_judge_add_work(stream->judge,
+                            &(struct thread_work){.thread = WORK_ALL_THREADS,
+                                                  .pipelines = present->pipelines,
+                                                  .creating_ns = present->compiling_ns});
+    if (!(present->frame.flags & FRAME_GENERATED))
+        work_judge_add_frame(stream->judge, own_ns(&present->frame), 0,
+                             &(struct sink){.context = &causes, .event = send_cause}, id->origin);
+}
+
 /* As in a log that marks generated rows, the rendered row covers its whole group. */
-static void send(const struct reader *reader, struct timed_stream *stream,
-                 const struct stream_id *id, struct present *present, bool is_generated)
+static void send_row(const struct reader *reader, struct timed_stream *stream,
+                     const struct stream_id *id, struct present *present, bool is_generated)
 {
     struct frame *frame = &present->frame, *owed = &stream->generation.owed;
 
@@ -591,28 +638,35 @@ static void send(const struct reader *reader, struct timed_stream *stream,
         move_times(owed, frame);
     }
     sink_frame(&reader->sink, id, frame);
+    if (reader->column_of[COMPILE_TIME] != NO_COLUMN)
+        judge_work(reader, stream, id, present);
 }
 
 /* Pass on the held rows. Those without a step are generated if that is believed, and they are not
  * longer than this. */
-static void release(struct reader *reader, int64_t longest_generated_ns)
+static void pass_held(struct reader *reader, int64_t longest_generated_ns)
 {
     struct held_rows *held = &((struct presentmon *)reader->state)->held;
 
     for (struct present *item = held->items; item < held->items + held->count; item++)
-        send(reader, held->stream, &held->id, item,
-             held->stream->generation.groups == GROUPS_TO_BELIEVE && item->step_ns == 0 &&
-                 own_ns(&item->frame) <= longest_generated_ns);
+        send_row(reader, held->stream, &held->id, item,
+                 held->stream->generation.groups == GROUPS_TO_BELIEVE && item->step_ns == 0 &&
+                     own_ns(&item->frame) <= longest_generated_ns);
     held->count = 0;
 }
 
 /* Their step has not come. A stall among them must show in the rendered frames even so. */
-static void release_early(struct reader *reader)
+static void pass_held_early(struct reader *reader)
 {
     const struct held_rows *held = &((struct presentmon *)reader->state)->held;
 
     if (held->count > 0)
-        release(reader, held->stream->generation.group_ns * 3 / 2);
+        pass_held(reader, held->stream->generation.group_ns * 3 / 2);
+}
+
+static bool is_as_long(int64_t step_ns, int64_t group_ns)
+{
+    return fabs((double)(step_ns - group_ns)) <= GROUP_MISFIT_SHARE * (double)group_ns;
 }
 
 /* Count a row into its group. False if it is no part of one. */
@@ -630,8 +684,8 @@ static bool follow_groups(struct generation *generation, const struct present *p
     }
 
     const bool fits_step =
-        !generation->has_dropped_row &&
-        fabs((double)present->step_ns / (double)generation->rows_ns - 1) <= GROUP_MISFIT_SHARE;
+        !generation->has_dropped_row && (is_as_long(present->step_ns, generation->rows_ns) ||
+                                         is_as_long(present->step_ns, generation->group_ns));
     const bool is_group = had_rows && (fits_step || generation->groups == GROUPS_TO_BELIEVE);
     *generation = (struct generation){.groups = MIN(generation->groups + 1, GROUPS_TO_BELIEVE),
                                       .group_ns = generation->rows_ns,
@@ -647,9 +701,9 @@ static void hold_or_send(struct reader *reader, struct timed_stream *stream,
     const bool is_marked = (present->frame.flags & FRAME_GENERATED) != 0;
 
     if (held->stream != stream || is_marked)
-        release_early(reader);
+        pass_held_early(reader);
     if (is_marked) {
-        send(reader, stream, &reader->id, present, false);
+        send_row(reader, stream, &reader->id, present, false);
     } else if (follow_groups(generation, present)) {
         ASSERT(held->count < COUNT_OF(held->items));
         if (held->count == 0)
@@ -657,11 +711,11 @@ static void hold_or_send(struct reader *reader, struct timed_stream *stream,
         held->stream = stream;
         held->items[held->count++] = *present;
         if (present->step_ns > 0 && generation->groups == GROUPS_TO_BELIEVE)
-            release(reader, INT64_MAX);
+            pass_held(reader, INT64_MAX);
     } else {
         generation->groups = 0;
-        release(reader, 0);
-        send(reader, stream, &reader->id, present, false);
+        pass_held(reader, 0);
+        send_row(reader, stream, &reader->id, present, false);
     }
 }
 
@@ -669,12 +723,13 @@ static void hold_or_send(struct reader *reader, struct timed_stream *stream,
 static enum row_result pass_on(struct reader *reader, struct timed_stream *stream,
                                struct present *present, double gap_ms)
 {
-    if (reader->column_of[SIMULATION] == NO_COLUMN)
-        return clock_emit(reader, &present->frame, gap_ms);
     reader_count(reader, &present->frame);
-    hold_or_send(reader, stream, present);
+    if (reader->column_of[SIMULATION] != NO_COLUMN)
+        hold_or_send(reader, stream, present);
+    else
+        send_row(reader, stream, &reader->id, present, false);
     if (gap_ms > 0) {
-        release_early(reader);
+        pass_held_early(reader);
         clock_send_gap(reader, gap_ms);
     }
     return ROW_TAKEN;
@@ -700,7 +755,30 @@ SELDOM_CALLED static void end_waiting(struct reader *reader)
 SELDOM_CALLED static void flush(struct reader *reader)
 {
     end_waiting(reader);
-    release_early(reader);
+    pass_held_early(reader);
+}
+
+static void end(struct reader *reader)
+{
+    const struct timing *time = &((struct presentmon *)reader->state)->time;
+
+    for (const struct timed_stream *stream = time->streams; stream < time->streams + time->count;
+         stream++) {
+        struct cause_sink causes = {&reader->sink, stream->id.process};
+
+        if (stream->judge != NULL)
+            work_judge_finish(stream->judge,
+                              &(struct sink){.context = &causes, .event = send_cause},
+                              stream->id.origin);
+    }
+}
+
+static void release(struct reader *reader)
+{
+    const struct timing *time = &((struct presentmon *)reader->state)->time;
+
+    for (size_t i = 0; i < time->count; i++)
+        free(time->streams[i].judge);
 }
 
 /* Skip the frame that waits, pass it on, or let it wait on, by a later row of any stream. */
@@ -782,6 +860,22 @@ static void follow_resolution(struct reader *reader, struct presentmon *state,
     reader_note(reader, span_of("Resolution"), cell);
 }
 
+/* The time is summed over threads. The share is that of the frame in which any of them compiled. */
+static void read_compiling(const int *columns, const struct row *row, struct present *present)
+{
+    const double summed_ms = row_number(row, columns[COMPILE_TIME]);
+
+    if (!(summed_ms > 0))
+        return;
+
+    const double count = row_number(row, columns[COMPILE_COUNT]);
+    const double busy_pct = row_number(row, columns[COMPILE_BUSY]);
+    const double busy_share = busy_pct > 0 && busy_pct < 100 ? busy_pct / 100 : 1;
+    present->compiling_ns =
+        interval_from_ms(fmin(summed_ms, busy_share * ns_to_ms(own_ns(&present->frame))));
+    present->pipelines = count > 0 && count <= UINT32_MAX ? (uint64_t)count : 0;
+}
+
 static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct presentmon *state = reader->state;
@@ -825,6 +919,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     frame->mode =
         (uint8_t)spellings_read(&state->modes, row_cell(row, columns[PRESENT_MODE]), mode_named);
     present.step_ns = interval_from_ms(row_number(row, columns[SIMULATION]));
+    read_compiling(columns, row, &present);
     if (reader->is_first_row)
         read_notes(reader, state, row);
 
@@ -843,4 +938,6 @@ const struct log_format log_format_presentmon = {
     .start = start,
     .read = read_row,
     .flush = flush,
+    .end = end,
+    .release = release,
 };

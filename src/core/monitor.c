@@ -389,7 +389,7 @@ static void add_note(struct monitor *monitor, const struct log_event *event)
 /* A cause may come after another stream has carried its stream's run on. */
 static void add_cause(const struct monitor *monitor, const struct log_event *event)
 {
-    const struct stream *stream = stream_meant(monitor, event->origin, NULL);
+    const struct stream *stream = stream_meant(monitor, event->origin, event->text);
 
     for (size_t i = 0; stream != NULL && i < monitor->streams.count; i++) {
         const struct stream *heir = monitor->streams.items[i];

@@ -20,7 +20,7 @@ enum log_event_kind {
     EVENT_CHOICE, /* count, an enum section_choice, holds for process text between limits; before
                      the first frame */
     EVENT_LIMITS, /* limits: those of a recording or a launch, before its first frame */
-    EVENT_CAUSE,  /* cause: of a recent hitch in a stream of origin */
+    EVENT_CAUSE,  /* cause: of a recent hitch in a stream of origin; of process text, if set */
     EVENT_LOAD,   /* load: of the game whose streams have origin */
     EVENT_FRONT,  /* the window of process count, or 0, now has the keyboard; it is never stored */
     EVENT_PRESENTER, /* thread count, as the game numbers it, presents in origin; never stored */

@@ -55,3 +55,16 @@ class Rates(Case):
         path = self.write("polls.csv", "date,fps\n" + "2026-01-01,60\n" * 200)
         errors = self.refusal("watch", path, "--from-start", "--duration", "0.2s", "--min", "avg_fps=1", "--json")
         self.assertIn("no clock shows that its rows are frames", errors)
+
+
+class Compiles(Case):
+    def test_presentmons_compile_is_the_cause_in_a_report_and_in_a_recording(self):
+        smooth = "Game.exe,10,NA,0,0\ndwm.exe,10,NA,0,0\n" * 200
+        text = "Application,MsBetweenPresents,MsBetweenSimulationStart,PSOCompileCount,MsPSOCompileTime\n"
+        text += smooth + "Game.exe,90,NA,4,75\n" + smooth + "Game.exe,60,NA,1,2\n" + smooth
+        self.frametail("watch", "-", "--json", "--record", "recorded.csv", stdin=text)
+        self.frametail("export", self.write("log.csv", text), "exported.csv")
+        for name in ("log.csv", "recorded.csv", "exported.csv"):
+            causes = [hitch["cause"] for hitch in self.report(name, "--hitches")["hitches"]]
+            self.assertEqual([cause and cause["kind"] for cause in causes], ["shader", None], name)
+            self.assertRegex(causes[0]["evidence"], "pipelines created: 4.*75 ms")

@@ -1,4 +1,5 @@
-/* The Vulkan layer's log: its frames, the causes that its work gives, and its end. */
+/* The Vulkan layer's log: its frames, the causes that its work gives, and its end. The causes that
+ * PresentMon's compile columns give by the same rule. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -319,7 +320,88 @@ static void a_slow_exit_is_told_from_a_hang_and_from_a_crash(void **state)
     assert_int_equal(gate_after("#ended", 0, 10), STATUS_INCONCLUSIVE);
 }
 
-RUN_TESTS(cmocka_unit_test(every_present_but_the_first_is_a_frame),
+static void compile(int count, double ms, int pipelines, double summed_ms, double busy_pct)
+{
+    for (int i = 0; i < count; i++)
+        WRITE("game.exe,%g,%d,%g,%g\n", ms, pipelines, summed_ms, busy_pct);
+}
+
+static void begin_presentmon(void)
+{
+    text[0] = '\0';
+    WRITE("Application,MsBetweenPresents,PSOCompileCount,MsPSOCompileTime,PSOCompileBusyPercent\n");
+    compile(100, USUAL_MS, 0, 0, 0);
+}
+
+/* Of the one hitch, after so many more frames. */
+static const char *presentmon_cause(int later_frames)
+{
+    static struct sentence words;
+
+    compile(later_frames, USUAL_MS, 0, 0, 0);
+
+    struct monitor *monitor = read_log();
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_int_equal(snapshot.hitches->count, 1);
+    words = wording_cause(&snapshot.hitches->worst[0].cause);
+    monitor_free(monitor);
+    return words.text;
+}
+
+static void presentmons_compiles_explain_the_hitch_that_they_fill(void **state)
+{
+    (void)state;
+    for (int later_frames = 0; later_frames <= 50; later_frames += 50) {
+        begin_presentmon();
+        compile(1, 100, 12, 320, 80);
+        assert_string_equal(presentmon_cause(later_frames),
+                            "while 12 pipelines were created, 80 ms");
+    }
+
+    /* The GPU was two frames behind. */
+    begin_presentmon();
+    compile(1, USUAL_MS, 1, 9, 90);
+    compile(1, USUAL_MS, 0, USUAL_MS, 100);
+    compile(1, 100, 0, 85, NAN);
+    assert_string_equal(presentmon_cause(50), "while 1 pipeline was created, 85 ms");
+
+    begin_presentmon();
+    compile(50, USUAL_MS, 1, 0.5, 5);
+    compile(2, 100, 3, 90, 90);
+    assert_string_equal(presentmon_cause(50), "while 6 pipelines were created, 180 ms");
+}
+
+static void presentmons_small_and_background_compiles_explain_nothing(void **state)
+{
+    (void)state;
+    begin_presentmon();
+    compile(1, 100, 16, 160, 10);
+    assert_string_equal(presentmon_cause(50), "not probed");
+
+    for (int sides = 1; sides <= 3; sides++) {
+        begin_presentmon();
+        compile(sides & 1 ? 20 : 0, USUAL_MS, 1, USUAL_MS, 100);
+        compile(1, 100, 10, 100, 100);
+        compile(sides & 2 ? 20 : 0, USUAL_MS, 1, USUAL_MS, 100);
+        assert_string_equal(presentmon_cause(50), "not probed");
+    }
+}
+
+static void another_programs_compiles_do_not_explain_the_games_hitch(void **state)
+{
+    (void)state;
+    begin_presentmon();
+    for (int i = 0; i < 200; i++) {
+        WRITE("game.exe,%d,0,0,0\n", i == 150 ? 100 : USUAL_MS);
+        WRITE("other.exe,%s\n", i == 150 ? "100,5,90,90" : "10,0,0,0");
+    }
+    assert_string_equal(presentmon_cause(500), "not probed");
+}
+
+RUN_TESTS(cmocka_unit_test(presentmons_compiles_explain_the_hitch_that_they_fill),
+          cmocka_unit_test(presentmons_small_and_background_compiles_explain_nothing),
+          cmocka_unit_test(another_programs_compiles_do_not_explain_the_games_hitch),
+          cmocka_unit_test(every_present_but_the_first_is_a_frame),
           cmocka_unit_test(a_window_that_follows_another_has_its_own_size_from_its_first_frame),
           cmocka_unit_test(a_window_beside_the_game_gives_it_no_size),
           cmocka_unit_test(a_window_that_is_dragged_keeps_the_sizes_that_lasted),

@@ -6,6 +6,9 @@
 
 /* No hitch rule that a user is likely to choose takes less for a hitch. */
 #define EXCESS_LEAST_NS (4 * NS_PER_MS)
+/* PresentMon ends a frame's work when the GPU has done the frame. Direct3D queues up to three, so
+ * the start of a compile can be logged so many frames early. */
+#define QUEUED_FRAMES_MOST 3
 
 static const struct frame_work no_frame;
 
@@ -56,6 +59,9 @@ static bool was_waited_for(const struct frames_around *frames, const struct thre
 {
     const struct frame_work *frame = frames->own;
 
+    if (work->thread == WORK_ALL_THREADS)
+        return frame->lead_in.busy_frames <= QUEUED_FRAMES_MOST &&
+               !created_in_passing(frames->after, work->thread);
     if (work->thread == frame->presenter)
         return true;
     if (work->quiet_ns == 0 || created_in_passing(frames->after, work->thread))
@@ -103,7 +109,7 @@ static struct cause explain(const struct frames_around *frames, const struct sin
         if (work->creating_ns == 0)
             continue;
         if (!was_waited_for(frames, work)) {
-            if (4 * work->creating_ns >= frame->excess_ns)
+            if (4 * work->creating_ns >= frame->excess_ns && work->thread != WORK_ALL_THREADS)
                 sink_event(sink, (struct log_event){.kind = EVENT_BYSTANDER,
                                                     .origin = origin,
                                                     .count = work->thread});
@@ -119,7 +125,7 @@ static struct cause explain(const struct frames_around *frames, const struct sin
         return (struct cause){0};
 
     struct cause cause = cause_of(CAUSE_SHADER, creator);
-    cause.clues[CLUE_PIPELINES] = clue_of(pipelines);
+    cause.clues[CLUE_PIPELINES] = clue_of(pipelines > 0 ? pipelines : frame->lead_in.pipelines);
     return cause;
 }
 
@@ -196,6 +202,21 @@ static int64_t excess_of(const struct work_judge *judge, int64_t interval_ns)
     return excess_ns >= EXCESS_LEAST_NS && 6 * excess_ns >= interval_ns ? excess_ns : 0;
 }
 
+/* A pipeline is counted only in the frame in which it is begun. */
+static struct lead_in lead_in_after(const struct frame_work *frame)
+{
+    const struct thread_work *work = frame->threads;
+
+    if (frame->count == 0 || work->thread != WORK_ALL_THREADS)
+        return (struct lead_in){0};
+    if (frame->excess_ns > 0)
+        return (struct lead_in){.busy_frames = frame->lead_in.busy_frames};
+    if (!created_in_passing(frame, work->thread))
+        return (struct lead_in){.pipelines = work->pipelines};
+    return (struct lead_in){frame->lead_in.busy_frames + 1,
+                            frame->lead_in.pipelines + work->pipelines};
+}
+
 void work_judge_add_frame(struct work_judge *judge, int64_t interval_ns, uint64_t presenter,
                           const struct sink *sink, const char *origin)
 {
@@ -211,6 +232,7 @@ void work_judge_add_frame(struct work_judge *judge, int64_t interval_ns, uint64_
                                             frame_at(judge, judge->number - 1), latest},
                     sink, origin);
     frame_at(judge, ++judge->number)->count = 0;
+    frame_at(judge, judge->number)->lead_in = lead_in_after(latest);
 }
 
 void work_judge_finish(struct work_judge *judge, const struct sink *sink, const char *origin)

@@ -1,9 +1,10 @@
 /*
- * The rule that names a slow frame by the work that the Vulkan layer timed in it.
+ * The rule that names a slow frame by the work that the Vulkan layer or PresentMon timed in it.
  *
  * Creating pipelines explains a frame if it covers half of the frame's excess, and the game had to
  * wait for it. That is so on a thread that draws. Another thread must have begun with the frame,
- * have finished shortly before its present, and rest afterwards.
+ * have finished shortly before its present, and rest afterwards. Where threads are not told apart,
+ * the work must have ended with the frame, and begun at most a few frames before it.
  */
 #ifndef FRAMETAIL_CORE_CAUSE_WORK_RULE_H
 #define FRAMETAIL_CORE_CAUSE_WORK_RULE_H
@@ -12,6 +13,7 @@
 
 #define WORK_THREADS_MAX 32
 #define WORK_USUAL_FRAMES 9
+#define WORK_ALL_THREADS UINT64_MAX /* in place of a thread, for the work of a whole process */
 
 /* What one thread did between two presents. */
 struct thread_work {
@@ -25,6 +27,10 @@ struct thread_work {
 struct frame_work {
     int64_t interval_ns, excess_ns; /* the excess is 0 unless the frame is slow */
     uint64_t presenter;
+    /* The frames on time that led up to it, in a row, in which all threads' work is counted. */
+    struct lead_in {
+        uint64_t busy_frames, pipelines;
+    } lead_in;
     size_t count;
     struct thread_work threads[WORK_THREADS_MAX];
 };
