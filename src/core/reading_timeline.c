@@ -61,6 +61,21 @@ void reading_timeline_add(struct reading_timeline *timeline, const struct timed_
     }
 }
 
+void reading_timeline_forget(struct reading_timeline *timeline, uint32_t kinds, int64_t since_ns)
+{
+    for (; kinds != 0; kinds &= kinds - 1) {
+        struct reading_slice *slices = timeline->slices[__builtin_ctz(kinds)];
+
+        if (since_ns < timeline->first_ns) {
+            free(slices);
+            timeline->slices[__builtin_ctz(kinds)] = NULL;
+            continue;
+        }
+        for (int64_t at = slice_at(timeline, since_ns); slices != NULL && at < READING_SLICES; at++)
+            slices[at] = no_reading;
+    }
+}
+
 void reading_timeline_columns(const struct reading_timeline *timeline, enum value_kind kind,
                               int64_t from_ns, int64_t to_ns, struct reading_column *columns,
                               size_t count)

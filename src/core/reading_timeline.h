@@ -28,6 +28,8 @@ struct reading_column {
 
 /* In a mean, sizes count and not signs. */
 void reading_timeline_add(struct reading_timeline *timeline, const struct timed_frame *row);
+/* Take back the readings with these bits, from the slice of a moment on. */
+void reading_timeline_forget(struct reading_timeline *timeline, uint32_t kinds, int64_t since_ns);
 /* Cut the time between two moments into equal columns. */
 void reading_timeline_columns(const struct reading_timeline *timeline, enum value_kind kind,
                               int64_t from_ns, int64_t to_ns, struct reading_column *columns,

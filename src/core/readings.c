@@ -32,6 +32,13 @@ void readings_merge(struct readings *readings, const struct readings *more)
     add_held(readings->totals, more);
 }
 
+void readings_forget(struct readings *readings, uint32_t kinds)
+{
+    readings->held_known &= ~kinds;
+    for (; kinds != 0; kinds &= kinds - 1)
+        readings->totals[__builtin_ctz(kinds)] = (struct reading_total){0};
+}
+
 struct reading_total readings_total(const struct readings *readings, enum value_kind kind)
 {
     struct reading_total total = readings->totals[kind];

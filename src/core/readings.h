@@ -51,6 +51,8 @@ static inline void readings_add(struct readings *readings, const struct frame *f
 }
 
 void readings_merge(struct readings *readings, const struct readings *more);
+/* Take back all of the readings with these bits. */
+void readings_forget(struct readings *readings, uint32_t kinds);
 
 struct reading_total readings_total(const struct readings *readings, enum value_kind kind);
 /* Both are NAN when there was no reading. */

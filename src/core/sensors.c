@@ -9,6 +9,43 @@
 #define THROTTLING_READINGS                                                           \
     (1U << VALUE_GPU_BUSY_MS | 1U << VALUE_GPU_LOAD_PCT | 1U << VALUE_GPU_CLOCK_MHZ | \
      1U << VALUE_GPU_TEMP_C)
+/* In the FrameView runs a load alone stands at 99% for 30 s. Three readings together stand for at
+ * most 3 s there, and for 4.4 s in a MangoHud log of an idle GPU. The limit must not be over
+ * VERDICT_SPAN seconds, after which a run's first verdicts are final. */
+#define STALE_AFTER_STILL_NS (8 * NS_PER_S)
+#define STALE_LEAST_READINGS 3
+
+static bool has_same_gpu_readings(const struct stillness *stillness, const struct frame *frame)
+{
+    for (uint32_t left = stillness->known; left != 0; left &= left - 1)
+        if (frame->thousandths[__builtin_ctz(left)] !=
+            stillness->thousandths[__builtin_ctz(left) - VALUE_FIRST_SENSOR])
+            return false;
+    return true;
+}
+
+bool stillness_add(struct stillness *stillness, const struct frame *frame, int64_t start_ns,
+                   int64_t step_ns)
+{
+    const int32_t *sensors = frame->thousandths + VALUE_FIRST_SENSOR;
+    const uint32_t known = frame->known & GPU_SENSORS;
+
+    if (known != stillness->known ||
+        memcmp(stillness->thousandths, sensors, sizeof stillness->thousandths) != 0) {
+        if (known != stillness->known || !has_same_gpu_readings(stillness, frame))
+            *stillness = (struct stillness){.known = known, .since_ns = start_ns};
+        else
+            stillness->have_others_moved = true;
+        memcpy(stillness->thousandths, sensors, sizeof stillness->thousandths);
+    }
+    /* However long a frame is, it has only one reading. */
+    stillness->length_ns += MIN(step_ns, NS_PER_S);
+    if (stillness->length_ns < STALE_AFTER_STILL_NS || stillness->stale != 0 ||
+        !stillness->have_others_moved || __builtin_popcount(known) < STALE_LEAST_READINGS)
+        return false;
+    stillness->stale = known;
+    return true;
+}
 
 static void second_add(struct open_second *second, const struct frame *frame, uint32_t known,
                        int64_t step_ns)
@@ -91,6 +128,19 @@ void sensors_add(struct sensors *sensors, const struct timed_frame *row)
         sensors->open_until_ns += (inside + 1) * NS_PER_S;
     }
     second_add(&sensors->open, frame, known, step_ns);
+}
+
+void sensors_forget(struct sensors *sensors, uint32_t kinds, int64_t since_ns)
+{
+    const uint64_t seconds = (uint64_t)(MAX(sensors->open_until_ns - since_ns, 0) / NS_PER_S);
+
+    readings_forget(&sensors->open.readings, kinds);
+    if (sensors->timeline != NULL)
+        reading_timeline_forget(sensors->timeline, kinds, since_ns);
+    for (uint64_t age = 0; age + 1 < seconds && age < MIN(sensors->seconds, TREND_SECONDS); age++)
+        for (uint32_t left = kinds; left != 0; left &= left - 1)
+            sensors->points[(sensors->seconds - 1 - age) % TREND_SECONDS]
+                .values[__builtin_ctz(left)] = NAN;
 }
 
 const struct trend_point *sensors_point(const struct sensors *sensors, size_t age)

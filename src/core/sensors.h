@@ -1,4 +1,4 @@
-/* Readings that ride along with frames: their trend by the second, and throttling. */
+/* Readings that ride along with frames: their trend by the second, throttling, and stale ones. */
 #ifndef FRAMETAIL_CORE_SENSORS_H
 #define FRAMETAIL_CORE_SENSORS_H
 
@@ -27,6 +27,25 @@ struct loaded_state {
     double clock_mhz, temp_c;
 };
 
+#define GPU_SENSORS                                                                  \
+    (1U << VALUE_GPU_LOAD_PCT | 1U << VALUE_GPU_TEMP_C | 1U << VALUE_GPU_CLOCK_MHZ | \
+     1U << VALUE_VRAM_CLOCK_MHZ | 1U << VALUE_GPU_POWER_W | 1U << VALUE_VRAM_USED_GIB)
+
+/* A logger that stops polling the GPU repeats its last readings, as a hidden mangoapp does. All
+ * zeros has seen nothing. */
+struct stillness {
+    int32_t thousandths[VALUE_COUNT - VALUE_FIRST_SENSOR]; /* of the latest row */
+    uint32_t known;
+    int64_t since_ns; /* the start of the first row with those of the GPU */
+    int64_t length_ns;
+    bool have_others_moved; /* meanwhile, which shows that the logger was polling */
+    uint32_t stale;         /* a bit for each reading that is not to be believed */
+};
+
+/* Take a row as it was logged. True if it shows that the readings since `since_ns` were stale. */
+bool stillness_add(struct stillness *stillness, const struct frame *frame, int64_t start_ns,
+                   int64_t step_ns);
+
 /* All zeros has seen nothing. */
 struct sensors {
     bool keeps_trend; /* without it, the points have only what tells of throttling */
@@ -41,6 +60,8 @@ struct sensors {
 };
 
 void sensors_add(struct sensors *sensors, const struct timed_frame *row);
+/* Take back the readings with these bits, from a moment on. */
+void sensors_forget(struct sensors *sensors, uint32_t kinds, int64_t since_ns);
 
 /* The last whole second for age 0, and so on back; NULL past those kept. */
 const struct trend_point *sensors_point(const struct sensors *sensors, size_t age);

@@ -19,6 +19,7 @@ static struct strain strain_since(const struct run *run, int64_t after_ns)
         .heat_limited = run->heat_limited_ns > after_ns,
         .clock_fell = run->sensors.clock_fell_ns > after_ns,
         .memory_pressed = run->memory_pressed_ns > after_ns,
+        .has_stale_readings = run->stale_ns > after_ns,
     };
 }
 

@@ -37,6 +37,7 @@ enum warning {
 /* Signs of a limit beside the verdict. */
 struct strain {
     bool power_limited, heat_limited, clock_fell, memory_pressed;
+    bool has_stale_readings; /* which would hide those */
 };
 
 enum live_state { STATE_WAITING, STATE_LIVE, STATE_STALE, STATE_ENDED, STATE_COUNT };

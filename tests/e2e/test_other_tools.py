@@ -2,7 +2,7 @@
 
 import itertools
 
-from harness import Case, codes, frames_of
+from harness import Case, codes, frames_of, lasting
 
 FRAMES_MS = [9, 10, 11, 10] * 50
 ADRENALIN = "Frame Time\r\n" + "".join(f"{ms * 1000}\r\n" for ms in FRAMES_MS)
@@ -68,3 +68,14 @@ class Compiles(Case):
             causes = [hitch["cause"] for hitch in self.report(name, "--hitches")["hitches"]]
             self.assertEqual([cause and cause["kind"] for cause in causes], ["shader", None], name)
             self.assertRegex(causes[0]["evidence"], "pipelines created: 4.*75 ms")
+
+
+class HiddenMangoapp(Case):
+    def test_its_last_gpu_readings_give_no_verdict_and_no_chart(self):
+        text = "fps,frametime,cpu_load,gpu_load,gpu_temp,gpu_core_clock,gpu_power\n" + "".join(
+            f"{1000 / ms:.4f},{ms:.4f},{40 + i // 20 % 5},35,55,800,3\n" for i, ms in enumerate(lasting(20, 37))
+        )
+        log = self.report("-", "--html", "page.html", stdin=text)
+        self.assertEqual((log["bottleneck"]["verdict"], list(log["sensors"])), ("unknown", ["cpu_load_pct"]))
+        self.assertEqual([note["code"] for note in log["bottleneck"]["notes"]], ["stale-readings"])
+        self.assertNotIn("GPU temp", (self.dir / "page.html").read_text())

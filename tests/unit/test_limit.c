@@ -399,7 +399,64 @@ static void a_scaler_is_not_the_game(void **state)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(a_held_rate_is_a_cap_whole_or_not),
+/* Uneven frames, with a GPU at this load whose power moves by so much twice a second. */
+static void add_gpu_readings(struct monitor *monitor, int seconds, double load_pct, double swing_w)
+{
+    struct random random = {1};
+
+    for (int i = 0; i < 40 * seconds; i++) {
+        struct frame frame = frame_of(random_normal(&random, 27, 3), NAN);
+
+        frame_set(&frame, VALUE_CPU_LOAD_PCT, 40 + i / 20 % 5);
+        frame_set(&frame, VALUE_GPU_LOAD_PCT, load_pct);
+        frame_set(&frame, VALUE_GPU_TEMP_C, 60);
+        frame_set(&frame, VALUE_GPU_POWER_W, 100 + swing_w * (i / 20 % 2));
+        add_frame(monitor, frame);
+    }
+}
+
+static void gpu_readings_that_never_change_are_unknown(void **state)
+{
+    (void)state;
+    for (int seconds = 8; seconds <= 64; seconds *= 2) {
+        struct monitor *monitor = new_monitor();
+
+        add_gpu_readings(monitor, seconds, 35, 0);
+
+        const struct snapshot snapshot = main_snapshot(monitor);
+        assert_near(snapshot.run.shares[VERDICT_UNKNOWN], 1, 0);
+        assert_int_equal(snapshot.present.verdict, VERDICT_UNKNOWN);
+        assert_true(isnan(snapshot.means[VALUE_GPU_LOAD_PCT]));
+        assert_true(isnan(snapshot.means[VALUE_GPU_POWER_W]));
+        assert_near(snapshot.means[VALUE_CPU_LOAD_PCT], 42, 0.5);
+        for (size_t age = 0; sensors_point(snapshot.sensors, age) != NULL; age++)
+            assert_true(isnan(sensors_point(snapshot.sensors, age)->values[VALUE_GPU_TEMP_C]));
+        monitor_free(monitor);
+    }
+}
+
+static void a_steady_load_counts_while_another_reading_moves(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    add_gpu_readings(monitor, 30, 35, 0);
+    add_gpu_readings(monitor, 60, 99, 1);
+
+    struct snapshot snapshot = main_snapshot(monitor);
+    assert_near(snapshot.run.shares[VERDICT_GPU], 2.0 / 3, 0.03);
+    assert_near(snapshot.means[VALUE_GPU_LOAD_PCT], 99, 1e-6);
+
+    add_gpu_readings(monitor, 90, 35, 0);
+    snapshot = main_snapshot(monitor);
+    assert_near(snapshot.run.shares[VERDICT_CPU], 0, 0.03);
+    assert_near(snapshot.means[VALUE_GPU_LOAD_PCT], 99, 8);
+    monitor_free(monitor);
+}
+
+RUN_TESTS(cmocka_unit_test(gpu_readings_that_never_change_are_unknown),
+          cmocka_unit_test(a_steady_load_counts_while_another_reading_moves),
+          cmocka_unit_test(a_held_rate_is_a_cap_whole_or_not),
           cmocka_unit_test(passing_a_usual_rate_is_no_cap),
           cmocka_unit_test(a_still_scene_on_a_full_gpu_is_no_cap),
           cmocka_unit_test(the_rate_named_is_the_one_held_longest),

@@ -193,6 +193,17 @@ bool bottleneck_add(struct bottleneck *bottleneck, struct load_sample sample, in
     return true;
 }
 
+void bottleneck_forget_gpu_load(struct bottleneck *bottleneck, int64_t since_ns)
+{
+    for (size_t i = 0; i < bottleneck->count; i++)
+        bottleneck->samples[i].gpu_load_pct = NAN;
+    for (size_t i = 0; i < bottleneck->recent_count; i++)
+        if (bottleneck->middles_ns[i] > since_ns)
+            bottleneck->recent[i].load_share = NAN;
+    if (bottleneck->follows_present && bottleneck->recent_count > 0)
+        bottleneck->present = judge_recent(bottleneck, bottleneck->recent_count - 1);
+}
+
 void bottleneck_add_load(struct bottleneck *bottleneck, const struct load_report *report)
 {
     if (report->state == GAME_RUNNING) {

@@ -71,6 +71,9 @@ bool bottleneck_take(struct bottleneck *bottleneck, struct judged_stretch *judge
 size_t bottleneck_rest(const struct bottleneck *bottleneck, int64_t after_ns,
                        struct judged_stretch judged[VERDICT_SPAN]);
 
+/* Take back the GPU's load from a moment on, where its stretch has not been judged. */
+void bottleneck_forget_gpu_load(struct bottleneck *bottleneck, int64_t since_ns);
+
 /* Add what the game's threads did up to the latest frame. */
 void bottleneck_add_load(struct bottleneck *bottleneck, const struct load_report *report);
 

@@ -85,7 +85,19 @@ static uint32_t readable_values(struct run *run, const struct frame *frame)
     for (uint32_t unsure = frame->known & run->unreadable; unsure != 0; unsure &= unsure - 1)
         if (frame->thousandths[__builtin_ctz(unsure)] != 0)
             run->unreadable &= ~(unsure & -unsure);
-    return frame->known & ~run->unreadable;
+    return frame->known & ~run->unreadable & ~run->stillness.stale;
+}
+
+SELDOM_CALLED static void forget_stale_readings(struct run *run)
+{
+    const uint32_t kinds = run->stillness.stale;
+    const int64_t since_ns = run->stillness.since_ns;
+
+    run->repeats.held.frame.known &= ~kinds;
+    cutter_forget_readings(&run->sections.cutter, kinds, since_ns);
+    sensors_forget(&run->sensors, kinds, since_ns);
+    if (kinds >> VALUE_GPU_LOAD_PCT & 1)
+        bottleneck_forget_gpu_load(&run->bottleneck, since_ns);
 }
 
 static float known_value(const struct frame *frame, enum value_kind kind)
@@ -120,6 +132,8 @@ static void count_flags(struct run *run, const struct frame *frame)
         run->power_limited_ns = run->to_ns;
     if (flags & FRAME_HEAT_LIMITED)
         run->heat_limited_ns = run->to_ns;
+    if (run->stillness.stale != 0)
+        run->stale_ns = run->to_ns;
 }
 
 SELDOM_CALLED static struct series *new_series(const struct run *run,
@@ -284,6 +298,9 @@ int64_t run_add(struct run *run, const struct frame *frame, const struct measure
     run->is_ending_fresh = false;
     if (frame->flags & FRAME_UNIT_ASSUMED)
         unit_signs_add(&run->unit_signs, frame->interval_ns[SERIES_PRESENTED]);
+    if (((frame->known | run->stillness.known) & GPU_SENSORS) != 0 &&
+        stillness_add(&run->stillness, frame, start_ns, step_ns))
+        forget_stale_readings(run);
     if (start_ns < measure->skip_ns || (measure->until_ns > 0 && start_ns >= measure->until_ns))
         return step_ns;
 

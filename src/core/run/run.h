@@ -53,6 +53,8 @@ struct run {
     struct unit_signs unit_signs;
     struct mode_follower modes;
     uint32_t unreadable; /* a bit for each zero-until-readable value that has only been 0 */
+    struct stillness stillness;
+    int64_t stale_ns; /* the last time that readings were left out for that; 0 for never */
     struct busy_history cpu_busy, gpu_busy;
     int64_t power_limited_ns, heat_limited_ns, memory_pressed_ns; /* the last time; 0 for never */
     struct cadence cadence;                                       /* of the presented series */

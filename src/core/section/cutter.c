@@ -245,6 +245,19 @@ struct tally *cutter_tally_at(const struct cutter *cutter, int64_t at_ns)
     return &cutter->pieces[index].tally;
 }
 
+void cutter_forget_readings(struct cutter *cutter, uint32_t kinds, int64_t since_ns)
+{
+    for (size_t i = 0; i < CUTTER_SPAN; i++)
+        if (cutter->waiting[i].end_ns > since_ns)
+            cutter->waiting[i].frame.known &= ~kinds;
+    for (size_t i = cutter->row.count; i-- > 0 && cutter->row.items[i].from_ns >= since_ns;) {
+        struct readings *readings = &cutter->pieces[i].tally.readings;
+
+        readings_forget(readings, kinds);
+        cutter->row.items[i].load_pct = readings_mean(readings, VALUE_GPU_LOAD_PCT);
+    }
+}
+
 void cutter_forget(struct cutter *cutter, size_t count)
 {
     struct row_of_pieces *row = &cutter->row;

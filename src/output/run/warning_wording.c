@@ -184,6 +184,9 @@ void wording_strain(const struct strain *strain, struct messages *messages)
         {.is_seen = strain->memory_pressed,
          .code = "memory-pressure",
          .text = "Memory pressure: hitches with video memory over 95% full. Lower the textures."},
+        {.is_seen = strain->has_stale_readings,
+         .code = "stale-readings",
+         .text = "GPU readings that stood still are left out; a hidden mangoapp repeats its last."},
     };
 
     for (size_t i = 0; i < COUNT_OF(signs); i++)
