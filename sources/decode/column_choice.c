@@ -1,5 +1,6 @@
 #include "sources/decode/column_choice.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define WORDS_SIZE 96
@@ -115,6 +116,29 @@ static struct name_parts take_apart(struct span name)
     return (struct name_parts){COLUMN_UNSTATED, header_key(whole)};
 }
 
+int column_choice_place(const struct column_choice *choice)
+{
+    if (choice->name == NULL || choice->name[strspn(choice->name, "0123456789")] != '\0')
+        return NO_COLUMN;
+    return (int)MIN(strtoul(choice->name, NULL, 10), ROW_MAX_CELLS + 1) - 1;
+}
+
+void column_choice_advise(const struct column_choice *choice, const char *lead, bool needs_column,
+                          struct error *error)
+{
+    const bool needs_unit = choice->unit == COLUMN_UNSTATED;
+    const bool may_be_clock = !choice->is_cumulative && choice->unit != COLUMN_FPS;
+    char *text = error->message;
+
+    if (needs_column || needs_unit)
+        text_append(text, sizeof error->message, "%sgive %s%s%s%s", lead,
+                    needs_column ? "--column" : "", needs_column && needs_unit ? " and " : "",
+                    needs_unit ? "--unit" : "",
+                    may_be_clock ? ", with --cumulative for a running clock" : "");
+    else if (may_be_clock)
+        text_append(text, sizeof error->message, "%sgive --cumulative for a running clock", lead);
+}
+
 const char *column_unit_name(unsigned unit)
 {
     return units[unit].spellings[0];
@@ -146,6 +170,20 @@ bool column_names_clock(struct span name)
             return true;
     return (parts.unit != COLUMN_FPS && span_contains(name, "stamp")) ||
            (parts.unit == COLUMN_S && parts.stem == 0);
+}
+
+bool column_names_are_numbers(const struct row *row)
+{
+    const int first = row_cell(row, 0).length == 0, count = MIN(row_filled(row), ROW_MAX_CELLS);
+
+    for (int column = first; column < count; column++) {
+        char number[16];
+
+        text_format(number, sizeof number, "%d", column - first);
+        if (!row_cell_is(row, column, number))
+            return false;
+    }
+    return count > first;
 }
 
 static int find_named(const struct header *header, const char *name)
@@ -192,6 +230,8 @@ int column_choice_find(const struct column_choice *choice, const struct header *
     size_t best_rank = SIZE_MAX;
     int best = NO_COLUMN;
 
+    if (column_choice_place(choice) != NO_COLUMN && !column_names_are_numbers(header->row))
+        return NO_COLUMN;
     if (choice->name != NULL)
         return find_named(header, choice->name);
     for (int column = 0; column < header->count; column++) {

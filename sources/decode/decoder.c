@@ -56,6 +56,7 @@ struct decoder {
     struct seen_columns seen;
     struct scene_column scenes;
     char *ending;
+    char *title; /* the last line that was not understood, for a column that is given by number */
     char *directive; /* the text of the latest one that was a quoted cell */
     uint64_t skipped;
     struct error first_skip;
@@ -88,14 +89,24 @@ static void fail_without_frames(struct decoder *decoder)
 static void list_columns(const struct seen_columns *seen, const struct column_choice *choice,
                          struct error *error)
 {
+    if (seen->count == 0 && seen->has_rows && choice->name == NULL)
+        column_choice_advise(choice, ". If it has no header, count its columns from 1 and ", true,
+                             error);
     if (seen->count == 0 || (seen->count == 1 && !seen->has_rows))
         return;
     text_append(error->message, sizeof error->message, ". Its column%s %s",
                 seen->count > 1 ? "s are" : " is", seen->names);
     if (choice->name == NULL)
-        text_append(error->message, sizeof error->message,
-                    "; if one has a row for each frame, give --column and --unit, with "
-                    "--cumulative for a running clock");
+        column_choice_advise(choice, "; if one has a row for each frame, ", true, error);
+}
+
+static void fail_on_suspicion(struct decoder *decoder)
+{
+    const struct refusal *refusal = decoder->suspicion;
+    const bool advises =
+        refusal->unit_advice != NULL && decoder->reader.choice.unit == COLUMN_UNSTATED;
+
+    fail(decoder, "%s%s", refusal->message, advises ? refusal->unit_advice : "");
 }
 
 static void fail_without_header(struct decoder *decoder)
@@ -104,10 +115,13 @@ static void fail_without_header(struct decoder *decoder)
     char name[NAME_SIZE];
 
     text_clean(name, sizeof name, span_of(column != NULL ? column : ""));
-    if (column != NULL && decoder->has_text)
+    if (column != NULL && column[strspn(column, "0123456789")] == '\0' && decoder->has_text)
+        fail(decoder, "no such column: no row of numbers has a column %s; they are counted from 1",
+             name);
+    else if (column != NULL && decoder->has_text)
         fail(decoder, "no such column: no header has the \"%s\" that --column names", name);
     else if (decoder->suspicion != NULL)
-        fail(decoder, "%s", decoder->suspicion->message);
+        fail_on_suspicion(decoder);
     else if (decoder->had_wide_line)
         fail(decoder, "too many columns: a line has over 1,024; remove those that are not needed");
     else if (decoder->preamble_bytes > PREAMBLE_MAX_BYTES)
@@ -227,13 +241,55 @@ static bool take_header(struct decoder *decoder, struct span line)
     return false;
 }
 
+static bool has_number(const struct row *row)
+{
+    for (int column = 0; column < MIN(row->count, ROW_MAX_CELLS); column++)
+        if (!isnan(number_parse(row_cell(row, column), SEPARATOR_UNKNOWN)))
+            return true;
+    return false;
+}
+
+/* Beside any other separator, a comma is a decimal one. */
+static void split_without_header(struct row *row, struct span line)
+{
+    for (size_t i = strlen(SEPARATORS); i-- > 0;) {
+        row_split(row, line, SEPARATORS[i]);
+        if (row->count > 1)
+            return;
+    }
+}
+
+/* Start on a row that has the column with the chosen number. A title of as many cells is its
+ * header. */
+static bool start_by_place(struct decoder *decoder, struct span line)
+{
+    struct row *row = &decoder->row;
+    struct header header = {.choice = &decoder->reader.choice, .row = row, .is_by_place = true};
+
+    split_without_header(row, line);
+    if (row->count <= column_choice_place(header.choice) || row->count > ROW_MAX_CELLS ||
+        !has_number(row))
+        return false;
+
+    const int count = row->count;
+    row_split(row, span_of(decoder->title != NULL ? decoder->title : ""), row->separator);
+    if (row->count != count)
+        row_split(row, span_of(""), row->separator);
+    header_read(&header, row);
+
+    const bool has_names = header.count > 0;
+    header.count = count;
+    start(decoder, &log_format_plain, &header, row->separator, !has_names);
+    return true;
+}
+
 /* Start on the header that the line's shape implies, if it implies one. */
 static bool imply_header(struct decoder *decoder, struct span line)
 {
     struct header header = {.choice = &decoder->reader.choice};
 
     if (header.choice->name != NULL)
-        return false;
+        return column_choice_place(header.choice) != NO_COLUMN && start_by_place(decoder, line);
     for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
         row_split(&decoder->row, line, *separator);
         decoder->row.decimal_separator = SEPARATOR_UNKNOWN;
@@ -366,11 +422,9 @@ static void see_columns(struct seen_columns *seen, struct span line, struct row 
     split_widest(row, line);
     const int count = MIN(row_filled(row), ROW_MAX_CELLS);
 
-    for (int column = 0; column < count; column++) {
-        if (!isnan(number_parse(row_cell(row, column), SEPARATOR_UNKNOWN))) {
-            seen->has_rows = true;
-            return;
-        }
+    if (has_number(row)) {
+        seen->has_rows = true;
+        return;
     }
     if (count < seen->count || (count == seen->count && seen->has_rows))
         return;
@@ -426,6 +480,11 @@ static void read_title_unit(struct reader *reader, struct span line, struct row 
 /* A line that is neither a known header nor a row may tell of the numbers under it. */
 static void take_title(struct decoder *decoder, struct span line)
 {
+    if (column_choice_place(&decoder->reader.choice) != NO_COLUMN) {
+        free(decoder->title);
+        decoder->title = memory_new(line.length + 1, 1);
+        memcpy(decoder->title, line.text, line.length);
+    }
     if (!decoder->is_datagrams) {
         decoder->reader.clues.titles++;
         read_title_unit(&decoder->reader, line, &decoder->row);
@@ -594,7 +653,7 @@ static void take_file_name(struct decoder *decoder, const char *path)
     if (reader->choice.name == NULL)
         decoder->suspicion = formats_refusal_of_name(reader->file_name);
     if (decoder->suspicion != NULL)
-        fail(decoder, "%s", decoder->suspicion->message);
+        fail_on_suspicion(decoder);
 }
 
 struct decoder *decoder_new(struct sink sink, struct decoder_options options)
@@ -789,6 +848,7 @@ void decoder_free(struct decoder *decoder)
     lines_free(&decoder->lines);
     row_free(&decoder->row);
     free(decoder->ending);
+    free(decoder->title);
     free(decoder->directive);
     free(decoder);
 }

@@ -12,6 +12,7 @@ struct header {
     const struct row *row; /* the names as they are spelled, until the next line is split */
     const struct column_choice *choice; /* what the user asked for; the decoder sets it */
     int count;                          /* without empty names at the end */
+    bool is_by_place; /* the column was chosen by its number, so the names may be empty */
     uint64_t keys[ROW_MAX_CELLS];
 };
 

@@ -107,8 +107,8 @@ static const struct {
      .refusal = {.message = "a VR compositor log; use the ordinary capture of the same run"}},
     {.names = {"frametime", "frametime"},
      .refusal = {.message = "its frametime column could be in milliseconds or microseconds, and no "
-                            "other column tells; keep the logger's other columns, or give "
-                            "--unit"}},
+                            "other column tells; keep the logger's other columns",
+                 .unit_advice = ", or give --unit"}},
     {.names = {"fps", "cpu_load"}, .refusal = {.message = OLD_MANGOHUD}},
 };
 
@@ -140,12 +140,17 @@ const struct refusal *formats_refusal(struct span line, const struct header *hea
     static const struct refusal rates = {
         .message =
             "a list of rates, not frame times, so no low can be had from it; log the time of "
-            "every frame instead, or give --unit fps if each row is one frame's rate"};
+            "every frame instead",
+        .unit_advice = ", or give --unit fps if each row is one frame's rate"};
+    static const struct refusal rtss = {
+        SUMMARY_OF("RivaTuner (RTSS) benchmark", "a capture by PresentMon or CapFrameX")};
     static const struct refusal old_mangohud = {.message = OLD_MANGOHUD};
     const struct refusal *of_header = formats_refusal_of_header(header);
 
     if (span_contains(line, "Hardware monitoring log"))
         return &afterburner;
+    if (span_contains(line, "benchmark completed") && span_contains(line, "frames rendered in"))
+        return &rtss;
     if (span_starts_with(line, "fps="))
         return &gamescope;
     if (of_header != NULL)

@@ -20,8 +20,9 @@ enum row_result formats_read_signature(struct reader *reader, struct span text,
                                        const char *signature, const char *what, unsigned newest);
 
 struct refusal {
-    const char *message; /* what it is, and what to use instead */
-    bool is_summary;     /* a tool writes it beside the log of a run */
+    const char *message;     /* what it is, and what to use instead */
+    const char *unit_advice; /* follows it, unless --unit was given; or NULL */
+    bool is_summary;         /* a tool writes it beside the log of a run */
 };
 
 /* What a file's name shows it to be; NULL if nothing. */

@@ -14,8 +14,6 @@
 #define MINUTES_LONG_TO_REFUSE 16
 #define CLOCK_READING_LEAST_NS (250 * NS_PER_MS)
 
-#define NAME_THE_UNIT "give --unit, with --cumulative if it is a running clock"
-
 struct plain {
     int column;
     enum column_unit unit;
@@ -85,7 +83,10 @@ static void start(struct reader *reader, const struct header *header)
 {
     struct plain *state = reader->state;
 
-    if (reader->header_was_implied) {
+    if (header->is_by_place) {
+        state->column = column_choice_place(&reader->choice);
+        state->unit = column_unit_of(row_cell(header->row, state->column));
+    } else if (reader->header_was_implied) {
         const bool is_ms =
             reader->clues.names_ms || strcmp(reader->file_name, GALLIUM_LOG_NAME) == 0;
 
@@ -107,7 +108,7 @@ static void start(struct reader *reader, const struct header *header)
         sample_check_expect_rates(&reader->samples);
     /* The user may have chosen a part of each frame, such as the GPU's time. */
     if (state->unit != COLUMN_FPS && reader->choice.name != NULL &&
-        !span_contains(span_of(reader->choice.name), "frame"))
+        !span_contains(row_cell(header->row, state->column), "frame"))
         reader->samples.least_step_ms = POLL_LEAST_MS;
 }
 
@@ -129,7 +130,7 @@ static enum row_result take_interval(struct reader *reader, struct span cell, do
     if (interval_ns == 0) {
         reader_bad_interval(reader, cell);
         if (ms > 0)
-            text_append(reader->why.message, sizeof reader->why.message, "; " NAME_THE_UNIT);
+            column_choice_advise(&reader->choice, "; ", false, &reader->why);
         return ROW_DAMAGED;
     }
     unit_signs_add(&state->signs, interval_ns);

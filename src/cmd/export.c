@@ -138,8 +138,8 @@ static struct messages find_warnings(const struct export_job *job, enum export_f
                      completeness.doubts[0].text,
                      format == AS_MANGOHUD ? "has no place to say so" : "says so");
     if (game->other_program != NULL)
-        messages_add(&warnings, "programs", "%s could be the game too; --process chooses one.",
-                     stream_id_name(game->other_program));
+        messages_add(&warnings, "programs", "%s could be the game too; %s.",
+                     stream_id_name(game->other_program), snapshot_process_advice(game));
     if (format == AS_MANGOHUD)
         warn_of_layout(job, game, &warnings);
     if (job->copy.has_context)

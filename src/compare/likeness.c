@@ -267,6 +267,7 @@ static const struct way {
     bool (*is_compared)(const struct comparison *pair);
     const char *advice;
     const char *section_advice; /* in its place for two sections of the same runs, or NULL */
+    const char *cut_advice;     /* in its place when --until was given, or NULL */
 } ways[] = {
     {.find = find_shared_run,
      .advice = "Give each side runs of its own.",
@@ -303,6 +304,8 @@ static const struct way {
     {.find = find_lengths,
      .advice = "The sides must agree within 5% in length or in frames; --until cuts all runs to "
                "one length.",
+     .cut_advice =
+         "The sides must agree within 5% in length or in frames; cut them where the shortest ends.",
      .section_advice = "A gate needs sections that agree within 5% in length or in frames."},
 };
 
@@ -348,6 +351,9 @@ struct unlikeness likeness_judge(const struct comparison *pair)
         if (all[0] == '\0' && is_between && pair->terms->is_of_sections &&
             way->section_advice != NULL)
             found.advice = way->section_advice;
+        else if (all[0] == '\0' && is_between && way->cut_advice != NULL &&
+                 a->runs.items[0].snapshot.measure.has_until)
+            found.advice = way->cut_advice;
         else if (all[0] == '\0')
             found.advice = is_between ? way->advice : "The runs of one side must be alike.";
         text_append(all, sizeof all, "%s%s", all[0] != '\0' ? "; " : "", text);

@@ -322,6 +322,13 @@ static inline const struct mark *snapshot_next_mark(const struct snapshot *snaps
     return marks_next(snapshot->log.marks, snapshot->mark_key, mark);
 }
 
+/* How to choose among programs that could each be the game. */
+static inline const char *snapshot_process_advice(const struct snapshot *snapshot)
+{
+    return snapshot->log.wanted == NULL ? "choose one with --process"
+                                        : "both fit the name given, so give a PID or a log's name";
+}
+
 /* Whether the game was probed, or a hitch has a cause from its log. */
 bool snapshot_has_causes(const struct snapshot *snapshot);
 

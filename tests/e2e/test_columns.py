@@ -2,9 +2,10 @@
 
 import itertools
 import json
+import re
 import subprocess
 
-from harness import FIXTURES, FRAMETAIL, Case, codes, frames_of, free_port, jittery
+from harness import FIXTURES, FRAMETAIL, Case, codes, frames_of, free_port, jittery, words
 
 FRAMES_MS = [8, 12, 9, 11] * 50
 PER_MS = {"s": 1e-3, "ms": 1, "us": 1e3, "ns": 1e6}
@@ -191,3 +192,67 @@ class Unreal(Case):
         self.append("live.csv", "".join(rows[51:]))
         log = watcher.until(lambda line: "Platform" in line["notes"])
         self.assertEqual((frames_of(log), log["skipped_rows"]), (200, 0))
+
+
+class Numbered(Case):
+    assert_right = Columns.assert_right
+
+    def test_a_column_is_given_by_its_number(self):
+        bare = table("", FRAMES_MS).lstrip()
+        for text in (
+            bare,
+            "Second try\n" + bare,
+            bare.replace(",", ";").replace(".", ","),
+            bare.replace(",", "\t").replace("\n", "\tx, y\n"),
+            table("n,my_time_us", frames_in("us")),
+        ):
+            self.assert_right(self.report("-", "--column", "2", stdin=text))
+        clock = table("", clock_in("s")).lstrip()
+        self.assert_right(self.report("-", "--column", "2", "--unit", "s", "--cumulative", stdin=clock))
+        self.assert_right(self.report("-", "--column", "1", stdin=table("0,1", FRAMES_MS)))
+        self.assertEqual(self.report("-", "--column", "2", stdin="0,NA\n" + bare + "7,NA\n")["skipped_rows"], 2)
+        self.assertIn("count its columns from 1 and give --column", self.refusal("report", "-", stdin=bare))
+        for number in ("0", "3", "99999999999999999999"):
+            self.assertIn("counted from 1", self.refusal("report", "-", "--column", number, stdin="5,16.5\n" * 9))
+
+
+class Advice(Case):
+    def test_no_option_is_advised_that_was_given(self):
+        logs = [
+            table("n,value", FRAMES_MS),
+            table("n,current_fps", FRAMES_MS),
+            table("n,frametime", FRAMES_MS),
+            table("", FRAMES_MS),
+            lines(clock_in("ms", 5000)),
+            lines(clock_in("s", 1.7e12)),
+            lines(n * 1e12 for n in clock_in("s")),
+        ]
+        for options in ("--unit ms", "--unit fps", "--cumulative", "--unit s --cumulative", "--column 2 --unit s"):
+            for text in logs:
+                path = self.write("log.txt", text)
+                output = self.spawn(
+                    FRAMETAIL,
+                    "report",
+                    path,
+                    "--min",
+                    "avg_fps=1",
+                    *options.split(),
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                ).communicate()[0]
+                for option in re.findall("--[a-z]+", options):
+                    self.assertNotRegex(words(output.decode()), f"(give|with|and|or) {option}", (options, text[:30]))
+
+    def test_nor_one_that_chooses_the_frames(self):
+        unended = "#frametail-layer,1\npresent_ns,swap_chain,thread,gpu_ns\n"
+        unended += "".join(f"{row * 10_000_000},1,7,\n" for row in range(300))
+        blend = "scene,frametime_ms\n" + "a,5\n" * 2000 + "b,20\n" * 500
+        bursts = "MsBetweenPresents,MsBetweenDisplayChange\n" + "19.8,10\n0.2,10\n" * 200
+        for text, status, advice, options in (
+            (unended, 4, "--until judges", ["--until", "1:00"]),
+            (blend, 0, "--section picks", ["--section", "all"]),
+            (bursts, 0, "--frames displayed", ["--frames", "displayed"]),
+        ):
+            for given in ([], options):
+                output = self.frametail("report", "-", "--min", "avg_fps=1", *given, stdin=text, status=status).stdout
+                self.assertEqual(advice in words(output), not given, output)

@@ -79,3 +79,12 @@ class HiddenMangoapp(Case):
         self.assertEqual((log["bottleneck"]["verdict"], list(log["sensors"])), ("unknown", ["cpu_load_pct"]))
         self.assertEqual([note["code"] for note in log["bottleneck"]["notes"]], ["stale-readings"])
         self.assertNotIn("GPU temp", (self.dir / "page.html").read_text())
+
+
+class Rtss(Case):
+    def test_its_benchmark_text_is_named_as_a_summary(self):
+        text = "05-03-2026, 09:30:00 Quarry.exe benchmark completed, 900 frames rendered in 10.000 s\n"
+        summary = self.write("Benchmark.txt", text + "    Average framerate  :   90.0 FPS\n")
+        for options in ([], ["--unit", "fps"]):
+            self.assertRegex(self.refusal("report", summary, *options), r"RTSS\) benchmark summary[^-]*$")
+        self.assertEqual(len(self.json("report", summary, self.write("a.FrameTime", ADRENALIN))["logs"]), 1)

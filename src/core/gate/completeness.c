@@ -62,15 +62,25 @@ static void add_noted_doubts(struct completeness *result, const struct snapshot 
     }
 }
 
-static void add_silent_end(struct completeness *result, const char *note_key, double silence_s)
+/* With advice to say where the test ends, unless that was said. */
+static void add_doubt_of_end(struct completeness *result, const struct snapshot *snapshot,
+                             const char *note_key, const char *doubt, const char *advice)
+{
+    char text[NOTE_TEXT_SIZE];
+
+    text_format(text, sizeof text, "%s; %s", doubt, advice);
+    add_doubt(result, note_key, asked_end_ns(snapshot) > 0 ? doubt : text);
+}
+
+static void add_silent_end(struct completeness *result, const struct snapshot *snapshot,
+                           const char *note_key, double silence_s)
 {
     char text[NOTE_TEXT_SIZE];
 
     text_format(text, sizeof text,
-                "the stream was silent for its last %.1f s, as when a game hangs; --until or "
-                "--duration suits a game that is slow to exit",
-                silence_s);
-    add_doubt(result, note_key, text);
+                "the stream was silent for its last %.1f s, as when a game hangs", silence_s);
+    add_doubt_of_end(result, snapshot, note_key, text,
+                     "--until or --duration suits a game that is slow to exit");
 }
 
 /* The Vulkan layer's log says when the game stopped drawing, unless it crashed first. Its exit
@@ -85,17 +95,19 @@ static void add_doubts_of_ending(struct completeness *result, const struct snaps
     if (snapshot_reaches_until(snapshot))
         return;
     if (snapshot->ending == ENDING_SEEN && snapshot->last_idle_s > ns_to_s(STALE_AFTER_NS))
-        add_silent_end(result, NULL, snapshot->last_idle_s);
+        add_silent_end(result, snapshot, NULL, snapshot->last_idle_s);
     if (snapshot->ending != ENDING_AWAITED)
         return;
     if (course->game_is_gone && course->seen_pid != snapshot->id->pid)
-        add_doubt(result, doubt_info[DOUBT_ABRUPT_END].note_key,
-                  "the game was gone before it had ended its drawing, as when it crashes or is "
-                  "killed; --until judges the frames before that");
+        add_doubt_of_end(
+            result, snapshot, doubt_info[DOUBT_ABRUPT_END].note_key,
+            "the game was gone before it had ended its drawing, as when it crashes or is killed",
+            "--until judges the frames before that");
     else if (!course->is_live && snapshot_note(snapshot, LOGGER_NOTE) == NULL)
-        add_doubt(result, NULL,
-                  "the log stops before the game ended its drawing: it still runs, crashed or was "
-                  "killed; --until judges the frames before that");
+        add_doubt_of_end(
+            result, snapshot, NULL,
+            "the log stops before the game ended its drawing: it still runs, crashed or was killed",
+            "--until judges the frames before that");
 }
 
 /* A game that hangs sends no frames at all, so its log shows nothing slow. */
@@ -114,10 +126,12 @@ static void add_doubts_of_course(struct completeness *result, const struct snaps
     if (duration_ns == 0) {
         if (course->had_new_frames && silence_ns > STALE_AFTER_NS &&
             snapshot->ending != ENDING_SEEN)
-            add_silent_end(result, doubt_info[DOUBT_SILENT_END].note_key, ns_to_s(silence_ns));
+            add_silent_end(result, snapshot, doubt_info[DOUBT_SILENT_END].note_key,
+                           ns_to_s(silence_ns));
         if (course->was_interrupted)
-            add_doubt(result, doubt_info[DOUBT_UNFINISHED].note_key,
-                      "the test was stopped before its game ended; --until or --duration ends one");
+            add_doubt_of_end(result, snapshot, doubt_info[DOUBT_UNFINISHED].note_key,
+                             "the test was stopped before its game ended",
+                             "--until or --duration ends one");
         return;
     }
     if (course->ended_in_order &&

@@ -15,7 +15,9 @@ static const char *why_unknown(const struct snapshot *snapshot, enum metric metr
     if (snapshot->warnings[WARNING_NO_SUCH_SERIES])
         return "the log lacks the series that --frames asks for";
     if (snapshot->warnings[WARNING_DOUBTFUL_UNIT])
-        return "the numbers do not look like milliseconds; give --unit or --cumulative";
+        return snapshot->unit_doubt == UNIT_CLOCK
+                   ? "the numbers look like a running clock; give --cumulative"
+                   : "the numbers do not look like milliseconds; give --unit";
     return isnan(measured) ? metric_why_unknown(snapshot, metric) : NULL;
 }
 
@@ -227,8 +229,8 @@ static struct finding judge_game(struct requirement requirement, const struct ga
         append_name(finding.reason, snapshot->id, &rival->stream->id);
         text_append(finding.reason, sizeof finding.reason, " or ");
         append_name(finding.reason, &rival->stream->id, snapshot->id);
-        text_append(finding.reason, sizeof finding.reason,
-                    " could be the game; choose one with --process");
+        text_append(finding.reason, sizeof finding.reason, " could be the game; %s",
+                    snapshot_process_advice(snapshot));
     }
     return finding;
 }

@@ -149,9 +149,10 @@ struct sentence wording_blend(const struct snapshot *snapshot)
     if (slowest != NULL && fastest != NULL && fastest->avg_fps >= BLEND_RATIO * slowest->avg_fps)
         SAY(words,
             "These figures blend very different sections, from %s FPS (section %" PRIu64
-            ") to %s (section %" PRIu64 "); --section picks one.",
+            ") to %s (section %" PRIu64 ")%s.",
             format_fps(slowest->avg_fps).text, slowest->section->number,
-            format_fps(fastest->avg_fps).text, fastest->section->number);
+            format_fps(fastest->avg_fps).text, fastest->section->number,
+            snapshot->measure.selection.count == 0 ? "; --section picks one" : "");
     free(rows);
     return words;
 }

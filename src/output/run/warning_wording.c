@@ -11,8 +11,9 @@ static void say_uneven_presents(struct sentence *sentence, const struct snapshot
     SAY(*sentence, "Possibly frame generation: presents alternate or come in bursts, so the rate "
                    "may count generated frames.");
     if (low_fps > 0)
-        SAY(*sentence, " The displayed frames have a 1%% low of %s FPS (--frames displayed).",
-            format_fps(low_fps).text);
+        SAY(*sentence, " The displayed frames have a 1%% low of %s FPS%s.",
+            format_fps(low_fps).text,
+            snapshot->basis != SERIES_DISPLAYED ? " (--frames displayed)" : "");
 }
 
 static void say_no_such_series(struct sentence *sentence, const struct snapshot *snapshot)
@@ -63,10 +64,9 @@ static void say_display_times(struct sentence *sentence, const struct snapshot *
 
 static void say_several_programs(struct sentence *sentence, const struct snapshot *snapshot)
 {
-    SAY(*sentence,
-        "These figures are of %s, but %s presented too and could be the game; choose with "
-        "--process.",
-        stream_id_name(snapshot->id), stream_id_name(snapshot->other_program));
+    SAY(*sentence, "These figures are of %s, but %s presented too and could be the game; %s.",
+        stream_id_name(snapshot->id), stream_id_name(snapshot->other_program),
+        snapshot_process_advice(snapshot));
 }
 
 static void say_doubtful_unit(struct sentence *sentence, const struct snapshot *snapshot)
@@ -76,13 +76,29 @@ static void say_doubtful_unit(struct sentence *sentence, const struct snapshot *
     } doubts[UNIT_DOUBT_COUNT] = {
         [UNIT_SECONDS] = {"seconds", "--unit s"},
         [UNIT_MICROSECONDS] = {"microseconds", "--unit us"},
-        [UNIT_CLOCK] = {"a running clock", "--cumulative and its --unit"},
     };
 
+    /* Their unit may have been given. */
+    if (snapshot->unit_doubt == UNIT_CLOCK) {
+        SAY(*sentence, "The numbers were read as frame times, but look like a running clock. If "
+                       "so, every figure is wrong: give --cumulative.");
+        return;
+    }
     SAY(*sentence,
         "The numbers were read as milliseconds, but look like %s. If so, every figure is wrong: "
         "give %s. If not, give --unit ms.",
         doubts[snapshot->unit_doubt].unit, doubts[snapshot->unit_doubt].option);
+}
+
+static void say_impossible_frame(struct sentence *sentence, const struct snapshot *snapshot)
+{
+    const bool has_limit = snapshot->measure.has_skip || snapshot->measure.has_until;
+
+    SAY(*sentence,
+        "These figures may be wrong: a frame is longer than the log's own clock allows. Use the "
+        "original log, or %s.",
+        has_limit ? "count a part without that frame"
+                  : "leave the frame out with --skip or --until");
 }
 
 static void say_gaps(struct sentence *sentence, const struct snapshot *snapshot)
@@ -124,10 +140,7 @@ static const struct warning_info {
     [WARNING_DISPLAY_TIMES] = {.code = "display-times", .say = say_display_times},
     [WARNING_SEVERAL_PROGRAMS] = {.code = "several-programs", .say = say_several_programs},
     [WARNING_DOUBTFUL_UNIT] = {.code = "doubtful-unit", .say = say_doubtful_unit},
-    [WARNING_IMPOSSIBLE_FRAME] = {.code = "impossible-frame",
-                                  .text = "These figures may be wrong: a frame is longer than the "
-                                          "log's own clock allows. Use the original log, or leave "
-                                          "the frame out with --skip or --until."},
+    [WARNING_IMPOSSIBLE_FRAME] = {.code = "impossible-frame", .say = say_impossible_frame},
     [WARNING_GAPS] = {.code = "gaps", .say = say_gaps},
     [WARNING_PARTIAL] = {.code = "partial", .say = say_partial},
     [WARNING_SHORT] = {.code = "short", .text = "Under 100 frames: too few for a 1% low."},
