@@ -8,10 +8,8 @@ static bool decode(struct monitor *monitor, struct span bytes, size_t piece)
 {
     /* The input's length picks the options, and most lengths pick none. */
     static const struct column_choice choices[16] = {
-        {.unit = COLUMN_S},
-        {.unit = COLUMN_FPS},
-        {.unit = COLUMN_US, .is_cumulative = true},
-        {.name = "FrameTime"},
+        {.unit = COLUMN_S},    {.unit = COLUMN_FPS}, {.unit = COLUMN_US, .is_cumulative = true},
+        {.name = "FrameTime"}, {.name = "2"},
     };
     struct decoder *decoder =
         decoder_new(monitor_sink(monitor),
