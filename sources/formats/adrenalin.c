@@ -29,6 +29,7 @@ static enum row_result read_preamble(struct reader *reader, struct span text, st
     if (!span_equals_ignoring_case(span_trim(text), TITLE))
         return ROW_DAMAGED;
     reader->clues.preamble_of = &log_format_adrenalin;
+    reader->clues.titles = 0;
     return reader->header_was_implied ? ROW_TAKEN : ROW_DAMAGED;
 }
 
@@ -46,6 +47,10 @@ static void start(struct reader *reader, const struct header *header)
 {
     (void)header;
     reader_check_separators(reader, 0, SCALE_MICROSECONDS);
+    if (reader->clues.preamble_of != &log_format_adrenalin)
+        return;
+    for (unsigned title = 1; title < reader->clues.titles; title++)
+        reader_skip(reader, 0, "a line under the title is no frame time");
 }
 
 static enum row_result read_row(struct reader *reader, struct row *row)

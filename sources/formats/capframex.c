@@ -77,6 +77,11 @@ static struct span string_at(const json_t *object, const char *key)
     return span_of(text != NULL ? text : "");
 }
 
+static bool is_named(struct span text, const char *name)
+{
+    return header_key(text) == header_key(span_of(name));
+}
+
 /* Arrays that were not measured are all zeros. */
 static bool has_any(const json_t *array)
 {
@@ -113,8 +118,8 @@ static struct arrays find_arrays(const json_t *object)
     json_object_foreach (sensors, key, sensor) {
         for (size_t i = 0; i < COUNT_OF(sensor_names); i++)
             if (run.sensors[i] == NULL &&
-                span_equals_ignoring_case(string_at(sensor, "Name"), sensor_names[i].name) &&
-                span_equals_ignoring_case(string_at(sensor, "Type"), sensor_names[i].type))
+                is_named(string_at(sensor, "Name"), sensor_names[i].name) &&
+                is_named(string_at(sensor, "Type"), sensor_names[i].type))
                 run.sensors[i] = json_object_get(sensor, "Values");
     }
     return run;
@@ -269,22 +274,33 @@ static bool parse(struct capframex *capture, struct reader *reader, struct error
     return is_read;
 }
 
+/* .NET can write these words bare, which JSON lacks. Put an empty string in place of one. */
+static void blank_bare_word(struct capframex *capture)
+{
+    static const char *const words[] = {"NaN", "-Infinity", "Infinity"};
+
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (!span_ends_with((struct span){capture->text, capture->length}, words[i]))
+            continue;
+
+        char *start = capture->text + capture->length - strlen(words[i]);
+        memset(start, ' ', strlen(words[i]));
+        start[0] = start[1] = '"';
+    }
+}
+
 /* Follow the nesting of the character just stored, and say whether it closed the capture. */
 static bool closes(struct capframex *capture)
 {
-    char *end = capture->text + capture->length;
-    const char c = end[-1];
+    const char c = capture->text[capture->length - 1];
 
     if (capture->in_string) {
         capture->in_string = capture->escaped || c != '"';
         capture->escaped = !capture->escaped && c == '\\';
         return false;
     }
-    /* .NET can write a bare NaN, which JSON lacks. */
-    if (c == 'N' && capture->length >= 3 && memcmp(end - 3, "NaN", 3) == 0) {
-        end[-3] = end[-2] = '"';
-        end[-1] = ' ';
-    }
+    if (c == 'N' || c == 'y')
+        blank_bare_word(capture);
     capture->in_string = c == '"';
     capture->depth += c == '{';
     return c == '}' && --capture->depth == 0;

@@ -869,7 +869,10 @@ static void read_compiling(const int *columns, const struct row *row, struct pre
         return;
 
     const double count = row_number(row, columns[COMPILE_COUNT]);
-    const double busy_pct = row_number(row, columns[COMPILE_BUSY]);
+    struct span busy = span_trim(row_cell(row, columns[COMPILE_BUSY]));
+    busy.length -= span_ends_with(busy, "%");
+
+    const double busy_pct = number_parse(busy, row->decimal_separator);
     const double busy_share = busy_pct > 0 && busy_pct < 100 ? busy_pct / 100 : 1;
     present->compiling_ns =
         interval_from_ms(fmin(summed_ms, busy_share * ns_to_ms(own_ns(&present->frame))));

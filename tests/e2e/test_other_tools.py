@@ -2,7 +2,7 @@
 
 import itertools
 
-from harness import Case, codes, frames_of, lasting
+from harness import FIXTURES, Case, codes, frames_of, lasting
 
 FRAMES_MS = [9, 10, 11, 10] * 50
 ADRENALIN = "Frame Time\r\n" + "".join(f"{ms * 1000}\r\n" for ms in FRAMES_MS)
@@ -24,6 +24,10 @@ class Adrenalin(Case):
             self.assertEqual((log["format"], frames_of(log), average_fps(log), codes(log)), ("Adrenalin", 200, 100, []))
         self.assertEqual(average_fps(self.report(self.write("a.FrameTime", "Frame Time\n" + "500\n" * 200))), 2000)
         self.assertEqual(average_fps(self.report("-", "--unit", "us", stdin=ADRENALIN)), 100)
+
+    def test_a_damaged_first_row_is_counted(self):
+        log = self.report("-", stdin="Run 2\n" + ADRENALIN.replace("9000", "n/a", 1))
+        self.assertEqual((log["format"], frames_of(log), log["skipped_rows"]), ("Adrenalin", 199, 1))
 
     def test_milliseconds_under_that_title_are_not_taken_for_microseconds(self):
         numbers = "".join(f"{ms}\n" for ms in FRAMES_MS)
@@ -79,6 +83,15 @@ class HiddenMangoapp(Case):
         self.assertEqual((log["bottleneck"]["verdict"], list(log["sensors"])), ("unknown", ["cpu_load_pct"]))
         self.assertEqual([note["code"] for note in log["bottleneck"]["notes"]], ["stale-readings"])
         self.assertNotIn("GPU temp", (self.dir / "page.html").read_text())
+
+
+class CapFrameX(Case):
+    def test_bare_infinities_and_no_break_spaces_change_nothing(self):
+        text = (FIXTURES / "capframex.json").read_text("utf-8")
+        expected = self.report("-", stdin=text)["sensors"]
+        self.assertIn("gpu_temp_c", expected)
+        changed = text.replace("GPU Core", "GPU\u00a0Core").replace("{", '{"x": [Infinity, -Infinity, NaN], ', 1)
+        self.assertEqual(self.report("-", stdin=changed)["sensors"], expected)
 
 
 class Rtss(Case):

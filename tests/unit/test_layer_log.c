@@ -378,6 +378,10 @@ static void presentmons_small_and_background_compiles_explain_nothing(void **sta
     compile(1, 100, 16, 160, 10);
     assert_string_equal(presentmon_cause(50), "not probed");
 
+    begin_presentmon();
+    WRITE("game.exe,100,16,160,10%%\n");
+    assert_string_equal(presentmon_cause(50), "not probed");
+
     for (int sides = 1; sides <= 3; sides++) {
         begin_presentmon();
         compile(sides & 1 ? 20 : 0, USUAL_MS, 1, USUAL_MS, 100);
