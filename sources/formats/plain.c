@@ -52,7 +52,7 @@ static bool says_ms(struct span cell)
 static double read_number(const struct row *row, int column, bool *is_ms)
 {
     struct span cell = row_cell(row, column);
-    const double number = number_parse(cell, row->decimal_separator);
+    const double number = row_number(row, column);
 
     *is_ms = isnan(number) && says_ms(cell);
     if (!*is_ms)

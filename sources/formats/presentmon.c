@@ -719,19 +719,34 @@ static void hold_or_send(struct reader *reader, struct timed_stream *stream,
     }
 }
 
-/* Pass on a frame of the reader's stream and the gap before it. Returns ROW_TAKEN. */
-static enum row_result pass_on(struct reader *reader, struct timed_stream *stream,
-                               struct present *present, double gap_ms)
+__attribute__((noinline)) static void group_and_judge(struct reader *reader,
+                                                      struct timed_stream *stream,
+                                                      struct present *present, double gap_ms)
 {
     reader_count(reader, &present->frame);
-    if (reader->column_of[SIMULATION] != NO_COLUMN)
+    if (reader->column_of[SIMULATION] != NO_COLUMN) {
         hold_or_send(reader, stream, present);
-    else
+    } else {
+        stream->generation.rows = GROUP_ROWS_MAX;
         send_row(reader, stream, &reader->id, present, false);
+    }
     if (gap_ms > 0) {
         pass_held_early(reader);
         clock_send_gap(reader, gap_ms);
     }
+}
+
+/* Pass on a frame of the reader's stream and the gap before it. Returns ROW_TAKEN. */
+static inline enum row_result pass_on(struct reader *reader, struct timed_stream *stream,
+                                      struct present *present, double gap_ms)
+{
+    const struct presentmon *state = reader->state;
+
+    /* Most games report no steps. */
+    if (present->step_ns == 0 && stream->generation.rows == GROUP_ROWS_MAX &&
+        state->held.count == 0 && stream->judge == NULL)
+        return clock_emit(reader, &present->frame, gap_ms);
+    group_and_judge(reader, stream, present, gap_ms);
     return ROW_TAKEN;
 }
 
@@ -865,6 +880,8 @@ static void read_compiling(const int *columns, const struct row *row, struct pre
 {
     const double summed_ms = row_number(row, columns[COMPILE_TIME]);
 
+    present->compiling_ns = 0;
+    present->pipelines = 0;
     if (!(summed_ms > 0))
         return;
 
@@ -889,8 +906,9 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     if (!fits(reader, state, row))
         return ROW_DAMAGED;
 
-    struct present present = {.frame = *sensor_columns_read(&state->sensors, row)};
+    struct present present; /* filled in by parts, since clearing it first slows every row */
     struct frame *frame = &present.frame;
+    *frame = *sensor_columns_read(&state->sensors, row);
     const bool has_presents = columns[PRESENTED] != NO_COLUMN;
     const double cpu_busy_ms = row_number(row, columns[CPU_BUSY]);
     const double rendered_ms = columns[RENDERED] != NO_COLUMN

@@ -14,32 +14,33 @@
  * VERDICT_SPAN seconds, after which a run's first verdicts are final. */
 #define STALE_AFTER_STILL_NS (8 * NS_PER_S)
 #define STALE_LEAST_READINGS 3
+#define LOOK_EVERY_NS (200 * NS_PER_MS) /* MangoHud polls every 500 ms */
 
-static bool has_same_gpu_readings(const struct stillness *stillness, const struct frame *frame)
+/* A bit for each sensor that reads differently in two frames. */
+static uint32_t changed_sensors(const struct frame *frame, const struct frame *other)
 {
-    for (uint32_t left = stillness->known; left != 0; left &= left - 1)
-        if (frame->thousandths[__builtin_ctz(left)] !=
-            stillness->thousandths[__builtin_ctz(left) - VALUE_FIRST_SENSOR])
-            return false;
-    return true;
+    uint32_t changed = frame->known ^ other->known;
+
+    for (enum value_kind kind = VALUE_FIRST_SENSOR; kind < VALUE_LOGGED_COUNT; kind++)
+        changed |= (uint32_t)(frame->thousandths[kind] != other->thousandths[kind]) << kind;
+    return changed & ~READINGS_OF_FRAME;
 }
 
-bool stillness_add(struct stillness *stillness, const struct frame *frame, int64_t start_ns,
-                   int64_t step_ns)
+bool stillness_look(struct stillness *stillness, const struct frame *frame, int64_t start_ns,
+                    int64_t end_ns)
 {
-    const int32_t *sensors = frame->thousandths + VALUE_FIRST_SENSOR;
+    const uint32_t changed = changed_sensors(frame, &stillness->seen);
     const uint32_t known = frame->known & GPU_SENSORS;
 
-    if (known != stillness->known ||
-        memcmp(stillness->thousandths, sensors, sizeof stillness->thousandths) != 0) {
-        if (known != stillness->known || !has_same_gpu_readings(stillness, frame))
-            *stillness = (struct stillness){.known = known, .since_ns = start_ns};
-        else
-            stillness->have_others_moved = true;
-        memcpy(stillness->thousandths, sensors, sizeof stillness->thousandths);
-    }
+    if (changed & GPU_SENSORS)
+        *stillness = (struct stillness){.since_ns = start_ns, .seen_ns = start_ns};
+    else if (changed != 0)
+        stillness->have_others_moved = true;
     /* However long a frame is, it has only one reading. */
-    stillness->length_ns += MIN(step_ns, NS_PER_S);
+    stillness->length_ns += MIN(end_ns - stillness->seen_ns, NS_PER_S);
+    stillness->seen = *frame;
+    stillness->seen_ns = end_ns;
+    stillness->due_ns = end_ns + LOOK_EVERY_NS;
     if (stillness->length_ns < STALE_AFTER_STILL_NS || stillness->stale != 0 ||
         !stillness->have_others_moved || __builtin_popcount(known) < STALE_LEAST_READINGS)
         return false;

@@ -34,17 +34,18 @@ struct loaded_state {
 /* A logger that stops polling the GPU repeats its last readings, as a hidden mangoapp does. All
  * zeros has seen nothing. */
 struct stillness {
-    int32_t thousandths[VALUE_COUNT - VALUE_FIRST_SENSOR]; /* of the latest row */
-    uint32_t known;
-    int64_t since_ns; /* the start of the first row with those of the GPU */
+    struct frame seen; /* at the last look */
+    int64_t seen_ns, due_ns;
+    int64_t since_ns; /* the start of the first row that was seen with its GPU readings */
     int64_t length_ns;
     bool have_others_moved; /* meanwhile, which shows that the logger was polling */
     uint32_t stale;         /* a bit for each reading that is not to be believed */
 };
 
-/* Take a row as it was logged. True if it shows that the readings since `since_ns` were stale. */
-bool stillness_add(struct stillness *stillness, const struct frame *frame, int64_t start_ns,
-                   int64_t step_ns);
+/* Look at a row as it was logged, once `due_ns` has come. True if it shows that the readings since
+ * `since_ns` were stale. */
+bool stillness_look(struct stillness *stillness, const struct frame *frame, int64_t start_ns,
+                    int64_t end_ns);
 
 /* All zeros has seen nothing. */
 struct sensors {

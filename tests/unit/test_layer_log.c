@@ -54,19 +54,22 @@ static struct monitor *read_log(void)
     return monitor;
 }
 
-/* Of the one hitch, after some more frames. */
-static const char *cause(void)
+static const char *cause_of_the_one_hitch(void)
 {
     static struct sentence words;
-
-    present(50, USUAL_MS);
-
     struct monitor *monitor = read_log();
     const struct snapshot snapshot = main_snapshot(monitor);
     assert_int_equal(snapshot.hitches->count, 1);
     words = wording_cause(&snapshot.hitches->worst[0].cause);
     monitor_free(monitor);
     return words.text;
+}
+
+/* Of the one hitch, after some more frames. */
+static const char *cause(void)
+{
+    present(50, USUAL_MS);
+    return cause_of_the_one_hitch();
 }
 
 static void every_present_but_the_first_is_a_frame(void **state)
@@ -336,16 +339,8 @@ static void begin_presentmon(void)
 /* Of the one hitch, after so many more frames. */
 static const char *presentmon_cause(int later_frames)
 {
-    static struct sentence words;
-
     compile(later_frames, USUAL_MS, 0, 0, 0);
-
-    struct monitor *monitor = read_log();
-    const struct snapshot snapshot = main_snapshot(monitor);
-    assert_int_equal(snapshot.hitches->count, 1);
-    words = wording_cause(&snapshot.hitches->worst[0].cause);
-    monitor_free(monitor);
-    return words.text;
+    return cause_of_the_one_hitch();
 }
 
 static void presentmons_compiles_explain_the_hitch_that_they_fill(void **state)

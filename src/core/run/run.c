@@ -88,7 +88,7 @@ static uint32_t readable_values(struct run *run, const struct frame *frame)
     return frame->known & ~run->unreadable & ~run->stillness.stale;
 }
 
-SELDOM_CALLED static void forget_stale_readings(struct run *run)
+static void forget_stale_readings(struct run *run)
 {
     const uint32_t kinds = run->stillness.stale;
     const int64_t since_ns = run->stillness.since_ns;
@@ -98,6 +98,15 @@ SELDOM_CALLED static void forget_stale_readings(struct run *run)
     sensors_forget(&run->sensors, kinds, since_ns);
     if (kinds >> VALUE_GPU_LOAD_PCT & 1)
         bottleneck_forget_gpu_load(&run->bottleneck, since_ns);
+}
+
+SELDOM_CALLED static void look_for_stale_readings(struct run *run, const struct frame *frame,
+                                                  int64_t start_ns)
+{
+    if (stillness_look(&run->stillness, frame, start_ns, run->axis.now_ns))
+        forget_stale_readings(run);
+    if (run->stillness.stale != 0)
+        run->stale_ns = run->to_ns;
 }
 
 static float known_value(const struct frame *frame, enum value_kind kind)
@@ -132,8 +141,6 @@ static void count_flags(struct run *run, const struct frame *frame)
         run->power_limited_ns = run->to_ns;
     if (flags & FRAME_HEAT_LIMITED)
         run->heat_limited_ns = run->to_ns;
-    if (run->stillness.stale != 0)
-        run->stale_ns = run->to_ns;
 }
 
 SELDOM_CALLED static struct series *new_series(const struct run *run,
@@ -298,9 +305,6 @@ int64_t run_add(struct run *run, const struct frame *frame, const struct measure
     run->is_ending_fresh = false;
     if (frame->flags & FRAME_UNIT_ASSUMED)
         unit_signs_add(&run->unit_signs, frame->interval_ns[SERIES_PRESENTED]);
-    if (((frame->known | run->stillness.known) & GPU_SENSORS) != 0 &&
-        stillness_add(&run->stillness, frame, start_ns, step_ns))
-        forget_stale_readings(run);
     if (start_ns < measure->skip_ns || (measure->until_ns > 0 && start_ns >= measure->until_ns))
         return step_ns;
 
@@ -310,6 +314,8 @@ int64_t run_add(struct run *run, const struct frame *frame, const struct measure
         run->from_ns = start_ns;
         row.timing = TIMING_FIRST;
     }
+    if (start_ns >= run->stillness.due_ns)
+        look_for_stale_readings(run, frame, start_ns);
     row.frame.known = readable_values(run, frame);
     if (run->readings.known != 0)
         fill_in(run, &row.frame);
