@@ -63,13 +63,14 @@ class Reading(Case):
 
     def test_memory_does_not_grow_with_the_log(self):
         path = self.write("long.csv.gz", packed(HEADER) + 200 * packed(rows([10], name="G" * 100) * 10000))
+        self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"
         peaks_kib = []
         for log in (self.write("short.csv.gz", packed(LOG)), path):
             with open(self.dir / "out.json", "w", encoding="utf-8") as out:
                 usage = os.wait4(self.spawn(*self.program, "report", "--json", log, stdout=out).pid, 0)[2]
             peaks_kib.append(usage.ru_maxrss)
         self.assertEqual(frames_of(json.loads((self.dir / "out.json").read_text())["logs"][0]), 2_000_000)
-        self.assertLess(peaks_kib[1] - peaks_kib[0], 100_000, "of 240 MB of text")
+        self.assertLess(peaks_kib[1] - peaks_kib[0], 50_000, "of 240 MB of text")
 
 
 class Damage(Case):
