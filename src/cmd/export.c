@@ -192,22 +192,23 @@ static void tell_outcome(const struct export_job *job, enum export_format format
     messages_free(&warnings);
 }
 
-/* A name may ask for a page, which another command writes. Returns how, or NULL. */
-static const char *page_advice(const char *path)
+/* A name may ask for what another command writes. Returns how, or NULL. */
+static const char *advice_for_name(const char *path)
 {
     static const struct {
         const char *ending, *advice;
-    } pages[] = {
+    } others[] = {
         {".html", "a page, use frametail report LOG --html FILE"},
         {".htm", "a page, use frametail report LOG --html FILE"},
         {".md", "Markdown, use frametail report LOG --markdown > FILE"},
         {".svg",
          "charts, use frametail report LOG --html FILE, or frametail compare with --svg FILE"},
+        {".gz", "a compressed file, run gzip on what it has written"},
     };
 
-    for (size_t i = 0; i < COUNT_OF(pages); i++)
-        if (span_ends_with(span_of(path), pages[i].ending))
-            return pages[i].advice;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (span_ends_with(span_of(path), others[i].ending))
+            return others[i].advice;
     return NULL;
 }
 
@@ -269,7 +270,8 @@ static enum status run(const struct common_options *common, void *own)
         return command_misused(&command_export, "export needs a log and a file to write, as in: "
                                                 "frametail export @1 run.csv");
 
-    const char *advice = chosen->format == AS_NAME_SAYS ? page_advice(common->operands[1]) : NULL;
+    const char *advice =
+        chosen->format == AS_NAME_SAYS ? advice_for_name(common->operands[1]) : NULL;
     if (advice != NULL)
         return command_misused(
             &command_export, "export writes frames; for %s. --as writes the frames under any name",

@@ -126,6 +126,9 @@ class Names(Case):
         dates = {run["process"]: run["started"] for run in self.json("history", "packed")["runs"]}
         self.assertTrue(dates["Quarry"].startswith("2026-03-04T05:06:07"))
 
+    def test_export_writes_no_plain_text_under_such_a_name(self):
+        self.assertIn("run gzip", self.refusal("export", self.write("run.csv", LOG), "out.csv.gz", status=2))
+
     def test_a_copy_beside_its_original_is_no_second_run(self):
         self.write("logs/1.csv", LOG)
         self.write("logs/1.csv.gz", packed(LOG))
