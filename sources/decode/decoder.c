@@ -89,9 +89,6 @@ static void fail_without_frames(struct decoder *decoder)
 static void list_columns(const struct seen_columns *seen, const struct column_choice *choice,
                          struct error *error)
 {
-    if (seen->count == 0 && seen->has_rows && choice->name == NULL)
-        column_choice_advise(choice, ". If it has no header, count its columns from 1 and ", true,
-                             error);
     if (seen->count == 0 || (seen->count == 1 && !seen->has_rows))
         return;
     text_append(error->message, sizeof error->message, ". Its column%s %s",
@@ -141,6 +138,11 @@ static void fail_without_header(struct decoder *decoder)
                       "MsBetweenPresents; frametail-formats(5) lists what can be read");
     if (decoder->suspicion == NULL || !decoder->suspicion->is_summary)
         list_columns(&decoder->seen, &decoder->reader.choice, &decoder->error);
+    if (decoder->suspicion == NULL && column == NULL && decoder->seen.count == 0 &&
+        decoder->seen.has_rows)
+        column_choice_advise(&decoder->reader.choice,
+                             ". If it has no header, count its columns from 1 and ", true,
+                             &decoder->error);
 }
 
 SELDOM_CALLED static void skip(struct decoder *decoder, const char *cause)

@@ -212,6 +212,7 @@ class Numbered(Case):
         self.assert_right(self.report("-", "--column", "1", stdin=table("0,1", FRAMES_MS)))
         self.assertEqual(self.report("-", "--column", "2", stdin="0,NA\n" + bare + "7,NA\n")["skipped_rows"], 2)
         self.assertIn("count its columns from 1 and give --column", self.refusal("report", "-", stdin=bare))
+        self.assertNotIn("--column", self.refusal("report", FIXTURES / "refused/afterburner.hml"))
         for number in ("0", "3", "99999999999999999999"):
             self.assertIn("counted from 1", self.refusal("report", "-", "--column", number, stdin="5,16.5\n" * 9))
 
