@@ -29,7 +29,8 @@ libframetail_a_SOURCES = \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/gzip.c \
 	sources/decode/gzip.h sources/decode/header.c \
 	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \
-	sources/decode/numbers.c sources/decode/numbers.h sources/decode/reader.c \
+	sources/decode/numbers.c sources/decode/numbers.h sources/decode/presents.c \
+	sources/decode/presents.h sources/decode/reader.c \
 	sources/decode/reader.h sources/decode/row.c sources/decode/row.h \
 	sources/decode/sample_check.c sources/decode/sample_check.h sources/decode/scenes.c \
 	sources/decode/scenes.h sources/decode/separator_check.c sources/decode/separator_check.h \
@@ -472,7 +473,7 @@ packaging = \
 	src/packaging/common.sh src/packaging/deb.sh src/packaging/debian/control \
 	src/packaging/embed.sh src/packaging/fetch-source.sh src/packaging/libraries/cmocka.sh \
 	src/packaging/libraries/jansson.sh src/packaging/libraries/libevent.sh \
-	src/packaging/libraries/ncurses.sh src/packaging/libraries/zlib.sh src/packaging/static.sh \
+	src/packaging/libraries/ncurses.sh src/packaging/static.sh \
 	src/packaging/windows.sh \
 	src/os/windows/frametail.manifest src/os/windows/resources.rc
 package_tests = \

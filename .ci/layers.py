@@ -48,7 +48,7 @@ PURE_HEADERS = {
     "string.h",
 }
 IO_HEADERS = {"locale.h", "stdatomic.h", "stdio.h", "time.h", "wchar.h", "wctype.h"}
-LIBRARY_HEADERS = re.compile(r"event2/\w+\.h|jansson\.h")
+LIBRARY_HEADERS = re.compile(r"event2/\w+\.h|jansson\.h|zlib\.h")
 CURSES_HEADERS = re.compile(r"(ncursesw?/)?(n?curses|term)\.h")
 
 INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)[>"]')

@@ -383,7 +383,7 @@ static void choose_usual_folders(struct folder *folder, struct source *source)
     debug_log("source: following %s", source->label);
     text_format(folder->waiting, sizeof folder->waiting, "%s",
                 "Waiting for a game's log. Start a game with \"frametail run -- GAME\". In Steam, "
-                "set the launch option \"frametail run -- %command%\". MangoHud's own logs are "
+                "set the launch option that \"frametail doctor\" gives. MangoHud's own logs are "
                 "found too; if none comes, try \"frametail doctor\". To look around, try "
                 "\"frametail demo\".");
     start_following(folder, source);

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cause/work_rule.h"
 #include "sources/decode/animation.h"
 #include "sources/decode/clock_check.h"
+#include "sources/decode/presents.h"
 #include "sources/formats/formats.h"
 
 #define GIB_PER_BYTE 0x1p-30
@@ -15,11 +15,6 @@
 #define SPELLINGS_MAX 8
 #define SUMMER_TIME_MS 3.6e6
 #define WAIT_LINES_MAX 32 /* of other streams, before a frame is passed on unconfirmed */
-#define GROUP_ROWS_MAX 8  /* a frame of the game's, and the images that are generated before it */
-/* With fewer in a row, simulation steps that the trace lost could pass for generation. */
-#define GROUPS_TO_BELIEVE 8
-/* A step is timed before its presents. In a capture with XeSS it is that of the group before. */
-#define GROUP_MISFIT_SHARE 0.25
 
 _Static_assert(WAIT_LINES_MAX < STREAMS_MAX - 1, "a stream that waits could lose its place");
 
@@ -169,26 +164,6 @@ struct spellings {
     } items[SPELLINGS_MAX];
 };
 
-/* A row's frame, with what a frame has no place for. */
-struct present {
-    struct frame frame;
-    int64_t step_ns; /* of the game's simulation; 0 if the row has none */
-    int64_t compiling_ns;
-    uint64_t pipelines; /* whose compiling began */
-};
-
-/*
- * A game that reports its simulation steps has one for each frame that it renders. So rows without
- * a step are generated, if they keep coming in groups that each last as long as their one step.
- */
-struct generation {
-    unsigned groups; /* in a row, up to GROUPS_TO_BELIEVE */
-    unsigned rows;   /* since the last step, up to GROUP_ROWS_MAX */
-    bool has_dropped_row;
-    int64_t rows_ns, group_ns; /* the length of those rows, and of the last group */
-    struct frame owed;         /* the times of generated rows, for the next rendered one */
-};
-
 /* What a row's time says: a repeated Present, an impossible interval, or a gap. */
 struct timing {
     int column;
@@ -205,9 +180,7 @@ struct timing {
         int64_t interval_ns;
         bool is_generated;
         struct animation animation;
-        struct generation generation;
-        struct stream_id id;      /* set with the judge */
-        struct work_judge *judge; /* NULL until it has a row with the compile time */
+        struct present_stream presents;
     } streams[STREAMS_MAX];
     /* A long frame on a clock that is read at its start waits for its stream's next row. */
     struct waiting_row {
@@ -230,13 +203,7 @@ struct presentmon {
     struct spellings modes, frame_types;
     struct timing time;
     bool derives_animation_error;
-    /* The latest rows, all of one stream, while it is not known whether they are generated. */
-    struct held_rows {
-        struct timed_stream *stream;
-        struct stream_id id;
-        size_t count;
-        struct present items[GROUPS_TO_BELIEVE * GROUP_ROWS_MAX];
-    } held;
+    struct presents presents;
 };
 
 static bool recognises(const struct header *header)
@@ -296,6 +263,8 @@ static void start(struct reader *reader, const struct header *header)
     header_map_values(header, time_names, COUNT_OF(time_names), &state->times);
     sensor_columns_start(&state->sensors, header, sensor_names, COUNT_OF(sensor_names));
     start_timing(&state->time, header);
+    state->presents.has_steps = columns[SIMULATION] != NO_COLUMN;
+    state->presents.has_compiles = columns[COMPILE_TIME] != NO_COLUMN;
     state->derives_animation_error =
         !header_has(header, "MsAnimationError") && !header_has(header, "AnimationError") &&
         (columns[IN_PRESENT] != NO_COLUMN || columns[DISPLAY_LATENCY] != NO_COLUMN);
@@ -529,7 +498,7 @@ static struct timed_stream *find_stream(struct timing *time, uint64_t key)
         for (size_t i = 1; i < STREAMS_MAX; i++)
             if (time->streams[i].last_row < time->streams[time->latest].last_row)
                 time->latest = i;
-        free(time->streams[time->latest].judge);
+        free(time->streams[time->latest].presents.judge);
     }
     time->streams[time->latest] =
         (struct timed_stream){.key = key,
@@ -567,186 +536,15 @@ static double followed_ms(const struct timing *time, const struct frame *frame)
     return ns_to_ms(frame->interval_ns[time->series]);
 }
 
-static int64_t own_ns(const struct frame *frame)
-{
-    const int64_t rendered_ns = frame->interval_ns[SERIES_RENDERED];
-
-    return rendered_ns > 0 ? rendered_ns : frame->interval_ns[SERIES_PRESENTED];
-}
-
-/* Add one frame's rendered interval and busy times to another's, and leave it without them. */
-static void move_times(struct frame *from, struct frame *to)
-{
-    static const enum value_kind kinds[] = {VALUE_CPU_BUSY_MS, VALUE_GPU_BUSY_MS};
-
-    to->interval_ns[SERIES_RENDERED] = MIN(own_ns(to) + own_ns(from), INTERVAL_MAX_NS);
-    from->interval_ns[SERIES_RENDERED] = 0;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        frame_set(to, kinds[i],
-                  known_or(frame_value(to, kinds[i]), 0) + frame_value(from, kinds[i]));
-        from->known &= ~(1U << kinds[i]);
-    }
-    /* PresentMon has worked these out as if each row were a step of the game. */
-    from->known &= ~(1U << VALUE_ANIMATION_ERROR_MS);
-    to->known &= ~(1U << VALUE_ANIMATION_ERROR_MS);
-}
-
-/* Name the process in a cause, since the log may have several. */
-struct cause_sink {
-    const struct sink *sink;
-    const char *process;
-};
-
-static void send_cause(void *context, const struct log_event *event)
-{
-    const struct cause_sink *causes = context;
-    struct log_event named = *event;
-
-    named.text = causes->process;
-    sink_event(causes->sink, named);
-}
-
-static void judge_work(const struct reader *reader, struct timed_stream *stream,
-                       const struct stream_id *id, const struct present *present)
-{
-    struct cause_sink causes = {&reader->sink, id->process};
-
-    if (stream->judge == NULL) {
-        stream->judge = memory_new(1, sizeof *stream->judge);
-        stream->id = *id;
-    }
-    if (present->compiling_ns > 0)
-        work_judge_add_work(stream->judge,
-                            &(struct thread_work){.thread = WORK_ALL_THREADS,
-                                                  .pipelines = present->pipelines,
-                                                  .creating_ns = present->compiling_ns});
-    if (!(present->frame.flags & FRAME_GENERATED))
-        work_judge_add_frame(stream->judge, own_ns(&present->frame), 0,
-                             &(struct sink){.context = &causes, .event = send_cause}, id->origin);
-}
-
-/* As in a log that marks generated rows, the rendered row covers its whole group. */
-static void send_row(const struct reader *reader, struct timed_stream *stream,
-                     const struct stream_id *id, struct present *present, bool is_generated)
-{
-    struct frame *frame = &present->frame, *owed = &stream->generation.owed;
-
-    if (is_generated) {
-        move_times(frame, owed);
-        frame->flags |= FRAME_GENERATED;
-    } else if (own_ns(owed) > 0 && !(frame->flags & FRAME_GENERATED)) {
-        move_times(owed, frame);
-    }
-    sink_frame(&reader->sink, id, frame);
-    if (reader->column_of[COMPILE_TIME] != NO_COLUMN)
-        judge_work(reader, stream, id, present);
-}
-
-/* Pass on the held rows. Those without a step are generated if that is believed, and they are not
- * longer than this. */
-static void pass_held(struct reader *reader, int64_t longest_generated_ns)
-{
-    struct held_rows *held = &((struct presentmon *)reader->state)->held;
-
-    for (struct present *item = held->items; item < held->items + held->count; item++)
-        send_row(reader, held->stream, &held->id, item,
-                 held->stream->generation.groups == GROUPS_TO_BELIEVE && item->step_ns == 0 &&
-                     own_ns(&item->frame) <= longest_generated_ns);
-    held->count = 0;
-}
-
-/* Their step has not come. A stall among them must show in the rendered frames even so. */
-static void pass_held_early(struct reader *reader)
-{
-    const struct held_rows *held = &((struct presentmon *)reader->state)->held;
-
-    if (held->count > 0)
-        pass_held(reader, held->stream->generation.group_ns * 3 / 2);
-}
-
-static bool is_as_long(int64_t step_ns, int64_t group_ns)
-{
-    return fabs((double)(step_ns - group_ns)) <= GROUP_MISFIT_SHARE * (double)group_ns;
-}
-
-/* Count a row into its group. False if it is no part of one. */
-static bool follow_groups(struct generation *generation, const struct present *present)
-{
-    const bool had_rows = generation->rows > 0 && generation->rows < GROUP_ROWS_MAX;
-
-    generation->rows = MIN(generation->rows + 1, GROUP_ROWS_MAX);
-    if (present->step_ns == 0 && generation->rows == GROUP_ROWS_MAX)
-        return false;
-    generation->rows_ns += own_ns(&present->frame);
-    if (present->step_ns == 0) {
-        generation->has_dropped_row |= (present->frame.flags & FRAME_DROPPED) != 0;
-        return true;
-    }
-
-    const bool fits_step =
-        !generation->has_dropped_row && (is_as_long(present->step_ns, generation->rows_ns) ||
-                                         is_as_long(present->step_ns, generation->group_ns));
-    const bool is_group = had_rows && (fits_step || generation->groups == GROUPS_TO_BELIEVE);
-    *generation = (struct generation){.groups = MIN(generation->groups + 1, GROUPS_TO_BELIEVE),
-                                      .group_ns = generation->rows_ns,
-                                      .owed = generation->owed};
-    return is_group;
-}
-
-static void hold_or_send(struct reader *reader, struct timed_stream *stream,
-                         struct present *present)
-{
-    struct held_rows *held = &((struct presentmon *)reader->state)->held;
-    struct generation *generation = &stream->generation;
-    const bool is_marked = (present->frame.flags & FRAME_GENERATED) != 0;
-
-    if (held->stream != stream || is_marked)
-        pass_held_early(reader);
-    if (is_marked) {
-        send_row(reader, stream, &reader->id, present, false);
-    } else if (follow_groups(generation, present)) {
-        ASSERT(held->count < COUNT_OF(held->items));
-        if (held->count == 0)
-            held->id = reader->id;
-        held->stream = stream;
-        held->items[held->count++] = *present;
-        if (present->step_ns > 0 && generation->groups == GROUPS_TO_BELIEVE)
-            pass_held(reader, INT64_MAX);
-    } else {
-        generation->groups = 0;
-        pass_held(reader, 0);
-        send_row(reader, stream, &reader->id, present, false);
-    }
-}
-
-__attribute__((noinline)) static void group_and_judge(struct reader *reader,
-                                                      struct timed_stream *stream,
-                                                      struct present *present, double gap_ms)
-{
-    reader_count(reader, &present->frame);
-    if (reader->column_of[SIMULATION] != NO_COLUMN) {
-        hold_or_send(reader, stream, present);
-    } else {
-        stream->generation.rows = GROUP_ROWS_MAX;
-        send_row(reader, stream, &reader->id, present, false);
-    }
-    if (gap_ms > 0) {
-        pass_held_early(reader);
-        clock_send_gap(reader, gap_ms);
-    }
-}
-
 /* Pass on a frame of the reader's stream and the gap before it. Returns ROW_TAKEN. */
 static inline enum row_result pass_on(struct reader *reader, struct timed_stream *stream,
                                       struct present *present, double gap_ms)
 {
-    const struct presentmon *state = reader->state;
+    struct presents *presents = &((struct presentmon *)reader->state)->presents;
 
-    /* Most games report no steps. */
-    if (present->step_ns == 0 && stream->generation.rows == GROUP_ROWS_MAX &&
-        state->held.count == 0 && stream->judge == NULL)
+    if (presents_can_pass(presents, &stream->presents, present))
         return clock_emit(reader, &present->frame, gap_ms);
-    group_and_judge(reader, stream, present, gap_ms);
+    presents_add(presents, reader, &stream->presents, present, gap_ms);
     return ROW_TAKEN;
 }
 
@@ -770,22 +568,15 @@ SELDOM_CALLED static void end_waiting(struct reader *reader)
 SELDOM_CALLED static void flush(struct reader *reader)
 {
     end_waiting(reader);
-    pass_held_early(reader);
+    presents_flush(&((struct presentmon *)reader->state)->presents, reader);
 }
 
 static void end(struct reader *reader)
 {
     const struct timing *time = &((struct presentmon *)reader->state)->time;
 
-    for (const struct timed_stream *stream = time->streams; stream < time->streams + time->count;
-         stream++) {
-        struct cause_sink causes = {&reader->sink, stream->id.process};
-
-        if (stream->judge != NULL)
-            work_judge_finish(stream->judge,
-                              &(struct sink){.context = &causes, .event = send_cause},
-                              stream->id.origin);
-    }
+    for (size_t i = 0; i < time->count; i++)
+        present_stream_end(&time->streams[i].presents, reader);
 }
 
 static void release(struct reader *reader)
@@ -793,7 +584,7 @@ static void release(struct reader *reader)
     const struct timing *time = &((struct presentmon *)reader->state)->time;
 
     for (size_t i = 0; i < time->count; i++)
-        free(time->streams[i].judge);
+        free(time->streams[i].presents.judge);
 }
 
 /* Skip the frame that waits, pass it on, or let it wait on, by a later row of any stream. */
@@ -892,7 +683,7 @@ static void read_compiling(const int *columns, const struct row *row, struct pre
     const double busy_pct = number_parse(busy, row->decimal_separator);
     const double busy_share = busy_pct > 0 && busy_pct < 100 ? busy_pct / 100 : 1;
     present->compiling_ns =
-        interval_from_ms(fmin(summed_ms, busy_share * ns_to_ms(own_ns(&present->frame))));
+        interval_from_ms(fmin(summed_ms, busy_share * ns_to_ms(present_own_ns(&present->frame))));
     present->pipelines = count > 0 && count <= UINT32_MAX ? (uint64_t)count : 0;
 }
 

@@ -51,6 +51,15 @@ library() {
     echo "$wanted" >"$prefix/$1.built"
 }
 
+# take_zlib PACKAGE HEADERS ARCHIVE: put Debian's own build of zlib into $prefix. Unpacking uses
+# only memcpy, malloc and free, so the archive for glibc serves musl too.
+take_zlib() {
+    cp -p "$2/zlib.h" "$2/zconf.h" "$prefix/include"
+    cp "$3" "$prefix/lib"
+    cp "/usr/share/doc/$1/copyright" "$prefix/licences/zlib.txt"
+    export ZLIB_CFLAGS="-I$prefix/include" ZLIB_LIBS="$prefix/lib/libz.a"
+}
+
 # program TARGET [OPTION]...: configure against the libraries in $prefix, and make in $work/program.
 # $lto, if it is set, takes the place of the usual flags for link-time optimisation.
 program() {

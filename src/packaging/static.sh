@@ -21,8 +21,8 @@ ln -sf /usr/include/linux /usr/include/asm-generic "/usr/include/$(gcc -print-mu
 
 library libevent
 library jansson
-library zlib
 library ncurses
+take_zlib zlib1g-dev /usr/include "$(gcc -print-file-name=libz.a)"
 cp /usr/share/doc/musl/copyright "$prefix/licences/musl.txt"
 # With no tests to link, the objects need no machine code beside what LTO reads.
 # The Vulkan layer runs inside games, so it is built for glibc.

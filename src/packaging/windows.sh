@@ -10,7 +10,7 @@ export CC="$host-gcc" CFLAGS=-O1
 
 library libevent
 library jansson
-library zlib
+take_zlib libz-mingw-w64-dev "/usr/$host/include" "/usr/$host/lib/libz.a"
 tests=--disable-tests
 if [ "${1:-}" = --with-tests ]; then
     library cmocka
