@@ -1,6 +1,5 @@
 #include "core/monitor.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,13 +87,7 @@ static void evict(struct monitor *monitor)
 
 static bool is_wanted(const char *wanted, const struct stream_id *id)
 {
-    char pid[24];
-
-    if (wanted == NULL)
-        return true;
-    text_format(pid, sizeof pid, "%" PRId64, id->pid);
-    return process_name_is(id->process, wanted) ||
-           (id->pid != PID_UNKNOWN && strcmp(pid, wanted) == 0) ||
+    return wanted == NULL || process_is_named(id->process, id->pid, wanted) ||
            strcmp(id->origin, wanted) == 0 || log_name_is_origin(wanted, id->origin);
 }
 
@@ -115,9 +108,11 @@ SELDOM_CALLED static void admit(struct monitor *monitor, const struct stream_id 
 
     struct stream *stream = streams_append(&monitor->streams, id);
     stream->is_wanted = is_wanted(monitor->wanted, id);
+    stream->may_be_compositor = process_name_is_stand_in(id->process);
     stream->is_background =
-        process_name_is_background(id->process) &&
-        (monitor->launched == NULL || strcmp(id->process, monitor->launched) != 0);
+        stream->may_be_compositor ||
+        (process_name_is_background(id->process) &&
+         (monitor->launched == NULL || strcmp(id->process, monitor->launched) != 0));
     for (enum picture_kind kind = 0; kind < PICTURE_COUNT; kind++)
         stream_set_picture(stream, kind, logged_picture(monitor, id->origin, kind));
 }
@@ -162,6 +157,13 @@ SELDOM_CALLED static void review(struct monitor *monitor)
     streams_tidy(&monitor->streams);
 }
 
+/* Every row of dwm.exe in PresentMon's own captures has one of these. A game in exclusive full
+ * screen has the first too. */
+static bool is_mode_of_compositor(enum present_mode mode)
+{
+    return mode == MODE_LEGACY_FLIP || mode == MODE_OTHER || mode == MODE_UNKNOWN;
+}
+
 void monitor_add(struct monitor *monitor, const struct stream_id *id, const struct frame *frame)
 {
     struct streams *streams = &monitor->streams;
@@ -176,6 +178,8 @@ void monitor_add(struct monitor *monitor, const struct stream_id *id, const stru
     }
 
     struct stream *stream = streams->items[monitor->latest];
+    if (stream->may_be_compositor && !is_mode_of_compositor(frame->mode))
+        stream->may_be_compositor = stream->is_background = false;
     stream_add(streams, stream, frame, monitor->now_ns, &monitor->measure);
     if (stream->rows == 1)
         see_if_launched(monitor, stream);

@@ -60,7 +60,8 @@ static void follow_game(struct sending *sending, const struct stream_id *id)
     sending->is_catching_up |= sending->source->in_backlog;
     if (id->key == sending->background_key)
         return;
-    if (id->key != sending->game.key && process_name_is_background(id->process)) {
+    if (id->key != sending->game.key &&
+        (process_name_is_background(id->process) || process_name_is_stand_in(id->process))) {
         sending->background_key = id->key;
         return;
     }

@@ -3,7 +3,7 @@
 import json
 
 import test_run
-from harness import HEADER, Case, codes, frames_of, rows
+from harness import HEADER, Case, codes, frames_of, rows, words
 from screens import Tmux
 
 
@@ -107,3 +107,32 @@ class Live(Case):
         done = self.json("bench", "--with", "mesa", "--runs", "2", "--warmup", "0", "--vary", "n=0,300", "./game {n}")
         values = [done["metrics"]["avg_fps"][side]["values"] for side in "ab"]
         self.assertEqual([[round(fps, 1) for fps in side] for side in values], [[80.0] * 2, [63.6] * 2])
+
+
+class UnnamedPrograms(Case):
+    """Without an administrator's rights, PresentMon cannot name the compositor, nor a guarded game."""
+
+    def log(self, *programs, seconds=10):
+        frames = sorted(
+            (1000 * i / fps, f"{name},{pid},0x{pid},{mode},{1000 / fps:.4f}\n")
+            for name, pid, mode, fps in (("<unknown>", 1200, "Hardware: Legacy Flip", 144), *programs)
+            for i in range(seconds * fps)
+        )
+        header = "Application,ProcessID,SwapChainAddress,PresentMode,MsBetweenPresents\n"
+        return self.write("log.csv", header + "".join(row for _, row in frames))
+
+    def test_the_game_is_the_other_program(self):
+        for name, mode in (("game.exe", "Hardware: Legacy Flip"), ("<unknown>", "Hardware: Independent Flip")):
+            log = self.report(self.log((name, 9000, mode, 50)), "--min", "avg_fps=45")
+            self.assertEqual((log["process"], log["series"]["presented"]["avg_fps"], log["warnings"]), (name, 50, []))
+            self.frametail("report", "log.csv", "--min", "avg_fps=100", status=1)
+
+    def test_with_no_game_no_gate_passes_unless_the_process_is_named(self):
+        for others in ((), (("chrome.exe", 8, "Composed: Flip", 60),)):
+            self.log(*others)
+            for command in ("report", "watch"):
+                done = self.frametail(
+                    command, "-", "--min", "avg_fps=30", status=4, stdin=(self.dir / "log.csv").read_text()
+                )
+                self.assertIn("such as <unknown> (PID 1200)", words(done.stdout))
+            self.frametail("report", "log.csv", "--min", "avg_fps=100", "--process", 1200)

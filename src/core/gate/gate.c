@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "core/run/process_name.h"
 
 /* Why this figure cannot be had from these frames, or NULL. */
 static const char *why_unknown(const struct snapshot *snapshot, enum metric metric, double measured)
@@ -221,8 +222,11 @@ static struct finding judge_game(struct requirement requirement, const struct ga
         if (doubt != NULL)
             return inconclusive(finding, doubt);
         finding = inconclusive(finding, "only programs that are not games presented, such as ");
-        text_append(finding.reason, sizeof finding.reason,
-                    "%s; to test one, name it with --process", stream_id_name(snapshot->id));
+        text_append(finding.reason, sizeof finding.reason, "%s", stream_id_name(snapshot->id));
+        if (process_name_is_stand_in(snapshot->id->process))
+            text_append(finding.reason, sizeof finding.reason, " (PID %" PRId64 ")",
+                        snapshot->id->pid);
+        text_append(finding.reason, sizeof finding.reason, "; to test one, name it with --process");
     } else if (rival != NULL) {
         /* Even a failure may be another program's. */
         finding = inconclusive(finding, "either ");

@@ -33,7 +33,8 @@ struct stream {
     struct stream_id id;
     uint64_t bit; /* its own, among those of a table */
     bool is_background, is_wanted;
-    bool is_old; /* its log has not grown since the watching began */
+    bool may_be_compositor; /* it has no name, and has presented only as that does */
+    bool is_old;            /* its log has not grown since the watching began */
 
     /* Of its own rows alone. */
     uint64_t rows, kept_rows;
