@@ -45,7 +45,8 @@ libframetail_a_SOURCES = \
 	sources/probe/drm.c sources/probe/drm.h sources/probe/game_search.c \
 	sources/probe/game_search.h sources/probe/machine.c sources/probe/machine.h \
 	sources/probe/nvml.c sources/probe/nvml.h sources/probe/probe.c sources/probe/probe.h \
-	sources/probe/sampler.c sources/probe/sampler.h sources/probe/threads.c \
+	sources/probe/list_sampler.c sources/probe/list_sampler.h sources/probe/sampler.h \
+	sources/probe/threads.c \
 	sources/probe/threads.h sources/probe/writer.c sources/probe/writer.h \
 	sources/replay/buffer.c sources/replay/buffer.h sources/replay/checkpoints.c \
 	sources/replay/checkpoints.h sources/replay/excerpt.c sources/replay/excerpt.h \
@@ -149,7 +150,8 @@ libframetail_a_SOURCES = \
 	src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h src/os/file.c \
 	src/os/file.h src/os/library.h src/os/names.h src/os/output.h src/os/proc.c src/os/proc.h \
 	src/os/process.h src/os/process_table.h src/os/shell.c src/os/shell.h src/os/shell_draft.h \
-	src/os/socket.c src/os/socket.h src/os/system.h src/os/thread.c src/os/thread.h \
+	src/os/socket.c src/os/socket.h src/os/system.h src/os/task_list.h src/os/thread.c \
+	src/os/thread.h \
 	src/os/trace.h \
 	src/output/format.c src/output/format.h src/output/page.c src/output/page.h \
 	src/output/wording.c src/output/wording.h \
@@ -211,6 +213,7 @@ libframetail_a_SOURCES = \
 	tui/screens/screen.h tui/screens/warnings.c
 
 posix_sources = \
+	sources/probe/sampler.c \
 	src/os/tty.h \
 	src/os/linux/process_table.c src/os/linux/socket.c \
 	src/os/posix/child.c src/os/posix/directory.c src/os/posix/events.c src/os/posix/file.c \
@@ -219,7 +222,8 @@ posix_sources = \
 	src/os/posix/trace.c src/os/posix/tty.c \
 	tui/terminal.c
 windows_sources = \
-	src/os/conhost.h src/os/task_list.h \
+	sources/probe/sampler_windows.c \
+	src/os/conhost.h \
 	src/os/windows/child.c src/os/windows/conhost.c src/os/windows/descriptor.c \
 	src/os/windows/descriptor.h src/os/windows/directory.c src/os/windows/events.c \
 	src/os/windows/file.c src/os/windows/library.c src/os/windows/names.c \
@@ -316,7 +320,7 @@ portable_unit_tests = \
 	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_flags \
 	tests/unit/test_focus tests/unit/test_gate tests/unit/test_instrument \
 	tests/unit/test_layer_log tests/unit/test_levels tests/unit/test_likeness \
-	tests/unit/test_limit \
+	tests/unit/test_limit tests/unit/test_list_sampler \
 	tests/unit/test_machine_notes tests/unit/test_mark_effect tests/unit/test_marks \
 	tests/unit/test_options tests/unit/test_pacing tests/unit/test_past \
 	tests/unit/test_privacy tests/unit/test_properties tests/unit/test_reading_timeline \
@@ -353,7 +357,7 @@ e2e_helpers = \
 if TESTS_ENABLED
 if WINDOWS
 check_PROGRAMS = $(portable_unit_tests) tests/wine/fake_presentmon tests/wine/game \
-	tests/wine/arguments tests/wine/hand tests/wine/pipe
+	tests/wine/arguments tests/wine/hand tests/wine/hitching_game tests/wine/pipe
 else
 check_PROGRAMS = $(unit_tests) tests/bench/fake_game tests/layer/write_files
 check_DATA = $(layer_test_files)
@@ -448,6 +452,7 @@ tests_wine_arguments_LDADD =
 tests_wine_fake_presentmon_LDADD =
 tests_wine_game_LDADD =
 tests_wine_hand_LDADD =
+tests_wine_hitching_game_LDADD = $(program_libraries)
 tests_wine_pipe_LDADD =
 tests_bench_builds_LDADD = $(program_libraries)
 tests_bench_rows_LDADD = $(program_libraries)
@@ -480,6 +485,7 @@ package_tests = \
 	tests/packages/built.py tests/packages/test_deb.py tests/packages/test_static.py \
 	tests/packages/test_windows.py \
 	tests/wine/test_commands.py tests/wine/test_console.py tests/wine/test_presentmon.py \
+	tests/wine/test_probe.py \
 	tests/wine/wine.py
 
 CLEANFILES = resources.o $(completions) $(EXTRA_PROGRAMS) layer/embedded.c $(layer_64) $(layer_32) \
@@ -489,4 +495,5 @@ EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png te
 	$(layer_inputs) $(game_inputs) tests/layer/no_memory.c tests/layer/null_driver.c \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
 	tests/bench/evenings.py tests/bench/impact.py tests/bench/layer_cost.py tests/bench/live.py \
-	tests/bench/past.py tests/bench/reading.py tests/bench/shaders.py tests/bench/trend.py
+	tests/bench/past.py tests/bench/reading.py tests/bench/shaders.py tests/bench/trend.py \
+	tests/bench/windows.py

@@ -193,7 +193,7 @@ struct timing {
 
 struct presentmon {
     int note_columns[COUNT_OF(note_names)];
-    int resolution_column;
+    int resolution_column, counter_column;
     uint64_t resolution; /* a hash of the cell that was last noted */
     int short_columns;   /* OCAT's rows after the first end before its hardware columns; else 0 */
     struct value_columns times;
@@ -247,6 +247,13 @@ static void start_timing(struct timing *time, const struct header *header)
     }
 }
 
+static int counter_column(const struct header *header)
+{
+    if (!header_has(header, "MsBetweenPresents"))
+        return header_find(header, "CPUStartQPC");
+    return header_find(header, header_has(header, "TimeInQPC") ? "TimeInQPC" : "QPCTime");
+}
+
 /* Where the frame time stands, or the first part of it. */
 static int interval_column(const int *columns)
 {
@@ -276,6 +283,7 @@ static void start(struct reader *reader, const struct header *header)
     for (size_t i = 0; i < COUNT_OF(note_names); i++)
         state->note_columns[i] = header_find(header, note_names[i]);
     state->resolution_column = header_find(header, "Resolution");
+    state->counter_column = counter_column(header);
     for (enum field field = POWER_LIMITED; field <= MEMORY_HEAT_LIMITED; field++)
         sensor_columns_add_flag(&state->sensors, columns[field],
                                 field < HEAT_LIMITED ? FRAME_POWER_LIMITED : FRAME_HEAT_LIMITED);
@@ -732,6 +740,9 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         (uint8_t)spellings_read(&state->modes, row_cell(row, columns[PRESENT_MODE]), mode_named);
     present.step_ns = interval_from_ms(row_number(row, columns[SIMULATION]));
     read_compiling(columns, row, &present);
+    if (state->counter_column != NO_COLUMN)
+        frame->counter_ticks =
+            (int64_t)fmin(fmax(row_number(row, state->counter_column), 0), 0x1p62);
     if (reader->is_first_row)
         read_notes(reader, state, row);
 

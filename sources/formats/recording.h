@@ -68,9 +68,10 @@ extern const struct directive {
 
 extern const char *const recording_game_states[GAME_STATE_COUNT];
 
-/* A load's limit flags are stored as readings of 1, which older versions pass over. */
+/* A load's flags are stored as readings of 1, which older versions pass over. */
 #define RECORDING_POWER_LIMITED "power_limited"
 #define RECORDING_HEAT_LIMITED "heat_limited"
+#define RECORDING_WAITS_UNKNOWN "waits_unknown"
 
 const char *recording_column_name(enum recording_column column);
 

@@ -161,6 +161,7 @@ static bool read_load(const struct row *row, struct load_report *report)
                 report->threads[report->thread_count++] = read_task(row, column);
             column += TASK_CELLS;
         } else {
+            report->lacks_waits |= row_cell_is(row, column, RECORDING_WAITS_UNKNOWN);
             read_reading(row, column, &report->readings);
             column += 2;
         }

@@ -213,6 +213,8 @@ static char *add_load(char *out, const struct load_report *report)
 
         at = add_task(at, "other", &other);
     }
+    if (report->lacks_waits)
+        at = add_number(add_name(at, RECORDING_WAITS_UNKNOWN), 1000);
     if (report->readings.flags & FRAME_POWER_LIMITED)
         at = add_number(add_name(at, RECORDING_POWER_LIMITED), 1000);
     if (report->readings.flags & FRAME_HEAT_LIMITED)

@@ -322,7 +322,7 @@ void machine_sample(struct machine *machine, struct probe_sample *sample)
     if (!machine->has_readings || sample->at_ns - machine->read_ns >= READINGS_EVERY_NS)
         renew_readings(machine, &gpu, sample->at_ns);
     sample->readings = machine->readings;
-    nvml_follow(gpu.nvidia_card, sample->at_ns);
+    nvml_follow((struct nvml_target){.card = gpu.nvidia_card}, sample->at_ns);
     nvml_add_readings(sample->at_ns, &sample->readings);
 }
 
@@ -331,7 +331,7 @@ void machine_close(struct machine *machine)
     for (size_t i = 0; i < FILE_COUNT; i++)
         file_close(machine->fds[i]);
     drm_close(machine->drm);
-    nvml_follow(NVML_NO_CARD, 0);
+    nvml_follow(NVML_NO_TARGET, 0);
     hwmon_close(&machine->cpu_sensors);
     hwmon_close(&machine->gpu_sensors);
     free(machine);

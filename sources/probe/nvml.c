@@ -9,6 +9,7 @@
 #define FRESH_FOR_NS (3 * NS_PER_S)
 #define FINISH_PATIENCE_NS (300 * NS_PER_MS)
 #define CARDS_MAX 64
+#define PROCESSES_MAX 512
 
 /* NVML's own numbers and layouts. */
 enum { NVML_SUCCESS = 0 };
@@ -33,6 +34,12 @@ struct nvml_memory {
     unsigned long long total_bytes, free_bytes, used_bytes;
 };
 
+struct nvml_process {
+    unsigned pid;
+    unsigned long long used_bytes;
+    unsigned gpu_instance, compute_instance;
+};
+
 typedef int (*plain_call)(void);
 typedef int (*count_call)(unsigned *count);
 typedef int (*device_call)(unsigned index, struct nvml_device **device);
@@ -41,10 +48,12 @@ typedef int (*sensor_call)(struct nvml_device *device, int sensor, unsigned *num
 typedef int (*utilization_call)(struct nvml_device *device, struct nvml_utilization *utilization);
 typedef int (*memory_call)(struct nvml_device *device, struct nvml_memory *memory);
 typedef int (*reasons_call)(struct nvml_device *device, unsigned long long *reasons);
+typedef int (*processes_call)(struct nvml_device *device, unsigned *count,
+                              struct nvml_process *processes);
 
 /* The reading thread's own. */
 struct connection {
-    int32_t card;
+    struct nvml_target target;
     struct library *library;    /* NULL unless NVML has been started */
     struct nvml_device *device; /* NULL unless the card was found */
 };
@@ -53,12 +62,17 @@ static struct {
     struct thread *thread;
     bool is_given_up;
     struct mutex *mutex; /* for the rest */
-    int32_t card;
+    struct nvml_target target;
     int64_t asked_ns;
     bool is_asked, must_end, has_ended;
     struct frame readings; /* of that card */
     int64_t readings_ns;   /* when they were asked for */
-} reader = {.card = NVML_NO_CARD};
+} reader = {.target = {.card = NVML_NO_CARD}};
+
+static bool is_same(struct nvml_target a, struct nvml_target b)
+{
+    return a.card == b.card && a.pid == b.pid;
+}
 
 static bool call_plain(struct library *library, const char *name)
 {
@@ -82,39 +96,71 @@ static bool read_sensor(const struct connection *connection, const char *name, i
     return call != NULL && call(connection->device, sensor, number) == NVML_SUCCESS;
 }
 
+/* It takes milliseconds, and is asked only once for a game. */
+static bool is_drawn_on(const struct connection *connection)
+{
+    const processes_call list = (processes_call)library_find(
+        connection->library, "nvmlDeviceGetGraphicsRunningProcesses_v2");
+    struct nvml_process processes[PROCESSES_MAX];
+    unsigned count = PROCESSES_MAX;
+
+    if (list == NULL || list(connection->device, &count, processes) != NVML_SUCCESS)
+        return false;
+    for (unsigned i = 0; i < MIN(count, PROCESSES_MAX); i++)
+        if (processes[i].pid == (unsigned)connection->target.pid)
+            return true;
+    return false;
+}
+
+static bool is_target(const struct connection *connection)
+{
+    unsigned minor = 0;
+
+    if (connection->target.pid != 0)
+        return is_drawn_on(connection);
+    return read_number(connection, "nvmlDeviceGetMinorNumber", &minor) &&
+           minor == (unsigned)connection->target.card;
+}
+
 static bool find_card(struct connection *connection)
 {
     const count_call count_devices =
         (count_call)library_find(connection->library, "nvmlDeviceGetCount_v2");
     const device_call get_device =
         (device_call)library_find(connection->library, "nvmlDeviceGetHandleByIndex_v2");
-    unsigned count = 0, minor = 0;
+    unsigned count = 0;
 
     if (count_devices == NULL || get_device == NULL || count_devices(&count) != NVML_SUCCESS)
         return false;
     for (unsigned i = 0; i < MIN(count, CARDS_MAX); i++)
-        if (get_device(i, &connection->device) == NVML_SUCCESS &&
-            read_number(connection, "nvmlDeviceGetMinorNumber", &minor) &&
-            minor == (unsigned)connection->card)
+        if (get_device(i, &connection->device) == NVML_SUCCESS && is_target(connection))
             return true;
     return false;
 }
 
-/* A card that cannot be had is not tried again while it stays the one that is wanted. */
-static void change_card(struct connection *connection, int32_t card)
+static void disconnect(struct connection *connection, struct nvml_target target)
 {
-    if (card == connection->card)
-        return;
     if (connection->library != NULL)
         call_plain(connection->library, "nvmlShutdown");
-    *connection = (struct connection){.card = card};
+    *connection = (struct connection){.target = target};
+}
 
-    struct library *library = card != NVML_NO_CARD ? library_open("libnvidia-ml.so.1") : NULL;
+/* A card that cannot be had is not tried again while it stays the one that is wanted. NVML is shut
+ * down then, so that a laptop's unused card can sleep. */
+static void change_card(struct connection *connection, struct nvml_target target)
+{
+    if (is_same(target, connection->target))
+        return;
+    disconnect(connection, target);
+    if (is_same(target, NVML_NO_TARGET))
+        return;
+
+    struct library *library = library_open(target.pid != 0 ? "nvml.dll" : "libnvidia-ml.so.1");
     if (library == NULL || !call_plain(library, "nvmlInit_v2"))
         return;
     connection->library = library;
     if (!find_card(connection))
-        connection->device = NULL;
+        disconnect(connection, target);
 }
 
 /* Of enum frame_flag. Older drivers have only the second name, which newer ones deprecate. */
@@ -170,17 +216,17 @@ static struct frame read_card(const struct connection *connection)
 /* The mutex is held, but never during a call. */
 static void answer(struct connection *connection)
 {
-    const int32_t card = reader.card;
+    const struct nvml_target target = reader.target;
     const int64_t asked_ns = reader.asked_ns;
 
     reader.is_asked = false;
     mutex_unlock(reader.mutex);
-    change_card(connection, card);
+    change_card(connection, target);
 
     const struct frame readings =
         connection->device != NULL ? read_card(connection) : (struct frame){0};
     mutex_lock(reader.mutex);
-    if (card == reader.card) {
+    if (is_same(target, reader.target)) {
         reader.readings = readings;
         reader.readings_ns = asked_ns;
     }
@@ -188,7 +234,7 @@ static void answer(struct connection *connection)
 
 static void keep_reading(void *unused)
 {
-    struct connection connection = {.card = NVML_NO_CARD};
+    struct connection connection = {.target = NVML_NO_TARGET};
 
     (void)unused;
     mutex_lock(reader.mutex);
@@ -207,9 +253,11 @@ static bool is_running(void)
     return reader.thread != NULL && !reader.is_given_up;
 }
 
-void nvml_follow(int32_t card, int64_t now_ns)
+void nvml_follow(struct nvml_target target, int64_t now_ns)
 {
-    if (reader.thread == NULL && !reader.is_given_up && card != NVML_NO_CARD) {
+    const bool has_target = !is_same(target, NVML_NO_TARGET);
+
+    if (reader.thread == NULL && !reader.is_given_up && has_target) {
         reader.mutex = reader.mutex != NULL ? reader.mutex : mutex_new();
         reader.must_end = reader.has_ended = false;
         reader.thread = thread_start(keep_reading, NULL);
@@ -218,11 +266,11 @@ void nvml_follow(int32_t card, int64_t now_ns)
     if (!is_running())
         return;
     mutex_lock(reader.mutex);
-    if (card != reader.card)
+    if (!is_same(target, reader.target))
         reader.readings = (struct frame){0};
-    if (card != reader.card ||
-        (card != NVML_NO_CARD && now_ns - reader.asked_ns >= READ_EVERY_NS)) {
-        reader.card = card;
+    if (!is_same(target, reader.target) ||
+        (has_target && now_ns - reader.asked_ns >= READ_EVERY_NS)) {
+        reader.target = target;
         reader.asked_ns = now_ns;
         reader.is_asked = true;
         mutex_wake(reader.mutex);
@@ -261,7 +309,7 @@ void nvml_finish(void)
 
     if (!is_running())
         return;
-    nvml_follow(NVML_NO_CARD, 0);
+    nvml_follow(NVML_NO_TARGET, 0);
     while (!ask_to_end()) {
         if (clock_now_ns() >= deadline_ns) {
             reader.is_given_up = true;

@@ -6,10 +6,12 @@
 #include <string.h>
 
 #include "core/cause/cause_finder.h"
+#include "core/run/process_name.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/proc.h"
 #include "os/process_table.h"
+#include "os/trace.h"
 #include "sources/probe/game_search.h"
 #include "sources/probe/nvml.h"
 #include "sources/probe/sampler.h"
@@ -22,6 +24,7 @@
 #define SEARCH_MOST_NS (2 * NS_PER_S) /* a search that lost its core seems to cost far more */
 #define CHECK_EVERY_NS NS_PER_S
 #define NOTICE_AFTER_NS (3 * NS_PER_S)
+#define STAMP_AGE_MOST_NS (30 * NS_PER_S)
 #define GAMESCOPE_NOTICE_AFTER_NS (8 * NS_PER_S)
 #define NO_CAUSE "Hitches get no cause: "
 #define NOTICE_FOR_NS (15 * NS_PER_S)
@@ -29,7 +32,7 @@
 #define LOG_AGE_MOST_NS (250 * NS_PER_MS) /* the layer writes twice in this time */
 
 /* How the game is known, where --pid does not say. */
-enum finding { BY_WRITING, UNDER_GAMESCOPE };
+enum finding { BY_WRITING, UNDER_GAMESCOPE, BY_ROWS };
 
 /* The thread that a log says presents. */
 struct named_presenter {
@@ -43,7 +46,7 @@ struct probe {
 
     struct stream_id id, other; /* the stream that is diagnosed, and the last other to present */
     struct cause_finder *cause_finder;
-    bool has_new_frames, other_has_new_frames;
+    bool has_new_frames, other_has_new_frames, has_stamps;
     uint64_t new_rows;                     /* of its log, since the last sample */
     int64_t first_frame_ns, last_frame_ns; /* the first since a silence or the game's loss */
     bool has_diagnosed_origin;             /* a stream has brought its own loads */
@@ -59,7 +62,7 @@ struct probe {
     struct writer writer;
     struct sampler *sampler; /* NULL while the game has not been found */
     int32_t pid;             /* of the game, until it exits; else 0 */
-    int64_t start_ticks;     /* tells it from a later process with that PID */
+    int64_t started;         /* tells it from a later process with that PID */
     bool has_tried_pid, said_exited;
     bool doubts_holders;   /* one had the log open and did not write it */
     int ticks_with_frames; /* since the writer was last checked */
@@ -84,33 +87,36 @@ PRINTF_LIKE(2, 3) static void give_notice(struct probe *probe, const char *forma
 
 static bool choose_game(struct probe *probe, int32_t pid)
 {
-    struct task_stat stat;
+    struct process_identity game;
 
-    if (!proc_read_process(pid, &stat))
+    if (!sampler_identify(pid, &game))
+        return false;
+    /* The rows of another machine have PIDs too. */
+    if (probe->finding == BY_ROWS && !process_name_is(game.name, probe->id.process))
         return false;
     if (probe->options.pid == 0 && probe->finding == BY_WRITING &&
-        writer_is_go_between(stat.name)) {
-        if (strcmp(stat.name, "mangoapp") == 0)
+        writer_is_go_between(game.name)) {
+        if (strcmp(game.name, "mangoapp") == 0)
             probe->finding = UNDER_GAMESCOPE;
         else if (probe->last_frame_ns - probe->first_frame_ns >= NOTICE_AFTER_NS)
-            give_notice(probe, NO_CAUSE "%s writes the log, not the game; try --pid.", stat.name);
+            give_notice(probe, NO_CAUSE "%s writes the log, not the game; try --pid.", game.name);
         return false;
     }
     probe->pid = pid;
-    probe->start_ticks = stat.start_ticks;
+    probe->started = game.started;
     return true;
 }
 
 static bool game_exists(const struct probe *probe)
 {
-    struct task_stat stat;
+    struct process_identity game;
 
-    return proc_read_process(probe->pid, &stat) && stat.start_ticks == probe->start_ticks;
+    return sampler_identify(probe->pid, &game) && game.started == probe->started;
 }
 
 struct probe *probe_open(struct probe_options options, struct sink sink)
 {
-    if (options.is_off || !proc_exists())
+    if (options.is_off)
         return NULL;
 
     struct probe *probe = memory_new(1, sizeof *probe);
@@ -123,12 +129,20 @@ struct probe *probe_open(struct probe_options options, struct sink sink)
     return probe;
 }
 
+/* PresentMon's rows name their process, and come about a second after their frames. */
+static bool is_traced(const struct stream_id *id)
+{
+    return system_has_event_tracing() && id->pid > 0 && id->pid <= INT32_MAX;
+}
+
 /* The frames of another game, or of another log, have another clock. */
 static void renew_cause_finder(struct probe *probe)
 {
     cause_finder_free(probe->cause_finder);
     probe->cause_finder =
         cause_finder_new(probe->sink, probe->id.origin, probe->options.hitch_rule);
+    if (is_traced(&probe->id))
+        cause_finder_expect_stamps(probe->cause_finder);
 }
 
 /* Report what became of a game that is not being sampled. */
@@ -163,9 +177,20 @@ static void follow(struct probe *probe, const struct stream_id *id)
         lose_game(probe);
         probe->pid = 0;
         probe->said_exited = probe->doubts_holders = false;
-        probe->finding = BY_WRITING;
+        probe->finding = is_traced(id) ? BY_ROWS : BY_WRITING;
         game_search_stop(&probe->gamescope);
     }
+}
+
+/* A stamp that is far from now is another machine's, or in another unit. */
+static void add_stamp(struct probe *probe, const struct frame *frame)
+{
+    const int64_t age_ns = clock_now_ns() - trace_counter_ns(frame->counter_ticks);
+
+    if (frame->counter_ticks == 0 || age_ns < 0 || age_ns > STAMP_AGE_MOST_NS)
+        return;
+    cause_finder_add_stamp(probe->cause_finder, frame, trace_counter_ns(frame->counter_ticks));
+    probe->has_stamps = true;
 }
 
 void probe_add_frame(struct probe *probe, const struct stream_id *id, const struct frame *frame)
@@ -177,6 +202,8 @@ void probe_add_frame(struct probe *probe, const struct stream_id *id, const stru
     probe->new_rows += id->key == probe->id.key || strcmp(id->origin, probe->id.origin) == 0;
     if (id->key == probe->id.key) {
         cause_finder_add_frame(probe->cause_finder, frame);
+        if (is_traced(id))
+            add_stamp(probe, frame);
         probe->has_new_frames = true;
     } else if (!probe->other_has_new_frames) {
         probe->other = *id;
@@ -238,12 +265,15 @@ static void start_sampling(struct probe *probe, int64_t now_ns)
     debug_log("probe: the game is process %" PRId32, probe->pid);
     if (probe->sampler != NULL) {
         probe->said_exited = false;
-        if (writer_count_writes(probe->pid) < 0)
+        if (is_traced(&probe->id) && !probe->has_stamps)
+            give_notice(probe, NO_CAUSE
+                        "the rows do not say when their frames were; give PresentMon --qpc_time.");
+        else if (proc_exists() && writer_count_writes(probe->pid) < 0)
             give_notice(probe,
                         "Hitches from the disk go unnamed: process %" PRId32
                         " has no io file in /proc that this user can read.",
                         probe->pid);
-    } else if (game_exists(probe)) {
+    } else if (proc_exists() && game_exists(probe)) {
         give_notice(probe,
                     NO_CAUSE "process %" PRId32 " has no schedstat in /proc that can be read.",
                     probe->pid);
@@ -285,6 +315,16 @@ static void find_game(struct probe *probe, const struct source *source, int64_t 
     probe->writer = *writer;
     probe->candidates.count = 0;
     if (choose_game(probe, probe->writer.pid))
+        start_sampling(probe, now_ns);
+}
+
+static void find_traced_game(struct probe *probe, const struct source *source, int64_t now_ns)
+{
+    if (now_ns < probe->search_ns || source->transport == &transport_udp ||
+        process_name_is_background(probe->id.process))
+        return;
+    probe->search_ns = now_ns + SEARCH_MOST_NS;
+    if (choose_game(probe, (int32_t)probe->id.pid))
         start_sampling(probe, now_ns);
 }
 
@@ -424,14 +464,18 @@ void probe_tick(struct probe *probe, const struct source *source, const struct s
     if (comes_diagnosed(probe, source)) {
         lose_game(probe);
     } else if (probe->sampler != NULL) {
-        if (now_ns - probe->last_sample_ns >= SAMPLE_LEAST_NS)
+        if (now_ns - probe->last_sample_ns >=
+            MAX(SAMPLE_LEAST_NS, sampler_spacing_ns(probe->sampler)))
             sample_game(probe, source, now_ns);
     } else if (probe->options.pid != 0 && probe->pid != 0 && !probe->has_tried_pid) {
         probe->has_tried_pid = true;
         start_sampling(probe, now_ns);
     } else {
         keep_state_true(probe, now_ns);
-        if (probe->options.pid == 0 && probe->finding == BY_WRITING && probe->has_new_frames)
+        if (probe->finding == BY_ROWS && probe->has_new_frames)
+            find_traced_game(probe, source, now_ns);
+        else if (probe->options.pid == 0 && probe->finding == BY_WRITING && probe->has_new_frames &&
+                 proc_exists())
             find_game(probe, source, now_ns);
     }
     if (probe->finding == UNDER_GAMESCOPE && probe->has_new_frames &&

@@ -40,6 +40,17 @@ struct sampler {
     int64_t last_sample_ns;
 };
 
+bool sampler_identify(int32_t pid, struct process_identity *identity)
+{
+    struct task_stat stat;
+
+    if (!proc_read_process(pid, &stat))
+        return false;
+    text_format(identity->name, sizeof identity->name, "%s", stat.name);
+    identity->started = stat.start_ticks;
+    return true;
+}
+
 struct sampler *sampler_open(int32_t pid, int64_t now_ns)
 {
     struct threads *threads = threads_open(pid);
@@ -227,6 +238,13 @@ void sampler_take(struct sampler *sampler, int64_t now_ns, uint64_t rows,
     sample_wineserver(sampler, sample);
     sample_others(&sampler->others, sampler->pids, sample);
     machine_sample(sampler->machine, sample);
+}
+
+/* Only what was busy lately is read, so any pace of ticks is cheap enough. */
+int64_t sampler_spacing_ns(const struct sampler *sampler)
+{
+    (void)sampler;
+    return 0;
 }
 
 void sampler_close(struct sampler *sampler)

@@ -419,25 +419,6 @@ static void guess_presenter(struct threads *threads, int64_t now_ns, bool sweeps
             presenter_choose(writers, count, &threads->recent_rows, threads->presenter);
 }
 
-static int64_t weight_of(const struct thread_sample *sample)
-{
-    return sample->presents ? INT64_MAX : sample->run_ns + sample->wait_ns;
-}
-
-/* Keep the sample's threads sorted: the one that presents, and then the busiest. */
-static void add_to_sample(struct probe_sample *sample, const struct thread_sample *thread)
-{
-    size_t place = MIN(sample->thread_count, SAMPLE_THREADS_MAX - 1);
-
-    if (weight_of(thread) == 0 || (sample->thread_count == SAMPLE_THREADS_MAX &&
-                                   weight_of(thread) <= weight_of(&sample->threads[place])))
-        return;
-    sample->thread_count = place + 1;
-    for (; place > 0 && weight_of(&sample->threads[place - 1]) < weight_of(thread); place--)
-        sample->threads[place] = sample->threads[place - 1];
-    sample->threads[place] = *thread;
-}
-
 static void fill_sample(struct threads *threads, struct probe_sample *sample, bool presents)
 {
     for (const struct thread *thread = threads->items; thread < threads->items + threads->count;
@@ -449,7 +430,7 @@ static void fill_sample(struct threads *threads, struct probe_sample *sample, bo
                                     .presents = presents && thread->id == threads->presenter};
 
         memcpy(own.name, thread->name, sizeof own.name);
-        add_to_sample(sample, &own);
+        probe_sample_add_thread(sample, &own);
     }
     for (size_t i = 0; i < sample->thread_count; i++) {
         struct thread_sample *own = &sample->threads[i];

@@ -30,6 +30,13 @@ static inline void clock_link_read(struct clock_link *link, int64_t read_ns)
     link->is_known = true;
 }
 
+/* The last of them is known to have ended at this time. */
+static inline void clock_link_set(struct clock_link *link, int64_t end_ns)
+{
+    link->offsets_ns[0] = link->offsets_ns[1] = end_ns - link->axis.now_ns;
+    link->is_known = true;
+}
+
 /* What to add to a moment of the axis. */
 static inline int64_t clock_link_offset_ns(const struct clock_link *link)
 {

@@ -50,6 +50,9 @@ extern const char *const present_mode_names[MODE_COUNT];
 struct frame {
     int64_t interval_ns[SERIES_COUNT]; /* 0 where the row is no part of that series */
     int64_t elapsed_ns;                /* the logger's own clock, with FRAME_HAS_ELAPSED */
+    /* Windows's counter at its present, or at its start in a log without presents; 0 if the row has
+     * none. It tells the probe when the frame was, and is never stored. */
+    int64_t counter_ticks;
     int32_t thousandths[VALUE_COUNT];
     uint32_t known; /* one bit for each value_kind that the row has */
     uint16_t flags; /* of enum frame_flag */

@@ -25,6 +25,28 @@ struct hitch_rule {
 #define HITCH_FACTOR_LEAST 1.2
 #define HITCH_FACTOR_MOST 1000
 
+/* A processor's usual busy time, and its latest ones. */
+struct busy_history {
+    float usual_ms;
+    float latest_ms[2];
+};
+
+/* The GPU runs behind the CPU, so its long frame can be logged two rows before the hitch. */
+static inline double busy_growth_ms(struct busy_history *history, float busy_ms, bool lags)
+{
+    if (__builtin_isnan(busy_ms))
+        return __builtin_nan("");
+    const float earlier_ms = lags ? MAX(history->latest_ms[0], history->latest_ms[1]) : 0;
+    const float growth_ms = MAX(busy_ms, earlier_ms) - history->usual_ms;
+
+    if (history->usual_ms == 0)
+        history->usual_ms = busy_ms;
+    history->usual_ms += (MIN(busy_ms, 2.5F * history->usual_ms) - history->usual_ms) / 16;
+    history->latest_ms[1] = history->latest_ms[0];
+    history->latest_ms[0] = busy_ms;
+    return growth_ms;
+}
+
 /* How much busier than usual each processor has just been; NAN where the log has no busy time. */
 struct busy_growth {
     double cpu_ms, gpu_ms;

@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from typing import Callable
 
-from causes import measure_cost, play, print_table
+from causes import measure_cost, play, print_scores
 from common import Bench, generate, run, say
 from evenings import bench_evenings, bench_long
 from impact import bench_impact
@@ -25,6 +25,7 @@ from past import bench_past
 from reading import bench_cores, bench_instructions, bench_report
 from shaders import bench_shaders
 from trend import bench_steps, bench_trend
+from windows import bench_windows
 
 LIVE_S = 15
 FILL_S = 31
@@ -201,14 +202,7 @@ def bench_replay(bench: Bench) -> None:
 
 
 def score_causes(bench: Bench, title: str, seconds: int, options: list[str], hogs: int = 0, target: str = "") -> None:
-    table, scores = play(bench.frametail, bench.game, bench.folder, seconds, options, hogs)
-    say(
-        f"causes, {title}",
-        f"{scores['right'] / scores.total():.0%} of {scores.total()} right, "
-        f"{scores['unclear']} unclear, {scores['wrong']} wrong",
-        target,
-    )
-    print_table(table)
+    print_scores(title, *play(bench.frametail, bench.game, bench.folder, seconds, options, hogs), target)
 
 
 def bench_causes(bench: Bench) -> None:
@@ -259,6 +253,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "loaded": bench_loaded,
     "single": bench_single,
     "probe": bench_probe,
+    "windows": bench_windows,
     "shaders": bench_shaders,
     "layer": bench_layer_cost,
 }

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from common import say
 from live import Screen, cpu_s, status_figure
 
 LEAST_MS = 30
@@ -29,7 +30,7 @@ class Injected(NamedTuple):
 
 @contextmanager
 def running(command: list[str]) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
         try:
             yield process
         finally:
@@ -52,12 +53,16 @@ def play(
             stdout=subprocess.DEVNULL,
             check=True,
         )
+    return score(frametail, recording, truth)
+
+
+def score(frametail: str, recording: Path, truth: Path) -> tuple[Table, Counter[str]]:
     hitches = json.loads(subprocess.check_output([frametail, "report", "--hitches", "--json", str(recording)]))["logs"][
         0
     ]["hitches"]
     table: Table = {}
     scores: Counter[str] = Counter()
-    for at_s, length_ms, *words in map(str.split, truth.read_text().splitlines()):
+    for at_s, length_ms, *words in (line.split(maxsplit=4) for line in truth.read_text().splitlines()):
         injected = Injected(float(at_s), float(length_ms), *words)
         if injected.length_ms < LEAST_MS:
             continue
@@ -77,7 +82,13 @@ def play(
     return table, scores
 
 
-def print_table(table: Table) -> None:
+def print_scores(title: str, table: Table, scores: Counter[str], target: str = "") -> None:
+    say(
+        f"causes, {title}",
+        f"{scores['right'] / scores.total():.0%} of {scores.total()} right, "
+        f"{scores['unclear']} unclear, {scores['wrong']} wrong",
+        target,
+    )
     columns = (*CAUSES, UNNAMED, MISNAMED)
     print(f"{'injected':<10}" + "".join(f"{column:>{len(column) + 2}}" for column in columns))
     for kind, answers in table.items():

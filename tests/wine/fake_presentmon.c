@@ -2,10 +2,11 @@
  * A stand-in for PresentMon's console program, written from its documented behaviour.
  *
  * It works in the folder that FAKE_FOLDER names. Each file "PID.presents" there holds "FPS NAME" of
- * a program that presents. "SESSION.trace" exists while a trace runs, and outlasts a kill as a real
- * one does. At a clean end, "SESSION.sent" gets the count of each program's rows.
- * FAKE_VERSION=1 is for the options of 1.6, and FAKE_FAULT may be rights, names, loss, crash or
- * deaf.
+ * a program that presents. "PID.frames" is of hitching_game.exe, and has a line for each frame: its
+ * end on the counter, its length and its GPU time, in ms. "SESSION.trace" exists while a trace
+ * runs, and outlasts a kill as a real one does. At a clean end, "SESSION.sent" gets the count of
+ * each program's rows. FAKE_VERSION=1 is for the options of 1.6, and FAKE_FAULT may be rights,
+ * names, loss, crash or deaf.
  */
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,12 +17,16 @@
 #define PROGRAMS_MAX 16
 #define BURST_MS 1000
 #define STEP_MS 20
+#define LATE_MS 400 /* the youngest frame of a burst is this old */
 
 static struct program {
     long pid, rows;
+    double first_ms;
+    long read_bytes; /* of its file of frames */
 } programs[PROGRAMS_MAX];
 static HANDLE output;
 static char **options;
+static double started_ms; /* before its first frame */
 
 static bool variable_is(const char *name, const char *value)
 {
@@ -46,31 +51,90 @@ static void put(const char *text)
     WriteFile(output, text, (DWORD)strlen(text), &wrote, NULL);
 }
 
-static void put_rows(long pid, long fps, const char *name)
+static double ticks_in_ms(void)
 {
-    const bool has_type = option("track_frame_type") != NULL;
+    LARGE_INTEGER rate;
+
+    QueryPerformanceFrequency(&rate);
+    return (double)rate.QuadPart / 1000;
+}
+
+static double now_ms(void)
+{
+    LARGE_INTEGER ticks;
+
+    QueryPerformanceCounter(&ticks);
+    return (double)ticks.QuadPart / ticks_in_ms();
+}
+
+static struct program *program_of(long pid)
+{
     struct program *program = programs;
-    const double ms = 1000.0 / (double)fps;
-    char row[512];
 
     if (programs[0].pid == 0) {
         put("Application,ProcessID,SwapChainAddress,PresentRuntime,SyncInterval,PresentFlags,"
             "AllowsTearing,PresentMode,");
-        put(has_type ? "FrameType," : "");
-        put("TimeInMs,MsBetweenPresents,MsCPUBusy,MsCPUWait,MsGPUBusy\r\n");
+        put(option("track_frame_type") != NULL ? "FrameType," : "");
+        put(option("qpc_time") != NULL ? "TimeInQPC," : "TimeInMs,");
+        put("MsBetweenPresents,MsCPUBusy,MsCPUWait,MsGPUBusy\r\n");
     }
     while (program->pid != pid && program->pid != 0 && program < programs + PROGRAMS_MAX - 1)
         program++;
-    program->pid = pid;
-    for (long i = 0; i < fps; i++) {
-        snprintf(row, sizeof row,
-                 "%s,%ld,0x1F0A3C40,DXGI,0,512,1,Hardware: Independent Flip,%s%.14f,%.14f,%.14f,"
-                 "%.14f,%.14f\r\n",
-                 variable_is("FAKE_FAULT", "names") ? "<unknown>" : name, pid,
-                 has_type ? "Application," : "", (double)++program->rows * ms, ms, ms / 2, ms / 2,
-                 ms * 0.98);
-        put(row);
+    if (program->pid != pid)
+        *program = (struct program){.pid = pid, .first_ms = now_ms() - BURST_MS - LATE_MS};
+    return program;
+}
+
+static void put_row(struct program *program, const char *name, double end_ms, double ms,
+                    double gpu_ms)
+{
+    const bool has_counter = option("qpc_time") != NULL;
+    char row[512];
+
+    program->rows++;
+    snprintf(row, sizeof row,
+             "%s,%ld,0x1F0A3C40,DXGI,0,512,1,Hardware: Independent "
+             "Flip,%s%.*f,%.14f,%.14f,%.14f,%.14f\r\n",
+             variable_is("FAKE_FAULT", "names") ? "<unknown>" : name, program->pid,
+             option("track_frame_type") != NULL ? "Application," : "", has_counter ? 0 : 14,
+             has_counter ? end_ms * ticks_in_ms() : end_ms - started_ms, ms, ms / 2, ms / 2,
+             gpu_ms);
+    put(row);
+}
+
+static void put_rows(long pid, long fps, const char *name)
+{
+    struct program *program = program_of(pid);
+    const double ms = 1000.0 / (double)fps;
+
+    for (long i = 0; i < fps; i++)
+        put_row(program, name, program->first_ms + (double)(program->rows + 1) * ms, ms, ms * 0.98);
+}
+
+static void put_logged_frames(void)
+{
+    WIN32_FIND_DATAA entry;
+    HANDLE search = FindFirstFileA("*.frames", &entry);
+    char line[128], *rest = NULL;
+
+    if (search == INVALID_HANDLE_VALUE)
+        return;
+    FindClose(search);
+
+    struct program *program = program_of(strtol(entry.cFileName, NULL, 10));
+    FILE *frames = fopen(entry.cFileName, "rb");
+    if (frames == NULL)
+        return;
+    fseek(frames, program->read_bytes, SEEK_SET);
+    for (; fgets(line, sizeof line, frames) != NULL && strchr(line, '\n') != NULL;
+         program->read_bytes += (long)strlen(line)) {
+        const double end_ms = strtod(line, &rest), ms = strtod(rest, &rest);
+
+        if (end_ms > now_ms() - LATE_MS)
+            break;
+        put_row(program, "hitching_game.exe", end_ms, ms, strtod(rest, NULL));
     }
+    fclose(frames);
 }
 
 static void put_burst(void)
@@ -94,6 +158,7 @@ static void put_burst(void)
         }
     }
     FindClose(search);
+    put_logged_frames();
 }
 
 static bool exists(const char *path)
@@ -105,6 +170,7 @@ static int trace(const char *session, const char *marker)
 {
     char path[MAX_PATH];
 
+    started_ms = now_ms() - 2 * BURST_MS;
     CloseHandle(
         CreateFileA(marker, GENERIC_WRITE, FILE_SHARE_DELETE, NULL, CREATE_ALWAYS, 0, NULL));
     for (ULONGLONG due_ms = GetTickCount64(); exists(marker) || variable_is("FAKE_FAULT", "deaf");
@@ -137,7 +203,7 @@ int main(int argc, char **argv)
     if (option("help") != NULL || (is_old && option("track_frame_type") != NULL)) {
         fprintf(stderr, "PresentMon %s\n  -output_stdout\n  -stop_existing_session\n  -%s\n%s",
                 is_old ? "1.6.0" : "2.5.1", stop_option,
-                is_old ? "  -dont_restart_as_admin\n" : "  -track_frame_type\n");
+                is_old ? "  -dont_restart_as_admin\n" : "  -track_frame_type\n  -qpc_time\n");
         return 1;
     }
 

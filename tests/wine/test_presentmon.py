@@ -166,7 +166,7 @@ class Capturing(WineCase):
         self.env["FAKE_FAULT"] = "rights"
         for arguments in ((), ("run", "--json", "--", GAME, "Game", 60)):
             self.assertRegex(
-                self.refusal(*arguments), r"Add-LocalGroupMember -SID S-1-5-32-559 -Member S-1-5-21-[-\d]+  .*sign out"
+                self.refusal(*arguments), r"Add-LocalGroupMember -SID S-1-5-32-559 -Member S-1-5-21-[-\d]+., .*sign out"
             )
         self.assertEqual(os.listdir(self.store), [])
 

@@ -28,7 +28,7 @@ const struct cause_info cause_info[CAUSE_COUNT] = {
          .phrase = "while other work took the CPU",
          .before_name = "while ",
          .after_name = " took the CPU",
-         .advice = "Close or pause the programs that take the CPU, or start them with nice."},
+         .advice = "Close or pause the programs that take the CPU, or lower their priority."},
     [CAUSE_DISK] = {.key = "disk",
                     .label = "disk",
                     .phrase = "while reading the disk",

@@ -15,11 +15,18 @@
 /* A wait for a core is counted only when it ends, and the clocks agree only so well. */
 #define JUDGE_AFTER_NS (3 * NS_PER_MS)
 #define FRAMES_PATIENCE_NS NS_PER_S
+#define GPU_GROWTHS_KEPT 64
 
 /* A thread that one frame of a hitch did not wait for. */
 struct bystander {
     int32_t inner_id;
     int64_t frame_end_ns;
+};
+
+/* The log says that the GPU was busier than usual for a frame. */
+struct gpu_growth {
+    int64_t frame_end_ns;
+    double extra_ms;
 };
 
 struct cause_finder {
@@ -28,7 +35,10 @@ struct cause_finder {
     struct clock_link link; /* to the samples' clock */
     struct hitch_finder hitches;
     int64_t judged_until_ns;
-    bool has_new_frames;
+    bool has_new_frames, expects_stamps;
+    struct busy_history gpu_busy;
+    struct gpu_growth gpu_growths[GPU_GROWTHS_KEPT];
+    uint64_t gpu_growth_count;
     int64_t frame_start_ns; /* of the latest frame */
     struct bystander bystanders[BYSTANDERS_KEPT];
     uint64_t bystander_count;
@@ -48,6 +58,27 @@ struct cause_finder *cause_finder_new(struct sink sink, const char *origin, stru
     return finder;
 }
 
+static void add_gpu_growth(struct cause_finder *finder, const struct frame *frame)
+{
+    const double extra_ms =
+        busy_growth_ms(&finder->gpu_busy, (float)frame_value(frame, VALUE_GPU_BUSY_MS), true);
+
+    if (extra_ms >= ns_to_ms(hitch_finder_usual_ns(&finder->hitches)) / 2)
+        finder->gpu_growths[finder->gpu_growth_count++ % GPU_GROWTHS_KEPT] =
+            (struct gpu_growth){finder->link.axis.now_ns, extra_ms};
+}
+
+static double gpu_extra_ms_in(const struct cause_finder *finder, const struct hitch *hitch)
+{
+    double extra_ms = 0;
+
+    for (const struct gpu_growth *each = finder->gpu_growths;
+         each < finder->gpu_growths + MIN(finder->gpu_growth_count, GPU_GROWTHS_KEPT); each++)
+        if (each->frame_end_ns >= hitch->first_end_ns && each->frame_end_ns <= hitch->end_ns)
+            extra_ms += each->extra_ms;
+    return extra_ms;
+}
+
 void cause_finder_add_frame(struct cause_finder *finder, const struct frame *frame)
 {
     finder->frame_start_ns = finder->link.axis.now_ns;
@@ -58,9 +89,23 @@ void cause_finder_add_frame(struct cause_finder *finder, const struct frame *fra
     if (interval_ns > 0)
         hitch_finder_add(&finder->hitches, interval_ns, finder->link.axis.now_ns,
                          &(struct busy_growth){NAN, NAN});
+    add_gpu_growth(finder, frame);
     if (finder->hitches.settled > HITCHES_RECENT)
         hitch_finder_forget(&finder->hitches, HITCHES_RECENT / 4);
     finder->has_new_frames = true;
+}
+
+void cause_finder_expect_stamps(struct cause_finder *finder)
+{
+    finder->expects_stamps = true;
+}
+
+void cause_finder_add_stamp(struct cause_finder *finder, const struct frame *frame, int64_t at_ns)
+{
+    if (!finder->link.axis.has_presented)
+        clock_link_set(&finder->link, at_ns + frame->interval_ns[SERIES_RENDERED]);
+    else if (frame->interval_ns[SERIES_PRESENTED] > 0)
+        clock_link_set(&finder->link, at_ns);
 }
 
 void cause_finder_add_bystander(struct cause_finder *finder, int32_t inner_id)
@@ -149,7 +194,8 @@ static bool is_too_early(const struct cause_finder *finder, const struct hitch_s
     const int64_t until_ns = around->samples[around->end - 1]->at_ns;
     return finder->link.axis.now_ns + clock_link_offset_ns(&finder->link) + 2 * around->usual_ns <
                until_ns &&
-           latest->at_ns < until_ns + FRAMES_PATIENCE_NS;
+           latest->at_ns <
+               until_ns + (finder->expects_stamps ? STALE_AFTER_NS : FRAMES_PATIENCE_NS);
 }
 
 static struct cause cause_of(const struct cause_finder *finder, const struct hitch *hitch,
@@ -172,6 +218,7 @@ static struct cause cause_of(const struct cause_finder *finder, const struct hit
     around.stalled_ns = stalled_ns;
     around.first += later;
     around.end += later;
+    around.gpu_extra_ms = gpu_extra_ms_in(finder, hitch);
     around.bystanders = bystanders;
     around.bystander_count = list_bystanders(finder, hitch, bystanders);
     return cause_judge(&around);
@@ -258,6 +305,7 @@ static struct load_report load_summary(const struct probe_sample *const *samples
     ASSERT(count > 0);
 
     struct load_report report = {.state = samples[count - 1]->state,
+                                 .lacks_waits = samples[count - 1]->coarse.step_ns > 0,
                                  .readings = samples[count - 1]->readings};
     struct task_sums threads = {0}, others = {0};
     int64_t span_ns = 1, software_ns = 0, game_ns = 0, seen = 0, on_timer = 0;
@@ -316,10 +364,11 @@ void cause_finder_add_sample(struct cause_finder *finder, const struct probe_sam
     ASSERT(count > 0);
     for (size_t i = 0; i < count; i++)
         samples[i] = &finder->samples[(finder->sample_count - count + i) % SAMPLES_KEPT];
-    if (finder->has_new_frames)
+    if (finder->has_new_frames && !finder->expects_stamps)
         clock_link_read(&finder->link, sample->at_ns - sample->log_age_ns);
     finder->has_new_frames = false;
-    for (size_t i = hitch_list_find(hitches, finder->judged_until_ns); i < hitches->count; i++) {
+    for (size_t i = hitch_list_find(hitches, finder->judged_until_ns);
+         finder->link.is_known && i < hitches->count; i++) {
         const struct hitch *hitch = &hitches->items[i];
 
         /* The latest frame's hitch may go on. */

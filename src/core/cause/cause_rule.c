@@ -13,10 +13,13 @@
 #define SUSPECTS_MAX 64
 /* Run time moves in steps of up to 4 ms, at both ends of a span. */
 #define LEAST_EVIDENCE_MS 8
+/* A machine is full while less than this share of its cores is idle, or less than half a core. */
+#define FULL_IDLE_SHARE 0.1
+#define WORKING_LEAST_SHARE 0.05
 
-enum counter { RUN_MS, WAIT_MS, READ_KIB, FAULTS, MEMORY_MS, GPU_MS, COUNTER_COUNT };
+enum counter { RUN_MS, WAIT_MS, READ_KIB, FAULTS, MEMORY_MS, GPU_MS, IDLE_MS, COUNTER_COUNT };
 
-/* A thread during the hitch. The last two counters are the whole system's and the whole game's. */
+/* A thread during the hitch. The last three counters are the whole system's or the whole game's. */
 struct suspect {
     const struct thread_sample *thread;
     double extra[COUNTER_COUNT]; /* over what it usually does in that time */
@@ -31,6 +34,8 @@ struct suspect {
 struct findings {
     const struct hitch_samples *around;
     double span_ms, excess_ms;
+    double step_ms;   /* of a coarse sample's run times; else 0 */
+    double least_ms;  /* that counts as evidence */
     double others_ms; /* lost to other hitches in the same samples */
     /* So much extra time covers half of this hitch even if it also covers all the others. */
     double needed_ms;
@@ -61,6 +66,7 @@ static double count_of(const struct probe_sample *sample, int32_t id, enum count
         [FAULTS] = thread->major_faults,
         [MEMORY_MS] = ns_to_ms(MAX(sample->memory_stall_ns, 0)),
         [GPU_MS] = ns_to_ms(MAX(sample->gpu_busy_ns, 0)),
+        [IDLE_MS] = ns_to_ms(sample->coarse.idle_ns),
     };
 
     return counts[counter];
@@ -213,7 +219,9 @@ static void findings_gather(struct findings *findings, const struct hitch_sample
     }
     /* The samples of a very long hitch's start are gone. */
     findings->excess_ms = fmin(ns_to_ms(around->excess_ns), findings->span_ms);
-    findings->needed_ms = fmax(findings->excess_ms / 2 + findings->others_ms, LEAST_EVIDENCE_MS);
+    findings->step_ms = ns_to_ms(around->samples[around->first]->coarse.step_ns);
+    findings->least_ms = fmax(2 * findings->step_ms, LEAST_EVIDENCE_MS);
+    findings->needed_ms = fmax(findings->excess_ms / 2 + findings->others_ms, findings->least_ms);
     findings->suspects[findings->count++] = suspect_of(findings, &nobody);
     findings->presenter = &findings->suspects[0];
     ASSERT(findings->presenter->thread == &nobody);
@@ -244,7 +252,7 @@ static double busy_ms(const struct suspect *suspect)
 
 static struct cause cause_of(enum cause_kind kind, const char *name, const struct suspect *suspect)
 {
-    static const enum clue clues[COUNTER_COUNT] = {
+    static const enum clue clues[IDLE_MS] = {
         [RUN_MS] = CLUE_RUN_MS, [WAIT_MS] = CLUE_WAIT_MS,     [READ_KIB] = CLUE_READ_KIB,
         [FAULTS] = CLUE_FAULTS, [MEMORY_MS] = CLUE_MEMORY_MS, [GPU_MS] = CLUE_GPU_MS};
     /* Run time moves in steps of a few milliseconds. */
@@ -252,7 +260,7 @@ static struct cause cause_of(enum cause_kind kind, const char *name, const struc
     struct cause cause = {.kind = kind};
 
     text_format(cause.name, sizeof cause.name, "%s", name);
-    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+    for (enum counter counter = 0; counter < IDLE_MS; counter++)
         if (suspect->extra[counter] >= least)
             cause.clues[clues[counter]] =
                 (uint32_t)fmin(round(suspect->extra[counter]), UINT32_MAX);
@@ -271,7 +279,7 @@ static bool is_always_busy(const struct suspect *suspect)
 
 static bool stands_alone(const struct findings *findings)
 {
-    return findings->excess_ms >= fmax(2 * findings->others_ms, 2 * LEAST_EVIDENCE_MS);
+    return findings->excess_ms >= fmax(2 * findings->others_ms, 2 * findings->least_ms);
 }
 
 /* A short suspension leaves no trace in a game without an idle thread. */
@@ -340,8 +348,13 @@ static bool presenter_read(const struct findings *findings, struct cause *cause)
 
 static bool gpu_grew(const struct findings *findings, struct cause *cause)
 {
+    const double logged_ms = findings->around->gpu_extra_ms;
+
     *cause = cause_of(CAUSE_GPU, "", findings->presenter);
-    return findings->presenter->extra[GPU_MS] >= findings->needed_ms;
+    if (logged_ms < findings->excess_ms / 2)
+        return findings->presenter->extra[GPU_MS] >= findings->needed_ms;
+    cause->clues[CLUE_GPU_MS] = (uint32_t)round(logged_ms);
+    return true;
 }
 
 static bool presenter_slept(const struct findings *findings, struct cause *cause)
@@ -389,7 +402,7 @@ static void name_competitor(const struct findings *findings, struct cause *cause
                 run_ms_of(around, name, around->first - before, around->first);
             const double score_ms = run_ms - 0.9 * fmin(earlier_ms, run_ms);
 
-            if (run_ms < fmax(findings->excess_ms / 3, LEAST_EVIDENCE_MS) ||
+            if (run_ms < fmax(findings->excess_ms / 3, findings->least_ms) ||
                 strcmp(name, best) == 0)
                 continue;
             next_ms = fmax(next_ms, fmin(score_ms, best_ms));
@@ -412,9 +425,9 @@ static struct cause blame(const struct findings *findings, const struct suspect 
         return cause_of(CAUSE_DISK, name, busy);
     if (busy->extra[RUN_MS] >=
         fmax(0.3 * fmin(findings->excess_ms, busy_ms(busy)) + findings->others_ms,
-             LEAST_EVIDENCE_MS))
+             findings->least_ms))
         return cause_of(thread_name_compiles_shaders(name) ? CAUSE_SHADER : CAUSE_GAME, name, busy);
-    if (busy->extra[WAIT_MS] < fmax(2 * busy->extra[RUN_MS], LEAST_EVIDENCE_MS))
+    if (busy->extra[WAIT_MS] < fmax(2 * busy->extra[RUN_MS], findings->least_ms))
         return (struct cause){.kind = CAUSE_UNCLEAR};
 
     struct cause cause = cause_of(CAUSE_STARVED, "", busy);
@@ -430,6 +443,12 @@ static bool presenter_was_busy(const struct findings *findings, struct cause *ca
            (!is_always_busy(findings->presenter) || cause->kind == CAUSE_STARVED);
 }
 
+/* By how much a coarse clock may misstate a thread's time in one sample. */
+static double blur_ms_of(const struct findings *findings, const struct suspect *suspect)
+{
+    return findings->step_ms > 0 ? fmax(findings->step_ms, 1.5 * suspect->noise_ms) : 0;
+}
+
 /* A thread that has been as busy without a hitch must match this one closely. So must any, if the
  * game may have been suspended instead. */
 static bool fits(const struct findings *findings, const struct suspect *suspect)
@@ -437,10 +456,12 @@ static bool fits(const struct findings *findings, const struct suspect *suspect)
     const struct hitch_samples *around = findings->around;
     const double usual_ms = ns_to_ms(around->usual_ns), excess_ms = findings->excess_ms;
     const bool is_doubted = suspect->burst_ms >= fmin(excess_ms, 50) / 2 || !rules_out_stop(around);
+    const double blur_ms = (double)(around->end - around->first) * blur_ms_of(findings, suspect);
 
     return !is_always_busy(suspect) && was_busy(findings, suspect) && stands_alone(findings) &&
-           suspect->misfit_ms <= (is_doubted ? 0.15 * excess_ms + fmin(usual_ms, 0.3 * excess_ms)
-                                             : 0.5 * excess_ms + 3 * usual_ms);
+           suspect->misfit_ms - blur_ms <= (is_doubted
+                                                ? 0.15 * excess_ms + fmin(usual_ms, 0.3 * excess_ms)
+                                                : 0.5 * excess_ms + 3 * usual_ms);
 }
 
 static bool is_of_a_pool(const struct findings *findings, const struct suspect *suspect)
@@ -458,14 +479,16 @@ static bool is_of_a_pool(const struct findings *findings, const struct suspect *
 }
 
 /* A thread that sets the pace rests now and then, as a spinning one does not. It would have rested
- * during a hitch that was another's. */
+ * during a hitch that was another's. Where waits for a core are not counted, they pass for rests.
+ */
 static const struct suspect *find_busy_pacer(const struct findings *findings)
 {
     for (const struct suspect *each = findings->suspects;
          each < findings->suspects + findings->count; each++)
         if (each != findings->presenter && is_always_busy(each) &&
             each->rest_share >= RESTS_LEAST_SHARE && !is_of_a_pool(findings, each) &&
-            was_busy(findings, each) && stands_alone(findings) && !findings->is_capped)
+            was_busy(findings, each) && stands_alone(findings) && !findings->is_capped &&
+            findings->step_ms == 0)
             return each;
     return NULL;
 }
@@ -515,7 +538,7 @@ static bool all_were_starved(const struct findings *findings, struct cause *caus
 
     for (const struct suspect *each = findings->suspects;
          each < findings->suspects + findings->count; each++) {
-        if (each == presenter || each->usual_busy_share < 0.05 ||
+        if (each == presenter || each->usual_busy_share < WORKING_LEAST_SHARE ||
             (is_always_busy(each) && each->rest_share < RESTS_LEAST_SHARE))
             continue;
         wait_ms = fmax(wait_ms, each->extra[WAIT_MS]);
@@ -524,7 +547,7 @@ static bool all_were_starved(const struct findings *findings, struct cause *caus
     wait_ms += presenter->extra[WAIT_MS];
     *cause = cause_of(CAUSE_STARVED, "", presenter);
     name_competitor(findings, cause);
-    if (run_ms >= 0.3 * lost_ms || wait_ms < 2 * LEAST_EVIDENCE_MS ||
+    if (run_ms >= 0.3 * lost_ms || wait_ms < 2 * findings->least_ms ||
         cause->clues[CLUE_OTHER_MS] < fmax(lost_ms, findings->span_ms / 2))
         return false;
     if (stands_alone(findings))
@@ -534,6 +557,67 @@ static bool all_were_starved(const struct findings *findings, struct cause *caus
            (cause->clues[CLUE_OTHER_MS] > 0.7 * findings->span_ms ? 0.35 : 0.7) * lost_ms;
 }
 
+/* The main thread stands in for the one that presents. */
+static bool busy_main_thread_went_on(const struct findings *findings, struct cause *cause)
+{
+    for (const struct suspect *each = findings->suspects;
+         each < findings->suspects + findings->count; each++) {
+        if (strcmp(each->thread->name, MAIN_THREAD_NAME) != 0 || !is_always_busy(each))
+            continue;
+        *cause = blame(findings, each);
+        return findings->step_ms > 0 && was_busy(findings, each) && stands_alone(findings);
+    }
+    return false;
+}
+
+/* Whether a sample well inside the hitch found a thread that works on frames ready and without a
+ * core; REST_UNSEEN if none has any thread's state. */
+static enum thread_rest rest_of_workers(const struct findings *findings)
+{
+    const struct hitch_samples *around = findings->around;
+    enum thread_rest found = REST_UNSEEN;
+
+    for (size_t i = around->first; i < around->end; i++) {
+        for (const struct suspect *each = findings->suspects;
+             sample_is_well_inside(around, i) && each < findings->suspects + findings->count;
+             each++) {
+            const enum thread_rest rest = find_thread(around->samples[i], each->thread->id)->rest;
+
+            if (rest == REST_FOR_CORE && each->usual_busy_share >= WORKING_LEAST_SHARE)
+                return REST_FOR_CORE;
+            if (rest != REST_UNSEEN)
+                found = REST_OTHER;
+        }
+    }
+    return found;
+}
+
+/* Where waits for a core are not counted, other programs must have filled the machine while the
+ * game hardly ran. One sign of that without the other leaves it unclear. */
+static bool machine_was_full(const struct findings *findings, struct cause *cause)
+{
+    const struct probe_sample *sample = findings->around->samples[findings->around->first];
+    const double cores = ns_to_ms(sample->coarse.total_ns) / span_ms_of(sample);
+    const enum thread_rest rest = rest_of_workers(findings);
+    const bool was_full =
+        findings->presenter->extra[IDLE_MS] <
+        fmax(FULL_IDLE_SHARE * cores, 0.5) * (findings->excess_ms + findings->others_ms);
+    bool hardly_ran = true;
+
+    if (findings->step_ms == 0 || (!was_full && rest != REST_FOR_CORE))
+        return false;
+    for (const struct suspect *each = findings->suspects;
+         each < findings->suspects + findings->count; each++)
+        hardly_ran &= each->extra[RUN_MS] < 0.4 * (findings->excess_ms + findings->others_ms);
+    *cause = (struct cause){.kind = CAUSE_UNCLEAR};
+    if (was_full && hardly_ran && rest != REST_OTHER &&
+        findings->excess_ms + findings->others_ms >= 2 * findings->least_ms) {
+        cause->kind = CAUSE_STARVED;
+        name_competitor(findings, cause);
+    }
+    return true;
+}
+
 static bool nothing_was_busy(const struct findings *findings, struct cause *cause)
 {
     for (const struct suspect *each = findings->suspects;
@@ -541,12 +625,14 @@ static bool nothing_was_busy(const struct findings *findings, struct cause *caus
         const bool only_spins = is_always_busy(each) && each != findings->presenter &&
                                 findings->rest != REST_OTHER && findings->is_capped;
 
-        if (busy_ms(each) >= 0.4 * findings->excess_ms && !only_spins)
+        if ((busy_ms(each) >= 0.4 * findings->excess_ms && !only_spins) ||
+            blur_ms_of(findings, each) >= 0.4 * findings->excess_ms)
             return false;
     }
     *cause = cause_of(CAUSE_WAITING, "", findings->presenter);
     return stands_alone(findings) && rules_out_stop(findings->around) &&
-           findings->rest != REST_NONE && findings->presenter->thread->presents;
+           findings->rest != REST_NONE &&
+           (findings->presenter->thread->presents || findings->step_ms > 0);
 }
 
 /* Mesa stores each shader that it has compiled, on a thread of low priority that may run late. */
@@ -566,11 +652,21 @@ static struct cause with_cache_work(const struct hitch_samples *around, struct c
 struct cause cause_judge(const struct hitch_samples *around)
 {
     /* The first that holds gives the cause. */
-    static bool (*const tests[])(const struct findings *findings, struct cause *cause) = {
-        was_stopped,        has_exited,        lacked_memory,
-        presenter_read,     gpu_grew,          presenter_slept,
-        presenter_was_busy, other_thread_fits, busy_presenter_went_on,
-        other_thread_read,  all_were_starved,  nothing_was_busy};
+    static bool (*const tests[])(const struct findings *findings,
+                                 struct cause *cause) = {was_stopped,
+                                                         has_exited,
+                                                         lacked_memory,
+                                                         presenter_read,
+                                                         gpu_grew,
+                                                         presenter_slept,
+                                                         presenter_was_busy,
+                                                         other_thread_fits,
+                                                         busy_presenter_went_on,
+                                                         other_thread_read,
+                                                         busy_main_thread_went_on,
+                                                         all_were_starved,
+                                                         machine_was_full,
+                                                         nothing_was_busy};
     struct findings findings;
 
     ASSERT(around->first < around->end);

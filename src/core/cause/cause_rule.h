@@ -13,6 +13,7 @@ struct hitch_samples {
     int64_t start_ns, end_ns;        /* of the hitch, on the samples' clock */
     int64_t excess_ns;               /* its length over the usual */
     int64_t usual_ns;                /* of a frame */
+    double gpu_extra_ms;             /* by the log, in its frames; 0 if that does not say */
     const int32_t *bystanders;       /* the inner ids of threads that the game did not wait for */
     size_t bystander_count;
 };

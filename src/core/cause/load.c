@@ -57,6 +57,7 @@ void load_history_add(struct load_history *history, const struct load_report *re
     if (!counts || report->state != GAME_RUNNING)
         return;
     history->counted++;
+    history->lacks_waits |= report->lacks_waits;
     for (size_t i = 0; i < report->thread_count; i++)
         if (report->threads[i].name[0] != '\0' && load_report_namesakes(report, i) == 0)
             add_total(history->threads, &report->threads[i]);
@@ -123,21 +124,28 @@ static int busy_pct(const struct task_load *thread)
 
 /*
  * A pool numbers its threads. Where the kernel has cut the number off, they have one name, but so
- * do all threads that were given none. Those must then be about as busy as each other too.
+ * do all threads that were given none. Those must then be about as busy as each other too. The
+ * numbers that the probe gives say nothing, and a game's own thread and its renderer may both be
+ * full, so there it takes three.
  */
 bool thread_is_of_a_pool(const struct task_load *thread, const struct task_load *threads,
                          size_t count)
 {
+    const bool is_numbered = span_starts_with(span_of(thread->name), NUMBERED_THREAD_PREFIX);
     size_t namesakes = 0;
 
     for (const struct task_load *other = threads; other < threads + count; other++) {
         if (other == thread || other->presents ||
             !differ_at_most_in_digits(thread->name, other->name))
             continue;
-        if (strcmp(thread->name, other->name) != 0 ||
-            MIN(busy_pct(thread), busy_pct(other)) >= SPINNING_PCT)
+
+        const bool both_spin = MIN(busy_pct(thread), busy_pct(other)) >= SPINNING_PCT;
+        if (is_numbered)
+            namesakes += both_spin;
+        else if (both_spin || strcmp(thread->name, other->name) != 0)
             return true;
-        namesakes += 2 * busy_pct(other) >= busy_pct(thread);
+        else
+            namesakes += 2 * busy_pct(other) >= busy_pct(thread);
     }
     return namesakes >= POOL_LEAST_NAMESAKES;
 }
@@ -145,9 +153,9 @@ bool thread_is_of_a_pool(const struct task_load *thread, const struct task_load 
 /* These work for the game, and would be there in any run. */
 static bool is_in_the_way(const char *name)
 {
-    static const char *const serving[] = {"Xorg",      "Xvfb",        "Xwayland",
-                                          "gamescope", "gnome-shell", "kwin",
-                                          "mangoapp",  "frametail",   UNNAMED_SERVICE};
+    static const char *const serving[] = {
+        "Xorg",     "Xvfb",    "Xwayland",    "gamescope",  "gnome-shell", "kwin",
+        "mangoapp", "dwm.exe", "audiodg.exe", "PresentMon", "frametail",   UNNAMED_SERVICE};
 
     for (size_t i = 0; name != NULL && i < COUNT_OF(serving); i++)
         if (span_starts_with(span_of(name), serving[i]))

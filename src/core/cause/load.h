@@ -11,6 +11,9 @@
 #define LOAD_THREADS_MAX 6
 #define LOAD_REPORTS_KEPT 64
 #define LOAD_NAMES_KEPT 16
+/* Windows tells a thread's name only to whoever opens it. The later ones are numbered from 2. */
+#define MAIN_THREAD_NAME "main thread"
+#define NUMBERED_THREAD_PREFIX "thread #"
 
 enum game_state { GAME_UNKNOWN, GAME_RUNNING, GAME_SUSPENDED, GAME_EXITED, GAME_STATE_COUNT };
 
@@ -32,7 +35,8 @@ struct load_report {
     struct task_load other; /* the busiest other process; it has no name if there is none */
     uint16_t software_pct;  /* all threads of a software renderer together */
     uint16_t
-        timer_pct; /* of the samples of the presenting thread that found it asleep on a timer */
+        timer_pct;    /* of the samples of the presenting thread that found it asleep on a timer */
+    bool lacks_waits; /* the system does not count them, so each wait_pct is 0 */
     /* Only its values and limit flags count. They stand in for those that a log lacks. */
     struct frame readings;
 };
@@ -57,6 +61,7 @@ struct load_history {
     int64_t arrived_ns; /* the same by the caller's clock */
     /* Of the reports that count towards the run. Only the busiest thread of each name is added. */
     uint64_t counted;
+    bool lacks_waits;
     struct task_total threads[LOAD_NAMES_KEPT], others[LOAD_NAMES_KEPT]; /* busiest first */
 };
 

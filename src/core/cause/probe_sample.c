@@ -3,6 +3,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int64_t weight_of(const struct thread_sample *sample)
+{
+    if (sample->presents || sample->id == THREAD_ID_WHOLE)
+        return INT64_MAX;
+    return sample->run_ns + sample->wait_ns + (sample->rest == REST_FOR_CORE);
+}
+
+void probe_sample_add_thread(struct probe_sample *sample, const struct thread_sample *thread)
+{
+    size_t place = MIN(sample->thread_count, SAMPLE_THREADS_MAX - 1);
+
+    if (weight_of(thread) == 0 || (sample->thread_count == SAMPLE_THREADS_MAX &&
+                                   weight_of(thread) <= weight_of(&sample->threads[place])))
+        return;
+    sample->thread_count = place + 1;
+    for (; place > 0 && weight_of(&sample->threads[place - 1]) < weight_of(thread); place--)
+        sample->threads[place] = sample->threads[place - 1];
+    sample->threads[place] = *thread;
+}
+
 static int by_name(const void *left, const void *right)
 {
     const struct process_sample *a = left, *b = right;

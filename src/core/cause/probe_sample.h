@@ -7,7 +7,10 @@
 #define SAMPLE_THREADS_MAX 24
 #define SAMPLE_OTHERS_MAX 4
 
-enum thread_rest { REST_UNSEEN, REST_NONE, REST_ON_TIMER, REST_ON_DISK, REST_OTHER };
+/* It stands for the whole game, where reads and faults are not counted by thread. */
+#define THREAD_ID_WHOLE (-2)
+
+enum thread_rest { REST_UNSEEN, REST_NONE, REST_ON_TIMER, REST_ON_DISK, REST_OTHER, REST_FOR_CORE };
 
 /* The threads that store a driver's shaders. They are not watched where the Vulkan layer is. */
 enum shader_cache { CACHE_UNWATCHED, CACHE_IDLE, CACHE_AT_WORK };
@@ -30,6 +33,13 @@ struct process_sample {
     int64_t span_ns; /* over which that was counted, if longer than the sample's own */
 };
 
+/* Windows charges run time in whole steps, counts no waits for a core, and does not say which
+ * thread presents. All zeros is a sample of Linux's. */
+struct coarse_sample {
+    int64_t step_ns;
+    int64_t idle_ns, total_ns; /* of all cores */
+};
+
 struct probe_sample {
     int64_t at_ns, span_ns;  /* on the clock with which frames are stamped as they are read */
     int64_t log_age_ns;      /* how long before that the log was last written; 0 when unknown */
@@ -45,9 +55,12 @@ struct probe_sample {
     size_t other_count;
     int64_t memory_stall_ns; /* of the whole system; -1 when unknown */
     int64_t gpu_busy_ns;     /* the game's own; -1 when unknown */
-    struct frame readings;   /* the latest of the sensors; only values and limit flags count */
+    struct coarse_sample coarse;
+    struct frame readings; /* the latest of the sensors; only values and limit flags count */
 };
 
+/* Keep a sample's threads sorted: the one that presents, and then the busiest. */
+void probe_sample_add_thread(struct probe_sample *sample, const struct thread_sample *thread);
 /* Fill in a sample's other programs. A program's processes count together. It changes the list. */
 void probe_sample_keep_busiest(struct probe_sample *sample, struct process_sample *processes,
                                size_t count);

@@ -157,6 +157,7 @@ static bool could_limit(const struct load_report *report, const struct task_load
 struct thread_shares thread_shares_of(const struct load_report *report)
 {
     struct thread_shares shares = {.is_probed = true,
+                                   .lacks_waits = report->lacks_waits,
                                    .software_share = report->software_pct / 100.0};
     const struct task_load *busiest = NULL;
 
@@ -199,6 +200,7 @@ void thread_total_merge(struct thread_total *total, const struct thread_total *m
         total->lead -= more->lead;
     }
     total->count += more->count;
+    sum->lacks_waits |= shares->lacks_waits;
     sum->run_share += shares->run_share;
     sum->wait_share += shares->wait_share;
     sum->chain_share += shares->chain_share;

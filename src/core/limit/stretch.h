@@ -31,6 +31,7 @@ struct thread_shares {
     double chain_share;    /* all such threads' running and waiting together */
     double software_share; /* a software renderer's threads together */
     double timer_share;    /* of the presenting thread's idle time, spent asleep on a timer */
+    bool lacks_waits;      /* the system does not count them */
 };
 
 /* Shares added up. The name is the one that most of them had, if one had a majority. */

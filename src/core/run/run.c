@@ -114,22 +114,6 @@ static float known_value(const struct frame *frame, enum value_kind kind)
     return frame_has(frame, kind) ? (float)frame->thousandths[kind] * 0.001F : NAN;
 }
 
-/* The GPU runs behind the CPU, so its long frame can be logged two rows before the hitch. */
-static double busy_growth_ms(struct busy_history *history, float busy_ms, bool lags)
-{
-    if (isnan(busy_ms))
-        return NAN;
-    const float earlier_ms = lags ? MAX(history->latest_ms[0], history->latest_ms[1]) : 0;
-    const float growth_ms = MAX(busy_ms, earlier_ms) - history->usual_ms;
-
-    if (history->usual_ms == 0)
-        history->usual_ms = busy_ms;
-    history->usual_ms += (MIN(busy_ms, 2.5F * history->usual_ms) - history->usual_ms) / 16;
-    history->latest_ms[1] = history->latest_ms[0];
-    history->latest_ms[0] = busy_ms;
-    return growth_ms;
-}
-
 static void count_flags(struct run *run, const struct frame *frame)
 {
     const unsigned flags = frame->flags;

@@ -11,12 +11,6 @@
 #include "core/sink.h"
 #include "core/unit_doubt.h"
 
-/* A processor's usual busy time, and its latest ones. */
-struct busy_history {
-    float usual_ms;
-    float latest_ms[2];
-};
-
 /* From one row of the log on, a run's frames are those of this stream. */
 struct run_part {
     uint64_t stream_key;

@@ -199,9 +199,10 @@ static json_t *threads_of(const struct snapshot *snapshot)
     json_t *array = json_array();
     for (const struct task_total *total = loads->threads;
          total < loads->threads + LOAD_NAMES_KEPT && total->run_pct > 0; total++)
-        json_array_append_new(array,
-                              thread_of(total->name, load_history_share(loads, total->run_pct),
-                                        load_history_share(loads, total->wait_pct)));
+        json_array_append_new(
+            array,
+            thread_of(total->name, load_history_share(loads, total->run_pct),
+                      loads->lacks_waits ? NAN : load_history_share(loads, total->wait_pct)));
     return array;
 }
 
@@ -220,9 +221,9 @@ static json_t *evidence_of(const struct evidence *evidence)
     json_put(object, "advice", json_string(wording_advice(evidence)));
     json_put(object, "measured", json_boolean(threads->is_probed));
     json_put(object, "thread",
-             threads->name[0] != '\0'
-                 ? thread_of(threads->name, threads->run_share, threads->wait_share)
-                 : json_null());
+             threads->name[0] != '\0' ? thread_of(threads->name, threads->run_share,
+                                                  threads->lacks_waits ? NAN : threads->wait_share)
+                                      : json_null());
     return object;
 }
 
