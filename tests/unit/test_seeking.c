@@ -243,6 +243,7 @@ static void stored_frames_come_back_bit_for_bit(void **state)
             .at_ns = (int64_t)(i / 3) * NS_PER_S, .stream = (uint32_t)i, .is_kept = i % 5 == 0};
         for (size_t byte = 0; byte < frame_bytes; byte += 1 + i % 7 * 9)
             ((uint8_t *)&items[i].frame)[byte] = (uint8_t)random_next(&random);
+        items[i].frame.counter_ticks = 0;
         store_add(&store, &items[i]);
     }
     for (size_t i = COUNT; i-- > 0;) {
