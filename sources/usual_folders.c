@@ -42,6 +42,21 @@ static bool has_folder(const struct strings *folders, const char *path)
     return false;
 }
 
+/* Any program in a sandbox can make a link there that leads to the user's own files. */
+static bool has_link_after(const char *path, size_t trusted_bytes)
+{
+    char part[PATH_SIZE];
+    struct file_status status;
+
+    for (const char *end = path + trusted_bytes; *end != '\0';) {
+        end += 1 + strcspn(end + 1, "/");
+        text_format(part, sizeof part, "%.*s", (int)(end - path), path);
+        if (file_status_of_entry(part, &status) && status.kind != FILE_FOLDER)
+            return true;
+    }
+    return false;
+}
+
 void usual_sandbox_folders(const char *inner, struct strings *folders)
 {
     char path[PATH_SIZE];
@@ -49,8 +64,10 @@ void usual_sandbox_folders(const char *inner, struct strings *folders)
     for (enum steam_kind kind = 0; kind < STEAM_KIND_COUNT; kind++) {
         if (steam_info[kind].variable == NULL || !usual_steam_folder(kind, path))
             continue;
+
+        const size_t home_bytes = strlen(path);
         text_append(path, sizeof path, "%s%s", inner[0] != '\0' ? "/" : "", inner);
-        if (!has_folder(folders, path))
+        if (!has_link_after(path, home_bytes) && !has_folder(folders, path))
             strings_add(folders, path);
     }
 }

@@ -21,8 +21,8 @@ extern const struct steam_info steam_info[STEAM_KIND_COUNT];
 
 /* Give the path of its folder, and say whether that exists. */
 bool usual_steam_folder(enum steam_kind kind, char path[PATH_SIZE]);
-/* Add a folder in the home of each sandbox that exists, unless the list has it under any name. It
- * need not exist yet. */
+/* Add a folder in the home of each sandbox that exists, unless the list has it under any name or
+ * a link leads to it. It need not exist yet. */
 void usual_sandbox_folders(const char *inner, struct strings *folders);
 
 /* Fill an empty list: `run`'s folders first, then MangoHud's, each once. They need not exist. */

@@ -6,6 +6,8 @@
 
 /* A step is timed before its presents. In a capture with XeSS it is that of the group before. */
 #define GROUP_MISFIT_SHARE 0.25
+/* Seconds of a compositor's rows. After so many, a game whose rows are held has ended. */
+#define PASSED_BY_MOST 512
 
 /* Add one frame's rendered interval and busy times to another's, and leave it without them. */
 static void move_times(struct frame *from, struct frame *to)
@@ -125,8 +127,40 @@ static bool follow_groups(struct generation *generation, const struct present *p
     const bool is_group = had_rows && (fits_step || generation->groups == GROUPS_TO_BELIEVE);
     *generation = (struct generation){.groups = MIN(generation->groups + 1, GROUPS_TO_BELIEVE),
                                       .group_ns = generation->rows_ns,
+                                      .usual_rows = generation->rows,
+                                      .has_had_step = true,
                                       .owed = generation->owed};
     return is_group;
+}
+
+/* A group with several times the usual rows, and as many times the usual length, has lost the steps
+ * between. It is no hitch. */
+static void restore_lost_steps(struct held_rows *held, const struct generation *before,
+                               struct generation *after)
+{
+    const size_t groups = before->usual_rows > 1 ? held->count / before->usual_rows : 0;
+
+    if (before->groups < GROUPS_TO_BELIEVE || groups < 2 ||
+        held->count != groups * before->usual_rows ||
+        !is_as_long(after->group_ns / (int64_t)groups, before->group_ns) ||
+        (before->has_lost_steps &&
+         is_as_long(held->items[held->count - 1].step_ns, after->group_ns)))
+        return;
+    for (size_t i = before->usual_rows; i < held->count; i += before->usual_rows)
+        held->items[i - 1].step_ns = before->group_ns;
+    after->usual_rows = before->usual_rows;
+    after->group_ns /= (int64_t)groups;
+    after->has_lost_steps = true;
+}
+
+/* The compositor's rows come between those of a group. */
+static bool passes_by(struct held_rows *held, const struct present_stream *stream,
+                      const struct present *present)
+{
+    if (held->count == 0 || held->stream == stream)
+        return false;
+    return held->stream->generation.has_had_step && !stream->generation.has_had_step &&
+           present->step_ns == 0 && ++held->passed_by < PASSED_BY_MOST;
 }
 
 static void hold_or_send(struct presents *presents, const struct reader *reader,
@@ -135,7 +169,14 @@ static void hold_or_send(struct presents *presents, const struct reader *reader,
     struct held_rows *held = &presents->held;
     struct generation *generation = &stream->generation;
     const bool is_marked = (present->frame.flags & FRAME_GENERATED) != 0;
+    const struct generation before = *generation;
 
+    if (passes_by(held, stream, present)) {
+        generation->rows = GROUP_ROWS_MAX;
+        send_row(presents, reader, stream, &reader->id, present, false);
+        return;
+    }
+    held->passed_by = 0;
     if (held->stream != stream || is_marked)
         presents_flush(presents, reader);
     if (is_marked) {
@@ -146,8 +187,10 @@ static void hold_or_send(struct presents *presents, const struct reader *reader,
             held->id = reader->id;
         held->stream = stream;
         held->items[held->count++] = *present;
-        if (present->step_ns > 0 && generation->groups == GROUPS_TO_BELIEVE)
+        if (present->step_ns > 0 && generation->groups == GROUPS_TO_BELIEVE) {
+            restore_lost_steps(held, &before, generation);
             pass_held(presents, reader, INT64_MAX);
+        }
     } else {
         generation->groups = 0;
         pass_held(presents, reader, 0);
@@ -167,7 +210,8 @@ __attribute__((noinline)) void presents_add(struct presents *presents, struct re
         send_row(presents, reader, stream, &reader->id, present, false);
     }
     if (gap_ms > 0) {
-        presents_flush(presents, reader);
+        if (presents->held.stream == stream)
+            presents_flush(presents, reader);
         clock_send_gap(reader, gap_ms);
     }
 }

@@ -23,9 +23,11 @@ struct present {
  * a step are generated, if they keep coming in groups that each last as long as their one step.
  */
 struct generation {
-    unsigned groups; /* in a row, up to GROUPS_TO_BELIEVE */
-    unsigned rows;   /* since the last step, up to GROUP_ROWS_MAX */
-    bool has_dropped_row;
+    unsigned groups;     /* in a row, up to GROUPS_TO_BELIEVE */
+    unsigned rows;       /* since the last step, up to GROUP_ROWS_MAX */
+    unsigned usual_rows; /* of a group; 0 if that is not known */
+    bool has_dropped_row, has_had_step;
+    bool has_lost_steps;       /* in the last group; the next such group is taken for a new rate */
     int64_t rows_ns, group_ns; /* the length of those rows, and of the last group */
     struct frame owed;         /* the times of generated rows, for the next rendered one */
 };
@@ -44,6 +46,7 @@ struct presents {
         struct present_stream *stream;
         struct stream_id id;
         size_t count;
+        unsigned passed_by; /* rows of other streams since its last */
         struct present items[GROUPS_TO_BELIEVE * GROUP_ROWS_MAX];
     } held;
 };

@@ -15,6 +15,10 @@
 #define AGREEING_SHARE 0.05
 #define STALL_RATIO 2
 #define STALL_SLACK_MS 4
+#define LONG_RATIO 1.2
+#define LONG_SLACK_MS 0.5
+#define LONG_MOST_SHARE 0.005 /* of the steps; more would change the 1% low */
+#define FINEST_RESOLUTION 1e-9
 #define RATES "a list of rates"
 
 static void add_clock(struct sample_check *check, int column, bool is_time_of_day,
@@ -30,6 +34,7 @@ static void add_clock(struct sample_check *check, int column, bool is_time_of_da
     check->clocks[place] = (struct sample_clock){.column = column,
                                                  .is_time_of_day = is_time_of_day,
                                                  .ms_per_unit = ms_per_unit,
+                                                 .resolution = 1e9,
                                                  .reading = NAN,
                                                  .frames_ms = NAN};
 }
@@ -128,6 +133,11 @@ static bool is_stall(double step_ms, double covered_ms)
     return step_ms > STALL_RATIO * covered_ms + STALL_SLACK_MS;
 }
 
+static bool is_long(const struct sample_clock *clock, double step_ms, double covered_ms)
+{
+    return step_ms > LONG_RATIO * covered_ms + LONG_SLACK_MS + clock->resolution * unit_of(clock);
+}
+
 static void take_step(const struct sample_check *check, struct sample_clock *clock, double step,
                       double covered_ms)
 {
@@ -140,8 +150,14 @@ static void take_step(const struct sample_check *check, struct sample_clock *clo
                            step_ms >= check->least_step_ms &&
                            (clock->ms_per_unit > 0 || is_pollers_step(clock, step, covered_ms));
     clock->equal_moves += fabs(step - clock->step) <= EQUAL_SHARE * step;
-    clock->has_lost_stall |= is_stall(clock->stall_ms, covered_ms);
-    clock->stall_ms = is_stall(step_ms, fmax(covered_ms, clock->covered_ms)) ? step_ms : 0;
+    clock->steady_moves += is_pollers_step(clock, step, covered_ms);
+    while (clock->resolution > FINEST_RESOLUTION &&
+           fabs(remainder(step, clock->resolution)) > 1e-3 * fmin(step, clock->resolution))
+        clock->resolution /= 10;
+    clock->long_moves += is_long(clock, clock->long_ms, covered_ms);
+    clock->has_lost_stall |= is_stall(clock->long_ms, fmax(covered_ms, clock->longest_ms));
+    clock->longest_ms = fmax(covered_ms, clock->covered_ms);
+    clock->long_ms = is_long(clock, step_ms, clock->longest_ms) ? step_ms : 0;
     clock->moves++;
     clock->step = step;
     clock->covered_ms = covered_ms;
@@ -183,21 +199,25 @@ static bool judge(const struct sample_check *check, unsigned least_moves, struct
 static bool keeps_pace(const struct sample_clock *clock)
 {
     /* A poll every 10 s at 100 FPS would pass for a clock in milliseconds. */
+    const double mean_step = clock->steps / clock->moves;
+    const bool is_like_seconds = mean_step < 10.5 && fabs(mean_step / round(mean_step) - 1) < 0.02;
+    const unsigned pollers_moves = is_like_seconds ? clock->steady_moves : clock->equal_moves;
     const bool may_be_poller = clock->ms_per_unit == 0 && unit_of(clock) != MS_PER_SECOND &&
-                               4 * clock->equal_moves >= 3 * (clock->moves - 1);
+                               4 * pollers_moves >= 3 * (clock->moves - 1);
 
     return clock->moves >= MOVES_TO_JUDGE_AT_END && !may_be_poller &&
            fabs(clock->steps * unit_of(clock) / clock->covered_sum_ms - 1) <= AGREEING_SHARE;
 }
 
 /* A rate that is a mean of several frames keeps pace too, but hides their hitches. */
-static bool judge_rates(const struct sample_check *check, struct error *error)
+static bool judge_rates(const struct sample_check *check, bool has_ended, struct error *error)
 {
     const struct sample_clock *stalled = NULL;
 
     for (const struct sample_clock *clock = check->clocks; clock < check->clocks + check->count;
          clock++) {
-        if (clock->has_lost_stall)
+        if (clock->has_lost_stall || (has_ended && is_stall(clock->long_ms, clock->longest_ms)) ||
+            clock->long_moves > 1 + LONG_MOST_SHARE * clock->moves)
             stalled = clock;
         else if (keeps_pace(clock))
             return true;
@@ -239,11 +259,11 @@ bool sample_check_row(struct sample_check *check, const struct row *row, struct 
         return false;
 
     const bool is_due = check->count == 0 || (UINT64_MAX - check->rows_left) % ROWS_CHECKED == 0;
-    return !check->has_rates || !is_due || judge_rates(check, error);
+    return !check->has_rates || !is_due || judge_rates(check, false, error);
 }
 
 bool sample_check_end(const struct sample_check *check, struct error *error)
 {
     return judge(check, MOVES_TO_JUDGE_AT_END, error) &&
-           (!check->has_rates || !check->has_seen_a_row || judge_rates(check, error));
+           (!check->has_rates || !check->has_seen_a_row || judge_rates(check, true, error));
 }

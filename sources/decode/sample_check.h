@@ -21,9 +21,13 @@ struct sample_clock {
     double step, covered_ms; /* its last step, and the frame times during it */
     double steps, covered_sum_ms; /* the sums of those */
     unsigned moves, sparse_moves, moves_back;
-    unsigned equal_moves; /* by the same step as the one before */
-    double stall_ms;      /* its last step, if no frame so far is nearly as long; else 0 */
-    bool has_lost_stall;  /* nor was the next */
+    unsigned equal_moves;  /* by the same step as the one before */
+    unsigned steady_moves; /* by about that step, whatever the frames did */
+    double resolution;     /* the power of ten that divides all its steps */
+    double longest_ms;     /* of the frames in its last two steps */
+    double long_ms;        /* its last step, if that was longer than the frames so far; else 0 */
+    unsigned long_moves;   /* that were longer than the next frame too */
+    bool has_lost_stall;   /* one of those was far longer */
 };
 
 /* All zeros checks nothing. */

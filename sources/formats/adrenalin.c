@@ -40,7 +40,10 @@ static const char *imply_header(const struct reader *reader, const struct row *r
 
     if (!is_announced || column_choice_is_given(&reader->choice))
         return NULL;
-    return row_filled(row) == 1 && row_number(row, 0) >= least_us(reader) ? TITLE : NULL;
+
+    /* A 0 is no frame in any unit. */
+    const double first = row_filled(row) == 1 ? row_number(row, 0) : -1;
+    return first >= least_us(reader) || (first == 0 && is_named(reader)) ? TITLE : NULL;
 }
 
 static void start(struct reader *reader, const struct header *header)

@@ -13,6 +13,8 @@
  * most 3 s there, and for 4.4 s in a MangoHud log of an idle GPU. The limit must not be over
  * VERDICT_SPAN seconds, after which a run's first verdicts are final. */
 #define STALE_AFTER_STILL_NS (8 * NS_PER_S)
+/* A full GPU at its power limit may have nothing that moves but its temperature. */
+#define FULL_STALE_AFTER_NS (60 * NS_PER_S)
 #define STALE_LEAST_READINGS 3
 #define LOOK_EVERY_NS (200 * NS_PER_MS) /* MangoHud polls every 500 ms */
 
@@ -33,7 +35,9 @@ bool stillness_look(struct stillness *stillness, const struct frame *frame, int6
     const uint32_t known = frame->known & GPU_SENSORS;
 
     if (changed & GPU_SENSORS)
-        *stillness = (struct stillness){.since_ns = start_ns, .seen_ns = start_ns};
+        *stillness = (struct stillness){.since_ns = start_ns,
+                                        .seen_ns = start_ns,
+                                        .has_moved = (stillness->seen.known & GPU_SENSORS) != 0};
     else if (changed != 0)
         stillness->have_others_moved = true;
     /* However long a frame is, it has only one reading. */
@@ -41,8 +45,12 @@ bool stillness_look(struct stillness *stillness, const struct frame *frame, int6
     stillness->seen = *frame;
     stillness->seen_ns = end_ns;
     stillness->due_ns = end_ns + LOOK_EVERY_NS;
-    if (stillness->length_ns < STALE_AFTER_STILL_NS || stillness->stale != 0 ||
-        !stillness->have_others_moved || __builtin_popcount(known) < STALE_LEAST_READINGS)
+
+    const bool may_be_steady =
+        stillness->has_moved && frame_value(frame, VALUE_GPU_LOAD_PCT) >= FULL_LOAD_PCT;
+    if (stillness->length_ns < (may_be_steady ? FULL_STALE_AFTER_NS : STALE_AFTER_STILL_NS) ||
+        stillness->stale != 0 || !stillness->have_others_moved ||
+        __builtin_popcount(known) < STALE_LEAST_READINGS)
         return false;
     stillness->stale = known;
     return true;

@@ -38,6 +38,7 @@ struct stillness {
     int64_t seen_ns, due_ns;
     int64_t since_ns; /* the start of the first row that was seen with its GPU readings */
     int64_t length_ns;
+    bool has_moved;         /* the readings were different before that */
     bool have_others_moved; /* meanwhile, which shows that the logger was polling */
     uint32_t stale;         /* a bit for each reading that is not to be believed */
 };

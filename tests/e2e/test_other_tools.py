@@ -28,6 +28,8 @@ class Adrenalin(Case):
     def test_a_damaged_first_row_is_counted(self):
         log = self.report("-", stdin="Run 2\n" + ADRENALIN.replace("9000", "n/a", 1))
         self.assertEqual((log["format"], frames_of(log), log["skipped_rows"]), ("Adrenalin", 199, 1))
+        log = self.report(self.write("a.FrameTime", ADRENALIN.replace("9000", "0", 1)))
+        self.assertEqual((log["format"], frames_of(log), log["skipped_rows"]), ("Adrenalin", 199, 1))
 
     def test_milliseconds_under_that_title_are_not_taken_for_microseconds(self):
         numbers = "".join(f"{ms}\n" for ms in FRAMES_MS)

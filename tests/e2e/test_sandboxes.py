@@ -140,6 +140,14 @@ class Folders(WithSteam):
         self.assertIn("not a plain file", self.refusal("mark"))
         self.assertEqual(precious.read_text(), "mine")
 
+    def test_a_linked_folder_in_a_sandbox_is_not_followed(self):
+        precious = self.write("documents/frametail/marks", "mine" * 10000)
+        state = self.install("flatpak") / ".local/state"
+        state.parent.mkdir(exist_ok=True)
+        state.symlink_to(self.dir / "documents")
+        self.assertIn("no game is being logged", self.refusal("mark"))
+        self.assertEqual(precious.read_text(), "mine" * 10000)
+
 
 @needs("bwrap", "Xvfb", "vkcube")
 class Inside:

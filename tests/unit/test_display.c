@@ -210,7 +210,54 @@ static void a_stall_where_the_steps_stop_is_a_rendered_frame(void **state)
     monitor_free(monitor);
 }
 
-RUN_TESTS(cmocka_unit_test(presents_without_a_simulation_step_are_generated),
+static void a_compositors_rows_between_a_groups_change_nothing(void **state)
+{
+    struct monitor *monitor = NULL;
+
+    (void)state;
+    begin_log();
+    add_groups(1, 4, 6, 24);
+    for (int row = 1; row <= 600; row++) {
+        const double ms = (row - 1) / 4 == 100 ? 50 : 6;
+
+        add_groups(1, 1, ms, row % 4 == 0 ? 4 * ms : NAN);
+        text_append(text, sizeof text, "dwm.exe,7,7,1,5,NA\n");
+    }
+
+    const struct snapshot snapshot = read_log(&monitor);
+    assert_int_equal(snapshot_total(&snapshot)->frames, 151);
+    assert_near(snapshot_total(&snapshot)->max_ms, 200, 1e-6);
+    monitor_free(monitor);
+}
+
+static void a_lost_step_is_no_hitch_and_a_new_multiple_is_followed(void **state)
+{
+    struct monitor *monitor = NULL;
+
+    (void)state;
+    for (int next_step_ms = 20; next_step_ms <= 40; next_step_ms += 20) {
+        begin_log();
+        for (int i = 0; i < 5; i++) {
+            add_groups(30, 2, 10, 20);
+            add_groups(1, 4, 10, next_step_ms);
+        }
+
+        const struct snapshot snapshot = read_log(&monitor);
+        assert_int_equal(snapshot_total(&snapshot)->frames, 160);
+        assert_near(snapshot_total(&snapshot)->max_ms, 20, 1e-6);
+    }
+    begin_log();
+    add_groups(30, 2, 10, 20);
+    add_groups(100, 4, 10, 40);
+
+    const struct snapshot snapshot = read_log(&monitor);
+    assert_int_equal(snapshot_total(&snapshot)->frames, 131);
+    monitor_free(monitor);
+}
+
+RUN_TESTS(cmocka_unit_test(a_compositors_rows_between_a_groups_change_nothing),
+          cmocka_unit_test(a_lost_step_is_no_hitch_and_a_new_multiple_is_followed),
+          cmocka_unit_test(presents_without_a_simulation_step_are_generated),
           cmocka_unit_test(steps_that_are_absent_or_lost_show_no_generation),
           cmocka_unit_test(a_stall_where_the_steps_stop_is_a_rendered_frame),
           cmocka_unit_test(a_median_is_near_the_exact_one_however_its_tally_was_joined),

@@ -177,7 +177,39 @@ static void a_stall_may_show_in_the_clock_a_row_before_or_after_its_rate(void **
     }
 }
 
-RUN_TESTS(cmocka_unit_test(rates_are_frames_only_if_a_clock_says_so),
+static void rates_that_are_smoother_than_their_clock_are_refused(void **state)
+{
+    (void)state;
+    for (int fault = 0; fault < 3; fault++) {
+        char text[TEXT_SIZE] = "time,fps\n";
+        double now_s = 0;
+
+        for (int row = 1; row <= 200; row++) {
+            now_s +=
+                0.016 + 0.008 * (fault == 1 && row % 40 == 0) + 0.1 * (fault == 2 && row == 200);
+            text_append(text, sizeof text, "%.4f,62.5\n", now_s);
+        }
+        assert_int_equal(
+            isnan(longest_frame_ms(text, NULL, fault > 0 ? "lacks a stall" : "none")) != 0,
+            fault > 0);
+    }
+}
+
+static void polls_of_a_very_fast_game_are_not_frames_on_a_clock_in_milliseconds(void **state)
+{
+    struct random random = {3};
+    char text[TEXT_SIZE] = "Time,FPS\n";
+
+    (void)state;
+    for (int row = 0; row < 100; row++)
+        text_append(text, sizeof text, "%.3f,%.1f\n", row + 0.01 * random_uniform(&random),
+                    random_normal(&random, 1000, 10));
+    assert_true(isnan(longest_frame_ms(text, NULL, "no clock shows")));
+}
+
+RUN_TESTS(cmocka_unit_test(rates_that_are_smoother_than_their_clock_are_refused),
+          cmocka_unit_test(polls_of_a_very_fast_game_are_not_frames_on_a_clock_in_milliseconds),
+          cmocka_unit_test(rates_are_frames_only_if_a_clock_says_so),
           cmocka_unit_test(a_stall_may_show_in_the_clock_a_row_before_or_after_its_rate),
           cmocka_unit_test(a_mark_is_read_right_or_refused),
           cmocka_unit_test(any_clock_tells_samples_from_frames),

@@ -454,7 +454,23 @@ static void a_steady_load_counts_while_another_reading_moves(void **state)
     monitor_free(monitor);
 }
 
-RUN_TESTS(cmocka_unit_test(gpu_readings_that_never_change_are_unknown),
+static void a_full_gpu_whose_power_seldom_moves_stays_known(void **state)
+{
+    struct monitor *monitor = new_monitor();
+
+    (void)state;
+    for (int i = 0; i < 5; i++) {
+        add_gpu_readings(monitor, 1, 99, 1);
+        add_gpu_readings(monitor, 20, 99, 0);
+    }
+
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_near(snapshot.run.shares[VERDICT_GPU], 1, 0.03);
+    monitor_free(monitor);
+}
+
+RUN_TESTS(cmocka_unit_test(a_full_gpu_whose_power_seldom_moves_stays_known),
+          cmocka_unit_test(gpu_readings_that_never_change_are_unknown),
           cmocka_unit_test(a_steady_load_counts_while_another_reading_moves),
           cmocka_unit_test(a_held_rate_is_a_cap_whole_or_not),
           cmocka_unit_test(passing_a_usual_rate_is_no_cap),

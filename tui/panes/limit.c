@@ -59,7 +59,8 @@ void paint_limit(struct area area, const struct render_context *context)
                      format_unit(evidence->gpu_ceiling_fps, 0, "FPS").text);
     }
     if (is_tall && has_thread)
-        pane_row(inside, y++, "waiting for a core", format_share(threads->wait_share).text);
+        pane_row(inside, y++, "waiting for a core",
+                 threads->lacks_waits ? UNKNOWN_TEXT : format_share(threads->wait_share).text);
     else if (is_tall && !isnan(evidence->thread_share))
         put_meter(inside, y++, "thread", evidence->thread_share, left);
     else if (is_tall && evidence->gpu_from_busy_time && !isnan(evidence->load_share) &&

@@ -142,8 +142,8 @@ void game_sorter_forget(struct game_sorter *sorter, struct sorted_program *progr
 
 void game_sorter_free(struct game_sorter *sorter)
 {
-    while (sorter->count > 0)
-        game_sorter_forget(sorter, sorter->programs);
+    for (size_t i = 0; i < sorter->count; i++)
+        free(sorter->programs[i].rows.bytes);
     free(sorter->programs);
     free(sorter->header.bytes);
 }
