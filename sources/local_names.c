@@ -86,9 +86,9 @@ const struct stream_id *local_names_fill(struct local_names *names, const struct
     return &names->filled;
 }
 
-bool local_process_exists(int64_t pid)
+bool local_process_runs(int64_t pid, const char *name)
 {
-    char name[NAME_SIZE];
+    char found[NAME_SIZE];
 
-    return look_up(pid, name);
+    return look_up(pid, found) && strcmp(found, name) == 0;
 }

@@ -25,6 +25,7 @@ bool local_name_is_needed(const char *name);
 /* A piped stream with its name, if it lacks one and PresentMon runs on this machine; else the same
  * stream. It holds until the next call. */
 const struct stream_id *local_names_fill(struct local_names *names, const struct stream_id *id);
-bool local_process_exists(int64_t pid);
+/* Windows soon gives a PID to another process, so its name must be the same too. */
+bool local_process_runs(int64_t pid, const char *name);
 
 #endif

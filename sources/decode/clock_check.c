@@ -100,6 +100,9 @@ static double find_unit(const struct clock_check *clock, double step)
 {
     if (clock->kind == CLOCK_TICKS && fits_unit(clock, step, MS_PER_USUAL_TICK))
         return MS_PER_USUAL_TICK;
+    /* The first step may be a gap, so it waits for the rate of the second. */
+    if (clock->kind == CLOCK_TICKS && !clock->has_moved)
+        return 0;
     if (clock->kind == CLOCK_TICKS)
         return (clock->is_late ? clock->previous_ms : clock->covered_ms) / step;
     if (clock->kind == CLOCK_SECONDS_OR_MS && fits_unit(clock, step, MS_PER_SECOND))

@@ -193,9 +193,19 @@ static void add_stamp(struct probe *probe, const struct frame *frame)
     probe->has_stamps = true;
 }
 
+/* The compositor presents all the time, and would keep the probe from the game. */
+static bool is_of_desktop(const struct probe *probe, const struct stream_id *id)
+{
+    const char *wanted = probe->options.wanted;
+
+    return is_traced(id) && id->pid != probe->options.pid &&
+           (process_name_is_background(id->process) || process_name_is_stand_in(id->process)) &&
+           (wanted == NULL || !process_is_named(id->process, id->pid, wanted));
+}
+
 void probe_add_frame(struct probe *probe, const struct stream_id *id, const struct frame *frame)
 {
-    if (probe == NULL)
+    if (probe == NULL || is_of_desktop(probe, id))
         return;
     if (probe->cause_finder == NULL)
         follow(probe, id);
@@ -320,8 +330,7 @@ static void find_game(struct probe *probe, const struct source *source, int64_t 
 
 static void find_traced_game(struct probe *probe, const struct source *source, int64_t now_ns)
 {
-    if (now_ns < probe->search_ns || source->transport == &transport_udp ||
-        process_name_is_background(probe->id.process))
+    if (now_ns < probe->search_ns || source->transport == &transport_udp)
         return;
     probe->search_ns = now_ns + SEARCH_MOST_NS;
     if (choose_game(probe, (int32_t)probe->id.pid))

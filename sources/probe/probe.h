@@ -8,7 +8,8 @@
 
 struct probe_options {
     bool is_off;
-    int32_t pid; /* of the game, or 0 to go by who writes the log */
+    int32_t pid;        /* of the game, or 0 to go by who writes the log */
+    const char *wanted; /* the program that the user has named, or NULL */
     struct hitch_rule hitch_rule;
 };
 

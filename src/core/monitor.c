@@ -8,6 +8,7 @@
 #include "core/run/log_name.h"
 #include "core/run/process_name.h"
 
+#define COMPOSITOR_TRIAL_ROWS 64
 #define MARK_CUTS_WITHIN_MS 1000
 /* A mark's age is given in whole milliseconds, and is rounded again in an excerpt. */
 #define MARK_ROUNDING_NS (3 * NS_PER_MS)
@@ -100,7 +101,8 @@ static const char *logged_picture(const struct monitor *monitor, const char *ori
     return note != NULL && !note_is_users(note) ? note->text : "";
 }
 
-SELDOM_CALLED static void admit(struct monitor *monitor, const struct stream_id *id)
+SELDOM_CALLED static void admit(struct monitor *monitor, const struct stream_id *id,
+                                enum present_mode mode)
 {
     if (monitor->streams.count == STREAMS_MAX)
         evict(monitor);
@@ -108,7 +110,10 @@ SELDOM_CALLED static void admit(struct monitor *monitor, const struct stream_id 
 
     struct stream *stream = streams_append(&monitor->streams, id);
     stream->is_wanted = is_wanted(monitor->wanted, id);
-    stream->may_be_compositor = process_name_is_stand_in(id->process);
+    /* PresentMon 1.0 leaves the name empty. */
+    stream->may_be_compositor =
+        process_name_is_stand_in(id->process) ||
+        (id->process[0] == '\0' && id->pid != PID_UNKNOWN && mode == MODE_LEGACY_FLIP);
     stream->is_background =
         stream->may_be_compositor ||
         (process_name_is_background(id->process) &&
@@ -157,11 +162,16 @@ SELDOM_CALLED static void review(struct monitor *monitor)
     streams_tidy(&monitor->streams);
 }
 
-/* Every row of dwm.exe in PresentMon's own captures has one of these. A game in exclusive full
- * screen has the first too. */
-static bool is_mode_of_compositor(enum present_mode mode)
+/* Every row of dwm.exe in PresentMon's own captures has one of these modes. A game in exclusive
+ * full screen has the first too, and mostly keeps the GPU far busier. */
+SELDOM_CALLED static bool presents_like_compositor(const struct stream *stream,
+                                                   enum present_mode mode)
 {
-    return mode == MODE_LEGACY_FLIP || mode == MODE_OTHER || mode == MODE_UNKNOWN;
+    const bool fills_gpu =
+        stream->run != NULL && stream->rows >= COMPOSITOR_TRIAL_ROWS &&
+        2 * stream->run->gpu_busy.usual_ms * (double)stream->rows > ns_to_ms(stream->length_ns);
+
+    return !fills_gpu && (mode == MODE_LEGACY_FLIP || mode == MODE_OTHER || mode == MODE_UNKNOWN);
 }
 
 void monitor_add(struct monitor *monitor, const struct stream_id *id, const struct frame *frame)
@@ -174,11 +184,11 @@ void monitor_add(struct monitor *monitor, const struct stream_id *id, const stru
                streams->items[monitor->latest]->id.key != id->key)
             monitor->latest++;
         if (monitor->latest == streams->count)
-            admit(monitor, id);
+            admit(monitor, id, frame->mode);
     }
 
     struct stream *stream = streams->items[monitor->latest];
-    if (stream->may_be_compositor && !is_mode_of_compositor(frame->mode))
+    if (stream->may_be_compositor && !presents_like_compositor(stream, frame->mode))
         stream->may_be_compositor = stream->is_background = false;
     stream_add(streams, stream, frame, monitor->now_ns, &monitor->measure);
     if (stream->rows == 1)

@@ -55,22 +55,19 @@ static size_t queued_bytes(const struct sending *sending)
     return sending->recorder != NULL ? recorder_queued_bytes(sending->recorder) : 0;
 }
 
-/* False for a stream that is no game. */
-static bool follow_game(struct sending *sending, const struct stream_id *id)
+static void follow_game(struct sending *sending, const struct stream_id *id)
 {
     sending->is_catching_up |= sending->source->in_backlog;
     if (id->key == sending->background_key)
-        return false;
-    if (id->key != sending->game.key &&
-        (process_name_is_background(id->process) || process_name_is_stand_in(id->process))) {
+        return;
+    if (id->key != sending->game.key && process_name_is_background(id->process)) {
         sending->background_key = id->key;
-        return false;
+        return;
     }
     if (id->key != sending->game.key)
         sending->game = *id;
     sending->game_frame_ns = MIN(sending->ticked_ns, sending->source->written_ns);
     sending->game_state = GAME_UNKNOWN;
-    return true;
 }
 
 static void on_frame(void *context, const struct stream_id *id, const struct frame *frame)
@@ -82,10 +79,11 @@ static void on_frame(void *context, const struct stream_id *id, const struct fra
     sending->frames++;
     sink_frame(&sending->out, id, frame);
     if (sending->source != NULL) {
+        follow_game(sending, id);
         journal_keeper_add_frame(sending->keeper, sending->source, id, frame);
-        if (follow_game(sending, id) && !sending->source->in_backlog)
-            probe_add_frame(sending->probe, id, frame);
     }
+    if (sending->source != NULL && !sending->source->in_backlog)
+        probe_add_frame(sending->probe, id, frame);
     /* The source also reads between ticks, so the tick that holds it back must come at once. */
     if (!sending->is_held_back && queued_bytes(sending) >= QUEUE_FULL_BYTES) {
         sending->is_held_back = true;

@@ -178,6 +178,7 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
     char state_folder[PATH_SIZE];
 
     probing.hitch_rule = options->log.measure.hitch_rule;
+    probing.wanted = options->log.process;
     input->wiring = wiring;
     input->keeper = journal_keeper_new((struct sink){input, sink_nowhere().frame, pass_on_event},
                                        !probing.is_off);

@@ -17,6 +17,7 @@
 
 struct game_launch {
     char folder[PATH_SIZE];
+    char program[NAME_SIZE], local_name[NAME_SIZE]; /* as the rows and as the system call it */
     struct directory_use use;
     struct capture_log log;
     bool has_ended; /* the capture's thread has let go of it */
@@ -30,7 +31,8 @@ struct tracing_input {
     const struct input_wiring *wiring;
     struct input logs;
     struct capture capture;
-    struct messages pruned; /* they wait until the dashboard has closed */
+    struct messages pruned;  /* they wait until the dashboard has closed */
+    struct strings programs; /* that have had a launch */
     const char *full_disk;
     char waiting[300 + 2 * NAME_SIZE];
 
@@ -46,13 +48,13 @@ struct tracing_input {
     char passed_over[NAME_SIZE];
 };
 
-static struct game_launch *begin_launch(struct tracing_input *tracing, const char *program,
-                                        struct error *error)
+static struct game_launch *begin_launch(struct tracing_input *tracing,
+                                        const struct sorted_program *program, struct error *error)
 {
     struct game_launch *launch = memory_new(1, sizeof *launch);
 
-    if (!tracing->plan.begin_launch(tracing->plan.context, program, launch->folder, &launch->use,
-                                    error)) {
+    if (!tracing->plan.begin_launch(tracing->plan.context, program->name, launch->folder,
+                                    &launch->use, error)) {
         free(launch);
         return NULL;
     }
@@ -61,6 +63,9 @@ static struct game_launch *begin_launch(struct tracing_input *tracing, const cha
         free(launch);
         return NULL;
     }
+    text_format(launch->program, NAME_SIZE, "%s", program->name);
+    text_format(launch->local_name, NAME_SIZE, "%s",
+                local_name_of(&tracing->names, program->pid, clock_now_ns()));
     launch->keeper.folder = launch->folder;
     launch_keeper_begin(launch->folder, &tracing->wiring->options->log.measure);
     mutex_lock(tracing->mutex);
@@ -82,7 +87,7 @@ static void end_launches_of_exited_games(struct tracing_input *tracing, int64_t 
         struct game_launch *launch = program->launch;
 
         if (launch == NULL || now_ns - program->row_ns < STALE_AFTER_NS ||
-            local_process_exists(program->pid))
+            local_process_runs(program->pid, launch->local_name))
             continue;
         game_sorter_forget(&tracing->sorter, program);
         mutex_lock(tracing->mutex);
@@ -115,7 +120,7 @@ static bool keep_rows(void *self, struct span lines, struct error *error)
         if (!program->is_game)
             continue;
         if (program->launch == NULL)
-            program->launch = begin_launch(tracing, program->name, error);
+            program->launch = begin_launch(tracing, program, error);
 
         const struct game_launch *launch = program->launch;
         if (launch == NULL || !capture_log_write(&launch->log, &program->rows, error))
@@ -163,11 +168,20 @@ static void close_launch(struct game_launch *launch)
     launch->is_closed = true;
 }
 
-static void follow(const struct tracing_input *tracing, struct game_launch *launch)
+/* A session joins a game's launches into one run, and nobody has seen how the first one ended. */
+static void follow(struct tracing_input *tracing, struct game_launch *launch)
 {
-    if (!launch->is_followed)
-        input_add_log(tracing->logs, launch->log.path);
+    if (launch->is_followed)
+        return;
     launch->is_followed = true;
+    input_add_log(tracing->logs, launch->log.path);
+    if (strings_find(&tracing->programs, launch->program) == tracing->programs.count)
+        strings_add(&tracing->programs, launch->program);
+    else if (session_is_judged(tracing->wiring->options))
+        sink_event(&tracing->wiring->sink,
+                   doubt_event(DOUBT_GAME_FAILURE,
+                               "a program began again during the test, as after a crash",
+                               ORIGIN_ANY));
 }
 
 static void look_after(struct tracing_input *tracing, struct game_launch *launch, bool has_ended,
@@ -276,6 +290,7 @@ static void close_input(void *self, bool can_print)
     for (size_t i = 0; can_print && i < tracing->pruned.count; i++)
         complain("%s", tracing->pruned.items[i].text);
     messages_free(&tracing->pruned);
+    strings_free(&tracing->programs);
     game_sorter_free(&tracing->sorter);
     mutex_free(tracing->mutex);
     free(tracing->launches);

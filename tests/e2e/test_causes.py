@@ -160,6 +160,13 @@ class Causes(Case):
             get(port, "/metrics"),
         )
 
+    def test_waits_that_the_system_does_not_count_are_unknown(self):
+        lines = recording().splitlines()
+        self.write(self.path, "".join(line + ",waits_unknown,1000" * line.startswith("#load") + "\n" for line in lines))
+        log = self.report(self.path)
+        self.assertEqual({each["waiting_share"] for each in (*log["threads"], log["bottleneck"]["thread"])}, {None})
+        Tmux.of(self, "replay", self.path, "--speed", "64", size=(160, 48)).shows("waiting for a core +unknown")
+
     def test_a_small_screen_shows_threads_causes_and_evidence(self):
         screen = Tmux.of(self, "replay", self.path, "--speed", "64")
         screen.shows("ended")

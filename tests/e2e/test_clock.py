@@ -147,9 +147,8 @@ class ClockTest(Case):
             pairs = timed(FRAMES)[:at] + timed(FRAMES)[at + 200 :]
             logs = {clock: presentmon(pairs, clock) for clock in CLOCKS if at > 2 or "MHz" not in clock}
             for name, text in {**logs, "mangohud": mangohud(pairs), "json": capframex(pairs)}.items():
-                if at > 1 or "ticks" not in name:
-                    with self.subTest(name=name, at=at):
-                        self.check(text, 400, gaps=True)
+                with self.subTest(name=name, at=at):
+                    self.check(text, 400, gaps=True)
 
     def test_small_losses_add_up(self):
         pairs = [pair for i, pair in enumerate(timed(FRAMES)) if i % 5 != 4]

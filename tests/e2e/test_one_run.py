@@ -114,11 +114,11 @@ class UnnamedPrograms(Case):
 
     def log(self, *programs, seconds=10):
         frames = sorted(
-            (1000 * i / fps, f"{name},{pid},0x{pid},{mode},{1000 / fps:.4f}\n")
+            (1000 * i / fps, f"{name},{pid},0x{pid},{mode},{1000 / fps:.4f},{900 / fps if fps < 40 else 1:.4f}\n")
             for name, pid, mode, fps in (("<unknown>", 1200, "Hardware: Legacy Flip", 144), *programs)
             for i in range(seconds * fps)
         )
-        header = "Application,ProcessID,SwapChainAddress,PresentMode,MsBetweenPresents\n"
+        header = "Application,ProcessID,SwapChainAddress,PresentMode,MsBetweenPresents,MsGPUBusy\n"
         return self.write("log.csv", header + "".join(row for _, row in frames))
 
     def test_the_game_is_the_other_program(self):
@@ -136,3 +136,12 @@ class UnnamedPrograms(Case):
                 )
                 self.assertIn("such as <unknown> (PID 1200)", words(done.stdout))
             self.frametail("report", "log.csv", "--min", "avg_fps=100", "--process", 1200)
+
+    def test_an_unnamed_game_that_fills_the_gpu_is_not_passed_over_for_another_program(self):
+        self.log(("<unknown>", 9000, "Hardware: Legacy Flip", 30), ("Player.exe", 8, "Composed: Flip", 60))
+        self.frametail("report", "log.csv", "--min", "avg_fps=50", status=4)
+
+    def test_an_empty_name_is_no_name(self):
+        self.frametail(
+            "report", "-", "--min", "avg_fps=30", status=4, stdin=self.log().read_text().replace("<unknown>", "")
+        )

@@ -109,7 +109,7 @@ static const char *games_of(struct desktop *desktop)
 static void a_game_is_steady_in_front_and_no_part_of_the_desktop(void **state)
 {
     static const char all[] =
-        "dwm.exe,4,0x1\nwallpaper.exe,5,0x1\n<unknown>,6,0x1\nchrome.exe,8,0x1\n" GAME_ROW;
+        "dwm.exe,4,0x1\nPlayer.exe,5,0x1\n<unknown>,6,0x1\nchrome.exe,8,0x1\n" GAME_ROW;
     static const struct {
         const char *wanted, *games;
         int64_t front_pid;
@@ -120,13 +120,18 @@ static void a_game_is_steady_in_front_and_no_part_of_the_desktop(void **state)
         {.front_pid = 700, .fps = 60, .seconds = 2, .games = ""},
         {.front_pid = 700, .fps = 5, .seconds = 60, .games = ""},
         {.front_pid = 8, .fps = 60, .seconds = 9, .games = ""},
-        {.front_pid = 0, .fps = 60, .seconds = 9, .games = "wallpaper.exe;Game.exe;"},
+        {.front_pid = 0, .fps = 60, .seconds = 9, .games = "Player.exe;Game.exe;"},
         {.front_pid = 8,
          .fps = 1,
          .seconds = 1,
          .takes_all = true,
-         .games = "wallpaper.exe;Game.exe;"},
-        {.front_pid = 4, .fps = 1, .seconds = 1, .wanted = "Chrome", .games = "chrome.exe;"},
+         .games = "Player.exe;Game.exe;"},
+        {.front_pid = 700,
+         .fps = 60,
+         .seconds = 9,
+         .takes_all = true,
+         .wanted = "Chrome",
+         .games = "chrome.exe;"},
         {.front_pid = 4, .fps = 1, .seconds = 1, .wanted = "6", .games = "<unknown>;"},
     };
 

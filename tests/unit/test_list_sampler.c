@@ -52,11 +52,13 @@ static struct machine {
     struct task_list list;
     struct list_sampler *sampler;
     struct cause_finder *finder;
-    bool stamps, main_spins;
+    bool stamps, main_spins, has_restless_neighbour;
+    int64_t working_read_bytes;      /* in each hitch */
     struct frame frames[FRAMES_MAX]; /* that have yet to be delivered, with their ends */
     size_t frame_count;
     enum kind kind; /* of the latest hitch */
     struct score score;
+    int starved;
     struct load_report load;
 } machine;
 
@@ -69,6 +71,7 @@ static void take_event(void *context, const struct log_event *event)
     }
 
     const struct cause *cause = &event->cause->cause, *truth = &truths[machine.kind];
+    machine.starved += cause->kind == CAUSE_STARVED;
     if (cause->kind == truth->kind && strcmp(cause->name, truth->name) == 0)
         machine.score.right++;
     else if (cause->kind == CAUSE_UNCLEAR || (cause->kind == truth->kind && cause->name[0] == '\0'))
@@ -135,6 +138,11 @@ static void tick(bool hog_runs)
         machine.threads[thread].run_ns +=
             machine.threads[thread].state == LISTED_RUNNING ? TICK_NS : 0;
     }
+    /* It takes half of the cores, for 0.3 s in every 1.3 s. */
+    if (machine.has_restless_neighbour && machine.now_ns % (1300 * NS_PER_MS) < 300 * NS_PER_MS) {
+        idle_cores -= CORES / 2;
+        machine.processes[HOG].run_ns += CORES / 2 * TICK_NS;
+    }
     *(hog_runs ? &machine.processes[HOG].run_ns : &machine.list.idle_ns) += idle_cores * TICK_NS;
     machine.list.total_ns += CORES * TICK_NS;
 }
@@ -193,6 +201,7 @@ static void draw(enum kind kind, double hitch_ms)
     spend(between(3, 5), MAIN_WORKS);
     spend(between(2, 4), WORKER_WORKS);
     spend(hitch_ms, kind);
+    machine.processes[GAME].read_bytes += kind != SMOOTH ? machine.working_read_bytes : 0;
     spend(between(2, 4), SLEEPS);
 
     struct frame *frame = &machine.frames[machine.frame_count++];
@@ -271,6 +280,25 @@ static void a_main_thread_that_never_rests_is_blamed_last(void **state)
             assert_in_range(play(kind, 100, 300).right, 26, HITCHES_A_KIND);
 }
 
+static void a_small_read_does_not_explain_a_busy_thread(void **state)
+{
+    (void)state;
+    start();
+    machine.main_spins = true;
+    machine.working_read_bytes = 300 << 10;
+    assert_in_range(play(MAIN_WORKS, 100, 200).right, 26, HITCHES_A_KIND);
+}
+
+static void a_program_that_is_often_busy_without_a_hitch_is_not_blamed_unseen(void **state)
+{
+    (void)state;
+    start();
+    machine.spacing_ns = 600 * NS_PER_MS;
+    machine.has_restless_neighbour = true;
+    play(SLEEPS, 100, 150);
+    assert_int_equal(machine.starved, 0);
+}
+
 static void rows_without_stamps_get_loads_and_no_cause(void **state)
 {
     (void)state;
@@ -320,13 +348,16 @@ static void numbered_threads_are_a_pool_only_if_three_spin(void **state)
     assert_string_equal(thread_shares_of(&report).name, "main thread");
 }
 
-RUN_TESTS(cmocka_unit_test_teardown(samples_that_are_far_apart_still_tell_most, shut_down),
-          cmocka_unit_test_teardown(long_hitches_get_their_causes_though_their_rows_come_late,
-                                    shut_down),
-          cmocka_unit_test_teardown(short_hitches_are_unclear_rather_than_wrong, shut_down),
-          cmocka_unit_test_teardown(a_main_thread_that_never_rests_is_blamed_last, shut_down),
-          cmocka_unit_test_teardown(rows_without_stamps_get_loads_and_no_cause, shut_down),
-          cmocka_unit_test_teardown(a_later_process_with_the_games_pid_is_not_the_game, shut_down),
-          cmocka_unit_test_teardown(dear_lists_are_read_less_often_and_one_held_up_changes_nothing,
-                                    shut_down),
-          cmocka_unit_test(numbered_threads_are_a_pool_only_if_three_spin))
+RUN_TESTS(
+    cmocka_unit_test_teardown(a_small_read_does_not_explain_a_busy_thread, shut_down),
+    cmocka_unit_test_teardown(a_program_that_is_often_busy_without_a_hitch_is_not_blamed_unseen,
+                              shut_down),
+    cmocka_unit_test_teardown(samples_that_are_far_apart_still_tell_most, shut_down),
+    cmocka_unit_test_teardown(long_hitches_get_their_causes_though_their_rows_come_late, shut_down),
+    cmocka_unit_test_teardown(short_hitches_are_unclear_rather_than_wrong, shut_down),
+    cmocka_unit_test_teardown(a_main_thread_that_never_rests_is_blamed_last, shut_down),
+    cmocka_unit_test_teardown(rows_without_stamps_get_loads_and_no_cause, shut_down),
+    cmocka_unit_test_teardown(a_later_process_with_the_games_pid_is_not_the_game, shut_down),
+    cmocka_unit_test_teardown(dear_lists_are_read_less_often_and_one_held_up_changes_nothing,
+                              shut_down),
+    cmocka_unit_test(numbered_threads_are_a_pool_only_if_three_spin))

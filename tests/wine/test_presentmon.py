@@ -94,6 +94,17 @@ class Capturing(WineCase):
                 [(name, self.sent()[kept["streams"][0]["pid"]])],
             )
 
+    def test_a_game_that_starts_again_gets_a_new_launch_and_passes_no_gate(self):
+        watcher = self.watch("--min", "avg_fps=50", "--until", "100s")
+        for count in (1, 2):
+            game = self.spawn("wine", GAME, "Game", 100)
+            watcher.until(lambda line: len(line["streams"]) == count)
+            self.write("Game.end", "")
+            game.wait(PATIENCE_S)
+        last = self.interrupt(watcher)
+        self.assertEqual((watcher.status, len(os.listdir(self.store))), (4, 2))
+        self.assertIn("began again", json.dumps(last["gate"]))
+
     def test_past_launches_are_pruned_while_it_runs(self):
         watcher = self.watch("--keep", "1k")
         for name in ("First", "Second"):
@@ -107,6 +118,7 @@ class Capturing(WineCase):
     def test_programs_that_presentmon_cannot_name_get_their_names(self):
         self.presents(4, 144, "<unknown>")
         self.frametail("--duration", "3s", "--min", "avg_fps=50", status=4)
+        (self.dir / "4.presents").unlink()
         self.env["FAKE_FAULT"] = "names"
         self.spawn("wine", self.write("Guarded.exe", GAME.read_bytes()), "Guarded", 70)
         watcher = self.watch()

@@ -114,6 +114,10 @@ class Probe(WineCase):
             writing.set()
             watcher.stop()
 
+    def test_a_browser_is_probed_if_it_is_named(self):
+        self.start(self.write("chrome.exe", GAME.read_bytes()), "chrome", 100, end="chrome.end")
+        self.watch("--process", "chrome").until(lambda line: "game_ram_gib" in line["sensors"])
+
     def test_the_nvidia_card_that_the_game_draws_on_is_read_and_no_other(self):
         library = Path(self.env["WINEPREFIX"]) / "drive_c/windows/system32/nvml.dll"
         self.addCleanup(library.unlink)

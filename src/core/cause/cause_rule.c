@@ -332,8 +332,13 @@ static bool lacked_memory(const struct findings *findings, struct cause *cause)
 /* Games stream all the time, and a little reading does not explain a hitch spent running. */
 static bool has_read(const struct findings *findings, const struct suspect *suspect)
 {
-    const double times = suspect->extra[RUN_MS] > 0.85 * findings->excess_ms ? 8 : 1;
+    double run_ms = suspect->extra[RUN_MS];
 
+    for (size_t i = 0; suspect->thread->id == THREAD_ID_WHOLE && i < findings->count; i++)
+        run_ms = fmax(run_ms, findings->suspects[i].extra[RUN_MS]);
+
+    const double times =
+        run_ms > (findings->step_ms > 0 ? 0.5 : 0.85) * findings->excess_ms ? 8 : 1;
     return stands_alone(findings) && suspect->extra[READ_KIB] >= 1.5 * suspect->burst_kib &&
            (suspect->extra[READ_KIB] > times * DISK_LEAST_KIB ||
             suspect->extra[FAULTS] >= times * DISK_LEAST_FAULTS);
@@ -592,6 +597,21 @@ static enum thread_rest rest_of_workers(const struct findings *findings)
     return found;
 }
 
+/* Whether the machine has lately lost as much idle time without a hitch as filling it would take.
+ */
+static bool has_been_as_busy(const struct findings *findings, double filled_ms)
+{
+    const struct hitch_samples *around = findings->around;
+    const double usual = usual_rate(around, 0, IDLE_MS);
+
+    for (size_t i = around->first - MIN(around->first, USUAL_SAMPLES_MAX); i < around->first; i++)
+        if (around->stalled_ns[i] == 0 &&
+            usual * span_ms_of(around->samples[i]) - count_of(around->samples[i], 0, IDLE_MS) >
+                filled_ms / 2)
+            return true;
+    return false;
+}
+
 /* Where waits for a core are not counted, other programs must have filled the machine while the
  * game hardly ran. One sign of that without the other leaves it unclear. */
 static bool machine_was_full(const struct findings *findings, struct cause *cause)
@@ -610,7 +630,9 @@ static bool machine_was_full(const struct findings *findings, struct cause *caus
          each < findings->suspects + findings->count; each++)
         hardly_ran &= each->extra[RUN_MS] < 0.4 * (findings->excess_ms + findings->others_ms);
     *cause = (struct cause){.kind = CAUSE_UNCLEAR};
-    if (was_full && hardly_ran && rest != REST_OTHER &&
+    if (was_full && hardly_ran &&
+        (rest == REST_FOR_CORE ||
+         (rest == REST_UNSEEN && !has_been_as_busy(findings, cores * findings->excess_ms))) &&
         findings->excess_ms + findings->others_ms >= 2 * findings->least_ms) {
         cause->kind = CAUSE_STARVED;
         name_competitor(findings, cause);

@@ -223,7 +223,7 @@ static struct finding judge_game(struct requirement requirement, const struct ga
             return inconclusive(finding, doubt);
         finding = inconclusive(finding, "only programs that are not games presented, such as ");
         text_append(finding.reason, sizeof finding.reason, "%s", stream_id_name(snapshot->id));
-        if (process_name_is_stand_in(snapshot->id->process))
+        if (process_name_is_unknown(snapshot->id->process))
             text_append(finding.reason, sizeof finding.reason, " (PID %" PRId64 ")",
                         snapshot->id->pid);
         text_append(finding.reason, sizeof finding.reason, "; to test one, name it with --process");

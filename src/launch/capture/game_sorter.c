@@ -13,17 +13,17 @@
 /* A game may show a window, and then load for a long time without a frame. */
 #define HELD_FOR_NS (120 * NS_PER_S)
 
-static struct sorted_program *program_named(struct game_sorter *sorter, const char *name)
+static struct sorted_program *program_of(struct game_sorter *sorter, const struct capture_row *row)
 {
     for (size_t i = 0; i < sorter->count; i++)
-        if (strcmp(sorter->programs[i].name, name) == 0)
+        if (sorter->programs[i].pid == row->pid && strcmp(sorter->programs[i].name, row->name) == 0)
             return &sorter->programs[i];
     sorter->programs =
         memory_grow(sorter->programs, sorter->count, &sorter->capacity, sizeof *sorter->programs);
 
     struct sorted_program *program = &sorter->programs[sorter->count++];
-    *program = (struct sorted_program){0};
-    text_format(program->name, sizeof program->name, "%s", name);
+    *program = (struct sorted_program){.pid = row->pid};
+    text_format(program->name, sizeof program->name, "%s", row->name);
     return program;
 }
 
@@ -78,19 +78,20 @@ static void drop_older_half(struct row_buffer *rows)
     rows->length = kept.length;
 }
 
-static bool is_wanted(const struct game_sorter *sorter, const struct capture_row *row)
+static bool may_be_game(const struct game_sorter *sorter, const struct capture_row *row)
 {
-    return sorter->wanted != NULL && process_is_named(row->name, row->pid, sorter->wanted);
+    if (sorter->wanted != NULL)
+        return process_is_named(row->name, row->pid, sorter->wanted);
+    return !process_name_is_background(row->name) && !process_name_is_unknown(row->name);
 }
 
 static void add_row(struct game_sorter *sorter, const struct capture_row *row, int64_t front_pid,
                     int64_t now_ns)
 {
-    struct sorted_program *program = program_named(sorter, row->name);
-    const bool is_game = program->is_game || sorter->takes_all || is_wanted(sorter, row) ||
+    struct sorted_program *program = program_of(sorter, row);
+    const bool is_game = program->is_game || sorter->takes_all || sorter->wanted != NULL ||
                          passes_trial(program, front_pid == 0 || front_pid == row->pid, now_ns);
 
-    program->pid = row->pid;
     program->row_ns = now_ns;
     row_buffer_add(&program->rows, row->line);
     if (is_game && !program->is_game)
@@ -116,8 +117,7 @@ void game_sorter_add(struct game_sorter *sorter, struct span lines, int64_t fron
 
         if (!is_row && sorter->header.length == 0 && span_starts_with(row.line, "Application,"))
             row_buffer_add(&sorter->header, row.line);
-        else if (is_row && (is_wanted(sorter, &row) || !(process_name_is_background(row.name) ||
-                                                         process_name_is_unknown(row.name))))
+        else if (is_row && may_be_game(sorter, &row))
             add_row(sorter, &row, front_pid, now_ns);
         else if (!is_row || process_name_is_scaler(row.name))
             add_to_latest_game(sorter, row.line, now_ns);

@@ -7,10 +7,12 @@
 
 #include "launch/capture/rows.h"
 
+/* One process. A game that starts again is another. */
 struct sorted_program {
     char name[NAME_SIZE];
-    int64_t pid, row_ns; /* of its latest row */
-    int64_t trial_ns;    /* since when its rows in front are counted */
+    int64_t pid;
+    int64_t row_ns;   /* of its latest row */
+    int64_t trial_ns; /* since when its rows in front are counted */
     uint64_t trial_rows;
     bool is_game;
     struct row_buffer rows; /* the caller empties those of a game, which begin with the header */
@@ -19,7 +21,7 @@ struct sorted_program {
 
 /* Set the first two, and leave the rest zero. */
 struct game_sorter {
-    const char *wanted; /* a name or a PID that is a game in any case; may be NULL */
+    const char *wanted; /* the name or the PID of the only game; may be NULL */
     bool takes_all;     /* that are no part of the desktop, so that a test sees each rival */
     struct row_buffer header;
     struct sorted_program *programs;
