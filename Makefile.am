@@ -109,6 +109,7 @@ libframetail_a_SOURCES = \
 	src/core/window.h \
 	src/core/cause/cause.c src/core/cause/cause.h src/core/cause/cause_finder.c \
 	src/core/cause/cause_finder.h src/core/cause/cause_rule.c src/core/cause/cause_rule.h \
+	src/core/cause/findings.c src/core/cause/findings.h \
 	src/core/cause/load.c src/core/cause/load.h src/core/cause/presenter.c \
 	src/core/cause/presenter.h src/core/cause/probe_sample.c src/core/cause/probe_sample.h \
 	src/core/cause/work_rule.c src/core/cause/work_rule.h \

@@ -55,7 +55,7 @@ library() {
 # only memcpy, malloc and free, so the archive for glibc serves musl too.
 take_zlib() {
     cp -p "$2/zlib.h" "$2/zconf.h" "$prefix/include"
-    cp "$3" "$prefix/lib"
+    cp -p "$3" "$prefix/lib"
     cp "/usr/share/doc/$1/copyright" "$prefix/licences/zlib.txt"
     export ZLIB_CFLAGS="-I$prefix/include" ZLIB_LIBS="$prefix/lib/libz.a"
 }

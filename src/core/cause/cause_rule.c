@@ -9,241 +9,9 @@
 #define DISK_LEAST_FAULTS 16
 #define ALWAYS_BUSY_SHARE 0.85
 #define RESTS_LEAST_SHARE 0.02
-#define USUAL_SAMPLES_MAX 40
-#define SUSPECTS_MAX 64
-/* Run time moves in steps of up to 4 ms, at both ends of a span. */
-#define LEAST_EVIDENCE_MS 8
 /* A machine is full while less than this share of its cores is idle, or less than half a core. */
 #define FULL_IDLE_SHARE 0.1
 #define WORKING_LEAST_SHARE 0.05
-
-enum counter { RUN_MS, WAIT_MS, READ_KIB, FAULTS, MEMORY_MS, GPU_MS, IDLE_MS, COUNTER_COUNT };
-
-/* A thread during the hitch. The last three counters are the whole system's or the whole game's. */
-struct suspect {
-    const struct thread_sample *thread;
-    double extra[COUNTER_COUNT]; /* over what it usually does in that time */
-    double usual_busy_share;     /* running or waiting for a core */
-    double rest_share;           /* of the time in which frames were smooth */
-    double noise_ms;             /* by how much its busy time commonly differs from that */
-    double burst_ms, burst_kib;  /* the most it has done extra in a sample without a hitch */
-    double misfit_ms; /* how far its extra busy time is from the hitch's, sample by sample */
-};
-
-/* What each thread did during one hitch, beside what it usually does. */
-struct findings {
-    const struct hitch_samples *around;
-    double span_ms, excess_ms;
-    double step_ms;   /* of a coarse sample's run times; else 0 */
-    double least_ms;  /* that counts as evidence */
-    double others_ms; /* lost to other hitches in the same samples */
-    /* So much extra time covers half of this hitch even if it also covers all the others. */
-    double needed_ms;
-    struct suspect suspects[SUSPECTS_MAX];
-    size_t count;
-    const struct suspect *presenter; /* never NULL */
-    enum thread_rest rest;           /* of that, if all samples well inside the hitch agree */
-    bool is_capped; /* it usually rests on a timer, so the frames wait for no other thread */
-};
-
-static const struct thread_sample *find_thread(const struct probe_sample *sample, int32_t id)
-{
-    static const struct thread_sample idle;
-
-    for (size_t i = 0; i < sample->thread_count; i++)
-        if (sample->threads[i].id == id)
-            return &sample->threads[i];
-    return &idle;
-}
-
-static double count_of(const struct probe_sample *sample, int32_t id, enum counter counter)
-{
-    const struct thread_sample *thread = find_thread(sample, id);
-    const double counts[COUNTER_COUNT] = {
-        [RUN_MS] = ns_to_ms(thread->run_ns),
-        [WAIT_MS] = ns_to_ms(thread->wait_ns),
-        [READ_KIB] = thread->read_kib,
-        [FAULTS] = thread->major_faults,
-        [MEMORY_MS] = ns_to_ms(MAX(sample->memory_stall_ns, 0)),
-        [GPU_MS] = ns_to_ms(MAX(sample->gpu_busy_ns, 0)),
-        [IDLE_MS] = ns_to_ms(sample->coarse.idle_ns),
-    };
-
-    return counts[counter];
-}
-
-static double span_ms_of(const struct probe_sample *sample)
-{
-    return ns_to_ms(MAX(sample->span_ns, 1));
-}
-
-static double busy_in(const struct probe_sample *sample, int32_t id)
-{
-    const struct thread_sample *thread = find_thread(sample, id);
-
-    return ns_to_ms(thread->run_ns + thread->wait_ns);
-}
-
-/* For each millisecond. The median passes over earlier hitches. */
-static double usual_rate(const struct hitch_samples *around, int32_t id, enum counter counter)
-{
-    double rates[USUAL_SAMPLES_MAX];
-    const size_t count = MIN(around->first, USUAL_SAMPLES_MAX);
-
-    for (size_t i = 0; i < count; i++) {
-        const struct probe_sample *sample = around->samples[around->first - 1 - i];
-
-        rates[i] = count_of(sample, id, counter) / span_ms_of(sample);
-    }
-    return count > 0 ? median_of(rates, count) : 0;
-}
-
-/* What a thread does while frames are smooth. A hitch's work can begin a sample before it. */
-static void learn_habits(const struct hitch_samples *around, struct suspect *suspect)
-{
-    const int32_t id = suspect->thread->id;
-    double deviations_ms[USUAL_SAMPLES_MAX], rest_ms = 0, span_ms = 0;
-    size_t count = 0;
-
-    for (size_t i = around->first - MIN(around->first, USUAL_SAMPLES_MAX); i + 1 < around->first;
-         i++) {
-        const struct probe_sample *sample = around->samples[i];
-        const double extra_ms =
-            busy_in(sample, id) - suspect->usual_busy_share * span_ms_of(sample);
-
-        if (around->stalled_ns[i] + around->stalled_ns[i + 1] > 0)
-            continue;
-        rest_ms += span_ms_of(sample) - busy_in(sample, id);
-        span_ms += span_ms_of(sample);
-        deviations_ms[count++] = fabs(extra_ms);
-        suspect->burst_ms = fmax(suspect->burst_ms, extra_ms);
-        suspect->burst_kib = fmax(suspect->burst_kib, count_of(sample, id, READ_KIB));
-    }
-    suspect->rest_share = span_ms >= 500 ? rest_ms / span_ms : 0;
-    suspect->noise_ms = count > 0 ? median_of(deviations_ms, count) : 0;
-}
-
-static double misfit_of(const struct hitch_samples *around, const struct suspect *suspect)
-{
-    const double lost_share =
-        (double)around->excess_ns / (double)MAX(around->end_ns - around->start_ns, 1);
-    double misfit_ms = 0;
-
-    for (size_t i = around->first; i < around->end; i++) {
-        const struct probe_sample *sample = around->samples[i];
-        const int64_t overlap_ns = MIN(sample->at_ns, around->end_ns) -
-                                   MAX(sample->at_ns - sample->span_ns, around->start_ns);
-        const double lost_ms = lost_share * ns_to_ms(MAX(overlap_ns, 0));
-
-        misfit_ms += fabs(busy_in(sample, suspect->thread->id) - lost_ms -
-                          suspect->usual_busy_share * (span_ms_of(sample) - lost_ms));
-    }
-    return misfit_ms;
-}
-
-static struct suspect suspect_of(const struct findings *findings,
-                                 const struct thread_sample *thread)
-{
-    const struct hitch_samples *around = findings->around;
-    const double ordinary_ms =
-        fmax(findings->span_ms - findings->excess_ms - findings->others_ms, 0);
-    struct suspect suspect = {.thread = thread};
-
-    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        const double usual = usual_rate(around, thread->id, counter);
-
-        suspect.extra[counter] = -usual * ordinary_ms;
-        for (size_t i = around->first; i < around->end; i++)
-            suspect.extra[counter] += count_of(around->samples[i], thread->id, counter);
-        suspect.usual_busy_share += counter == RUN_MS || counter == WAIT_MS ? usual : 0;
-    }
-    learn_habits(around, &suspect);
-    suspect.misfit_ms = misfit_of(around, &suspect);
-    return suspect;
-}
-
-/* Either end of a long frame may be ordinary work, or a limiter's sleep. */
-static bool sample_is_well_inside(const struct hitch_samples *around, size_t i)
-{
-    return around->samples[i]->at_ns > around->start_ns + around->usual_ns &&
-           around->samples[i]->at_ns < around->end_ns - around->usual_ns / 2;
-}
-
-static enum thread_rest rest_inside(const struct hitch_samples *around, int32_t id)
-{
-    enum thread_rest agreed = REST_UNSEEN;
-
-    for (size_t i = around->first; i < around->end; i++) {
-        const enum thread_rest rest = find_thread(around->samples[i], id)->rest;
-
-        if (!sample_is_well_inside(around, i) || rest == REST_UNSEEN)
-            continue;
-        if (agreed != REST_UNSEEN && rest != agreed)
-            return REST_UNSEEN;
-        agreed = rest;
-    }
-    return agreed;
-}
-
-static bool is_capped(const struct findings *findings)
-{
-    const struct hitch_samples *around = findings->around;
-    size_t on_timer = 0, on_other = 0;
-
-    for (size_t i = 0; i < around->first; i++) {
-        const enum thread_rest rest =
-            find_thread(around->samples[i], findings->presenter->thread->id)->rest;
-
-        on_timer += rest == REST_ON_TIMER;
-        on_other += rest == REST_OTHER;
-    }
-    return on_timer > 2 * on_other;
-}
-
-static bool is_bystander(const struct hitch_samples *around, const struct thread_sample *thread)
-{
-    for (size_t i = 0; i < around->bystander_count; i++)
-        if (around->bystanders[i] == thread->inner_id)
-            return true;
-    return false;
-}
-
-static void findings_gather(struct findings *findings, const struct hitch_samples *around)
-{
-    static const struct thread_sample nobody = {.id = -1};
-
-    *findings = (struct findings){.around = around};
-    for (size_t i = around->first; i < around->end; i++) {
-        findings->span_ms += span_ms_of(around->samples[i]);
-        findings->others_ms += ns_to_ms(around->stalled_ns[i]);
-    }
-    /* The samples of a very long hitch's start are gone. */
-    findings->excess_ms = fmin(ns_to_ms(around->excess_ns), findings->span_ms);
-    findings->step_ms = ns_to_ms(around->samples[around->first]->coarse.step_ns);
-    findings->least_ms = fmax(2 * findings->step_ms, LEAST_EVIDENCE_MS);
-    findings->needed_ms = fmax(findings->excess_ms / 2 + findings->others_ms, findings->least_ms);
-    findings->suspects[findings->count++] = suspect_of(findings, &nobody);
-    findings->presenter = &findings->suspects[0];
-    ASSERT(findings->presenter->thread == &nobody);
-    for (size_t i = around->end; i-- > around->first;) {
-        const struct probe_sample *sample = around->samples[i];
-
-        for (const struct thread_sample *thread = sample->threads;
-             thread < sample->threads + sample->thread_count; thread++) {
-            size_t known = 0;
-
-            while (known < findings->count && findings->suspects[known].thread->id != thread->id)
-                known++;
-            if (known < findings->count || known == SUSPECTS_MAX || is_bystander(around, thread))
-                continue;
-            findings->suspects[findings->count++] = suspect_of(findings, thread);
-            if (thread->presents && findings->presenter == findings->suspects)
-                findings->presenter = &findings->suspects[known];
-        }
-    }
-    findings->is_capped = is_capped(findings);
-    findings->rest = rest_inside(around, findings->presenter->thread->id);
-}
 
 static double busy_ms(const struct suspect *suspect)
 {
@@ -586,7 +354,8 @@ static enum thread_rest rest_of_workers(const struct findings *findings)
         for (const struct suspect *each = findings->suspects;
              sample_is_well_inside(around, i) && each < findings->suspects + findings->count;
              each++) {
-            const enum thread_rest rest = find_thread(around->samples[i], each->thread->id)->rest;
+            const enum thread_rest rest =
+                sample_find_thread(around->samples[i], each->thread->id)->rest;
 
             if (rest == REST_FOR_CORE && each->usual_busy_share >= WORKING_LEAST_SHARE)
                 return REST_FOR_CORE;
@@ -602,12 +371,12 @@ static enum thread_rest rest_of_workers(const struct findings *findings)
 static bool has_been_as_busy(const struct findings *findings, double filled_ms)
 {
     const struct hitch_samples *around = findings->around;
-    const double usual = usual_rate(around, 0, IDLE_MS);
+    const double usual = samples_usual_rate(around, 0, IDLE_MS);
 
     for (size_t i = around->first - MIN(around->first, USUAL_SAMPLES_MAX); i < around->first; i++)
-        if (around->stalled_ns[i] == 0 &&
-            usual * span_ms_of(around->samples[i]) - count_of(around->samples[i], 0, IDLE_MS) >
-                filled_ms / 2)
+        if (around->stalled_ns[i] == 0 && usual * sample_span_ms(around->samples[i]) -
+                                                  sample_count_of(around->samples[i], 0, IDLE_MS) >
+                                              filled_ms / 2)
             return true;
     return false;
 }
@@ -617,7 +386,7 @@ static bool has_been_as_busy(const struct findings *findings, double filled_ms)
 static bool machine_was_full(const struct findings *findings, struct cause *cause)
 {
     const struct probe_sample *sample = findings->around->samples[findings->around->first];
-    const double cores = ns_to_ms(sample->coarse.total_ns) / span_ms_of(sample);
+    const double cores = ns_to_ms(sample->coarse.total_ns) / sample_span_ms(sample);
     const enum thread_rest rest = rest_of_workers(findings);
     const bool was_full =
         findings->presenter->extra[IDLE_MS] <
