@@ -20,7 +20,8 @@ struct game_launch {
     char program[NAME_SIZE], local_name[NAME_SIZE]; /* as the rows and as the system call it */
     struct directory_use use;
     struct capture_log log;
-    bool has_ended; /* the capture's thread has let go of it */
+    int64_t silent_ns; /* for which its game was seen to run after its last row */
+    bool has_ended;    /* the capture's thread has let go of it */
     /* The loop's own: */
     bool is_followed, is_closed;
     struct launch_keeper keeper;
@@ -86,9 +87,12 @@ static void end_launches_of_exited_games(struct tracing_input *tracing, int64_t 
         struct sorted_program *program = &tracing->sorter.programs[i];
         struct game_launch *launch = program->launch;
 
-        if (launch == NULL || now_ns - program->row_ns < STALE_AFTER_NS ||
-            local_process_runs(program->pid, launch->local_name))
+        if (launch == NULL || now_ns - program->row_ns < STALE_AFTER_NS)
             continue;
+        if (local_process_runs(program->pid, launch->local_name)) {
+            launch->silent_ns = now_ns - program->row_ns;
+            continue;
+        }
         game_sorter_forget(&tracing->sorter, program);
         mutex_lock(tracing->mutex);
         launch->has_ended = true;
@@ -122,7 +126,9 @@ static bool keep_rows(void *self, struct span lines, struct error *error)
         if (program->launch == NULL)
             program->launch = begin_launch(tracing, program, error);
 
-        const struct game_launch *launch = program->launch;
+        struct game_launch *launch = program->launch;
+        if (launch != NULL && program->rows.length > 0)
+            launch->silent_ns = 0;
         if (launch == NULL || !capture_log_write(&launch->log, &program->rows, error))
             return false;
     }
@@ -160,8 +166,16 @@ static bool open_input(void *self, const struct input_wiring *wiring, struct err
            capture_start(&tracing->capture, tracing->plan.install, error);
 }
 
+/* No log shows that its game hung, so a later gate needs a note of it. */
 static void close_launch(struct game_launch *launch)
 {
+    char doubt[NOTE_TEXT_SIZE];
+
+    text_format(doubt, sizeof doubt,
+                "the game went on for at least %.1f s after its last frame, as when it hangs",
+                ns_to_s(launch->silent_ns));
+    if (launch->has_ended && launch->silent_ns > 0)
+        launch_keeper_note(&launch->keeper, doubt_info[DOUBT_SILENT_END].note_key, doubt);
     file_close(launch->log.fd);
     launch_keeper_close(&launch->keeper);
     directory_end_use(launch->use);

@@ -7,7 +7,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from harness import PATIENCE_S, frames_of, wait_for
+from harness import PATIENCE_S, frames_of, wait_for, words
 from wine import EXE, GAME, PIPE, WineCase, windows_path
 
 
@@ -104,6 +104,16 @@ class Capturing(WineCase):
         last = self.interrupt(watcher)
         self.assertEqual((watcher.status, len(os.listdir(self.store))), (4, 2))
         self.assertIn("began again", json.dumps(last["gate"]))
+
+    def test_a_game_that_hung_before_it_was_ended_passes_no_later_gate(self):
+        watcher = self.watch()
+        self.spawn("wine", GAME, "Game", 100)
+        pid = watcher.until(frames_of)["streams"][0]["pid"]
+        (self.dir / f"{pid}.presents").unlink()
+        watcher.until(lambda line: line["age_s"] > 9)
+        self.write("Game.end", "")
+        wait_for(lambda: "#closed" in next(self.store.glob("*/.journal")).read_text())
+        self.assertIn("as when it hangs", words(self.frametail("report", "@1", "--min", "avg_fps=90", status=4).stdout))
 
     def test_past_launches_are_pruned_while_it_runs(self):
         watcher = self.watch("--keep", "1k")
