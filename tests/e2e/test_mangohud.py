@@ -21,7 +21,7 @@ class LiveMangoHud(Case):
     def setUp(self):
         super().setUp()
         server = self.spawn(
-            "Xvfb", "-displayfd", "1", "-nolisten", "tcp", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)

@@ -194,7 +194,7 @@ class Inside:
         return sandbox, wait_for(lambda: [log for log in self.home.glob(logs) if log.stat().st_size > 999])[0]
 
     def test_vkcube_is_watched_marked_and_listed_from_outside(self):
-        command = "Xvfb -displayfd 1 -nolisten tcp".split()
+        command = "Xvfb -displayfd 1 -nolisten tcp -noreset".split()
         server = self.spawn(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)

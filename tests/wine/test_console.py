@@ -89,7 +89,15 @@ class InWindow(WineCase):
     def setUp(self):
         super().setUp()
         server = self.spawn(
-            "Xvfb", "-displayfd", 1, "-screen", 0, "1280x1024x24", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            "Xvfb",
+            "-displayfd",
+            1,
+            "-noreset",
+            "-screen",
+            0,
+            "1280x1024x24",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
         )
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)

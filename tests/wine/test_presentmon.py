@@ -7,7 +7,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from harness import PATIENCE_S, frames_of, wait_for, words
+from harness import PATIENCE_S, frames_of, wait_for
 from wine import EXE, GAME, PIPE, WineCase, windows_path
 
 
@@ -113,7 +113,9 @@ class Capturing(WineCase):
         watcher.until(lambda line: line["age_s"] > 9)
         self.write("Game.end", "")
         wait_for(lambda: "#closed" in next(self.store.glob("*/.journal")).read_text())
-        self.assertIn("as when it hangs", words(self.frametail("report", "@1", "--min", "avg_fps=90", status=4).stdout))
+        self.assertIn(
+            "as when it hangs", self.frametail("report", "@1", "--json", "--min", "avg_fps=90", status=4).stdout
+        )
 
     def test_past_launches_are_pruned_while_it_runs(self):
         watcher = self.watch("--keep", "1k")
