@@ -10,6 +10,15 @@
 #include "sources/formats/recording.h"
 #include "sources/launch_folder.h"
 
+/*
+ * After the signature, each line is "ROW,CHECK," and then a line as in a recording. It is read as
+ * if it stood after so many frames of a log. Lines need not be in order, and of #open and #closed
+ * the last counts.
+ *
+ * The check starts as the low 32 bits of a hash of the log's file name. For each frame it is
+ * multiplied by CHECK_FACTOR, and the presented interval in nanoseconds is added, modulo 2^32. So
+ * the lines of a log that was renamed, edited or rewritten are left out.
+ */
 #define JOURNAL_SIGNATURE "#frametail-journal,1\n"
 #define HEAD_BYTES (128 << 10) /* more than all the notes that a launch can begin with */
 #define LAUNCH_PLACE "0,0,"    /* of a line that holds for the whole launch */

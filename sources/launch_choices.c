@@ -5,6 +5,7 @@
 #include "sources/journal.h"
 #include "sources/launch_folder.h"
 
+/* Each line after this is a #choice, as in a recording. */
 #define SIGNATURE "#frametail-sections,1\n"
 
 bool launch_choices_add(const char *folder, const struct log_event *choice)

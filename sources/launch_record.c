@@ -14,6 +14,16 @@
 #include "sources/dates.h"
 #include "sources/decode/row.h"
 
+/*
+ * The lines after the signature:
+ *   name,FOLDER      a launch under another name has been renamed by the user
+ *   place,N          its start, or one more than the latest launch's if the clock went back
+ *   started,SECONDS  since 1970
+ *   file,NAME        added at the end, for each file of its own
+ *   doubtful,NAME    likewise, for one that is read and never removed
+ *   closed           the list is whole, so any other file is the user's
+ *   removed          it was pruned, and a file of the user's remains
+ */
 #define SIGNATURE "#frametail-launch,1\n"
 #define RECORD_MAX_BYTES (16 << 20)
 #define JOURNAL_HEAD_BYTES 2048 /* Date and Command are its first notes */

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 
 #define FINE_BITS 4
+
+/* Evenly paced generation shows neither bursts nor alternation. tests/bench/README.md gives how
+ * often the two signs are right on real runs. */
 #define LEAST_FRAMES 32
 #define TINY_RATIO 8
 #define BURST_MOST_FRAMES 7

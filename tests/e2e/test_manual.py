@@ -29,6 +29,7 @@ from screens import Tmux
 COMMAND_PAGES = sorted(ROOT.glob("man/frametail*.1"))
 MANUAL = "".join(page.read_text() for page in [*COMMAND_PAGES, ROOT / "man/frametail-requirements.7"])
 FORMATS = (ROOT / "man/frametail-formats.5").read_text()
+MANUAL_MOST_WORDS = 18794  # the length of the manual of release 1.1.0, by wc -w
 README = (ROOT / "README.md").read_text()
 TRANSCRIPT = r"(?ms)^```console\n\$ (.*?)\n(.*?)^```"
 COMPLETIONS = Path(FRAMETAIL).parent / "completions"
@@ -164,6 +165,11 @@ class Manual(Case):
         for command, shown in transcripts:
             printed = subprocess.check_output(command, shell=True, cwd=FIXTURES / "recipes", env=self.env, text=True)
             self.assertRegex(printed, r"(?s)\A" + r"(.*\n)".join(map(re.escape, shown.split("...\n"))) + r"\Z")
+
+    def test_the_manual_stays_short(self):
+        """Thresholds, their reasons and how the code works belong in comments beside the code."""
+        words = sum(len(page.read_text().split()) for page in ROOT.glob("man/*.[157]"))
+        self.assertLessEqual(words, MANUAL_MOST_WORDS)
 
     def commands(self):
         listed = re.search(r"(?m)^Commands:\n((?:.+\n)+)", self.frametail("--help").stdout)[1]

@@ -1,4 +1,8 @@
-"""What the tests of the packages share. They test what ./bootstrap package has left in build/packages."""
+"""What the tests of the packages share. They test what ./bootstrap package has left in build/packages.
+
+They install nothing on the machine. With all three packages built, and lintian and tmux installed:
+    PYTHONPATH=tests/e2e python3 -m unittest discover tests/packages
+"""
 
 import subprocess
 

@@ -1,4 +1,8 @@
-"""What the tests under Wine share. They run what ./bootstrap package windows --with-tests has built."""
+"""What the tests under Wine share. They run what ./bootstrap package windows --with-tests has built.
+
+They compare it with the Linux program in build:
+    PYTHONPATH=tests/e2e python3 -m unittest discover tests/wine
+"""
 
 import atexit
 import functools

@@ -4,7 +4,9 @@
 
 /*
  * The thresholds of the rule; FULL_SHARE and HITCH_RATIO are with the stretch. "The FrameView runs"
- * are 83 capped and 107 uncapped runs of four games, which frametail-metrics(7) names.
+ * are 83 capped and 107 uncapped runs of four games, from the repository
+ * bc17ef71/rtx4060ti-dlss-fsr-xess-comparison-frameview-data. Their owner labelled 129 of them, and
+ * the other 61 are model-labelled. tests/bench/README.md gives how the rule does on them.
  */
 
 /* Naraka's limiter holds 59.3 FPS for 60, and so does Minecraft's. */
