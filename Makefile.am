@@ -384,6 +384,9 @@ with_asan = $(LAYER_FLAGS_64) -g -O1 -fsanitize=address,undefined -fno-sanitize-
 with_tsan = $(LAYER_FLAGS_64) -g -O1 -fsanitize=thread
 tests/layer/game: $(game_inputs)
 	$(AM_V_CCLD)$(build_game) $(LAYER_FLAGS_64)
+tests/bench/busy_game: tests/bench/busy_game.c $(game_inputs)
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(layer_compile) $(LAYER_FLAGS_64) $(srcdir)/tests/bench/busy_game.c \
+		$(srcdir)/tests/layer/graphics.c $(srcdir)/tests/layer/options.c $(GAME_LIBS) -o $@
 tests/layer/game-32: $(game_inputs)
 	$(AM_V_CCLD)$(build_game) $(LAYER_FLAGS_32)
 tests/layer/game-asan: $(game_inputs)
@@ -410,7 +413,7 @@ tests_layer_test_twins_LDADD = $(CMOCKA_LIBS)
 tests_layer_write_files_LDADD = $(program_libraries)
 
 if GAME_64
-game_64 = tests/layer/game tests/layer/driver.so tests/layer/no_memory.so
+game_64 = tests/layer/game tests/layer/driver.so tests/layer/no_memory.so tests/bench/busy_game
 endif
 if GAME_32
 game_32 = tests/layer/game-32 tests/layer/driver-32.so
@@ -493,7 +496,7 @@ CLEANFILES = resources.o $(completions) $(EXTRA_PROGRAMS) layer/embedded.c $(lay
 	$(layer_test_files)
 EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png tests/fixtures tests/fuzz/seeds \
 	$(e2e_tests) $(e2e_helpers) $(packaging) $(package_tests) \
-	$(layer_inputs) $(game_inputs) tests/layer/no_memory.c tests/layer/null_driver.c \
+	$(layer_inputs) $(game_inputs) tests/layer/no_memory.c tests/layer/null_driver.c tests/bench/busy_game.c \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
 	tests/bench/evenings.py tests/bench/impact.py tests/bench/layer_cost.py tests/bench/live.py \
 	tests/bench/past.py tests/bench/reading.py tests/bench/shaders.py tests/bench/trend.py \
