@@ -209,7 +209,9 @@ bool queue_timer_wrap(struct queue_timer *timer, VkCommandBuffer *before, VkComm
     *after = command_for(timer, batch, COMMAND_END);
     if (timer->is_broken)
         return false;
-    timer->results->is_announced[slot] = 0;
+    /* On x86 the default order is a locked instruction, and on memory that is not cached that
+     * locks the bus for every core. */
+    atomic_store_explicit(&timer->results->is_announced[slot], 0, memory_order_release);
     timer->follows_gap[slot] = timer->planned.has_gap;
     timer->planned.has_gap = false;
     timer->planned.timed++;
