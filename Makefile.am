@@ -255,7 +255,7 @@ layer_sources = \
 layer_headers = \
 	src/layer/drawing.h src/layer/each_frame.h src/layer/files.h src/layer/gpu_label.h \
 	src/layer/gpu_timing.h src/layer/hooks.h src/layer/lines.h src/layer/log_file.h \
-	src/layer/log_format.h src/layer/objects.h src/layer/process_name.h \
+	src/layer/log_format.h src/layer/newer_vulkan.h src/layer/objects.h src/layer/process_name.h \
 	src/layer/queue_timer.h src/layer/record.h src/layer/registry.h src/layer/ring.h \
 	src/layer/settings.h src/layer/swap_chains.h src/layer/threads.h src/layer/twin_marker.h \
 	src/layer/twins.h src/layer/writer.h
@@ -376,7 +376,7 @@ LDADD = tests/unit/libsupport.a $(program_libraries) $(CMOCKA_LIBS)
 game_sources = tests/layer/compiler.c tests/layer/events.c tests/layer/game.c tests/layer/graphics.c \
 	tests/layer/options.c
 game_inputs = $(game_sources) tests/layer/compiler.h tests/layer/events.h tests/layer/graphics.h \
-	tests/layer/options.h
+	tests/layer/options.h src/layer/newer_vulkan.h
 build_game = $(MKDIR_P) $(@D) && $(layer_compile) $(game_sources:%=$(srcdir)/%) $(GAME_LIBS) -o $@
 build_driver = $(MKDIR_P) $(@D) && $(layer_compile) -Wno-unused-parameter -shared -fPIC \
 	$(srcdir)/tests/layer/null_driver.c -o $@

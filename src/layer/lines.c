@@ -33,7 +33,7 @@ static struct {
 
 static struct {
     struct thread_label threads[KNOWN_THREADS];
-    uint32_t creations[KNOWN_SWAP_CHAINS];
+    struct swap_chain_label swap_chains[KNOWN_SWAP_CHAINS];
 } known;
 
 static void put_character(char character)
@@ -140,11 +140,12 @@ static void introduce_thread(const struct thread_label *thread)
 
 static void introduce_swap_chain(const struct swap_chain_label *swap_chain)
 {
-    uint32_t *creation = &known.creations[swap_chain->number % KNOWN_SWAP_CHAINS];
+    struct swap_chain_label *before = &known.swap_chains[swap_chain->number % KNOWN_SWAP_CHAINS];
 
-    if (*creation == swap_chain->creation)
+    if (before->creation == swap_chain->creation &&
+        before->present_mode == swap_chain->present_mode)
         return;
-    *creation = swap_chain->creation;
+    *before = *swap_chain;
     put_text(LAYER_SWAP_CHAIN);
     put_number_cell(swap_chain->number);
     put_number_cell(swap_chain->width);

@@ -7,6 +7,7 @@
 #include <vulkan/vk_layer.h>
 
 #include "layer/each_frame.h"
+#include "layer/newer_vulkan.h"
 #include "layer/record.h"
 #include "layer/registry.h"
 
@@ -66,15 +67,6 @@
     X(EndCommandBuffer)            \
     X(GetBufferMemoryRequirements) \
     X(MapMemory)
-
-/* Headers before 1.3.246 lack shader objects. The layer reads nothing of them but the handles. */
-#ifndef VK_EXT_shader_object
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
-typedef struct VkShaderCreateInfoEXT VkShaderCreateInfoEXT;
-typedef VkResult(VKAPI_PTR *PFN_vkCreateShadersEXT)(VkDevice, uint32_t,
-                                                    const VkShaderCreateInfoEXT *,
-                                                    const VkAllocationCallbacks *, VkShaderEXT *);
-#endif
 
 #define FUNCTION_MEMBER(name) PFN_vk##name name;
 

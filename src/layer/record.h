@@ -26,7 +26,7 @@ struct swap_chain_label {
     uint32_t number;   /* carried on when a swap chain is replaced */
     uint32_t creation; /* differs for each one created, from 1 */
     uint32_t width, height;
-    const char *present_mode;
+    const char *present_mode;    /* a mode always has the same pointer */
     const struct gpu_label *gpu; /* may be NULL */
 };
 

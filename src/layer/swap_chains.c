@@ -8,8 +8,14 @@
 #include "layer/threads.h"
 #include "layer/writer.h"
 
+/* A change of mode begins a section, and a game with adaptive vsync may choose at every present.
+ * So a chosen mode must last as long as one in PresentMon's rows: MODE_HOLDS_NS. */
+#define CHOSEN_MODE_HOLDS_NS (200 * NS_PER_MS)
+
 struct swap_chain {
     struct swap_chain_label label;
+    const char *chosen_mode; /* of its latest present; NULL before the first */
+    int64_t chosen_ns;
     struct gpu_totals gpu_at_last_present;
 };
 
@@ -176,6 +182,32 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroySurfaceKHR(VkInstance handle, VkSurfaceKH
     instance->DestroySurfaceKHR(handle, destroyed, allocator);
 }
 
+/* DXVK turns vsync on and off in this way, without a new swap chain. NULL if none are chosen. */
+static const VkPresentModeKHR *chosen_modes(const VkPresentInfoKHR *info)
+{
+    for (const VkBaseInStructure *item = info->pNext; item != NULL; item = item->pNext) {
+        if (item->sType == VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT)
+            return ((const VkSwapchainPresentModeInfoEXT *)item)->pPresentModes;
+    }
+    return NULL;
+}
+
+/* `mode` is NULL if the present keeps the one before. */
+static void follow_mode(struct swap_chain *swap_chain, const VkPresentModeKHR *mode, int64_t at_ns)
+{
+    const char *word = mode != NULL ? present_mode_word(*mode) : NULL;
+
+    if (swap_chain->chosen_mode == NULL) {
+        swap_chain->chosen_mode = word != NULL ? word : swap_chain->label.present_mode;
+        swap_chain->label.present_mode = swap_chain->chosen_mode;
+    } else if (word != NULL && word != swap_chain->chosen_mode) {
+        swap_chain->chosen_mode = word;
+        swap_chain->chosen_ns = at_ns;
+    } else if (at_ns - swap_chain->chosen_ns >= CHOSEN_MODE_HOLDS_NS) {
+        swap_chain->label.present_mode = swap_chain->chosen_mode;
+    }
+}
+
 static struct record record_of_present(struct swap_chain *swap_chain, int64_t at_ns,
                                        const struct thread_label *thread, struct gpu_totals gpu)
 {
@@ -194,6 +226,7 @@ static void log_present(const struct device *device, const VkPresentInfoKHR *inf
     /* After a frame the caches are cold, and code that is not called costs no miss. */
     const struct gpu_totals gpu =
         device->gpu_timing != NULL ? gpu_timing_end_frame(device) : (struct gpu_totals){0};
+    const VkPresentModeKHR *modes = chosen_modes(info);
     uint32_t work_count, place = 0;
     const struct record *work = threads_begin_harvest(at_ns, &work_count);
     const bool has_room = ring_reserve(work_count + info->swapchainCount, false, &place);
@@ -205,9 +238,12 @@ static void log_present(const struct device *device, const VkPresentInfoKHR *inf
     if (work != NULL)
         threads_end_harvest();
     for (uint32_t i = 0; i < info->swapchainCount; i++) {
-        const struct record record =
-            record_of_present(swap_chain_of(device, info->pSwapchains[i]), at_ns, &thread, gpu);
+        struct swap_chain *swap_chain = swap_chain_of(device, info->pSwapchains[i]);
 
+        if (swap_chain != NULL)
+            follow_mode(swap_chain, modes != NULL ? &modes[i] : NULL, at_ns);
+
+        const struct record record = record_of_present(swap_chain, at_ns, &thread, gpu);
         if (has_room)
             ring_fill(place++, &record);
     }

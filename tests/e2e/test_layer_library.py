@@ -194,6 +194,16 @@ class Presents(LayerCase):
             self.assertEqual([cells[0] for cells in log.notes("#swapchain")], ["1"] * 3)
             self.assertEqual(len(log.notes("#ended")), endings)
 
+    def test_a_mode_that_presents_choose_counts_from_the_first_or_once_it_has_lasted(self):
+        log = self.play_whole("frames=150 choose=1")
+        self.assertEqual([cells[3] for cells in log.notes("#swapchain")], ["fifo"])
+        self.path.unlink()
+        game = self.start("choose=200 windows=2 together=1")
+        self.wait_for_text("#swapchain,2,.*mailbox")
+        self.finish(game)
+        modes = [(cells[0], cells[3]) for cells in Log(self.path).notes("#swapchain")]
+        self.assertEqual(modes[:4], [("1", "fifo"), ("2", "fifo"), ("1", "mailbox"), ("2", "mailbox")])
+
     def test_a_renamed_thread_is_named_again(self):
         game = self.start("rename=Painter")
         self.wait_for_text("#thread,.*,Painter")

@@ -37,6 +37,7 @@ static const char usage[] =
     "  recreate=N old=1 new swap chains every N frames, with oldSwapchain or not\n"
     "  submits=1 submit2=0 heavy=0    a frame's submits, their call, its fills of 16 MiB\n"
     "  headless=0 fifo=0 minor=3      the surface, the present mode, Vulkan 1.minor\n"
+    "  choose=N         each present chooses its mode: FIFO for N presents, then mailbox, in turn\n"
     "  measure=S        print the number of frames after S seconds, and two CPU times in\n"
     "                   microseconds: of RenderThread's Vulkan calls, and of other threads\n"
     "  pin=1            keep to one core, in real time, from the first instance on\n"

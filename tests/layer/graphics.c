@@ -7,6 +7,8 @@
 
 #include <vulkan/vulkan_xcb.h>
 
+#include "layer/newer_vulkan.h"
+
 #define WIDTH 64
 #define HEIGHT 48
 #define SCENE_BYTES (16 << 20)
@@ -235,7 +237,8 @@ static void make_window(struct window *window, struct device *device, unsigned i
 
     *window = (struct window){.device = device,
                               .queue = &device->queues[index % device->queue_count],
-                              .extra_submits = option_count("submits", 1, 1000) - 1};
+                              .extra_submits = option_count("submits", 1, 1000) - 1,
+                              .presents_in_mode = option_count("choose", 0, 1000)};
     CHECK(vkCreateCommandPool(device->handle, &pool, NULL, &window->pool));
     CHECK(vkCreateFence(device->handle, &fence, NULL, &window->done));
     CHECK(vkCreateSemaphore(device->handle, &semaphore, NULL, &window->acquired));
@@ -376,19 +379,32 @@ void window_draw(struct window *window)
     submit(window, window->drawings[window->image], true);
 }
 
+static VkPresentModeKHR next_mode(struct window *window)
+{
+    if (window->presents_in_mode > 0 && window->presents++ / window->presents_in_mode % 2 != 0)
+        return VK_PRESENT_MODE_MAILBOX_KHR;
+    return VK_PRESENT_MODE_FIFO_KHR;
+}
+
 void windows_present(struct window *windows, unsigned count)
 {
     VkSwapchainKHR swap_chains[MOST_OF_EACH];
     VkSemaphore drawn[MOST_OF_EACH];
     uint32_t images[MOST_OF_EACH];
-    const VkPresentInfoKHR info = {INFO(PRESENT_INFO_KHR),     .waitSemaphoreCount = count,
-                                   .pWaitSemaphores = drawn,   .swapchainCount = count,
-                                   .pSwapchains = swap_chains, .pImageIndices = images};
+    VkPresentModeKHR modes[MOST_OF_EACH];
+    const VkSwapchainPresentModeInfoEXT choice = {INFO(SWAPCHAIN_PRESENT_MODE_INFO_EXT),
+                                                  .swapchainCount = count, .pPresentModes = modes};
+    const VkPresentInfoKHR info = {
+        INFO(PRESENT_INFO_KHR),      .pNext = windows->presents_in_mode > 0 ? &choice : NULL,
+        .waitSemaphoreCount = count, .pWaitSemaphores = drawn,
+        .swapchainCount = count,     .pSwapchains = swap_chains,
+        .pImageIndices = images};
 
     for (unsigned i = 0; i < count; i++) {
         swap_chains[i] = windows[i].swap_chain;
         images[i] = windows[i].image;
         drawn[i] = windows[i].drawn[images[i]];
+        modes[i] = next_mode(&windows[i]);
     }
     pthread_mutex_lock(&windows->queue->lock);
     CHECK(vkQueuePresentKHR(windows->queue->handle, &info));

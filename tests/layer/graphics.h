@@ -40,6 +40,7 @@ struct window {
     VkBuffer scene;
     VkDeviceMemory scene_memory;
     unsigned extra_submits;
+    unsigned presents_in_mode, presents; /* the first is 0 if presents choose no mode */
 };
 
 /* The windows of one device are next to each other. */
