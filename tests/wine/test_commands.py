@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import urllib.request
+from pathlib import Path
 
 from harness import FIXTURES, FRAMETAIL, HEADER, PATIENCE_S, figures, frames_of, free_port, jittery, rows, wait_for
 from wine import BUILD, EXE, PIPE, STAND_IN, WineCase, windows_path
@@ -70,6 +71,37 @@ class Finished(WineCase):
         self.assertIn("ゲーム", (self.dir / "Журналы/отчёт.html").read_text())
         self.assertIn("already exists", self.refusal("report", "Журналы", "--html", "Журналы\\отчёт.html"))
 
+    def test_folders_are_made_on_a_share_and_behind_the_prefix_for_long_paths(self):
+        server = Path(self.env["WINEPREFIX"]) / "dosdevices/unc/nas"
+        server.mkdir(parents=True)
+        self.addCleanup(shutil.rmtree, server.parent)
+        (server / "share").symlink_to(self.dir)
+        self.write("log.csv", HEADER + rows([10] * 200))
+        for name, root in (("shared", "\\\\nas\\share"), ("long", "\\\\?\\" + windows_path(self.dir))):
+            with self.subTest(name):
+                self.frametail("report", "log.csv", "--charts", f"{root}\\{name}\\charts")
+                self.assertTrue(list((self.dir / name / "charts").iterdir()))
+
+    def test_a_draft_takes_the_name_of_no_other_file(self):
+        self.write("log.csv", HEADER + rows([10] * 200))
+        others = [self.write(f"page.html.{thread}", "kept") for thread in range(4, 4096, 4)]
+        self.frametail("report", "log.csv", "--html", "page.html")
+        self.assertEqual([path.name for path in others if not path.exists()], [])
+        self.assertEqual(len(list(self.dir.glob("page.html*"))), len(others) + 1)
+
+    def test_a_file_that_another_program_holds_for_a_moment_is_replaced(self):
+        self.write("log.csv", HEADER + rows([10] * 200))
+        holder = self.spawn("wine", STAND_IN, "--output_file", "held.html", stderr=subprocess.DEVNULL)
+        self.presents(700, 60, "Game.exe")
+        wait_for(lambda: self.traces() and (self.dir / "held.html").exists())
+        arguments = ("report", "log.csv", "--html", "held.html", "--force")
+        self.assertIn("held.html: cannot be written", self.refusal(*arguments))
+        report = self.spawn(*self.program, *arguments, stdout=subprocess.DEVNULL)
+        wait_for(lambda: list(self.dir.glob("held.html.*")) or report.poll() is not None)
+        (self.dir / "PresentMon.trace").unlink()
+        self.assertEqual((holder.wait(PATIENCE_S), report.wait(PATIENCE_S)), (0, 0))
+        self.assertIn("<html", (self.dir / "held.html").read_text())
+
     def test_utf_16_as_powershell_redirects_it(self):
         text = HEADER + rows(jittery(5000, 10), name="ゲーム🎮.exe")
         self.write("plain.csv", text)
@@ -113,6 +145,7 @@ class Live(WineCase):
         self.write("log.csv", HEADER + rows([10] * 100))
         watcher = self.watch("log.csv", "--record", "kept.csv", "--metrics", f"127.0.0.1:{port}", "--until", "3s")
         watcher.until_frames(100)
+        self.assertIn("another frametail is recording", self.refusal("log.csv", "--record", "kept.csv", "--force"))
         with urllib.request.urlopen(f"http://127.0.0.1:{port}/metrics", timeout=PATIENCE_S) as answer:
             self.assertRegex(answer.read().decode(), r"(?m)^frametail_\w*fps.* 100$")
         self.append("log.csv", rows([20] * 100))

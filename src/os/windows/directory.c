@@ -131,15 +131,24 @@ bool directory_is_readable(const char *path)
     return handle != INVALID_HANDLE_VALUE ? CloseHandle(handle) : win32_fail();
 }
 
-/* It takes the rights of the folder above it. Making a drive's root is refused for lack of rights.
- */
+/* "//server" and "//." only begin paths. "//./C:" is a folder only with a slash after it. */
+static bool is_there(const char *path)
+{
+    char inside[PATH_SIZE];
+
+    text_join_path(inside, sizeof inside, path, "");
+    return (span_starts_with(span_of(path), "//") && strchr(path + 2, '/') == NULL) ||
+           file_is(inside, FILE_FOLDER);
+}
+
+/* It takes the rights of the folder above it. Making a root is refused for other reasons. */
 bool directory_make(const char *path)
 {
     if (CreateDirectoryA(path, NULL))
         return true;
 
     const DWORD fault = GetLastError();
-    return win32_fail_with(file_is(path, FILE_FOLDER) ? ERROR_ALREADY_EXISTS : fault);
+    return win32_fail_with(is_there(path) ? ERROR_ALREADY_EXISTS : fault);
 }
 
 bool directory_make_usual(const char *path)

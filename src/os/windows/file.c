@@ -13,6 +13,8 @@
 #define CAPTURE_PIPE_BYTES (64 << 10)
 #define TICKS_BEFORE_1970 INT64_C(116444736000000000)
 #define NS_PER_TICK 100
+#define RENAME_PATIENCE_MS 2000
+#define RENAME_AGAIN_MS 20
 
 static int64_t date_ns(LARGE_INTEGER ticks)
 {
@@ -189,10 +191,13 @@ intptr_t file_waitable(int fd)
 
 bool file_has_access_to_write(const char *path)
 {
-    const DWORD attributes = GetFileAttributesA(path);
+    /* Asking for a named pipe's attributes would open it too. */
+    if (file_is(path, FILE_PIPE) || file_is(path, FILE_DEVICE))
+        return true;
 
+    const DWORD attributes = GetFileAttributesA(path);
     if (attributes == INVALID_FILE_ATTRIBUTES)
-        return file_is(path, FILE_PIPE) || file_is(path, FILE_DEVICE) || win32_fail();
+        return win32_fail();
     return (attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) !=
                FILE_ATTRIBUTE_READONLY ||
            win32_fail_with(ERROR_ACCESS_DENIED);
@@ -210,8 +215,14 @@ int file_open_to_write(const char *path, enum file_opening opening)
 
 int file_open_draft(const char *path, char draft[PATH_SIZE])
 {
-    text_format(draft, PATH_SIZE, "%s.%lu", path, GetCurrentThreadId());
-    return file_open_to_write(draft, OPENING_REPLACING);
+    for (DWORD number = GetCurrentThreadId();; number++) {
+        text_format(draft, PATH_SIZE, "%s.%lu", path, number);
+
+        const int fd = file_open_to_write(draft, OPENING_NEW);
+        /* A name that was cut short would be the same for every number. */
+        if (fd >= 0 || errno != EEXIST || strlen(draft) == PATH_SIZE - 1)
+            return fd;
+    }
 }
 
 /* Locking needs the right to read. */
@@ -287,9 +298,20 @@ bool file_remove(const char *path)
     return DeleteFileA(path) || win32_fail();
 }
 
+/* It fails while either file is open elsewhere, and scanners and indexers open every new file. */
 bool file_rename(const char *path, const char *new_path)
 {
-    return MoveFileExA(path, new_path, MOVEFILE_REPLACE_EXISTING) || win32_fail();
+    const ULONGLONG deadline_ms = GetTickCount64() + RENAME_PATIENCE_MS;
+
+    while (!MoveFileExA(path, new_path, MOVEFILE_REPLACE_EXISTING)) {
+        const DWORD fault = GetLastError();
+
+        if ((fault != ERROR_SHARING_VIOLATION && fault != ERROR_ACCESS_DENIED) ||
+            GetTickCount64() >= deadline_ms)
+            return win32_fail_with(fault);
+        Sleep(RENAME_AGAIN_MS);
+    }
+    return true;
 }
 
 /* A locked byte cannot be read or written, so it is one that no file reaches. */
@@ -297,8 +319,10 @@ bool file_try_lock(int fd)
 {
     OVERLAPPED place = {.OffsetHigh = INT32_MAX};
 
+    /* Some file systems, such as WSL's, have no locks. */
     return LockFileEx(win32_handle_of(fd), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0,
-                      1, 0, &place);
+                      1, 0, &place) ||
+           GetLastError() != ERROR_LOCK_VIOLATION;
 }
 
 void file_follow_links(const char *path, char target[PATH_SIZE])
