@@ -358,7 +358,8 @@ e2e_helpers = \
 if TESTS_ENABLED
 if WINDOWS
 check_PROGRAMS = $(portable_unit_tests) tests/wine/fake_presentmon tests/wine/game \
-	tests/wine/arguments tests/wine/hand tests/wine/hitching_game tests/wine/pipe
+	tests/wine/arguments tests/wine/assertion tests/wine/hand tests/wine/hitching_game \
+	tests/wine/pipe
 else
 check_PROGRAMS = $(unit_tests) tests/bench/fake_game tests/layer/write_files
 check_DATA = $(layer_test_files)
@@ -453,6 +454,7 @@ tests_fuzz_fuzz_layout_LDADD = $(program_libraries)
 tests_fuzz_fuzz_proc_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_proc_LDADD = $(program_libraries)
 tests_wine_arguments_LDADD =
+tests_wine_assertion_LDADD = $(program_libraries)
 tests_wine_fake_presentmon_LDADD =
 tests_wine_game_LDADD =
 tests_wine_hand_LDADD =

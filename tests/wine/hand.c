@@ -1,7 +1,8 @@
 /*
  * Runs a command, and works the console's mouse and size, which Wine does not take from a terminal.
- * Usage: hand COMMAND. It obeys and removes the file "hand": "m X Y BUTTONS FLAGS" or "s COLUMNS
- * ROWS".
+ * Usage: hand COMMAND. It obeys and removes the file "hand": "m X Y BUTTONS FLAGS", "s COLUMNS
+ * ROWS", or "c" for Ctrl-C. The input mode starts without its extended flags. At the end, the file
+ * "console" gets that mode, and 1 if the code page is as it was.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,9 +29,29 @@ static void obey(char *order)
 
     if (order[0] == 'm')
         WriteConsoleInputW(device, &record, 1, &written);
+    else if (order[0] == 'c')
+        GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
     else
         SetConsoleWindowInfo(device, TRUE, &(SMALL_RECT){0, 0, (SHORT)(x - 1), (SHORT)(y - 1)});
     CloseHandle(device);
+}
+
+static BOOL WINAPI outlive_ctrl_c(DWORD event)
+{
+    (void)event;
+    return TRUE;
+}
+
+static int describe_console(HANDLE keys, UINT code_page_before)
+{
+    FILE *file = fopen("console", "w");
+    DWORD mode = 0;
+
+    if (file == NULL)
+        return 2;
+    GetConsoleMode(keys, &mode);
+    fprintf(file, "%lu %d\n", mode, GetConsoleOutputCP() == code_page_before);
+    return fclose(file) != 0;
 }
 
 int main(int argc, char **argv)
@@ -38,7 +59,12 @@ int main(int argc, char **argv)
     STARTUPINFOA startup = {.cb = sizeof startup};
     PROCESS_INFORMATION process = {0};
     char order[64];
+    HANDLE keys = open_device("CONIN$");
+    const UINT code_page = 850;
 
+    SetConsoleCtrlHandler(outlive_ctrl_c, TRUE);
+    SetConsoleMode(keys, ENABLE_PROCESSED_INPUT | ENABLE_LINE_INPUT | ENABLE_ECHO_INPUT);
+    SetConsoleOutputCP(code_page);
     if (argc != 2 ||
         !CreateProcessA(NULL, argv[1], NULL, NULL, TRUE, 0, NULL, NULL, &startup, &process))
         return 2;
@@ -52,5 +78,5 @@ int main(int argc, char **argv)
         fclose(file);
         remove("hand");
     }
-    return 0;
+    return describe_console(keys, code_page);
 }

@@ -3,10 +3,11 @@
 import subprocess
 
 from harness import HEADER, PATIENCE_S, rows, wait_for
-from wine import EXE, GAME, HAND, PIPE, STAND_IN, WineCase, windows_path
+from wine import BUILD, EXE, GAME, HAND, PIPE, STAND_IN, WineCase, windows_path
 
 BRAILLE = "[\u2801-\u28ff]"
 HOME, END = "\033[H", "\033[F"  # Wine does not know the sequences that tmux has for these
+LINE_INPUT, QUICK_EDIT, EXTENDED_FLAGS = 0x2, 0x40, 0x80
 WAYS = ({}, {"before": "FRAMETAIL_CONSOLE=escapes", "after": "| cat"})
 
 
@@ -70,6 +71,30 @@ class InTmux(WineCase):
         screen.shows("10 s")
         order("s", 70, 20)
         screen.shows(r"(?m)^┌ Frame time.{57}┐")
+
+    def console_after(self, screen):
+        """Whether it reads whole lines, lets the user select text, and has its own code page."""
+        screen.shows("exit 0")
+        mode, has_code_page = map(int, (self.dir / "console").read_text().split())
+        selects = mode & EXTENDED_FLAGS == 0 or mode & QUICK_EDIT != 0
+        return mode & LINE_INPUT != 0, selects, has_code_page == 1
+
+    def test_quitting_restores_the_console(self):
+        self.program = ["wine", HAND, f"{windows_path(EXE)} replay log.csv"]
+        screen = self.screen()
+        screen.shows("q quit")
+        self.assertEqual(self.console_after(screen.press("q")), (True, True, True))
+
+    def test_ctrl_c_outside_a_dashboard_restores_the_console(self):
+        self.program = ["wine", HAND, f"{windows_path(EXE)} report -"]
+        screen = self.screen(before="FRAMETAIL_DEBUG=debug.log")
+        wait_for((self.dir / "debug.log").exists)
+        self.write("next", "c").rename(self.dir / "hand")
+        self.assertEqual(self.console_after(screen), (True, True, True))
+
+    def test_a_failed_assertion_restores_the_console(self):
+        self.program = ["wine", HAND, windows_path(BUILD / "tests/wine/assertion.exe")]
+        self.assertEqual(self.console_after(self.screen()), (True, True, True))
 
     def test_the_history_replays_a_log(self):
         screen = self.screen("history", ".")

@@ -133,6 +133,10 @@ bool conhost_open(const char *rescue, struct error *error)
         conhost_close();
         return error_set(error, "there is no console to take keys from; use --json");
     }
+    /* Once any program has set a mode without the extended flags, the console hides those. They are
+     * then taken to have their defaults. */
+    if ((console.mode_before & ENABLE_EXTENDED_FLAGS) == 0)
+        console.mode_before |= ENABLE_EXTENDED_FLAGS | ENABLE_QUICK_EDIT_MODE | ENABLE_INSERT_MODE;
     if (rescue == NULL)
         keep_window();
     if (!has_rescue)
@@ -147,7 +151,7 @@ void conhost_close(void)
     if (console.cells_before != NULL)
         put_window_back();
     free(console.cells_before);
-    SetConsoleMode(console.keys, console.mode_before | ENABLE_EXTENDED_FLAGS);
+    SetConsoleMode(console.keys, console.mode_before);
     CloseHandle(console.keys);
     CloseHandle(console.screen);
     console = (struct console){0};

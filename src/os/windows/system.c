@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <io.h>
+#include <process.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,6 +27,21 @@ static void restore_code_page(void)
     SetConsoleOutputCP(code_page_before);
 }
 
+/* It is the first handler, and so the last to be asked. The process is ended when it returns. */
+static BOOL WINAPI on_unwatched_stop(DWORD event)
+{
+    (void)event;
+    SetConsoleOutputCP(code_page_before);
+    return FALSE;
+}
+
+/* abort() skips the exit handlers, which restore the console and then flush its message. */
+static void on_abort(int number)
+{
+    (void)number;
+    _cexit(); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+}
+
 void system_prepare(void)
 {
     WSADATA sockets;
@@ -36,8 +53,11 @@ void system_prepare(void)
     setvbuf(stdout, NULL, _IOFBF, STREAM_BUFFER_BYTES);
     setvbuf(stderr, NULL, _IOFBF, STREAM_BUFFER_BYTES);
     code_page_before = GetConsoleOutputCP();
-    if (SetConsoleOutputCP(CP_UTF8))
+    if (SetConsoleOutputCP(CP_UTF8)) {
         atexit(restore_code_page);
+        SetConsoleCtrlHandler(on_unwatched_stop, TRUE);
+    }
+    signal(SIGABRT, on_abort);
     WSAStartup(MAKEWORD(2, 2), &sockets);
 }
 
