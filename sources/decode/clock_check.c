@@ -7,11 +7,23 @@
 #define LATENESS_MAX 8
 #define MS_PER_SECOND 1000
 #define MS_PER_HOUR 3.6e6
-#define MS_PER_USUAL_TICK 1e-4
 #define DRIFT_SHARE 0.001  /* by which two sound clocks may differ */
 #define FURTHER_GAP_MS 100 /* the least that is reported once a stream has gaps */
 #define GAP_MAX_MS 1e12
 #define DATE_PARTS 6
+
+/* All 14 real captures with a counter have 10 MHz, and fit it within their first steps. */
+#define USUAL_TICKS_PER_MS 1e4
+#define USUAL_RATE_SHARE 0.01
+/* Before 2018, Windows counted the processor's cycles in 1,024s: from 1 MHz to about 4.5. */
+#define LEAST_TICKS_PER_MS 1e3
+#define SLOW_MOST_TICKS_PER_MS 4.5e3
+#define KNOWN_RATE_SHARE 0.001
+/* Those captures, put on other counters, prove their rate within this many steps. With every
+ * second row left out, none of them does. */
+#define SEARCH_MOST_STEPS 24
+#define PROVING_CHANGES 4
+#define PROVING_SHARE 0.01 /* of a change in frame time, by which the step's change may differ */
 
 double clock_read_date(struct span text)
 {
@@ -82,9 +94,6 @@ static bool fits(const struct clock_check *clock, double step_ms, double covered
 {
     if (clock->kind == CLOCK_MS_SAMPLED)
         return fabs(step_ms - covered_ms) <= MAX(0.5, 0.1 * covered_ms);
-    /* At an unknown rate, rows that are left out cannot be told from a faster clock. */
-    if (clock->kind == CLOCK_TICKS && clock->trust < TRUSTED)
-        return fabs(step_ms - covered_ms) <= 0.01 * covered_ms;
     return step_ms >= 0.5 * covered_ms &&
            step_ms <= (clock->kind == CLOCK_MS ? 100 : CLOCK_STEP_MOST_FRAMES) * covered_ms;
 }
@@ -95,16 +104,68 @@ static bool fits_unit(const struct clock_check *clock, double step, double ms_pe
            (clock->kind != CLOCK_MS_SAMPLED && fits(clock, step * ms_per_unit, clock->previous_ms));
 }
 
+/* The rate of a counter whose steps did not prove one, from its mean rate; 0 for no counter. */
+static double assume_ticks_per_ms(double mean_ticks_per_ms)
+{
+    /* The usual one, those of ARM machines, the ACPI timer and the HPET. */
+    static const double known[] = {USUAL_TICKS_PER_MS, 19200, 24000, 3579.545, 14318.18};
+
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (fabs(mean_ticks_per_ms / known[i] - 1) <= KNOWN_RATE_SHARE)
+            return known[i];
+    if (mean_ticks_per_ms > 2 * SLOW_MOST_TICKS_PER_MS)
+        return USUAL_TICKS_PER_MS;
+    return mean_ticks_per_ms >= LEAST_TICKS_PER_MS ? mean_ticks_per_ms / 2 : 0;
+}
+
+static bool fits_usual_rate(double step, double interval_ms)
+{
+    return fabs(step / USUAL_TICKS_PER_MS - interval_ms) <= USUAL_RATE_SHARE * interval_ms;
+}
+
+/*
+ * Missing rows make a counter look faster. So a rate other than the usual one is believed only if
+ * the steps change as the frame times do, row by row, or if it is that of a known counter.
+ * Otherwise rows are taken to be missing: on the usual counter, or half of them on a slower one.
+ * Returns 0 while the rate is open.
+ */
+static double search_ticks_per_ms(struct clock_check *clock, double step)
+{
+    struct rate_search *search = &clock->search;
+    const double own_ms = clock->is_late ? clock->previous_ms : clock->covered_ms;
+    const double foreseen_ms = search->steps > 0 ? step * search->last_ms / search->last_ticks : 0;
+
+    search->proofs += fabs(foreseen_ms - own_ms) < PROVING_SHARE * fabs(own_ms - search->last_ms);
+    search->steps++;
+    search->ticks += search->last_ticks = step;
+    search->ms += search->last_ms = own_ms;
+    if (fits_usual_rate(step, clock->covered_ms) || fits_usual_rate(step, clock->previous_ms))
+        return USUAL_TICKS_PER_MS;
+    if (search->proofs == PROVING_CHANGES)
+        return step / own_ms;
+    return search->steps >= SEARCH_MOST_STEPS && search->ms > 0
+               ? assume_ticks_per_ms(search->ticks / search->ms)
+               : 0;
+}
+
+/* Once the rate is found, the steps before this one count too. */
+static bool learn_rate(struct clock_check *clock, double step)
+{
+    const struct rate_search before = clock->search;
+    const double ticks_per_ms = search_ticks_per_ms(clock, step);
+
+    clock->ms_per_unit = 0;
+    if (ticks_per_ms == 0)
+        return false;
+    clock->ms_per_unit = 1 / ticks_per_ms;
+    clock->uncovered_ms = before.ticks * clock->ms_per_unit - before.ms - clock->previous_ms;
+    clock->search = (struct rate_search){0};
+    return true;
+}
+
 /* The unit in which this step fits, or 0. */
 static double find_unit(const struct clock_check *clock, double step)
 {
-    if (clock->kind == CLOCK_TICKS && fits_unit(clock, step, MS_PER_USUAL_TICK))
-        return MS_PER_USUAL_TICK;
-    /* The first step may be a gap, so it waits for the rate of the second. */
-    if (clock->kind == CLOCK_TICKS && !clock->has_moved)
-        return 0;
-    if (clock->kind == CLOCK_TICKS)
-        return (clock->is_late ? clock->previous_ms : clock->covered_ms) / step;
     if (clock->kind == CLOCK_SECONDS_OR_MS && fits_unit(clock, step, MS_PER_SECOND))
         return MS_PER_SECOND;
     return fits_unit(clock, step, 1) ? 1 : 0;
@@ -113,8 +174,10 @@ static double find_unit(const struct clock_check *clock, double step)
 /* Start anew from this step. A single odd step before it counts if the clock proves sound. */
 SELDOM_CALLED static bool learn_unit(struct clock_check *clock, double step)
 {
-    clock->ms_per_unit = find_unit(clock, step);
     clock->resolution_ms = 0;
+    if (clock->kind == CLOCK_TICKS)
+        return learn_rate(clock, step);
+    clock->ms_per_unit = find_unit(clock, step);
     clock->uncovered_ms = clock->has_moved ? 0 : -clock->previous_ms;
     if (clock->odd_step > 0)
         clock->uncovered_ms = MAX(0, clock->odd_step * clock->ms_per_unit - clock->odd_ms);
@@ -143,10 +206,8 @@ static double take_step(struct clock_check *clock, double step, double interval_
             clock->lateness -= clock->lateness > -LATENESS_MAX;
     } else {
         clock->has_misfit = true;
-        /* A measured tick rate is dropped at once, and a possible sampler soon. */
-        if (clock->kind == CLOCK_TICKS && !was_trusted && clock->ms_per_unit != MS_PER_USUAL_TICK)
-            clock->trust = 0;
-        else if (was_trusted || !clock->last_fitted)
+        /* A possible sampler is dropped soon. */
+        if (was_trusted || !clock->last_fitted)
             clock->trust = MAX(0, clock->trust - (clock->kind == CLOCK_MS_SAMPLED ? 2 : 1));
     }
     clock->last_fitted = fitted;

@@ -15,6 +15,13 @@ enum clock_kind {
     CLOCK_MS_SAMPLED, /* the rows may be samples, with frames between them that are not missing */
 };
 
+/* The steps of a counter whose rate is not known yet, and their intervals. */
+struct rate_search {
+    double ticks, ms, last_ticks, last_ms;
+    int steps;
+    int proofs; /* steps that differed from the one before just as their intervals did */
+};
+
 /* Start with `kind` and `is_late` set and the rest zero. */
 struct clock_check {
     enum clock_kind kind;
@@ -28,6 +35,7 @@ struct clock_check {
     double resolution_ms;           /* of a clock that is too coarse to move on every row */
     double uncovered_ms;            /* not reported yet */
     double odd_step, odd_ms;        /* a step from before the unit was known, and its intervals */
+    struct rate_search search;
 };
 
 /* A date with its time of day, year first, in milliseconds. NAN for any other text. */

@@ -30,6 +30,7 @@ START_CLOCKS = {
     "start ms": ("CPUStartTime", lambda ms: f"{ms:.4f}"),
     "start four digits": ("CPUStartTime", lambda ms: f"{ms / 1000:.4g}"),
     "start ticks": ("CPUStartQPC", lambda ms: round(ms * 1e4) + 10**12),
+    "start ticks at 2.7 MHz": ("CPUStartQPC", lambda ms: round(ms * 2734.375) + 10**12),
     "start counter": ("CPUStartQPCTime", lambda ms: f"{ms + 1e8:.4f}"),
     "start date": ("CPUStartDateTime", date),
 }
@@ -145,7 +146,7 @@ class ClockTest(Case):
     def test_lost_rows_are_gaps(self):
         for at in (1, 2, 200):
             pairs = timed(FRAMES)[:at] + timed(FRAMES)[at + 200 :]
-            logs = {clock: presentmon(pairs, clock) for clock in CLOCKS if at > 2 or "MHz" not in clock}
+            logs = {clock: presentmon(pairs, clock) for clock in CLOCKS}
             for name, text in {**logs, "mangohud": mangohud(pairs), "json": capframex(pairs)}.items():
                 with self.subTest(name=name, at=at):
                     self.check(text, 400, gaps=True)
@@ -154,7 +155,12 @@ class ClockTest(Case):
         pairs = [pair for i, pair in enumerate(timed(FRAMES)) if i % 5 != 4]
         for text in (presentmon(pairs), presentmon(pairs, "start ticks"), mangohud(pairs)):
             self.check(text, 480, gaps=True)
-        self.check(presentmon(timed(FRAMES)[::2], "seconds"), 300, gaps=True)
+
+    def test_a_log_with_every_second_row_passes_no_gate(self):
+        for clock, frames_ms in itertools.product(CLOCKS, (FRAMES, [10] * 600)):
+            with self.subTest(clock=clock, is_steady=frames_ms != FRAMES):
+                path = self.write("log.csv", presentmon(timed(frames_ms)[::2], clock))
+                self.frametail("report", path, "--min", "avg_fps=1", status=4)
 
     def test_a_clock_that_cannot_be_followed_changes_nothing(self):
         clocks = {
