@@ -1,8 +1,9 @@
 #include "core/unit_doubt.h"
 
-/* As milliseconds these are 8,000 FPS and 1 FPS; as seconds or microseconds, 8 and 1,000. */
+/* Most numbers lie outside these only if they are under 8 FPS or over 8,000 as milliseconds, and
+ * then they are a likelier rate as seconds or microseconds. */
 #define TINY_MOST_NS (125 * NS_PER_US)
-#define HUGE_LEAST_NS NS_PER_S
+#define HUGE_LEAST_NS (125 * NS_PER_MS)
 #define CLOCK_LEAST_NUMBERS 8
 
 void unit_signs_add(struct unit_signs *signs, int64_t interval_ns)

@@ -36,6 +36,14 @@ class Adrenalin(Case):
         self.assertEqual(average_fps(self.report(self.write("a.FrameTime", "Frame Time\n" + numbers))), 100)
         self.assertIn("give --unit", self.refusal("report", "-", stdin="Frame Time\n1500\n" + numbers))
 
+    def test_numbers_that_fit_both_units_pass_no_gate_until_one_is_given(self):
+        for start in ("Frame Time\n", "Frame Time\n90\n", ""):
+            text = start + "480\n520\n" * 100
+            self.assertIn("doubtful-unit", codes(self.report("-", stdin=text)))
+            self.frametail("report", "-", "--min", "avg_fps=1", stdin=text, status=4)
+            self.frametail("report", "-", "--min", "avg_fps=1900", "--unit", "us", stdin=text)
+            self.frametail("report", "-", "--min", "avg_fps=3", "--unit", "ms", stdin=text, status=1)
+
     def test_its_folder_stands_for_the_frames(self):
         self.write("CN/20260101-120000.FrameTime", ADRENALIN)
         self.write("CN/FPS.Latency.20260101-120000.CSV", self.POLLS)

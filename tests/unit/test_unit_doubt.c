@@ -21,7 +21,7 @@ static void test_milliseconds_are_plausible(void **state)
     (void)state;
     assert_int_equal(doubt_of(0.2, 1, false), UNIT_PLAUSIBLE);
     assert_int_equal(doubt_of(16.7, 1, false), UNIT_PLAUSIBLE);
-    assert_int_equal(doubt_of(500, 1, false), UNIT_PLAUSIBLE);
+    assert_int_equal(doubt_of(100, 1, false), UNIT_PLAUSIBLE);
 }
 
 static void test_other_units_are_doubted(void **state)
@@ -30,6 +30,8 @@ static void test_other_units_are_doubted(void **state)
     assert_int_equal(doubt_of(4, 1e-3, false), UNIT_SECONDS);
     assert_int_equal(doubt_of(100, 1e-3, false), UNIT_SECONDS);
     assert_int_equal(doubt_of(2, 1e3, false), UNIT_MICROSECONDS);
+    assert_int_equal(doubt_of(0.9, 1e3, false), UNIT_MICROSECONDS);
+    assert_int_equal(doubt_of(0.15, 1e3, false), UNIT_MICROSECONDS);
     assert_int_not_equal(doubt_of(2, 1e6, false), UNIT_PLAUSIBLE);
 }
 
