@@ -203,7 +203,6 @@ static const char *advice_for_name(const char *path)
         {".md", "Markdown, use frametail report LOG --markdown > FILE"},
         {".svg",
          "charts, use frametail report LOG --html FILE, or frametail compare with --svg FILE"},
-        {".gz", "a compressed file, run gzip on what it has written"},
     };
 
     for (size_t i = 0; i < COUNT_OF(others); i++)

@@ -67,10 +67,25 @@ static bool refuse_unwritable(const char *path, struct error *error)
     return error_set(error, "%s: cannot be written: %s", path, strerror(errno));
 }
 
+static bool is_named_as_compressed(const char *path)
+{
+    static const char *const endings[] = {".gz", ".tgz", ".svgz", ".bz2", ".xz", ".zst", ".zip"};
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (span_ends_with(span_of(path), endings[i]))
+            return true;
+    return false;
+}
+
 bool file_may_create(const char *path, bool force, struct error *error)
 {
     struct file_status status;
 
+    if (is_named_as_compressed(path) && !is_stream(path))
+        return error_set(error,
+                         "%s: frametail writes no compressed files; give a name without that "
+                         "ending, and run gzip on the file afterwards",
+                         path);
     if (!force && file_status_of_entry(path, &status) && !is_stream(path))
         return error_set(
             error, "%s: it already exists; give --force to overwrite it, or another name", path);

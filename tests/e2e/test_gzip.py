@@ -126,8 +126,20 @@ class Names(Case):
         dates = {run["process"]: run["started"] for run in self.json("history", "packed")["runs"]}
         self.assertTrue(dates["Quarry"].startswith("2026-03-04T05:06:07"))
 
-    def test_export_writes_no_plain_text_under_such_a_name(self):
-        self.assertIn("run gzip", self.refusal("export", self.write("run.csv", LOG), "out.csv.gz", status=2))
+    def test_no_plain_text_is_written_under_such_a_name(self):
+        log = self.write("run.csv", LOG)
+        for command in (
+            ["export", log],
+            ["export", log, "--as", "mangohud"],
+            ["watch", "-", "--json", "--record"],
+            ["report", log, "--html"],
+            ["report", log, "--min", "avg_fps=1", "--junit"],
+            ["compare", log, "--vs", self.write("other.csv", LOG), "--svg"],
+        ):
+            with self.subTest(command):
+                status = 2 if "--junit" in command else 3
+                self.assertIn("run gzip", self.refusal(*command, "out.gz", stdin=LOG, status=status))
+                self.assertFalse((self.dir / "out.gz").exists())
 
     def test_a_copy_beside_its_original_is_no_second_run(self):
         self.write("logs/1.csv", LOG)
