@@ -141,6 +141,13 @@ class UnnamedPrograms(Case):
         self.log(("<unknown>", 9000, "Hardware: Legacy Flip", 30), ("Player.exe", 8, "Composed: Flip", 60))
         self.frametail("report", "log.csv", "--min", "avg_fps=50", status=4)
 
+    def test_nor_is_one_that_leaves_the_gpu_idle(self):
+        self.log(("<unknown>", 9000, "Hardware: Legacy Flip", 45), ("Player.exe", 8, "Composed: Flip", 60))
+        done = self.frametail("report", "log.csv", "--min", "avg_fps=50", status=4)
+        self.assertIn("either Player.exe or <unknown> could be the game", words(done.stdout))
+        self.frametail("report", "log.csv", "--min", "avg_fps=50", "--process", "Player.exe")
+        self.frametail("report", "log.csv", "--min", "avg_fps=50", "--process", 9000, status=1)
+
     def test_an_empty_name_is_no_name(self):
         self.frametail(
             "report", "-", "--min", "avg_fps=30", status=4, stdin=self.log().read_text().replace("<unknown>", "")

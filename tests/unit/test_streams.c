@@ -149,7 +149,68 @@ static void a_silence_is_explained_only_by_a_frame_that_long(void **state)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(a_game_goes_before_a_busier_compositor),
+struct presenter {
+    const char *name; /* NULL ends a list */
+    enum present_mode mode;
+    int fps, from_s, to_s;
+    int shown_fps;
+};
+
+static size_t count_rivals(const struct presenter *presenters)
+{
+    struct monitor *monitor = new_monitor();
+
+    for (int second = 0; second < 60; second++) {
+        for (const struct presenter *each = presenters; each->name != NULL; each++) {
+            const struct stream_id id = id_of(each->name, each - presenters + 1);
+            struct frame frame = frame_of(1000.0 / each->fps, 1);
+
+            frame.mode = (uint8_t)each->mode;
+            for (int i = 0; second >= each->from_s && second < each->to_s && i < each->fps; i++) {
+                frame.flags = i < each->shown_fps ? FRAME_SHOWN : FRAME_DROPPED;
+                monitor_add(monitor, &id, &frame);
+            }
+        }
+    }
+
+    const struct snapshot snapshot = main_snapshot(monitor);
+    assert_string_equal(snapshot.id->process, presenters[0].name);
+    assert_true(snapshot.rival_count == 0 || snapshot.rivals[0].is_beside);
+    monitor_free(monitor);
+    return snapshot.rival_count;
+}
+
+static void an_unnamed_program_is_a_rival_unless_it_fits_the_compositors_place(void **state)
+{
+    const struct presenter window = {"a.exe", MODE_COMPOSED_FLIP, 200, 0, 60, 60};
+    const struct presenter hidden = {"a.exe", MODE_COMPOSED_FLIP, 60, 0, 60, 0};
+    const struct presenter full = {"a.exe", MODE_INDEPENDENT_FLIP, 140, 0, 60, 140};
+    const struct presenter launcher = {"a.exe", MODE_COMPOSED_FLIP, 60, 0, 10, 60};
+    const struct presenter dwm = {"dwm.exe", MODE_LEGACY_FLIP, 60, 0, 10, 60};
+    const struct presenter unnamed = {"<unknown>", MODE_LEGACY_FLIP, 60, 0, 60, 60};
+    const struct presenter slow = {"<unknown>", MODE_LEGACY_FLIP, 30, 0, 60, 30};
+    const struct presenter idle = {"<unknown>", MODE_LEGACY_FLIP, 4, 0, 60, 4};
+    const struct presenter early = {"<unknown>", MODE_LEGACY_FLIP, 60, 0, 10, 60};
+    const struct presenter late = {"<unknown>", MODE_LEGACY_FLIP, 90, 10, 60, 90};
+    const struct {
+        struct presenter presenters[4];
+        bool has_rival;
+    } cases[] = {
+        {{window, unnamed}, false},      {{full, idle}, false},
+        {{full, early}, false},          {{launcher, unnamed}, false},
+        {{window, slow}, true},          {{hidden, unnamed}, true},
+        {{full, unnamed}, true},         {{window, unnamed, dwm}, true},
+        {{window, unnamed, idle}, true}, {{launcher, early, late}, true},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        if ((count_rivals(cases[i].presenters) > 0) != cases[i].has_rival)
+            fail_msg("case %zu", i);
+}
+
+RUN_TESTS(cmocka_unit_test(an_unnamed_program_is_a_rival_unless_it_fits_the_compositors_place),
+          cmocka_unit_test(a_game_goes_before_a_busier_compositor),
           cmocka_unit_test(the_view_follows_who_presents_now_without_flapping),
           cmocka_unit_test(the_game_in_front_is_followed_but_no_other_window),
           cmocka_unit_test(a_faster_newcomer_takes_over_only_while_the_game_is_stopped),

@@ -9,6 +9,11 @@
 /* A launcher is gone within this share of the game's time, and a rival presents for as much. */
 #define SLIGHT_SHARE 4
 #define BUSY_LEAST_RECENT_ROWS 10
+/* Beside a game in full screen, dwm.exe gave 3.5 FPS in a real capture. */
+#define LIVELY_MOST_MS 100
+/* In the real captures of a game in a window, dwm.exe has over 1.3 frames for each of the game's
+ * that is shown. They are equal where nothing else moves, and this leaves room for noise. */
+#define COMPOSITOR_LEAST_RATE_SHARE 0.95
 
 /* How likely a program is to be what the user came to see, least first. */
 enum standing { STANDING_OLD_BACKGROUND, STANDING_OLD_GAME, STANDING_BACKGROUND, STANDING_GAME };
@@ -106,6 +111,66 @@ static bool is_second_copy(const struct stream *other, const struct stream *game
            other->beside_ns + game->beside_ns >= SIDE_BY_SIDE_NS;
 }
 
+/* Whether another process is the compositor or could be. Windows has only one. */
+static bool has_other_compositor(const struct streams *streams, const struct stream *unnamed)
+{
+    for (size_t i = 0; i < streams->count; i++) {
+        const struct stream *other = streams->items[i];
+
+        if (other->leads && other->id.pid != unnamed->id.pid && is_same_log(other, unnamed) &&
+            (process_name_is(other->id.process, "dwm") ||
+             (other->may_be_compositor && other->run->rows >= GAME_LEAST_ROWS)))
+            return true;
+    }
+    return false;
+}
+
+/* The frames that came at a game's pace, and their time. */
+static struct bucket lively_frames(const struct run *run)
+{
+    const struct series *series = run->series[run_natural_basis(run)];
+
+    if (series == NULL)
+        return (struct bucket){0};
+
+    const struct bucket all = series->histogram.total;
+    const struct bucket slow = histogram_above(&series->histogram, LIVELY_MOST_MS);
+    return (struct bucket){.count = all.count - slow.count, .sum_ns = all.sum_ns - slow.sum_ns};
+}
+
+/*
+ * A program without a name that presents as the compositor does may be a game in exclusive full
+ * screen. If it keeps a game's pace for a fair part of the game's time, it is a rival unless it
+ * fits the compositor's place: no other process could be the compositor, and while the two present
+ * together the game's frames reach the screen, but no more often than it presents.
+ */
+static bool may_be_unnamed_game(const struct streams *streams, const struct stream *other,
+                                const struct stream *game)
+{
+    const struct run *run = game->run;
+    const int64_t counted_ns = run->to_ns - run->from_ns;
+
+    if (!other->may_be_compositor || !is_candidate(other) || game->is_background ||
+        other->is_old != game->is_old || counted_ns <= 0)
+        return false;
+
+    const struct bucket lively = lively_frames(other->run);
+    const double lively_share =
+        (double)lively.sum_ns / (double)MAX(other->run->to_ns - other->run->from_ns, 1);
+    const int64_t lively_ns = (int64_t)(lively_share * (double)length_ns(other));
+    const int64_t apart_ns = length_ns(other) - shared_ns(other, game);
+    const int64_t least_ns = length_ns(game) / SLIGHT_SHARE;
+    if (has_other_compositor(streams, other))
+        return lively_ns > least_ns;
+    if (lively_ns - apart_ns <= least_ns)
+        return false;
+
+    const uint64_t shown = run->kept_rows - run->dropped_rows;
+    return is_idle_rate(shown, counted_ns) ||
+           (double)lively.count / (double)lively.sum_ns <
+               COMPOSITOR_LEAST_RATE_SHARE * (double)shown / (double)counted_ns;
+}
+
 size_t game_rivals(const struct streams *streams, const struct stream *game, bool is_live,
                    struct rival rivals[STREAMS_MAX])
 {
@@ -118,6 +183,8 @@ size_t game_rivals(const struct streams *streams, const struct stream *game, boo
             continue;
         if (is_second_copy(other, game))
             rivals[count++] = (struct rival){other, process_name_is_unknown(other->id.process)};
+        else if (may_be_unnamed_game(streams, other, game))
+            rivals[count++] = (struct rival){other, true};
         else if (other->run_key != game->run_key && is_peer(other, game) &&
                  length_ns(other) >= MIN(SIDE_BY_SIDE_NS, length_ns(game) / SLIGHT_SHARE) &&
                  !led_up_to(other, game, is_live))
