@@ -287,10 +287,23 @@ double metric_value(const struct snapshot *snapshot, enum metric metric)
     return percentile_ms(snapshot, metric);
 }
 
+bool metric_is_mostly_stale(const struct snapshot *snapshot, enum metric metric)
+{
+    if ((metric != METRIC_GPU_POWER_W && metric != METRIC_FRAMES_PER_JOULE) ||
+        !snapshot->has_stale_gpu_power)
+        return false;
+
+    const struct tally *sums = &snapshot->account->counted_sums;
+    return isnan(read_mean(snapshot, VALUE_GPU_POWER_W)) ||
+           2 * readings_total(&sums->readings, VALUE_GPU_POWER_W).weight < (double)sums->length_ns;
+}
+
 const char *metric_why_unknown(const struct snapshot *snapshot, enum metric metric)
 {
     const bool is_animation = metric == METRIC_ANIMATION_ERROR_MS;
 
+    if (metric_is_mostly_stale(snapshot, metric))
+        return "the GPU's readings stood still for most of the run, as when a logger stops polling";
     if (!snapshot_has_intervals(snapshot) || (is_animation && snapshot->display_faulty))
         return "the log's display times are faulty";
     if (is_animation && (snapshot_may_have_generated(snapshot) || snapshot->is_said_to_generate))

@@ -107,6 +107,8 @@ bool metric_of_percentile(double percent, enum metric *metric);
 double metric_value(const struct snapshot *snapshot, enum metric metric);
 /* Why a snapshot with frames has no value for it. */
 const char *metric_why_unknown(const struct snapshot *snapshot, enum metric metric);
+/* Whether its readings were left out as stale for over half of the counted time. */
+bool metric_is_mostly_stale(const struct snapshot *snapshot, enum metric metric);
 /* The latency whose mean it is; VALUE_COUNT for any other metric, and for latency_ms. */
 enum value_kind metric_own_latency(enum metric metric);
 /* The reading that latency_ms stands for in a run; VALUE_COUNT if it has none. */

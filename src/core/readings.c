@@ -39,6 +39,18 @@ void readings_forget(struct readings *readings, uint32_t kinds)
         readings->totals[__builtin_ctz(kinds)] = (struct reading_total){0};
 }
 
+void readings_take_back(struct readings *readings, const struct frame *frame, int64_t length_ns)
+{
+    readings_hold(readings, frame, 0);
+    for (uint32_t left = frame->known; left != 0; left &= left - 1) {
+        struct reading_total *total = &readings->totals[__builtin_ctz(left)];
+
+        reading_add(total, frame->thousandths[__builtin_ctz(left)], -(double)length_ns);
+        if (total->weight <= 0)
+            *total = (struct reading_total){0};
+    }
+}
+
 struct reading_total readings_total(const struct readings *readings, enum value_kind kind)
 {
     struct reading_total total = readings->totals[kind];

@@ -53,6 +53,8 @@ static inline void readings_add(struct readings *readings, const struct frame *f
 void readings_merge(struct readings *readings, const struct readings *more);
 /* Take back all of the readings with these bits. */
 void readings_forget(struct readings *readings, uint32_t kinds);
+/* Take back a frame's sensors, which were added for so long. */
+void readings_take_back(struct readings *readings, const struct frame *frame, int64_t length_ns);
 
 struct reading_total readings_total(const struct readings *readings, enum value_kind kind);
 /* Both are NAN when there was no reading. */

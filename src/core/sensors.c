@@ -10,11 +10,10 @@
     (1U << VALUE_GPU_BUSY_MS | 1U << VALUE_GPU_LOAD_PCT | 1U << VALUE_GPU_CLOCK_MHZ | \
      1U << VALUE_GPU_TEMP_C)
 /* In the FrameView runs a load alone stands at 99% for 30 s. Three readings together stand for at
- * most 3 s there, and for 4.4 s in a MangoHud log of an idle GPU. The limit must not be over
- * VERDICT_SPAN seconds, after which a run's first verdicts are final. */
+ * most 3 s there, and for 4.4 s in a MangoHud log of an idle GPU. */
 #define STALE_AFTER_STILL_NS (8 * NS_PER_S)
 /* A full GPU at its power limit may have nothing that moves but its temperature. */
-#define FULL_STALE_AFTER_NS (60 * NS_PER_S)
+#define FULL_STALE_AFTER_NS (STILL_MOST_S * NS_PER_S)
 #define STALE_LEAST_READINGS 3
 #define LOOK_EVERY_NS (200 * NS_PER_MS) /* MangoHud polls every 500 ms */
 
@@ -28,11 +27,16 @@ static uint32_t changed_sensors(const struct frame *frame, const struct frame *o
     return changed & ~READINGS_OF_FRAME;
 }
 
+bool stillness_is_suspect(const struct stillness *stillness)
+{
+    return stillness->stale == 0 && stillness->have_others_moved &&
+           __builtin_popcount(stillness->seen.known & GPU_SENSORS) >= STALE_LEAST_READINGS;
+}
+
 bool stillness_look(struct stillness *stillness, const struct frame *frame, int64_t start_ns,
                     int64_t end_ns)
 {
     const uint32_t changed = changed_sensors(frame, &stillness->seen);
-    const uint32_t known = frame->known & GPU_SENSORS;
 
     if (changed & GPU_SENSORS)
         *stillness = (struct stillness){.since_ns = start_ns,
@@ -49,10 +53,9 @@ bool stillness_look(struct stillness *stillness, const struct frame *frame, int6
     const bool may_be_steady =
         stillness->has_moved && frame_value(frame, VALUE_GPU_LOAD_PCT) >= FULL_LOAD_PCT;
     if (stillness->length_ns < (may_be_steady ? FULL_STALE_AFTER_NS : STALE_AFTER_STILL_NS) ||
-        stillness->stale != 0 || !stillness->have_others_moved ||
-        __builtin_popcount(known) < STALE_LEAST_READINGS)
+        !stillness_is_suspect(stillness))
         return false;
-    stillness->stale = known;
+    stillness->stale = frame->known & GPU_SENSORS;
     return true;
 }
 

@@ -31,6 +31,9 @@ struct loaded_state {
     (1U << VALUE_GPU_LOAD_PCT | 1U << VALUE_GPU_TEMP_C | 1U << VALUE_GPU_CLOCK_MHZ | \
      1U << VALUE_VRAM_CLOCK_MHZ | 1U << VALUE_GPU_POWER_W | 1U << VALUE_VRAM_USED_GIB)
 
+/* By then, readings that stand still while others move are stale. */
+#define STILL_MOST_S 60
+
 /* A logger that stops polling the GPU repeats its last readings, as a hidden mangoapp does. All
  * zeros has seen nothing. */
 struct stillness {
@@ -47,6 +50,8 @@ struct stillness {
  * `since_ns` were stale. */
 bool stillness_look(struct stillness *stillness, const struct frame *frame, int64_t start_ns,
                     int64_t end_ns);
+/* Whether the readings since `since_ns` may yet prove stale. */
+bool stillness_is_suspect(const struct stillness *stillness);
 
 /* All zeros has seen nothing. */
 struct sensors {

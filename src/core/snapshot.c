@@ -235,6 +235,7 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     snapshot->display_faulty = account->terms.has_faulty_display;
     snapshot->whole_duration_s = account->every.totals[snapshot->basis].duration_s;
     snapshot->strain = strain_since(run, 0);
+    snapshot->has_stale_gpu_power = (run->stale_values >> VALUE_GPU_POWER_W & 1) != 0;
     take_measures(snapshot, &account->counted);
     take_sums(snapshot, &account->counted_sums);
     snapshot->pictures = run->pictures;

@@ -162,6 +162,7 @@ struct snapshot {
     const struct stream_id *scaler; /* a scaler or frame generator beside it, or NULL */
     double scaler_fps;
     struct strain strain, window_strain;
+    bool has_stale_gpu_power; /* at some time */
     double dropped_share;
     enum present_mode usual_mode;
     double coverage; /* the share of its program's time that the basis has frames for */

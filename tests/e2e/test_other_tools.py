@@ -94,6 +94,15 @@ class HiddenMangoapp(Case):
         self.assertEqual([note["code"] for note in log["bottleneck"]["notes"]], ["stale-readings"])
         self.assertNotIn("GPU temp", (self.dir / "page.html").read_text())
 
+    def test_a_gate_on_power_that_was_mostly_stale_says_so(self):
+        for moving_rows, status in ((0, 4), (300, 4), (1200, 0)):
+            text = "fps,frametime,cpu_load,gpu_load,gpu_temp,gpu_power\n" + "".join(
+                f"40,25,{40 + i // 20 % 5},35,55,{30 + min(i, moving_rows) // 20 % 2}\n" for i in range(1600)
+            )
+            for limit in (("--max", "gpu_power_w=50"), ("--min", "frames_per_joule=1")):
+                done = self.frametail("report", "-", "--json", *limit, stdin=text, status=status)
+                self.assertEqual("stood still for most of the run" in done.stdout, status == 4)
+
 
 class CapFrameX(Case):
     def test_bare_infinities_and_no_break_spaces_change_nothing(self):

@@ -241,7 +241,7 @@ static void a_gap_in_the_log_adds_to_no_verdict(void **state)
 {
     struct bottleneck bottleneck;
     struct limit_tally tally = {0};
-    struct judged_stretch judged[VERDICT_SPAN];
+    struct judged_stretch judged[STRETCHES_KEPT];
 
     (void)state;
     bottleneck_init(&bottleneck, 0, false);
@@ -250,7 +250,7 @@ static void a_gap_in_the_log_adds_to_no_verdict(void **state)
 
         bottleneck_add(&bottleneck, (struct load_sample){20, step_ms, NAN, load_pct, NAN},
                        (int64_t)step_ms * NS_PER_MS, 0);
-        while (bottleneck_take(&bottleneck, judged))
+        while (bottleneck_take(&bottleneck, INT64_MAX, judged))
             limit_tally_add(&tally, judged);
     }
     for (size_t i = bottleneck_rest(&bottleneck, -1, judged); i-- > 0;)
@@ -454,6 +454,25 @@ static void a_steady_load_counts_while_another_reading_moves(void **state)
     monitor_free(monitor);
 }
 
+static void readings_that_freeze_count_only_until_then(void **state)
+{
+    static const double loads_pct[][2] = {{99, 93}, {45, 35}, {99, 60}};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(loads_pct); i++) {
+        struct monitor *monitor = new_monitor();
+
+        add_gpu_readings(monitor, 30, loads_pct[i][0], 40);
+        add_gpu_readings(monitor, 90, loads_pct[i][1], 0);
+
+        const struct snapshot snapshot = main_snapshot(monitor);
+        assert_near(snapshot.means[VALUE_GPU_POWER_W], 120, 0.3);
+        assert_near(snapshot.means[VALUE_GPU_LOAD_PCT], loads_pct[i][0], 0.3);
+        assert_near(snapshot.run.shares[VERDICT_UNKNOWN], 0.75, 0.01);
+        monitor_free(monitor);
+    }
+}
+
 static void a_full_gpu_whose_power_seldom_moves_stays_known(void **state)
 {
     struct monitor *monitor = new_monitor();
@@ -469,7 +488,8 @@ static void a_full_gpu_whose_power_seldom_moves_stays_known(void **state)
     monitor_free(monitor);
 }
 
-RUN_TESTS(cmocka_unit_test(a_full_gpu_whose_power_seldom_moves_stays_known),
+RUN_TESTS(cmocka_unit_test(readings_that_freeze_count_only_until_then),
+          cmocka_unit_test(a_full_gpu_whose_power_seldom_moves_stays_known),
           cmocka_unit_test(gpu_readings_that_never_change_are_unknown),
           cmocka_unit_test(a_steady_load_counts_while_another_reading_moves),
           cmocka_unit_test(a_held_rate_is_a_cap_whole_or_not),

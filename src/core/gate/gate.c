@@ -19,7 +19,9 @@ static const char *why_unknown(const struct snapshot *snapshot, enum metric metr
         return snapshot->unit_doubt == UNIT_CLOCK
                    ? "the numbers look like a running clock; give --cumulative"
                    : "the numbers do not look like milliseconds; give --unit";
-    return isnan(measured) ? metric_why_unknown(snapshot, metric) : NULL;
+    return isnan(measured) || metric_is_mostly_stale(snapshot, metric)
+               ? metric_why_unknown(snapshot, metric)
+               : NULL;
 }
 
 static bool is_met(struct requirement requirement, double measured)

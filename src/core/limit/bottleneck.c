@@ -117,7 +117,10 @@ static struct evidence tally_evidence(const struct reason_tally *tally)
 
 static struct evidence judge_recent(const struct bottleneck *bottleneck, size_t at)
 {
-    return verdict_judge(&(struct neighbourhood){bottleneck->recent, bottleneck->recent_count,
+    const size_t count = MIN(bottleneck->recent_count, VERDICT_SPAN);
+    const size_t first = MIN(at - MIN(at, VERDICT_SPAN / 2), bottleneck->recent_count - count);
+
+    return verdict_judge(&(struct neighbourhood){bottleneck->recent + first, count,
                                                  &bottleneck->recent[at], bottleneck->cap_fps});
 }
 
@@ -129,9 +132,13 @@ static struct judged_stretch judge_next(struct bottleneck *bottleneck)
                                    bottleneck->middles_ns[at]};
 }
 
-bool bottleneck_take(struct bottleneck *bottleneck, struct judged_stretch *judged)
+bool bottleneck_take(struct bottleneck *bottleneck, int64_t sure_until_ns,
+                     struct judged_stretch *judged)
 {
     if (bottleneck->recent_count < VERDICT_SPAN || bottleneck->unjudged <= VERDICT_SPAN / 2)
+        return false;
+    if (bottleneck->middles_ns[bottleneck->recent_count - bottleneck->unjudged] > sure_until_ns &&
+        bottleneck->unjudged + VERDICT_SPAN / 2 < STRETCHES_KEPT)
         return false;
     *judged = judge_next(bottleneck);
     return true;
@@ -162,13 +169,16 @@ SELDOM_CALLED static void close_stretch(struct bottleneck *bottleneck)
     bottleneck->threads = (struct thread_total){0};
     bottleneck->count = 0;
 
-    if (bottleneck->recent_count == VERDICT_SPAN) {
-        bottleneck->recent_count--;
-        memmove(bottleneck->recent, bottleneck->recent + 1,
-                sizeof bottleneck->recent - sizeof stretch);
-        memmove(bottleneck->middles_ns, bottleneck->middles_ns + 1,
-                sizeof bottleneck->middles_ns - sizeof *bottleneck->middles_ns);
+    const size_t needed = bottleneck->unjudged + VERDICT_SPAN / 2;
+    if (bottleneck->recent_count > needed) {
+        const size_t spare = bottleneck->recent_count - needed;
+
+        memmove(bottleneck->recent, bottleneck->recent + spare, needed * sizeof stretch);
+        memmove(bottleneck->middles_ns, bottleneck->middles_ns + spare,
+                needed * sizeof *bottleneck->middles_ns);
+        bottleneck->recent_count = needed;
     }
+    ASSERT(bottleneck->recent_count < STRETCHES_KEPT);
     bottleneck->middles_ns[bottleneck->recent_count] = bottleneck->end_ns - bottleneck->open_ns / 2;
     bottleneck->recent[bottleneck->recent_count++] = stretch;
     bottleneck->unjudged++;
@@ -214,7 +224,7 @@ void bottleneck_add_load(struct bottleneck *bottleneck, const struct load_report
 }
 
 size_t bottleneck_rest(const struct bottleneck *bottleneck, int64_t after_ns,
-                       struct judged_stretch judged[VERDICT_SPAN])
+                       struct judged_stretch judged[STRETCHES_KEPT])
 {
     struct bottleneck ended = *bottleneck; /* its samples are only read */
     size_t count = 0;
@@ -223,7 +233,6 @@ size_t bottleneck_rest(const struct bottleneck *bottleneck, int64_t after_ns,
                                 : ended.count >= STRETCH_LEAST_FRAMES &&
                                       ended.middles_ns[ended.recent_count - 1] <= after_ns)
         close_stretch(&ended);
-    ASSERT(ended.unjudged <= VERDICT_SPAN);
     while (ended.unjudged > 0)
         judged[count++] = judge_next(&ended);
     return count;
@@ -258,7 +267,7 @@ struct run_verdict limit_tally_verdict(const struct limit_tally *tally)
 
 struct evidence bottleneck_present(const struct bottleneck *bottleneck)
 {
-    struct judged_stretch judged[VERDICT_SPAN];
+    struct judged_stretch judged[STRETCHES_KEPT];
 
     if (bottleneck->recent_count > 0 || bottleneck_rest(bottleneck, 0, judged) == 0)
         return bottleneck->present;

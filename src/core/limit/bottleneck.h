@@ -5,6 +5,8 @@
 #include "core/limit/verdict.h"
 
 #define CAPS_KEPT 8
+/* The most stretches that wait for their verdict, with the neighbours that they need. */
+#define STRETCHES_KEPT (VERDICT_SPAN + 64)
 
 struct mean {
     double sum;
@@ -42,9 +44,9 @@ struct bottleneck {
     int64_t open_ns, end_ns;
     struct thread_total threads;
 
-    /* A stretch is judged once it is in the middle of these. */
-    struct stretch recent[VERDICT_SPAN]; /* oldest first */
-    int64_t middles_ns[VERDICT_SPAN];
+    /* A stretch is judged once it is in the middle of VERDICT_SPAN of these. */
+    struct stretch recent[STRETCHES_KEPT]; /* oldest first */
+    int64_t middles_ns[STRETCHES_KEPT];
     size_t recent_count, unjudged;
     int stretches_unprobed; /* in a row, for which no report on the threads came */
 
@@ -64,12 +66,14 @@ void bottleneck_init(struct bottleneck *bottleneck, double cap_fps, bool follows
  * if that closed a stretch. */
 bool bottleneck_add(struct bottleneck *bottleneck, struct load_sample sample, int64_t step_ns,
                     int64_t end_ns);
-/* Judge the next stretch that has enough neighbours. False if there is none. */
-bool bottleneck_take(struct bottleneck *bottleneck, struct judged_stretch *judged);
+/* Judge the next stretch that has enough neighbours. False if there is none. Those after
+ * `sure_until_ns` wait while there is room, since their readings may be taken back. */
+bool bottleneck_take(struct bottleneck *bottleneck, int64_t sure_until_ns,
+                     struct judged_stretch *judged);
 /* Judge those that are left, as if the run ended here, and return how many. The open one is among
  * them only if no other lies after a given moment. */
 size_t bottleneck_rest(const struct bottleneck *bottleneck, int64_t after_ns,
-                       struct judged_stretch judged[VERDICT_SPAN]);
+                       struct judged_stretch judged[STRETCHES_KEPT]);
 
 /* Take back the GPU's load from a moment on, where its stretch has not been judged. */
 void bottleneck_forget_gpu_load(struct bottleneck *bottleneck, int64_t since_ns);

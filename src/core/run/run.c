@@ -14,6 +14,8 @@
 
 _Static_assert(sizeof(struct run) < LARGE_BLOCK_BYTES && sizeof(struct series) < LARGE_BLOCK_BYTES,
                "a log of many short streams would spend its time in system calls");
+_Static_assert(STRETCHES_KEPT >= VERDICT_SPAN + STILL_MOST_S,
+               "a verdict must be able to wait until its readings prove stale");
 
 SELDOM_CALLED struct run *run_new(const struct measure_options *measure)
 {
@@ -92,9 +94,12 @@ static void forget_stale_readings(struct run *run)
 {
     const uint32_t kinds = run->stillness.stale;
     const int64_t since_ns = run->stillness.since_ns;
+    struct frame stale = run->stillness.seen;
 
+    stale.known = kinds & ~run->unreadable;
+    run->stale_values |= stale.known;
     run->repeats.held.frame.known &= ~kinds;
-    cutter_forget_readings(&run->sections.cutter, kinds, since_ns);
+    cutter_forget_readings(&run->sections.cutter, &stale, since_ns);
     sensors_forget(&run->sensors, kinds, since_ns);
     if (kinds >> VALUE_GPU_LOAD_PCT & 1)
         bottleneck_forget_gpu_load(&run->bottleneck, since_ns);
@@ -169,9 +174,11 @@ static bool add_intervals(struct run *run, const struct frame *frame,
 
 SELDOM_CALLED static void file_stretches(struct run *run)
 {
+    const int64_t sure_until_ns =
+        stillness_is_suspect(&run->stillness) ? run->stillness.since_ns : INT64_MAX;
     struct judged_stretch judged;
 
-    while (bottleneck_take(&run->bottleneck, &judged)) {
+    while (bottleneck_take(&run->bottleneck, sure_until_ns, &judged)) {
         tally_add_stretch(cutter_tally_at(&run->sections.cutter, judged.middle_ns), &judged);
         for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)
             if (run->series[kind] != NULL)

@@ -48,7 +48,8 @@ struct run {
     struct mode_follower modes;
     uint32_t unreadable; /* a bit for each zero-until-readable value that has only been 0 */
     struct stillness stillness;
-    int64_t stale_ns; /* the last time that readings were left out for that; 0 for never */
+    int64_t stale_ns;      /* the last time that readings were left out for that; 0 for never */
+    uint32_t stale_values; /* a bit for each that ever was */
     struct busy_history cpu_busy, gpu_busy;
     int64_t power_limited_ns, heat_limited_ns, memory_pressed_ns; /* the last time; 0 for never */
     struct cadence cadence;                                       /* of the presented series */

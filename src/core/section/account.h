@@ -23,7 +23,7 @@ struct account {
     struct tally_terms terms;
     struct ended_pieces pieces;
     struct section_plan plan;
-    struct judged_stretch stretches[VERDICT_SPAN];
+    struct judged_stretch stretches[STRETCHES_KEPT];
     size_t stretch_count;
     struct histogram *own_histograms[SERIES_COUNT];
 };

@@ -245,16 +245,26 @@ struct tally *cutter_tally_at(const struct cutter *cutter, int64_t at_ns)
     return &cutter->pieces[index].tally;
 }
 
-void cutter_forget_readings(struct cutter *cutter, uint32_t kinds, int64_t since_ns)
+void cutter_forget_readings(struct cutter *cutter, const struct frame *stale, int64_t since_ns)
 {
     for (size_t i = 0; i < CUTTER_SPAN; i++)
         if (cutter->waiting[i].end_ns > since_ns)
-            cutter->waiting[i].frame.known &= ~kinds;
-    for (size_t i = cutter->row.count; i-- > 0 && cutter->row.items[i].from_ns >= since_ns;) {
-        struct readings *readings = &cutter->pieces[i].tally.readings;
+            cutter->waiting[i].frame.known &= ~stale->known;
+    for (size_t i = cutter->row.count; i-- > 0;) {
+        struct traits *traits = &cutter->row.items[i];
+        struct tally *tally = &cutter->pieces[i].tally;
+        /* The open block's end is not filled in. */
+        const int64_t to_ns = cutter->is_open && i + 1 == cutter->row.count
+                                  ? traits->from_ns + tally->length_ns
+                                  : traits->to_ns;
 
-        readings_forget(readings, kinds);
-        cutter->row.items[i].load_pct = readings_mean(readings, VALUE_GPU_LOAD_PCT);
+        if (to_ns <= since_ns)
+            return;
+        if (to_ns - tally->length_ns >= since_ns)
+            readings_forget(&tally->readings, stale->known);
+        else
+            readings_take_back(&tally->readings, stale, to_ns - since_ns);
+        traits->load_pct = readings_mean(&tally->readings, VALUE_GPU_LOAD_PCT);
     }
 }
 

@@ -56,9 +56,8 @@ bool cutter_rename(struct cutter *cutter, int64_t cut_ns, const char *name);
 
 /* The tally in which a moment lies, or else the nearest. NULL while all rows are waiting. */
 struct tally *cutter_tally_at(const struct cutter *cutter, int64_t at_ns);
-/* Take back the readings with these bits from the blocks and pieces that begin at a moment or
- * later. */
-void cutter_forget_readings(struct cutter *cutter, uint32_t kinds, int64_t since_ns);
+/* Take back the readings that a frame has, which all rows since a moment have repeated. */
+void cutter_forget_readings(struct cutter *cutter, const struct frame *stale, int64_t since_ns);
 /* Forget the first so many pieces, whose tallies have been freed. */
 void cutter_forget(struct cutter *cutter, size_t count);
 
