@@ -22,7 +22,8 @@ libframetail_a_SOURCES = \
 	sources/loader.h sources/local_names.c sources/local_names.h sources/log_copy.c \
 	sources/log_copy.h sources/log_index.c sources/log_index.h sources/mark_mailbox.c \
 	sources/mark_mailbox.h sources/pipe.c sources/source.c sources/source.h sources/tail.c \
-	sources/tail.h sources/twin.c sources/twin.h sources/usual_folders.c \
+	sources/tail.h sources/twin.c sources/twin.h sources/unpacker.c sources/unpacker.h \
+	sources/usual_folders.c \
 	sources/usual_folders.h sources/decode/animation.c sources/decode/animation.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
 #include "os/directory.h"
@@ -307,10 +308,28 @@ static bool folder_matches(const char *name)
     return file_is(name, FILE_FOLDER);
 }
 
+/* Following goes by a file's own offsets, and a launch's notes by those before compression. */
+static bool launch_can_be_followed(const char *launch)
+{
+    struct strings logs = {0};
+    bool can = !launch_notes_are_packed(launch);
+
+    launch_logs_list(launch, &logs);
+    for (size_t i = 0; i < logs.count; i++)
+        can &= !log_name_is_packed(logs.items[i]);
+    strings_free(&logs);
+    return can;
+}
+
 static bool folder_open(struct source *source, const char *name)
 {
     if (!directory_is_readable(name))
         return path_error(&source->error, name);
+    if (launch_folder_is(name) && !launch_can_be_followed(name))
+        return error_set(&source->error,
+                         "%s: a launch with compressed files cannot be followed; use frametail "
+                         "report or frametail replay",
+                         name);
 
     struct folder *folder = source->state = memory_new(1, sizeof *folder);
     folder->logs.was_scanned = source->came_late;

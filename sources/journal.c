@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/run/log_name.h"
 #include "os/clock.h"
 #include "os/directory.h"
 #include "os/file.h"
@@ -184,7 +185,8 @@ struct journal_reader *journal_reader_open(const char *folder, const char *log_p
     char path[PATH_SIZE];
 
     reader->must_be_closed = must_be_closed;
-    reader->place.check = (uint32_t)span_hash(span_of(launch_folder_log_name(log_path)), 0);
+    reader->place.check =
+        (uint32_t)span_hash(log_name_unpacked(launch_folder_log_name(log_path)), 0);
     text_join_path(path, sizeof path, folder, LAUNCH_JOURNAL_NAME);
 
     const int fd = file_open(path);

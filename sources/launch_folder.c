@@ -43,8 +43,18 @@ bool launch_folder_log_is_layers(const char *path)
 void launch_folder_numbered_file(const char *log_path, const char *prefix, unsigned number,
                                  char path[PATH_SIZE])
 {
-    text_format(path, PATH_SIZE, "%.*s%s%04u-%s", (int)(text_base_name(log_path) - log_path),
-                log_path, prefix, number, launch_folder_log_name(log_path));
+    const struct span name = log_name_unpacked(launch_folder_log_name(log_path));
+
+    text_format(path, PATH_SIZE, "%.*s%s%04u-%.*s", (int)(text_base_name(log_path) - log_path),
+                log_path, prefix, number, (int)name.length, name.text);
+}
+
+bool launch_folder_has_log(const char *path)
+{
+    char packed[PATH_SIZE];
+
+    text_format(packed, sizeof packed, "%s" LOG_NAME_GZIP_ENDING, path);
+    return file_is(path, FILE_REGULAR) || file_is(packed, FILE_REGULAR);
 }
 
 unsigned launch_folder_log_number(const char *path)
@@ -54,7 +64,7 @@ unsigned launch_folder_log_number(const char *path)
 
     do
         launch_folder_numbered_file(path, LAUNCH_KEPT_PREFIX, ++number, kept);
-    while (strcmp(kept, path) != 0 && file_is(kept, FILE_REGULAR));
+    while (!span_equals(span_of(kept), log_name_unpacked(path)) && launch_folder_has_log(kept));
     return number;
 }
 

@@ -21,6 +21,8 @@ bool launch_folder_log_is_layers(const char *path);
 /* A file beside a log or its copy, named by the prefix, the number, "-" and the log's name. */
 void launch_folder_numbered_file(const char *log_path, const char *prefix, unsigned number,
                                  char path[PATH_SIZE]);
+/* Whether a log is there, under this path or compressed. */
+bool launch_folder_has_log(const char *path);
 /* Which of the logs of its name this is, from 1. The copies of erased ones come first. */
 unsigned launch_folder_log_number(const char *path);
 /* Add a line to one of its hidden files in one write. A new file begins with the signature. */

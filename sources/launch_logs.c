@@ -11,6 +11,7 @@
 #include "sources/launch_folder.h"
 #include "sources/probe/writer.h"
 #include "sources/twin.h"
+#include "sources/unpacker.h"
 
 #define SIGNATURE "#frametail-logs,1\n"
 #define NOTES_MAX_BYTES (256 << 20)
@@ -20,20 +21,62 @@
 #define END_WORD "end\t"
 #define PROGRAM_WORD "program\t"
 
-/* Whether a file is one that the launch's frames are read from. One that was compressed is not,
- * since the launch's notes go by the names and offsets of its logs. */
+/* Whether a file is compressed, and no plain one of its name stands beside it. */
+static bool is_only_packed(const char *path)
+{
+    char plain[PATH_SIZE];
+
+    log_name_write_unpacked(plain, sizeof plain, path);
+    return log_name_is_packed(path) && !file_is(plain, FILE_REGULAR);
+}
+
+static bool has_packed_notes(const struct strings *entries)
+{
+    for (size_t i = 0; i < entries->count; i++) {
+        char name[PATH_SIZE];
+
+        log_name_write_unpacked(name, sizeof name, text_base_name(entries->items[i]));
+        if (launch_record_is_side_file(name) && launch_folder_log_name(name) == name &&
+            is_only_packed(entries->items[i]))
+            return true;
+    }
+    return false;
+}
+
+bool launch_notes_are_packed(const char *folder)
+{
+    struct strings entries = {0};
+
+    directory_list(folder, &entries);
+
+    const bool are_packed = has_packed_notes(&entries);
+    strings_free(&entries);
+    return are_packed;
+}
+
+int64_t launch_log_size_bytes(const char *path)
+{
+    struct file_status status;
+
+    if (!file_status_of(path, &status) || status.kind != FILE_REGULAR)
+        return 0;
+    /* One that is damaged may state any size, and must be read for that to show. */
+    return log_name_is_packed(path) ? MAX(unpacked_size_bytes(path), 1) : status.size_bytes;
+}
+
+/* Whether a file is one that the launch's frames are read from. */
 static bool is_read(const char *folder, const char *path)
 {
     const char *name = text_base_name(path);
     char last_copy[PATH_SIZE];
 
-    if (twin_only_repeats(path) || log_name_is_packed(name))
+    if (twin_only_repeats(path))
         return false;
     if (launch_folder_log_name(path) != name)
         return !span_starts_with(span_of(name), LAUNCH_KEPT_PREFIX KEPT_UNFINISHED);
-    text_format(last_copy, sizeof last_copy, "%s/" LAUNCH_KEPT_PREFIX KEPT_LAST "-%s", folder,
-                name);
-    return log_name_is_plausible(name) && !file_is(last_copy, FILE_REGULAR) &&
+    text_format(last_copy, sizeof last_copy, "%s/" LAUNCH_KEPT_PREFIX KEPT_LAST "-%.*s", folder,
+                (int)log_name_unpacked(name).length, name);
+    return log_name_is_plausible(name) && !launch_folder_has_log(last_copy) &&
            launch_record_owns(folder, name);
 }
 
@@ -60,15 +103,18 @@ uint64_t launch_logs_list(const char *folder, struct strings *logs)
 
     directory_list(folder, &entries);
 
+    const bool reads_packed = !has_packed_notes(&entries);
     struct dated_log *found = memory_new(entries.count, sizeof *found);
     for (size_t i = 0; i < entries.count; i++) {
         const char *path = entries.items[i];
 
+        if (log_name_is_packed(path) && !(reads_packed && is_only_packed(path)))
+            continue;
         if (!is_read(folder, path) || !file_status_of(path, &status) ||
             status.kind != FILE_REGULAR || status.size_bytes == 0 || launch_file_is_recording(path))
             continue;
         found[count++] = (struct dated_log){path, status.written_ns};
-        bytes += (uint64_t)status.size_bytes;
+        bytes += (uint64_t)launch_log_size_bytes(path);
     }
     qsort(found, count, sizeof *found, oldest_first);
     for (size_t i = 0; i < count; i++)
@@ -104,9 +150,10 @@ void launch_logs_origin(const char *path, unsigned number, char origin[ORIGIN_SI
 
 static void add_origin(struct launch_logs *logs, const char *path)
 {
-    char origin[ORIGIN_SIZE];
+    char plain[PATH_SIZE], origin[ORIGIN_SIZE];
 
-    launch_logs_origin(path, launch_folder_log_number(path), origin);
+    log_name_write_unpacked(plain, sizeof plain, path);
+    launch_logs_origin(plain, launch_folder_log_number(plain), origin);
     strings_add(&logs->origins, origin);
 }
 

@@ -31,6 +31,10 @@ struct launch_logs {
 uint64_t launch_logs_list(const char *folder, struct strings *logs);
 /* Only their bytes. */
 uint64_t launch_logs_bytes(const char *folder);
+/* As it was before any compression. */
+int64_t launch_log_size_bytes(const char *path);
+/* Whether its hidden notes were compressed. Its compressed logs then stand for themselves. */
+bool launch_notes_are_packed(const char *folder);
 /* A log's name, and its number if it is not the first of that name. */
 void launch_logs_origin(const char *path, unsigned number, char origin[ORIGIN_SIZE]);
 

@@ -13,6 +13,7 @@
 #include "os/file.h"
 #include "sources/dates.h"
 #include "sources/decode/row.h"
+#include "sources/unpacker.h"
 
 /*
  * The lines after the signature:
@@ -148,14 +149,8 @@ void launch_record_free(struct launch_record *record)
 bool launch_file_is_recording(const char *file)
 {
     char head[sizeof LAYER_SIGNATURE];
-    const int fd = file_open(file);
+    const struct span start = {head, unpacked_start(file, head, sizeof head)};
 
-    if (fd < 0)
-        return false;
-
-    const int64_t got = file_read_at(fd, head, sizeof head, 0);
-    file_close(fd);
-    const struct span start = {head, (size_t)MAX(got, 0)};
     return span_starts_with(start, "#frametail") && !span_starts_with(start, LAYER_SIGNATURE);
 }
 
@@ -200,7 +195,7 @@ static struct neighbours neighbours_of(const struct launch_record *record, const
     for (size_t i = 0; i < paths.count; i++) {
         const char *other = text_base_name(paths.items[i]);
 
-        if (strcmp(other, name) == 0 || is_written_later(other) ||
+        if (span_equals(log_name_unpacked(other), span_of(name)) || is_written_later(other) ||
             span_ends_with(span_of(other), "_summary.csv") ||
             !has_fitting_name(record, other, length_s) ||
             !file_status_of(paths.items[i], &status) || status.kind != FILE_REGULAR)
@@ -293,9 +288,15 @@ enum file_claim launch_record_claim(const struct launch_record *record, const ch
 bool launch_record_owns(const char *folder, const char *name)
 {
     struct launch_record record = launch_record_read(folder);
+    char plain[ENTRY_NAME_SIZE];
+
+    log_name_write_unpacked(plain, sizeof plain, name);
+    /* Pruning leaves a compressed log to the user, and removes the notes that went with it. */
+    const bool was_left = record.is_removed && log_name_is_packed(name);
     /* The first test spares an open launch's usual logs a look at their neighbours. */
-    const bool owns = (!record.is_closed && has_fitting_name(&record, name, LOG_LATEST_S)) ||
-                      launch_record_claim(&record, name) != CLAIM_USERS;
+    const bool owns =
+        !was_left && ((!record.is_closed && has_fitting_name(&record, plain, LOG_LATEST_S)) ||
+                      launch_record_claim(&record, plain) != CLAIM_USERS);
 
     launch_record_free(&record);
     return owns;

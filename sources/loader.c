@@ -6,13 +6,13 @@
 #include <string.h>
 
 #include "core/run/log_name.h"
-#include "os/directory.h"
 #include "sources/decode/gzip.h"
 #include "sources/journal.h"
 #include "sources/launch_choices.h"
 #include "sources/launch_folder.h"
 #include "sources/launch_record.h"
 #include "sources/twin.h"
+#include "sources/unpacker.h"
 
 #define READ_BYTES (128 << 10)
 #define STEP_BYTES (8 << 20)
@@ -25,6 +25,7 @@ struct loaded_log {
     const char *path;
     struct sink sink;
     int fd;
+    struct unpacker *unpacker; /* if it is a launch's and compressed; offsets are then unpacked */
     int64_t offset;
     int64_t size_bytes; /* when it was opened, if it is one of a launch's */
     int64_t end_bytes;  /* what follows came after its launch was over */
@@ -100,11 +101,6 @@ static bool fill_sample(struct sample *sample, int fd)
            (gzip.state != GZIP_IN_MEMBER || sample->length == sample->size);
 }
 
-static void write_unpacked_path(char unpacked[PATH_SIZE], const char *path)
-{
-    text_format(unpacked, PATH_SIZE, "%.*s", (int)log_name_unpacked(path).length, path);
-}
-
 static bool is_packed(int fd)
 {
     char start[sizeof GZIP_SIGNATURE] = "";
@@ -168,6 +164,8 @@ static void close_log(struct loaded_log *log)
     log->decoder = NULL;
     journal_reader_close(log->journal);
     log->journal = NULL;
+    unpacker_free(log->unpacker);
+    log->unpacker = NULL;
     file_close(log->fd);
     log->fd = -1;
     twin_free(&log->twin);
@@ -194,7 +192,8 @@ static bool open_log(struct loader *loader, size_t index, struct error *error)
         sink = (struct sink){log, on_launch_frame, on_launch_event};
     }
     if (loader->is_launch) {
-        log->size_bytes = MIN(status.size_bytes, log->end_bytes);
+        log->unpacker = log_name_is_packed(path) ? unpacker_new(log->fd) : NULL;
+        log->size_bytes = MIN(launch_log_size_bytes(path), log->end_bytes);
         log->twin = (struct twin){.own = sink, .repeats = sink_nowhere()};
         twin_read(&log->twin, path);
     } else if (status.kind == FILE_REGULAR) {
@@ -232,36 +231,16 @@ static bool take_turn(struct loader *loader, struct error *error)
     return true;
 }
 
-/* Without a log that was compressed, the others would pass for the whole launch. */
-static bool check_none_is_packed(const char *launch, struct error *error)
-{
-    struct strings paths = {0};
-    bool is_whole = true;
-
-    directory_list(launch, &paths);
-    for (size_t i = 0; is_whole && i < paths.count; i++) {
-        char original[PATH_SIZE];
-
-        write_unpacked_path(original, paths.items[i]);
-        if (log_name_is_packed(paths.items[i]) && log_name_is_plausible(text_base_name(original)) &&
-            !file_is(original, FILE_REGULAR) &&
-            launch_record_owns(launch, text_base_name(original)))
-            is_whole = error_set(error,
-                                 "%s: a compressed log cannot be read as part of its launch; "
-                                 "unpack it, or name the file itself",
-                                 paths.items[i]);
-    }
-    strings_free(&paths);
-    return is_whole;
-}
-
 bool loader_open(struct loader *loader, const char *path, struct column_choice column,
                  struct sink sink, struct error *error)
 {
     *loader = (struct loader){
         .path = path, .column = column, .sink = sink, .is_launch = launch_folder_is(path)};
-    if (loader->is_launch && !check_none_is_packed(path, error))
-        return false;
+    if (loader->is_launch && launch_notes_are_packed(path))
+        return error_set(
+            error,
+            "%s: the launch's hidden notes are compressed; unpack them, or name one of its logs",
+            path);
     loader->files = loader->is_launch ? launch_logs_of(path) : launch_logs_of_file(path);
     if (loader->files.paths.count == 0) {
         loader_close(loader);
@@ -305,6 +284,19 @@ static enum load_state end_log(struct loader *loader, struct loaded_log *log, bo
     return LOAD_GOING;
 }
 
+/* As file_read, with the reason for a failure. */
+static int64_t read_log(const struct loaded_log *log, char *bytes, size_t size, struct error *error)
+{
+    const int64_t got = log->unpacker != NULL ? unpacker_read(log->unpacker, bytes, size, error)
+                                              : file_read(log->fd, bytes, size, PIPE_WAIT_MS);
+
+    if (got == FILE_FAILED && log->unpacker != NULL)
+        error_about(error, log->path);
+    else if (got == FILE_FAILED)
+        path_error(error, log->path);
+    return got;
+}
+
 enum load_state loader_step(struct loader *loader, struct error *error)
 {
     const uint64_t step_bytes = loader->step_bytes > 0 ? loader->step_bytes : STEP_BYTES;
@@ -320,14 +312,12 @@ enum load_state loader_step(struct loader *loader, struct error *error)
 
         const int64_t end_bytes = MIN(MIN(loader->turn.until_bytes, log->end_bytes),
                                       twin_enter(&log->twin, log->decoder, log->offset));
-        const int64_t got = file_read(
-            log->fd, buffer, (size_t)MIN(end_bytes - log->offset, READ_BYTES), PIPE_WAIT_MS);
+        const int64_t got =
+            read_log(log, buffer, (size_t)MIN(end_bytes - log->offset, READ_BYTES), error);
         if (got == FILE_NOT_READY)
             break;
-        if (got < 0) {
-            path_error(error, log->path);
+        if (got < 0)
             return LOAD_FAILED;
-        }
         if (got == 0)
             return end_log(loader, log, decoder_finish(log->decoder, error), error);
         log->offset += got;
@@ -404,24 +394,13 @@ enum sniff loader_sniff(const char *path, struct column_choice column, struct er
 
 bool loader_is_packed_copy(const char *path)
 {
-    struct file_status own, original;
+    struct file_status original;
     char original_path[PATH_SIZE];
-    unsigned char size[4]; /* gzip ends in the unpacked size, lowest byte first */
-    uint32_t size_bytes = 0;
 
-    write_unpacked_path(original_path, path);
-    if (!log_name_is_packed(path) || !file_status_of(original_path, &original) ||
-        !file_status_of(path, &own) || own.kind != FILE_REGULAR)
-        return false;
-
-    const int fd = file_open(path);
-    const bool has_size =
-        fd >= 0 && file_read_at(fd, (char *)size, sizeof size,
-                                own.size_bytes - (int64_t)sizeof size) == sizeof size;
-    file_close(fd);
-    for (size_t i = 0; has_size && i < sizeof size; i++)
-        size_bytes |= (uint32_t)size[i] << 8 * i;
-    return has_size && size_bytes == (uint32_t)original.size_bytes;
+    log_name_write_unpacked(original_path, sizeof original_path, path);
+    return log_name_is_packed(path) && file_is(path, FILE_REGULAR) &&
+           file_status_of(original_path, &original) &&
+           unpacked_size_bytes(path) == (uint32_t)original.size_bytes;
 }
 
 bool loader_may_be_log(const char *path, struct column_choice column)

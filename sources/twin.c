@@ -5,6 +5,7 @@
 
 #include "os/file.h"
 #include "sources/launch_folder.h"
+#include "sources/unpacker.h"
 
 #define MARKER_MAX_BYTES (1 << 20)
 
@@ -79,10 +80,9 @@ void twin_read(struct twin *twin, const char *path)
     if (!file_is(first_marker, FILE_REGULAR))
         return;
 
-    char *start = file_read_start(path, sizeof twin->start);
-    if (start != NULL)
-        twin_add_bytes(twin, span_of(start));
-    free(start);
+    char start[sizeof twin->start];
+    twin_add_bytes(twin,
+                   (struct span){start, strnlen(start, unpacked_start(path, start, sizeof start))});
     twin_update(twin, path);
 }
 

@@ -26,7 +26,6 @@
 #define NAME_SHOWN_SIZE 48
 #define ROOM_FOR_THE_REST 24
 #define BINARY "a binary file, not a frame-time log"
-#define GZIP_CUT_SHORT "the gzip data is cut short"
 
 /* The line that most looks like a header, for a refusal to list. All zeros has seen none. */
 struct seen_columns {

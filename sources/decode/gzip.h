@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define GZIP_SIGNATURE "\x1F\x8B"
+#define GZIP_CUT_SHORT "the gzip data is cut short"
 
 enum gzip_state {
     GZIP_UNDECIDED,

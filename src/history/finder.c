@@ -39,7 +39,7 @@ static bool read_date(const char *name, int64_t *date_s)
 
     if (!log_name_program(name, program) && !log_name_launched(name, program))
         return false;
-    text_format(unpacked, sizeof unpacked, "%.*s", (int)log_name_unpacked(name).length, name);
+    log_name_write_unpacked(unpacked, sizeof unpacked, name);
     *date_s = launches_date_in_name(unpacked);
     return *date_s != -1;
 }
@@ -89,7 +89,8 @@ static bool is_users_log(const char *folder, const char *path)
     const char *name = text_base_name(path);
 
     return name[0] != '.' && file_is(path, FILE_REGULAR) &&
-           (launch_file_is_recording(path) || log_name_is_packed(name) ||
+           (launch_file_is_recording(path) ||
+            (log_name_is_packed(name) && launch_notes_are_packed(folder)) ||
             (log_name_is_plausible(name) && !launch_record_owns(folder, name)));
 }
 

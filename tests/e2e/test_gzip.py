@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import zlib
 
@@ -158,13 +159,38 @@ class Names(Case):
             done = self.frametail("trend", f"builds{ending}", "--min", "avg_fps=1", status=4)
             self.assertIn("damaged", done.stdout)
 
-    def test_a_launch_is_never_read_without_a_log_that_was_compressed(self):
+    def test_a_launch_is_the_same_whichever_of_its_logs_are_compressed(self):
+        def outcome():
+            runs = self.json("history", "logs")["runs"]
+            return self.report(launch, "--hitches", "--section", "all"), [run["avg_fps"] for run in runs]
+
+        for stored in FIXTURES.glob("stored-*/*.run"):
+            shutil.rmtree(self.dir / "logs", ignore_errors=True)
+            launch = shutil.copytree(stored, self.dir / "logs" / stored.name)
+            expected = outcome()
+            for log in sorted(
+                path for path in launch.iterdir() if re.search(r"^[^.].*csv$|^(\.kept.*)?frame", path.name)
+            ):
+                with self.subTest(launch=stored.name, log=log.name):
+                    copy = self.write(f"{log}.gz", packed(log.read_bytes()))
+                    shutil.copystat(log, copy)
+                    self.assertEqual(outcome(), expected)
+                    log.unlink()
+                    self.assertEqual(outcome(), expected)
+
+    def test_a_launch_is_never_read_without_a_part_that_was_compressed(self):
         launch = "logs/game_2026-03-04_05-06-07.run"
-        self.write(f"{launch}/a.csv.gz", packed(LOG))
-        for folder in (launch, "logs"):
-            self.assertEqual(frames_of(self.report(folder)), 3000)
         self.write(f"{launch}/b.csv", LOG)
-        self.assertRegex(self.refusal("report", launch), "a.csv.gz.*unpack it")
+        for data, reason in ((cut_after(LOG), "cut short"), (flipped(packed(LOG), 12), "damaged")):
+            self.write(f"{launch}/a.csv.gz", data)
+            self.assertRegex(self.refusal("report", launch), f"a.csv.gz.*{reason}")
+        self.write(f"{launch}/a.csv.gz", packed(LOG))
+        self.assertEqual(sum(stream["frames"] for stream in self.report(launch)["streams"]), 6000)
+        self.assertIn("use frametail report", self.refusal("watch", launch, "--json"))
+        self.write(f"{launch}/.journal.gz", packed(""))
+        self.assertIn("notes are compressed", self.refusal("report", launch))
+        (self.dir / launch / "b.csv").unlink()
+        self.assertEqual(frames_of(self.report("logs")), 3000)
 
     def test_a_followed_folder_does_not_count_a_log_again_when_it_is_compressed(self):
         log = self.write("logs/a.csv", HEADER)

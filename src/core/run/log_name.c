@@ -18,6 +18,11 @@ struct span log_name_unpacked(const char *name)
     return span;
 }
 
+void log_name_write_unpacked(char *unpacked, size_t size, const char *name)
+{
+    text_format(unpacked, size, "%.*s", (int)log_name_unpacked(name).length, name);
+}
+
 /* "FPS.Latency.20260101-120000.CSV" and "Hardware.20260101-120000.CSV" */
 bool log_name_is_adrenalin_polls(const char *name)
 {

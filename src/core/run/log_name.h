@@ -14,6 +14,7 @@
 
 /* A name or a path without the ending that gzip adds. A log's name tells the same with it. */
 struct span log_name_unpacked(const char *name);
+void log_name_write_unpacked(char *unpacked, size_t size, const char *name);
 bool log_name_is_packed(const char *name);
 
 /* Whether a file is named as one of those that AMD Adrenalin fills with polls. */
