@@ -12,9 +12,9 @@
 #define GAP_MAX_MS 1e12
 #define DATE_PARTS 6
 
-/* All 14 real captures with a counter have 10 MHz, and fit it within their first steps. */
+/* All 14 real captures with a counter have 10 MHz, and match it to the tick. */
 #define USUAL_TICKS_PER_MS 1e4
-#define USUAL_RATE_SHARE 0.01
+#define USUAL_RATE_SHARE 1e-4
 /* Before 2018, Windows counted the processor's cycles in 1,024s: from 1 MHz to about 4.5. */
 #define LEAST_TICKS_PER_MS 1e3
 #define SLOW_MOST_TICKS_PER_MS 4.5e3
@@ -94,8 +94,10 @@ static bool fits(const struct clock_check *clock, double step_ms, double covered
 {
     if (clock->kind == CLOCK_MS_SAMPLED)
         return fabs(step_ms - covered_ms) <= MAX(0.5, 0.1 * covered_ms);
+    /* A counter's rate is found apart from this, so any number of rows may be left out. */
     return step_ms >= 0.5 * covered_ms &&
-           step_ms <= (clock->kind == CLOCK_MS ? 100 : CLOCK_STEP_MOST_FRAMES) * covered_ms;
+           (clock->kind == CLOCK_TICKS ||
+            step_ms <= (clock->kind == CLOCK_MS ? 100 : CLOCK_STEP_MOST_FRAMES) * covered_ms);
 }
 
 static bool fits_unit(const struct clock_check *clock, double step, double ms_per_unit)
@@ -108,7 +110,7 @@ static bool fits_unit(const struct clock_check *clock, double step, double ms_pe
 static double assume_ticks_per_ms(double mean_ticks_per_ms)
 {
     /* The usual one, those of ARM machines, the ACPI timer and the HPET. */
-    static const double known[] = {USUAL_TICKS_PER_MS, 19200, 24000, 3579.545, 14318.18};
+    static const double known[] = {USUAL_TICKS_PER_MS, 19200, 24000, 1e6, 3579.545, 14318.18};
 
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (fabs(mean_ticks_per_ms / known[i] - 1) <= KNOWN_RATE_SHARE)
@@ -116,11 +118,6 @@ static double assume_ticks_per_ms(double mean_ticks_per_ms)
     if (mean_ticks_per_ms > 2 * SLOW_MOST_TICKS_PER_MS)
         return USUAL_TICKS_PER_MS;
     return mean_ticks_per_ms >= LEAST_TICKS_PER_MS ? mean_ticks_per_ms / 2 : 0;
-}
-
-static bool fits_usual_rate(double step, double interval_ms)
-{
-    return fabs(step / USUAL_TICKS_PER_MS - interval_ms) <= USUAL_RATE_SHARE * interval_ms;
 }
 
 /*
@@ -132,17 +129,24 @@ static bool fits_usual_rate(double step, double interval_ms)
 static double search_ticks_per_ms(struct clock_check *clock, double step)
 {
     struct rate_search *search = &clock->search;
-    const double own_ms = clock->is_late ? clock->previous_ms : clock->covered_ms;
-    const double foreseen_ms = search->steps > 0 ? step * search->last_ms / search->last_ticks : 0;
+    /* A step goes with its own interval, or with the one before if the clock is late. */
+    const double intervals_ms[] = {clock->covered_ms, clock->previous_ms};
 
-    search->proofs += fabs(foreseen_ms - own_ms) < PROVING_SHARE * fabs(own_ms - search->last_ms);
+    search->ticks += step;
+    search->ms += clock->previous_ms;
+    for (size_t i = 0; i < COUNT_OF(intervals_ms); i++) {
+        const double ms = intervals_ms[i], last_ms = search->last_ms[i];
+
+        if (fabs(step / USUAL_TICKS_PER_MS - ms) <= USUAL_RATE_SHARE * ms)
+            return USUAL_TICKS_PER_MS;
+        if (search->steps > 0 &&
+            fabs(last_ms * step / search->last_ticks - ms) < PROVING_SHARE * fabs(ms - last_ms) &&
+            ++search->proofs[i] == PROVING_CHANGES)
+            return step / ms;
+        search->last_ms[i] = ms;
+    }
+    search->last_ticks = step;
     search->steps++;
-    search->ticks += search->last_ticks = step;
-    search->ms += search->last_ms = own_ms;
-    if (fits_usual_rate(step, clock->covered_ms) || fits_usual_rate(step, clock->previous_ms))
-        return USUAL_TICKS_PER_MS;
-    if (search->proofs == PROVING_CHANGES)
-        return step / own_ms;
     return search->steps >= SEARCH_MOST_STEPS && search->ms > 0
                ? assume_ticks_per_ms(search->ticks / search->ms)
                : 0;
@@ -151,14 +155,13 @@ static double search_ticks_per_ms(struct clock_check *clock, double step)
 /* Once the rate is found, the steps before this one count too. */
 static bool learn_rate(struct clock_check *clock, double step)
 {
-    const struct rate_search before = clock->search;
     const double ticks_per_ms = search_ticks_per_ms(clock, step);
 
     clock->ms_per_unit = 0;
     if (ticks_per_ms == 0)
         return false;
     clock->ms_per_unit = 1 / ticks_per_ms;
-    clock->uncovered_ms = before.ticks * clock->ms_per_unit - before.ms - clock->previous_ms;
+    clock->uncovered_ms = (clock->search.ticks - step) * clock->ms_per_unit - clock->search.ms;
     clock->search = (struct rate_search){0};
     return true;
 }

@@ -17,9 +17,9 @@ enum clock_kind {
 
 /* The steps of a counter whose rate is not known yet, and their intervals. */
 struct rate_search {
-    double ticks, ms, last_ticks, last_ms;
+    double ticks, ms, last_ticks, last_ms[2];
     int steps;
-    int proofs; /* steps that differed from the one before just as their intervals did */
+    int proofs[2]; /* steps that differed from the one before just as their intervals did */
 };
 
 /* Start with `kind` and `is_late` set and the rest zero. */

@@ -157,10 +157,24 @@ class ClockTest(Case):
             self.check(text, 480, gaps=True)
 
     def test_a_log_with_every_second_row_passes_no_gate(self):
-        for clock, frames_ms in itertools.product(CLOCKS, (FRAMES, [10] * 600)):
-            with self.subTest(clock=clock, is_steady=frames_ms != FRAMES):
+        for clock, frames_ms in itertools.product(CLOCKS, (FRAMES, [10] * 600, [0.3, 15] * 300)):
+            if frames_ms[0] < 1 and "ticks" not in clock:
+                continue
+            with self.subTest(clock=clock, first_ms=frames_ms[0]):
                 path = self.write("log.csv", presentmon(timed(frames_ms)[::2], clock))
                 self.frametail("report", path, "--min", "avg_fps=1", status=4)
+
+    def test_a_whole_log_passes_on_any_counter(self):
+        for clock in (clock for clock in CLOCKS if "ticks" in clock):
+            with self.subTest(clock=clock):
+                self.check(presentmon(timed([0.3, 15] * 300), clock), 600)
+        self.check(presentmon(timed([10] * 600), "ticks at 24 MHz"), 600)
+        rows = "".join(
+            f"Game.exe,{kind},{round(at * 2734.375)},{ms},{own / 2}\n"
+            for end, own in timed(FRAMES)
+            for kind, at, ms in (("Intel XeSS-FG", end - own, 0), ("Application", end - own, own))
+        )
+        self.check("Application,FrameType,CPUStartQPC,FrameTime,DisplayedTime\n" + rows, 600)
 
     def test_a_clock_that_cannot_be_followed_changes_nothing(self):
         clocks = {
