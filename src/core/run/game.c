@@ -11,8 +11,8 @@
 #define BUSY_LEAST_RECENT_ROWS 10
 /* Beside a game in full screen, dwm.exe gave 3.5 FPS in a real capture. */
 #define LIVELY_MOST_MS 100
-/* In the real captures of a game in a window, dwm.exe has over 1.3 frames for each of the game's
- * that is shown. They are equal where nothing else moves, and this leaves room for noise. */
+/* In PresentMon's own captures, dwm.exe's median frame is at 60 FPS, and the program in a window is
+ * shown at 59 or 60. */
 #define COMPOSITOR_LEAST_RATE_SHARE 0.95
 
 /* How likely a program is to be what the user came to see, least first. */
@@ -125,17 +125,13 @@ static bool has_other_compositor(const struct streams *streams, const struct str
     return false;
 }
 
-/* The frames that came at a game's pace, and their time. */
-static struct bucket lively_frames(const struct run *run)
+/* For how long a run with these frames kept a game's pace, going by those that are counted. */
+static int64_t lively_ns(const struct run *run, const struct histogram *frames)
 {
-    const struct series *series = run->series[run_natural_basis(run)];
+    const double slow_share =
+        (double)histogram_above(frames, LIVELY_MOST_MS).sum_ns / (double)frames->total.sum_ns;
 
-    if (series == NULL)
-        return (struct bucket){0};
-
-    const struct bucket all = series->histogram.total;
-    const struct bucket slow = histogram_above(&series->histogram, LIVELY_MOST_MS);
-    return (struct bucket){.count = all.count - slow.count, .sum_ns = all.sum_ns - slow.sum_ns};
+    return (int64_t)((1 - slow_share) * (double)run->axis.now_ns);
 }
 
 /*
@@ -149,26 +145,23 @@ static bool may_be_unnamed_game(const struct streams *streams, const struct stre
 {
     const struct run *run = game->run;
     const int64_t counted_ns = run->to_ns - run->from_ns;
+    const struct series *series = other->run->series[run_natural_basis(other->run)];
 
     if (!other->may_be_compositor || !is_candidate(other) || game->is_background ||
-        other->is_old != game->is_old || counted_ns <= 0)
+        other->is_old != game->is_old || counted_ns <= 0 || series == NULL)
         return false;
 
-    const struct bucket lively = lively_frames(other->run);
-    const double lively_share =
-        (double)lively.sum_ns / (double)MAX(other->run->to_ns - other->run->from_ns, 1);
-    const int64_t lively_ns = (int64_t)(lively_share * (double)length_ns(other));
+    const int64_t own_ns = lively_ns(other->run, &series->histogram);
     const int64_t apart_ns = length_ns(other) - shared_ns(other, game);
     const int64_t least_ns = length_ns(game) / SLIGHT_SHARE;
     if (has_other_compositor(streams, other))
-        return lively_ns > least_ns;
-    if (lively_ns - apart_ns <= least_ns)
+        return own_ns > least_ns;
+    if (own_ns - apart_ns <= least_ns)
         return false;
 
-    const uint64_t shown = run->kept_rows - run->dropped_rows;
-    return is_idle_rate(shown, counted_ns) ||
-           (double)lively.count / (double)lively.sum_ns <
-               COMPOSITOR_LEAST_RATE_SHARE * (double)shown / (double)counted_ns;
+    const double usual_fps = 1000 / histogram_quantile_ms(&series->histogram, 0.5);
+    const double shown_fps = (double)(run->kept_rows - run->dropped_rows) / ns_to_s(counted_ns);
+    return shown_fps < IDLE_BELOW_FPS || usual_fps < COMPOSITOR_LEAST_RATE_SHARE * shown_fps;
 }
 
 size_t game_rivals(const struct streams *streams, const struct stream *game, bool is_live,
