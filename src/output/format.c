@@ -63,6 +63,20 @@ struct short_text format_unit(double value, int decimals, const char *unit)
                         unit);
 }
 
+bool format_is_in_mib(double value, const char *unit)
+{
+    return value * MIB_PER_GIB < 999.5 && strcmp(unit, "GiB") == 0;
+}
+
+struct short_text format_reading(double value, enum value_kind kind)
+{
+    const struct value_info *info = &value_info[kind];
+
+    if (format_is_in_mib(value, info->unit))
+        return format_unit(value * MIB_PER_GIB, 0, "MiB");
+    return format_unit(value, info->decimals, info->unit);
+}
+
 struct short_text format_count(uint64_t count)
 {
     const struct short_text digits = format_short("%llu", (unsigned long long)count);

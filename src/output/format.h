@@ -4,6 +4,9 @@
 
 #include "base/lists.h"
 #include "base/text.h"
+#include "core/value.h"
+
+#define MIB_PER_GIB 1024
 
 #define UNKNOWN_TEXT "unknown"
 
@@ -26,6 +29,10 @@ struct short_text format_signed(double value, int decimals);
 struct short_text format_change(double change_pct);
 /* With its unit after it, unless it is unknown. */
 struct short_text format_unit(double value, int decimals, const char *unit);
+/* Whether a value in this unit is memory that is shown in MiB: what fits in three digits. */
+bool format_is_in_mib(double value, const char *unit);
+/* With its unit, or in MiB. */
+struct short_text format_reading(double value, enum value_kind kind);
 /* 12,345 */
 struct short_text format_count(uint64_t count);
 /* 812 bytes, 1.5 KiB, 2.0 GiB */

@@ -104,6 +104,12 @@ class HiddenMangoapp(Case):
                 self.assertEqual("stood still for most of the run" in done.stdout, status == 4)
 
 
+class Memory(Case):
+    def test_a_little_is_shown_in_mib(self):
+        text = "fps,frametime,gpu_vram_used,ram_used\n" + "100,10,0.039,7.5\n" * 200
+        self.assertRegex(self.frametail("report", "-", stdin=text).stdout, r"VRAM 40 MiB, RAM 7.5 GiB")
+
+
 class CapFrameX(Case):
     def test_bare_infinities_and_no_break_spaces_change_nothing(self):
         text = (FIXTURES / "capframex.json").read_text("utf-8")

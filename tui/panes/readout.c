@@ -40,8 +40,7 @@ static void put_frame(struct area area, const struct render_context *context)
         /* A reading that the logger could never take is a row of zeros. */
         if (frame_has(frame, kind) &&
             readings_max(&context->outline.account->every_sums.readings, kind) > 0)
-            put_item(&pen, info->label,
-                     format_unit(frame_value(frame, kind), info->decimals, info->unit).text);
+            put_item(&pen, info->label, format_reading(frame_value(frame, kind), kind).text);
     }
 }
 

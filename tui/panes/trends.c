@@ -139,12 +139,17 @@ static void put_trend(struct area area, const struct render_context *context,
     area_columns(plot, heights, STYLE_GRAPH + 1);
     area_text(area_cut(area, 0, 0, label_columns(area.rect.width), area.rect.height), 0, middle,
               STYLE_LABEL, trend->label);
+
+    const bool is_mib = format_is_in_mib(latest, trend->unit);
     if (isnan(latest))
         area_right(area, area.rect.width - 4, middle, STYLE_LABEL, "?");
+    else if (is_mib)
+        area_right(area, area.rect.width - 4, middle, STYLE_VALUE,
+                   format_number(latest * MIB_PER_GIB, 0).text);
     else
         area_right(area, area.rect.width - 4, middle, STYLE_VALUE,
                    format_number(latest, latest < 99.95 ? trend->decimals : 0).text);
-    area_text(area, area.rect.width - 3, middle, STYLE_LABEL, trend->unit);
+    area_text(area, area.rect.width - 3, middle, STYLE_LABEL, is_mib ? "MiB" : trend->unit);
 }
 
 void paint_trends(struct area area, const struct render_context *context)

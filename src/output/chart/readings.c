@@ -77,12 +77,10 @@ static struct sentence legend_of(const struct snapshot *snapshot, enum value_kin
     const struct value_info *info = &value_info[kind];
     struct sentence text = {""};
 
-    SAY(text, "%s: mean %s, ", info->label,
-        format_unit(snapshot->means[kind], info->decimals, info->unit).text);
+    SAY(text, "%s: mean %s, ", info->label, format_reading(snapshot->means[kind], kind).text);
     if (value_is_latency(kind) && snapshot_latency(snapshot, kind).samples > 0)
         SAY(text, "%s, ", wording_latency(snapshot_latency(snapshot, kind)).text);
-    SAY(text, "highest %s",
-        format_unit(snapshot_max_reading(snapshot, kind), info->decimals, info->unit).text);
+    SAY(text, "highest %s", format_reading(snapshot_max_reading(snapshot, kind), kind).text);
     return text;
 }
 

@@ -303,9 +303,8 @@ static void add_readings(struct table *facts, const char *name, const double *me
 
     for (enum value_kind kind = first; kind < end; kind++)
         if (!isnan(means[kind]) && !value_is_latency(kind) && kind != VALUE_ANIMATION_ERROR_MS)
-            list_add(
-                &list, ", ", "%s %s", value_info[kind].label,
-                format_unit(means[kind], value_info[kind].decimals, value_info[kind].unit).text);
+            list_add(&list, ", ", "%s %s", value_info[kind].label,
+                     format_reading(means[kind], kind).text);
     add_fact(facts, name, list.text);
 }
 
