@@ -27,6 +27,8 @@ libframetail_a_SOURCES = \
 	sources/usual_folders.h sources/decode/animation.c sources/decode/animation.h \
 	sources/decode/clock_check.c sources/decode/clock_check.h sources/decode/column_choice.c \
 	sources/decode/column_choice.h sources/decode/decoder.c sources/decode/decoder.h \
+	sources/decode/header_search.c sources/decode/header_search.h sources/decode/refusal.c \
+	sources/decode/refusal.h \
 	sources/decode/encoding.c sources/decode/encoding.h sources/decode/gzip.c \
 	sources/decode/gzip.h sources/decode/header.c \
 	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \

@@ -1,7 +1,6 @@
 #include "sources/decode/decoder.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +11,9 @@
 #include "os/clock.h"
 #include "sources/decode/encoding.h"
 #include "sources/decode/gzip.h"
+#include "sources/decode/header_search.h"
 #include "sources/decode/lines.h"
+#include "sources/decode/refusal.h"
 #include "sources/decode/scenes.h"
 #include "sources/formats/formats.h"
 
@@ -23,16 +24,6 @@
 #define ENDLESS_LINE_NS (4 * NS_PER_S)
 #define DAMAGED_TO_DOUBT 5
 #define DAMAGED_BEFORE_ANY_FRAME_MAX 1000
-#define NAME_SHOWN_SIZE 48
-#define ROOM_FOR_THE_REST 24
-#define BINARY "a binary file, not a frame-time log"
-
-/* The line that most looks like a header, for a refusal to list. All zeros has seen none. */
-struct seen_columns {
-    int count;
-    bool has_rows; /* a line with a number has followed it */
-    char names[480];
-};
 
 struct decoder {
     struct gzip gzip;
@@ -47,15 +38,12 @@ struct decoder {
     int64_t too_long_ns;    /* since when those have been too many; else 0 */
     bool has_text;
     bool had_hole;
-    bool had_wide_line; /* one of more columns than are looked at */
     bool failed;
     char separator, decimal_separator;
     size_t preamble_bytes;
-    const struct refusal *suspicion; /* what the input is, should no header follow */
-    struct seen_columns seen;
+    struct header_search search;
     struct scene_column scenes;
     char *ending;
-    char *title; /* the last line that was not understood, for a column that is given by number */
     char *directive; /* the text of the latest one that was a quoted cell */
     uint64_t skipped;
     struct error first_skip;
@@ -84,64 +72,16 @@ static void fail_without_frames(struct decoder *decoder)
          decoder->first_skip.message);
 }
 
-/* Add the columns to a refusal, with the options that would read one. */
-static void list_columns(const struct seen_columns *seen, const struct column_choice *choice,
-                         struct error *error)
-{
-    if (seen->count == 0 || (seen->count == 1 && !seen->has_rows))
-        return;
-    text_append(error->message, sizeof error->message, ". Its column%s %s",
-                seen->count > 1 ? "s are" : " is", seen->names);
-    if (choice->name == NULL)
-        column_choice_advise(choice, "; if one has a row for each frame, ", true, error);
-}
-
-static void fail_on_suspicion(struct decoder *decoder)
-{
-    const struct refusal *refusal = decoder->suspicion;
-    const bool advises =
-        refusal->unit_advice != NULL && decoder->reader.choice.unit == COLUMN_UNSTATED;
-
-    fail(decoder, "%s%s", refusal->message, advises ? refusal->unit_advice : "");
-}
-
 static void fail_without_header(struct decoder *decoder)
 {
-    const char *column = decoder->reader.choice.name;
-    char name[NAME_SIZE];
-
-    text_clean(name, sizeof name, span_of(column != NULL ? column : ""));
-    if (column != NULL && column[strspn(column, "0123456789")] == '\0' && decoder->has_text)
-        fail(decoder, "no such column: no row of numbers has a column %s; they are counted from 1",
-             name);
-    else if (column != NULL && decoder->has_text)
-        fail(decoder, "no such column: no header has the \"%s\" that --column names", name);
-    else if (decoder->suspicion != NULL)
-        fail_on_suspicion(decoder);
-    else if (decoder->had_wide_line)
-        fail(decoder, "too many columns: a line has over 1,024; remove those that are not needed");
-    else if (decoder->preamble_bytes > PREAMBLE_MAX_BYTES)
-        fail(decoder, "too much text: there is no header with a frame-time column in the first "
-                      "1 MiB; remove what stands above the header");
-    else if (!decoder->has_text)
-        fail(decoder, "%s",
-             decoder->had_hole || decoder->lines.nul_run > 0 ? BINARY
-                                                             : "empty: there is nothing in it");
-    else if (decoder->had_hole)
-        fail(decoder, "unrecognised: it is binary, or another program truncated it and the header "
-                      "is lost; log each run to a file of its own");
-    else if (decoder->reader.clues.titles == 0)
-        fail(decoder, "no frames: it ends before its header");
-    else
-        fail(decoder, "unrecognised format: no line is a header with a frame-time column, such as "
-                      "MsBetweenPresents; frametail-formats(5) lists what can be read");
-    if (decoder->suspicion == NULL || !decoder->suspicion->is_summary)
-        list_columns(&decoder->seen, &decoder->reader.choice, &decoder->error);
-    if (decoder->suspicion == NULL && column == NULL && decoder->seen.count == 0 &&
-        decoder->seen.has_rows)
-        column_choice_advise(&decoder->reader.choice,
-                             ". If it has no header, count its columns from 1 and ", true,
-                             &decoder->error);
+    decoder->failed = true;
+    refusal_without_header(
+        &decoder->search, &decoder->reader,
+        (struct input_signs){.has_text = decoder->has_text,
+                             .had_hole = decoder->had_hole,
+                             .ends_in_nuls = decoder->lines.nul_run > 0,
+                             .is_too_long = decoder->preamble_bytes > PREAMBLE_MAX_BYTES},
+        &decoder->error);
 }
 
 SELDOM_CALLED static void skip(struct decoder *decoder, const char *cause)
@@ -174,9 +114,10 @@ static void free_state(struct decoder *decoder)
     free(decoder->reader.state);
 }
 
-static void start(struct decoder *decoder, const struct log_format *format,
-                  const struct header *header, char separator, bool implied)
+static void start(struct decoder *decoder, const struct found_header *found)
 {
+    const struct log_format *format = found->format;
+    const struct header *header = &found->header;
     struct reader *reader = &decoder->reader;
 
     decoder_flush(decoder);
@@ -186,7 +127,7 @@ static void start(struct decoder *decoder, const struct log_format *format,
     free_state(decoder);
     reader->state = memory_new(1, MAX(format->state_size, 1));
     reader->columns = header->count;
-    reader->header_was_implied = implied;
+    reader->header_was_implied = found->is_implied;
     reader->is_first_row = true;
     reader->id = reader->source;
     text_format(reader->id.format, sizeof reader->id.format, "%s", format->name);
@@ -196,7 +137,7 @@ static void start(struct decoder *decoder, const struct log_format *format,
         format->start(reader, header);
     stream_id_seal(&reader->id);
     decoder->format = format;
-    decoder->separator = separator;
+    decoder->separator = found->separator;
     decoder->decimal_separator = SEPARATOR_UNKNOWN;
     reader->clues.values_separator = '\0';
     if (!format->takes_column_choice && column_choice_is_given(&reader->choice))
@@ -206,107 +147,28 @@ static void start(struct decoder *decoder, const struct log_format *format,
              reader->id.format);
 }
 
-static bool has_other_separator(struct span line, char own)
-{
-    for (const char *separator = SEPARATORS; *separator != '\0'; separator++)
-        if (*separator != own && memchr(line.text, *separator, line.length) != NULL)
-            return true;
-    return false;
-}
-
-/* Start on the line if it is a header, under whichever separator makes it one. */
+/* Start on the line if it is a header. */
 static bool take_header(struct decoder *decoder, struct span line)
 {
-    struct header header = {.choice = &decoder->reader.choice};
-    const bool has_column = header.choice->name != NULL;
+    struct found_header found;
 
-    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
-        row_split(&decoder->row, line, *separator);
-        /* Punctuation does not count in a name, so "Frame;Time (ms)" would pass for one column. */
-        if (decoder->row.count == 1 && has_other_separator(line, *separator))
-            continue;
-        decoder->had_wide_line |= decoder->row.count > ROW_MAX_CELLS;
-        header_read(&header, &decoder->row);
-        for (const struct log_format *const *format = log_formats; *format != NULL; format++) {
-            if ((has_column && !(*format)->takes_column_choice) || (*format)->recognises == NULL ||
-                !(*format)->recognises(&header))
-                continue;
-            if (decoder->row.count > ROW_MAX_CELLS)
-                fail_at_line(decoder, "too many columns: the header has over 1,024 columns");
-            start(decoder, *format, &header, *separator, false);
-            return true;
-        }
-        if (decoder->suspicion == NULL && decoder->format == NULL && !has_column)
-            decoder->suspicion = formats_refusal(line, &header, &decoder->reader.clues);
-    }
-    return false;
-}
-
-static bool has_number(const struct row *row)
-{
-    for (int column = 0; column < MIN(row->count, ROW_MAX_CELLS); column++)
-        if (!isnan(number_parse(row_cell(row, column), SEPARATOR_UNKNOWN)))
-            return true;
-    return false;
-}
-
-/* Beside any other separator, a comma is a decimal one. */
-static void split_without_header(struct row *row, struct span line)
-{
-    for (size_t i = strlen(SEPARATORS); i-- > 0;) {
-        row_split(row, line, SEPARATORS[i]);
-        if (row->count > 1)
-            return;
-    }
-}
-
-/* Start on a row that has the column with the chosen number. A title of as many cells is its
- * header. */
-static bool start_by_place(struct decoder *decoder, struct span line)
-{
-    struct row *row = &decoder->row;
-    struct header header = {.choice = &decoder->reader.choice, .row = row, .is_by_place = true};
-
-    split_without_header(row, line);
-    if (row->count <= column_choice_place(header.choice) || row->count > ROW_MAX_CELLS ||
-        !has_number(row))
+    if (!header_search_recognise(&decoder->search, &decoder->reader, line, &found))
         return false;
-
-    const int count = row->count;
-    row_split(row, span_of(decoder->title != NULL ? decoder->title : ""), row->separator);
-    if (row->count != count)
-        row_split(row, span_of(""), row->separator);
-    header_read(&header, row);
-
-    const bool has_names = header.count > 0;
-    header.count = count;
-    start(decoder, &log_format_plain, &header, row->separator, !has_names);
+    if (decoder->row.count > ROW_MAX_CELLS)
+        fail_at_line(decoder, "too many columns: the header has over 1,024 columns");
+    start(decoder, &found);
     return true;
 }
 
 /* Start on the header that the line's shape implies, if it implies one. */
 static bool imply_header(struct decoder *decoder, struct span line)
 {
-    struct header header = {.choice = &decoder->reader.choice};
+    struct found_header found;
 
-    if (header.choice->name != NULL)
-        return column_choice_place(header.choice) != NO_COLUMN && start_by_place(decoder, line);
-    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
-        row_split(&decoder->row, line, *separator);
-        decoder->row.decimal_separator = SEPARATOR_UNKNOWN;
-        for (const struct log_format *const *format = log_formats; *format != NULL; format++) {
-            const char *names = (*format)->imply_header != NULL
-                                    ? (*format)->imply_header(&decoder->reader, &decoder->row)
-                                    : NULL;
-            if (names == NULL)
-                continue;
-            row_split(&decoder->row, span_of(names), ',');
-            header_read(&header, &decoder->row);
-            start(decoder, *format, &header, *separator, true);
-            return true;
-        }
-    }
-    return false;
+    if (!header_search_imply(&decoder->search, &decoder->reader, line, &found))
+        return false;
+    start(decoder, &found);
+    return true;
 }
 
 /* The first row that proves a decimal separator settles it. A comma outweighs points, which can
@@ -403,95 +265,14 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
     return ROW_TAKEN;
 }
 
-static void split_widest(struct row *row, struct span line)
-{
-    char widest = SEPARATORS[0];
-    int most = 0;
-
-    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
-        row_split(row, line, *separator);
-        if (row->count > most) {
-            most = row->count;
-            widest = *separator;
-        }
-    }
-    row_split(row, line, widest);
-}
-
-static void see_columns(struct seen_columns *seen, struct span line, struct row *row)
-{
-    split_widest(row, line);
-    const int count = MIN(row_filled(row), ROW_MAX_CELLS);
-
-    if (has_number(row)) {
-        seen->has_rows = true;
-        return;
-    }
-    if (count < seen->count || (count == seen->count && seen->has_rows))
-        return;
-    *seen = (struct seen_columns){.count = count};
-    for (int column = 0; column < count; column++) {
-        char name[NAME_SHOWN_SIZE];
-
-        if (strlen(seen->names) + sizeof name + ROOM_FOR_THE_REST > sizeof seen->names) {
-            text_append(seen->names, sizeof seen->names, " and %d more", count - column);
-            break;
-        }
-        row_text(row, column, name, sizeof name);
-        text_append(seen->names, sizeof seen->names, "%s\"%s\"", column > 0 ? ", " : "", name);
-    }
-}
-
-static bool has_digit(struct span line)
-{
-    for (size_t i = 0; i < line.length; i++)
-        if (is_digit(line.text[i]))
-            return true;
-    return false;
-}
-
-/* A title with a figure in it, such as "capped at 60 FPS", describes the run and not the numbers.
- */
-static bool names_other_unit(struct span line)
-{
-    static const char *const signs[] = {"fps", "framerate", "frame rate", "stamp", "elapsed"};
-    const enum column_unit unit = column_unit_of(line);
-
-    if (unit == COLUMN_MS || has_digit(line))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (span_contains(line, signs[i]))
-            return true;
-    return unit != COLUMN_UNSTATED || span_equals_ignoring_case(span_trim(line), "frame");
-}
-
-static void read_title_unit(struct reader *reader, struct span line, struct row *row)
-{
-    struct clues *clues = &reader->clues;
-
-    row_split(row, line, ',');
-    if (!isnan(number_parse(span_trim(line), SEPARATOR_UNKNOWN)) ||
-        !isnan(number_parse(row_cell(row, 0), SEPARATOR_UNKNOWN)))
-        return;
-    clues->names_two_columns = row_filled(row) == 2;
-    clues->names_ms = column_unit_of(line) == COLUMN_MS;
-    clues->names_other_unit = names_other_unit(line) && !column_choice_is_given(&reader->choice);
-}
-
 /* A line that is neither a known header nor a row may tell of the numbers under it. */
 static void take_title(struct decoder *decoder, struct span line)
 {
-    if (column_choice_place(&decoder->reader.choice) != NO_COLUMN) {
-        free(decoder->title);
-        decoder->title = memory_new(line.length + 1, 1);
-        memcpy(decoder->title, line.text, line.length);
-    }
+    header_search_keep_title(&decoder->search, &decoder->reader, line);
     if (!decoder->is_datagrams) {
-        decoder->reader.clues.titles++;
-        read_title_unit(&decoder->reader, line, &decoder->row);
-        see_columns(&decoder->seen, line, &decoder->row);
-    } else if (decoder->suspicion != NULL) {
-        skip(decoder, decoder->suspicion->message);
+        header_search_read_title(&decoder->search, &decoder->reader, line);
+    } else if (decoder->search.suspicion != NULL) {
+        skip(decoder, decoder->search.suspicion->message);
     } else if (decoder->reader.choice.name != NULL) {
         skip(decoder, "no header with the column that --column names has arrived from this sender");
     } else {
@@ -520,7 +301,7 @@ SELDOM_CALLED static void take_other_line(struct decoder *decoder, struct span l
     enum row_result result = formats_read_preamble(&decoder->reader, line, &decoder->row);
     /* The end of a row that was cut would pass for a log of bare frame times. */
     if (result == ROW_DAMAGED && decoder->format == NULL && decoder->reader.follows_hole &&
-        !has_other_separator(line, '\0')) {
+        !line_has_other_separator(line, '\0')) {
         decoder->reader.follows_hole = false;
         skip(decoder, CUT_BY_TRUNCATION);
         return;
@@ -550,28 +331,6 @@ SELDOM_CALLED static void take_hole(struct decoder *decoder, struct span cut_lin
                (struct log_event){.kind = EVENT_HOLE, .line = decoder->lines.ended + 1});
 }
 
-/* What kind of binary file a line is part of; NULL if it is text. */
-static const char *binary_kind_of(struct span line)
-{
-    static const char *const kinds[][2] = {
-        {GZIP_SIGNATURE, "a binary file, compressed with gzip twice; pipe it through zcat"},
-        {"ustar", "a binary file, a tar archive; unpack it"},
-        {"\x28\xB5\x2F\xFD", "a binary file, compressed with zstd; pipe it through zstdcat"},
-        {"PK\x03\x04",
-         "a binary file, a ZIP archive or a workbook; unpack it, or save the sheet as CSV"},
-    };
-    size_t controls = 0;
-
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (span_starts_with(line, kinds[i][0]))
-            return kinds[i][1];
-    for (size_t i = 0; i < line.length; i++) {
-        const unsigned char c = (unsigned char)line.text[i];
-        controls += (c < ' ' && c != '\t' && c != '\f' && c != '\x1B') || c == 0x7F;
-    }
-    return controls > 0 ? BINARY : NULL;
-}
-
 static void take_line(void *context, enum line_kind kind, struct span line)
 {
     struct decoder *decoder = context;
@@ -579,7 +338,7 @@ static void take_line(void *context, enum line_kind kind, struct span line)
     if (decoder->failed)
         return;
     if (decoder->format == NULL && !decoder->is_datagrams) {
-        const char *binary = binary_kind_of(line);
+        const char *binary = refusal_of_binary(line);
         decoder->preamble_bytes += line.length + 1;
         if (binary != NULL)
             fail(decoder, "%s", binary);
@@ -652,9 +411,10 @@ static void take_file_name(struct decoder *decoder, const char *path)
 
     text_clean(reader->file_name, NAME_SIZE, log_name_unpacked(text_base_name(path)));
     if (reader->choice.name == NULL)
-        decoder->suspicion = formats_refusal_of_name(reader->file_name);
-    if (decoder->suspicion != NULL)
-        fail_on_suspicion(decoder);
+        decoder->search.suspicion = formats_refusal_of_name(reader->file_name);
+    decoder->failed = decoder->search.suspicion != NULL;
+    if (decoder->failed)
+        refusal_explain(decoder->search.suspicion, &reader->choice, &decoder->error);
 }
 
 struct decoder *decoder_new(struct sink sink, struct decoder_options options)
@@ -667,6 +427,7 @@ struct decoder *decoder_new(struct sink sink, struct decoder_options options)
                                   .state = options.is_datagrams ? GZIP_ABSENT : GZIP_UNDECIDED};
     decoder->encoding = (struct encoding){.deliver = take_text, .context = decoder};
     decoder->lines = (struct lines){.deliver = take_line, .context = decoder};
+    decoder->search.row = &decoder->row;
     decoder->reader.sink = sink;
     decoder->is_datagrams = options.is_datagrams;
     decoder->reader.choice = options.column;
@@ -733,7 +494,7 @@ bool decoder_feed(struct decoder *decoder, struct span bytes, struct error *erro
     if (decoder->encoding.failure != NULL)
         fail(decoder, "%s", decoder->encoding.failure);
     if (!decoder->has_text && decoder->lines.nul_run > LEADING_NULS_MAX)
-        fail(decoder, BINARY);
+        fail(decoder, REFUSAL_BINARY);
     if (decoder->gzip.state == GZIP_FAILED)
         fail(decoder, "%s", decoder->gzip.failure);
     return outcome(decoder, error);
@@ -836,8 +597,8 @@ enum decoder_progress decoder_progress(const struct decoder *decoder)
 
 bool decoder_found_summary(const struct decoder *decoder)
 {
-    return decoder->format == NULL && decoder->suspicion != NULL &&
-           decoder->suspicion->is_summary && decoder->gzip.state != GZIP_FAILED;
+    return decoder->format == NULL && decoder->search.suspicion != NULL &&
+           decoder->search.suspicion->is_summary && decoder->gzip.state != GZIP_FAILED;
 }
 
 void decoder_free(struct decoder *decoder)
@@ -849,7 +610,7 @@ void decoder_free(struct decoder *decoder)
     lines_free(&decoder->lines);
     row_free(&decoder->row);
     free(decoder->ending);
-    free(decoder->title);
+    header_search_free(&decoder->search);
     free(decoder->directive);
     free(decoder);
 }
