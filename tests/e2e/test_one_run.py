@@ -144,7 +144,7 @@ class UnnamedPrograms(Case):
     def test_nor_is_one_that_leaves_the_gpu_idle(self):
         self.log(("<unknown>", 9000, "Hardware: Legacy Flip", 45), ("Player.exe", 8, "Composed: Flip", 60))
         done = self.frametail("report", "log.csv", "--min", "avg_fps=50", status=4)
-        self.assertIn("either Player.exe or <unknown> could be the game", words(done.stdout))
+        self.assertIn("either Player.exe or <unknown> (PID 1200)", words(done.stdout))
         self.frametail("report", "log.csv", "--min", "avg_fps=50", "--process", "Player.exe")
         self.frametail("report", "log.csv", "--min", "avg_fps=50", "--process", 9000, status=1)
 

@@ -175,12 +175,13 @@ static struct finding judge_run(struct requirement requirement, const struct gat
     return finding;
 }
 
-/* Add a stream's name to a reason, with what tells it from another of that name. */
+/* Add a stream's name to a reason, with what tells it from another of that name or none. */
 static void append_name(char reason[REASON_SIZE], const struct stream_id *id,
                         const struct stream_id *other)
 {
     text_append(reason, REASON_SIZE, "%s", stream_id_name(id));
-    if (strcmp(stream_id_name(id), stream_id_name(other)) != 0)
+    if (strcmp(stream_id_name(id), stream_id_name(other)) != 0 &&
+        !process_name_is_stand_in(id->process))
         return;
     if (id->pid != other->pid)
         text_append(reason, REASON_SIZE, " (PID %" PRId64 ")", id->pid);
