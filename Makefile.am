@@ -57,7 +57,7 @@ libframetail_a_SOURCES = \
 	sources/replay/player.h sources/replay/recent.c sources/replay/recent.h \
 	sources/replay/store.c sources/replay/store.h \
 	src/base/base.c src/base/base.h src/base/lists.c src/base/lists.h src/base/text.c \
-	src/base/text.h \
+	src/base/text.h src/base/text_index.c src/base/text_index.h \
 	src/batch/bench_folder.c src/batch/bench_folder.h src/batch/bench_names.c \
 	src/batch/bench_names.h src/batch/bench_plan.c src/batch/bench_plan.h \
 	src/batch/bench_runs.c src/batch/bench_runs.h src/batch/build_filter.c \
@@ -89,7 +89,10 @@ libframetail_a_SOURCES = \
 	src/compare/review_parts.h src/compare/review_programs.c src/compare/review_programs.h \
 	src/compare/review_limits.c src/compare/review_limits.h src/compare/review_judging.c \
 	src/compare/review_judging.h src/compare/review_order.c \
-	src/compare/review_order.h \
+	src/compare/review_order.h src/compare/run_figures.c src/compare/run_figures.h \
+	src/compare/run_record.c src/compare/run_record.h src/compare/run_sketch.c \
+	src/compare/run_sketch.h src/compare/same_runs.c src/compare/same_runs.h \
+	src/compare/terms.h src/core/loaded_run.c src/core/loaded_run.h \
 	src/compare/review_sorting.c src/compare/review_sorting.h src/compare/runs.c \
 	src/compare/runs.h src/compare/statistics.c \
 	src/compare/statistics.h src/compare/trend.c src/compare/trend.h src/compare/trend_gate.c \
@@ -173,6 +176,7 @@ libframetail_a_SOURCES = \
 	src/output/export/csv.c src/output/export/csv.h src/output/export/json.c \
 	src/output/export/json.h src/output/export/json_review.c src/output/export/json_review.h \
 	src/output/export/json_trend.c src/output/export/json_trend.h \
+	src/output/export/json_writer.c src/output/export/json_writer.h \
 	src/output/export/junit.c src/output/export/junit.h \
 	src/output/export/mangohud.c src/output/export/mangohud.h src/output/export/privacy.c \
 	src/output/export/privacy.h src/output/export/prometheus.c src/output/export/prometheus.h \
@@ -181,6 +185,7 @@ libframetail_a_SOURCES = \
 	src/output/run/cause_wording.c src/output/run/cause_wording.h \
 	src/output/run/effect_wording.c src/output/run/effect_wording.h \
 	src/output/run/history_columns.c src/output/run/history_columns.h \
+	src/output/run/labels.c src/output/run/labels.h \
 	src/output/run/limit_wording.c src/output/run/limit_wording.h src/output/run/report.c \
 	src/output/run/report.h src/output/run/section_wording.c src/output/run/section_wording.h \
 	src/output/run/table.c src/output/run/table.h src/output/run/test_system.c \

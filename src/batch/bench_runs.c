@@ -87,7 +87,7 @@ static enum attempt_end judge(struct attempt *attempt, const struct snapshot *ru
 static enum attempt_end examine(struct attempt *attempt, bool has_succeeded)
 {
     enum attempt_end end = ATTEMPT_CRASHED;
-    struct run_list runs = {0};
+    struct loaded_runs runs = {0};
     struct error error;
 
     text_format(attempt->trouble, sizeof attempt->trouble,
@@ -97,7 +97,7 @@ static enum attempt_end examine(struct attempt *attempt, bool has_succeeded)
     else if (has_succeeded)
         text_format(attempt->trouble, sizeof attempt->trouble, "has no figures (%s)",
                     error.message);
-    run_list_free(&runs);
+    loaded_runs_free(&runs);
     return end;
 }
 

@@ -65,7 +65,7 @@ enum load_state log_load(const char *path, struct column_choice column, struct s
 /* The runs of one log, as they are read. */
 struct splitter {
     const struct log_options *options;
-    struct run_list *runs;
+    struct loaded_runs *runs;
     struct monitor *monitor; /* of the latest */
 };
 
@@ -75,7 +75,7 @@ static void start_run(struct splitter *splitter)
 
     measure.window_ns = 0;
     splitter->monitor = monitor_new(&measure, splitter->options->process);
-    run_list_add(splitter->runs, splitter->monitor);
+    loaded_runs_add(splitter->runs, splitter->monitor);
 }
 
 static void split_frame(void *context, const struct stream_id *id, const struct frame *frame)
@@ -103,7 +103,7 @@ static void split_event(void *context, const struct log_event *event)
 /* LOAD_GOING if the log was abandoned. */
 static enum load_state read_runs(const char *path, const struct log_options *options,
                                  enum splitting splitting, const _Atomic enum log_demand *demand,
-                                 struct run_list *runs, struct error *error)
+                                 struct loaded_runs *runs, struct error *error)
 {
     const size_t first = runs->count;
     struct splitter splitter = {.options = options, .runs = runs};
@@ -115,7 +115,7 @@ static enum load_state read_runs(const char *path, const struct log_options *opt
                                  : monitor_sink(splitter.monitor);
     enum load_state state = load(path, options->column, sink, demand, error);
     for (size_t i = first; i < runs->count && state == LOAD_DONE; i++) {
-        struct recorded_run *run = &runs->items[i];
+        struct loaded_run *run = &runs->items[i];
 
         text_clean(run->name, sizeof run->name, span_of(path_label(path)));
         if (runs->count > first + 1)
@@ -125,12 +125,12 @@ static enum load_state read_runs(const char *path, const struct log_options *opt
             state = LOAD_FAILED;
     }
     if (state != LOAD_DONE)
-        run_list_truncate(runs, first);
+        loaded_runs_truncate(runs, first);
     return state;
 }
 
-enum load_state log_read(const char *path, const struct log_options *options, struct run_list *runs,
-                         struct error *error)
+enum load_state log_read(const char *path, const struct log_options *options,
+                         struct loaded_runs *runs, struct error *error)
 {
     return read_runs(path, options, RUNS_JOINED, NULL, runs, error);
 }
@@ -140,7 +140,7 @@ struct queued_log {
     bool is_read;
     enum load_state state;
     struct error error;
-    struct run_list runs;
+    struct loaded_runs runs;
 };
 
 struct log_queue {
@@ -219,7 +219,8 @@ struct log_queue *log_queue_start(const struct strings *paths, const struct log_
     return queue;
 }
 
-enum load_state log_queue_next(struct log_queue *queue, struct run_list *runs, struct error *error)
+enum load_state log_queue_next(struct log_queue *queue, struct loaded_runs *runs,
+                               struct error *error)
 {
     struct queued_log *log = &queue->places[queue->handed_over % queue->place_count];
 
@@ -233,7 +234,7 @@ enum load_state log_queue_next(struct log_queue *queue, struct run_list *runs, s
 
     const enum load_state state = log->state;
     *error = log->error;
-    run_list_move(runs, &log->runs);
+    loaded_runs_move(runs, &log->runs);
     log->is_read = false;
     log->demand = LOG_READ_AHEAD;
     queue->handed_over++;
@@ -253,7 +254,7 @@ void log_queue_end(struct log_queue *queue)
     for (size_t i = 0; i < queue->thread_count; i++)
         thread_join(queue->threads[i]);
     for (size_t i = 0; i < queue->place_count; i++)
-        run_list_free(&queue->places[i].runs);
+        loaded_runs_free(&queue->places[i].runs);
     mutex_free(queue->mutex);
     free(queue->places);
     free(queue);

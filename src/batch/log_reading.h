@@ -2,7 +2,7 @@
 #ifndef FRAMETAIL_BATCH_LOG_READING_H
 #define FRAMETAIL_BATCH_LOG_READING_H
 
-#include "compare/runs.h"
+#include "core/loaded_run.h"
 #include "history/log_figures.h"
 
 enum splitting { RUNS_JOINED, RUNS_APART };
@@ -12,8 +12,8 @@ enum load_state log_load(const char *path, struct column_choice column, struct s
                          struct error *error);
 
 /* Add a log's runs to a list: none unless all have figures. */
-enum load_state log_read(const char *path, const struct log_options *options, struct run_list *runs,
-                         struct error *error);
+enum load_state log_read(const char *path, const struct log_options *options,
+                         struct loaded_runs *runs, struct error *error);
 
 /* Reads many logs ahead, and hands them over in their order. */
 struct log_queue;
@@ -22,7 +22,8 @@ struct log_queue;
 struct log_queue *log_queue_start(const struct strings *paths, const struct log_options *options,
                                   enum splitting splitting);
 /* As log_read, for the next of the paths. */
-enum load_state log_queue_next(struct log_queue *queue, struct run_list *runs, struct error *error);
+enum load_state log_queue_next(struct log_queue *queue, struct loaded_runs *runs,
+                               struct error *error);
 /* Logs that have not been asked for are abandoned. */
 void log_queue_end(struct log_queue *queue);
 

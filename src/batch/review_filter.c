@@ -52,19 +52,18 @@ void review_filter_runs(struct name_sieve *sieve, const char *baseline, bool by_
     size_t kept = 0;
 
     for (size_t i = 0; i < runs->count; i++)
-        strings_add(&programs, review->has_named_games ? "" : runs->items[i].snapshot.id->process);
+        strings_add(&programs,
+                    review->has_named_games ? "" : runs->items[i].record->traits.process);
 
     bool *stays = name_sieve_apply(sieve, &programs, NULL);
     for (size_t i = 0; i < runs->count; i++) {
         struct recorded_run run = runs->items[i];
 
         run.configuration = places != NULL ? places[run.configuration] : run.configuration;
-        if (!stays[i] || run.configuration == LEFT_OUT)
-            continue;
-        runs->items[i] = runs->items[kept];
-        runs->items[kept++] = run;
+        if (stays[i] && run.configuration != LEFT_OUT)
+            runs->items[kept++] = run;
     }
-    run_list_truncate(runs, kept);
+    runs->count = kept;
     strings_free(&programs);
     free(places);
     free(stays);

@@ -132,7 +132,9 @@ static struct span folder_under(const char *path, const char *operand)
 
 static struct span folder_of(const struct recorded_run *run)
 {
-    return (struct span){run->name, (size_t)(text_base_name(run->name) - run->name)};
+    const char *name = run->record->name;
+
+    return (struct span){name, (size_t)(text_base_name(name) - name)};
 }
 
 /* A run without the note is left out. In a bench, one folder is one configuration, though two
@@ -144,14 +146,13 @@ static void group_by_note(const char *key, struct review *review)
 
     for (size_t i = 0; i < runs->count; i++) {
         const struct recorded_run run = runs->items[i];
-        const char *value = snapshot_note(&run.snapshot, key);
+        const char *value = run_notes_find(&run.record->notes, key);
 
         if (value == NULL) {
             messages_add(&review->warnings, "unmatched-logs", "%s is left out: it has no note %s.",
-                         run.name, key);
+                         run.record->name, key);
             continue;
         }
-        runs->items[i] = runs->items[kept];
         runs->items[kept] = run;
         if (review->terms.is_bench && kept > 0 &&
             span_equals(folder_of(&run), folder_of(&runs->items[kept - 1])))
@@ -160,7 +161,7 @@ static void group_by_note(const char *key, struct review *review)
             runs->items[kept].configuration = review_configuration(review, value);
         kept++;
     }
-    run_list_truncate(runs, kept);
+    runs->count = kept;
     review->terms.varied_note = key;
 }
 
@@ -403,7 +404,7 @@ enum status grouping_read(const struct grouping *grouping, const struct log_opti
     if (!has_enough(grouping, review, error))
         return STATUS_UNUSABLE;
     review->lacks_baseline = review->terms.is_bench && grouping->baseline == NULL &&
-                             !bench_folder_is_of_first(review->runs.items[0].name);
+                             !bench_folder_is_of_first(review->runs.items[0].record->name);
     return STATUS_OK;
 }
 

@@ -36,9 +36,14 @@ struct comparison_terms reviewing_terms(const struct review_options *options,
 }
 
 struct review reviewing_start(const struct review_options *options,
-                              const struct measure_options *measure, const struct gate *limits)
+                              const struct measure_options *measure, const struct gate *limits,
+                              const struct exports *exports)
 {
-    return (struct review){.terms = reviewing_terms(options, measure), .limits = *limits};
+    return (struct review){.needs = {.has_charts = exports_have_charts(exports),
+                                     .has_json = exports->json,
+                                     .declares_generation = options->generated.count > 0},
+                           .terms = reviewing_terms(options, measure),
+                           .limits = *limits};
 }
 
 void review_logs_add(struct review_logs *logs, const char *path, size_t configuration,
@@ -70,32 +75,92 @@ static uint64_t identity_of(const char *path, size_t place_in_file)
     return span_hash((struct span){(const char *)parts, sizeof parts}, 0);
 }
 
+/* Until the runs have been grouped by a note, a review has no configurations. */
+static bool may_be_two_sided(const struct review *review)
+{
+    return review->names.count <= 2;
+}
+
+/* Runs are charted in full only for two sides of one game. */
+static enum sketch_extent sketch_extent_of(const struct review *review, const char *game)
+{
+    const bool is_further_game =
+        review->names.count > 0 && review->runs.count > 0 &&
+        !span_equals_ignoring_case(span_of(game), review->runs.items[0].game);
+
+    if (!review->needs.has_charts)
+        return SKETCH_NONE;
+    return may_be_two_sided(review) && !is_further_game ? SKETCH_FULL : SKETCH_LINE;
+}
+
+/* A list that grows has room for many more than a run ever has. */
+static struct messages warnings_of(const struct snapshot *snapshot)
+{
+    struct messages all = {0};
+
+    wording_listed_warnings(snapshot, &all);
+
+    const struct messages kept = {memory_copy(all.items, all.count, sizeof *all.items), all.count,
+                                  all.count};
+    messages_free(&all);
+    return kept;
+}
+
+/* Which runs --generated is about is known only once all have been read. */
+static void foresee_generation(const struct review *review, const struct loaded_run *run,
+                               struct run_record *record)
+{
+    struct snapshot declared = run->snapshot;
+
+    snapshot_declare_generation(&declared);
+    run_record_foresee_generation(record, &declared, &review->limits);
+    if (record->json != NULL)
+        record->declared->json_changes = json_to_text(json_changes(
+            to_json_log(run->name, &run->snapshot), to_json_log(run->name, &declared)));
+}
+
+static struct run_record *new_record(const struct review *review, const struct loaded_run *run,
+                                     const char *game)
+{
+    struct run_record *record =
+        run_record_new(run->name, &run->snapshot, &review->terms, &review->limits);
+
+    record->warnings = warnings_of(&run->snapshot);
+    record->sketch = run_sketch_new(&run->snapshot, sketch_extent_of(review, game));
+    if (review->needs.has_json && may_be_two_sided(review))
+        record->json = json_to_text(to_json_log(run->name, &run->snapshot));
+    if (review->needs.declares_generation)
+        foresee_generation(review, run, record);
+    return record;
+}
+
 bool reviewing_read(const struct log_options *options, struct review *review,
                     const struct review_logs *logs, struct error *error)
 {
     struct log_options reading = *options;
+    struct loaded_runs runs = {0};
     enum load_state state = LOAD_DONE;
 
     reading.measure.keeps_sections = true;
 
     struct log_queue *queue = log_queue_start(&logs->paths, &reading, RUNS_APART);
     for (size_t i = 0; state != LOAD_FAILED && i < logs->paths.count; i++) {
-        const size_t first = review->runs.count;
+        const char *path = logs->paths.items[i], *game = logs->games.items[i];
 
-        state = log_queue_next(queue, &review->runs, error);
-        for (size_t added = first; added < review->runs.count; added++) {
-            struct recorded_run *run = &review->runs.items[added];
+        state = log_queue_next(queue, &runs, error);
+        for (size_t k = 0; k < runs.count; k++) {
+            struct run_record *record = new_record(review, &runs.items[k], game);
 
-            run->identity = identity_of(logs->paths.items[i], added - first);
-            run->date_s = date_of_run_s(&run->snapshot, logs->paths.items[i]);
-            run->configuration = logs->configurations[i];
-            text_format(run->game, sizeof run->game, "%s", logs->games.items[i]);
-            comparison_check_run(run, &review->terms);
+            record->identity = identity_of(path, k);
+            record->date_s = date_of_run_s(&runs.items[k].snapshot, path);
+            review_add_run(review, record, logs->configurations[i], game);
         }
+        loaded_runs_truncate(&runs, 0);
         if (state == LOAD_FOUND_SUMMARY)
             complain("passed over %s", error->message);
     }
     log_queue_end(queue);
+    loaded_runs_free(&runs);
     return state != LOAD_FAILED;
 }
 
@@ -226,7 +291,7 @@ enum status reviewing_finish(const struct exports *exports, struct review *revie
     review_judge_limits(review);
     list_findings(review, &findings, &junit);
     if (exports->json)
-        json_print(stdout, to_json_review(review), JSON_INDENTED);
+        json_print_review(stdout, review);
     if (exports->csv)
         print_csv(review);
 

@@ -32,9 +32,10 @@ bool reviewing_check(const struct review_options *options, struct error *error);
 /* The user's terms. A gate that names no metric is on the average. */
 struct comparison_terms reviewing_terms(const struct review_options *options,
                                         const struct measure_options *measure);
-/* An empty review on the user's terms. */
+/* An empty review on the user's terms, which keeps of each run what these exports need. */
 struct review reviewing_start(const struct review_options *options,
-                              const struct measure_options *measure, const struct gate *limits);
+                              const struct measure_options *measure, const struct gate *limits,
+                              const struct exports *exports);
 /* Add the logs' runs. A summary is passed over. A comparison with a run missing would be another
  * comparison, so any other fault ends it. */
 bool reviewing_read(const struct log_options *options, struct review *review,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_index.h"
 #include "batch/build_filter.h"
 #include "batch/build_finding.h"
 #include "batch/build_order.h"
@@ -18,10 +19,25 @@ struct reading {
     const struct trend_request *request;
     struct trend *trend;
     struct found_builds found;
+    struct text_index names;    /* of the builds, until those are filtered and sorted */
     int64_t latest_stray_s;     /* the date of the latest log that belongs to no build */
     struct strings reasons;     /* one for each log; empty unless it could not be read */
     struct strings passed_over; /* names of files */
 };
+
+/* It is added if it is new, and moves when another is added. */
+static struct build *build_named(struct reading *reading, const char *name)
+{
+    struct builds *builds = &reading->trend->builds;
+    char clean[RUN_NAME_SIZE];
+
+    text_clean(clean, sizeof clean, span_of(name));
+
+    const size_t index = text_index_add(&reading->names, clean);
+    if (index == builds->count)
+        builds_add(builds, clean);
+    return &builds->items[index];
+}
 
 static void warn_of_failure(struct trend *trend, const char *subject, const char *reason)
 {
@@ -56,28 +72,31 @@ static void note_stray(struct reading *reading, const char *path, int64_t date_s
 }
 
 static bool take_run(struct reading *reading, const struct found_run *found,
-                     struct recorded_run *run, struct error *error)
+                     const struct loaded_run *run, struct error *error)
 {
     struct trend *trend = reading->trend;
     const char *key = reading->request->note_key;
     const char *name = key != NULL ? snapshot_note(&run->snapshot, key) : found->build;
     const size_t first = trend->warnings.count;
+    const int64_t date_s = date_of_run_s(&run->snapshot, found->path);
     struct sentence text = {""};
 
-    run->date_s = date_of_run_s(&run->snapshot, found->path);
     if (name == NULL) {
         messages_add(&trend->warnings, "unmatched-logs", "%s is left out: it has no note %s.",
                      run->name, key);
         messages_set_subject(&trend->warnings, first, "%s", text_base_name(run->name));
         SAY(text, "%s has no note %s, and may be the newest run", run->name, key);
-        note_stray(reading, found->path, run->date_s, text.text);
+        note_stray(reading, found->path, date_s, text.text);
         return true;
     }
 
-    struct build *build = builds_named(&trend->builds, name);
-    if (!isnan(trend->terms.allowed_pct))
-        comparison_check_run(run, &trend->terms);
-    build_add_run(build, run, found->place, &trend->terms, &trend->limits);
+    struct build *build = build_named(reading, name);
+    struct run_record *record =
+        run_record_new(run->name, &run->snapshot, &trend->terms, &trend->limits);
+    record->date_s = date_s;
+    build_add_run(build, record, found->place, gate_judge_whole(&run->snapshot).reason,
+                  &trend->terms, trend->limits.count);
+    run_record_free(record);
     SAY(text, "%s: %s", build->name, run->name);
     wording_run_warnings(&run->snapshot, text.text, &trend->warnings);
     messages_set_subject(&trend->warnings, first, "%s", build->name);
@@ -109,12 +128,12 @@ static bool is_other_file(const struct reading *reading, const struct found_run 
            !logs_proves_to_be_log(found->path, reading->request->log->column);
 }
 
-static void add_failure(struct trend *trend, const struct found_run *found, const char *reason)
+static void add_failure(struct reading *reading, const struct found_run *found, const char *reason)
 {
     char clean[REASON_SIZE];
 
     text_clean_words(clean, sizeof clean, reason);
-    build_add_failure(builds_named(&trend->builds, found->build), found->path, found->place, clean);
+    build_add_failure(build_named(reading, found->build), found->path, found->place, clean);
 }
 
 static void take_failure(struct reading *reading, const struct found_run *found, const char *reason)
@@ -125,7 +144,7 @@ static void take_failure(struct reading *reading, const struct found_run *found,
         if (strings_add_once(&reading->passed_over, text_base_name(found->path)) == named)
             complain("passed over %s, and any like it: it is no log of frames", found->path);
     } else if (reading->request->note_key == NULL) {
-        add_failure(reading->trend, found, reason);
+        add_failure(reading, found, reason);
     } else {
         warn_of_failure(reading->trend, "No build", reason);
         note_stray(reading, found->path, 0, reason);
@@ -136,7 +155,7 @@ static bool read_logs(struct reading *reading, struct error *error)
 {
     const struct found_builds *found = &reading->found;
     struct log_options options = *reading->request->log;
-    struct run_list runs = {0};
+    struct loaded_runs runs = {0};
     bool is_sound = true;
 
     options.measure.keeps_sections = true;
@@ -155,10 +174,10 @@ static bool read_logs(struct reading *reading, struct error *error)
             complain("passed over %s", error->message);
         for (size_t i = 0; is_sound && i < runs.count; i++)
             is_sound = take_run(reading, each, &runs.items[i], error);
-        run_list_truncate(&runs, 0);
+        loaded_runs_truncate(&runs, 0);
     }
     log_queue_end(queue);
-    run_list_free(&runs);
+    loaded_runs_free(&runs);
     return is_sound;
 }
 
@@ -173,10 +192,10 @@ static void take_failures(struct reading *reading)
             take_failure(reading, &found->items[i], reading->reasons.items[i]);
     for (const struct found_run *each = found->items; each < found->items + found->count; each++) {
         if (each->top[0] == '\0' || strcmp(each->path, each->top) == 0 ||
-            builds_named(&reading->trend->builds, each->build)->run_count > 0)
+            build_named(reading, each->build)->run_count > 0)
             continue;
         text_format(reason, sizeof reason, "%s: the folder has no log of frames", each->top);
-        add_failure(reading->trend, each, reason);
+        add_failure(reading, each, reason);
     }
 }
 
@@ -261,6 +280,7 @@ enum status trend_read(const struct trend_request *request, struct trend *trend,
         read_logs(&reading, error))
         status = arrange(&reading, error);
     found_builds_free(&reading.found);
+    text_index_free(&reading.names);
     strings_free(&reading.reasons);
     strings_free(&reading.passed_over);
     return status;

@@ -289,8 +289,8 @@ static enum status run(const struct common_options *common, void *own_options)
                           .runs = own->runs,
                           .warmups = own->warmups};
     const struct exports exports = common_exports(common);
-    struct review review =
-        reviewing_start(&common->review, &common->session.log.measure, &common->session.gate);
+    struct review review = reviewing_start(&common->review, &common->session.log.measure,
+                                           &common->session.gate, &exports);
     struct error error;
     enum status status = begin(common, own, &bench, &review, &error);
 

@@ -233,8 +233,8 @@ static enum status run(const struct common_options *common, void *own_options)
 {
     struct compare_options *own = own_options;
     const struct exports exports = common_exports(common);
-    struct review review =
-        reviewing_start(&common->review, &common->session.log.measure, &common->session.gate);
+    struct review review = reviewing_start(&common->review, &common->session.log.measure,
+                                           &common->session.gate, &exports);
     enum status status = STATUS_OK;
     struct error error;
 

@@ -426,8 +426,8 @@ static enum status work(const struct common_options *common, struct estimate_opt
 }
 
 /* The name may be NULL. */
-static bool read_log(const struct common_options *common, const char *name, struct run_list *runs,
-                     struct error *error)
+static bool read_log(const struct common_options *common, const char *name,
+                     struct loaded_runs *runs, struct error *error)
 {
     char path[PATH_SIZE];
 
@@ -438,7 +438,7 @@ static bool read_log(const struct common_options *common, const char *name, stru
 static enum status run(const struct common_options *common, void *own_options)
 {
     struct estimate_options *own = own_options;
-    struct run_list from = {0}, checked = {0};
+    struct loaded_runs from = {0}, checked = {0};
     enum status status = STATUS_OK;
     struct error error;
 
@@ -455,8 +455,8 @@ static enum status run(const struct common_options *common, void *own_options)
     else
         status = work(common, own, from.count > 0 ? &from.items[0].snapshot : NULL,
                       checked.count > 0 ? &checked.items[0].snapshot : NULL);
-    run_list_free(&from);
-    run_list_free(&checked);
+    loaded_runs_free(&from);
+    loaded_runs_free(&checked);
     return status;
 }
 

@@ -10,6 +10,7 @@
 #include "output/export/junit.h"
 #include "output/export/prometheus.h"
 #include "output/run/charts.h"
+#include "output/run/labels.h"
 #include "output/run/table.h"
 #include "output/run/test_system.h"
 #include "output/wording.h"
@@ -20,9 +21,9 @@
 /* All that is kept of the logs as they are read. Only the first few keep their frames' figures. */
 struct report {
     const struct common_options *common;
-    struct run_list first_runs;
+    struct loaded_runs first_runs;
     size_t count;
-    const struct strings *paths;
+    struct log_labels labels;
     json_t *logs, *errors;
     struct run_table table;
     struct messages warnings, findings;
@@ -52,14 +53,15 @@ static void note_lack(struct report *report, const char *path)
     junit_add(&report->junit, path, "input", STATUS_INCONCLUSIVE, message);
 }
 
-static void add_run(struct report *report, const char *path, struct recorded_run *run,
-                    bool is_alone)
+static void add_run(struct report *report, const char *path, struct loaded_run *run, bool is_alone)
 {
     const bool lists_hitches = run->snapshot.measure.keeps_hitches;
     const struct gate_result result = gate_judge(&report->common->session.gate, &run->snapshot);
+    const struct run_traits traits = run_traits_of(&run->snapshot);
+    const struct run_figures figures = run_figures_of(&run->snapshot);
 
     if (!is_alone)
-        log_label(run->name, sizeof run->name, path, report->paths);
+        log_label(run->name, sizeof run->name, path, &report->labels);
     if (report->common->session.json) {
         json_t *log = to_json_log(path, &run->snapshot);
 
@@ -76,7 +78,7 @@ static void add_run(struct report *report, const char *path, struct recorded_run
         prometheus_runs_add(&report->prometheus, is_alone ? text_base_name(run->name) : run->name,
                             &run->snapshot, date_of_run_s(&run->snapshot, path), &result);
     test_system_add(&report->system, &run->snapshot);
-    run_table_add(&report->table, run->name, &run->snapshot);
+    run_table_add(&report->table, run->name, &traits, &figures);
     wording_run_warnings(&run->snapshot, run->name, &report->warnings);
     if (wording_coverage(&result).text[0] != '\0')
         messages_add(&report->findings, "coverage", "%s%s%s", is_alone ? "" : run->name,
@@ -92,12 +94,12 @@ static void add_run(struct report *report, const char *path, struct recorded_run
 static void read_all(struct report *report, const struct strings *paths, bool has_charts)
 {
     const struct session_options *options = &report->common->session;
-    struct run_list *runs = &report->first_runs;
+    struct loaded_runs *runs = &report->first_runs;
     struct log_options reading = options->log;
     struct error error;
 
     reading.measure.keeps_readings = has_charts;
-    report->paths = paths;
+    report->labels = log_labels_of(paths);
 
     struct log_queue *queue = log_queue_start(paths, &reading, RUNS_JOINED);
     for (size_t i = 0; i < paths->count; i++) {
@@ -110,7 +112,7 @@ static void read_all(struct report *report, const struct strings *paths, bool ha
         else
             note_failure(report, paths->items[i], &error);
         if (!options->log.measure.keeps_hitches)
-            run_list_truncate(runs, has_charts ? CHARTED_MAX : 1);
+            loaded_runs_truncate(runs, has_charts ? CHARTED_MAX : 1);
     }
     log_queue_end(queue);
 }
@@ -118,7 +120,7 @@ static void read_all(struct report *report, const struct strings *paths, bool ha
 static void put_page(struct page *page, const void *subject)
 {
     const struct report *report = subject;
-    const struct run_list *runs = &report->first_runs;
+    const struct loaded_runs *runs = &report->first_runs;
     const size_t charted = MIN(runs->count, CHARTED_MAX);
 
     if (report->count == 1) {
@@ -182,7 +184,8 @@ static enum status run(const struct common_options *common, void *own)
 
     if (!junit_finish(&report.junit, exports.junit_path, exports_may_replace(&exports), &error))
         report.status = complain_unusable(&error);
-    run_list_free(&report.first_runs);
+    loaded_runs_free(&report.first_runs);
+    log_labels_free(&report.labels);
     run_table_free(&report.table);
     messages_free(&report.warnings);
     messages_free(&report.findings);

@@ -61,7 +61,7 @@ static enum status finish(const struct exports *exports, const struct trend *tre
 
     list_findings(trend, &findings, junit);
     if (exports->json)
-        json_print(stdout, to_json_trend(trend), JSON_INDENTED);
+        json_print_trend(stdout, trend);
     if (exports->csv) {
         csv_trend(stdout, trend);
         exports_complain_of(&trend->warnings);

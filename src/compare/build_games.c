@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_index.h"
 #include "core/run/process_name.h"
 
 #define REPEATS_MOST_RATIO 1.1
@@ -60,13 +61,24 @@ static size_t add_program(struct strings *programs, const char *name)
 
 static bool has_recurring_program(const struct members *members)
 {
-    for (const struct member *member = members->items; member < members->items + members->count;
-         member++)
-        for (const struct member *other = members->items; other->build < member->build; other++)
-            if (member->run->program[0] != '\0' &&
-                process_name_is(member->run->program, other->run->program))
-                return true;
-    return false;
+    struct text_index programs = {0};
+    size_t earlier = 0; /* so many of them are of earlier builds */
+    bool recurs = false;
+
+    for (size_t i = 0; !recurs && i < members->count; i++) {
+        const struct member *member = &members->items[i];
+        struct span name = span_of(member->run->program);
+        char plain[NOTE_TEXT_SIZE] = "";
+
+        if (i > 0 && member[-1].build != member->build)
+            earlier = programs.texts.count;
+        name.length -= span_ends_with(name, ".exe") ? strlen(".exe") : 0;
+        for (size_t k = 0; k < MIN(name.length, sizeof plain - 1); k++)
+            plain[k] = to_lower(name.text[k]);
+        recurs = text_index_add(&programs, plain) < earlier && member->run->program[0] != '\0';
+    }
+    text_index_free(&programs);
+    return recurs;
 }
 
 /* A program that has another name in each build goes by the first word of that name. */
@@ -117,30 +129,29 @@ static bool tells_apart(const struct members *members, const struct member *memb
 /* A date or a hash tells runs apart in one build only. */
 static void label_members(struct members *members)
 {
-    struct strings once = {0}, twice = {0}, in_build = {0};
+    struct text_index once = {0}, twice = {0}, in_build = {0};
 
     for (const struct member *member = members->items; member < members->items + members->count;
          member++) {
         if (member > members->items && member[-1].build != member->build)
-            strings_free(&in_build);
+            text_index_free(&in_build);
         for (size_t i = 0; i < member->names.count; i++) {
             const char *name = member->names.items[i];
 
-            if (strings_find(&in_build, name) < in_build.count ||
-                !tells_apart(members, member, name))
+            if (text_index_has(&in_build, name) || !tells_apart(members, member, name))
                 continue;
-            strings_add(&in_build, name);
-            strings_add_once(strings_find(&once, name) < once.count ? &twice : &once, name);
+            text_index_add(&in_build, name);
+            text_index_add(text_index_has(&once, name) ? &twice : &once, name);
         }
     }
     for (struct member *member = members->items; member < members->items + members->count; member++)
         for (size_t i = 0; i < member->names.count; i++)
-            if (strings_find(&twice, member->names.items[i]) < twice.count)
+            if (text_index_has(&twice, member->names.items[i]))
                 text_append(member->label, sizeof member->label, "%s%s",
                             member->label[0] != '\0' ? " " : "", member->names.items[i]);
-    strings_free(&once);
-    strings_free(&twice);
-    strings_free(&in_build);
+    text_index_free(&once);
+    text_index_free(&twice);
+    text_index_free(&in_build);
 }
 
 static bool differ_in_letters(const char *a, const char *b)

@@ -3,21 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/likeness.h"
 #include "compare/review_parts.h"
 
-struct build *builds_named(struct builds *builds, const char *name)
+void builds_add(struct builds *builds, const char *name)
 {
-    char clean[RUN_NAME_SIZE];
-
-    text_clean(clean, sizeof clean, span_of(name));
-    for (size_t i = builds->count; i-- > 0;)
-        if (strcmp(builds->items[i].name, clean) == 0)
-            return &builds->items[i];
     builds->items =
         memory_grow(builds->items, builds->count, &builds->capacity, sizeof *builds->items);
-    builds->items[builds->count] = (struct build){.name = text_copy(clean)};
-    return &builds->items[builds->count++];
+    builds->items[builds->count++] = (struct build){.name = text_copy(name)};
 }
 
 static struct build_run *add_run(struct build *build, const char *file, const char *place,
@@ -33,81 +25,71 @@ static struct build_run *add_run(struct build *build, const char *file, const ch
 }
 
 static void add_part(struct build_run *run, enum frames_kind kind, const char *section,
-                     const struct snapshot *snapshot, const struct comparison_terms *terms)
+                     const struct run_figures *figures)
 {
     run->parts = memory_resize(run->parts, run->part_count + 1, sizeof *run->parts);
 
     struct run_part_figures *part = &run->parts[run->part_count++];
     *part = (struct run_part_figures){.kind = kind, .section = text_copy(section)};
-    for (size_t slot = 0; slot < terms_slot_count(terms); slot++)
-        part->values[slot] = metric_value(snapshot, terms_metric(terms, slot));
+    memcpy(part->values, figures->values, sizeof part->values);
 }
 
-static void add_sections(struct build_run *run, const struct snapshot *snapshot,
+static bool is_followed(const struct named_figures *named)
+{
+    return !named->with_guesses && named->name[0] != '\0';
+}
+
+static void add_sections(struct build_run *run, const struct run_record *record,
                          const struct comparison_terms *terms)
 {
-    struct strings names = {0};
+    size_t names = 0;
 
-    for (size_t i = 0; i < snapshot_section_count(snapshot) && names.count <= SECTION_NAMES_MOST;
-         i++) {
-        const struct section *section = account_section(snapshot->account, i);
+    for (size_t i = 0; i < record->named_count; i++)
+        names += is_followed(&record->named[i]);
 
-        if (section_counts(section) && section->name[0] != '\0')
-            strings_add_once(&names, section->name);
-    }
-
-    const bool are_too_many = names.count > SECTION_NAMES_MOST || snapshot->account->unlisted > 0;
-    for (size_t i = 0; !are_too_many && i < names.count; i++) {
-        const struct snapshot named = snapshot_of_name(snapshot, names.items[i], false);
-
-        add_part(run, FRAMES_SECTION, names.items[i], &named, terms);
-    }
+    const bool are_too_many = names > SECTION_NAMES_MOST || record->has_unlisted_sections;
+    for (size_t i = 0; !are_too_many && i < record->named_count; i++)
+        if (is_followed(&record->named[i]))
+            add_part(run, FRAMES_SECTION, record->named[i].name, &record->named[i].figures);
     if (terms->judges_each_section && run->doubt[0] == '\0' &&
-        (are_too_many || (names.count == 0 && snapshot_section_count(snapshot) > 1))) {
+        (are_too_many || (names == 0 && record->section_count > 1))) {
         free(run->doubt);
         run->doubt = text_copy(are_too_many ? "the run has too many sections to judge each"
                                             : "the sections have no names by which to match them");
     }
-    strings_free(&names);
 }
 
-static void add_notes(struct build_run *run, const struct snapshot *snapshot)
+static void add_notes(struct build_run *run, const struct strings *notes)
 {
-    for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;) {
-        if (likeness_note_of(snapshot, note->key) == NULL)
+    for (size_t i = 0; i < notes->count; i += 2) {
+        if (run_note_if_telling(notes->items[i], notes->items[i + 1]) == NULL)
             continue;
-        strings_add(&run->notes, note->key);
-        strings_add(&run->notes, note->text);
+        strings_add(&run->notes, notes->items[i]);
+        strings_add(&run->notes, notes->items[i + 1]);
     }
 }
 
-void build_add_run(struct build *build, const struct recorded_run *recorded, const char *place,
-                   const struct comparison_terms *terms, const struct gate *limits)
+void build_add_run(struct build *build, const struct run_record *record, const char *place,
+                   const char *flaw, const struct comparison_terms *terms, size_t limit_count)
 {
-    const struct snapshot *snapshot = &recorded->snapshot;
-    const char *program = likeness_program_of(snapshot);
-    struct build_run *run = add_run(build, recorded->name, place, program != NULL ? program : "",
-                                    gate_judge_whole(snapshot).reason, recorded->doubt);
+    struct build_run *run =
+        add_run(build, record->name, place, record->program != NULL ? record->program : "", flaw,
+                record->doubt != NULL ? record->doubt : "");
 
-    if (recorded->date_s > 0 && (build->date_s == 0 || recorded->date_s < build->date_s))
-        build->date_s = recorded->date_s;
-    run->duration_s = run_duration_s(recorded);
-    run->frames = run_frames(recorded);
-    run->basis = snapshot->basis;
-    run->latency_kind = metric_latency_kind(snapshot);
-    run->is_sampled = snapshot->sampled;
-    run->generates = snapshot_may_have_generated(snapshot);
-    add_notes(run, snapshot);
-    add_part(run, FRAMES_COUNTED, "", snapshot, terms);
-    if (snapshot_is_judged_whole_too(snapshot)) {
-        const struct snapshot every = snapshot_of_every_frame(snapshot);
-
-        add_part(run, FRAMES_EVERY, "", &every, terms);
-    }
-    add_sections(run, snapshot, terms);
-    if (limits->count > 0)
-        run->findings = memory_copy(gate_judge(limits, snapshot).findings, limits->count,
-                                    sizeof *run->findings);
+    if (record->date_s > 0 && (build->date_s == 0 || record->date_s < build->date_s))
+        build->date_s = record->date_s;
+    run->duration_s = record->counted.test_s;
+    run->frames = record->counted.test_frames;
+    run->basis = record->traits.basis;
+    run->latency_kind = record->counted.latency_kind;
+    run->is_sampled = record->traits.is_sampled;
+    run->generates = run_traits_may_generate(&record->traits);
+    run->findings = memory_copy(record->statements.findings, limit_count, sizeof *run->findings);
+    add_notes(run, &record->notes);
+    add_part(run, FRAMES_COUNTED, "", &record->counted);
+    if (record->is_judged_whole_too)
+        add_part(run, FRAMES_EVERY, "", &record->every);
+    add_sections(run, record, terms);
 }
 
 void build_add_failure(struct build *build, const char *file, const char *place, const char *reason)
@@ -125,10 +107,7 @@ const struct build_run *build_first_run(const struct build *build)
 
 const char *build_run_note(const struct build_run *run, const char *key)
 {
-    for (size_t i = 0; i < run->notes.count; i += 2)
-        if (span_equals_ignoring_case(span_of(run->notes.items[i]), key))
-            return run->notes.items[i + 1];
-    return NULL;
+    return run_notes_find(&run->notes, key);
 }
 
 static void close_gap(void *items, size_t *count, size_t index, size_t size)

@@ -48,11 +48,11 @@ struct builds {
     size_t count, capacity;
 };
 
-/* The build of this name, which is added if it is new. It moves when another is added. */
-struct build *builds_named(struct builds *builds, const char *name);
-/* The options of the run must have kept sections. */
-void build_add_run(struct build *build, const struct recorded_run *recorded, const char *place,
-                   const struct comparison_terms *terms, const struct gate *limits);
+/* The builds move when another is added. */
+void builds_add(struct builds *builds, const char *name);
+/* The flaw is why the run is not whole, or empty. */
+void build_add_run(struct build *build, const struct run_record *record, const char *place,
+                   const char *flaw, const struct comparison_terms *terms, size_t limit_count);
 void build_add_failure(struct build *build, const char *file, const char *place,
                        const char *reason);
 /* The first run that has figures, or NULL. */

@@ -2,34 +2,10 @@
 
 #include <math.h>
 
-#include "base/text.h"
-
-#define RIVAL_SLACK 0.01
-
-void comparison_check_run(struct recorded_run *run, const struct comparison_terms *terms)
-{
-    for (size_t slot = 0; slot < terms_slot_count(terms) && run->doubt[0] == '\0'; slot++) {
-        if (!terms->gates[slot])
-            continue;
-
-        /* The run meets this by itself, but another program that could be the game may not. */
-        const enum metric metric = terms_metric(terms, slot);
-        const bool is_maximum = metric_row(metric)->lower_is_better;
-        const struct requirement as_good = {metric, is_maximum,
-                                            metric_value(&run->snapshot, metric) *
-                                                (is_maximum ? 1 + RIVAL_SLACK : 1 - RIVAL_SLACK)};
-        const struct finding finding = requirement_judge(as_good, &run->snapshot);
-
-        if (finding.status != STATUS_OK)
-            text_format(run->doubt, sizeof run->doubt, "%s: %s", text_base_name(run->name),
-                        finding.reason);
-    }
-}
-
 static const char *doubt_about(const struct recorded_run *run, enum metric metric, double usual_s)
 {
-    if (run->doubt[0] != '\0')
-        return run->doubt;
+    if (run->record->doubt != NULL)
+        return run->record->doubt;
     if (isnan(run_value(run, metric)))
         return "the logs have different kinds of latency";
     if (run_duration_s(run) < GATE_LEAST_COVERAGE * usual_s)

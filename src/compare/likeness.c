@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/same_runs.h"
 #include "core/run/process_name.h"
 
 /* A timed test agrees this closely in length, and a timed demo in frames. */
@@ -56,97 +57,52 @@ static bool find_generating_side(const struct comparison *pair, char text[WAY_TE
     return side_alone_generating(pair->sides) != NULL;
 }
 
-/* Runs whose frames all take the same time can be equal without being copies. */
-static bool is_copy(const struct snapshot *a, const struct snapshot *b)
-{
-    const struct series_tally *own = &a->account->every_sums.series[a->basis],
-                              *other = &b->account->every_sums.series[b->basis];
-    const struct timeline *timeline = &a->series->timeline;
-
-    return own->total.count == other->total.count && own->total.sum_ns == other->total.sum_ns &&
-           own->change_ns == other->change_ns && own->change_ns > 0 &&
-           memcmp(timeline->slices, b->series->timeline.slices, sizeof timeline->slices) == 0;
-}
-
-/* Whether two readings of one run count some of the same frames. */
-static bool share_a_section(const struct account *a, const struct account *b)
-{
-    for (size_t i = 0; i < MIN(a->count, b->count); i++)
-        if (section_counts(account_section(a, i)) && section_counts(account_section(b, i)))
-            return true;
-    return false;
-}
-
-bool likeness_is_same_run(const struct comparison_terms *terms, const struct recorded_run *a,
-                          const struct recorded_run *b)
-{
-    if (terms->is_of_sections && a->configuration != b->configuration)
-        return a->identity == b->identity &&
-               share_a_section(a->snapshot.account, b->snapshot.account);
-    return (a->identity != 0 && a->identity == b->identity) ||
-           (!terms->is_bench && span_equals_ignoring_case(span_of(a->game), b->game) &&
-            is_copy(&a->snapshot, &b->snapshot));
-}
-
 static bool find_shared_run(const struct comparison *pair, char text[WAY_TEXT_SIZE])
 {
     const struct side *a = &pair->sides[0], *b = &pair->sides[1];
+    size_t *same = same_runs_find(pair->terms, &a->runs, &b->runs);
+    size_t i = 0;
 
-    for (size_t i = 0; i < a->runs.count; i++) {
-        for (size_t k = 0; k < b->runs.count; k++) {
-            if (!likeness_is_same_run(pair->terms, &a->runs.items[i], &b->runs.items[k]))
-                continue;
-            text_format(text, WAY_TEXT_SIZE, "the same run is on both sides: %s (%s) and %s (%s)",
-                        a->runs.items[i].name, a->name, b->runs.items[k].name, b->name);
-            return true;
-        }
-    }
-    return false;
+    while (i < a->runs.count && same[i] == b->runs.count)
+        i++;
+    if (i < a->runs.count)
+        text_format(text, WAY_TEXT_SIZE, "the same run is on both sides: %s (%s) and %s (%s)",
+                    a->runs.items[i].record->name, a->name, b->runs.items[same[i]].record->name,
+                    b->name);
+    free(same);
+    return i < a->runs.count;
 }
 
-const char *likeness_program_of(const struct snapshot *snapshot)
+static const char *program_of(const struct recorded_run *run)
 {
-    /* A launch that was renamed no longer names its program, but for this note. */
-    if (process_name_is_unknown(snapshot->id->process))
-        return snapshot_note(snapshot, "Command");
-    return snapshot->id->process;
+    return run->record->program;
 }
 
-static const char *start_of(const struct snapshot *snapshot)
+static const char *start_of(const struct recorded_run *run)
 {
-    return snapshot->measure.skip_ns > 0 ? "left out by its own --skip" : "counted";
+    return run->record->traits.skips_start ? "left out by its own --skip" : "counted";
 }
 
-/* FrameView gives no size for a game in a window, or for the first rows of some full-screen runs.
- */
-static const char *resolution_of(const struct snapshot *snapshot)
+static const char *resolution_of(const struct recorded_run *run)
 {
-    const char *note = snapshot_note(snapshot, "Resolution");
-
-    return note != NULL && span_contains(span_of(note), "windowed") ? NULL : note;
+    return run->figures->has_resolution ? run->figures->resolution : NULL;
 }
 
-const char *likeness_note_of(const struct snapshot *snapshot, const char *key)
+static const char *marked_generation_of(const struct recorded_run *run)
 {
-    return picture_kind_of(key) == PICTURE_RESOLUTION ? resolution_of(snapshot)
-                                                      : snapshot_note(snapshot, key);
-}
-
-static const char *marked_generation_of(const struct snapshot *snapshot)
-{
-    if (snapshot->generated)
+    if (run->record->traits.marks_generated)
         return "on";
-    return snapshot_may_have_generated(snapshot) ? NULL : "off";
+    return run->record->traits.has_uneven_presents ? NULL : "off";
 }
 
-static const char *basis_of(const struct snapshot *snapshot)
+static const char *basis_of(const struct recorded_run *run)
 {
-    return series_names[snapshot->basis];
+    return series_names[run->record->traits.basis];
 }
 
-static const char *sampling_of(const struct snapshot *snapshot)
+static const char *sampling_of(const struct recorded_run *run)
 {
-    return snapshot->sampled ? "samples" : "every frame";
+    return run->record->traits.is_sampled ? "samples" : "every frame";
 }
 
 /* The next character that is no blank, in lower case, and "x" for any sign of that; 0 at the end.
@@ -261,7 +217,7 @@ static bool compares_bases(const struct comparison *pair)
 static const struct way {
     bool (*find)(const struct comparison *pair, char text[WAY_TEXT_SIZE]);
     const char *trait;
-    const char *(*read)(const struct snapshot *snapshot); /* NULL where the log does not tell */
+    const char *(*read)(const struct recorded_run *run); /* NULL where the log does not tell */
     bool (*is_same)(const char *a, const char *b);
     /* Whether the sides may differ in it. The runs of one side never may. */
     bool (*is_compared)(const struct comparison *pair);
@@ -273,7 +229,7 @@ static const struct way {
      .advice = "Give each side runs of its own.",
      .section_advice = "Give each side sections of its own."},
     {.trait = "program",
-     .read = likeness_program_of,
+     .read = program_of,
      .is_same = process_name_is,
      .is_compared = compares_programs,
      .advice = "To compare programs, give --changed program."},
@@ -313,7 +269,7 @@ static const struct way {
 static const char *trait_in(const struct way *way, const struct side *side, const char *other)
 {
     for (size_t i = 0; i < side->runs.count; i++) {
-        const char *value = way->read(&side->runs.items[i].snapshot);
+        const char *value = way->read(&side->runs.items[i]);
 
         if (value != NULL && (other == NULL || !way->is_same(value, other)))
             return value;
@@ -352,7 +308,7 @@ struct unlikeness likeness_judge(const struct comparison *pair)
             way->section_advice != NULL)
             found.advice = way->section_advice;
         else if (all[0] == '\0' && is_between && way->cut_advice != NULL &&
-                 a->runs.items[0].snapshot.measure.has_until)
+                 a->runs.items[0].record->traits.has_until)
             found.advice = way->cut_advice;
         else if (all[0] == '\0')
             found.advice = is_between ? way->advice : "The runs of one side must be alike.";

@@ -7,13 +7,6 @@
 /* Of two sides that both have runs. A difference that is the very thing compared is left out. */
 struct unlikeness likeness_judge(const struct comparison *pair);
 
-/* Whether two runs are one: the same file, or in one game a copy of it frame for frame. */
-bool likeness_is_same_run(const struct comparison_terms *terms, const struct recorded_run *a,
-                          const struct recorded_run *b);
-
-/* These two are NULL where the log does not tell. */
-const char *likeness_program_of(const struct snapshot *snapshot);
-const char *likeness_note_of(const struct snapshot *snapshot, const char *key);
 bool likeness_is_same_resolution(const char *a, const char *b);
 bool likeness_is_same_text(const char *a, const char *b);
 /* Of two lengths in seconds, or in frames. */

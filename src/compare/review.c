@@ -11,6 +11,22 @@ size_t review_configuration(struct review *review, const char *name)
     return strings_add_once(&review->names, clean);
 }
 
+void review_add_run(struct review *review, struct run_record *record, size_t configuration,
+                    const char *game)
+{
+    review->records =
+        (struct run_record **)memory_grow((void *)review->records, review->record_count,
+                                          &review->record_capacity, sizeof(struct run_record *));
+    review->records[review->record_count++] = record;
+    strings_add(&review->game_names, game);
+    run_list_append(
+        &review->runs,
+        &(struct recorded_run){.record = record,
+                               .figures = &record->counted,
+                               .configuration = configuration,
+                               .game = review->game_names.items[review->game_names.count - 1]});
+}
+
 struct comparison review_pair(const struct review *review, const struct review_game *game,
                               size_t configuration)
 {
@@ -76,7 +92,7 @@ bool review_guesses_generation(const struct review *review)
 {
     for (size_t i = 0; review->generating.count == 0 && i < review->runs.count; i++)
         if (review->overall.standings[review->runs.items[i].configuration].generates &&
-            !review->runs.items[i].snapshot.generated)
+            !review->runs.items[i].record->traits.marks_generated)
             return true;
     return false;
 }
@@ -104,7 +120,7 @@ bool review_shows_slot(const struct review *review, const struct review_game *ga
 static void free_game(const struct review *review, struct review_game *game)
 {
     for (size_t i = 0; game->standings != NULL && i < review->names.count; i++)
-        free(game->standings[i].side.runs.items);
+        run_list_free(&game->standings[i].side.runs);
     free(game->standings);
 }
 
@@ -121,6 +137,10 @@ void review_free(struct review *review)
     strings_free(&review->left_out);
     free(review->games);
     run_list_free(&review->runs);
+    for (size_t i = 0; i < review->record_count; i++)
+        run_record_free(review->records[i]);
+    free((void *)review->records);
+    strings_free(&review->game_names);
     strings_free(&review->names);
     messages_free(&review->warnings);
 }

@@ -37,8 +37,20 @@ struct review_part {
     struct review_game tests;       /* under the section's name */
 };
 
+/* What the outputs and options will need of each run, beyond its figures. */
+struct review_needs {
+    bool has_charts, has_json;
+    bool declares_generation;
+};
+
 struct review {
+    /* What its runs point to, with that of runs which were left out. */
+    struct run_record **records;
+    size_t record_count, record_capacity;
+    struct strings game_names;
+
     /* Set these before review_judge. */
+    struct review_needs needs;
     struct comparison_terms terms;
     struct strings names; /* of the configurations */
     size_t baseline;
@@ -66,6 +78,9 @@ struct review {
 
 /* The index of the configuration of this name, which is added if it is new. */
 size_t review_configuration(struct review *review, const char *name);
+/* The review takes the record over. The game may be empty. */
+void review_add_run(struct review *review, struct run_record *record, size_t configuration,
+                    const char *game);
 /* A configuration as side B of a comparison with the baseline. */
 struct comparison review_pair(const struct review *review, const struct review_game *game,
                               size_t configuration);

@@ -2,12 +2,12 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/text_index.h"
 #include "compare/likeness.h"
 #include "compare/review_sorting.h"
+#include "compare/same_runs.h"
 
-/* A warning about two runs of the baseline comes from each pair that it is in. */
 static void take_warnings(struct review *review, const struct review_game *game,
                           size_t configuration, struct messages *found)
 {
@@ -16,18 +16,29 @@ static void take_warnings(struct review *review, const struct review_game *game,
     review_set_subject(review, names_game ? game->name : "all games", configuration, found, 0);
     for (struct message *each = found->items; each < found->items + found->count; each++) {
         char text[2 * MESSAGE_SIZE];
-        size_t known = 0;
 
         text_format(text, sizeof text, "%s%s%s", names_game ? game->name : "",
                     names_game ? ": " : "", each->text);
         text_clean_words(each->text, sizeof each->text, text);
-        while (known < review->warnings.count &&
-               strcmp(review->warnings.items[known].text, each->text) != 0)
-            known++;
-        if (known == review->warnings.count)
-            messages_append(&review->warnings, each);
+        messages_append(&review->warnings, each);
     }
     messages_free(found);
+}
+
+/* A warning about two runs of the baseline comes from each pair that it is in. */
+static void drop_repeated_warnings(struct messages *warnings, size_t first)
+{
+    struct text_index texts = {0};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < warnings->count; i++) {
+        const size_t known = texts.texts.count;
+
+        if (text_index_add(&texts, warnings->items[i].text) == known || i < first)
+            warnings->items[kept++] = warnings->items[i];
+    }
+    warnings->count = kept;
+    text_index_free(&texts);
 }
 
 static void add_warnings(struct review *review, const struct review_game *game,
@@ -151,23 +162,23 @@ static void gather_unlikeness(struct review *review, size_t configuration)
         text_clean_words(overall->text, sizeof overall->text, text);
 }
 
-static bool is_tested(const struct review *review, const struct recorded_run *run,
-                      size_t configuration)
-{
-    return run->configuration == configuration || run->configuration == review->baseline;
-}
-
 /* It would make the runs seem to be more, and to vary less, than they do. */
 static bool counts_a_run_twice(const struct review *review, size_t configuration)
 {
-    const struct recorded_run *runs = review->runs.items;
+    struct run_list tested = {0};
+    bool has_repeat = false;
 
-    for (size_t i = 0; i < review->runs.count; i++)
-        for (size_t k = 0; k < i && is_tested(review, &runs[i], configuration); k++)
-            if (is_tested(review, &runs[k], configuration) &&
-                likeness_is_same_run(&review->terms, &runs[i], &runs[k]))
-                return true;
-    return false;
+    for (const struct recorded_run *run = review->runs.items;
+         run < review->runs.items + review->runs.count; run++)
+        if (run->configuration == configuration || run->configuration == review->baseline)
+            run_list_append(&tested, run);
+
+    size_t *firsts = same_runs_find(&review->terms, &tested, &tested);
+    for (size_t i = 0; i < tested.count; i++)
+        has_repeat |= firsts[i] < i;
+    free(firsts);
+    run_list_free(&tested);
+    return has_repeat;
 }
 
 static const char *why_not_tested_whole(const struct review *review, size_t configuration)
@@ -207,12 +218,15 @@ void review_judge(struct review *review)
     ASSERT(!review->is_lettered || review_is_two_sided(review));
     review->terms.is_ranking = !review_is_two_sided(review);
     review_sort_runs(review);
+
+    const size_t sorting_warnings = review->warnings.count;
     for (size_t i = 0; i < review->game_count; i++)
         judge_game(review, &review->games[i]);
     for (size_t i = 0; i < review->names.count; i++) {
         gather_unlikeness(review, i);
         warn_of_order_over_games(review, i);
     }
+    drop_repeated_warnings(&review->warnings, sorting_warnings);
     for (size_t slot = 0; slot < terms_slot_count(&review->terms); slot++) {
         for (size_t i = 0; i < review->names.count; i++) {
             judge_over_games(review, i, slot);

@@ -8,10 +8,8 @@ static void judge_runs(const struct review *review, size_t configuration,
          run < review->runs.items + review->runs.count; run++) {
         if (run->configuration != configuration || run->exclusion != EXCLUSION_NONE)
             continue;
-
-        const struct gate_result result = gate_judge(&review->limits, &run->snapshot);
-        for (size_t i = 0; i < result.count; i++)
-            if (finding_tally_add(&findings[i].worst, &result.findings[i]))
+        for (size_t i = 0; i < review->limits.count; i++)
+            if (finding_tally_add(&findings[i].worst, &run->record->statements.findings[i]))
                 findings[i].run = run;
     }
 }

@@ -25,12 +25,12 @@ static struct review review_like(const struct review *review)
 }
 
 static void add_run(struct review *other, const struct recorded_run *run,
-                    const struct snapshot *snapshot)
+                    const struct run_figures *figures)
 {
-    run_list_append(&other->runs, run);
-    other->runs.items[other->runs.count - 1].monitor = NULL;
-    other->runs.items[other->runs.count - 1].exclusion = EXCLUSION_NONE;
-    other->runs.items[other->runs.count - 1].snapshot = *snapshot;
+    run_list_append(&other->runs, &(struct recorded_run){.record = run->record,
+                                                         .figures = figures,
+                                                         .configuration = run->configuration,
+                                                         .game = run->game});
 }
 
 /* Judge the other review, keep its tests, and free it. */
@@ -55,28 +55,6 @@ static void add_part(struct review *review, struct review *other, const struct r
     review->parts[review->part_count++] = part;
 }
 
-/* The name that a side's run has only the play of; NULL if nothing of that name is left out. */
-static const char *name_with_more(const struct snapshot *snapshot)
-{
-    for (size_t i = 0; snapshot->measure.picks_only_play && i < snapshot_section_count(snapshot);
-         i++) {
-        const struct section *section = account_section(snapshot->account, i);
-
-        if (section_is_left_out_of(section, snapshot->measure.selection.picks[0]))
-            return section->name;
-    }
-    return NULL;
-}
-
-static struct snapshot every_frame_of(const struct snapshot *snapshot)
-{
-    const char *name = name_with_more(snapshot);
-
-    if (name != NULL)
-        return snapshot_of_name(snapshot, name, true);
-    return snapshot->measure.picks_only_play ? *snapshot : snapshot_of_every_frame(snapshot);
-}
-
 /* A guess never helps a gate, so it must hold on every frame too. */
 static void add_every_frame(struct review *review)
 {
@@ -84,26 +62,15 @@ static void add_every_frame(struct review *review)
     bool is_needed = false;
 
     for (const struct recorded_run *run = review->runs.items; run < end; run++)
-        is_needed |= name_with_more(&run->snapshot) != NULL ||
-                     (has_gate(review) && snapshot_is_judged_whole_too(&run->snapshot));
+        is_needed |= run->record->has_more_than_play ||
+                     (has_gate(review) && run->record->is_judged_whole_too);
     if (!is_needed)
         return;
 
     struct review other = review_like(review);
-    for (const struct recorded_run *run = review->runs.items; run < end; run++) {
-        const struct snapshot every = every_frame_of(&run->snapshot);
-
-        add_run(&other, run, &every);
-    }
+    for (const struct recorded_run *run = review->runs.items; run < end; run++)
+        add_run(&other, run, &run->record->every);
     add_part(review, &other, NULL, "every frame");
-}
-
-static bool has_section(const struct snapshot *snapshot, const char *name, bool with_guesses)
-{
-    for (size_t i = 0; i < snapshot_section_count(snapshot); i++)
-        if (section_is_named(account_section(snapshot->account, i), name, with_guesses))
-            return snapshot->account->unlisted == 0;
-    return false;
 }
 
 /* False unless every run of the game has it. It gets a part if every configuration of the game has
@@ -120,12 +87,10 @@ static bool add_section(struct review *review, const struct review_game *game, c
         const size_t before = other.runs.count;
 
         for (const struct recorded_run *run = own->items; run < own->items + own->count; run++) {
-            if (!has_section(&run->snapshot, name, with_guesses))
-                continue;
+            const struct run_figures *named = run_record_named(run->record, name, with_guesses);
 
-            struct snapshot named = snapshot_of_name(&run->snapshot, name, with_guesses);
-            named.measure.selection = (struct selection){{name}, 1};
-            add_run(&other, run, &named);
+            if (named != NULL)
+                add_run(&other, run, named);
         }
         sides += other.runs.count > before || own->count == 0;
         runs += own->count;
@@ -155,19 +120,19 @@ struct section_names {
     bool has_unnamed;       /* and one of those is no mere lead-in to the first name */
 };
 
-static void note_names(struct section_names *names, const struct snapshot *snapshot)
+static void note_names(struct section_names *names, const struct run_record *record)
 {
     size_t counted = 0;
 
-    for (size_t i = 0; i < snapshot_section_count(snapshot); i++) {
-        const struct section *section = account_section(snapshot->account, i);
+    for (size_t i = 0; i < record->section_count; i++) {
+        const struct section *section = &record->sections[i];
 
         counted += section_counts(section);
         if (section->name[0] == '\0')
             names->has_unnamed |= section_counts(section) && section_length_ns(section) >= HOLD_NS;
         else if (section_counts(section))
             add_name(&names->counted, section->name);
-        else if (snapshot->measure.selection.count == 0 && section_is_guessed_aside(section))
+        else if (!record->traits.picks_sections && section_is_guessed_aside(section))
             add_name(&names->guessed, section->name);
     }
     names->has_several |= counted > 1;
@@ -182,7 +147,7 @@ static const char *add_sections(struct review *review, const struct review_game 
 
     for (size_t i = 0; i < review->names.count; i++)
         for (size_t k = 0; k < game->standings[i].side.runs.count; k++)
-            note_names(&names, &game->standings[i].side.runs.items[k].snapshot);
+            note_names(&names, game->standings[i].side.runs.items[k].record);
     if (judges_each && names.has_unnamed && names.counted.count > 0)
         add_name(&names.counted, "");
     for (size_t i = 0; i < MIN(names.counted.count, SECTION_NAMES_MOST); i++)
@@ -231,7 +196,7 @@ void review_judge_parts(struct review *review)
             doubt = own;
     }
     for (size_t i = 0; review->terms.is_of_sections && i < review->runs.count; i++)
-        if (review->runs.items[i].snapshot.account->unlisted > 0)
+        if (review->runs.items[i].record->has_unlisted_sections)
             doubt = "a run has too many sections to judge every frame of one";
     for (size_t i = 0; i < review->names.count; i++)
         for (size_t slot = 0; i != review->baseline && slot < terms_slot_count(&review->terms);

@@ -7,10 +7,7 @@
 /* An engine's events can give thousands of names. */
 #define SECTION_NAMES_MOST 64
 
-/*
- * Fill in the parts of a review that has been judged, and let them bear on its gate. The runs'
- * options must have kept sections.
- */
+/* Fill in the parts of a review that has been judged, and let them bear on its gate. */
 void review_judge_parts(struct review *review);
 
 #endif

@@ -20,7 +20,7 @@ static double votes_for(const struct review *review, const struct review_game *g
 
         for (size_t k = 0;
              (configuration == EVERY_CONFIGURATION || i == configuration) && k < runs->count; k++) {
-            const char *own = likeness_program_of(&runs->items[k].snapshot);
+            const char *own = runs->items[k].record->program;
 
             votes += own != NULL && process_name_is(own, program) ? 1.0 / (double)runs->count : 0;
         }
@@ -54,7 +54,7 @@ static double lead_of(const struct review *review, const struct review_game *gam
 static const char *usual_program(const struct review *review, const struct review_game *game,
                                  size_t configuration)
 {
-    const char *leader = NULL;
+    const char *leader = NULL, *beaten = NULL; /* the latest that did not beat the leader */
     bool is_tied = false;
 
     for (size_t i = 0; i < review->names.count; i++) {
@@ -62,28 +62,37 @@ static const char *usual_program(const struct review *review, const struct revie
 
         for (size_t k = 0;
              (configuration == EVERY_CONFIGURATION || i == configuration) && k < runs->count; k++) {
-            const char *own = likeness_program_of(&runs->items[k].snapshot);
+            const char *own = runs->items[k].record->program;
 
-            if (own == NULL || (leader != NULL && process_name_is(own, leader)))
+            if (own == NULL || (leader != NULL && process_name_is(own, leader)) ||
+                (beaten != NULL && process_name_is(own, beaten)))
                 continue;
 
             const double lead =
                 leader != NULL ? lead_of(review, game, configuration, own, leader) : 1;
             leader = lead > 0 ? own : leader;
+            beaten = lead > 0 ? NULL : own;
             is_tied = lead == 0 || (lead < 0 && is_tied);
         }
     }
     return is_tied ? NULL : leader;
 }
 
-static const struct review_game *game_holding(const struct review *review,
-                                              const struct recorded_run *run)
+/* The usual program for each configuration of each game, game by game. The caller frees the list.
+ */
+static const char **usual_programs(const struct review *review, bool votes_alone)
 {
-    const struct review_game *game = review->games;
+    const size_t count = review->names.count;
+    const char **programs = (const char **)memory_new(review->game_count * count, sizeof *programs);
 
-    while (!span_equals_ignoring_case(span_of(run->game), game->name))
-        game++;
-    return game;
+    for (size_t i = 0; i < review->game_count; i++) {
+        const struct review_game *game = &review->games[i];
+        const char *common = votes_alone ? NULL : usual_program(review, game, EVERY_CONFIGURATION);
+
+        for (size_t k = 0; k < count; k++)
+            programs[i * count + k] = votes_alone ? usual_program(review, game, k) : common;
+    }
+    return programs;
 }
 
 /* A configuration that never has the usual program is a program of its own, and is kept. If all are
@@ -93,16 +102,13 @@ void review_set_other_programs_aside(struct review *review)
     const bool votes_alone = likeness_compares_programs(&review->terms);
     const char **others = (const char **)memory_new(review->runs.count, sizeof *others);
     bool *has_usual = memory_new(review->names.count, sizeof *has_usual);
-    const char *usual = NULL;
+    const char **usuals = usual_programs(review, votes_alone);
 
     for (size_t i = 0; i < review->runs.count; i++) {
         const struct recorded_run *run = &review->runs.items[i];
-        const char *own = likeness_program_of(&run->snapshot);
+        const char *own = run->record->program;
+        const char *usual = usuals[run->game_index * review->names.count + run->configuration];
 
-        if (i == 0 || run->configuration != run[-1].configuration ||
-            strcmp(run->game, run[-1].game) != 0)
-            usual = usual_program(review, game_holding(review, run),
-                                  votes_alone ? run->configuration : EVERY_CONFIGURATION);
         if (own != NULL && usual != NULL && process_name_is(own, usual))
             has_usual[run->configuration] = true;
         else if (own != NULL)
@@ -115,12 +121,13 @@ void review_set_other_programs_aside(struct review *review)
             continue;
         run->exclusion = EXCLUSION_OTHER_PROGRAM;
         messages_add(&review->warnings, "other-program",
-                     "%s was set aside: it is a run of %s, where %s is usual.%s", run->name,
-                     likeness_program_of(&run->snapshot), others[i],
+                     "%s was set aside: it is a run of %s, where %s is usual.%s", run->record->name,
+                     run->record->program, others[i],
                      votes_alone ? "" : " If that is meant, give --changed program.");
         review_set_subject(review, run->game, run->configuration, &review->warnings,
                            review->warnings.count - 1);
     }
     free((void *)others);
+    free((void *)usuals);
     free(has_usual);
 }

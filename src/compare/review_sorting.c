@@ -10,37 +10,50 @@
 
 static bool holds_several_processes(const struct review *review)
 {
-    const struct recorded_run *runs = review->runs.items;
+    const char **firsts = (const char **)memory_new(review->names.count, sizeof *firsts);
+    bool holds_several = false;
 
-    for (size_t i = 0; i < review->runs.count; i++)
-        for (size_t k = 0; k < i; k++)
-            if (runs[i].configuration == runs[k].configuration &&
-                runs[i].snapshot.id->process[0] != '\0' &&
-                runs[k].snapshot.id->process[0] != '\0' &&
-                !process_name_is(runs[i].snapshot.id->process, runs[k].snapshot.id->process))
-                return true;
-    return false;
+    for (size_t i = 0; i < review->runs.count; i++) {
+        const char *process = review->runs.items[i].record->traits.process;
+        const char **first = &firsts[review->runs.items[i].configuration];
+
+        if (process[0] == '\0')
+            continue;
+        *first = *first != NULL ? *first : process;
+        holds_several |= !process_name_is(*first, process);
+    }
+    free((void *)firsts);
+    return holds_several;
 }
 
-static void name_games_by_process(struct review *review)
+/* Each game is called by the first spelling of its process. */
+static void name_games_apart(struct review *review)
 {
-    const bool tells_apart = holds_several_processes(review);
+    struct strings *names = &review->game_names;
+    const size_t first = names->count;
+
+    for (size_t i = 0; i < review->runs.count; i++) {
+        const char *process = review->runs.items[i].record->traits.process;
+        size_t known = first;
+
+        while (known < names->count && !process_name_is(names->items[known], process))
+            known++;
+        if (known == names->count)
+            strings_add(names, process);
+        review->runs.items[i].game =
+            names->items[known][0] != '\0' ? names->items[known] : "unnamed";
+    }
+}
+
+static void name_one_game(struct review *review)
+{
     struct recorded_run *runs = review->runs.items;
-    const char *common = review->runs.count > 0 ? runs[0].snapshot.id->process : "";
+    const char *common = review->runs.count > 0 ? runs[0].record->traits.process : "";
 
     for (size_t i = 0; i < review->runs.count; i++)
-        common = process_name_is(common, runs[i].snapshot.id->process) ? common : "";
-    for (size_t i = 0; i < review->runs.count; i++) {
-        size_t first = 0;
-
-        while (!process_name_is(runs[first].snapshot.id->process, runs[i].snapshot.id->process))
-            first++;
-
-        const char *process = runs[first].snapshot.id->process;
-        if (process[0] == '\0')
-            process = "unnamed";
-        text_format(runs[i].game, sizeof runs[i].game, "%s", tells_apart ? process : common);
-    }
+        common = process_name_is(common, runs[i].record->traits.process) ? common : "";
+    for (size_t i = 0; i < review->runs.count; i++)
+        runs[i].game = common;
 }
 
 static struct review_game new_game(const struct review *review, const char *name)
@@ -65,14 +78,27 @@ static struct review_game new_game(const struct review *review, const char *name
     return game;
 }
 
-static struct review_game *game_named(struct review *review, const char *name)
+/* The index of the game of this name, which is added if it is new. The likeliest is the latest. */
+static size_t game_named(struct review *review, const char *name)
 {
-    for (size_t i = 0; i < review->game_count; i++)
+    for (size_t i = review->game_count; i-- > 0;)
         if (span_equals_ignoring_case(span_of(name), review->games[i].name))
-            return &review->games[i];
+            return i;
     review->games = memory_resize(review->games, review->game_count + 1, sizeof *review->games);
     review->games[review->game_count] = new_game(review, name);
-    return &review->games[review->game_count++];
+    return review->game_count++;
+}
+
+static void find_games(struct review *review)
+{
+    if (!review->has_named_games && holds_several_processes(review))
+        name_games_apart(review);
+    else if (!review->has_named_games)
+        name_one_game(review);
+    if (review->runs.count == 0)
+        game_named(review, "");
+    for (size_t i = 0; i < review->runs.count; i++)
+        review->runs.items[i].game_index = game_named(review, review->runs.items[i].game);
 }
 
 static void fill_games(struct review *review)
@@ -83,7 +109,7 @@ static void fill_games(struct review *review)
     for (const struct recorded_run *run = review->runs.items;
          run < review->runs.items + review->runs.count; run++)
         if (run->exclusion == EXCLUSION_NONE)
-            run_list_append(&game_named(review, run->game)->standings[run->configuration].side.runs,
+            run_list_append(&review->games[run->game_index].standings[run->configuration].side.runs,
                             run);
 }
 
@@ -103,41 +129,68 @@ static double usual_length_s(const struct review *review, const struct review_ga
     return usual_s;
 }
 
-/* A configuration keeps its longest run, so that it is never lost as a whole. */
-static bool is_aborted(const struct review *review, const struct recorded_run *run, double usual_s)
+static double longest_s(const struct side *side)
 {
-    double alike_s = 0, anywhere_s = 0;
+    double length_s = 0;
 
-    for (const struct recorded_run *other = review->runs.items;
-         other < review->runs.items + review->runs.count; other++) {
-        if (other->configuration != run->configuration ||
-            other->exclusion == EXCLUSION_OTHER_PROGRAM)
-            continue;
-        anywhere_s = fmax(anywhere_s, run_duration_s(other));
-        if (span_equals_ignoring_case(span_of(other->game), run->game))
-            alike_s = fmax(alike_s, run_duration_s(other));
+    for (size_t i = 0; i < side->runs.count; i++)
+        length_s = fmax(length_s, run_duration_s(&side->runs.items[i]));
+    return length_s;
+}
+
+/* What a configuration's runs in one game are held against. */
+struct lengths {
+    double usual_s;
+    double least_s; /* a shorter run was aborted */
+};
+
+/* For each configuration of each game, game by game. A configuration keeps its longest run, so that
+ * it is never lost as a whole. The caller frees them. */
+static struct lengths *find_lengths(const struct review *review)
+{
+    const size_t count = review->names.count;
+    struct lengths *lengths = memory_new(review->game_count * count, sizeof *lengths);
+    double *anywhere_s = memory_new(count, sizeof *anywhere_s);
+
+    for (size_t i = 0; i < review->game_count; i++)
+        for (size_t k = 0; k < count; k++)
+            anywhere_s[k] = fmax(anywhere_s[k], longest_s(&review->games[i].standings[k].side));
+    for (size_t i = 0; review->runs.count > 0 && i < review->game_count; i++) {
+        const double usual_s = usual_length_s(review, &review->games[i]);
+
+        for (size_t k = 0; k < count; k++) {
+            const double alike_s = longest_s(&review->games[i].standings[k].side);
+
+            lengths[i * count + k] = (struct lengths){
+                usual_s, fmax(ABORTED_SHARE * fmin(usual_s, alike_s),
+                              fmin(ABORTED_ALONE_SHARE * usual_s, ABORTED_SHARE * anywhere_s[k]))};
+        }
     }
-    return run_duration_s(run) < ABORTED_SHARE * fmin(usual_s, alike_s) ||
-           run_duration_s(run) < fmin(ABORTED_ALONE_SHARE * usual_s, ABORTED_SHARE * anywhere_s);
+    free(anywhere_s);
+    return lengths;
 }
 
 static void set_aborted_aside(struct review *review)
 {
+    struct lengths *lengths = find_lengths(review);
+
     for (struct recorded_run *run = review->runs.items;
          run < review->runs.items + review->runs.count; run++) {
-        const struct review_game *game = game_named(review, run->game);
-        const double usual_s = usual_length_s(review, game);
+        const struct review_game *game = &review->games[run->game_index];
+        const struct lengths own =
+            lengths[run->game_index * review->names.count + run->configuration];
 
-        if (run->exclusion != EXCLUSION_NONE || !is_aborted(review, run, usual_s))
+        if (run->exclusion != EXCLUSION_NONE || !(run_duration_s(run) < own.least_s))
             continue;
         run->exclusion = EXCLUSION_ABORTED;
         messages_add(&review->warnings, "aborted-run",
                      "%s: %s was set aside as aborted: it lasts %.1f s, where %.1f s is usual.",
-                     game->standings[run->configuration].side.name, run->name, run_duration_s(run),
-                     usual_s);
+                     game->standings[run->configuration].side.name, run->record->name,
+                     run_duration_s(run), own.usual_s);
         review_set_subject(review, game->name, run->configuration, &review->warnings,
                            review->warnings.count - 1);
     }
+    free(lengths);
 }
 
 /* It is the baseline's kind, or failing that the first that any run has. */
@@ -150,15 +203,15 @@ static void choose_latency(struct review *review)
         for (size_t i = 0; i < review->runs.count && review->latency_kind == VALUE_COUNT; i++)
             if (runs[i].exclusion == EXCLUSION_NONE &&
                 (pass == 1 || runs[i].configuration == review->baseline))
-                review->latency_kind = metric_latency_kind(&runs[i].snapshot);
+                review->latency_kind = runs[i].figures->latency_kind;
     for (size_t i = 0; i < review->runs.count; i++) {
-        const enum value_kind kind = metric_latency_kind(&runs[i].snapshot);
+        const enum value_kind kind = runs[i].figures->latency_kind;
 
         runs[i].has_other_latency = kind != VALUE_COUNT && kind != review->latency_kind;
         if (!runs[i].has_other_latency || runs[i].exclusion != EXCLUSION_NONE)
             continue;
         messages_add(&review->warnings, "different-latency",
-                     "%s has %s and not %s, so its latency is not compared.", runs[i].name,
+                     "%s has %s and not %s, so its latency is not compared.", runs[i].record->name,
                      value_info[kind].label, value_info[review->latency_kind].label);
         review_set_subject(review, runs[i].game, runs[i].configuration, &review->warnings,
                            review->warnings.count - 1);
@@ -197,7 +250,7 @@ static void warn_of_lone_runs(struct review *review, const struct review_game *g
         for (size_t k = 0; k < side->runs.count; k++) {
             messages_add(&review->warnings, "other-program",
                          "%s was set aside: it is a run of %s, which only %s has.",
-                         side->runs.items[k].name, game->name, side->name);
+                         side->runs.items[k].record->name, game->name, side->name);
             review_set_subject(review, game->name, i, &review->warnings,
                                review->warnings.count - 1);
         }
@@ -256,15 +309,12 @@ static void apply_declared_generation(struct review *review)
     for (struct recorded_run *run = review->runs.items;
          run < review->runs.items + review->runs.count; run++)
         if (review->overall.standings[run->configuration].side.generation == GENERATION_ON)
-            snapshot_declare_generation(&run->snapshot);
+            run_record_declare_generation(run->record);
 }
 
 void review_sort_runs(struct review *review)
 {
-    if (!review->has_named_games)
-        name_games_by_process(review);
-    if (review->runs.count == 0)
-        game_named(review, "");
+    find_games(review);
     review->overall = new_game(review, "");
     apply_declared_generation(review);
     fill_games(review);

@@ -3,63 +3,35 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/monitor.h"
-
 void run_list_append(struct run_list *runs, const struct recorded_run *run)
 {
     runs->items = memory_grow(runs->items, runs->count, &runs->capacity, sizeof *run);
     runs->items[runs->count++] = *run;
 }
 
-void run_list_add(struct run_list *runs, struct monitor *monitor)
-{
-    run_list_append(runs, &(struct recorded_run){.monitor = monitor});
-}
-
-void run_list_move(struct run_list *runs, struct run_list *other)
-{
-    for (size_t i = 0; i < other->count; i++)
-        run_list_append(runs, &other->items[i]);
-    free(other->items);
-    *other = (struct run_list){0};
-}
-
-void run_list_truncate(struct run_list *runs, size_t count)
-{
-    while (runs->count > count)
-        monitor_free(runs->items[--runs->count].monitor);
-}
-
 void run_list_free(struct run_list *runs)
 {
-    run_list_truncate(runs, 0);
     free(runs->items);
+    *runs = (struct run_list){0};
 }
 
 double run_value(const struct recorded_run *run, enum metric metric)
 {
-    return metric == METRIC_LATENCY_MS && run->has_other_latency
-               ? NAN
-               : metric_value(&run->snapshot, metric);
-}
+    size_t slot = MIN(metric, METRIC_PERCENTILE);
 
-static const struct figures *test_of(const struct recorded_run *run)
-{
-    const struct snapshot *snapshot = &run->snapshot;
-
-    return snapshot_is_judged_whole_too(snapshot)
-               ? &snapshot->account->every.totals[snapshot->basis]
-               : snapshot_total(snapshot);
+    while (metric_in_slot(&run->record->traits.percentiles, slot) != metric)
+        slot++;
+    return metric == METRIC_LATENCY_MS && run->has_other_latency ? NAN : run->figures->values[slot];
 }
 
 double run_duration_s(const struct recorded_run *run)
 {
-    return test_of(run)->duration_s;
+    return run->figures->test_s;
 }
 
 double run_frames(const struct recorded_run *run)
 {
-    return test_of(run)->avg_fps * test_of(run)->duration_s;
+    return run->figures->test_frames;
 }
 
 double side_median(const struct side *side, double (*figure)(const struct recorded_run *run))
@@ -83,7 +55,7 @@ enum verdict side_verdict(const struct side *side, double *share)
         double mean = 0;
 
         for (size_t i = 0; i < side->runs.count; i++)
-            mean += fmax(side->runs.items[i].snapshot.run.shares[verdict], 0) /
+            mean += fmax(side->runs.items[i].figures->verdict_shares[verdict], 0) /
                     (double)side->runs.count;
         if (mean > *share) {
             leader = verdict;
@@ -99,7 +71,7 @@ struct evidence side_limit(const struct side *side, double *share)
 
     limit.verdict = side_verdict(side, share);
     for (size_t i = 0; i < side->runs.count; i++) {
-        const struct evidence *run = &side->runs.items[i].snapshot.run.evidence;
+        const struct run_figures *run = side->runs.items[i].figures;
 
         if (run->verdict != limit.verdict)
             continue;
@@ -130,7 +102,7 @@ size_t side_generating_runs(const struct side *side)
     if (side->generation != GENERATION_UNDECLARED)
         return side->generation == GENERATION_ON ? side->runs.count : 0;
     for (size_t i = 0; i < side->runs.count; i++)
-        count += snapshot_may_have_generated(&side->runs.items[i].snapshot);
+        count += run_traits_may_generate(&side->runs.items[i].record->traits);
     return count;
 }
 
@@ -165,7 +137,7 @@ struct latency side_latency(const struct side *side, enum value_kind kind)
     uint64_t samples = 0;
 
     for (size_t i = 0; i < side->runs.count; i++) {
-        const struct latency own = snapshot_latency(&side->runs.items[i].snapshot, kind);
+        const struct latency own = run_figures_latency(side->runs.items[i].figures, kind);
 
         logarithms += own.samples > 0 ? log(own.median_ms) : 0;
         count += own.samples > 0;
@@ -180,19 +152,8 @@ double run_list_cause_ms_per_s(const struct run_list *runs, enum cause_kind kind
     bool has_causes = false;
 
     for (const struct recorded_run *run = runs->items; run < runs->items + runs->count; run++) {
-        const struct hitches *hitches = run->snapshot.hitches;
-
-        if (hitches == NULL)
-            return NAN;
-
-        int64_t excess_ns =
-            kind == CAUSE_NOT_PROBED ? hitches->excess_ns : hitches->causes[kind].excess_ns;
-        for (enum cause_kind other = CAUSE_FIRST; kind == CAUSE_NOT_PROBED && other < CAUSE_COUNT;
-             other++)
-            excess_ns -= hitches->causes[other].excess_ns;
-        has_causes |= snapshot_has_causes(&run->snapshot) || hitches->count == 0;
-        sum_ms_per_s += snapshot_total(&run->snapshot)->hitch_ms_per_s * (double)excess_ns /
-                        (double)MAX(hitches->excess_ns, 1);
+        has_causes |= run->record->has_causes;
+        sum_ms_per_s += run->record->cause_ms_per_s[kind];
     }
     return has_causes || (kind == CAUSE_NOT_PROBED && runs->count > 0)
                ? sum_ms_per_s / (double)runs->count

@@ -2,13 +2,9 @@
 #ifndef FRAMETAIL_COMPARE_RUNS_H
 #define FRAMETAIL_COMPARE_RUNS_H
 
+#include "compare/run_record.h"
 #include "compare/statistics.h"
-#include "core/gate/gate.h"
-#include "core/metric.h"
-#include "core/monitor.h"
-#include "core/snapshot.h"
-
-#define RUN_NAME_SIZE 320
+#include "core/loaded_run.h"
 
 /* A configuration drops frames if more than this many in a hundred never reach the screen. */
 #define DROPPING_LEAST_PCT 10
@@ -22,19 +18,13 @@ enum exclusion { EXCLUSION_NONE, EXCLUSION_ABORTED, EXCLUSION_OTHER_PROGRAM };
 /* What the user has said of a configuration's frame generation. */
 enum generation { GENERATION_UNDECLARED, GENERATION_ON, GENERATION_OFF };
 
-/* One recorded log, or one of several runs in it. */
+/* A run in its place in a review. It owns nothing. */
 struct recorded_run {
-    char name[RUN_NAME_SIZE]; /* the file, safe to show */
-    struct monitor *monitor;
-    struct snapshot snapshot;
-
-    uint64_t identity;       /* the same for one run of a file by any of its names; 0 for a pipe */
-    int64_t date_s;          /* when it was recorded; 0 if it does not say */
-    char doubt[REASON_SIZE]; /* why it is no evidence in a gate, or empty */
-
-    /* Its place in a review. */
+    struct run_record *record;
+    const struct run_figures *figures; /* those of the record that are compared */
     size_t configuration;
-    char game[RUN_NAME_SIZE];
+    const char *game;
+    size_t game_index; /* among the review's games, once it has sorted its runs */
     enum exclusion exclusion;
     bool has_other_latency; /* than the kind that is compared */
 };
@@ -45,24 +35,18 @@ struct run_list {
     size_t count, capacity;
 };
 
-/* Add a copy, which shares the monitor. */
 void run_list_append(struct run_list *runs, const struct recorded_run *run);
-/* The list takes the monitor over. */
-void run_list_add(struct run_list *runs, struct monitor *monitor);
-/* Take over all the runs of another list, which is left empty. */
-void run_list_move(struct run_list *runs, struct run_list *other);
-/* Free the runs past the first so many. */
-void run_list_truncate(struct run_list *runs, size_t count);
 void run_list_free(struct run_list *runs);
 
 /* Its runs, or the figures that were typed in for them. */
 struct side {
     char name[RUN_NAME_SIZE];
-    struct run_list runs; /* copies, which do not own their monitors; none when it was typed in */
+    struct run_list runs; /* none when it was typed in */
     struct sample typed;
     enum generation generation;
 };
 
+/* A percentile must be one of those that were chosen. */
 double run_value(const struct recorded_run *run, enum metric metric);
 /* These two are of the test as it was made: of every frame, unless --section picks some. */
 double run_duration_s(const struct recorded_run *run);

@@ -1,8 +1,10 @@
 /* What makes a comparison less than fair, or less than it seems. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-#include "compare/likeness.h"
+#include "compare/comparison.h"
+#include "compare/same_runs.h"
 
 #define ADVISED_RUNS 3
 #define ADVISED_LENGTH_S 59.5 /* a capture timed at 60 s ends a frame or two early */
@@ -57,7 +59,7 @@ static void check_outliers(const struct side *side, const char *code, struct mes
             messages_add(warnings, code,
                          "%s is %.1f%% %s the median of %s. It was kept; repeat it if something "
                          "disturbed it.",
-                         text_base_name(side->runs.items[i].name), 100 * fabs(off),
+                         text_base_name(side->runs.items[i].record->name), 100 * fabs(off),
                          off > 0 ? "above" : "below", side->name);
     }
 }
@@ -93,8 +95,8 @@ static bool find_dates(const struct side *side, int64_t *first_s, int64_t *last_
     *first_s = INT64_MAX;
     *last_s = 0;
     for (size_t i = 0; i < side->runs.count; i++) {
-        *first_s = MIN(*first_s, side->runs.items[i].date_s);
-        *last_s = MAX(*last_s, side->runs.items[i].date_s);
+        *first_s = MIN(*first_s, side->runs.items[i].record->date_s);
+        *last_s = MAX(*last_s, side->runs.items[i].record->date_s);
     }
     return side->runs.count > 1 && *first_s > 0;
 }
@@ -138,46 +140,53 @@ void comparison_warn_of_order(const struct comparison *pair, struct messages *wa
 static void check_repeats(const struct comparison *pair, const char *code,
                           struct messages *warnings)
 {
-    for (size_t later = 1; run_at(pair, later) != NULL; later++) {
-        size_t earlier = 0;
+    struct run_list runs = {0};
 
-        while (earlier < later &&
-               !likeness_is_same_run(pair->terms, run_at(pair, earlier), run_at(pair, later)))
-            earlier++;
-        if (earlier < later)
+    for (size_t i = 0; run_at(pair, i) != NULL; i++)
+        run_list_append(&runs, run_at(pair, i));
+
+    size_t *firsts = same_runs_find(pair->terms, &runs, &runs);
+    for (size_t i = 0; i < runs.count; i++)
+        if (firsts[i] < i)
             messages_add(warnings, code,
                          "The same run is given twice, as %s and %s, and counts twice.",
-                         run_at(pair, earlier)->name, run_at(pair, later)->name);
-    }
+                         runs.items[firsts[i]].record->name, runs.items[i].record->name);
+    free(firsts);
+    run_list_free(&runs);
 }
 
 /* A trait of a run in words, or NULL where the log does not tell. */
-typedef const char *trait_reader(const struct snapshot *snapshot, const char *key);
+typedef const char *trait_reader(const struct run_record *record, const char *key);
 
-static const char *process_of(const struct snapshot *snapshot, const char *key)
+static const char *process_of(const struct run_record *record, const char *key)
 {
     (void)key;
-    return snapshot->id->process[0] != '\0' ? snapshot->id->process : NULL;
+    return record->traits.process[0] != '\0' ? record->traits.process : NULL;
 }
 
-static const char *basis_of(const struct snapshot *snapshot, const char *key)
+static const char *basis_of(const struct run_record *record, const char *key)
 {
     (void)key;
-    return series_names[snapshot->basis];
+    return series_names[record->traits.basis];
 }
 
-static const char *sampling_of(const struct snapshot *snapshot, const char *key)
+static const char *sampling_of(const struct run_record *record, const char *key)
 {
     (void)key;
-    return snapshot->sampled ? "samples" : "every frame";
+    return record->traits.is_sampled ? "samples" : "every frame";
 }
 
-static const char *generation_of(const struct snapshot *snapshot, const char *key)
+static const char *generation_of(const struct run_record *record, const char *key)
 {
     (void)key;
-    if (snapshot->generated)
+    if (record->traits.marks_generated)
         return "on";
-    return snapshot->warnings[WARNING_UNEVEN_PRESENTS] ? "possibly on" : "not seen";
+    return record->traits.has_uneven_presents ? "possibly on" : "not seen";
+}
+
+static const char *note_of(const struct run_record *record, const char *key)
+{
+    return run_note_if_telling(key, run_notes_find(&record->notes, key));
 }
 
 static void check_trait(const struct comparison *pair, trait_reader *read, const char *code,
@@ -187,7 +196,7 @@ static void check_trait(const struct comparison *pair, trait_reader *read, const
     size_t first_index = 0;
 
     for (size_t i = 0; run_at(pair, i) != NULL; i++) {
-        const char *text = read(&run_at(pair, i)->snapshot, key);
+        const char *text = read(run_at(pair, i)->record, key);
 
         if (first == NULL) {
             first = text;
@@ -218,22 +227,24 @@ static bool is_expected_to_differ(const struct comparison *pair, struct span key
 static void check_context(const struct comparison *pair, const char *code,
                           struct messages *warnings)
 {
+    struct strings seen = {0}; /* the first note of each key */
+
     for (size_t i = 0; run_at(pair, i) != NULL; i++) {
-        const struct snapshot *snapshot = &run_at(pair, i)->snapshot;
+        const struct strings *notes = &run_at(pair, i)->record->notes;
 
-        for (const struct note *note = NULL; (note = snapshot_next_note(snapshot, note)) != NULL;) {
-            size_t first = 0;
-
-            while (snapshot_note(&run_at(pair, first)->snapshot, note->key) == NULL)
-                first++;
-            if (first != i || is_expected_to_differ(pair, span_of(note->key)))
-                continue;
-
+        for (size_t k = 0; k < notes->count; k += 2) {
+            const char *key = notes->items[k];
             const size_t before = warnings->count;
-            check_trait(pair, likeness_note_of, code, note->key, warnings);
-            messages_set_subject(warnings, before, "%s", note->key);
+
+            if (run_notes_find(&seen, key) != NULL || is_expected_to_differ(pair, span_of(key)))
+                continue;
+            strings_add(&seen, key);
+            strings_add(&seen, notes->items[k + 1]);
+            check_trait(pair, note_of, code, key, warnings);
+            messages_set_subject(warnings, before, "%s", key);
         }
     }
+    strings_free(&seen);
 }
 
 static bool hides_gpu(const struct side *side)

@@ -8,9 +8,14 @@
 #define STREAMS_LISTED 12
 #define MODE_CHANGES_LISTED 3
 
+struct short_text wording_low_of(double fps, bool is_sampled)
+{
+    return format_short("%s%s", is_sampled && !isnan(fps) ? "~" : "", format_fps(fps).text);
+}
+
 struct short_text wording_low(const struct snapshot *snapshot, double fps)
 {
-    return format_short("%s%s", snapshot->sampled && !isnan(fps) ? "~" : "", format_fps(fps).text);
+    return wording_low_of(fps, snapshot->sampled);
 }
 
 struct sentence wording_subject(const struct snapshot *snapshot)

@@ -22,6 +22,7 @@ struct sentence wording_mode_changes(const struct snapshot *snapshot);
 struct sentence wording_bad_pacing(const struct bad_pacing *pacing);
 /* A low in FPS, with "~" in front when it comes from samples. */
 struct short_text wording_low(const struct snapshot *snapshot, double fps);
+struct short_text wording_low_of(double fps, bool is_sampled);
 /* "84 ms", or "1.0 s in 3 frames". */
 struct short_text wording_hitch_length(const struct hitch *hitch);
 /* "Game.exe · PresentMon · presented frames" */
@@ -44,8 +45,13 @@ const char *wording_status(enum status status);
 /* One line of the present figures, for a log file or a terminal that cannot draw. */
 struct sentence wording_progress(const struct snapshot *snapshot);
 
+/* The code of WARNING_UNEVEN_PRESENTS. */
+#define WORDING_UNEVEN_PRESENTS "uneven-presents"
+
 void wording_warnings(const struct snapshot *snapshot, struct messages *messages);
-/* The same, each after the name of its run. */
+/* The same for a run among others, with what its own report has among its figures. */
+void wording_listed_warnings(const struct snapshot *snapshot, struct messages *messages);
+/* Those, each after the name of its run. */
 void wording_run_warnings(const struct snapshot *snapshot, const char *name,
                           struct messages *messages);
 void wording_strain(const struct strain *strain, struct messages *messages);

@@ -11,21 +11,25 @@ struct made_run {
 static struct recorded_run run_of(struct made_run made)
 {
     const struct stream_id id = id_of(made.program, 1);
-    struct recorded_run run = {.monitor = new_monitor()};
+    struct monitor *monitor = new_monitor();
 
     if (made.resolution != NULL)
-        monitor_event(run.monitor, &(struct log_event){.kind = EVENT_NOTE,
-                                                       .key = "Resolution",
-                                                       .text = made.resolution,
-                                                       .origin = ORIGIN_ANY});
+        monitor_event(monitor, &(struct log_event){.kind = EVENT_NOTE,
+                                                   .key = "Resolution",
+                                                   .text = made.resolution,
+                                                   .origin = ORIGIN_ANY});
     for (size_t i = 1; i <= made.frames; i++) {
         const struct frame frame =
             frame_of(i == made.frames && made.last_ms > 0 ? made.last_ms : made.ms, NAN);
 
-        monitor_add(run.monitor, &id, &frame);
+        monitor_add(monitor, &id, &frame);
     }
-    run.snapshot = main_snapshot(run.monitor);
-    return run;
+
+    const struct snapshot snapshot = main_snapshot(monitor);
+    struct run_record *record =
+        run_record_new("", &snapshot, &(struct comparison_terms){0}, &(struct gate){0});
+    monitor_free(monitor);
+    return (struct recorded_run){.record = record, .figures = &record->counted, .game = ""};
 }
 
 /* The words are NULL for sides that are comparable. */
@@ -40,8 +44,8 @@ static void check(struct comparison_terms terms, struct made_run a, struct made_
 
     if (words == NULL ? found.text[0] != '\0' : strstr(found.text, words) == NULL)
         fail_msg("wanted \"%s\", found \"%s\"", words != NULL ? words : "", found.text);
-    monitor_free(runs[0].monitor);
-    monitor_free(runs[1].monitor);
+    run_record_free(runs[0].record);
+    run_record_free(runs[1].record);
 }
 
 static const struct comparison_terms plain = {0}, bench = {.is_bench = true};

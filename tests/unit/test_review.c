@@ -47,23 +47,26 @@ static void a_rate_cannot_fall_by_more_than_all_of_it(void **state)
 }
 
 /* Each run is a copy of one with another average, so that a trial needs no frames. */
-static bool names_a_winner(const struct snapshot *model, struct random *random, size_t games,
+static bool names_a_winner(struct run_record *model, struct random *random, size_t games,
                            size_t runs, double gain)
 {
     struct review review = {.terms = {.tolerance_pct = 1, .allowed_pct = NAN},
                             .has_named_games = true};
+    static const char *const game_names[] = {"0", "1", "2", "3"};
+    struct run_figures *figures = memory_new(5 * games * runs, sizeof *figures);
     bool has_verdict = false;
 
     for (size_t i = 0; i < 5 * games * runs; i++) {
-        run_list_add(&review.runs, NULL);
+        const char name[] = {(char)('a' + i % 5), '\0'};
 
-        struct recorded_run *run = &review.runs.items[i];
-        run->snapshot = *model;
-        run->configuration =
-            review_configuration(&review, (const char[]){(char)('a' + i % 5), '\0'});
-        run->game[0] = (char)('0' + i / 5 % games);
-        run->snapshot.totals[model->basis].avg_fps =
+        figures[i] = model->counted;
+        figures[i].values[METRIC_AVG_FPS] =
             60 * (double)(1 + i / 5 % games) * random_normal(random, i % 5 == 4 ? gain : 1, 0.02);
+        run_list_append(&review.runs,
+                        &(struct recorded_run){.record = model,
+                                               .figures = &figures[i],
+                                               .configuration = review_configuration(&review, name),
+                                               .game = game_names[i / 5 % games]});
     }
     review_judge(&review);
     for (size_t i = 1; i < 5; i++) {
@@ -73,6 +76,7 @@ static bool names_a_winner(const struct snapshot *model, struct random *random, 
         has_verdict |= outcome == OUTCOME_BETTER || outcome == OUTCOME_WORSE;
     }
     review_free(&review);
+    free(figures);
     return has_verdict;
 }
 
@@ -86,16 +90,19 @@ static void five_equal_configurations_seldom_have_a_winner(void **state)
     (void)state;
     add_frames(monitor, 20, 10);
 
-    const struct snapshot model = main_snapshot(monitor);
+    const struct snapshot snapshot = main_snapshot(monitor);
+    struct run_record *model =
+        run_record_new("", &snapshot, &(struct comparison_terms){0}, &(struct gate){0});
     for (int trial = 0; trial < TRIALS; trial++) {
-        by_runs += names_a_winner(&model, &random, 1, 4, 1);
-        by_games += names_a_winner(&model, &random, 4, 1, 1);
-        found += trial < 20 && names_a_winner(&model, &random, 1, 4, 1.15);
+        by_runs += names_a_winner(model, &random, 1, 4, 1);
+        by_games += names_a_winner(model, &random, 4, 1, 1);
+        found += trial < 20 && names_a_winner(model, &random, 1, 4, 1.15);
     }
     print_message("false winners of %d: %d from runs, %d from games\n", TRIALS, by_runs, by_games);
     assert_in_range(by_runs, 1, TRIALS * 6 / 100);
     assert_in_range(by_games, 1, TRIALS * 6 / 100);
     assert_int_equal(found, 20);
+    run_record_free(model);
     monitor_free(monitor);
 }
 

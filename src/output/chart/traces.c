@@ -72,17 +72,17 @@ static void flag_hitch(struct flags *flags, const struct area *area, const struc
 
 /* A list that has only the latest would put all labels at the end, so the longest stand in. */
 static void flag_hitches(struct flags *flags, const struct area *area,
-                         const struct snapshot *snapshot)
+                         const struct run_sketch *sketch)
 {
-    const struct hitch_list *list = snapshot->hitch_list;
-    const bool has_all = list->count == snapshot->hitches->count;
-    const size_t count = has_all ? list->count : MIN(snapshot->hitches->count, HITCHES_WORST);
+    const struct hitch_list *list = &sketch->detail->hitch_list;
+    const bool has_all = list->count == sketch->detail->hitches.count;
+    const size_t count = has_all ? list->count : MIN(sketch->detail->hitches.count, HITCHES_WORST);
 
     if (count == 0)
         return;
 
     struct hitch *hitches =
-        memory_copy(has_all ? list->items : snapshot->hitches->worst, count, sizeof *hitches);
+        memory_copy(has_all ? list->items : sketch->detail->hitches.worst, count, sizeof *hitches);
     qsort(hitches, count, sizeof *hitches, by_length);
     for (size_t i = 0; i < count; i++)
         flag_hitch(flags, area, &hitches[i]);
@@ -91,13 +91,13 @@ static void flag_hitches(struct flags *flags, const struct area *area,
 
 /* Name the longest frames that the scale cuts off and that are no hitch's, as when set aside. */
 static void flag_clipped(struct flags *flags, const struct area *area,
-                         const struct snapshot *snapshot, const struct slice *columns)
+                         const struct run_sketch *sketch, const struct slice *columns)
 {
-    const struct run_outline outline = snapshot_outline(snapshot, NULL);
-    const int64_t column_ns = (snapshot->to_ns - snapshot->from_ns) / TIME_COLUMNS;
+    const struct run_outline outline = {.hitch_list = &sketch->detail->hitch_list};
+    const int64_t column_ns = (sketch->to_ns - sketch->from_ns) / TIME_COLUMNS;
 
     for (int i = 0; i < TIME_COLUMNS; i++) {
-        const int64_t from_ns = snapshot->from_ns + i * column_ns;
+        const int64_t from_ns = sketch->from_ns + i * column_ns;
         const double x = AREA_LEFT + i + 0.5;
         bool is_peak = ns_to_ms(columns[i].worst_ns) > area->top_y &&
                        (i == 0 || columns[i - 1].worst_ns != columns[i].worst_ns);
@@ -114,12 +114,13 @@ static void flag_clipped(struct flags *flags, const struct area *area,
 
 /* Sections are shaded by turns, and one that does not count is grey. Names go under the axis. */
 static void put_sections(const struct page *page, const struct area *area,
-                         const struct snapshot *snapshot)
+                         const struct run_sketch *sketch)
 {
     const double strip_y = area_bottom(area) + AREA_AXIS_ROOM;
 
-    for (size_t i = 0; snapshot->account->count > 1 && i < snapshot->account->count; i++) {
-        const struct section *section = account_section(snapshot->account, i);
+    for (size_t i = 0; sketch->detail->section_count > 1 && i < sketch->detail->section_count;
+         i++) {
+        const struct section *section = &sketch->detail->sections[i];
         const double x = area_x(area, ns_to_s(section->from_ns)),
                      width = area_x(area, ns_to_s(section->to_ns)) - x;
         const char *shade = i % 2 == 1 ? "section even" : "section";
@@ -142,33 +143,32 @@ static void put_sections(const struct page *page, const struct area *area,
 
 static void put_timeline(struct page *page, const struct trace *trace, bool is_alone, double top_ms)
 {
-    const struct snapshot *snapshot = trace->snapshot;
+    const struct run_sketch *sketch = trace->sketch;
     const struct area area =
-        area_of_time(snapshot->from_ns, snapshot->to_ns, top_ms, is_alone ? 280 : 140);
+        area_of_time(sketch->from_ns, sketch->to_ns, top_ms, is_alone ? 280 : 140);
     struct flags flags = {.left = AREA_LEFT - 1,
                           .right = FIGURE_WIDTH,
                           .lanes_most = is_alone ? FLAG_LANES_ALONE : FLAG_LANES_AMONG_OTHERS};
     struct slice columns[TIME_COLUMNS];
 
-    timeline_columns(&snapshot->series->timeline, snapshot->from_ns, snapshot->to_ns, columns,
-                     TIME_COLUMNS);
-    flag_hitches(&flags, &area, snapshot);
-    flag_clipped(&flags, &area, snapshot, columns);
+    run_sketch_columns(sketch, sketch->to_ns, columns, TIME_COLUMNS);
+    flag_hitches(&flags, &area, sketch);
+    flag_clipped(&flags, &area, sketch, columns);
 
     const int above = MAX(flags.lanes - 1, 0) * FLAG_LANE_HEIGHT;
-    figure_open(page,
-                &(struct figure){.subject = is_alone ? NULL : trace->name,
-                                 .name = "frame time",
-                                 .title = "Frame time over time",
-                                 .scope = trace->name,
-                                 .footnote = TIMELINE_WORDS,
-                                 .is_titled_by_page = true,
-                                 .height = above + area.height +
-                                           (snapshot->account->count > 1) * SECTION_STRIP_HEIGHT});
+    figure_open(page, &(struct figure){.subject = is_alone ? NULL : trace->name,
+                                       .name = "frame time",
+                                       .title = "Frame time over time",
+                                       .scope = trace->name,
+                                       .footnote = TIMELINE_WORDS,
+                                       .is_titled_by_page = true,
+                                       .height = above + area.height +
+                                                 (sketch->detail->section_count > 1) *
+                                                     SECTION_STRIP_HEIGHT});
     fprintf(page->out, "<g transform=\"translate(0 %d)\">\n", above);
     area_put_grid(page, &area, "ms");
     area_put_time_axis(page, &area);
-    put_sections(page, &area, snapshot);
+    put_sections(page, &area, sketch);
     fprintf(page->out, "<g class=\"c%u\"><path class=\"wash\" d=\"M%d %.0f", trace->pen.colour,
             AREA_LEFT, area_bottom(&area));
     for (int i = 0; i < TIME_COLUMNS; i++)
@@ -208,44 +208,37 @@ static void open_figure(struct page *page, const struct trace *traces, size_t co
 
 /* The greatest of a figure of the runs, but for a single run that would flatten the others. */
 static double top_of(const struct trace *traces, size_t count,
-                     double (*figure)(const struct snapshot *snapshot))
+                     double (*figure)(const struct run_sketch *sketch))
 {
     double *values = memory_new(count, sizeof *values);
 
     for (size_t i = 0; i < count; i++)
-        values[i] = figure(traces[i].snapshot);
+        values[i] = figure(traces[i].sketch);
 
     const double top = figure_top_of(values, count);
     free(values);
     return top;
 }
 
-static double usual_ms(const struct snapshot *snapshot)
+static double timeline_top_ms(const struct run_sketch *sketch)
 {
-    return histogram_quantile_ms(snapshot->histogram, 0.9);
-}
-
-static double timeline_top_ms(const struct snapshot *snapshot)
-{
-    return fmax(fmin(snapshot_total(snapshot)->max_ms, CLIPPED_RATIO * usual_ms(snapshot)),
-                1.5 * usual_ms(snapshot));
+    return fmax(fmin(sketch->detail->max_ms, CLIPPED_RATIO * sketch->p90_ms), 1.5 * sketch->p90_ms);
 }
 
 /* A curve ends where there are too few frames to say more. */
-static double curve_nines(const struct snapshot *snapshot)
+static double curve_nines(const struct run_sketch *sketch)
 {
-    return fmin(log10((double)snapshot->histogram->total.count), CURVE_NINES);
+    return fmin(log10((double)sketch->detail->histogram->total.count), CURVE_NINES);
 }
 
-static double curve_ms(const struct snapshot *snapshot, double nines)
+static double curve_ms(const struct run_sketch *sketch, double nines)
 {
-    return histogram_quantile_ms(snapshot->histogram, 1 - pow(10, -nines));
+    return histogram_quantile_ms(sketch->detail->histogram, 1 - pow(10, -nines));
 }
 
-static double curve_top_ms(const struct snapshot *snapshot)
+static double curve_top_ms(const struct run_sketch *sketch)
 {
-    return fmin(1.05 * curve_ms(snapshot, curve_nines(snapshot)),
-                CLIPPED_RATIO * usual_ms(snapshot));
+    return fmin(1.05 * curve_ms(sketch, curve_nines(sketch)), CLIPPED_RATIO * sketch->p90_ms);
 }
 
 static void put_percentiles(struct page *page, const struct trace *traces, size_t count)
@@ -267,9 +260,9 @@ static void put_percentiles(struct page *page, const struct trace *traces, size_
                       format_short("%g%%", percentiles[i]).text);
     for (const struct trace *trace = traces; trace < traces + count; trace++) {
         open_path(page->out, "line", trace->pen);
-        for (int i = 0; CURVE_NINES * i / CURVE_POINTS <= curve_nines(trace->snapshot); i++) {
+        for (int i = 0; CURVE_NINES * i / CURVE_POINTS <= curve_nines(trace->sketch); i++) {
             const double nines = CURVE_NINES * i / CURVE_POINTS,
-                         ms = curve_ms(trace->snapshot, nines);
+                         ms = curve_ms(trace->sketch, nines);
 
             fprintf(page->out, " %.1f %.1f", area_x(&area, nines), area_y(&area, ms));
             longest_ms = fmax(longest_ms, ms);
@@ -282,9 +275,9 @@ static void put_percentiles(struct page *page, const struct trace *traces, size_
     figure_close(page);
 }
 
-static double distribution_end_ms(const struct snapshot *snapshot)
+static double distribution_end_ms(const struct run_sketch *sketch)
 {
-    return plot_range_of(snapshot->histogram, 10).to_ms;
+    return plot_range_of(sketch->detail->histogram, 10).to_ms;
 }
 
 static void put_distribution(struct page *page, const struct trace *traces, size_t count)
@@ -295,9 +288,10 @@ static void put_distribution(struct page *page, const struct trace *traces, size
         .from_x = INFINITY, .to_x = top_of(traces, count, distribution_end_ms), .height = 240};
 
     for (size_t t = 0; t < count; t++)
-        area.from_x = fmin(area.from_x, plot_range_of(traces[t].snapshot->histogram, 10).from_ms);
+        area.from_x =
+            fmin(area.from_x, plot_range_of(traces[t].sketch->detail->histogram, 10).from_ms);
     for (size_t t = 0; t < count; t++) {
-        const struct histogram *histogram = traces[t].snapshot->histogram;
+        const struct histogram *histogram = traces[t].sketch->detail->histogram;
 
         histogram_bins(histogram, area.from_x, area.to_x, bins[t], BINS);
         for (size_t i = 0; i < BINS; i++) {
@@ -343,14 +337,14 @@ void chart_svg_traces(struct page *page, const struct trace *traces, size_t coun
     page_heading(page, "Frame time over time");
     page_paragraph(page, TIMELINE_WORDS);
     for (size_t i = 0; i < count; i++) {
-        const double own_ms = timeline_top_ms(traces[i].snapshot);
+        const double own_ms = timeline_top_ms(traces[i].sketch);
 
         if (count > 1)
             page_paragraph(page, "%s%s", traces[i].name,
                            own_ms > top_ms ? ", on a scale of its own" : "");
         put_timeline(page, &traces[i], count == 1, plot_round_top(fmax(top_ms, own_ms)));
     }
-    if (count == 1)
+    if (count == 1 && traces[0].snapshot != NULL)
         chart_svg_readings(page, traces[0].name, traces[0].snapshot);
     page_heading(page, "Frame time by percentile");
     page_paragraph(page, PERCENTILE_WORDS);
@@ -360,25 +354,36 @@ void chart_svg_traces(struct page *page, const struct trace *traces, size_t coun
     put_distribution(page, traces, count);
 }
 
-static double length_s(const struct snapshot *snapshot)
+void chart_svg_run(struct page *page, const char *name, const struct snapshot *snapshot)
 {
-    return ns_to_s(snapshot->to_ns - snapshot->from_ns);
+    if (page->format != PAGE_HTML)
+        return;
+
+    struct run_sketch *sketch = run_sketch_new(snapshot, SKETCH_FULL);
+    ASSERT(sketch != NULL);
+    chart_svg_traces(page, &(struct trace){.sketch = sketch, .name = name, .snapshot = snapshot},
+                     1);
+    run_sketch_free(sketch);
 }
 
-static double overlay_top_ms(const struct snapshot *snapshot)
+static double length_s(const struct run_sketch *sketch)
 {
-    return fmin(1.1 * histogram_quantile_ms(snapshot->histogram, 0.99),
-                CLIPPED_RATIO * usual_ms(snapshot));
+    return ns_to_s(sketch->to_ns - sketch->from_ns);
+}
+
+static double overlay_top_ms(const struct run_sketch *sketch)
+{
+    return fmin(1.1 * sketch->p99_ms, CLIPPED_RATIO * sketch->p90_ms);
 }
 
 static void put_overlaid(FILE *out, const struct area *area, const struct trace *trace)
 {
-    const struct snapshot *snapshot = trace->snapshot;
-    const double shown_s = fmin(length_s(snapshot), area->to_x);
+    const struct run_sketch *sketch = trace->sketch;
+    const double shown_s = fmin(length_s(sketch), area->to_x);
     struct slice columns[CURVE_POINTS];
 
-    timeline_columns(&snapshot->series->timeline, snapshot->from_ns,
-                     snapshot->from_ns + round_to_int64(shown_s * NS_PER_S), columns, CURVE_POINTS);
+    run_sketch_columns(sketch, sketch->from_ns + round_to_int64(shown_s * NS_PER_S), columns,
+                       CURVE_POINTS);
     open_path(out, "line", trace->pen);
     for (int i = 0; i < CURVE_POINTS; i++)
         if (columns[i].frames > 0)

@@ -135,7 +135,7 @@ void review_chart_bars(struct page *page, const struct review *review,
     chart.whiskers = review_is_paired(review, game) ? "change against the baseline, across games"
                                                     : "mean of the runs";
     if (review->runs.count > 0)
-        chart.lows = review->runs.items[0].snapshot.display.lows;
+        chart.lows = review->runs.items[0].record->traits.display.lows;
     /* Means over different games cannot share an axis. */
     chart.is_relative = game == &review->overall && review_has_holes(review) &&
                         !metric_row(metric)->can_be_zero &&
@@ -167,20 +167,28 @@ void review_chart_other_bars(struct page *page, const struct review *review,
 void review_chart_overlay(struct page *page, const struct review *review,
                           const struct review_game *game)
 {
-    struct trace *traces = memory_new(review->runs.count, sizeof *traces);
+    if (page->format != PAGE_HTML)
+        return;
+
+    struct trace *traces = NULL;
     struct sentence *names = memory_new(review->names.count, sizeof *names);
     struct pen *pens = pens_of(review, PENS_FOR_LINES);
-    size_t count = 0;
+    size_t count = 0, capacity = 0;
 
     for (size_t i = 0; i < review->names.count; i++) {
         const struct run_list *runs = &game->standings[i].side.runs;
 
         SAY(names[i], "%s%s", review->names.items[i],
             game->standings[i].generates ? " (frame generation)" : "");
-        for (size_t k = 0; k < runs->count; k++)
-            if (snapshot_has_intervals(&runs->items[k].snapshot))
-                traces[count++] = (struct trace){&runs->items[k].snapshot, runs->items[k].name,
-                                                 names[i].text, pens[i]};
+        for (size_t k = 0; k < runs->count; k++) {
+            const struct run_record *record = runs->items[k].record;
+
+            if (record->sketch == NULL)
+                continue;
+            traces = memory_grow(traces, count, &capacity, sizeof *traces);
+            traces[count++] =
+                (struct trace){record->sketch, record->name, names[i].text, pens[i], NULL};
+        }
     }
     chart_svg_overlay(page, review->game_count > 1 ? game->name : "", traces, count);
     free(traces);

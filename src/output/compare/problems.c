@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text_index.h"
 #include "output/format.h"
 
 #define NAMED_MOST 3
@@ -94,7 +95,7 @@ static void add_problem(struct table *table, struct messages *in_full,
                         const struct problem *problem, const struct messages *warnings,
                         size_t in_full_most)
 {
-    struct strings subjects = {0};
+    struct text_index subjects = {0};
     size_t count = 0;
 
     for (size_t i = 0; i < warnings->count; i++) {
@@ -102,13 +103,13 @@ static void add_problem(struct table *table, struct messages *in_full,
 
         if (problem_of(warning->code) != problem)
             continue;
-        strings_add_once(&subjects, warning->subject);
+        text_index_add(&subjects, warning->subject);
         if (++count <= (problem->is_named ? NAMED_MOST : 0) || warnings->count <= in_full_most)
             messages_append(in_full, warning);
     }
     if (count > 0)
-        add_row(table, problem, problem->is_named ? count : subjects.count, &subjects);
-    strings_free(&subjects);
+        add_row(table, problem, problem->is_named ? count : subjects.texts.count, &subjects.texts);
+    text_index_free(&subjects);
 }
 
 void problems_put(struct page *page, const struct messages *warnings, size_t in_full_most)

@@ -224,8 +224,9 @@ void ranking_put_unknowns(struct page *page, const struct review *review,
                 if (!isnan(run_value(run, metric)))
                     continue;
                 lacking++;
-                has_display |= !isnan(run->snapshot.dropped_share);
-                strings_add_once(&reasons, metric_why_unknown(&run->snapshot, metric));
+                has_display |= !isnan(run_value(run, METRIC_DROPPED_PCT));
+                strings_add_once(
+                    &reasons, run->record->statements.why_unknown[MIN(metric, METRIC_PERCENTILE)]);
             }
         }
         for (size_t i = 0; i < reasons.count; i++)

@@ -183,14 +183,14 @@ static void put_runs(struct page *page, const struct comparison *pair)
         const struct side *side = &pair->sides[s];
 
         for (size_t i = 0; i < side->runs.count; i++) {
-            const struct snapshot *snapshot = &side->runs.items[i].snapshot;
+            const struct run_record *record = side->runs.items[i].record;
 
             text_format(labels[count].text, sizeof labels[count].text, "%c: %s", "AB"[s],
-                        text_base_name(side->runs.items[i].name));
-            run_table_add(&runs, labels[count].text, snapshot);
-            if (i < CHART_TRACES_MAX / 2 && snapshot_has_intervals(snapshot)) {
+                        text_base_name(record->name));
+            run_table_add(&runs, labels[count].text, &record->traits, &record->counted);
+            if (i < CHART_TRACES_MAX / 2 && record->sketch != NULL) {
                 traces[count] = (struct trace){
-                    snapshot, labels[count].text, side->name, {.colour = s, .dash = s}};
+                    record->sketch, labels[count].text, side->name, {.colour = s, .dash = s}, NULL};
                 count++;
             }
         }
@@ -280,7 +280,7 @@ void review_report_page(struct page *page, const struct review *review)
 
     for (size_t i = 0; i < review->runs.count; i++)
         if (review->runs.items[i].exclusion == EXCLUSION_NONE)
-            test_system_add(&system, &review->runs.items[i].snapshot);
+            test_system_add_notes(&system, &review->runs.items[i].record->notes);
     test_system_give(&system, page);
     page_headline(page, review_words_answer(review).text);
     if (caution != NULL)

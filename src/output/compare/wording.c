@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "compare/review_order.h"
 #include "compare/review_sorting.h"
@@ -350,14 +351,15 @@ static void add_run_warnings(const struct review *review, const struct recorded_
 {
     const struct standing *standing = &review->overall.standings[run->configuration];
     const size_t first = warnings->count;
-    struct snapshot snapshot = run->snapshot;
+    const struct messages *own = &run->record->warnings;
+    const bool is_ranked_apart = standing->generates && review->terms.is_ranking;
     struct sentence name = {""};
 
-    snapshot.warnings[WARNING_UNEVEN_PRESENTS] &=
-        !(standing->generates && review->terms.is_ranking);
     SAY(name, "%s%s%s: %s", review->game_count > 1 ? run->game : "",
-        review->game_count > 1 ? ": " : "", standing->side.name, text_base_name(run->name));
-    wording_run_warnings(&snapshot, name.text, warnings);
+        review->game_count > 1 ? ": " : "", standing->side.name, text_base_name(run->record->name));
+    for (size_t i = 0; i < own->count; i++)
+        if (!is_ranked_apart || strcmp(own->items[i].code, WORDING_UNEVEN_PRESENTS) != 0)
+            messages_add(warnings, own->items[i].code, "%s: %s", name.text, own->items[i].text);
     review_set_subject(review, run->game, run->configuration, warnings, first);
 }
 
@@ -447,8 +449,8 @@ struct sentence review_words_set_aside(const struct review *review)
 
     for (const struct recorded_run *run = review->runs.items;
          run < review->runs.items + review->runs.count; run++) {
-        set_aside_merge(&all, &run->snapshot.account->set_aside);
-        count += snapshot_set_aside_s(&run->snapshot) > 0;
+        set_aside_merge(&all, &run->record->traits.set_aside);
+        count += run->record->traits.set_aside.total_ns > 0;
     }
     if (review->terms.is_of_sections && review->part_count > 0 && review->parts[0].game == NULL)
         SAY(line,
@@ -489,7 +491,7 @@ struct sentence review_words_finding(const struct review *review, size_t configu
 struct sentence review_words_limit(const struct review *review, const struct limit_finding *limit)
 {
     struct sentence line =
-        wording_finding_tally(&limit->worst, limit->run != NULL ? limit->run->name : "");
+        wording_finding_tally(&limit->worst, limit->run != NULL ? limit->run->record->name : "");
 
     SAY(line, " [%s]", review->overall.standings[limit->configuration].side.name);
     return line;

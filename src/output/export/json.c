@@ -11,8 +11,6 @@
 #include "output/run/limit_wording.h"
 #include "output/wording.h"
 
-#define SIGNIFICANT_DIGITS 12
-
 json_t *to_json_number(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
@@ -33,13 +31,17 @@ json_t *to_json_whole(double value)
     return isfinite(value) ? json_integer((json_int_t)value) : json_null();
 }
 
+json_t *to_json_message(const struct message *message)
+{
+    return json_pack("{ss so}", "code", message->code, "message", to_json_text(message->text));
+}
+
 json_t *to_json_messages(const struct messages *messages)
 {
     json_t *array = json_array();
 
     for (size_t i = 0; i < messages->count; i++)
-        json_array_append_new(array, json_pack("{ss so}", "code", messages->items[i].code,
-                                               "message", to_json_text(messages->items[i].text)));
+        json_array_append_new(array, to_json_message(&messages->items[i]));
     return array;
 }
 
@@ -491,7 +493,7 @@ json_t *to_json_history(const struct history *history)
 void json_print(FILE *out, json_t *value, enum json_layout layout)
 {
     json_dumpf(value, out,
-               JSON_REAL_PRECISION(SIGNIFICANT_DIGITS) |
+               JSON_REAL_PRECISION(JSON_DIGITS) |
                    (layout == JSON_INDENTED ? JSON_INDENT(2) : JSON_COMPACT));
     fputc('\n', out);
     json_decref(value);

@@ -10,6 +10,7 @@
 #include "core/history.h"
 
 #define JSON_SCHEMA 1
+#define JSON_DIGITS 12 /* the significant ones of a number */
 
 enum json_layout { JSON_ONE_LINE, JSON_INDENTED };
 
@@ -25,6 +26,7 @@ json_t *to_json_whole(double value);
 json_t *to_json_text(const char *text);
 /* Seconds since 1970 as RFC 3339 has them, in the local time zone. */
 json_t *to_json_date(int64_t date_s);
+json_t *to_json_message(const struct message *message);
 json_t *to_json_messages(const struct messages *messages);
 json_t *to_json_finding(const struct finding *finding);
 /* With the file of the worst run, which may be NULL. */

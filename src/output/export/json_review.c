@@ -49,31 +49,38 @@ static json_t *metric_of(const struct comparison *comparison, size_t slot)
     return object;
 }
 
-static json_t *side_of(const struct side *side)
+static void write_side(struct json_writer *writer, const char *key, const struct side *side)
 {
-    json_t *logs = json_array();
     double share = 0;
 
-    for (size_t i = 0; i < side->runs.count; i++)
-        json_array_append_new(logs,
-                              to_json_log(side->runs.items[i].name, &side->runs.items[i].snapshot));
-    return json_pack("{so ss so}", "name", to_json_text(side->name), "bottleneck",
-                     verdict_info[side_verdict(side, &share)].key, "logs", logs);
+    json_open_object(writer, key);
+    json_write(writer, "name", to_json_text(side->name));
+    json_write(writer, "bottleneck", json_string(verdict_info[side_verdict(side, &share)].key));
+    json_open_array(writer, "logs");
+    for (size_t i = 0; i < side->runs.count; i++) {
+        const struct run_record *record = side->runs.items[i].record;
+
+        json_write_text(writer, NULL, record->json, record->statements.json_changes);
+    }
+    json_close_array(writer);
+    json_close_object(writer);
 }
 
-static void add_two_sides(json_t *root, const struct review *review)
+static void write_two_sides(struct json_writer *writer, const struct review *review)
 {
     const struct comparison two = review_two_sides(review, &review->overall);
-    json_t *metrics = json_object();
 
+    json_write(writer, "diagnosis", to_json_text(review_words_diagnosis(review).text));
+    json_open_object(writer, "metrics");
     for (size_t slot = 0; slot < terms_slot_count(two.terms); slot++)
         if (review_has_slot(review, &review->overall, slot))
-            json_put(metrics, metric_key(terms_metric(two.terms, slot)).text,
-                     metric_of(&two, slot));
-    json_put(root, "diagnosis", to_json_text(review_words_diagnosis(review).text));
-    json_put(root, "metrics", metrics);
-    json_put(root, "sides",
-             json_pack("{so so}", "a", side_of(&two.sides[0]), "b", side_of(&two.sides[1])));
+            json_write(writer, metric_key(terms_metric(two.terms, slot)).text,
+                       metric_of(&two, slot));
+    json_close_object(writer);
+    json_open_object(writer, "sides");
+    write_side(writer, "a", &two.sides[0]);
+    write_side(writer, "b", &two.sides[1]);
+    json_close_object(writer);
 }
 
 static json_t *standing_of(const struct review *review, const struct review_game *game,
@@ -127,7 +134,8 @@ static void add_overall(json_t *object, const struct review *review, size_t conf
         if (limit->configuration == configuration)
             json_array_append_new(
                 requirements,
-                to_json_finding_tally(&limit->worst, limit->run != NULL ? limit->run->name : NULL));
+                to_json_finding_tally(&limit->worst,
+                                      limit->run != NULL ? limit->run->record->name : NULL));
     json_put(object, "games",
              json_integer((json_int_t)review->overall.standings[configuration].games));
     json_put(object, "requirements", requirements);
@@ -144,10 +152,10 @@ static json_t *ranking_of(const struct review *review, const struct review_game 
     return names;
 }
 
-static json_t *configurations_of(const struct review *review, const struct review_game *game)
+static void write_configurations(struct json_writer *writer, const struct review *review,
+                                 const struct review_game *game)
 {
-    json_t *array = json_array();
-
+    json_open_array(writer, "configurations");
     for (size_t i = 0; i < review->names.count; i++) {
         const struct standing *standing = &game->standings[i];
 
@@ -160,7 +168,7 @@ static json_t *configurations_of(const struct review *review, const struct revie
                 json_put(metrics, metric_key(terms_metric(&review->terms, slot)).text,
                          standing_of(review, game, i, slot));
         for (size_t k = 0; k < standing->side.runs.count; k++)
-            json_array_append_new(files, to_json_text(standing->side.runs.items[k].name));
+            json_array_append_new(files, to_json_text(standing->side.runs.items[k].record->name));
 
         json_t *object = json_pack(
             "{so sb so so so sb}", "name", to_json_text(review->names.items[i]), "baseline",
@@ -168,48 +176,61 @@ static json_t *configurations_of(const struct review *review, const struct revie
             times_by_cause(&standing->side.runs), "generated", standing->generates);
         if (game == &review->overall)
             add_overall(object, review, i);
-        json_array_append_new(array, object);
+        json_write(writer, NULL, object);
     }
-    return array;
+    json_close_array(writer);
 }
 
-static json_t *shared_sections_of(const struct review *review)
+static void write_games(struct json_writer *writer, const struct review *review)
 {
-    json_t *array = json_array();
+    json_open_array(writer, "games");
+    for (const struct review_game *game = review->games; game < review->games + review->game_count;
+         game++) {
+        json_open_object(writer, NULL);
+        json_write(writer, "name", to_json_text(game->name));
+        json_write(writer, "shared", json_boolean(game->is_shared));
+        write_configurations(writer, review, game);
+        json_write(writer, "ranking", ranking_of(review, game));
+        json_close_object(writer);
+    }
+    json_close_array(writer);
+}
 
+static void write_shared_sections(struct json_writer *writer, const struct review *review)
+{
+    json_open_array(writer, "sections");
     for (const struct review_part *part = review->parts; part < review->parts + review->part_count;
-         part++)
-        if (part->game != NULL)
-            json_array_append_new(array, json_pack("{so so so}", "name",
-                                                   to_json_text(part->tests.name), "game",
-                                                   to_json_text(part->game->name), "configurations",
-                                                   configurations_of(review, &part->tests)));
-    return array;
+         part++) {
+        if (part->game == NULL)
+            continue;
+        json_open_object(writer, NULL);
+        json_write(writer, "name", to_json_text(part->tests.name));
+        json_write(writer, "game", to_json_text(part->game->name));
+        write_configurations(writer, review, &part->tests);
+        json_close_object(writer);
+    }
+    json_close_array(writer);
 }
 
-json_t *to_json_review(const struct review *review)
+void json_print_review(FILE *out, const struct review *review)
 {
-    json_t *root = json_pack("{si}", "schema", JSON_SCHEMA), *games = json_array();
+    struct json_writer writer = {.out = out};
     struct messages warnings = {0};
 
     review_words_warnings(review, &warnings);
-    for (const struct review_game *game = review->games; game < review->games + review->game_count;
-         game++)
-        json_array_append_new(games, json_pack("{so sb so so}", "name", to_json_text(game->name),
-                                               "shared", game->is_shared, "configurations",
-                                               configurations_of(review, game), "ranking",
-                                               ranking_of(review, game)));
-    json_put(root, "headline", to_json_text(review_words_headline(review).text));
-    json_put(root, "gate",
-             to_json_text(review_has_gate(review) ? wording_status(review->status) : NULL));
-    json_put(root, "latency_kind", to_json_text(value_key(review->latency_kind)));
-    json_put(root, "configurations", configurations_of(review, &review->overall));
-    json_put(root, "ranking", ranking_of(review, &review->overall));
-    json_put(root, "games", games);
-    json_put(root, "sections", shared_sections_of(review));
-    json_put(root, "warnings", to_json_messages(&warnings));
+    json_open_object(&writer, NULL);
+    json_write(&writer, "schema", json_integer(JSON_SCHEMA));
+    json_write(&writer, "headline", to_json_text(review_words_headline(review).text));
+    json_write(&writer, "gate",
+               to_json_text(review_has_gate(review) ? wording_status(review->status) : NULL));
+    json_write(&writer, "latency_kind", to_json_text(value_key(review->latency_kind)));
+    write_configurations(&writer, review, &review->overall);
+    json_write(&writer, "ranking", ranking_of(review, &review->overall));
+    write_games(&writer, review);
+    write_shared_sections(&writer, review);
+    json_write_messages(&writer, "warnings", &warnings);
     if (review_is_two_sided(review))
-        add_two_sides(root, review);
+        write_two_sides(&writer, review);
+    json_close_object(&writer);
     messages_free(&warnings);
-    return root;
 }

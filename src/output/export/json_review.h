@@ -3,8 +3,9 @@
 #define FRAMETAIL_OUTPUT_EXPORT_JSON_REVIEW_H
 
 #include "compare/review.h"
-#include "output/export/json.h"
+#include "output/export/json_writer.h"
 
-json_t *to_json_review(const struct review *review);
+/* The runs of two sides must have been kept as JSON. */
+void json_print_review(FILE *out, const struct review *review);
 
 #endif

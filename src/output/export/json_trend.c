@@ -78,18 +78,18 @@ static json_t *build_of(const struct trend *trend, size_t index, const struct su
                      summary->is_outlier, "files", files);
 }
 
-static json_t *builds_of(const struct trend *trend)
+static void write_builds(struct json_writer *writer, const struct trend *trend)
 {
     struct summary *summaries = memory_new(trend->builds.count, sizeof *summaries);
-    json_t *array = json_array();
 
     for (size_t i = 0; i < trend->series_count; i++)
         if (trend->series[i].kind == FRAMES_COUNTED)
             add_to_summaries(trend, &trend->series[i], summaries);
+    json_open_array(writer, "builds");
     for (size_t i = 0; i < trend->builds.count; i++)
-        json_array_append_new(array, build_of(trend, i, &summaries[i]));
+        json_write(writer, NULL, build_of(trend, i, &summaries[i]));
+    json_close_array(writer);
     free(summaries);
-    return array;
 }
 
 static void add_place(json_t *object, const struct trend_series *series)
@@ -152,17 +152,10 @@ static void add_noise(json_t *object, const struct trend *trend, const struct tr
     }
 }
 
-static json_t *series_of(const struct trend *trend, const struct trend_series *series)
+static json_t *levels_of(const struct trend *trend, const struct trend_series *series)
 {
-    json_t *object = json_object(), *builds = json_array(), *noise = json_object(),
-           *levels = json_object();
+    json_t *levels = json_object();
 
-    for (size_t i = 0; i < series->count; i++)
-        json_array_append_new(builds, json_pack("{so sI so sb}", "name",
-                                                name_of(trend, series->points[i].build), "runs",
-                                                (json_int_t)series->points[i].runs, "metrics",
-                                                metrics_of(trend, series->points[i].values),
-                                                "outlier", series->tracks->levels.is_outlier[i]));
     for (const struct track *track = series->tracks; track < series->tracks + series->track_count;
          track++) {
         json_t *own = json_array();
@@ -174,12 +167,29 @@ static json_t *series_of(const struct trend *trend, const struct trend_series *s
                                                  "median", to_json_number(level->median)));
         set_metric(levels, trend, track->slot, own);
     }
+    return levels;
+}
+
+static void write_series(struct json_writer *writer, const struct trend *trend,
+                         const struct trend_series *series)
+{
+    json_t *noise = json_object();
+
     add_noise(noise, trend, series);
-    add_place(object, series);
-    json_put(object, "builds", builds);
-    json_put(object, "levels", levels);
-    json_put(object, "noise_pct", noise);
-    return object;
+    json_open_object(writer, NULL);
+    json_write(writer, "game", to_json_text(series->game));
+    json_write(writer, "section", to_json_text(series->section));
+    json_open_array(writer, "builds");
+    for (size_t i = 0; i < series->count; i++)
+        json_write(writer, NULL,
+                   json_pack("{so sI so sb}", "name", name_of(trend, series->points[i].build),
+                             "runs", (json_int_t)series->points[i].runs, "metrics",
+                             metrics_of(trend, series->points[i].values), "outlier",
+                             series->tracks->levels.is_outlier[i]));
+    json_close_array(writer);
+    json_write(writer, "levels", levels_of(trend, series));
+    json_write(writer, "noise_pct", noise);
+    json_close_object(writer);
 }
 
 static json_t *requirement_of(const struct trend *trend, const struct trend_finding *finding)
@@ -202,22 +212,31 @@ static json_t *requirement_of(const struct trend *trend, const struct trend_find
     return object;
 }
 
-json_t *to_json_trend(const struct trend *trend)
+void json_print_trend(FILE *out, const struct trend *trend)
 {
-    json_t *series = json_array(), *noise = json_object(), *requirements = json_array();
+    struct json_writer writer = {.out = out};
+    json_t *noise = json_object(), *requirements = json_array();
 
-    for (size_t i = 0; i < trend->series_count; i++) {
+    for (size_t i = 0; i < trend->series_count; i++)
         if (trend->series[i].kind == FRAMES_COUNTED)
             add_noise(noise, trend, &trend->series[i]);
-        if (trend->series[i].kind != FRAMES_EVERY)
-            json_array_append_new(series, series_of(trend, &trend->series[i]));
-    }
     for (size_t i = 0; i < trend->finding_count; i++)
         if (!trend->findings[i].is_advice)
             json_array_append_new(requirements, requirement_of(trend, &trend->findings[i]));
-    return json_pack("{si so so so so so so so so}", "schema", JSON_SCHEMA, "headline",
-                     to_json_text(trend_words_headline(trend).text), "builds", builds_of(trend),
-                     "changes", changes_of(trend), "noise_pct", noise, "series", series, "gate",
-                     to_json_text(trend_has_gate(trend) ? wording_status(trend->status) : NULL),
-                     "requirements", requirements, "warnings", to_json_messages(&trend->warnings));
+    json_open_object(&writer, NULL);
+    json_write(&writer, "schema", json_integer(JSON_SCHEMA));
+    json_write(&writer, "headline", to_json_text(trend_words_headline(trend).text));
+    write_builds(&writer, trend);
+    json_write(&writer, "changes", changes_of(trend));
+    json_write(&writer, "noise_pct", noise);
+    json_open_array(&writer, "series");
+    for (size_t i = 0; i < trend->series_count; i++)
+        if (trend->series[i].kind != FRAMES_EVERY)
+            write_series(&writer, trend, &trend->series[i]);
+    json_close_array(&writer);
+    json_write(&writer, "gate",
+               to_json_text(trend_has_gate(trend) ? wording_status(trend->status) : NULL));
+    json_write(&writer, "requirements", requirements);
+    json_write_messages(&writer, "warnings", &trend->warnings);
+    json_close_object(&writer);
 }

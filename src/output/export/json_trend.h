@@ -3,8 +3,8 @@
 #define FRAMETAIL_OUTPUT_EXPORT_JSON_TREND_H
 
 #include "compare/trend.h"
-#include "output/export/json.h"
+#include "output/export/json_writer.h"
 
-json_t *to_json_trend(const struct trend *trend);
+void json_print_trend(FILE *out, const struct trend *trend);
 
 #endif

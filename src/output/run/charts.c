@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/runs.h"
 #include "output/chart/bars.h"
 #include "output/chart/traces.h"
 #include "output/wording.h"
@@ -26,16 +27,16 @@ static int by_rank_least_first(const void *left, const void *right)
     return a->generates == b->generates ? by_rank(right, left) : by_rank(left, right);
 }
 
-static void put_bars(struct page *page, const struct recorded_run *runs, size_t count, size_t total,
+static void put_bars(struct page *page, const struct loaded_run *runs, size_t count, size_t total,
                      const struct pen *pens, enum metric metric)
 {
     struct bar_chart chart = bar_chart_new(metric, count);
-    const struct recorded_run *lacking = NULL; /* the first */
+    const struct loaded_run *lacking = NULL; /* the first */
     bool has_rendered = false;
 
     chart.lows = runs->snapshot.display.lows;
     for (size_t i = 0; i < count; i++) {
-        if (isnan(run_value(&runs[i], metric))) {
+        if (isnan(metric_value(&runs[i].snapshot, metric))) {
             lacking = lacking != NULL ? lacking : &runs[i];
             continue;
         }
@@ -45,16 +46,17 @@ static void put_bars(struct page *page, const struct recorded_run *runs, size_t 
         chart.is_generation_guessed |= row->generates && !runs[i].snapshot.generated;
         has_rendered |= runs[i].snapshot.generated && runs[i].snapshot.basis == SERIES_RENDERED;
         if (metric == METRIC_AVG_FPS &&
-            run_value(&runs[i], METRIC_DROPPED_PCT) > DROPPING_LEAST_PCT)
-            bar_row_add_detail(row, wording_dropped(run_value(&runs[i], METRIC_DROPPED_PCT),
-                                                    run_value(&runs[i], METRIC_DISPLAYED_FPS))
-                                        .text);
+            metric_value(&runs[i].snapshot, METRIC_DROPPED_PCT) > DROPPING_LEAST_PCT)
+            bar_row_add_detail(
+                row, wording_dropped(metric_value(&runs[i].snapshot, METRIC_DROPPED_PCT),
+                                     metric_value(&runs[i].snapshot, METRIC_DISPLAYED_FPS))
+                         .text);
         if (metric_own_latency(metric) != VALUE_COUNT)
             bar_row_add_detail(row, wording_latency(snapshot_latency(&runs[i].snapshot,
                                                                      metric_own_latency(metric)))
                                         .text);
         for (size_t part = 0; part < chart.part_count; part++)
-            row->bars[part].value = run_value(&runs[i], chart.metrics[part]);
+            row->bars[part].value = metric_value(&runs[i].snapshot, chart.metrics[part]);
     }
     if (chart.count == 0) {
         free(chart.rows);
@@ -73,12 +75,14 @@ static void put_bars(struct page *page, const struct recorded_run *runs, size_t 
     bar_chart_put(page, &chart);
 }
 
-void run_charts_put(struct page *page, const struct run_list *runs, size_t count, size_t total)
+void run_charts_put(struct page *page, const struct loaded_runs *runs, size_t count, size_t total)
 {
     if (page->format != PAGE_HTML)
         return;
 
     struct trace *traces = memory_new(count, sizeof *traces);
+    struct run_sketch **sketches =
+        (struct run_sketch **)memory_new(count, sizeof(struct run_sketch *));
     struct strings names = {0};
     size_t traced = 0;
 
@@ -91,14 +95,19 @@ void run_charts_put(struct page *page, const struct run_list *runs, size_t count
         if (metric == METRIC_AVG_FPS || metric_row(metric)->is_charted)
             put_bars(page, runs->items, count, total, pens, metric);
     for (size_t i = 0; i < count; i++) {
-        const struct recorded_run *run = &runs->items[i];
+        const struct loaded_run *run = &runs->items[i];
 
-        if (snapshot_has_intervals(&run->snapshot))
-            traces[traced++] = (struct trace){&run->snapshot, run->name, run->name, line_pens[i]};
+        sketches[i] = run_sketch_new(&run->snapshot, SKETCH_FULL);
+        if (sketches[i] != NULL)
+            traces[traced++] =
+                (struct trace){sketches[i], run->name, run->name, line_pens[i], &run->snapshot};
     }
     page_heading(page, "Average frame times over each other");
     chart_svg_overlay(page, "", traces, traced);
     chart_svg_traces(page, traces, traced);
+    for (size_t i = 0; i < count; i++)
+        run_sketch_free(sketches[i]);
+    free((void *)sketches);
     strings_free(&names);
     free(pens);
     free(line_pens);

@@ -2,10 +2,10 @@
 #ifndef FRAMETAIL_OUTPUT_RUN_CHARTS_H
 #define FRAMETAIL_OUTPUT_RUN_CHARTS_H
 
-#include "compare/runs.h"
+#include "core/loaded_run.h"
 #include "output/page.h"
 
 /* Of the first `count` runs, out of `total`. Nothing is written unless the page is HTML. */
-void run_charts_put(struct page *page, const struct run_list *runs, size_t count, size_t total);
+void run_charts_put(struct page *page, const struct loaded_runs *runs, size_t count, size_t total);
 
 #endif

@@ -385,8 +385,7 @@ void report_run(struct page *page, const char *name, const struct snapshot *snap
         put_context(page, name, snapshot);
     put_rates(page, snapshot);
     if (has_intervals) {
-        chart_svg_traces(page, &(struct trace){.snapshot = snapshot, .name = text_base_name(name)},
-                         1);
+        chart_svg_run(page, text_base_name(name), snapshot);
         page_heading(page, "Lows and percentiles");
         put_lows(page, snapshot);
         put_percentiles(page, snapshot->histogram);

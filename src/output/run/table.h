@@ -2,8 +2,7 @@
 #ifndef FRAMETAIL_OUTPUT_RUN_TABLE_H
 #define FRAMETAIL_OUTPUT_RUN_TABLE_H
 
-#include "base/lists.h"
-#include "core/snapshot.h"
+#include "compare/run_figures.h"
 #include "output/page.h"
 
 /* A table that is filled a run at a time, so that no run's frames need be kept for it. */
@@ -20,11 +19,9 @@ struct run_table {
     size_t set_aside_count;
 };
 
-void run_table_add(struct run_table *runs, const char *label, const struct snapshot *snapshot);
+void run_table_add(struct run_table *runs, const char *label, const struct run_traits *traits,
+                   const struct run_figures *figures);
 void report_table(struct page *page, const struct run_table *runs);
 void run_table_free(struct run_table *runs);
-
-/* The parts of a log's path that tell it from the others. The path is one of them. */
-void log_label(char *out, size_t size, const char *path, const struct strings *all);
 
 #endif

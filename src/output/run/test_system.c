@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "compare/likeness.h"
+#include "compare/run_figures.h"
 
 static const struct {
     const char *key, *before;
@@ -10,22 +10,24 @@ static const struct {
                               {"RAM", "RAM "},   {"OS", ""},  {"Kernel", "kernel "},
                               {"Resolution", ""}};
 
-const char *test_system_key(size_t index)
+void test_system_add_notes(struct test_system *system, const struct strings *run_notes)
 {
-    return notes[index].key;
-}
+    for (size_t i = 0; i < TEST_SYSTEM_NOTES; i++) {
+        const char *text =
+            run_note_if_telling(notes[i].key, run_notes_find(run_notes, notes[i].key));
 
-void test_system_add_note(struct test_system *system, size_t index, const char *text)
-{
-    if (text != NULL && system->texts[index][0] == '\0')
-        text_format(system->texts[index], sizeof system->texts[index], "%s", text);
-    system->differs[index] |= text == NULL || strcmp(text, system->texts[index]) != 0;
+        if (text != NULL && system->texts[i][0] == '\0')
+            text_format(system->texts[i], sizeof system->texts[i], "%s", text);
+        system->differs[i] |= text == NULL || strcmp(text, system->texts[i]) != 0;
+    }
 }
 
 void test_system_add(struct test_system *system, const struct snapshot *snapshot)
 {
-    for (size_t i = 0; i < TEST_SYSTEM_NOTES; i++)
-        test_system_add_note(system, i, likeness_note_of(snapshot, notes[i].key));
+    struct strings own = run_notes_of(snapshot);
+
+    test_system_add_notes(system, &own);
+    strings_free(&own);
 }
 
 void test_system_give(const struct test_system *system, struct page *page)

@@ -13,10 +13,8 @@ struct test_system {
     bool differs[TEST_SYSTEM_NOTES];
 };
 
-/* The key of one of the notes. */
-const char *test_system_key(size_t index);
-/* The text may be NULL. */
-void test_system_add_note(struct test_system *system, size_t index, const char *text);
+/* The notes are keys and texts by turns. */
+void test_system_add_notes(struct test_system *system, const struct strings *run_notes);
 void test_system_add(struct test_system *system, const struct snapshot *snapshot);
 /* Let a page's charts name it. */
 void test_system_give(const struct test_system *system, struct page *page);

@@ -128,7 +128,7 @@ static const struct warning_info {
     [WARNING_SAMPLED] = {.code = "sampled",
                          .text = "Sampled log: lows and hitches are approximate. Set "
                                  "log_interval=0 in MangoHud to log every frame."},
-    [WARNING_UNEVEN_PRESENTS] = {.code = "uneven-presents", .say = say_uneven_presents},
+    [WARNING_UNEVEN_PRESENTS] = {.code = WORDING_UNEVEN_PRESENTS, .say = say_uneven_presents},
     [WARNING_NO_SUCH_SERIES] = {.code = "no-such-series", .say = say_no_such_series},
     [WARNING_LOST_DATAGRAMS] = {.code = "lost-datagrams", .say = say_lost_datagrams},
     [WARNING_SKIPPED_ROWS] = {.code = "skipped-rows", .say = say_skipped_rows},
@@ -161,19 +161,24 @@ void wording_warnings(const struct snapshot *snapshot, struct messages *messages
     }
 }
 
-void wording_run_warnings(const struct snapshot *snapshot, const char *name,
-                          struct messages *messages)
+void wording_listed_warnings(const struct snapshot *snapshot, struct messages *messages)
 {
     const struct sentence modes = wording_mode_changes(snapshot),
                           pacing = wording_bad_pacing(&snapshot_total(snapshot)->bad_pacing);
+
+    wording_warnings(snapshot, messages);
+    if (modes.text[0] != '\0')
+        messages_add(messages, "present-mode-changed", "%s", modes.text);
+    if (pacing.text[0] != '\0')
+        messages_add(messages, "bad-pacing", "%s", pacing.text);
+}
+
+void wording_run_warnings(const struct snapshot *snapshot, const char *name,
+                          struct messages *messages)
+{
     struct messages own = {0};
 
-    wording_warnings(snapshot, &own);
-    /* A run's own report has these two among its figures. */
-    if (modes.text[0] != '\0')
-        messages_add(&own, "present-mode-changed", "%s", modes.text);
-    if (pacing.text[0] != '\0')
-        messages_add(&own, "bad-pacing", "%s", pacing.text);
+    wording_listed_warnings(snapshot, &own);
     for (size_t i = 0; i < own.count; i++)
         messages_add(messages, own.items[i].code, "%s: %s", name, own.items[i].text);
     messages_free(&own);

@@ -201,9 +201,7 @@ static void give_system(struct page *page, const struct trend *trend)
     const struct trend_series *series = trend->series;
     struct test_system system = {0};
 
-    for (size_t i = 0; i < TEST_SYSTEM_NOTES; i++)
-        test_system_add_note(
-            &system, i, build_run_note(series->points[series->count - 1].run, test_system_key(i)));
+    test_system_add_notes(&system, &series->points[series->count - 1].run->notes);
     test_system_give(&system, page);
 }
 
