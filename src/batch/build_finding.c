@@ -1,8 +1,10 @@
 #include "batch/build_finding.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_index.h"
 #include "batch/bench_folder.h"
 #include "batch/build_order.h"
 #include "batch/exports.h"
@@ -96,26 +98,60 @@ static bool holds_only_charts(const char *folder)
     return has_only_charts;
 }
 
+/* The entries of a folder of builds, and what has been found out about them. */
+struct listing {
+    struct strings entries;
+    struct text_index ids;
+    struct text_index logged_forms, other_forms; /* of names; see form_of */
+};
+
+struct key {
+    char text[PATH_SIZE];
+};
+
+static struct key key_of_id(struct file_id id)
+{
+    struct key key;
+
+    text_format(key.text, sizeof key.text, "%" PRIu64 " %" PRIu64, id.device, id.number);
+    return key;
+}
+
+static void find_ids(struct listing *listing)
+{
+    struct file_status entry;
+
+    for (size_t i = 0; i < listing->entries.count; i++)
+        if (file_status_of_entry(listing->entries.items[i], &entry))
+            text_index_add(&listing->ids, key_of_id(entry.id).text);
+}
+
 /* Such as "latest". */
-static bool is_link_to_another(const char *path, const struct strings *entries)
+static bool is_link_to_another(const char *path, const struct listing *listing)
 {
     struct file_status entry, target;
 
-    if (!file_status_of_entry(path, &entry) || entry.kind != FILE_OTHER ||
-        !file_status_of(path, &target))
-        return false;
-    for (size_t i = 0; i < entries->count; i++)
-        if (file_status_of_entry(entries->items[i], &entry) && file_id_equals(entry.id, target.id))
-            return true;
-    return false;
+    return file_status_of_entry(path, &entry) && entry.kind == FILE_OTHER &&
+           file_status_of(path, &target) &&
+           text_index_has(&listing->ids, key_of_id(target.id).text);
 }
 
-/* A file that is named like the logs beside it is one, whatever it holds. */
-static bool is_log(const char *path, const struct strings *entries, struct column_choice column)
+/* What stands before the number in its name, and its ending. */
+static struct key form_of(const char *path)
 {
-    if (loader_may_be_log(path, column))
-        return true;
-    for (size_t i = 0; file_is(path, FILE_REGULAR) && i < entries->count; i++)
+    const char *name = text_base_name(path);
+    const struct span ending = path_ending(path);
+    struct key key;
+
+    text_format(key.text, sizeof key.text, "%.*s/%.*s", (int)strcspn(name, "0123456789"), name,
+                (int)ending.length, ending.text);
+    return key;
+}
+
+static bool is_named_like_a_log(const char *path, const struct strings *entries,
+                                struct column_choice column)
+{
+    for (size_t i = 0; i < entries->count; i++)
         if (span_equals(path_ending(path), path_ending(entries->items[i])) &&
             build_names_are_numbered_alike(text_base_name(path),
                                            text_base_name(entries->items[i])) &&
@@ -124,20 +160,37 @@ static bool is_log(const char *path, const struct strings *entries, struct colum
     return false;
 }
 
-static bool is_build(const char *path, const struct strings *entries, struct build_search search)
+/* A file that is named like the logs beside it is one, whatever it holds. */
+static bool is_log(const char *path, struct listing *listing, struct column_choice column)
 {
-    if (text_base_name(path)[0] == '.' || is_link_to_another(path, entries) ||
+    if (loader_may_be_log(path, column))
+        return true;
+    if (!file_is(path, FILE_REGULAR) || strpbrk(text_base_name(path), "0123456789") == NULL)
+        return false;
+
+    const struct key form = form_of(path);
+    if (!text_index_has(&listing->logged_forms, form.text) &&
+        !text_index_has(&listing->other_forms, form.text))
+        text_index_add(is_named_like_a_log(path, &listing->entries, column) ? &listing->logged_forms
+                                                                            : &listing->other_forms,
+                       form.text);
+    return text_index_has(&listing->logged_forms, form.text);
+}
+
+static bool is_build(const char *path, struct listing *listing, struct build_search search)
+{
+    if (text_base_name(path)[0] == '.' || is_link_to_another(path, listing) ||
         loader_is_packed_copy(path))
         return false;
     if (file_is(path, FILE_FOLDER))
         return !export_is_same(path, search.charts_folder) && !holds_only_charts(path);
-    return is_log(path, entries, search.column) && !path_is_file("-", STANDARD_OUTPUT, path);
+    return is_log(path, listing, search.column) && !path_is_file("-", STANDARD_OUTPUT, path);
 }
 
 bool builds_find(struct found_builds *found, const char *operand, struct build_search search,
                  struct error *error)
 {
-    struct strings entries = {0};
+    struct listing listing = {0};
     struct file_status status;
     char top[PATH_SIZE];
 
@@ -149,12 +202,16 @@ bool builds_find(struct found_builds *found, const char *operand, struct build_s
         add_build(found, top, search);
         return true;
     }
-    if (!directory_list(top, &entries))
+    if (!directory_list(top, &listing.entries))
         return path_error(error, top);
-    for (size_t i = 0; i < entries.count; i++)
-        if (is_build(entries.items[i], &entries, search))
-            add_build(found, entries.items[i], search);
-    strings_free(&entries);
+    find_ids(&listing);
+    for (size_t i = 0; i < listing.entries.count; i++)
+        if (is_build(listing.entries.items[i], &listing, search))
+            add_build(found, listing.entries.items[i], search);
+    strings_free(&listing.entries);
+    text_index_free(&listing.ids);
+    text_index_free(&listing.logged_forms);
+    text_index_free(&listing.other_forms);
     return true;
 }
 

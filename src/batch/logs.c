@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_index.h"
 #include "batch/bench_folder.h"
 #include "batch/log_reading.h"
 #include "core/run/log_name.h"
@@ -80,15 +81,19 @@ static void add_launches(struct strings *paths, const char *folder, const struct
 {
     struct past_launches listed = launches_in(folder);
     bool *is_added = memory_new(launches->count, sizeof *is_added);
+    struct text_index found = {0};
 
+    for (size_t i = 0; i < launches->count; i++)
+        text_index_add(&found, launches->items[i]);
     for (size_t age = listed.count; age-- > 0;) {
-        for (size_t i = 0; i < launches->count; i++) {
-            if (strcmp(launches->items[i], listed.items[age].folder) != 0)
-                continue;
-            add_launch(paths, launches->items[i], search);
-            is_added[i] = true;
-        }
+        const size_t index = text_index_find(&found, listed.items[age].folder);
+
+        if (index >= launches->count)
+            continue;
+        add_launch(paths, launches->items[index], search);
+        is_added[index] = true;
     }
+    text_index_free(&found);
     for (size_t i = 0; i < launches->count; i++)
         if (!is_added[i])
             add_launch(paths, launches->items[i], search);

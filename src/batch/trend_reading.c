@@ -19,10 +19,10 @@ struct reading {
     const struct trend_request *request;
     struct trend *trend;
     struct found_builds found;
-    struct text_index names;    /* of the builds, until those are filtered and sorted */
-    int64_t latest_stray_s;     /* the date of the latest log that belongs to no build */
-    struct strings reasons;     /* one for each log; empty unless it could not be read */
-    struct strings passed_over; /* names of files */
+    struct text_index names;       /* of the builds, until those are filtered and sorted */
+    int64_t latest_stray_s;        /* the date of the latest log that belongs to no build */
+    struct strings reasons;        /* one for each log; empty unless it could not be read */
+    struct text_index passed_over; /* names of files */
 };
 
 /* It is added if it is new, and moves when another is added. */
@@ -103,28 +103,68 @@ static bool take_run(struct reading *reading, const struct found_run *found,
     return check_one_source(found, build, error);
 }
 
+struct name_part {
+    char text[PATH_SIZE];
+};
+
+static struct name_part part_of(struct span span)
+{
+    struct name_part part;
+
+    text_format(part.text, sizeof part.text, "%.*s", (int)span.length, span.text);
+    return part;
+}
+
+static struct name_part name_of(const struct found_run *found)
+{
+    return part_of(log_name_unpacked(text_base_name(found->path)));
+}
+
+/* The names of the files that were found, as they are unpacked. */
+struct file_names {
+    struct text_index of_logs, log_endings;
+    struct text_index of_others, recurring; /* the second has those of several others */
+};
+
+static struct file_names file_names_of(const struct reading *reading)
+{
+    struct file_names names = {0};
+
+    for (size_t i = 0; i < reading->found.count; i++) {
+        const struct found_run *found = &reading->found.items[i];
+        const struct name_part name = name_of(found);
+
+        if (reading->reasons.items[i][0] == '\0') {
+            text_index_add(&names.of_logs, name.text);
+            text_index_add(&names.log_endings, part_of(path_ending(found->path)).text);
+        } else {
+            text_index_add(text_index_has(&names.of_others, name.text) ? &names.recurring
+                                                                       : &names.of_others,
+                           name.text);
+        }
+    }
+    return names;
+}
+
+static void file_names_free(struct file_names *names)
+{
+    text_index_free(&names->of_logs);
+    text_index_free(&names->log_endings);
+    text_index_free(&names->of_others);
+    text_index_free(&names->recurring);
+}
+
 /* A file that is no log is no failed run if no log has its ending, or if it lies in several builds
  * and is a log in none. */
-static bool is_other_file(const struct reading *reading, const struct found_run *found)
+static bool is_other_file(const struct reading *reading, const struct file_names *names,
+                          const struct found_run *found)
 {
-    bool has_logs = false, shares_ending = false, recurs = false;
+    const struct name_part name = name_of(found);
 
-    if (!file_is(found->path, FILE_REGULAR))
-        return false;
-    for (size_t i = 0; i < reading->found.count; i++) {
-        const struct found_run *other = &reading->found.items[i];
-        const bool is_read = reading->reasons.items[i][0] == '\0';
-        const bool is_namesake =
-            other != found && span_equals(log_name_unpacked(text_base_name(other->path)),
-                                          log_name_unpacked(text_base_name(found->path)));
-
-        if (is_read && is_namesake)
-            return false;
-        has_logs |= is_read;
-        shares_ending |= is_read && span_equals(path_ending(other->path), path_ending(found->path));
-        recurs |= is_namesake;
-    }
-    return has_logs && (recurs || !shares_ending) &&
+    return file_is(found->path, FILE_REGULAR) && names->of_logs.texts.count > 0 &&
+           !text_index_has(&names->of_logs, name.text) &&
+           (text_index_has(&names->recurring, name.text) ||
+            !text_index_has(&names->log_endings, part_of(path_ending(found->path)).text)) &&
            !logs_proves_to_be_log(found->path, reading->request->log->column);
 }
 
@@ -136,12 +176,13 @@ static void add_failure(struct reading *reading, const struct found_run *found, 
     build_add_failure(build_named(reading, found->build), found->path, found->place, clean);
 }
 
-static void take_failure(struct reading *reading, const struct found_run *found, const char *reason)
+static void take_failure(struct reading *reading, const struct file_names *names,
+                         const struct found_run *found, const char *reason)
 {
-    const size_t named = reading->passed_over.count;
+    const size_t named = reading->passed_over.texts.count;
 
-    if (found->fault == NULL && is_other_file(reading, found)) {
-        if (strings_add_once(&reading->passed_over, text_base_name(found->path)) == named)
+    if (found->fault == NULL && is_other_file(reading, names, found)) {
+        if (text_index_add(&reading->passed_over, text_base_name(found->path)) == named)
             complain("passed over %s, and any like it: it is no log of frames", found->path);
     } else if (reading->request->note_key == NULL) {
         add_failure(reading, found, reason);
@@ -185,11 +226,13 @@ static bool read_logs(struct reading *reading, struct error *error)
 static void take_failures(struct reading *reading)
 {
     const struct found_builds *found = &reading->found;
+    struct file_names names = file_names_of(reading);
     char reason[PATH_SIZE];
 
     for (size_t i = 0; i < found->count; i++)
         if (reading->reasons.items[i][0] != '\0')
-            take_failure(reading, &found->items[i], reading->reasons.items[i]);
+            take_failure(reading, &names, &found->items[i], reading->reasons.items[i]);
+    file_names_free(&names);
     for (const struct found_run *each = found->items; each < found->items + found->count; each++) {
         if (each->top[0] == '\0' || strcmp(each->path, each->top) == 0 ||
             build_named(reading, each->build)->run_count > 0)
@@ -282,6 +325,6 @@ enum status trend_read(const struct trend_request *request, struct trend *trend,
     found_builds_free(&reading.found);
     text_index_free(&reading.names);
     strings_free(&reading.reasons);
-    strings_free(&reading.passed_over);
+    text_index_free(&reading.passed_over);
     return status;
 }

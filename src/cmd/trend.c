@@ -96,6 +96,7 @@ static enum status run(const struct common_options *common, void *own_options)
                    &trend, &error);
     if (status == STATUS_OK) {
         trend_find_series(&trend);
+        trend_find_routine_notes(&trend);
         trend_warn_of_notes(&trend);
         trend_gate_judge(&trend);
         status = finish(&exports, &trend, &junit);

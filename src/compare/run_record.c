@@ -7,6 +7,7 @@
 #include "core/run/process_name.h"
 
 #define RIVAL_SLACK 0.01
+#define MIXING_FACTOR UINT64_C(0x9E3779B97F4A7C15)
 
 static const char *program_of(const struct snapshot *snapshot)
 {
@@ -42,17 +43,29 @@ static char *new_doubt(const char *name, const struct snapshot *snapshot,
     return NULL;
 }
 
+/* A word at a time, since span_hash would take as long as reading a short log. */
+static uint64_t mix(uint64_t digest, uint64_t word)
+{
+    const uint64_t product = (digest ^ word) * MIXING_FACTOR;
+
+    return product ^ product >> 32;
+}
+
 /* Runs whose frames all take the same time can be equal without being copies. */
 static uint64_t digest_of(const struct snapshot *snapshot)
 {
     const struct series_tally *tally = &snapshot->account->every_sums.series[snapshot->basis];
-    const struct timeline *timeline = &snapshot->series->timeline;
-    const uint64_t sums[] = {tally->total.count, tally->total.sum_ns, (uint64_t)tally->change_ns};
+    const struct slice *slices = snapshot->series->timeline.slices;
+    uint64_t digest =
+        mix(mix(mix(0, tally->total.count), tally->total.sum_ns), (uint64_t)tally->change_ns);
 
     if (tally->change_ns <= 0)
         return 0;
-    return span_hash((struct span){(const char *)timeline->slices, sizeof timeline->slices},
-                     span_hash((struct span){(const char *)sums, sizeof sums}, 0));
+    for (size_t i = 0; i < TIMELINE_SLICES; i++) {
+        digest = mix(mix(digest, (uint64_t)slices[i].sum_ns), (uint64_t)slices[i].worst_ns);
+        digest = mix(digest, (uint64_t)slices[i].frames << 32 | slices[i].hitches);
+    }
+    return digest;
 }
 
 static void take_causes(struct run_record *record, const struct snapshot *snapshot)

@@ -290,6 +290,7 @@ void trend_free(struct trend *trend)
             free((void *)track->points);
             free(track->values);
             levels_free(&track->levels);
+            text_index_free(&track->routine_notes);
         }
         free(series->points);
     }

@@ -3,6 +3,7 @@
 #ifndef FRAMETAIL_COMPARE_TREND_H
 #define FRAMETAIL_COMPARE_TREND_H
 
+#include "base/text_index.h"
 #include "compare/builds.h"
 #include "compare/levels.h"
 
@@ -22,6 +23,7 @@ struct track {
     size_t count;
     struct level_terms terms;
     struct levels levels;
+    struct text_index routine_notes; /* their keys in lower case; see trend_find_routine_notes */
 };
 
 struct trend_series {

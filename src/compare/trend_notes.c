@@ -1,5 +1,6 @@
 #include "compare/trend_notes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define NOTE_REACH_BUILDS 2 /* a small step is often placed a build or two off */
@@ -9,14 +10,65 @@ static bool differ(const char *a, const char *b)
     return a == NULL || b == NULL ? a != b : strcmp(a, b) != 0;
 }
 
-static bool is_routine(const struct track *track, const char *key)
+struct folded_key {
+    char text[NOTE_KEY_SIZE];
+};
+
+static struct folded_key fold(const char *key)
 {
-    size_t changes = 0;
+    struct folded_key folded = {""};
+
+    for (size_t i = 0; key[i] != '\0' && i + 1 < sizeof folded.text; i++)
+        folded.text[i] = to_lower(key[i]);
+    return folded;
+}
+
+/* How often each note has changed. */
+struct change_counts {
+    struct text_index keys;
+    size_t *counts;
+    size_t capacity;
+};
+
+static void count_change(struct change_counts *changes, const char *key)
+{
+    const size_t known = changes->keys.texts.count,
+                 index = text_index_add(&changes->keys, fold(key).text);
+
+    changes->counts =
+        memory_grow(changes->counts, index, &changes->capacity, sizeof *changes->counts);
+    changes->counts[index] = index == known ? 1 : changes->counts[index] + 1;
+}
+
+static void count_changes(struct change_counts *changes, const struct build_run *before,
+                          const struct build_run *after)
+{
+    for (size_t i = 0; i < after->notes.count; i += 2)
+        if (differ(build_run_note(before, after->notes.items[i]), after->notes.items[i + 1]))
+            count_change(changes, after->notes.items[i]);
+    for (size_t i = 0; i < before->notes.count; i += 2)
+        if (build_run_note(after, before->notes.items[i]) == NULL)
+            count_change(changes, before->notes.items[i]);
+}
+
+static void find_routine_notes(struct track *track)
+{
+    struct change_counts changes = {0};
 
     for (size_t i = 1; i < track->count; i++)
-        changes += differ(build_run_note(track->points[i - 1]->run, key),
-                          build_run_note(track->points[i]->run, key));
-    return 2 * changes >= track->count;
+        count_changes(&changes, track->points[i - 1]->run, track->points[i]->run);
+    for (size_t i = 0; changes.counts != NULL && i < changes.keys.texts.count; i++)
+        if (2 * changes.counts[i] >= track->count)
+            text_index_add(&track->routine_notes, changes.keys.texts.items[i]);
+    text_index_free(&changes.keys);
+    free(changes.counts);
+}
+
+void trend_find_routine_notes(struct trend *trend)
+{
+    for (size_t i = 0; i < trend->series_count; i++)
+        for (size_t k = 0; k < trend->series[i].track_count; k++)
+            find_routine_notes(&trend->series[i].tracks[k]);
 }
 
 /* Add the notes that differ between one build of a track and the one before it. */
@@ -39,7 +91,7 @@ static size_t add_note_changes(const struct trend *trend, const struct track *tr
                 (trend->terms.varied_note != NULL &&
                  span_equals_ignoring_case(span_of(key), trend->terms.varied_note)))
                 continue;
-            change.is_routine = is_routine(track, key);
+            change.is_routine = text_index_has(&track->routine_notes, fold(key).text);
             if (with_routine || !change.is_routine)
                 changes[count++] = change;
         }

@@ -12,6 +12,9 @@ struct note_change {
     bool is_routine; /* it changes in most builds, as a commit does */
 };
 
+/* Find those that change in most builds of a track. The functions below need this first. */
+void trend_find_routine_notes(struct trend *trend);
+
 /* The notes that changed at a step, and then any that seldom do and changed within two builds of
  * it. Returns how many. */
 size_t step_find_notes(const struct trend *trend, struct step step,
