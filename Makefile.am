@@ -334,6 +334,7 @@ portable_unit_tests = \
 	tests/unit/test_options tests/unit/test_pacing tests/unit/test_past \
 	tests/unit/test_privacy tests/unit/test_properties tests/unit/test_reading_timeline \
 	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
+	tests/unit/test_records \
 	tests/unit/test_run tests/unit/test_samples tests/unit/test_screen \
 	tests/unit/test_sections tests/unit/test_seeking tests/unit/test_streams \
 	tests/unit/test_student_t tests/unit/test_tail tests/unit/test_thread_limit \
@@ -509,5 +510,6 @@ EXTRA_DIST = .gitignore README.md CHANGELOG.md LICENSE bootstrap man/demo.png te
 	$(layer_inputs) $(game_inputs) tests/layer/no_memory.c tests/layer/null_driver.c tests/bench/busy_game.c \
 	tests/bench/README.md tests/bench/bench.py tests/bench/causes.py tests/bench/common.py \
 	tests/bench/evenings.py tests/bench/impact.py tests/bench/layer_cost.py tests/bench/live.py \
+	tests/bench/many.py \
 	tests/bench/past.py tests/bench/reading.py tests/bench/shaders.py tests/bench/trend.py \
 	tests/bench/windows.py

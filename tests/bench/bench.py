@@ -21,6 +21,7 @@ from evenings import bench_evenings, bench_long
 from impact import bench_impact
 from layer_cost import bench_layer_cost
 from live import Screen, Usage, measure_live, peak_resident_mib
+from many import bench_many
 from past import bench_past
 from reading import bench_cores, bench_instructions, bench_report
 from shaders import bench_shaders
@@ -240,6 +241,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "cores": bench_cores,
     "steps": bench_steps,
     "trend": bench_trend,
+    "many": bench_many,
     "evenings": bench_evenings,
     "long": bench_long,
     "impact": bench_impact,

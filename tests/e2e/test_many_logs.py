@@ -1,4 +1,4 @@
-"""Logs are read on all cores, and the output is that of one core."""
+"""Logs are read on all cores, and the output is that of one core. Little is kept of each."""
 
 import os
 import unittest
@@ -46,3 +46,27 @@ class ManyLogs(Case):
         self.assertIn("bad.csv", self.refusal("compare", "logs/a", "bad.csv", "--vs", "silent"))
         os.set_blocking(keeper, False)
         self.assertEqual(os.read(keeper, 9), b"10\n")
+
+
+class Memory(Case):
+    def peak_kib(self, *arguments):
+        with open(self.dir / "out", "w", encoding="utf-8") as out:
+            _, status, usage = os.wait4(self.spawn(*self.program, *arguments, stdout=out, preexec_fn=one_core).pid, 0)
+        self.assertEqual(status, 0)
+        return usage.ru_maxrss
+
+    def test_a_further_run_takes_far_less_than_its_monitor(self):
+        """A monitor takes 150 KiB however short its log is. On one core no logs are read ahead."""
+        few, many = 100, 600
+        self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"
+        for count in (few, many):
+            for number in range(count):
+                self.write(f"{count}/{'ab'[number % 2]}/{number}.csv", HEADER + rows(jittery(120, 10, number)))
+        for command in (
+            "compare {0}/a --vs {0}/b --json",
+            "compare {0} --layout {{config}} --html -",
+            "trend {0}/a {0}/b",
+        ):
+            with self.subTest(command):
+                low, high = (self.peak_kib(*command.format(count).split()) for count in (few, many))
+                self.assertLess((high - low) / (many - few), 60)
