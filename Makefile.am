@@ -63,7 +63,7 @@ libframetail_a_SOURCES = \
 	src/batch/bench_runs.c src/batch/bench_runs.h src/batch/build_filter.c \
 	src/batch/build_filter.h src/batch/build_finding.c src/batch/build_finding.h \
 	src/batch/build_order.c src/batch/build_order.h \
-	src/batch/exports.c src/batch/exports.h \
+	src/batch/exports.c src/batch/exports.h src/batch/handover.c src/batch/handover.h \
 	src/batch/log_reading.c src/batch/log_reading.h src/batch/logs.c src/batch/logs.h \
 	src/batch/name_filter.c src/batch/name_filter.h src/batch/review_filter.c \
 	src/batch/review_filter.h \
@@ -327,7 +327,7 @@ portable_unit_tests = \
 	tests/unit/test_completeness tests/unit/test_config tests/unit/test_display \
 	tests/unit/test_doubtful_logs \
 	tests/unit/test_escapes tests/unit/test_figures tests/unit/test_flags \
-	tests/unit/test_focus tests/unit/test_gate tests/unit/test_instrument \
+	tests/unit/test_focus tests/unit/test_gate tests/unit/test_handover tests/unit/test_instrument \
 	tests/unit/test_layer_log tests/unit/test_levels tests/unit/test_likeness \
 	tests/unit/test_limit tests/unit/test_list_sampler \
 	tests/unit/test_machine_notes tests/unit/test_mark_effect tests/unit/test_marks \

@@ -61,14 +61,9 @@ static size_t event_bytes(const struct log_event *event)
 
 static void add_event(struct replay_buffer *buffer, size_t frames, const struct log_event *event)
 {
-    struct replay_event item = {frames, *event};
+    const struct replay_event item = {frames, log_event_copy(event)};
     size_t place = buffer->event_count;
 
-    item.event.cause = memory_copy(event->cause, 1, sizeof *event->cause);
-    item.event.load = memory_copy(event->load, 1, sizeof *event->load);
-    item.event.key = text_copy(event->key);
-    item.event.text = text_copy(event->text);
-    item.event.origin = text_copy(event->origin);
     buffer->events =
         memory_grow(buffer->events, buffer->event_count++, &buffer->event_capacity, sizeof item);
     for (; place > 0 && buffer->events[place - 1].before_frame > frames; place--)
@@ -160,11 +155,7 @@ static void forget_events(struct replay_buffer *buffer, size_t count)
         return;
     for (const struct replay_event *item = buffer->events; item < buffer->events + count; item++) {
         buffer->event_bytes -= event_bytes(&item->event);
-        free((void *)item->event.cause);
-        free((void *)item->event.load);
-        free((void *)item->event.key);
-        free((void *)item->event.text);
-        free((void *)item->event.origin);
+        log_event_free(&item->event);
     }
     buffer->event_count -= count;
     memmove(buffer->events, buffer->events + count, buffer->event_count * sizeof *buffer->events);

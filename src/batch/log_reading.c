@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "batch/handover.h"
 #include "os/clock.h"
 #include "os/system.h"
 #include "os/thread.h"
@@ -18,8 +19,9 @@
 /* What is wanted of a log. Only an awaited one shows its progress. */
 enum log_demand { LOG_READ_AHEAD, LOG_AWAITED, LOG_ABANDONED };
 
-static enum load_state load(const char *path, struct column_choice column, struct sink sink,
-                            const _Atomic enum log_demand *demand, struct error *error)
+/* The demand is NULL for a log that is read by itself. */
+static enum load_state decode(const char *path, struct column_choice column, struct sink sink,
+                              const _Atomic enum log_demand *demand, struct error *error)
 {
     const bool has_terminal = file_is_terminal(STANDARD_ERROR);
     int64_t shown_ns = clock_now_ns();
@@ -53,6 +55,18 @@ static enum load_state load(const char *path, struct column_choice column, struc
     if (width > 0 && fprintf(stderr, "\r%*s\r", width, "") > 0)
         fflush(stderr);
     loader_close(&loader);
+    return state;
+}
+
+static enum load_state load(const char *path, struct column_choice column, struct sink sink,
+                            const _Atomic enum log_demand *demand, struct error *error)
+{
+    /* Logs that are read side by side have a core each, and no second one. */
+    struct handover *handover = demand == NULL && system_cores() > 1 ? handover_new(sink) : NULL;
+    const enum load_state state =
+        decode(path, column, handover != NULL ? handover_sink(handover) : sink, demand, error);
+
+    handover_finish(handover);
     return state;
 }
 
@@ -162,7 +176,7 @@ static void read_log(const struct log_queue *queue, size_t index)
     struct queued_log *log = &queue->places[index % queue->place_count];
 
     log->state = read_runs(queue->paths->items[index], &queue->options, queue->splitting,
-                           &log->demand, &log->runs, &log->error);
+                           queue->thread_count > 0 ? &log->demand : NULL, &log->runs, &log->error);
 }
 
 static void read_ahead(void *context)

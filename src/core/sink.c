@@ -1,6 +1,29 @@
 #include "core/sink.h"
 
-#include "base/base.h"
+#include <stdlib.h>
+
+#include "base/text.h"
+
+struct log_event log_event_copy(const struct log_event *event)
+{
+    struct log_event copy = *event;
+
+    copy.cause = memory_copy(event->cause, 1, sizeof *event->cause);
+    copy.load = memory_copy(event->load, 1, sizeof *event->load);
+    copy.key = text_copy(event->key);
+    copy.text = text_copy(event->text);
+    copy.origin = text_copy(event->origin);
+    return copy;
+}
+
+void log_event_free(const struct log_event *copy)
+{
+    free((void *)copy->cause);
+    free((void *)copy->load);
+    free((void *)copy->key);
+    free((void *)copy->text);
+    free((void *)copy->origin);
+}
 
 static void drop_frame(void *context, const struct stream_id *id, const struct frame *frame)
 {

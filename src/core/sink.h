@@ -53,6 +53,10 @@ struct log_event {
     const struct load_report *load;
 };
 
+/* A copy that owns all that it points to. */
+struct log_event log_event_copy(const struct log_event *event);
+void log_event_free(const struct log_event *copy);
+
 struct sink {
     void *context;
     void (*frame)(void *context, const struct stream_id *id, const struct frame *frame);

@@ -1,9 +1,10 @@
 """Logs are read on all cores, and the output is that of one core. Little is kept of each."""
 
+import json
 import os
 import unittest
 
-from harness import HEADER, Case, jittery, rows
+from harness import HEADER, Case, frames_of, jittery, rows
 
 
 def one_core():
@@ -29,6 +30,16 @@ class ManyLogs(Case):
         self.assertEqual([line.split(",")[0] for line in table.splitlines()[1:]], self.names)
         self.assertIn("slower", self.both_ways("compare", "logs/a", "--vs", "logs/b").stdout)
         self.assertEqual(self.both_ways("history", "logs", "--json").stdout.count('"avg_fps"'), 60)
+
+    def test_one_log_is_decoded_and_counted_side_by_side(self):
+        parts = [
+            f"# mark scene {number}\n" + rows(jittery(900, 8 + number % 5, number) + [90], pid=7 + number // 20) + "x\n"
+            for number in range(30)
+        ]
+        self.write("long.csv", HEADER + "".join(parts))
+        log = json.loads(self.both_ways("report", "long.csv", "--json", "--hitches").stdout)["logs"][0]
+        self.assertEqual((frames_of(log), log["skipped_rows"], len(log["hitches"])), (30 * 901, 30, 30))
+        self.assertEqual(log["sections"][-1]["name"], "scene 29")
 
     def test_faults_come_in_the_order_of_the_logs(self):
         for number in (1, 7, 40):
