@@ -331,7 +331,7 @@ SELDOM_CALLED static void take_hole(struct decoder *decoder, struct span cut_lin
                (struct log_event){.kind = EVENT_HOLE, .line = decoder->lines.ended + 1});
 }
 
-static void take_line(void *context, enum line_kind kind, struct span line)
+CALLED_EACH_FRAME static void take_line(void *context, enum line_kind kind, struct span line)
 {
     struct decoder *decoder = context;
 

@@ -200,28 +200,27 @@ SELDOM_CALLED static double parse_unusual(struct span text, char point)
                : value;
 }
 
-/* Apart, so that a short number costs no saved registers. */
-__attribute__((noinline)) static double parse_other(struct span text, char point,
-                                                    size_t readable_before)
+static inline double parse_size(struct span text, char point, size_t readable_before)
 {
-    const bool negative = text.text[0] == '-';
-    const size_t length = text.length - negative;
-    double size = NAN;
+    if (text.length > 8)
+        return parse_long(text.text, text.length, point);
+    return readable_before + text.length >= 8
+               ? parse_short(text.text + text.length, text.length, point)
+               : NAN;
+}
 
-    if (length > 8)
-        size = parse_long(text.text + negative, length, point);
-    else if (negative && length > 0 && readable_before + text.length >= 8)
-        size = parse_short(text.text + text.length, length, point);
-    if (isnan(size))
-        return parse_unusual(text, point);
-    return negative ? 0 - size : size;
+SELDOM_CALLED static double parse_other(struct span text, char point, size_t readable_before)
+{
+    const double size = text.length > 1 && text.text[0] == '-'
+                            ? parse_size(span_after(text, 1), point, readable_before + 1)
+                            : NAN;
+
+    return isnan(size) ? parse_unusual(text, point) : 0 - size;
 }
 
 double number_parse_present(struct span text, char decimal_separator, size_t readable_before)
 {
-    const double value = text.length <= 8 && readable_before + text.length >= 8
-                             ? parse_short(text.text + text.length, text.length, decimal_separator)
-                             : NAN;
+    const double value = parse_size(text, decimal_separator, readable_before);
 
     return isnan(value) ? parse_other(text, decimal_separator, readable_before) : value;
 }

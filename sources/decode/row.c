@@ -76,9 +76,12 @@ static void split_unquoted(struct row *row, struct span line)
             memcpy(padded, line.text, left);
             found = scan_block(padded, row->separator, &has_quotes);
         }
-#pragma GCC unroll 8
-        for (; found != 0; found &= found - 1)
-            *start++ = (uint32_t)at + (uint32_t)__builtin_ctzll(found) + 1;
+
+        int count = 0;
+#pragma GCC unroll 64
+        for (; count < BLOCK_BYTES && found != 0; count++, found &= found - 1)
+            start[count] = (uint32_t)at + (uint32_t)__builtin_ctzll(found) + 1;
+        start += count;
     }
     *start = (uint32_t)line.length + 1;
     row->count = (int)(start - row->starts);

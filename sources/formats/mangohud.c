@@ -132,7 +132,7 @@ static double ms_per_unit(struct reader *reader, const struct row *row, double f
     return state->ms_per_unit;
 }
 
-static enum row_result read_row(struct reader *reader, struct row *row)
+CALLED_EACH_FRAME static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct mangohud *state = reader->state;
 

@@ -12,6 +12,7 @@
 #define GIB_PER_BYTE 0x1p-30
 #define NAME_COMMAS_MAX 8
 #define KNOWN_STREAMS_MAX 16
+#define KNOWN_CELLS_BYTES 384
 #define SPELLINGS_MAX 8
 #define SUMMER_TIME_MS 3.6e6
 #define WAIT_LINES_MAX 32 /* of other streams, before a frame is passed on unconfirmed */
@@ -148,8 +149,8 @@ static const struct time_column {
 
 /* Rows of a few streams take turns, and each one's id is worked out once. */
 struct known_stream {
-    size_t lengths[STREAM_FIELDS];
-    char cells[STREAM_FIELDS][NAME_SIZE];
+    size_t length;
+    char cells[KNOWN_CELLS_BYTES]; /* from the first that names it to the last */
     struct stream_id id;
 };
 
@@ -200,6 +201,7 @@ struct presentmon {
     struct sensor_columns sensors;
     struct known_stream known[KNOWN_STREAMS_MAX];
     size_t known_count;
+    int first_id_column, last_id_column; /* NO_COLUMN where no column names a stream */
     struct spellings modes, frame_types;
     struct timing time;
     bool derives_animation_error;
@@ -262,6 +264,17 @@ static int interval_column(const int *columns)
     return columns[RENDERED] != NO_COLUMN ? columns[RENDERED] : columns[CPU_BUSY];
 }
 
+static void find_id_columns(struct presentmon *state, const int *columns)
+{
+    state->first_id_column = state->last_id_column = NO_COLUMN;
+    for (enum field field = 0; field < STREAM_FIELDS; field++) {
+        state->last_id_column = MAX(state->last_id_column, columns[field]);
+        if (columns[field] != NO_COLUMN &&
+            (state->first_id_column == NO_COLUMN || columns[field] < state->first_id_column))
+            state->first_id_column = columns[field];
+    }
+}
+
 static void start(struct reader *reader, const struct header *header)
 {
     struct presentmon *state = reader->state;
@@ -270,6 +283,7 @@ static void start(struct reader *reader, const struct header *header)
     header_map_values(header, time_names, COUNT_OF(time_names), &state->times);
     sensor_columns_start(&state->sensors, header, sensor_names, COUNT_OF(sensor_names));
     start_timing(&state->time, header);
+    find_id_columns(state, columns);
     state->presents.has_steps = columns[SIMULATION] != NO_COLUMN;
     state->presents.has_compiles = columns[COMPILE_TIME] != NO_COLUMN;
     state->derives_animation_error =
@@ -321,16 +335,6 @@ static void mend_name(const struct reader *reader, struct row *row)
     }
 }
 
-/* The swap chain differs most often, and is looked at first. */
-static bool is_known_as(const struct known_stream *known, const struct span *cells)
-{
-#pragma GCC unroll 3
-    for (int field = STREAM_FIELDS - 1; field >= 0; field--)
-        if (!span_equals(cells[field], (struct span){known->cells[field], known->lengths[field]}))
-            return false;
-    return true;
-}
-
 SELDOM_CALLED static bool read_id(struct reader *reader, const struct row *row)
 {
     const struct span swap_chain = row_cell(row, reader->column_of[SWAP_CHAIN]);
@@ -353,32 +357,26 @@ SELDOM_CALLED static bool read_id(struct reader *reader, const struct row *row)
 }
 
 /* With no room left, all are forgotten. */
-static void remember(struct presentmon *state, const struct span *cells, const struct stream_id *id)
+static void remember(struct presentmon *state, struct span cells, const struct stream_id *id)
 {
-    for (int field = 0; field < STREAM_FIELDS; field++)
-        if (cells[field].length > NAME_SIZE)
-            return;
+    if (cells.length == 0 || cells.length > KNOWN_CELLS_BYTES)
+        return;
     state->known_count %= KNOWN_STREAMS_MAX;
 
     struct known_stream *known = &state->known[state->known_count++];
     known->id = *id;
-    for (int field = 0; field < STREAM_FIELDS; field++) {
-        known->lengths[field] = cells[field].length;
-        memcpy(known->cells[field], cells[field].text, cells[field].length);
-    }
+    known->length = cells.length;
+    memcpy(known->cells, cells.text, cells.length);
 }
 
 /* Set the reader's id from a row. False, with the reason, if the cells make no sense. */
 static bool read_stream(struct presentmon *state, struct reader *reader, const struct row *row)
 {
-    struct span cells[STREAM_FIELDS];
+    const struct span cells = row_cells(row, state->first_id_column, state->last_id_column);
 
-#pragma GCC unroll 3
-    for (int field = 0; field < STREAM_FIELDS; field++)
-        cells[field] = row_cell(row, reader->column_of[field]);
     for (const struct known_stream *known = state->known; known < state->known + state->known_count;
          known++) {
-        if (!is_known_as(known, cells))
+        if (!span_equals(cells, (struct span){known->cells, known->length}))
             continue;
         if (reader->id.key != known->id.key)
             reader->id = known->id;
@@ -695,7 +693,7 @@ static void read_compiling(const int *columns, const struct row *row, struct pre
     present->pipelines = count > 0 && count <= UINT32_MAX ? (uint64_t)count : 0;
 }
 
-static enum row_result read_row(struct reader *reader, struct row *row)
+CALLED_EACH_FRAME static enum row_result read_row(struct reader *reader, struct row *row)
 {
     struct presentmon *state = reader->state;
     const int *columns = reader->column_of;

@@ -18,6 +18,11 @@
 /* For a function that few frames need. Kept out of its caller, it costs the others nothing. */
 #define SELDOM_CALLED __attribute__((noinline))
 
+/* For a function that every frame passes. All that it calls is compiled into it, unless that is
+ * SELDOM_CALLED.
+ */
+#define CALLED_EACH_FRAME __attribute__((flatten))
+
 #define PATH_SIZE 4096
 
 #define NS_PER_US INT64_C(1000)

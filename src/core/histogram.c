@@ -59,7 +59,7 @@ SELDOM_CALLED static struct histogram_page *open_bucket(struct histogram *histog
     return histogram->pages[index / HISTOGRAM_PAGE_BUCKETS] = page;
 }
 
-static inline void put(struct histogram *histogram, size_t index, struct bucket more)
+static inline void put_in_page(struct histogram *histogram, size_t index, struct bucket more)
 {
     ASSERT(index / HISTOGRAM_PAGE_BUCKETS < HISTOGRAM_PAGES);
 
@@ -68,6 +68,11 @@ static inline void put(struct histogram *histogram, size_t index, struct bucket 
         page = open_bucket(histogram, index);
     bucket_add(&page->buckets[page->places[index % HISTOGRAM_PAGE_BUCKETS]], more);
     bucket_add(&page->total, more);
+}
+
+static inline void put(struct histogram *histogram, size_t index, struct bucket more)
+{
+    put_in_page(histogram, index, more);
     bucket_add(&histogram->total, more);
 }
 
@@ -87,6 +92,19 @@ static void take(struct histogram *histogram, size_t index, struct bucket part)
 void histogram_add(struct histogram *histogram, int64_t interval_ns)
 {
     put(histogram, index_of(interval_ns), (struct bucket){1, (uint64_t)interval_ns});
+}
+
+void histogram_add_all(struct histogram *histogram, const int64_t *intervals_ns, size_t count)
+{
+    uint64_t sum_ns = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const int64_t interval_ns = intervals_ns[i];
+
+        put_in_page(histogram, index_of(interval_ns), (struct bucket){1, (uint64_t)interval_ns});
+        sum_ns += (uint64_t)interval_ns;
+    }
+    bucket_add(&histogram->total, (struct bucket){count, sum_ns});
 }
 
 void histogram_remove(struct histogram *histogram, int64_t interval_ns)

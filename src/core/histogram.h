@@ -39,6 +39,7 @@ enum low_kind { LOW_PERCENTILE, LOW_AVERAGE, LOW_TIME, LOW_KIND_COUNT };
 extern const char *const low_kind_names[LOW_KIND_COUNT];
 
 void histogram_add(struct histogram *histogram, int64_t interval_ns);
+void histogram_add_all(struct histogram *histogram, const int64_t *intervals_ns, size_t count);
 
 /* Take out an interval that was added. */
 void histogram_remove(struct histogram *histogram, int64_t interval_ns);

@@ -22,12 +22,9 @@ static bool is_far_over(const struct hitch_rule *rule, int64_t interval_ns, int6
            (double)(interval_ns * count) > rule->factor * (double)sum_ns;
 }
 
-/* Take a frame into the baseline, and fill in how it stands against the frames before it. */
-static inline void weigh(struct hitch_finder *finder, struct open_frame *frame)
+static inline void weigh_against(struct hitch_finder *finder, struct open_frame *frame,
+                                 int64_t sum_ns, int64_t count)
 {
-    const bool is_opening = finder->seen < LEAST_FRAMES;
-    const int64_t count = is_opening ? 1 : (int64_t)MIN(finder->seen, HITCH_BASELINE_FRAMES);
-    const int64_t sum_ns = is_opening ? finder->opening_ns : finder->baseline_sum_ns;
     int64_t interval_ns = frame->own_ns + finder->carried_ns;
 
     frame->before_ns = 0;
@@ -45,6 +42,17 @@ static inline void weigh(struct hitch_finder *finder, struct open_frame *frame)
     int64_t *oldest_ns = &finder->baseline_ns[finder->seen++ % HITCH_BASELINE_FRAMES];
     finder->baseline_sum_ns += interval_ns - *oldest_ns;
     *oldest_ns = interval_ns;
+}
+
+/* Take a frame into the baseline, and fill in how it stands against the frames before it. */
+static inline void weigh(struct hitch_finder *finder, struct open_frame *frame)
+{
+    if (finder->seen >= HITCH_BASELINE_FRAMES)
+        weigh_against(finder, frame, finder->baseline_sum_ns, HITCH_BASELINE_FRAMES);
+    else if (finder->seen >= LEAST_FRAMES)
+        weigh_against(finder, frame, finder->baseline_sum_ns, (int64_t)finder->seen);
+    else
+        weigh_against(finder, frame, finder->opening_ns, 1);
 }
 
 static uint64_t frames_after(const struct hitch_finder *finder, const struct open_frame *frame)
@@ -207,7 +215,8 @@ static size_t count_final_frames(const struct hitch_finder *finder)
     return finder->open_count;
 }
 
-static void add_open_frame(struct hitch_finder *finder, const struct open_frame *frame)
+SELDOM_CALLED static void add_open_frame(struct hitch_finder *finder,
+                                         const struct open_frame *frame)
 {
     finder->open =
         memory_grow(finder->open, finder->open_count, &finder->open_capacity, sizeof *frame);

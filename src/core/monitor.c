@@ -174,7 +174,8 @@ SELDOM_CALLED static bool presents_like_compositor(const struct stream *stream,
     return !fills_gpu && (mode == MODE_LEGACY_FLIP || mode == MODE_OTHER || mode == MODE_UNKNOWN);
 }
 
-void monitor_add(struct monitor *monitor, const struct stream_id *id, const struct frame *frame)
+CALLED_EACH_FRAME void monitor_add(struct monitor *monitor, const struct stream_id *id,
+                                   const struct frame *frame)
 {
     struct streams *streams = &monitor->streams;
 

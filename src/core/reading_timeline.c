@@ -37,7 +37,8 @@ static int64_t slice_at(const struct reading_timeline *timeline, int64_t at_ns)
     return MAX(at_ns - timeline->first_ns, 0) >> (FIRST_SLICE_BITS + timeline->doublings);
 }
 
-void reading_timeline_add(struct reading_timeline *timeline, const struct timed_frame *row)
+SELDOM_CALLED void reading_timeline_add(struct reading_timeline *timeline,
+                                        const struct timed_frame *row)
 {
     const int64_t end_ns = row->end_ns;
 

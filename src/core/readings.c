@@ -10,7 +10,8 @@ static void add_held(struct reading_total totals[VALUE_COUNT], const struct read
                     (double)readings->held_ns);
 }
 
-void readings_hold(struct readings *readings, const struct frame *frame, uint32_t known)
+SELDOM_CALLED void readings_hold(struct readings *readings, const struct frame *frame,
+                                 uint32_t known)
 {
     add_held(readings->totals, readings);
     memcpy(readings->held, frame->thousandths + VALUE_FIRST_SENSOR, sizeof readings->held);

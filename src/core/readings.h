@@ -34,6 +34,23 @@ static inline void reading_add(struct reading_total *total, int32_t thousandths,
 /* Hold this frame's sensors in place of the earlier ones. */
 void readings_hold(struct readings *readings, const struct frame *frame, uint32_t known);
 
+/* Sixteen bytes at a time, of which the last overlap. Calling memcmp costs twice as much. */
+static inline bool readings_are_held(const struct readings *readings, const struct frame *frame)
+{
+    uint64_t __attribute__((vector_size(16))) held, sensors, differences = {0};
+
+#pragma GCC unroll 8
+    for (size_t at = 0; at < sizeof readings->held; at += sizeof held) {
+        const size_t start = MIN(at, sizeof readings->held - sizeof held);
+
+        memcpy(&held, (const char *)readings->held + start, sizeof held);
+        memcpy(&sensors, (const char *)(frame->thousandths + VALUE_FIRST_SENSOR) + start,
+               sizeof held);
+        differences |= held ^ sensors;
+    }
+    return (differences[0] | differences[1]) == 0;
+}
+
 /* Add a frame's readings whose bits are in `known`. Sizes count, not signs. */
 static inline void readings_add(struct readings *readings, const struct frame *frame,
                                 uint32_t known, int64_t step_ns)
@@ -44,8 +61,7 @@ static inline void readings_add(struct readings *readings, const struct frame *f
     known &= ~READINGS_OF_FRAME;
     if (known == 0)
         return;
-    if (known != readings->held_known ||
-        memcmp(readings->held, frame->thousandths + VALUE_FIRST_SENSOR, sizeof readings->held) != 0)
+    if (known != readings->held_known || !readings_are_held(readings, frame))
         readings_hold(readings, frame, known);
     readings->held_ns += MAX(step_ns, 1);
 }

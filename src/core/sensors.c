@@ -59,14 +59,19 @@ bool stillness_look(struct stillness *stillness, const struct frame *frame, int6
     return true;
 }
 
-static void second_add(struct open_second *second, const struct frame *frame, uint32_t known,
-                       int64_t step_ns)
+/* For the rates of the trend. */
+static void count_frames(struct open_second *second, const struct frame *frame)
 {
 #pragma GCC unroll 3
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++) {
         second->interval_sum_ns[kind] += frame->interval_ns[kind];
         second->frames[kind] += frame->interval_ns[kind] > 0;
     }
+}
+
+static void second_add(struct open_second *second, const struct frame *frame, uint32_t known,
+                       int64_t step_ns)
+{
     second->length_ns += step_ns;
     readings_add(&second->readings, frame, known, step_ns);
 }
@@ -108,13 +113,31 @@ static void watch_clock(struct sensors *sensors, const struct trend_point *point
         sensors->clock_fell_ns = end_ns;
 }
 
-SELDOM_CALLED static void close_second(struct sensors *sensors)
+static void close_second(struct sensors *sensors)
 {
     const struct trend_point point = point_of(&sensors->open);
 
     sensors->points[sensors->seconds++ % TREND_SECONDS] = point;
     watch_clock(sensors, &point, sensors->open_until_ns);
     sensors->open = (struct open_second){0};
+}
+
+/* Seconds that lie wholly inside a frame show that frame. */
+SELDOM_CALLED static void close_seconds_before(struct sensors *sensors,
+                                               const struct timed_frame *row, uint32_t known)
+{
+    const int64_t inside = (row->end_ns - sensors->open_until_ns - 1) / NS_PER_S;
+
+    close_second(sensors);
+    sensors->open_until_ns += (inside + 1) * NS_PER_S;
+    if (inside == 0)
+        return;
+
+    struct open_second alone = {0};
+    count_frames(&alone, &row->frame);
+    second_add(&alone, &row->frame, known, row->step_ns);
+    for (int64_t i = 0; i < MIN(inside, TREND_SECONDS); i++)
+        sensors->points[sensors->seconds++ % TREND_SECONDS] = point_of(&alone);
 }
 
 void sensors_add(struct sensors *sensors, const struct timed_frame *row)
@@ -129,16 +152,10 @@ void sensors_add(struct sensors *sensors, const struct timed_frame *row)
         return;
     if (sensors->open_until_ns == 0)
         sensors->open_until_ns = end_ns + NS_PER_S;
-    if (end_ns > sensors->open_until_ns) {
-        /* Seconds that lie wholly inside this frame show this frame. */
-        const int64_t inside = (end_ns - sensors->open_until_ns - 1) / NS_PER_S;
-        struct open_second alone = {0};
-        close_second(sensors);
-        second_add(&alone, frame, known, step_ns);
-        for (int64_t i = 0; i < MIN(inside, TREND_SECONDS); i++)
-            sensors->points[sensors->seconds++ % TREND_SECONDS] = point_of(&alone);
-        sensors->open_until_ns += (inside + 1) * NS_PER_S;
-    }
+    if (end_ns > sensors->open_until_ns)
+        close_seconds_before(sensors, row, known);
+    if (sensors->keeps_trend)
+        count_frames(&sensors->open, frame);
     second_add(&sensors->open, frame, known, step_ns);
 }
 

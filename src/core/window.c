@@ -37,7 +37,7 @@ static int64_t change_at(const struct window *window, size_t index)
     return before_ns > 0 && own_ns > 0 ? llabs(own_ns - before_ns) : 0;
 }
 
-void window_push(struct window *window, int64_t interval_ns, int64_t end_ns)
+SELDOM_CALLED void window_push(struct window *window, int64_t interval_ns, int64_t end_ns)
 {
     if (window->count == window->capacity)
         grow(window);

@@ -240,7 +240,7 @@ static void a_limiter_that_oversleeps_is_a_cap_unless_the_gpu_is_saturated(void 
 static void a_gap_in_the_log_adds_to_no_verdict(void **state)
 {
     struct bottleneck bottleneck;
-    struct limit_tally tally = {0};
+    struct limit_tally *tally = memory_new(1, sizeof *tally);
     struct judged_stretch judged[STRETCHES_KEPT];
 
     (void)state;
@@ -251,11 +251,12 @@ static void a_gap_in_the_log_adds_to_no_verdict(void **state)
         bottleneck_add(&bottleneck, (struct load_sample){20, step_ms, NAN, load_pct, NAN},
                        (int64_t)step_ms * NS_PER_MS, 0);
         while (bottleneck_take(&bottleneck, INT64_MAX, judged))
-            limit_tally_add(&tally, judged);
+            limit_tally_add(tally, judged);
     }
     for (size_t i = bottleneck_rest(&bottleneck, -1, judged); i-- > 0;)
-        limit_tally_add(&tally, &judged[i]);
-    assert_near(limit_tally_verdict(&tally).shares[VERDICT_GPU], 0.7, 0.06);
+        limit_tally_add(tally, &judged[i]);
+    assert_near(limit_tally_verdict(tally).shares[VERDICT_GPU], 0.7, 0.06);
+    limit_tally_delete(tally);
     bottleneck_free(&bottleneck);
 }
 

@@ -32,28 +32,34 @@ static double mean_value(struct mean mean)
     return mean.count > 0 ? mean.sum / (double)mean.count : NAN;
 }
 
-/* The tally of this cap. With none free, the one with the fewest stretches is replaced. */
-static struct reason_tally *cap_tally(struct reason_tally *caps, const struct reason_tally *like)
+/* The place of this cap. With none free, the one with the fewest stretches is emptied. */
+static struct reason_tally **place_of_cap(struct reason_tally **caps,
+                                          const struct reason_tally *like)
 {
-    struct reason_tally *least = caps;
+    struct reason_tally **least = caps;
 
-    for (struct reason_tally *cap = caps; cap < caps + CAPS_KEPT; cap++) {
-        if (cap->reason == like->reason &&
-            fabs(mean_value(cap->rate_fps) / mean_value(like->rate_fps) - 1) <= SAME_CAP_SHARE)
+    for (struct reason_tally **cap = caps; cap < caps + CAPS_KEPT; cap++) {
+        if (*cap == NULL ||
+            ((*cap)->reason == like->reason &&
+             fabs(mean_value((*cap)->rate_fps) / mean_value(like->rate_fps) - 1) <= SAME_CAP_SHARE))
             return cap;
-        if (cap->stretches < least->stretches)
+        if ((*cap)->stretches < (*least)->stretches)
             least = cap;
     }
-    *least = (struct reason_tally){0};
+    **least = (struct reason_tally){0};
     return least;
 }
 
 static void add_group(struct limit_tally *tally, const struct reason_tally *more)
 {
-    struct reason_tally *group = reason_info[more->reason].verdict == VERDICT_CAPPED
-                                     ? cap_tally(tally->groups + REASON_COUNT, more)
-                                     : &tally->groups[more->reason];
+    struct reason_tally **place = reason_info[more->reason].verdict == VERDICT_CAPPED
+                                      ? place_of_cap(tally->groups + REASON_COUNT, more)
+                                      : &tally->groups[more->reason];
 
+    if (*place == NULL)
+        *place = memory_new(1, sizeof **place);
+
+    struct reason_tally *group = *place;
     group->reason = more->reason;
     group->stretches += more->stretches;
     group->from_busy_time += more->from_busy_time;
@@ -92,8 +98,34 @@ void limit_tally_merge(struct limit_tally *tally, const struct limit_tally *more
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         tally->length_ms[verdict] += more->length_ms[verdict];
     for (size_t i = 0; i < COUNT_OF(more->groups); i++)
-        if (more->groups[i].stretches > 0)
-            add_group(tally, &more->groups[i]);
+        if (more->groups[i] != NULL)
+            add_group(tally, more->groups[i]);
+}
+
+size_t limit_tally_bytes(const struct limit_tally *tally)
+{
+    size_t bytes = tally != NULL ? sizeof *tally : 0;
+
+    for (size_t i = 0; tally != NULL && i < COUNT_OF(tally->groups); i++)
+        bytes += tally->groups[i] != NULL ? sizeof *tally->groups[i] : 0;
+    return bytes;
+}
+
+struct limit_tally *limit_tally_copy(const struct limit_tally *tally)
+{
+    struct limit_tally *copy = memory_copy(tally, 1, sizeof *tally);
+
+    for (size_t i = 0; copy != NULL && i < COUNT_OF(copy->groups); i++)
+        copy->groups[i] = memory_copy(copy->groups[i], 1, sizeof *copy->groups[i]);
+    return copy;
+}
+
+void limit_tally_delete(struct limit_tally *tally)
+{
+    for (size_t i = 0; tally != NULL && i < COUNT_OF(tally->groups); i++)
+        if (tally->groups[i] != NULL)
+            free(tally->groups[i]);
+    free(tally);
 }
 
 static struct evidence tally_evidence(const struct reason_tally *tally)
@@ -255,9 +287,11 @@ struct run_verdict limit_tally_verdict(const struct limit_tally *tally)
     }
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         run.shares[verdict] = total_ms > 0 ? length_ms[verdict] / total_ms : NAN;
-    for (const struct reason_tally *group = all->groups;
-         group < all->groups + COUNT_OF(all->groups); group++) {
-        if (reason_info[group->reason].verdict == leader && group->stretches > most) {
+    for (size_t i = 0; i < COUNT_OF(all->groups); i++) {
+        const struct reason_tally *group = all->groups[i];
+
+        if (group != NULL && reason_info[group->reason].verdict == leader &&
+            group->stretches > most) {
             most = group->stretches;
             run.evidence = tally_evidence(group);
         }

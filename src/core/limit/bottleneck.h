@@ -24,8 +24,9 @@ struct reason_tally {
 /* All zeros is an empty one. */
 struct limit_tally {
     double length_ms[VERDICT_COUNT];
-    /* One for each reason, and then those of the capped stretches: one for each rate and reason. */
-    struct reason_tally groups[REASON_COUNT + CAPS_KEPT];
+    /* One for each reason, and then those of the capped stretches: one for each rate and reason.
+     * Each is NULL until it has a stretch, since most tallies are of a single second. */
+    struct reason_tally *groups[REASON_COUNT + CAPS_KEPT];
 };
 
 struct judged_stretch {
@@ -96,5 +97,9 @@ void limit_tally_add(struct limit_tally *tally, const struct judged_stretch *str
 void limit_tally_merge(struct limit_tally *tally, const struct limit_tally *more);
 /* NULL is an empty tally. */
 struct run_verdict limit_tally_verdict(const struct limit_tally *tally);
+/* These three are for one on the heap, and take NULL too. */
+size_t limit_tally_bytes(const struct limit_tally *tally);
+struct limit_tally *limit_tally_copy(const struct limit_tally *tally);
+void limit_tally_delete(struct limit_tally *tally);
 
 #endif

@@ -40,6 +40,19 @@ static inline bool add(struct trail *trail, int64_t interval_ns, int64_t end_ns)
     return true;
 }
 
+/* Move the frames over those whose seconds have been forgotten. */
+static void close_up(struct trail *trail)
+{
+    const uint32_t frames = trail->seconds[0].first;
+
+    trail->frames -= frames;
+    trail->open_first -= frames;
+    memmove(trail->intervals_ms, trail->intervals_ms + frames,
+            trail->frames * sizeof *trail->intervals_ms);
+    for (size_t i = 0; i < trail->count; i++)
+        trail->seconds[i].first -= frames;
+}
+
 SELDOM_CALLED static void forget_old_seconds(struct trail *trail)
 {
     size_t old = 0;
@@ -47,18 +60,13 @@ SELDOM_CALLED static void forget_old_seconds(struct trail *trail)
     while (old + 1 < trail->count && (trail->open_from_ns - trail->seconds[old].to_ns > TRAIL_NS ||
                                       trail->frames - trail->seconds[old].first > TRAIL_FRAMES))
         old++;
-
-    const uint32_t frames = trail->seconds[old].first;
-    if (old < FORGOTTEN_AT_ONCE && frames < SECOND_MOST_FRAMES)
+    if (old < FORGOTTEN_AT_ONCE &&
+        trail->seconds[old].first - trail->seconds[0].first < SECOND_MOST_FRAMES)
         return;
     trail->count -= old;
-    trail->frames -= frames;
-    trail->open_first -= frames;
     memmove(trail->seconds, trail->seconds + old, trail->count * sizeof *trail->seconds);
-    memmove(trail->intervals_ms, trail->intervals_ms + frames,
-            trail->frames * sizeof *trail->intervals_ms);
-    for (size_t i = 0; i < trail->count; i++)
-        trail->seconds[i].first -= frames;
+    if (trail->seconds[0].first >= MIN(trail->frames / 2, SECOND_MOST_FRAMES))
+        close_up(trail);
 }
 
 void trails_add(struct trails *trails, int64_t interval_ns, int64_t end_ns)

@@ -528,7 +528,7 @@ void run_add_load(struct run *run, const struct load_report *report,
         bottleneck_add_load(&run->bottleneck, report);
 }
 
-void run_trim(struct run *run, int64_t window_ns)
+SELDOM_CALLED void run_trim(struct run *run, int64_t window_ns)
 {
     run->is_ending_fresh = false;
     for (enum series_kind kind = 0; kind < SERIES_COUNT; kind++)

@@ -70,8 +70,8 @@ static void hold(struct repeats *repeats, const struct timed_frame *row, frame_t
         pass_on_as_samples(repeats, take, context);
 }
 
-void repeats_add(struct repeats *repeats, const struct timed_frame *row, frame_taker *take,
-                 void *context)
+SELDOM_CALLED void repeats_add(struct repeats *repeats, const struct timed_frame *row,
+                               frame_taker *take, void *context)
 {
     const int64_t interval_ns = row->frame.interval_ns[SERIES_PRESENTED];
     struct timed_frame passed = *row;
@@ -104,7 +104,7 @@ void repeats_release(struct repeats *repeats, frame_taker *take, void *context)
         pass_on_as_samples(repeats, take, context);
 }
 
-void repeats_finish(struct repeats *repeats, frame_taker *take, void *context)
+SELDOM_CALLED void repeats_finish(struct repeats *repeats, frame_taker *take, void *context)
 {
     if (repeats->held_rows == 0)
         return;

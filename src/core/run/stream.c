@@ -72,7 +72,7 @@ static void take_run(const struct streams *streams, struct stream *stream,
         run_declare(stream->run, declared->name, measure);
 }
 
-static void hand_over(struct stream *leader, struct stream *stream)
+SELDOM_CALLED static void hand_over(struct stream *leader, struct stream *stream)
 {
     leader->leads = false;
     leader->seen_ns = stream->run->axis.now_ns;

@@ -83,18 +83,12 @@ void tally_add_stretch(struct tally *tally, const struct judged_stretch *stretch
     limit_tally_add(limit_of(tally), stretch);
 }
 
-static void add_list(struct histogram *histogram, const struct series_tally *series)
-{
-    for (size_t i = 0; i < series->listed; i++)
-        histogram_add(histogram, series->list_ns[i]);
-}
-
 /* Move its list into its histogram. */
 static struct histogram *histogram_of(struct series_tally *series)
 {
     if (series->histogram == NULL)
         series->histogram = memory_new(1, sizeof *series->histogram);
-    add_list(series->histogram, series);
+    histogram_add_all(series->histogram, series->list_ns, series->listed);
     free(series->list_ns);
     series->list_ns = NULL;
     series->listed = series->capacity = 0;
@@ -108,7 +102,7 @@ static void merge_intervals(struct series_tally *series, const struct series_tal
     if (series->histogram != NULL || more->histogram != NULL || listed > LISTED_MOST) {
         struct histogram *histogram = histogram_of(series);
 
-        add_list(histogram, more);
+        histogram_add_all(histogram, more->list_ns, more->listed);
         if (more->histogram != NULL)
             histogram_merge(histogram, more->histogram);
     } else if (more->listed > 0) {
@@ -319,7 +313,7 @@ struct measures tally_measure(struct tally *tally, const struct tally_terms *ter
 
 size_t tally_bytes(const struct tally *tally)
 {
-    size_t bytes = tally->limit != NULL ? sizeof *tally->limit : 0;
+    size_t bytes = limit_tally_bytes(tally->limit);
 
     for (int i = 0; i < LATENCY_KINDS; i++)
         bytes += tally->latencies[i].count * sizeof(struct bucket);
@@ -335,7 +329,7 @@ size_t tally_bytes(const struct tally *tally)
 
 void tally_unshare(struct tally *tally)
 {
-    tally->limit = memory_copy(tally->limit, 1, sizeof *tally->limit);
+    tally->limit = limit_tally_copy(tally->limit);
     for (int i = 0; i < LATENCY_KINDS; i++)
         tally->latencies[i].buckets = memory_copy(tally->latencies[i].buckets,
                                                   tally->latencies[i].count, sizeof(struct bucket));
@@ -350,7 +344,7 @@ void tally_unshare(struct tally *tally)
 
 void tally_free(struct tally *tally)
 {
-    free(tally->limit);
+    limit_tally_delete(tally->limit);
     for (int i = 0; i < LATENCY_KINDS; i++)
         free(tally->latencies[i].buckets);
     for (struct series_tally *series = tally->series; series < tally->series + SERIES_COUNT;
