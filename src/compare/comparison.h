@@ -14,7 +14,7 @@ struct unlikeness {
 
 /* How B stands against A, in each slot of a metric that is compared. */
 struct contrast {
-    struct welch_test tests[METRIC_SLOTS_MAX];
+    struct welch_test *tests; /* a standing owns them; a review can have thousands */
     enum status gate_statuses[METRIC_SLOTS_MAX];
     const char *gate_doubts[METRIC_SLOTS_MAX]; /* why the runs are no evidence, or NULL */
     struct unlikeness unlikeness;

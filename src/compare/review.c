@@ -119,8 +119,10 @@ bool review_shows_slot(const struct review *review, const struct review_game *ga
 
 static void free_game(const struct review *review, struct review_game *game)
 {
-    for (size_t i = 0; game->standings != NULL && i < review->names.count; i++)
+    for (size_t i = 0; game->standings != NULL && i < review->names.count; i++) {
         run_list_free(&game->standings[i].side.runs);
+        free(game->standings[i].contrast.tests);
+    }
     free(game->standings);
 }
 

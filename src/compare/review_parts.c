@@ -46,6 +46,7 @@ static void add_part(struct review *review, struct review *other, const struct r
         struct standing *standing = &part.tests.standings[i];
 
         *standing = other->overall.standings[i];
+        other->overall.standings[i].contrast.tests = NULL;
         standing->side.runs = (struct run_list){0};
         standing->side.typed = standing->contrast.tests[METRIC_AVG_FPS].b;
         memset((void *)standing->contrast.gate_doubts, 0, sizeof standing->contrast.gate_doubts);

@@ -68,6 +68,8 @@ static struct review_game new_game(const struct review *review, const char *name
 
         text_format(side->name, sizeof side->name, "%s",
                     review->is_lettered ? letter : review->names.items[i]);
+        game.standings[i].contrast.tests =
+            memory_new(terms_slot_count(&review->terms), sizeof(struct welch_test));
         side->typed = review->runs.count == 0 ? review->typed[i] : NO_SAMPLE;
         if (review->generating.count > 0)
             side->generation =
