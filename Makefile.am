@@ -154,6 +154,7 @@ libframetail_a_SOURCES = \
 	src/launch/capture/capture.c src/launch/capture/capture.h src/launch/capture/game_sorter.c \
 	src/launch/capture/game_sorter.h src/launch/capture/rows.c src/launch/capture/rows.h \
 	src/os/allocation.c src/os/allocation.h src/os/child.h src/os/clock.c src/os/clock.h \
+	src/os/giving_way.c src/os/giving_way.h \
 	src/os/debug_log.c src/os/debug_log.h src/os/directory.h src/os/events.h src/os/file.c \
 	src/os/file.h src/os/library.h src/os/names.h src/os/output.h src/os/proc.c src/os/proc.h \
 	src/os/process.h src/os/process_table.h src/os/shell.c src/os/shell.h src/os/shell_draft.h \
@@ -320,7 +321,7 @@ $(completions): src/packaging/completions$(EXEEXT)
 
 # The last three are for Linux alone.
 unit_tests = $(portable_unit_tests) tests/unit/test_machine tests/unit/test_proc tests/layer/test_ring \
-	tests/layer/test_twins
+	tests/unit/test_giving_way tests/layer/test_twins
 portable_unit_tests = \
 	tests/unit/test_bench_names tests/unit/test_bottleneck tests/unit/test_capture \
 	tests/unit/test_cause_rule tests/unit/test_cells tests/unit/test_command_note \

@@ -155,6 +155,12 @@ bool journal_keeper_add_event(struct journal_keeper *keeper, const struct log_ev
     return true;
 }
 
+bool journal_keeper_is_given_causes(const struct journal_keeper *keeper)
+{
+    return keeper->fd >= 0 && !keeper->has_lock && keeper->logs[keeper->latest].reader != NULL &&
+           journal_reader_is_following(keeper->logs[keeper->latest].reader);
+}
+
 const char *journal_keeper_launch_of(const struct journal_keeper *keeper, const char *origin)
 {
     const size_t index = find_log(keeper, origin);

@@ -24,6 +24,9 @@ bool journal_keeper_add_mark(struct journal_keeper *keeper, const struct log_eve
 void journal_keeper_catch_up(struct journal_keeper *keeper);
 /* Close the files of a launch that has ended, so that it can be removed. */
 void journal_keeper_leave(struct journal_keeper *keeper, const char *folder);
+/* Whether another process probes the game of the latest frame, and its causes are passed on. */
+bool journal_keeper_is_given_causes(const struct journal_keeper *keeper);
+
 void journal_keeper_free(struct journal_keeper *keeper);
 
 #endif

@@ -4,12 +4,15 @@
 
 #include "core/monitor.h"
 #include "os/clock.h"
+#include "os/giving_way.h"
 #include "tui/screens/history.h"
 #include "tui/screens/screen.h"
 #include "tui/terminal.h"
 
 #define MESSAGE_FOR_NS (8 * NS_PER_S)
+/* The least time between two pictures. Each comes at the next tick after that. */
 #define LOW_BANDWIDTH_SPACING_NS (480 * NS_PER_MS)
+#define FULL_MACHINE_SPACING_NS (950 * NS_PER_MS)
 
 struct dashboard {
     struct dashboard_options options;
@@ -236,24 +239,33 @@ static uint64_t digest_of(const struct monitor *monitor, const struct input_stat
                      span_hash((struct span){(const char *)parts, sizeof parts}, 0));
 }
 
+static int64_t spacing_ns(const struct dashboard *dashboard)
+{
+    if (giving_way_is_on())
+        return FULL_MACHINE_SPACING_NS;
+    return dashboard->options.view.low_bandwidth ? LOW_BANDWIDTH_SPACING_NS : 0;
+}
+
 void dashboard_show(struct dashboard *dashboard, const struct input_status *input)
 {
     const struct monitor *monitor = dashboard->stack.monitor;
     const struct history_list *history = dashboard->options.history;
     const uint64_t digest = history->is_open ? history->revision : digest_of(monitor, input);
     const int64_t now_ns = clock_now_ns();
-    const bool is_too_soon = dashboard->options.view.low_bandwidth &&
-                             now_ns - dashboard->shown_ns < LOW_BANDWIDTH_SPACING_NS;
+    const bool is_too_soon = now_ns - dashboard->shown_ns < spacing_ns(dashboard);
 
     if (dashboard->stack.view.message.text[0] != '\0' && now_ns > dashboard->message_until_ns)
         say(dashboard, (struct sentence){""}, false);
     if (!dashboard->is_urgent && (digest == dashboard->shown_digest || is_too_soon))
         return;
+    give_way();
+
     struct canvas *canvas = terminal_begin(dashboard->terminal);
     if (canvas == NULL)
         return;
     screen_stack_draw(&dashboard->stack, canvas, input);
     dashboard->buttons = canvas->buttons;
+    give_way();
     terminal_show(dashboard->terminal);
     dashboard->shown_digest = digest;
     dashboard->shown_ns = now_ns;

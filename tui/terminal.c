@@ -12,6 +12,7 @@
 
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/giving_way.h"
 #include "os/system.h"
 #include "os/tty.h"
 
@@ -399,7 +400,9 @@ void terminal_show(struct terminal *terminal)
         has_changed = true;
     }
     if (has_changed) {
+        give_way();
         refresh();
+        give_way();
         send_picture(terminal);
     }
 }

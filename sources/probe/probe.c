@@ -1,6 +1,7 @@
 #include "sources/probe/probe.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "core/run/process_name.h"
 #include "os/clock.h"
 #include "os/debug_log.h"
+#include "os/giving_way.h"
 #include "os/proc.h"
 #include "os/process_table.h"
 #include "os/trace.h"
@@ -31,8 +33,8 @@
 #define READINGS_HOLD_NS (3 * NS_PER_S)
 #define LOG_AGE_MOST_NS (250 * NS_PER_MS) /* the layer writes twice in this time */
 
-/* How the game is known, where --pid does not say. */
-enum finding { BY_WRITING, UNDER_GAMESCOPE, BY_ROWS };
+/* How the game is known. */
+enum finding { BY_WRITING, BY_OPTION, UNDER_GAMESCOPE, BY_ROWS };
 
 /* The thread that a log says presents. */
 struct named_presenter {
@@ -94,8 +96,7 @@ static bool choose_game(struct probe *probe, int32_t pid)
     /* The rows of another machine have PIDs too. */
     if (probe->finding == BY_ROWS && !process_name_is(game.name, probe->id.process))
         return false;
-    if (probe->options.pid == 0 && probe->finding == BY_WRITING &&
-        writer_is_go_between(game.name)) {
+    if (probe->finding == BY_WRITING && writer_is_go_between(game.name)) {
         if (strcmp(game.name, "mangoapp") == 0)
             probe->finding = UNDER_GAMESCOPE;
         else if (probe->last_frame_ns - probe->first_frame_ns >= NOTICE_AFTER_NS)
@@ -122,6 +123,7 @@ struct probe *probe_open(struct probe_options options, struct sink sink)
     struct probe *probe = memory_new(1, sizeof *probe);
     probe->options = options;
     probe->sink = sink;
+    probe->finding = options.pid != 0 ? BY_OPTION : BY_WRITING;
     if (options.pid != 0 && !choose_game(probe, options.pid))
         give_notice(probe,
                     NO_CAUSE "process %" PRId32 " does not exist, or is hidden from this user.",
@@ -160,6 +162,7 @@ static void lose_game(struct probe *probe)
 {
     sampler_close(probe->sampler);
     probe->sampler = NULL;
+    giving_way_set_load(NAN);
     probe->candidates.count = 0;
     probe->search_ns = probe->first_frame_ns = 0;
 }
@@ -185,11 +188,14 @@ static void follow(struct probe *probe, const struct stream_id *id)
 /* A stamp that is far from now is another machine's, or in another unit. */
 static void add_stamp(struct probe *probe, const struct frame *frame)
 {
-    const int64_t age_ns = clock_now_ns() - trace_counter_ns(frame->counter_ticks);
-
-    if (frame->counter_ticks == 0 || age_ns < 0 || age_ns > STAMP_AGE_MOST_NS)
+    if (frame->counter_ticks == 0)
         return;
-    cause_finder_add_stamp(probe->cause_finder, frame, trace_counter_ns(frame->counter_ticks));
+
+    const int64_t stamp_ns = trace_counter_ns(frame->counter_ticks);
+    const int64_t age_ns = clock_now_ns() - stamp_ns;
+    if (age_ns < 0 || age_ns > STAMP_AGE_MOST_NS)
+        return;
+    cause_finder_add_stamp(probe->cause_finder, frame, stamp_ns);
     probe->has_stamps = true;
 }
 
@@ -404,20 +410,24 @@ static void prefer_logged_readings(const struct probe *probe, struct probe_sampl
 }
 
 /* There is no source for the last sample. */
-static void sample_game(struct probe *probe, const struct source *source, int64_t now_ns)
+static void sample_game(struct probe *probe, const struct source *source, int64_t read_ns)
 {
-    const int64_t age_ns = source != NULL ? log_age_ns(probe, source, now_ns) : 0;
+    const int64_t age_ns = source != NULL ? log_age_ns(probe, source, read_ns) : 0;
     struct probe_sample sample;
 
+    give_way();
+
+    const int64_t now_ns = clock_now_ns();
     sampler_name_presenter(probe->sampler, probe->presenter.inner_id);
     sampler_take(probe->sampler, now_ns, probe->new_rows, &sample);
     probe->new_rows = 0;
-    sample.log_age_ns = age_ns;
+    sample.log_age_ns = age_ns + now_ns - read_ns;
     sample.is_last = source == NULL;
+    giving_way_set_load(frame_value(&sample.readings, VALUE_CPU_LOAD_PCT));
     prefer_logged_readings(probe, &sample);
-    probe->last_sample_ns = now_ns;
-    if (probe->options.pid == 0 && probe->finding == BY_WRITING && sample.state != GAME_EXITED &&
-        now_ns >= probe->check_ns) {
+    probe->last_sample_ns = read_ns;
+    give_way();
+    if (probe->finding == BY_WRITING && sample.state != GAME_EXITED && now_ns >= probe->check_ns) {
         probe->check_ns = now_ns + CHECK_EVERY_NS;
         if (!still_writes(probe))
             sample.state = GAME_UNKNOWN;
@@ -483,8 +493,7 @@ void probe_tick(struct probe *probe, const struct source *source, const struct s
         keep_state_true(probe, now_ns);
         if (probe->finding == BY_ROWS && probe->has_new_frames)
             find_traced_game(probe, source, now_ns);
-        else if (probe->options.pid == 0 && probe->finding == BY_WRITING && probe->has_new_frames &&
-                 proc_exists())
+        else if (probe->finding == BY_WRITING && probe->has_new_frames && proc_exists())
             find_game(probe, source, now_ns);
     }
     if (probe->finding == UNDER_GAMESCOPE && probe->has_new_frames &&
@@ -511,7 +520,7 @@ void probe_close(struct probe *probe)
 {
     if (probe == NULL)
         return;
-    sampler_close(probe->sampler);
+    lose_game(probe);
     game_search_stop(&probe->gamescope);
     nvml_finish();
     cause_finder_free(probe->cause_finder);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/giving_way.h"
 #include "os/proc.h"
 #include "os/process_table.h"
 #include "sources/probe/machine.h"
@@ -13,6 +14,7 @@
 #define HOT_FOR_NS (10 * NS_PER_S)
 #define BUSY_LEAST_NS (2 * NS_PER_MS)
 #define STARVED_LEAST_NS (10 * NS_PER_MS)
+#define PROCESSES_A_PIECE 32
 #define WINESERVER_SEARCH_EVERY_NS (10 * NS_PER_S)
 
 enum { GAME, WINESERVER, PROCESS_COUNT };
@@ -195,32 +197,50 @@ static bool is_newly_starved(struct others *others, const struct probe_sample *s
     return wait_ns >= STARVED_LEAST_NS && 2 * wait_ns > 3 * usual_ns;
 }
 
-/* Those that were busy lately are read. All are read once a second, and when the game is starved
- * more than it has been. */
-static void sample_others(struct others *others, const int32_t game_pids[PROCESS_COUNT],
-                          struct probe_sample *sample)
-{
-    const int64_t now_ns = sample->at_ns;
-    const bool sweeps =
-        is_newly_starved(others, sample) || now_ns - others->sweep_ns >= SWEEP_EVERY_NS;
-    struct process_sample *busy = NULL, own;
-    size_t count = 0, capacity = 0;
+struct busy_processes {
+    struct process_sample *items;
+    size_t count, capacity;
+};
 
+static void read_other(const struct sampler *sampler, struct other_process *process, bool sweeps,
+                       struct busy_processes *busy)
+{
+    struct process_sample own;
+
+    if (process->pid == sampler->pids[GAME] || process->pid == sampler->pids[WINESERVER] ||
+        !read_process(process, sampler->last_sample_ns, sweeps, &own))
+        return;
+    busy->items = memory_grow(busy->items, busy->count, &busy->capacity, sizeof own);
+    busy->items[busy->count++] = own;
+}
+
+/* Those that were busy lately are read. All are read once a second, and at once when the game is
+ * starved more than it has been. Only the first kind of sweep can take its time. */
+static void sample_others(struct sampler *sampler, struct probe_sample *sample)
+{
+    struct others *others = &sampler->others;
+    const int64_t now_ns = sample->at_ns;
+    const bool is_urgent = is_newly_starved(others, sample);
+    const bool sweeps = is_urgent || now_ns - others->sweep_ns >= SWEEP_EVERY_NS;
+    struct busy_processes busy = {0};
+
+    for (size_t i = 0; i < others->count; i++)
+        if (others->items[i].active_ns > 0 && now_ns - others->items[i].active_ns < HOT_FOR_NS)
+            read_other(sampler, &others->items[i], sweeps, &busy);
+    if (sweeps && !is_urgent)
+        give_way();
     if (sweeps) {
         list_processes(others);
         others->sweep_ns = now_ns;
     }
-    for (struct other_process *process = others->items; process < others->items + others->count;
-         process++) {
-        if (process->pid == game_pids[GAME] || process->pid == game_pids[WINESERVER] ||
-            !(sweeps || (process->active_ns > 0 && now_ns - process->active_ns < HOT_FOR_NS)) ||
-            !read_process(process, now_ns, sweeps, &own))
-            continue;
-        busy = memory_grow(busy, count, &capacity, sizeof own);
-        busy[count++] = own;
+    for (size_t i = 0; sweeps && i < others->count; i++) {
+        if (!is_urgent && i % PROCESSES_A_PIECE == 0)
+            give_way();
+        if (others->items[i].read_ns != now_ns)
+            read_other(sampler, &others->items[i], true, &busy);
     }
-    probe_sample_keep_busiest(sample, busy, count);
-    free(busy);
+    probe_sample_keep_busiest(sample, busy.items, busy.count);
+    free(busy.items);
 }
 
 void sampler_name_presenter(struct sampler *sampler, int32_t inner_id)
@@ -236,8 +256,9 @@ void sampler_take(struct sampler *sampler, int64_t now_ns, uint64_t rows,
     threads_count_rows(sampler->threads[GAME], rows);
     sample->state = threads_sample(sampler->threads[GAME], sample, true);
     sample_wineserver(sampler, sample);
-    sample_others(&sampler->others, sampler->pids, sample);
+    give_way();
     machine_sample(sampler->machine, sample);
+    sample_others(sampler, sample);
 }
 
 /* Only what was busy lately is read, so any pace of ticks is cheap enough. */

@@ -6,6 +6,7 @@
 
 #include "core/cause/presenter.h"
 #include "os/file.h"
+#include "os/giving_way.h"
 #include "os/proc.h"
 
 #define TASK_FILE "/proc/%" PRId32 "/task/%" PRId32 "/%s"
@@ -16,6 +17,7 @@
 #define HOT_FOR_NS NS_PER_S
 #define UNEXPLAINED_MOST_NS (5 * NS_PER_MS)
 #define SENTINELS 3
+#define THREADS_A_PIECE 16
 #define WAKING_MOST_NS (NS_PER_MS / 2)
 #define WRITERS_MAX 32
 #define WRITES_FOR_NS (3 * NS_PER_S)
@@ -298,6 +300,16 @@ static int64_t read_all(struct threads *threads)
     return run_ns;
 }
 
+/* Those that have not been read were idle, so it does not matter just when they are. */
+static void read_idle_threads(struct threads *threads)
+{
+    for (size_t i = 0; i < threads->count; i++) {
+        if (i % THREADS_A_PIECE == 0)
+            give_way();
+        read_counts(threads, &threads->items[i]);
+    }
+}
+
 static bool is_watched_cache(const struct threads *threads, const struct thread *thread)
 {
     return threads->named_presenter == 0 && thread_name_caches_shaders(thread->name);
@@ -321,8 +333,10 @@ static void read_threads(struct threads *threads, int64_t now_ns, bool sweeps, i
             threads->unexplained_ns -= read_counts(threads, thread);
     }
     sweeps |= run_ns < 0;
-    if (sweeps || threads->unexplained_ns > UNEXPLAINED_MOST_NS)
+    if (threads->unexplained_ns > UNEXPLAINED_MOST_NS)
         threads->unexplained_ns -= read_all(threads);
+    else if (sweeps)
+        read_idle_threads(threads);
     if (sweeps || threads->unexplained_ns > UNEXPLAINED_MOST_NS) {
         list_threads(threads, expected);
         read_all(threads);

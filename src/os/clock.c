@@ -17,6 +17,11 @@ int64_t clock_now_ns(void)
     return read_ns(CLOCK_MONOTONIC);
 }
 
+int64_t clock_thread_ns(void)
+{
+    return read_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
 void clock_sleep(int64_t length_ns)
 {
     nanosleep(&(struct timespec){.tv_sec = length_ns / NS_PER_S, .tv_nsec = length_ns % NS_PER_S},

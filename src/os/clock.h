@@ -8,6 +8,8 @@
 
 /* Monotonic. */
 int64_t clock_now_ns(void);
+/* The time that this thread has run. */
+int64_t clock_thread_ns(void);
 void clock_sleep(int64_t length_ns);
 /* The date on the calendar so long ago. */
 time_t clock_date_before(int64_t age_ns);

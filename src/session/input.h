@@ -40,6 +40,7 @@ struct input_state {
     const char *full_disk; /* what is said of a disk that filled under its logs */
     const char *why_no_frames;
     const char *probe_notice;
+    bool is_given_causes; /* by the helper of a launch, so its own probe may sample less often */
     bool is_demo;
     const struct playback *playback;
 };

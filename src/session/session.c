@@ -3,6 +3,7 @@
 #include "core/run/log_name.h"
 #include "history/last_run.h"
 #include "os/clock.h"
+#include "os/giving_way.h"
 #include "output/export/prometheus.h"
 #include "session/console.h"
 #include "session/result.h"
@@ -13,6 +14,7 @@
 #include "tui/dashboard.h"
 
 #define TICK_NS (100 * NS_PER_MS)
+#define SPARING_TICK_NS (250 * NS_PER_MS) /* too seldom for causes, but not for the loads */
 #define IDLE_TICK_NS (135 * NS_PER_MS)
 
 static void write_metrics(void *context, FILE *out)
@@ -79,6 +81,14 @@ static void print_progress(struct session *session, const struct input_status *s
         loop_stop(&session->loop);
 }
 
+static int64_t tick_ns(const struct session *session, enum live_state state)
+{
+    if (state != STATE_LIVE)
+        return IDLE_TICK_NS;
+    return giving_way_is_on() && running_input_state(session).is_given_causes ? SPARING_TICK_NS
+                                                                              : TICK_NS;
+}
+
 static void on_tick(void *context)
 {
     struct session *session = context;
@@ -90,7 +100,7 @@ static void on_tick(void *context)
     }
 
     const struct input_status status = running_status(session);
-    int64_t next_ns = now_ns + (status.state == STATE_LIVE ? TICK_NS : IDLE_TICK_NS);
+    int64_t next_ns = now_ns + tick_ns(session, status.state);
     if (browser_tick(session->browser))
         next_ns = now_ns;
     viewing_tick(session);
@@ -100,7 +110,9 @@ static void on_tick(void *context)
     }
     if (session->options->duration_ns > 0)
         next_ns = MIN(next_ns, session->started_ns + session->options->duration_ns);
-    loop_tick_in(&session->loop, running_input_state(session).is_busy ? 0 : next_ns - now_ns);
+    if (running_input_state(session).is_busy)
+        next_ns = now_ns;
+    loop_tick_in(&session->loop, MAX(next_ns - clock_now_ns(), 0));
 }
 
 static bool start_metrics_server(struct session *session, struct error *error)

@@ -296,6 +296,7 @@ static struct input_state state(const void *self)
         .probe_notice =
             input->sender_probe[0] != '\0' ? input->sender_probe : probe_notice(input->probe),
         .is_demo = is_demo,
+        .is_given_causes = journal_keeper_is_given_causes(input->keeper),
     };
 }
 

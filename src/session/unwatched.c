@@ -109,7 +109,7 @@ static void on_tick(void *context)
     if (input->hooks->state(input->self).has_ended || unwatched->has_ended)
         loop_stop(&unwatched->loop);
     else
-        loop_tick_in(&unwatched->loop, TICK_NS);
+        loop_tick_in(&unwatched->loop, MAX(now_ns + TICK_NS - clock_now_ns(), 0));
 }
 
 /* A helper that is told to stop leaves the launch unfinished. */

@@ -13,9 +13,8 @@ from typing import NamedTuple
 from common import Bench, say
 from layer_cost import with_libraries_of
 
-ROUNDS = 20
-SKIP_S, TIMED_S = 2, 2
-FRAME_MS = 4
+SKIP_S, TIMED_S = 2, 4
+FRAME_MS = 2
 IDLE_THREADS = 40
 CORES = len(os.sched_getaffinity(0))
 
@@ -24,13 +23,14 @@ class Game(NamedTuple):
     title: str
     workers: int
     rest_ms: float
+    rounds: int
     target: str
 
 
 GAMES = (
-    Game("full", CORES, 0, "under 3%, and the least"),
-    Game("full, resting", CORES, FRAME_MS / 5, "under 3%, and the least"),
-    Game("a spare core", CORES - 1, 0, "within 1%"),
+    Game("full", CORES, 0, 20, "under 3%, and the least"),
+    Game("full, resting", CORES, FRAME_MS / 5, 12, "under 3%, and the least"),
+    Game("a spare core", CORES - 1, 0, 8, "within 1%"),
 )
 
 
@@ -63,21 +63,25 @@ def play(stage: Stage, game: Game, watcher: Watcher) -> Rates:
     options += f" seconds={TIMED_S} work={FRAME_MS - game.rest_ms}"
     if watcher.in_terminal:
         subprocess.run([*tmux, "new", "-d", "-x", "120", "-y", "40", *watcher.in_terminal], env=variables, check=True)
+    said = open(home / "said", "wb")
     try:
         subprocess.run(
             [*watcher.wrapper, stage.game, *options.split(), f"times={home}/times"],
             env=variables | watcher.variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
+            stderr=said,
             start_new_session=True,
             check=True,
         )
         shown = subprocess.check_output([*tmux, "capture-pane", "-p"], text=True) if watcher.in_terminal else None
     finally:
+        said.close()
         subprocess.run([*tmux, "kill-server"], stderr=subprocess.DEVNULL, check=False)
     if shown is not None and stage.game.name[:8] not in shown:
         raise RuntimeError(f"{watcher.name} did not show the game")
+    if "MANGOHUD" in watcher.variables and b"MANGOHUD" not in (home / "said").read_bytes():
+        raise RuntimeError("MangoHud was not loaded")
     if watcher.wrapper and not any("#load" in journal.read_text() for journal in home.rglob(".journal")):
         raise RuntimeError(f"{watcher.name} did not sample the game")
     times_ms = list(map(float, (home / "times").read_text().split()))
@@ -94,10 +98,10 @@ def change(watched: list[float], alone: list[float]) -> str:
     return f"{statistics.median(means):+.1f}% ({means[outside]:+.1f} to {means[-1 - outside]:+.1f})"
 
 
-def measure(stage: Stage, game: Game, watchers: list[Watcher], rounds: int) -> None:
+def measure(stage: Stage, game: Game, watchers: list[Watcher]) -> None:
     alone, chance = Watcher("alone"), random.Random(1)
     rates: dict[str, list[Rates]] = {watcher.name: [] for watcher in (alone, *watchers)}
-    for _ in range(rounds):
+    for _ in range(game.rounds):
         for watcher in chance.sample([alone, *watchers], len(rates)):
             rates[watcher.name].append(play(stage, game, watcher))
     averages, lows = map(list, zip(*rates[alone.name]))
@@ -121,7 +125,12 @@ def prepare(bench: Bench) -> tuple[Stage, list[Watcher]]:
     watchers = [Watcher("launch", launch), Watcher("watched", launch, in_terminal=[bench.frametail, "watch"])]
     if (live / "bin/vkcube").exists() and shutil.which("patchelf"):
         stage = stage._replace(game=with_libraries_of(live, stage.game, stage.folder / "busy_game"))
-        watchers.append(Watcher("MangoHud's HUD", variables={"MANGOHUD": "1", "XDG_DATA_DIRS": str(live / "share")}))
+        watchers.append(
+            Watcher(
+                "MangoHud's HUD",
+                variables={"MANGOHUD": "1", "MANGOHUD_LOG_LEVEL": "info", "XDG_DATA_DIRS": str(live / "share")},
+            )
+        )
     else:
         say("against MangoHud's HUD", "not measured: LIVE_MANGOHUD is not set")
     if shutil.which("btop"):
@@ -137,4 +146,4 @@ def bench_impact(bench: Bench) -> None:
         return
     stage, watchers = prepare(bench)
     for game in GAMES:
-        measure(stage, game, watchers, ROUNDS)
+        measure(stage, game, watchers)

@@ -140,6 +140,21 @@ class Probe(Case):
         self.assertEqual(threads(watcher.until(lambda line: frames_of(line) > before + 100)), [])
         self.assertEqual(errors.read_text().count(NOTICE), 1)
 
+    def test_on_a_full_machine_it_gives_way_and_misses_nothing(self):
+        self.env["FRAMETAIL_DEBUG"] = str(self.dir / "debug")
+        self.write("debug", "")
+        for _ in range(os.cpu_count()):
+            self.spawn("yes", stdout=subprocess.DEVNULL)
+        game, watcher = self.game(), self.watch("logs/a.csv", "--from-start")
+        wait_for(lambda: "giving way: the machine is full" in (self.dir / "debug").read_text())
+        before = judged(watcher.until(frames_of))
+        watcher.until(lambda line: judged(line) > before + 1)
+        self.write("game.end", "")
+        game.wait()
+        watcher.until_frames(len((self.dir / "logs/a.csv").read_text().splitlines()) - 1)
+        wait_for(lambda: (self.dir / "debug").read_text().rpartition("giving way: ")[2].startswith("no longer"))
+        watcher.stop()
+
     def test_a_file_and_the_three_silences(self):
         game, watcher = self.game(), self.watch("logs/a.csv")
         self.assertIsNone(watcher.until(lambda line: judged(line) and line["state"] == "live")["silence"])

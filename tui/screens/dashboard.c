@@ -1,5 +1,6 @@
 /* The first screen: the panes of one stream. */
 #include "core/monitor.h"
+#include "os/giving_way.h"
 #include "tui/panes/panes.h"
 #include "tui/screens/history.h"
 #include "tui/screens/screen.h"
@@ -48,8 +49,10 @@ static void paint(const struct screen *screen, struct area area,
         struct area part = area_part(area, screen->layout.rects[i]);
 
         part.is_dimmed = is_stale && !panes[i].stays_bright;
-        if (part.rect.height > 0)
-            panes[i].paint(part, context);
+        if (part.rect.height == 0)
+            continue;
+        give_way();
+        panes[i].paint(part, context);
     }
 }
 

@@ -42,7 +42,7 @@ struct coarse_sample {
 
 struct probe_sample {
     int64_t at_ns, span_ns;  /* on the clock with which frames are stamped as they are read */
-    int64_t log_age_ns;      /* how long before that the log was last written; 0 when unknown */
+    int64_t log_age_ns;      /* how long before that the log was last written, or else read */
     enum game_state state;   /* at that moment; unknown when the game no longer has its log open */
     bool is_last;            /* the probing ends with it */
     bool was_woken_whole;    /* idle threads were scheduled too, as they are by a suspension */
