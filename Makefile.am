@@ -446,7 +446,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 
 # "make fuzz" needs clang: configure with CC=clang CFLAGS='-g -O1 -fsanitize=fuzzer-no-link,address,undefined'.
 fuzzers = tests/fuzz/fuzz_config tests/fuzz/fuzz_datagrams tests/fuzz/fuzz_decoder \
-	tests/fuzz/fuzz_layout tests/fuzz/fuzz_proc
+	tests/fuzz/fuzz_layout tests/fuzz/fuzz_proc tests/fuzz/fuzz_stored
 src_packaging_completions_LDADD = $(program_libraries)
 EXTRA_PROGRAMS = src/packaging/completions $(fuzzers) tests/bench/samples tests/bench/builds \
 	tests/bench/rows tests/bench/fake_game \
@@ -457,6 +457,9 @@ tests_fuzz_fuzz_decoder_LDADD = $(program_libraries)
 tests_fuzz_fuzz_datagrams_SOURCES = tests/fuzz/fuzz_datagrams.c tests/fuzz/outputs.c tests/fuzz/outputs.h
 tests_fuzz_fuzz_datagrams_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_datagrams_LDADD = $(program_libraries)
+tests_fuzz_fuzz_stored_SOURCES = tests/fuzz/fuzz_stored.c tests/fuzz/outputs.c tests/fuzz/outputs.h
+tests_fuzz_fuzz_stored_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_fuzz_stored_LDADD = $(program_libraries)
 tests_fuzz_fuzz_config_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_config_LDADD = $(program_libraries)
 tests_fuzz_fuzz_layout_LDFLAGS = -fsanitize=fuzzer
@@ -478,10 +481,11 @@ tests_bench_fake_game_LDADD = $(program_libraries)
 .PHONY: fuzz bench
 fuzz: $(fuzzers)
 	@for fuzzer in $(fuzzers); do \
-		case $$fuzzer in *_decoder | *_datagrams) size='-runs=2000 -max_len=6000' ;; \
+		case $$fuzzer in *_decoder | *_datagrams | *_stored) size='-runs=2000 -max_len=6000' ;; \
 		*) size='-runs=30000 -max_len=300' ;; esac; \
-		rm -rf fuzzed && mkdir fuzzed && \
-		$$fuzzer -seed=1 $$size fuzzed $(srcdir)/tests/fixtures \
+		rm -rf fuzzed && mkdir -p fuzzed/inputs fuzzed/home && \
+		HOME=$$PWD/fuzzed/home XDG_STATE_HOME= FIXTURES=$(srcdir)/tests/fixtures \
+		$$fuzzer -seed=1 $$size fuzzed/inputs $(srcdir)/tests/fixtures \
 			$(srcdir)/tests/fuzz/seeds 2>fuzz.log || { tail -n 60 fuzz.log; exit 1; }; \
 		rm -r fuzzed fuzz.log; echo "PASS: $${fuzzer##*/}"; \
 	done
