@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/run/process_name.h"
+#include "core/run/stream.h"
 #include "sources/decode/animation.h"
 #include "sources/decode/clock_check.h"
 #include "sources/decode/presents.h"
@@ -14,6 +16,7 @@
 #define KNOWN_STREAMS_MAX 16
 #define KNOWN_CELLS_BYTES 384
 #define SPELLINGS_MAX 8
+#define OPENING_ROWS 3
 #define SUMMER_TIME_MS 3.6e6
 #define WAIT_LINES_MAX 32 /* of other streams, before a frame is passed on unconfirmed */
 
@@ -175,6 +178,9 @@ struct timing {
     uint64_t rows;
     struct timed_stream {
         uint64_t key, last_row;
+        uint64_t program; /* a hash of its name, or for want of one its PID */
+        double first_reading, silence_ms;
+        int opening_rows;
         struct clock_check clock;
         /* The previous row, to see whether the next is the same Present. */
         double reading;
@@ -610,6 +616,52 @@ SELDOM_CALLED static void judge_waiting(struct timing *time, struct reader *read
     }
 }
 
+/*
+ * How long its program had presented nothing before a stream's first frame. As in a live view, that
+ * counts from STALE_AFTER_NS on, and not after a mere splash screen.
+ */
+static double silence_before_ms(const struct timing *time, const struct timed_stream *stream,
+                                double interval_ms)
+{
+    const struct clock_check *latest = NULL;
+    const double least_ms = ns_to_ms(STALE_AFTER_NS);
+    double first_reading = INFINITY;
+
+    for (const struct timed_stream *other = time->streams; other < time->streams + time->count;
+         other++) {
+        if (other == stream || other->program != stream->program || !other->clock.has_reading)
+            continue;
+        first_reading = fmin(first_reading, other->first_reading);
+        if (latest == NULL || other->clock.reading > latest->reading)
+            latest = &other->clock;
+    }
+    if (latest == NULL || (latest->reading - first_reading) * latest->ms_per_unit <= least_ms)
+        return 0;
+
+    /* A first frame that is longer than any stall is not counted. */
+    const double counted_ms = interval_ms <= ns_to_ms(STALL_MAX_NS) ? interval_ms : 0;
+    const double silence_ms = (stream->first_reading - latest->reading) * latest->ms_per_unit +
+                              (time->is_late ? interval_ms - latest->previous_ms : 0) - counted_ms;
+    return silence_ms > least_ms ? silence_ms : 0;
+}
+
+/*
+ * Take one of a stream's opening rows. The last gives the silence before the first: the first may
+ * not count, and a gap before the first that counts is taken for the time that other streams
+ * filled.
+ */
+SELDOM_CALLED static double open_stream(const struct timing *time, const struct stream_id *id,
+                                        struct timed_stream *stream, double interval_ms)
+{
+    if (stream->opening_rows++ > 0)
+        return stream->opening_rows == OPENING_ROWS ? stream->silence_ms : 0;
+    stream->program = process_name_is_unknown(id->process) ? (uint64_t)id->pid
+                                                           : span_hash(span_of(id->process), 0);
+    stream->first_reading = stream->reading;
+    stream->silence_ms = silence_before_ms(time, stream, interval_ms);
+    return 0;
+}
+
 /* Pass on the row's frame, unless the clock contradicts it. */
 static enum row_result emit(struct timing *time, struct reader *reader, const struct row *row,
                             struct present *present)
@@ -653,7 +705,11 @@ static enum row_result emit(struct timing *time, struct reader *reader, const st
         time->waiting = (struct waiting_row){stream, reader->id, *present, reader->line};
         return ROW_TAKEN;
     }
-    return pass_on(reader, stream, present, clock_follow(&stream->clock, reading, interval_ms));
+
+    double gap_ms = clock_follow(&stream->clock, reading, interval_ms);
+    if (stream->opening_rows < OPENING_ROWS && !isnan(reading))
+        gap_ms += open_stream(time, &reader->id, stream, interval_ms);
+    return pass_on(reader, stream, present, gap_ms);
 }
 
 /* FrameView gives the size in each row, but "WINDOWED" in a few rows of many a full-screen run. */

@@ -188,6 +188,36 @@ class ClockTest(Case):
             with self.subTest(name=name, write=write.__name__):
                 self.check(write([(clock(i, end), ms) for i, (end, ms) in enumerate(timed(STALLED))]), 601)
 
+    def test_no_gap_is_too_small_a_share_to_matter(self):
+        pairs = timed(jittery(60000, 10))
+        self.write("a.csv", presentmon(pairs[:30000] + pairs[30200:]))
+        self.assertIn("gaps", codes(self.report("a.csv", "--max", "max_ms=100", status=4)))
+        self.report("a.csv", "--max", "max_ms=100", "--until", "250s")
+
+    def test_a_freeze_between_two_swap_chains_is_a_gap(self):
+        def two_chains(clock, before, silence_ms, first_ms=10):
+            end_ms = sum(before) + silence_ms
+            after = [(end_ms + end, ms) for end, ms in timed([first_ms] + FRAMES)]
+            header, *first = presentmon(timed(before), clock).splitlines()
+            lines = [f"{line},0xA" for line in first] + [
+                f"{line},0xB" for line in presentmon(after, clock).splitlines()[1:]
+            ]
+            return self.write("a.csv", "\n".join([f"{header},SwapChainAddress", *lines, ""]))
+
+        for clock in set(CLOCKS) - {"four digits", "start four digits"}:
+            for before, silence_ms, first_ms, status in (
+                (FRAMES, 20000, 10, 4),
+                (FRAMES, 0, 12000, 4),
+                (FRAMES, 0, 5000, 1),
+                (FRAMES, 1500, 10, 0),
+                (FRAMES[:100], 20000, 10, 0),
+            ):
+                with self.subTest(clock=clock, frames=len(before), silence_ms=silence_ms, first_ms=first_ms):
+                    log = self.report(
+                        two_chains(clock, before, silence_ms, first_ms), "--max", "max_ms=100", status=status
+                    )
+                    self.assertEqual("gaps" in codes(log), status == 4)
+
     def test_coarse_times_of_a_long_capture_are_no_gaps(self):
         for start_ms in (9e5 - 2000, 99e5 - 2000):
             pairs = [(end + start_ms, ms) for end, ms in timed(STALLED * 4)]
