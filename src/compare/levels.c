@@ -344,21 +344,39 @@ void levels_free(struct levels *levels)
     *levels = (struct levels){0};
 }
 
+/* The latest level, unless it came by a loss that was neither allowed nor accepted. Such a level
+ * would let the loss pass as soon as it had lasted. */
+static size_t find_standard(const struct levels *levels, struct level_terms terms,
+                            double allowed_pct)
+{
+    size_t standard = 0;
+
+    for (size_t i = 1; i < levels->count; i++) {
+        const double before = levels->items[standard].median;
+        const double loss = (terms.lower_is_better ? 1 : -1) * (levels->items[i].median - before);
+
+        if (levels->items[i].first <= terms.accepted || loss <= before * allowed_pct / 100)
+            standard = i;
+    }
+    return standard;
+}
+
 struct level_check levels_check_newest(const double *values, size_t count, struct level_terms terms,
                                        double allowed_pct)
 {
     ASSERT(count > HISTORY_LEAST_BUILDS);
 
     struct levels history = levels_find(values, count - 1, terms);
-    const struct level level = history.items[history.count - 1];
-    struct level_check check = {
-        .status = STATUS_INCONCLUSIVE,
-        .level = level,
-        .noise = history.noise,
-        .earlier_median = history.count > 1 ? history.items[history.count - 2].median : NAN};
+    const size_t standard = find_standard(&history, terms, allowed_pct);
+    const struct level level = history.items[standard];
+    const size_t end = standard + 1 < history.count ? history.items[standard + 1].first : count - 1;
+    struct level_check check = {.status = STATUS_INCONCLUSIVE,
+                                .level = level,
+                                .loss_first = end < count - 1 ? end : 0,
+                                .noise = history.noise};
     /* The level is a median of few builds, and has noise of its own. */
     const double noise = history.noise * (terms.can_be_zero ? 1 : level.median) *
-                         sqrt(1 + M_PI_2 / (double)(count - 1 - level.first));
+                         sqrt(1 + M_PI_2 / (double)(end - level.first));
     const double loss = (terms.lower_is_better ? 1 : -1) * (values[count - 1] - level.median);
     const double allowed = level.median * (allowed_pct / 100 + 1e-9);
 

@@ -44,8 +44,8 @@ void levels_free(struct levels *levels);
 struct level_check {
     enum status status;
     struct level level;
-    double earlier_median; /* of the level before that one; NAN if there is none */
-    double noise;          /* as in struct levels */
+    size_t loss_first; /* the build from which later levels are worse than allowed; else 0 */
+    double noise;      /* as in struct levels */
 };
 
 /* The last value is the newest, and HISTORY_LEAST_BUILDS must come before it. It passes if it is

@@ -94,7 +94,10 @@ class Steps(TrendCase):
             "nightly/charts",
             *GATE,
         ]
-        self.assertRegex(self.said(*options, "--title", "Forest"), r"^pass: .*\*\*Average fell .*\| average \| 17 \|")
+        self.assertRegex(
+            self.said(*options, "--title", "Forest", status=1),
+            r"^fail: .*since build 17.*\*\*Average fell .*\| average \| 17 \|",
+        )
         self.assertRegex((self.dir / "t.html").read_text(), r"<h1>Average fell")
         chart = ElementTree.parse(self.dir / "t.svg")
         texts = [each.text for each in chart.iter("{http://www.w3.org/2000/svg}text")]
@@ -104,7 +107,7 @@ class Steps(TrendCase):
         self.assertEqual(
             ElementTree.parse(self.dir / "t.xml").find(".//testcase").get("name"), "avg_fps at most 3% worse"
         )
-        self.said(*options, "--force")
+        self.said(*options, "--force", "--accept", "17")
 
     def test_a_note_that_changed_a_build_away_is_named_as_near(self):
         self.build("17/run.csv", 95, Driver=550, Commit="c17", CPU="Ryzen")

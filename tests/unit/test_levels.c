@@ -192,19 +192,22 @@ static void a_loss_within_the_noise_of_the_limit_neither_passes_nor_fails(void *
     }
 }
 
-static void a_slowdown_is_the_level_after_three_builds_or_once_accepted(void **state)
+static void a_slowdown_fails_until_it_is_accepted(void **state)
 {
     struct level_terms accepting = rate;
-    double fps[34];
+    double fps[60];
 
     (void)state;
-    fill(fps, 34, 3);
-    scale(fps, 30, 34, 0.85);
-    for (size_t count = 31; count <= 34; count++)
+    fill(fps, 60, 3);
+    scale(fps, 30, 50, 0.85);
+    for (size_t count = 31; count <= 60; count++)
         assert_int_equal(levels_check_newest(fps, count, rate, 5).status,
-                         count < 34 ? STATUS_FAILED : STATUS_OK);
+                         count <= 50 ? STATUS_FAILED : STATUS_OK);
+    assert_int_equal(levels_check_newest(fps, 50, rate, 5).loss_first, 30);
+    assert_int_equal(levels_check_newest(fps, 50, rate, 20).level.first, 30);
     accepting.accepted = 30;
     assert_int_equal(levels_check_newest(fps, 32, accepting, 5).status, STATUS_OK);
+    assert_int_equal(levels_check_newest(fps, 50, accepting, 5).status, STATUS_OK);
 }
 
 static void two_slow_builds_never_become_the_level(void **state)
@@ -247,6 +250,6 @@ RUN_TESTS(cmocka_unit_test(a_step_is_placed_and_a_bad_night_is_no_step),
           cmocka_unit_test(hitches_that_begin_are_a_step_from_zero),
           cmocka_unit_test(the_gate_passes_the_unchanged_and_never_a_large_loss),
           cmocka_unit_test(a_loss_within_the_noise_of_the_limit_neither_passes_nor_fails),
-          cmocka_unit_test(a_slowdown_is_the_level_after_three_builds_or_once_accepted),
+          cmocka_unit_test(a_slowdown_fails_until_it_is_accepted),
           cmocka_unit_test(two_slow_builds_never_become_the_level),
           cmocka_unit_test(a_date_with_a_zone_is_the_same_moment_however_it_is_written))

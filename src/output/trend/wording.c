@@ -195,8 +195,6 @@ static void say_check(struct sentence *text, const struct trend *trend,
     const enum metric metric = terms_metric(&trend->terms, finding->slot);
     const struct level_check *check = &finding->check;
     const struct track *track = finding->track;
-    const double fall_pct = (track->terms.lower_is_better ? 1 : -1) *
-                            change_pct_of(check->earlier_median, check->level.median);
 
     SAY(*text, ", measured %s (%s against a level of %s; noise %s)",
         trend_words_change(check->level.median, finding->value).text,
@@ -206,9 +204,9 @@ static void say_check(struct sentence *text, const struct trend *trend,
                                  : format_short("%.1f%%", 100 * check->noise).text);
     if (metric == METRIC_LATENCY_MS)
         SAY(*text, " in %s", trend_words_metric(trend, finding->series, finding->slot).text);
-    if (fall_pct > trend->terms.allowed_pct && !isnan(check->level.p))
-        SAY(*text, "; the level itself got %.1f%% worse at %s", fall_pct,
-            trend_words_build(trend, track->points[check->level.first]->build).text);
+    if (check->loss_first > 0 && finding->status != STATUS_OK)
+        SAY(*text, "; it has been worse since %s, which --accept allows",
+            trend_words_build(trend, track->points[check->loss_first]->build).text);
 }
 
 struct sentence trend_words_finding(const struct trend *trend, const struct trend_finding *finding)
