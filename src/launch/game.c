@@ -151,6 +151,15 @@ static void add_end(struct game_outcome *outcome, struct process_end end, int64_
     outcome->failure_is_certain = is_certain;
 }
 
+bool game_end_is_clean(struct process_end end, struct error *error)
+{
+    if (end.signal != 0)
+        return error_set(error, "the game crashed or was killed (%s)",
+                         process_signal_name(end.signal));
+    return end.exit_status == 0 ||
+           error_set(error, "the game exited with status %d", end.exit_status);
+}
+
 bool game_is_well(const struct game *game, int64_t now_ns, struct error *error)
 {
     const struct game_outcome *outcome = &game->outcome;
@@ -159,10 +168,7 @@ bool game_is_well(const struct game *game, int64_t now_ns, struct error *error)
 
     if (outcome->failure_ns == 0 || !(outcome->failure_is_certain || frames_have_stopped))
         return true;
-    if (outcome->failure.signal != 0)
-        return error_set(error, "the game crashed or was killed (%s)",
-                         process_signal_name(outcome->failure.signal));
-    return error_set(error, "the game exited with status %d", outcome->failure.exit_status);
+    return game_end_is_clean(outcome->failure, error);
 }
 
 /*

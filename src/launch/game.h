@@ -51,4 +51,7 @@ void game_close(struct game *game);
  */
 const char *game_in_command(char *const *command);
 
+/* False, with the words for it, after a signal or a status other than 0. */
+bool game_end_is_clean(struct process_end end, struct error *error);
+
 #endif

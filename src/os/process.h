@@ -64,4 +64,9 @@ bool process_is_alive(int64_t pid);
  * terminal's session. */
 void process_detach(int kept_fd);
 
+/* A descriptor with which to learn how a process ends that is no child of this one; else -1. */
+int process_follow(int64_t pid);
+/* False unless it has ended. Before Linux 6.15 that is known only until its parent has asked. */
+bool process_followed_end(int fd, int64_t pid, struct process_end *end);
+
 #endif

@@ -1,5 +1,6 @@
 /* The helper that looks after a launch that nobody watches: its frames, its causes and its end. */
 #include "core/gate/completeness.h"
+#include "launch/game.h"
 #include "launch/log_dir.h"
 #include "launch/sandbox.h"
 #include "os/clock.h"
@@ -20,7 +21,9 @@
 struct unwatched {
     struct launch_keeper keeper;
     struct session_options options;
-    int64_t owner; /* the game's first process */
+    int64_t owner;  /* the game's first process */
+    int owner_fd;   /* from process_follow */
+    bool has_owner; /* it still runs */
     struct loop loop;
     struct monitor *monitor;
     struct input input;
@@ -62,6 +65,24 @@ static bool is_running(int64_t pid)
     return proc_read_process((int32_t)pid, &stat) && (stat.state != 'Z' || stat.threads > 1);
 }
 
+/* How it ended is judged as in a launch that is watched, which stops at --until. */
+static void follow_owner(struct unwatched *unwatched)
+{
+    struct process_end end;
+    struct error failure;
+
+    if (!unwatched->has_owner || is_running(unwatched->owner))
+        return;
+    unwatched->has_owner = false;
+
+    const struct snapshot snapshot =
+        snapshot_of_game(unwatched->monitor, unwatched->options.log.display);
+    if (process_followed_end(unwatched->owner_fd, unwatched->owner, &end) &&
+        !game_end_is_clean(end, &failure) && !snapshot_reaches_until(&snapshot))
+        launch_keeper_note(&unwatched->keeper, doubt_info[DOUBT_GAME_FAILURE].note_key,
+                           failure.message);
+}
+
 /*
  * The game runs while its first process does, frames come, or a process has a log open. Any others
  * are services. Looking through all processes is costly, so it waits until nothing else shows life.
@@ -70,7 +91,7 @@ static void follow_game(struct unwatched *unwatched, int64_t now_ns)
 {
     const char *folder = unwatched->keeper.folder;
     const bool has_new_rows = monitor_rows(unwatched->monitor) != unwatched->rows;
-    const bool has_owner = unwatched->search_ns == 0 && is_running(unwatched->owner);
+    const bool has_owner = unwatched->has_owner;
 
     unwatched->rows = monitor_rows(unwatched->monitor);
     if (has_new_rows && unwatched->is_closed)
@@ -105,6 +126,7 @@ static void on_tick(void *context)
     unwatched->monitor->now_ns = now_ns;
     input->hooks->tick(input->self, now_ns);
     launch_keeper_tick(&unwatched->keeper, now_ns);
+    follow_owner(unwatched);
     follow_game(unwatched, now_ns);
     if (input->hooks->state(input->self).has_ended || unwatched->has_ended)
         loop_stop(&unwatched->loop);
@@ -148,6 +170,8 @@ static void follow(const void *context, int64_t parent)
     if (debug_path[0] != '\0')
         debug_log_open(debug_path, &error);
     unwatched.owner = unwatched.owner != 0 ? unwatched.owner : parent;
+    unwatched.owner_fd = process_follow(unwatched.owner);
+    unwatched.has_owner = true;
     unwatched.options.gate.count = 0;
     unwatched.alive_ns = clock_now_ns();
     unwatched.monitor = monitor_new(&log->measure, log->process);
@@ -164,6 +188,7 @@ static void follow(const void *context, int64_t parent)
     input->hooks->close(input->self, false);
     monitor_free(unwatched.monitor);
     loop_close(&unwatched.loop);
+    file_close(unwatched.owner_fd);
     file_close(journal);
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -136,6 +137,20 @@ class Unfinished(Launching):
             self.frametail(*self.launch(f"frames 300 10; {lingering}"))
             self.assertEqual(frames_of(self.report("@1", *GATE)), 300)
         os.kill(int((self.dir / "service").read_text()), signal.SIGKILL)
+
+    def test_an_unwatched_game_that_fails_does_not_pass(self):
+        """Its parent asks after it only at the end, as any kernel allows, or at once."""
+        kernel = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
+        for number, (ending, words) in enumerate((("kill -SEGV $$", "crashed"), ("exit 9", "status 9"))):
+            game = self.start(*self.launch(f"ulimit -c 0; frames 300 10; step {number}; {ending}"))
+            wait_for(lambda: len(list(self.store.glob("*.run/.kept-open-*"))) == 1)
+            self.write(f"go-{number}", "")
+            if number == 1 and kernel >= (6, 15):
+                game.wait(PATIENCE_S)
+            wait_for(lambda: not list(self.store.glob("*.run/.kept-open-*")))
+            self.assertIn(words, self.reason("@1"))
+        self.frametail(*self.launch("frames 300 10; exit 9", "--until", "2s"), status=9)
+        self.report("@1", *GATE)
 
 
 class ErasedLogs(Launching):

@@ -5,13 +5,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "os/directory.h"
 #include "os/proc.h"
+#include "os/process.h"
 #include "os/system.h"
 
 bool proc_exists(void)
@@ -151,4 +155,49 @@ void system_cpu(char *out, size_t size)
     struct proc_text text;
 
     text_clean(out, size, proc_parse_line(proc_read_path(&text, "/proc/cpuinfo"), "model name\t:"));
+}
+
+int process_follow(int64_t pid)
+{
+    return (int)syscall(SYS_pidfd_open, (pid_t)pid, 0);
+}
+
+/* The kernel's struct pidfd_info and PIDFD_GET_INFO, which older headers lack. */
+struct process_info {
+    uint64_t mask, cgroup;
+    uint32_t ids[11];
+    int32_t wait_status;
+};
+
+#define GET_PROCESS_INFO _IOWR(0xFF, 11, struct process_info)
+#define PROCESS_INFO_EXIT (1U << 3)
+
+/* -1 if it is not known. It is the last field of "stat" while a process has not been waited for. */
+static int64_t wait_status_of(int fd, int64_t pid)
+{
+    struct process_info info = {.mask = PROCESS_INFO_EXIT};
+    struct proc_text text;
+    struct task_stat stat;
+    const struct span rest = proc_read_path(&text, "/proc/%" PRId64 "/stat", pid);
+
+    if (!proc_parse_stat(rest, &stat))
+        return ioctl(fd, GET_PROCESS_INFO, &info) == 0 && (info.mask & PROCESS_INFO_EXIT) != 0
+                   ? info.wait_status
+                   : -1;
+    if ((stat.state != 'Z' && stat.state != 'X') || stat.threads > 1)
+        return -1;
+
+    struct span last = span_after(
+        rest, (size_t)((const char *)memrchr(rest.text, ' ', rest.length) - rest.text) + 1);
+    return proc_take_number(&last);
+}
+
+bool process_followed_end(int fd, int64_t pid, struct process_end *end)
+{
+    const int status = (int)wait_status_of(fd, pid);
+
+    *end = (struct process_end){.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+                                .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                                .is_first = true};
+    return status >= 0;
 }

@@ -3,6 +3,7 @@
 #include <windows.h>
 
 #include "os/proc.h"
+#include "os/process.h"
 #include "os/task_list.h"
 
 struct process_table process_table_of_all(void)
@@ -89,4 +90,17 @@ void proc_read_link(const char *path, char target[PATH_SIZE])
 {
     (void)path;
     target[0] = '\0';
+}
+
+/* Here a launch has no helper. */
+int process_follow(int64_t pid)
+{
+    (void)pid;
+    return -1;
+}
+
+bool process_followed_end(int fd, int64_t pid, struct process_end *end)
+{
+    (void)fd, (void)pid, (void)end;
+    return false;
 }
