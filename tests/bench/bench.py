@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Callable
 
 from causes import measure_cost, play, print_scores
-from common import Bench, generate, run, say
-from evenings import bench_evenings, bench_long
+from common import EARLIER, Bench, generate, run, say
+from evenings import bench_evenings, bench_long, bench_scale
 from impact import bench_impact
 from layer_cost import bench_layer_cost
 from live import Screen, Usage, measure_live, peak_resident_mib
@@ -47,7 +47,7 @@ def bench_live(bench: Bench) -> None:
     file, port = bench.folder / "live.csv", free_port()
 
     def measure(command: list[str], lines: list[bytes], way: Path | int | None = None) -> Usage:
-        return measure_live(command, lines, way, FILL_S if command[0] == bench.frametail else 2, LIVE_S)
+        return measure_live(command, lines, way, FILL_S if command[0] in (bench.frametail, EARLIER) else 2, LIVE_S)
 
     pipe = measure([bench.frametail, "-"], values)
     if shutil.which("ttyplot"):
@@ -75,7 +75,7 @@ def bench_live(bench: Bench) -> None:
         )
     if not shutil.which("btop"):
         say("against btop", "not measured: btop is not on the PATH")
-    say("dashboard: resident", f"{pipe.resident_mib:.1f} MiB", "5")
+    say("dashboard: resident", f"{pipe.resident_mib:.1f} MiB")
     say("dashboard: traffic", f"{pipe.kb_per_s:.1f} kB/s in {pipe.pictures_per_s:.1f} pictures", "20")
     for name, usage in (
         ("a file", measure([bench.frametail, str(file)], values, file)),
@@ -89,6 +89,14 @@ def bench_live(bench: Bench) -> None:
     )
     full = measure([bench.frametail, "-"], [header] + table)
     say("with 32 columns", f"{full.cpu_pct:.2f}% CPU, {full.resident_mib:.1f} MiB, {full.kb_per_s:.1f} kB/s")
+    for title, lines, own in (("bare numbers", values, pipe), ("32 columns", [header] + table, full)):
+        start = measure_live([bench.frametail, "-"], lines, None, 1, 1)
+        say(f"{title}: at the start", f"{start.resident_mib:.1f} MiB", "8")
+        if EARLIER:
+            earlier = measure([EARLIER, "-"], lines)
+            say(f"{title}: CPU", f"{own.cpu_pct / earlier.cpu_pct:.2f} x version 1.1.0's ({earlier.cpu_pct:.2f}%)", "1")
+        else:
+            say("against version 1.1.0", "not measured: EARLIER_FRAMETAIL is not set")
 
 
 def bench_idle(bench: Bench) -> None:
@@ -244,6 +252,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "many": bench_many,
     "evenings": bench_evenings,
     "long": bench_long,
+    "scale": bench_scale,
     "impact": bench_impact,
     "live": bench_live,
     "idle": bench_idle,

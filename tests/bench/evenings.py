@@ -1,5 +1,6 @@
 """What is set aside in simulated evenings, where it is known which frames are play."""
 
+import io
 import json
 import math
 import random
@@ -10,7 +11,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO, NamedTuple
 
-from common import Bench, say
+from common import Bench, measure, say
 from live import peak_resident_mib
 
 EVENINGS = 36
@@ -180,3 +181,26 @@ def bench_long(bench: Bench) -> None:
         f"after 1, {HOURS // 2} and {HOURS} hours; {log['sections'][-1]['number']} sections",
         "flat",
     )
+
+
+def bench_scale(bench: Bench) -> None:
+    """An evening of an hour, and the same ten times over."""
+    hour, logs = io.BytesIO(), [bench.folder / f"{hours}-hours.csv" for hours in (1, 10)]
+    write(hour, evening(0), "busy time", 3600)
+    for log, hours in zip(logs, (1, 10)):
+        log.write_bytes(b"process,presented_ms,gpu_busy_ms\n" + hour.getvalue() * hours)
+    for title, command, options in (
+        ("sections", "report", ["--json"]),
+        ("each section gated", "report", ["--each-section", "--min", "avg_fps=0.01"]),
+        ("export", "export", ["copy.csv", "--force"]),
+        ("export of a trace", "export", ["copy.json", "--force"]),
+    ):
+        usual, tenfold = (
+            min(measure([bench.frametail, command, str(log), *options], bench.folder) for _ in range(3)) for log in logs
+        )
+        say(
+            f"{title}, an hour",
+            f"{usual.cpu_s:.2f} s of CPU, {usual.resident_mib:.0f} MiB; ten hours take "
+            f"{tenfold.cpu_s / usual.cpu_s:.1f} and {tenfold.resident_mib / usual.resident_mib:.1f} x those",
+            "10",
+        )

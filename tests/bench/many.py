@@ -1,15 +1,10 @@
 """What compare and trend cost for many runs, and for ten times as many."""
 
-import os
 import random
-import re
 import subprocess
-import sys
-import time
 from pathlib import Path
-from typing import NamedTuple
 
-from common import Bench, say
+from common import Bench, measure, say
 
 RUNS = 1800
 DISTINCT_LOGS = 200
@@ -18,12 +13,6 @@ FPS = 60
 SCENES = (b"street", b"market", b"chase")
 CONFIGURATIONS = 20
 REPEATS = 3
-POLL_S = 0.005
-
-
-class Usage(NamedTuple):
-    cpu_s: float
-    resident_mib: float
 
 
 def make_logs(bench: Bench) -> list[Path]:
@@ -54,19 +43,6 @@ def lay_out(folder: Path, logs: list[Path], runs: int) -> None:
         ):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).hardlink_to(log)
-
-
-def measure(command: list[str], folder: Path) -> Usage:
-    """The peak is read from /proc, since the one that wait4 gives starts at this script's own."""
-    process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    peak_kib = 0
-    while found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
-        peak_kib = int(found[1])
-        time.sleep(POLL_S)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode != 0:
-        sys.exit(f"{command[1]} failed")
-    return Usage(usage.ru_utime + usage.ru_stime, peak_kib / 1024)
 
 
 def bench_many(bench: Bench) -> None:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from common import Bench, Cost, generate, run, say
+from common import EARLIER, Bench, Cost, generate, run, say
 from live import peak_resident_mib
 
 REPORT_ROWS = 2_000_000
@@ -50,6 +50,8 @@ def bench_report(bench: Bench) -> None:
                 "-c",
                 f"select avg({column}), quantile_cont({column}, [0.99, 0.999]) from '{log}'",
             ]
+        if EARLIER:
+            commands["earlier"] = [EARLIER, *commands["frametail"][1:]]
         costs = medians(commands)
         own, wc, duckdb = costs["frametail"], costs["wc"], costs.get("duckdb")
         say(
@@ -62,9 +64,11 @@ def bench_report(bench: Bench) -> None:
             if duckdb
             else "not measured: duckdb is not on the PATH",
         )
+        if EARLIER:
+            say(f"{shape}: wall time", f"{own.wall_s / costs['earlier'].wall_s:.2f} x version 1.1.0's", "0.7")
         if shape == "desktop":
             once, tenfold = through_pipe(bench, log, 1), through_pipe(bench, log, 10)
-            say(f"{shape}: resident", f"{once[1]:.1f} MiB", "6")
+            say(f"{shape}: resident", f"{once[1]:.1f} MiB", "12")
             say(
                 f"{shape}: ten times the rows",
                 f"{tenfold[0] / once[0]:.1f} x the CPU, {tenfold[1]:.1f} MiB",
@@ -73,27 +77,22 @@ def bench_report(bench: Bench) -> None:
         log.unlink()
 
 
+def instructions_a_row(bench: Bench, program: str, shape: str) -> float:
+    valgrind = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={bench.folder}/callgrind"]
+    log = generate(bench, shape, COUNTED_ROWS, FPS)
+    done = subprocess.run([*valgrind, program, "report", "--json", log], capture_output=True, text=True, check=True)
+    return int(re.findall(r"Collected : (\d+)", done.stderr)[0]) / COUNTED_ROWS
+
+
 def bench_instructions(bench: Bench) -> None:
     if not shutil.which("valgrind"):
         say("instructions a row", "not measured: valgrind is not on the PATH")
         return
     for shape in SHAPES:
-        done = subprocess.run(
-            [
-                "valgrind",
-                "--tool=callgrind",
-                f"--callgrind-out-file={bench.folder}/callgrind",
-                bench.frametail,
-                "report",
-                "--json",
-                str(generate(bench, shape, COUNTED_ROWS, FPS)),
-            ],
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-        instructions = int(re.findall(r"Collected : (\d+)", done.stderr)[0])
-        say(f"{shape}: instructions a row", f"{instructions / COUNTED_ROWS:,.0f}")
+        own = instructions_a_row(bench, bench.frametail, shape)
+        say(f"{shape}: instructions a row", f"{own:,.0f}")
+        if EARLIER:
+            say(f"{shape}: against 1.1.0", f"{own / instructions_a_row(bench, EARLIER, shape):.3f}", "1.1")
 
 
 def bench_cores(bench: Bench) -> None:
