@@ -71,6 +71,7 @@ extern const char *const recording_game_states[GAME_STATE_COUNT];
 /* A load's flags are stored as readings of 1, which older versions pass over. */
 #define RECORDING_POWER_LIMITED "power_limited"
 #define RECORDING_HEAT_LIMITED "heat_limited"
+/* Windows does not count a thread's waits for a core, so each WAIT_PCT of such a load is 0. */
 #define RECORDING_WAITS_UNKNOWN "waits_unknown"
 
 const char *recording_column_name(enum recording_column column);

@@ -76,7 +76,7 @@ struct machine {
     bool has_readings;
 };
 
-/* Best first. */
+/* Best first. acpitz may measure the board, and not the CPU. */
 static const char *const cpu_drivers[] = {"k10temp\n", "zenpower\n", "coretemp\n", "acpitz\n"};
 static const struct sensor cpu_temperatures[] = {
     {.pattern = "temp1_input", .kind = VALUE_CPU_TEMP_C, .scale = 1e-3},

@@ -5,6 +5,7 @@
 #include "os/thread.h"
 
 /* The calls take a lock that the game's drawing needs too. */
+/* A power or heat limit that comes and goes between two readings is missed. */
 #define READ_EVERY_NS NS_PER_S
 #define FRESH_FOR_NS (3 * NS_PER_S)
 #define FINISH_PATIENCE_NS (300 * NS_PER_MS)

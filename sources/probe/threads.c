@@ -130,7 +130,8 @@ static int64_t read_counts(struct threads *threads, struct thread *thread)
 
 /*
  * Wine's Sleep and some engines' limiters wait in select, while waits for a GPU or a display use
- * poll. Many kernels give both one wchan, and then the call's arguments tell them apart.
+ * poll. Many kernels give both one wchan, and then the call's arguments tell them apart. Yama
+ * can forbid reading those, and such a sleep then goes unseen.
  */
 static bool sleeps_in_select(struct threads *threads, struct thread *thread, struct span wchan)
 {

@@ -11,6 +11,7 @@
 #define LONGEST_SPAN_NS (60 * NS_PER_S)
 
 /* Spans of two queues can overlap and yet be collected apart, so the latest are kept. */
+/* The timestamps of different queues are taken to be on one clock. */
 #define SPANS_KEPT 64
 
 /* Ticks from the timing's origin. */

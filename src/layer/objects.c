@@ -1,6 +1,7 @@
 #include "layer/objects.h"
 
-/* No call can be passed on without these, so they must not depend on malloc. */
+/* No call can be passed on without these, so they must not depend on malloc. Without memory the log
+ * may lack the GPU's name and its time, and some presents are dropped and counted. */
 REGISTRY_ROOM(instance_room, struct instance, 256);
 REGISTRY_ROOM(device_room, struct device, 256);
 REGISTRY_ROOM(queue_room, struct queue, 1024);
