@@ -65,7 +65,7 @@ static bool is_running(int64_t pid)
     return proc_read_process((int32_t)pid, &stat) && (stat.state != 'Z' || stat.threads > 1);
 }
 
-/* How it ended is judged as in a launch that is watched, which stops at --until. */
+/* Its failure says nothing of the frames before --until, so it is a doubt of the end. */
 static void follow_owner(struct unwatched *unwatched)
 {
     struct process_end end;
@@ -74,12 +74,9 @@ static void follow_owner(struct unwatched *unwatched)
     if (!unwatched->has_owner || is_running(unwatched->owner))
         return;
     unwatched->has_owner = false;
-
-    const struct snapshot snapshot =
-        snapshot_of_game(unwatched->monitor, unwatched->options.log.display);
     if (process_followed_end(unwatched->owner_fd, unwatched->owner, &end) &&
-        !game_end_is_clean(end, &failure) && !snapshot_reaches_until(&snapshot))
-        launch_keeper_note(&unwatched->keeper, doubt_info[DOUBT_GAME_FAILURE].note_key,
+        !game_end_is_clean(end, &failure))
+        launch_keeper_note(&unwatched->keeper, doubt_info[DOUBT_ABRUPT_END].note_key,
                            failure.message);
 }
 

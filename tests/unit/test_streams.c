@@ -206,7 +206,7 @@ static void an_unnamed_program_is_a_rival_unless_it_fits_the_compositors_place(v
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if ((count_rivals(cases[i].presenters) > 0) != cases[i].has_rival)
-            fail_msg("case %zu", i);
+            fail_msg("case %d", (int)i);
 }
 
 RUN_TESTS(cmocka_unit_test(an_unnamed_program_is_a_rival_unless_it_fits_the_compositors_place),

@@ -162,7 +162,8 @@ int process_follow(int64_t pid)
     return (int)syscall(SYS_pidfd_open, (pid_t)pid, 0);
 }
 
-/* The kernel's struct pidfd_info and PIDFD_GET_INFO, which older headers lack. */
+/* The kernel's struct pidfd_info and PIDFD_GET_INFO, which older headers lack. The request does not
+ * fit the int that musl's ioctl takes. */
 struct process_info {
     uint64_t mask, cgroup;
     uint32_t ids[11];
@@ -181,7 +182,8 @@ static int64_t wait_status_of(int fd, int64_t pid)
     const struct span rest = proc_read_path(&text, "/proc/%" PRId64 "/stat", pid);
 
     if (!proc_parse_stat(rest, &stat))
-        return ioctl(fd, GET_PROCESS_INFO, &info) == 0 && (info.mask & PROCESS_INFO_EXIT) != 0
+        return syscall(SYS_ioctl, fd, GET_PROCESS_INFO, &info) == 0 &&
+                       (info.mask & PROCESS_INFO_EXIT) != 0
                    ? info.wait_status
                    : -1;
     if ((stat.state != 'Z' && stat.state != 'X') || stat.threads > 1)
