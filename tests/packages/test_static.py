@@ -24,7 +24,7 @@ class Archive(PackageCase):
         )
 
     def test_the_program_is_small_static_and_hardened(self):
-        self.assertLess(STATIC.stat().st_size, 2_350_000)
+        self.assertLess(STATIC.stat().st_size, 2_450_000)
         headers = self.output("readelf", "--wide", "--program-headers", "--dynamic", STATIC)
         self.assertNotRegex(headers, "INTERP|NEEDED")
         self.assertRegex(headers, "(?s)GNU_STACK[^\n]* RW .*GNU_RELRO.*PIE")

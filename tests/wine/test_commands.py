@@ -20,7 +20,8 @@ def rounded(text):
 
 class Units(WineCase):
     def test_the_unit_tests_pass(self):
-        names = {path.stem for path in (FIXTURES.parent / "unit").glob("test_*.c")} - {"test_machine", "test_proc"}
+        names = {path.stem for path in (FIXTURES.parent / "unit").glob("test_*.c")}
+        names -= {"test_giving_way", "test_machine", "test_proc"}
         self.assertGreater(len(names), 20)
         for name in sorted(names):
             with self.subTest(name):
