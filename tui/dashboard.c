@@ -11,6 +11,7 @@
 
 #define MESSAGE_FOR_NS (8 * NS_PER_S)
 /* The least time between two pictures. Each comes at the next tick after that. */
+#define STEADY_SPACING_NS (150 * NS_PER_MS) /* while there are only more frames to show */
 #define LOW_BANDWIDTH_SPACING_NS (480 * NS_PER_MS)
 #define FULL_MACHINE_SPACING_NS (950 * NS_PER_MS)
 
@@ -21,7 +22,7 @@ struct dashboard {
     struct screen_stack stack;
     struct buttons buttons; /* of the last picture */
     int64_t message_until_ns;
-    uint64_t shown_digest;
+    uint64_t shown_news, shown_revision;
     int64_t shown_ns;
     bool is_urgent; /* the user is waiting for the next picture */
 };
@@ -218,12 +219,20 @@ void dashboard_ring(struct dashboard *dashboard)
     terminal_ring(dashboard->terminal);
 }
 
-/* A number that changes when the picture might, apart from through keys. */
-static uint64_t digest_of(const struct monitor *monitor, const struct input_status *input)
+static uint64_t hitches_of(const struct run *run)
+{
+    const struct series *series = run->series[run_natural_basis(run)];
+
+    return series != NULL ? series->finder.list.count : 0;
+}
+
+/* A number that changes when the picture might, apart from through keys and ordinary frames. */
+static uint64_t news_of(const struct monitor *monitor, const struct input_status *input)
 {
     const struct playback *playback = input->playback;
+    const struct stream *followed = monitor_followed(monitor);
     const uint64_t parts[] = {
-        monitor->revision,
+        followed != NULL ? followed->id.key + hitches_of(followed->run) : 0,
         input->state,
         input->state == STATE_STALE ? (uint64_t)input->age_s : 0,
         input->trouble != NULL,
@@ -239,24 +248,29 @@ static uint64_t digest_of(const struct monitor *monitor, const struct input_stat
                      span_hash((struct span){(const char *)parts, sizeof parts}, 0));
 }
 
-static int64_t spacing_ns(const struct dashboard *dashboard)
+static int64_t spacing_ns(const struct dashboard *dashboard, bool has_news)
 {
     if (giving_way_is_on())
         return FULL_MACHINE_SPACING_NS;
-    return dashboard->options.view.low_bandwidth ? LOW_BANDWIDTH_SPACING_NS : 0;
+    if (dashboard->options.view.low_bandwidth)
+        return LOW_BANDWIDTH_SPACING_NS;
+    return has_news ? 0 : STEADY_SPACING_NS;
 }
 
 void dashboard_show(struct dashboard *dashboard, const struct input_status *input)
 {
     const struct monitor *monitor = dashboard->stack.monitor;
     const struct history_list *history = dashboard->options.history;
-    const uint64_t digest = history->is_open ? history->revision : digest_of(monitor, input);
+    const uint64_t news = history->is_open ? history->revision : news_of(monitor, input);
+    const uint64_t revision = history->is_open ? 0 : monitor->revision;
+    const bool has_news = news != dashboard->shown_news;
     const int64_t now_ns = clock_now_ns();
-    const bool is_too_soon = now_ns - dashboard->shown_ns < spacing_ns(dashboard);
+    const bool is_too_soon = now_ns - dashboard->shown_ns < spacing_ns(dashboard, has_news);
+    const bool has_changed = has_news || revision != dashboard->shown_revision;
 
     if (dashboard->stack.view.message.text[0] != '\0' && now_ns > dashboard->message_until_ns)
         say(dashboard, (struct sentence){""}, false);
-    if (!dashboard->is_urgent && (digest == dashboard->shown_digest || is_too_soon))
+    if (!dashboard->is_urgent && (!has_changed || is_too_soon))
         return;
     give_way();
 
@@ -267,7 +281,8 @@ void dashboard_show(struct dashboard *dashboard, const struct input_status *inpu
     dashboard->buttons = canvas->buttons;
     give_way();
     terminal_show(dashboard->terminal);
-    dashboard->shown_digest = digest;
+    dashboard->shown_news = news;
+    dashboard->shown_revision = revision;
     dashboard->shown_ns = now_ns;
     dashboard->is_urgent = false;
 }

@@ -141,8 +141,7 @@ void text_clean(char *out, size_t size, struct span raw)
     out[used] = '\0';
 }
 
-PRINTF_LIKE(3, 0)
-static void format_list(char *out, size_t size, const char *format, va_list arguments)
+void text_format_list(char *out, size_t size, const char *format, va_list arguments)
 {
     if (vsnprintf(out, size, format, arguments) < (int)size)
         return;
@@ -159,7 +158,7 @@ void text_format(char *out, size_t size, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    format_list(out, size, format, arguments);
+    text_format_list(out, size, format, arguments);
     va_end(arguments);
 }
 
@@ -169,7 +168,7 @@ void text_append(char *out, size_t size, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    format_list(out + used, size - used, format, arguments);
+    text_format_list(out + used, size - used, format, arguments);
     va_end(arguments);
 }
 

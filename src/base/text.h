@@ -2,6 +2,7 @@
 #ifndef FRAMETAIL_BASE_TEXT_H
 #define FRAMETAIL_BASE_TEXT_H
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "base/base.h"
@@ -44,6 +45,8 @@ void text_clean_words(char *out, size_t size, const char *raw);
 
 /* snprintf for text that may be cut short; the cut falls between characters. */
 void text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
+void text_format_list(char *out, size_t size, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
 void text_append(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Take one character from the front of a non-empty span; U+FFFD for a byte that is not UTF-8. */

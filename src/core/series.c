@@ -49,6 +49,7 @@ size_t series_bytes(const struct series *series)
     return sizeof *series + series->histogram.bytes + series->window.histogram.bytes +
            trails_bytes(&series->trails) +
            series->window.capacity * sizeof *series->window.entries +
+           series->window.capacity / WINDOW_BLOCK_FRAMES * sizeof *series->window.blocks +
            series->finder.list.capacity * sizeof *series->finder.list.items;
 }
 

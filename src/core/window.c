@@ -6,6 +6,15 @@
 
 #define LOW_BITS(count) ((UINT64_C(1) << (count)) - 1)
 
+static void add_to_block(struct window *window, size_t place)
+{
+    struct window_block *block = &window->blocks[place / WINDOW_BLOCK_FRAMES];
+    const struct window_entry *entry = &window->entries[place];
+    const uint64_t before_ns = place % WINDOW_BLOCK_FRAMES > 0 ? block->longest_ns : 0;
+
+    *block = (struct window_block){entry->end_ns, MAX(before_ns, (uint64_t)entry->interval_ns)};
+}
+
 static void grow(struct window *window)
 {
     const size_t old = window->capacity;
@@ -13,6 +22,10 @@ static void grow(struct window *window)
     window->capacity = MAX(old * 2, 256);
     window->entries = memory_resize(window->entries, window->capacity, sizeof *window->entries);
     memcpy(window->entries + old, window->entries, window->first * sizeof *window->entries);
+    free(window->blocks);
+    window->blocks = memory_new(window->capacity / WINDOW_BLOCK_FRAMES, sizeof *window->blocks);
+    for (size_t i = 0; i < window->count; i++)
+        add_to_block(window, window->first + i);
 }
 
 static void count_hitch(struct pacing_sums *sums, struct window_entry entry, int by)
@@ -41,8 +54,11 @@ SELDOM_CALLED void window_push(struct window *window, int64_t interval_ns, int64
 {
     if (window->count == window->capacity)
         grow(window);
-    window->entries[(window->first + window->count++) & (window->capacity - 1)] =
+
+    const size_t place = (window->first + window->count++) & (window->capacity - 1);
+    window->entries[place] =
         (struct window_entry){end_ns, (uint64_t)interval_ns & LOW_BITS(HISTOGRAM_RANGE_BITS), 0, 0};
+    add_to_block(window, place);
     window->sums.change_ns += change_at(window, window->count - 1);
     if (interval_ns > 0)
         histogram_add(&window->histogram, interval_ns);
@@ -109,25 +125,45 @@ size_t window_find(const struct window *window, int64_t after_ns)
     return low;
 }
 
-static int64_t longest_ns(const struct window *window)
+uint64_t window_longest_until(const struct window *window, size_t *next, int64_t end_ns)
+{
+    uint64_t longest_ns = 0;
+    size_t at = *next;
+
+    while (at < window->count) {
+        const size_t place = (window->first + at) & (window->capacity - 1);
+        const struct window_block *block = &window->blocks[place / WINDOW_BLOCK_FRAMES];
+
+        if (place % WINDOW_BLOCK_FRAMES == 0 && at + WINDOW_BLOCK_FRAMES <= window->count &&
+            block->end_ns <= end_ns) {
+            longest_ns = MAX(longest_ns, block->longest_ns);
+            at += WINDOW_BLOCK_FRAMES;
+        } else if (window->entries[place].end_ns <= end_ns) {
+            longest_ns = MAX(longest_ns, (uint64_t)window->entries[place].interval_ns);
+            at++;
+        } else {
+            break;
+        }
+    }
+    *next = at;
+    return longest_ns;
+}
+
+static int64_t longest_of_all_ns(const struct window *window)
 {
     const struct bucket slowest = histogram_slowest(&window->histogram);
-    int64_t max_ns = 0;
 
     /* Alone in its bucket, as it nearly always is, the longest interval is known exactly. */
     if (slowest.count == 1)
         return (int64_t)slowest.sum_ns;
-
-    for (size_t i = 0; i < window->count; i++)
-        max_ns = MAX(max_ns, (int64_t)window_at(window, i)->interval_ns);
-    return max_ns;
+    return (int64_t)window_longest_until(window, &(size_t){0}, INT64_MAX);
 }
 
 struct figures window_figures(const struct window *window, const struct period *left_out,
                               size_t count)
 {
     if (count == 0)
-        return figures_of(&window->histogram, longest_ns(window), &window->sums);
+        return figures_of(&window->histogram, longest_of_all_ns(window), &window->sums);
 
     struct histogram rest = window->histogram;
     struct pacing_sums sums = window->sums;
@@ -168,11 +204,14 @@ double window_rate_fps(const struct window *window, int64_t after_ns)
 void window_unshare(struct window *window)
 {
     window->entries = memory_copy(window->entries, window->capacity, sizeof *window->entries);
+    window->blocks =
+        memory_copy(window->blocks, window->capacity / WINDOW_BLOCK_FRAMES, sizeof *window->blocks);
     histogram_unshare(&window->histogram);
 }
 
 void window_free(struct window *window)
 {
     free(window->entries);
+    free(window->blocks);
     histogram_free(&window->histogram);
 }

@@ -5,6 +5,7 @@
 #include "core/figures.h"
 
 #define WINDOW_EXCESS_BITS 21
+#define WINDOW_BLOCK_FRAMES 16
 
 struct window_entry {
     int64_t end_ns;
@@ -14,9 +15,16 @@ struct window_entry {
     uint64_t begins_hitch : 1;
 };
 
+/* So many places of the ring together, so that a graph need not read every frame. */
+struct window_block {
+    int64_t end_ns;
+    uint64_t longest_ns;
+};
+
 /* All zeros is an empty window. */
 struct window {
     struct window_entry *entries; /* a ring whose capacity is a power of two */
+    struct window_block *blocks;
     size_t capacity, first, count;
     struct pacing_sums sums;
     struct histogram histogram;
@@ -45,6 +53,10 @@ void window_trim(struct window *window, int64_t before_ns);
 
 /* The index of the first frame that ended after this time. */
 size_t window_find(const struct window *window, int64_t after_ns);
+
+/* The longest of the frames from `*next` on that end by this time, or 0. `*next` moves past them.
+ */
+uint64_t window_longest_until(const struct window *window, size_t *next, int64_t end_ns);
 
 /* The figures of its frames, but for those in some periods, which are in order and apart. */
 struct figures window_figures(const struct window *window, const struct period *left_out,

@@ -10,14 +10,12 @@
 
 struct short_text format_short(const char *format, ...)
 {
-    char whole[4 * sizeof(struct short_text)];
     struct short_text word;
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(whole, sizeof whole, format, arguments);
+    text_format_list(word.text, sizeof word.text, format, arguments);
     va_end(arguments);
-    text_format(word.text, sizeof word.text, "%s", whole);
     return word;
 }
 

@@ -141,7 +141,33 @@ static void the_windows_hold_two_million_frames_at_most(void **state)
     monitor_free(monitor);
 }
 
-RUN_TESTS(cmocka_unit_test(lows_have_their_worked_values),
+/* The ring grows and wraps around as the rate changes. */
+static void the_longest_frame_of_any_span_is_that_of_a_plain_search(void **state)
+{
+    struct random random = {1};
+    struct window window = {0};
+    int64_t now_ns = 0;
+
+    (void)state;
+    for (int64_t i = 0; i < 6000; i++) {
+        const int64_t interval_ns = 1000 + (int64_t)(random_next(&random) % (uint64_t)(9000 - i));
+
+        window_push(&window, interval_ns, now_ns += interval_ns);
+        window_trim(&window, now_ns - 500000 - 1000 * i);
+
+        const int64_t end_ns = now_ns - (int64_t)(random_next(&random) % 500000);
+        size_t next = random_next(&random) % window.count, plain = next;
+        uint64_t longest_ns = 0;
+        for (; plain < window.count && window_at(&window, plain)->end_ns <= end_ns; plain++)
+            longest_ns = MAX(longest_ns, (uint64_t)window_at(&window, plain)->interval_ns);
+        assert_int_equal(window_longest_until(&window, &next, end_ns), longest_ns);
+        assert_int_equal(next, plain);
+    }
+    window_free(&window);
+}
+
+RUN_TESTS(cmocka_unit_test(the_longest_frame_of_any_span_is_that_of_a_plain_search),
+          cmocka_unit_test(lows_have_their_worked_values),
           cmocka_unit_test(a_low_is_unknown_until_it_has_its_frames),
           cmocka_unit_test(bands_go_by_the_rounded_percentage),
           cmocka_unit_test(consecutive_hitch_frames_are_one_hitch),

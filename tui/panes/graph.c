@@ -57,10 +57,8 @@ static void gather(const struct graph *graph, const struct window *window, int64
     ASSERT(dots <= GRAPH_DOTS_MAX);
     for (int dot = 0; dot < dots; dot++) {
         const int64_t end_ns = from_ns + (dot + 1) * graph->dot_ns;
-        uint64_t worst_ns = 0;
+        uint64_t worst_ns = window_longest_until(window, &next, end_ns);
 
-        for (; next < window->count && window_at(window, next)->end_ns <= end_ns; next++)
-            worst_ns = MAX(worst_ns, (uint64_t)window_at(window, next)->interval_ns);
         if (worst_ns > 0 && !(ended->skips_uncounted && is_uncounted(graph, dot, 1)))
             ended->values[ended->count++] = shown_value(graph, ns_to_ms((int64_t)worst_ns));
         /* A dot in which no frame ended lies inside the next one. */

@@ -38,18 +38,26 @@ unsigned pane_key_scopes(const struct render_context *context)
 struct short_text pane_figure(const struct snapshot *snapshot, const struct figures *figures,
                               enum figure figure)
 {
-    const struct short_text texts[FIGURE_COUNT] = {
-        format_fps(figures->avg_fps),
-        wording_low(snapshot, figures->low_fps[LOW_1][snapshot->display.lows]),
-        wording_low(snapshot, figures->low_fps[LOW_01][snapshot->display.lows]),
-        format_length(figures->max_ms),
-        format_number(figures->hitches, 0),
-        format_unit(figures_low_pct(figures, snapshot->display.lows), 0, "%"),
-        format_length(figures->avg_ms),
-        format_count(figures->frames),
-    };
+    const enum low_kind lows = snapshot->display.lows;
 
-    return texts[figure];
+    switch (figure) {
+    case FIGURE_LOW_1:
+        return wording_low(snapshot, figures->low_fps[LOW_1][lows]);
+    case FIGURE_LOW_01:
+        return wording_low(snapshot, figures->low_fps[LOW_01][lows]);
+    case FIGURE_WORST:
+        return format_length(figures->max_ms);
+    case FIGURE_HITCHES:
+        return format_number(figures->hitches, 0);
+    case FIGURE_LOW_SHARE:
+        return format_unit(figures_low_pct(figures, lows), 0, "%");
+    case FIGURE_FRAME:
+        return format_length(figures->avg_ms);
+    case FIGURE_FRAMES:
+        return format_count(figures->frames);
+    default:
+        return format_fps(figures->avg_fps);
+    }
 }
 
 enum style pane_tone_style(enum tone tone)
