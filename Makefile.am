@@ -33,7 +33,8 @@ libframetail_a_SOURCES = \
 	sources/decode/gzip.h sources/decode/header.c \
 	sources/decode/header.h sources/decode/lines.c sources/decode/lines.h \
 	sources/decode/numbers.c sources/decode/numbers.h sources/decode/presents.c \
-	sources/decode/presents.h sources/decode/reader.c \
+	sources/decode/presents.h sources/decode/present_timing.c sources/decode/present_timing.h \
+	sources/decode/reader.c \
 	sources/decode/reader.h sources/decode/row.c sources/decode/row.h \
 	sources/decode/sample_check.c sources/decode/sample_check.h sources/decode/scenes.c \
 	sources/decode/scenes.h sources/decode/separator_check.c sources/decode/separator_check.h \

@@ -11,6 +11,7 @@
 #define FURTHER_GAP_MS 100 /* the least that is reported once a stream has gaps */
 #define GAP_MAX_MS 1e12
 #define DATE_PARTS 6
+#define PAUSE_LEAST_MS 1
 
 /* All 14 real captures with a counter have 10 MHz, and match it to the tick. */
 #define USUAL_TICKS_PER_MS 1e4
@@ -52,8 +53,8 @@ double clock_read_date(struct span text)
     return (days * 24.0 + parts[3]) * MS_PER_HOUR + (parts[4] * 60 + seconds) * MS_PER_SECOND;
 }
 
-/* How far a reading may be off. A coarse clock in seconds has four significant digits. */
-static double slack_ms(const struct clock_check *clock)
+/* A coarse clock in seconds has four significant digits. */
+double clock_slack_ms(const struct clock_check *clock)
 {
     return clock->resolution_ms > 0 && clock->ms_per_unit == MS_PER_SECOND
                ? MAX(clock->resolution_ms, MIN(fabs(clock->reading), 10 * clock->resolution_ms))
@@ -79,8 +80,8 @@ bool clock_contradicts_by_next(const struct clock_check *clock, double next_read
                                  CLOCK_TOLERANCE_MS;
     /* A clock that has fitted on every row so far needs no longer record. */
     const bool is_trusted = clock->trust >= TRUSTED || (clock->trust > 0 && !clock->has_misfit);
-    return is_trusted && step >= 0 && clock->covered_ms <= slack_ms(clock) &&
-           interval_ms > step * clock->ms_per_unit + slack_ms(clock) + CLOCK_TOLERANCE_MS;
+    return is_trusted && step >= 0 && clock->covered_ms <= clock_slack_ms(clock) &&
+           interval_ms > step * clock->ms_per_unit + clock_slack_ms(clock) + CLOCK_TOLERANCE_MS;
 }
 
 enum row_result clock_damaged(struct reader *reader, double interval_ms)
@@ -218,7 +219,7 @@ static double take_step(struct clock_check *clock, double step, double interval_
     if (clock->kind != CLOCK_MS_SAMPLED || (!fitted && fabs(excess_ms) > 0.5 * clock->covered_ms))
         clock->uncovered_ms += excess_ms - DRIFT_SHARE * clock->covered_ms;
     /* The clock may yet confirm the latest interval, but no earlier one. */
-    const double slack = slack_ms(clock);
+    const double slack = clock_slack_ms(clock);
     clock->uncovered_ms = MAX(clock->uncovered_ms, -slack - interval_ms);
 
     const double gap_ms = clock->uncovered_ms - slack;
@@ -262,4 +263,17 @@ double clock_follow(struct clock_check *clock, double reading, double interval_m
 void clock_interrupt(struct clock_check *clock)
 {
     clock->has_reading = false;
+}
+
+/* A game may load for any time after its splash screen. */
+bool pause_counts(struct pause pause)
+{
+    return pause.presented_ms > ns_to_ms(STALE_AFTER_NS) && pause.length_ms >= PAUSE_LEAST_MS;
+}
+
+void pause_send(const struct reader *reader, struct pause pause)
+{
+    sink_event(&reader->sink,
+               (struct log_event){.kind = EVENT_PAUSE,
+                                  .count = (uint64_t)MIN(pause.length_ms, GAP_MAX_MS)});
 }

@@ -41,6 +41,9 @@ struct clock_check {
 /* A date with its time of day, year first, in milliseconds. NAN for any other text. */
 double clock_read_date(struct span text);
 
+/* How far a reading may be off. */
+double clock_slack_ms(const struct clock_check *clock);
+
 /* Whether the clock leaves no room for this interval. Such a row is not to be followed. */
 bool clock_contradicts(const struct clock_check *clock, double reading, double interval_ms);
 
@@ -65,6 +68,16 @@ double clock_follow(struct clock_check *clock, double reading, double interval_m
 
 /* Do not measure from the last reading to the next. */
 void clock_interrupt(struct clock_check *clock);
+
+/* The time between the last present of a program's swap chains and the first of a new one. */
+struct pause {
+    double presented_ms; /* for how long the program had presented until then */
+    double length_ms;
+};
+
+bool pause_counts(struct pause pause);
+/* After the first frame of the new swap chain. */
+void pause_send(const struct reader *reader, struct pause pause);
 
 /* Of the frame that the sink had last. */
 static inline void clock_send_gap(const struct reader *reader, double gap_ms)

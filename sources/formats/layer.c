@@ -5,6 +5,7 @@
 #include "core/cause/work_rule.h"
 #include "core/run/picture.h"
 #include "layer/log_format.h"
+#include "sources/decode/clock_check.h"
 #include "sources/formats/formats.h"
 
 #define CHAINS_KEPT 16
@@ -27,6 +28,7 @@ struct chain {
     bool is_changed;   /* its notes have not been passed on since it was made */
     bool is_new_picture;
     int64_t present_ns;
+    struct pause pause; /* before its first present */
     char notes[CHAIN_NOTE_COUNT][NAME_SIZE];
 };
 
@@ -40,9 +42,9 @@ struct layer_log {
         char name[TASK_NAME_SIZE];
     } threads[THREADS_KEPT];
     size_t threads_named;
-    int64_t latest_ns, presenter_ns;
+    int64_t first_ns, latest_ns, presenter_ns;
     uint64_t presenter;
-    bool has_ended;
+    bool has_presented, has_ended;
     struct work_judge judge;
 };
 
@@ -270,6 +272,8 @@ static void emit_frame(struct reader *reader, struct chain *chain, int64_t inter
     }
     frame_set(&frame, VALUE_GPU_BUSY_MS, row_number(row, reader->column_of[GPU_NS]) / NS_PER_MS);
     reader_emit(reader, &frame);
+    if (!chain->has_frames && pause_counts(chain->pause))
+        pause_send(reader, chain->pause);
     if (!chain->has_frames)
         send_plain(reader, EVENT_END_AWAITED, 0);
     chain->has_frames = true;
@@ -305,7 +309,13 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         chain->follows_loss = false;
         return reader_damaged(reader, "the time of the present goes back, or is over an hour on");
     }
+    if (!log->has_presented)
+        log->first_ns = log->latest_ns = at_ns;
+    if (!chain->has_presented)
+        chain->pause = (struct pause){ns_to_ms(log->latest_ns - log->first_ns),
+                                      ns_to_ms(at_ns - log->latest_ns)};
     log->latest_ns = at_ns;
+    log->has_presented = true;
     log->has_ended = false;
     choose_main(reader, chain, at_ns);
     if (chain->follows_loss)

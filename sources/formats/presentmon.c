@@ -1,14 +1,9 @@
 /* PresentMon's CSV in all its dialects, and OCAT's, FrameView's and CapFrameX's, which grew from
  * it. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/run/process_name.h"
-#include "core/run/stream.h"
-#include "sources/decode/animation.h"
-#include "sources/decode/clock_check.h"
-#include "sources/decode/presents.h"
+#include "sources/decode/present_timing.h"
 #include "sources/formats/formats.h"
 
 #define GIB_PER_BYTE 0x1p-30
@@ -16,11 +11,6 @@
 #define KNOWN_STREAMS_MAX 16
 #define KNOWN_CELLS_BYTES 384
 #define SPELLINGS_MAX 8
-#define OPENING_ROWS 3
-#define SUMMER_TIME_MS 3.6e6
-#define WAIT_LINES_MAX 32 /* of other streams, before a frame is passed on unconfirmed */
-
-_Static_assert(WAIT_LINES_MAX < STREAMS_MAX - 1, "a stream that waits could lose its place");
 
 enum field {
     APPLICATION,
@@ -128,28 +118,6 @@ static const char *const note_names[] = {
     "GPU", "CPU",        "Processor",           "Resolution",     "Motherboard",
     "OS",  "System RAM", "Base Driver Version", "Driver Package", "Comment"};
 
-/* The first that a header has is used. */
-static const struct time_column {
-    const char *name;
-    enum clock_kind kind;
-    bool is_frame_start;
-    bool counts_from_start; /* of the trace, so no interval is longer than the reading */
-} time_columns[] = {
-    {.name = "TimeInMs", .kind = CLOCK_MS, .counts_from_start = true},
-    {.name = "TimeInQPC", .kind = CLOCK_TICKS},
-    {.name = "TimeInSeconds", .kind = CLOCK_SECONDS_OR_MS},
-    {.name = "TimeInDateTime", .kind = CLOCK_MS},
-    {.name = "QPCTime", .kind = CLOCK_TICKS},
-    {.name = "CPUStartTime", .kind = CLOCK_SECONDS_OR_MS, .is_frame_start = true},
-    {.name = "CPUStartTimeInMs", .kind = CLOCK_MS, .is_frame_start = true},
-    {.name = "CPUStartQPC", .kind = CLOCK_TICKS, .is_frame_start = true},
-    {.name = "CPUStartQPCTime", .kind = CLOCK_MS, .is_frame_start = true},
-    {.name = "CPUStartQPCTimeInMs", .kind = CLOCK_MS, .is_frame_start = true},
-    {.name = "CPUStartDateTime", .kind = CLOCK_MS, .is_frame_start = true},
-    {.name = "CPUFrameQPC", .kind = CLOCK_TICKS, .is_frame_start = true},
-    {.name = "Time", .kind = CLOCK_SECONDS_OR_MS, .is_frame_start = true},
-};
-
 /* Rows of a few streams take turns, and each one's id is worked out once. */
 struct known_stream {
     size_t length;
@@ -168,36 +136,6 @@ struct spellings {
     } items[SPELLINGS_MAX];
 };
 
-/* What a row's time says: a repeated Present, an impossible interval, or a gap. */
-struct timing {
-    int column;
-    bool is_late, counts_from_start;
-    enum clock_kind kind;
-    enum series_kind series; /* whose intervals the column follows */
-    size_t count, latest;
-    uint64_t rows;
-    struct timed_stream {
-        uint64_t key, last_row;
-        uint64_t program; /* a hash of its name, or for want of one its PID */
-        double first_reading, silence_ms;
-        int opening_rows;
-        struct clock_check clock;
-        /* The previous row, to see whether the next is the same Present. */
-        double reading;
-        int64_t interval_ns;
-        bool is_generated;
-        struct animation animation;
-        struct present_stream presents;
-    } streams[STREAMS_MAX];
-    /* A long frame on a clock that is read at its start waits for its stream's next row. */
-    struct waiting_row {
-        struct timed_stream *stream; /* NULL when none waits */
-        struct stream_id id;
-        struct present present;
-        uint64_t line;
-    } waiting;
-};
-
 struct presentmon {
     int note_columns[COUNT_OF(note_names)];
     int resolution_column, counter_column;
@@ -209,9 +147,8 @@ struct presentmon {
     size_t known_count;
     int first_id_column, last_id_column; /* NO_COLUMN where no column names a stream */
     struct spellings modes, frame_types;
-    struct timing time;
+    struct present_timing time;
     bool derives_animation_error;
-    struct presents presents;
 };
 
 static bool recognises(const struct header *header)
@@ -236,23 +173,6 @@ static const char *tool_of(const struct reader *reader, const struct header *hea
     if (header_has(header, "GPU0Util(%)"))
         return "FrameView";
     return reader->column_of[FIRST_HARDWARE] != NO_COLUMN ? "OCAT" : "PresentMon";
-}
-
-static void start_timing(struct timing *time, const struct header *header)
-{
-    const bool has_presents = header_has(header, "MsBetweenPresents");
-    const bool has_starts = header_has(header, "MsBetweenAppStart");
-
-    time->column = NO_COLUMN;
-    for (size_t i = 0; i < COUNT_OF(time_columns) && time->column == NO_COLUMN; i++) {
-        const struct time_column *column = &time_columns[i];
-        time->column = header_find(header, column->name);
-        time->kind = column->kind;
-        time->is_late = column->is_frame_start || !has_presents;
-        time->counts_from_start = column->counts_from_start && has_presents;
-        time->series = !has_presents || (column->is_frame_start && has_starts) ? SERIES_RENDERED
-                                                                               : SERIES_PRESENTED;
-    }
 }
 
 static int counter_column(const struct header *header)
@@ -288,10 +208,10 @@ static void start(struct reader *reader, const struct header *header)
 
     header_map_values(header, time_names, COUNT_OF(time_names), &state->times);
     sensor_columns_start(&state->sensors, header, sensor_names, COUNT_OF(sensor_names));
-    start_timing(&state->time, header);
+    present_timing_start(&state->time, header);
     find_id_columns(state, columns);
-    state->presents.has_steps = columns[SIMULATION] != NO_COLUMN;
-    state->presents.has_compiles = columns[COMPILE_TIME] != NO_COLUMN;
+    state->time.presents.has_steps = columns[SIMULATION] != NO_COLUMN;
+    state->time.presents.has_compiles = columns[COMPILE_TIME] != NO_COLUMN;
     state->derives_animation_error =
         !header_has(header, "MsAnimationError") && !header_has(header, "AnimationError") &&
         (columns[IN_PRESENT] != NO_COLUMN || columns[DISPLAY_LATENCY] != NO_COLUMN);
@@ -494,222 +414,31 @@ static void read_display(const int *columns, const struct row *row, double cpu_b
     frame_set(frame, VALUE_DISPLAY_LATENCY_MS, latency_ms);
 }
 
-/* With no room left, a new stream takes the place of the one that has been silent longest. */
-static struct timed_stream *find_stream(struct timing *time, uint64_t key)
-{
-    if (time->count > 0 && time->streams[time->latest].key == key)
-        return &time->streams[time->latest];
-    time->streams[time->latest].last_row = ++time->rows;
-    for (time->latest = 0; time->latest < time->count; time->latest++)
-        if (time->streams[time->latest].key == key)
-            return &time->streams[time->latest];
-    if (time->count < STREAMS_MAX) {
-        time->count++;
-    } else {
-        time->latest = 0;
-        for (size_t i = 1; i < STREAMS_MAX; i++)
-            if (time->streams[i].last_row < time->streams[time->latest].last_row)
-                time->latest = i;
-        free(time->streams[time->latest].presents.judge);
-    }
-    time->streams[time->latest] =
-        (struct timed_stream){.key = key,
-                              .reading = NAN,
-                              .clock = {.kind = time->kind, .is_late = time->is_late},
-                              .animation = animation_start()};
-    return &time->streams[time->latest];
-}
-
 static void derive_animation_error(struct presentmon *state, const struct reader *reader,
                                    const struct row *row, struct frame *frame)
 {
     const int *columns = reader->column_of;
 
-    animation_derive(&find_stream(&state->time, reader->id.key)->animation,
+    animation_derive(present_timing_animation(&state->time, reader),
                      (struct present_times){row_number(row, columns[IN_PRESENT]),
                                             row_number(row, columns[UNTIL_DISPLAYED]),
                                             row_number(row, columns[DISPLAY_LATENCY])},
                      frame);
 }
 
-/* Dates are in local time, which skips an hour in spring. */
-SELDOM_CALLED static double read_date(struct timed_stream *stream, struct span cell,
-                                      double interval_ms)
-{
-    const double reading = clock_read_date(cell);
-
-    if (fabs(reading - stream->reading - interval_ms - SUMMER_TIME_MS) < CLOCK_TOLERANCE_MS)
-        clock_interrupt(&stream->clock);
-    return reading;
-}
-
-static double followed_ms(const struct timing *time, const struct frame *frame)
-{
-    return ns_to_ms(frame->interval_ns[time->series]);
-}
-
-/* Pass on a frame of the reader's stream and the gap before it. Returns ROW_TAKEN. */
-static inline enum row_result pass_on(struct reader *reader, struct timed_stream *stream,
-                                      struct present *present, double gap_ms)
-{
-    struct presents *presents = &((struct presentmon *)reader->state)->presents;
-
-    if (presents_can_pass(presents, &stream->presents, present))
-        return clock_emit(reader, &present->frame, gap_ms);
-    presents_add(presents, reader, &stream->presents, present, gap_ms);
-    return ROW_TAKEN;
-}
-
-/* Pass on the frame that waits, if there is one. */
-SELDOM_CALLED static void end_waiting(struct reader *reader)
-{
-    struct timing *time = &((struct presentmon *)reader->state)->time;
-    struct timed_stream *stream = time->waiting.stream;
-    struct present *present = &time->waiting.present;
-
-    if (stream == NULL)
-        return;
-    const struct stream_id current = reader->id;
-    time->waiting.stream = NULL;
-    reader->id = time->waiting.id;
-    pass_on(reader, stream, present,
-            clock_follow(&stream->clock, stream->reading, followed_ms(time, &present->frame)));
-    reader->id = current;
-}
-
 SELDOM_CALLED static void flush(struct reader *reader)
 {
-    end_waiting(reader);
-    presents_flush(&((struct presentmon *)reader->state)->presents, reader);
+    present_timing_flush(&((struct presentmon *)reader->state)->time, reader);
 }
 
 static void end(struct reader *reader)
 {
-    const struct timing *time = &((struct presentmon *)reader->state)->time;
-
-    for (size_t i = 0; i < time->count; i++)
-        present_stream_end(&time->streams[i].presents, reader);
+    present_timing_end(&((struct presentmon *)reader->state)->time, reader);
 }
 
 static void release(struct reader *reader)
 {
-    const struct timing *time = &((struct presentmon *)reader->state)->time;
-
-    for (size_t i = 0; i < time->count; i++)
-        free(time->streams[i].presents.judge);
-}
-
-/* Skip the frame that waits, pass it on, or let it wait on, by a later row of any stream. */
-SELDOM_CALLED static void judge_waiting(struct timing *time, struct reader *reader,
-                                        const struct timed_stream *stream, double reading)
-{
-    struct waiting_row *waiting = &time->waiting;
-    const double interval_ms = followed_ms(time, &waiting->present.frame);
-
-    if (stream == waiting->stream && reading > stream->reading &&
-        clock_contradicts_by_next(&stream->clock, reading, interval_ms)) {
-        waiting->stream = NULL;
-        clock_damaged(reader, interval_ms);
-        reader_skip(reader, waiting->line, reader->why.message);
-    } else if (stream == waiting->stream || reader->line - waiting->line >= WAIT_LINES_MAX) {
-        end_waiting(reader);
-    }
-}
-
-/*
- * How long its program had presented nothing before a stream's first frame. As in a live view, that
- * counts from STALE_AFTER_NS on, and not after a mere splash screen.
- */
-static double silence_before_ms(const struct timing *time, const struct timed_stream *stream,
-                                double interval_ms)
-{
-    const struct clock_check *latest = NULL;
-    const double least_ms = ns_to_ms(STALE_AFTER_NS);
-    double first_reading = INFINITY;
-
-    for (const struct timed_stream *other = time->streams; other < time->streams + time->count;
-         other++) {
-        if (other == stream || other->program != stream->program || !other->clock.has_reading)
-            continue;
-        first_reading = fmin(first_reading, other->first_reading);
-        if (latest == NULL || other->clock.reading > latest->reading)
-            latest = &other->clock;
-    }
-    if (latest == NULL || (latest->reading - first_reading) * latest->ms_per_unit <= least_ms)
-        return 0;
-
-    /* A first frame that is longer than any stall is not counted. */
-    const double counted_ms = interval_ms <= ns_to_ms(STALL_MAX_NS) ? interval_ms : 0;
-    const double silence_ms = (stream->first_reading - latest->reading) * latest->ms_per_unit +
-                              (time->is_late ? interval_ms - latest->previous_ms : 0) - counted_ms;
-    return silence_ms > least_ms ? silence_ms : 0;
-}
-
-/*
- * Take one of a stream's opening rows. The last gives the silence before the first: the first may
- * not count, and a gap before the first that counts is taken for the time that other streams
- * filled.
- */
-SELDOM_CALLED static double open_stream(const struct timing *time, const struct stream_id *id,
-                                        struct timed_stream *stream, double interval_ms)
-{
-    if (stream->opening_rows++ > 0)
-        return stream->opening_rows == OPENING_ROWS ? stream->silence_ms : 0;
-    stream->program = process_name_is_unknown(id->process) ? (uint64_t)id->pid
-                                                           : span_hash(span_of(id->process), 0);
-    stream->first_reading = stream->reading;
-    stream->silence_ms = silence_before_ms(time, stream, interval_ms);
-    return 0;
-}
-
-/* Pass on the row's frame, unless the clock contradicts it. */
-static enum row_result emit(struct timing *time, struct reader *reader, const struct row *row,
-                            struct present *present)
-{
-    struct frame *frame = &present->frame;
-
-    if (time->column == NO_COLUMN)
-        return pass_on(reader, find_stream(time, reader->id.key), present, 0);
-    for (size_t i = 0; reader->follows_hole && i < time->count; i++)
-        clock_interrupt(&time->streams[i].clock);
-
-    struct timed_stream *stream = find_stream(time, reader->id.key);
-    const int64_t presented_ns = frame->interval_ns[SERIES_PRESENTED];
-    const bool generated = (frame->flags & FRAME_GENERATED) != 0;
-    double reading = row_number(row, time->column);
-
-    if (isnan(reading))
-        reading = read_date(stream, row_cell(row, time->column), ns_to_ms(presented_ns));
-    /* One Present can put several images on the screen, and then has a row for each. */
-    if ((generated || stream->is_generated) && reading == stream->reading &&
-        presented_ns == stream->interval_ns)
-        frame->interval_ns[SERIES_PRESENTED] = 0;
-
-    /* A generated image's time need not be the end of the frame before it. */
-    if (time->waiting.stream != NULL)
-        judge_waiting(time, reader, stream, generated ? NAN : reading);
-
-    const double interval_ms = followed_ms(time, frame);
-    if (interval_ms > CLOCK_TOLERANCE_MS &&
-        (clock_contradicts(&stream->clock, reading, interval_ms) ||
-         (time->counts_from_start && isnan(stream->reading) && reading > 0 &&
-          interval_ms > reading + CLOCK_TOLERANCE_MS)))
-        return clock_damaged(reader, interval_ms);
-    stream->reading = reading;
-    stream->interval_ns = presented_ns;
-    stream->is_generated = generated;
-    /* A row without an address stays in its place, since it may fill a hole in another stream. */
-    if (interval_ms > CLOCK_TOLERANCE_MS && stream->clock.has_reading &&
-        !stream_id_lacks_address(&reader->id) && clock_is_late(&stream->clock)) {
-        end_waiting(reader);
-        time->waiting = (struct waiting_row){stream, reader->id, *present, reader->line};
-        return ROW_TAKEN;
-    }
-
-    double gap_ms = clock_follow(&stream->clock, reading, interval_ms);
-    if (stream->opening_rows < OPENING_ROWS && !isnan(reading))
-        gap_ms += open_stream(time, &reader->id, stream, interval_ms);
-    return pass_on(reader, stream, present, gap_ms);
+    present_timing_free(&((struct presentmon *)reader->state)->time);
 }
 
 /* FrameView gives the size in each row, but "WINDOWED" in a few rows of many a full-screen run. */
@@ -800,7 +529,7 @@ CALLED_EACH_FRAME static enum row_result read_row(struct reader *reader, struct 
     if (reader->is_first_row)
         read_notes(reader, state, row);
 
-    const enum row_result result = emit(&state->time, reader, row, &present);
+    const enum row_result result = present_timing_emit(&state->time, reader, row, &present);
     if (result == ROW_TAKEN && state->resolution_column != NO_COLUMN)
         follow_resolution(reader, state, row);
     return result;

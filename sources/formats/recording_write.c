@@ -14,6 +14,7 @@ const struct directive recording_directives[EVENT_COUNT] = {
     [EVENT_SKIPPED] = {"#skipped", {CELL_COUNT, CELL_LINE, CELL_TEXT}},
     [EVENT_LOST] = {"#lost", {CELL_COUNT}},
     [EVENT_GAP] = {"#gap", {CELL_COUNT}},
+    [EVENT_PAUSE] = {"#pause", {CELL_COUNT}},
     [EVENT_HOLE] = {"#truncated", {CELL_NONE}},
     [EVENT_RUN] = {"#run", {CELL_NONE}},
     [EVENT_MARK] = {"#mark", {CELL_TEXT, CELL_ORIGIN, CELL_COUNT, CELL_NAME}},

@@ -460,6 +460,11 @@ void monitor_event(struct monitor *monitor, const struct log_event *event)
         if (monitor->streams.count > 0)
             run_add_gap(monitor->streams.items[monitor->latest]->run, event->count);
         break;
+    case EVENT_PAUSE:
+        if (monitor->streams.count > 0)
+            stream_add_pause(monitor->streams.items[monitor->latest], event->count,
+                             &monitor->measure);
+        break;
     case EVENT_HOLE:
         damage->holes++;
         break;

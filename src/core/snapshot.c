@@ -211,6 +211,7 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     snapshot->account = account;
     snapshot->gaps = run->gaps;
     snapshot->gap_s = run->gap_s;
+    snapshot->longest_pause_ms = run->longest_pause_ms;
     snapshot->unit_doubt = unit_doubt_of(&run->unit_signs);
     snapshot->sensors = &run->sensors;
     snapshot->loads = run->loads;

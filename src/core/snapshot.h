@@ -167,7 +167,8 @@ struct snapshot {
     enum present_mode usual_mode;
     double coverage; /* the share of its program's time that the basis has frames for */
     uint64_t gaps;
-    double gap_s; /* by the log's clock, in all of them */
+    double gap_s;            /* by the log's clock, in all of them */
+    double longest_pause_ms; /* between two swap chains; 0 for none */
     enum unit_doubt unit_doubt;
     const struct stream_id *other_program; /* the first of another name among the rivals, or NULL */
     bool warnings[WARNING_COUNT];

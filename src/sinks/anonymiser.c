@@ -521,6 +521,7 @@ static void on_event(void *context, const struct log_event *event)
         is_passed = true;
         break;
     case EVENT_GAP:
+    case EVENT_PAUSE:
         is_passed = anonymiser->latest_was_passed;
         break;
     case EVENT_MARK:

@@ -194,29 +194,41 @@ class ClockTest(Case):
         self.assertIn("gaps", codes(self.report("a.csv", "--max", "max_ms=100", status=4)))
         self.report("a.csv", "--max", "max_ms=100", "--until", "250s")
 
-    def test_a_freeze_between_two_swap_chains_is_a_gap(self):
-        def two_chains(clock, before, silence_ms, first_ms=10):
-            end_ms = sum(before) + silence_ms
-            after = [(end_ms + end, ms) for end, ms in timed([first_ms] + FRAMES)]
-            header, *first = presentmon(timed(before), clock).splitlines()
-            lines = [f"{line},0xA" for line in first] + [
-                f"{line},0xB" for line in presentmon(after, clock).splitlines()[1:]
-            ]
-            return self.write("a.csv", "\n".join([f"{header},SwapChainAddress", *lines, ""]))
+    def two_chains(self, clock, before, silence_ms, after):
+        end_ms = sum(before) + silence_ms
+        header, *first = presentmon(timed(before), clock).splitlines()
+        second = presentmon([(end_ms + end, ms) for end, ms in timed(after)], clock).splitlines()[1:]
+        lines = [f"{line},0xA" for line in first] + [f"{line},0xB" for line in second]
+        return self.write("a.csv", "\n".join([f"{header},SwapChainAddress", *lines, ""]))
 
+    def test_a_freeze_between_two_swap_chains_does_not_pass(self):
         for clock in set(CLOCKS) - {"four digits", "start four digits"}:
-            for before, silence_ms, first_ms, status in (
-                (FRAMES, 20000, 10, 4),
-                (FRAMES, 0, 12000, 4),
-                (FRAMES, 0, 5000, 1),
-                (FRAMES, 1500, 10, 0),
-                (FRAMES[:100], 20000, 10, 0),
+            for before, silence_ms, after, status, is_gap in (
+                (FRAMES, 20000, FRAMES, 4, True),
+                (FRAMES, 20000, [10], 4, True),
+                (FRAMES, 0, [12000] + FRAMES, 4, True),
+                (FRAMES, 0, [5000] + FRAMES, 1, False),
+                (FRAMES, 1500, FRAMES, 4, False),
+                (FRAMES, 120, FRAMES, 4, False),
+                (FRAMES, 80, FRAMES, 0, False),
+                (FRAMES[:100], 20000, FRAMES, 0, False),
             ):
-                with self.subTest(clock=clock, frames=len(before), silence_ms=silence_ms, first_ms=first_ms):
-                    log = self.report(
-                        two_chains(clock, before, silence_ms, first_ms), "--max", "max_ms=100", status=status
-                    )
-                    self.assertEqual("gaps" in codes(log), status == 4)
+                with self.subTest(clock=clock, frames=len(before), silence_ms=silence_ms, after=after[:2]):
+                    log = self.two_chains(clock, before, silence_ms, after)
+                    self.assertEqual("gaps" in codes(self.report(log, "--max", "max_ms=100", status=status)), is_gap)
+
+    def test_a_short_pause_doubts_only_the_longest_frame_and_survives_copying(self):
+        log, limit = self.two_chains(min(CLOCKS), FRAMES, 1500, FRAMES), ("--max", "max_ms=100")
+        self.report(log, "--min", "avg_fps=50")
+        self.report(log, *limit, "--until", "5s")
+        self.report(log, *limit, "--skip", "7s")
+        self.report(log, *limit, "--skip", "5s", status=4)
+        self.frametail("export", log, "copy.csv")
+        self.frametail("export", log, "part.csv", "--skip", "5s")
+        self.frametail("-", "--record", "recorded.csv", "--json", stdin=(self.dir / "a.csv").read_text())
+        for copy in ("copy.csv", "part.csv", "recorded.csv"):
+            said = self.frametail("report", copy, *limit, status=4)
+            self.assertRegex(" ".join(said.stdout.split()), "presented nothing for 1(499|500) ms")
 
     def test_coarse_times_of_a_long_capture_are_no_gaps(self):
         for start_ms in (9e5 - 2000, 99e5 - 2000):

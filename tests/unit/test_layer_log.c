@@ -397,7 +397,32 @@ static void another_programs_compiles_do_not_explain_the_games_hitch(void **stat
     assert_string_equal(presentmon_cause(500), "not probed");
 }
 
-RUN_TESTS(cmocka_unit_test(presentmons_compiles_explain_the_hitch_that_they_fill),
+static void a_freeze_before_a_new_swap_chain_is_a_pause_or_a_gap(void **state)
+{
+    static const struct {
+        int frames_before;
+        double freeze_ms, pause_ms;
+        uint64_t gaps;
+    } cases[] = {{400, 700, 700, 0}, {400, 20000, 20000, 1}, {0, 20000, 0, 0}};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        begin();
+        present(cases[i].frames_before, USUAL_MS);
+        now_ns += round_to_int64(cases[i].freeze_ms * NS_PER_MS);
+        for (int frame = 0; frame < 100; frame++, now_ns += USUAL_MS * NS_PER_MS)
+            WRITE("%" PRId64 ",2,%d,\n", now_ns, RENDER);
+
+        struct monitor *monitor = read_log();
+        const struct run *run = monitor_game(monitor)->run;
+        assert_float_equal(run->longest_pause_ms, cases[i].pause_ms, 0);
+        assert_int_equal(run->gaps, cases[i].gaps);
+        monitor_free(monitor);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(a_freeze_before_a_new_swap_chain_is_a_pause_or_a_gap),
+          cmocka_unit_test(presentmons_compiles_explain_the_hitch_that_they_fill),
           cmocka_unit_test(presentmons_small_and_background_compiles_explain_nothing),
           cmocka_unit_test(another_programs_compiles_do_not_explain_the_games_hitch),
           cmocka_unit_test(every_present_but_the_first_is_a_frame),

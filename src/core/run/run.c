@@ -498,6 +498,16 @@ void run_add_gap(struct run *run, uint64_t gap_ms)
     }
 }
 
+void run_add_pause(struct run *run, uint64_t pause_ms)
+{
+    run->is_ending_fresh = false;
+    run->longest_pause_ms = MAX(run->longest_pause_ms, (double)pause_ms);
+    if ((double)pause_ms > ns_to_ms(STALE_AFTER_NS)) {
+        run->gaps++;
+        run->gap_s += (double)pause_ms / 1000;
+    }
+}
+
 void run_add_cause(struct run *run, const struct cause_report *report, int64_t reported_ns)
 {
     run->is_ending_fresh = false;

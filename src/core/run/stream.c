@@ -372,6 +372,16 @@ void stream_add(struct streams *streams, struct stream *stream, const struct fra
         hand_over(leader, stream);
 }
 
+void stream_add_pause(const struct stream *stream, uint64_t pause_ms,
+                      const struct measure_options *measure)
+{
+    const int64_t at_ns =
+        MAX(stream->inherited_ns, stream->run->axis.now_ns - stream->last_interval_ns);
+
+    if (at_ns > measure->skip_ns && (measure->until_ns == 0 || at_ns < measure->until_ns))
+        run_add_pause(stream->run, pause_ms);
+}
+
 void stream_set_picture(struct stream *stream, enum picture_kind kind, const char *text)
 {
     const bool is_from_start = stream->rows <= 1 || stream->picture[kind][0] == '\0';

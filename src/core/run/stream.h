@@ -90,6 +90,10 @@ struct streams {
 void stream_add(struct streams *streams, struct stream *stream, const struct frame *frame,
                 int64_t arrived_ns, const struct measure_options *measure);
 
+/* Its program had presented nothing for so long before its latest row. */
+void stream_add_pause(const struct stream *stream, uint64_t pause_ms,
+                      const struct measure_options *measure);
+
 /* It holds from the next row on. One that is the stream's first, or follows its first row, holds
  * from the stream's start. */
 void stream_set_picture(struct stream *stream, enum picture_kind kind, const char *text);
