@@ -113,17 +113,21 @@ def bench_idle(bench: Bench) -> None:
 
 
 def bench_latency(bench: Bench) -> None:
-    """Each row is of a new game, whose name shares no letter's place with the last one's."""
-    delays_ms = []
-    with Screen([bench.frametail, "-"]) as screen:
-        screen.drain(0.5)
-        screen.feed(b"process,presented_ms\n")
-        for trial in range(100):
-            name = (b"ABCDEFGH", b"stuvwxyz")[trial % 2]
-            screen.drain(0.05 + trial * 0.0377 % 0.1)
-            screen.feed(b"#restart\n" + name + b",10\n")
-            delays_ms.append(1000 * screen.time_until(name))
-    say("row to screen, 95th percentile", f"{statistics.quantiles(delays_ms, n=20)[-1]:.0f} ms", "150")
+    """Each trial is a second of frames at another rate than the last, so the picture must change."""
+    for title, ending in (("a row", b""), ("a hitch", b"200\n")):
+        delays_ms, chance = [], random.Random(1)
+        with Screen([bench.frametail, "-"]) as screen:
+            screen.feed(b"10.5\n" * 1000)
+            screen.drain(1)
+            for trial in range(100):
+                screen.drain(0.01)
+                before = screen.bytes
+                screen.drain(chance.uniform(0, 0.2))
+                if screen.bytes != before:
+                    raise RuntimeError("the picture changed without a row")
+                screen.feed((b"10.0\n", b"11.0\n")[trial % 2] * 100 + ending + b"10.5\n" * 3)
+                delays_ms.append(1000 * screen.time_until_output())
+        say(f"{title} to screen, 95th percentile", f"{statistics.quantiles(delays_ms, n=20)[-1]:.0f} ms", "150")
 
 
 def bench_flood(bench: Bench) -> None:

@@ -101,6 +101,10 @@ class Screen:
             if cpu_s(self.process.pid) - so_far_s < 0.005:
                 return cpu_s(self.process.pid) - before_s
 
+    def time_until_output(self) -> float:
+        self.recent = b""
+        return self.time_until(b"\x1b")
+
     def time_until(self, wanted: bytes) -> float:
         start, self.recent = time.monotonic(), self.recent[1 - len(QUESTION) :]
         while wanted not in self.recent:
