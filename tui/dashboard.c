@@ -272,15 +272,17 @@ void dashboard_show(struct dashboard *dashboard, const struct input_status *inpu
         say(dashboard, (struct sentence){""}, false);
     if (!dashboard->is_urgent && (!has_changed || is_too_soon))
         return;
-    give_way();
 
     struct canvas *canvas = terminal_begin(dashboard->terminal);
     if (canvas == NULL)
         return;
+    giving_way_set_hurried(dashboard->is_urgent);
+    give_way();
     screen_stack_draw(&dashboard->stack, canvas, input);
     dashboard->buttons = canvas->buttons;
     give_way();
     terminal_show(dashboard->terminal);
+    giving_way_set_hurried(false);
     dashboard->shown_news = news;
     dashboard->shown_revision = revision;
     dashboard->shown_ns = now_ns;

@@ -335,6 +335,9 @@ struct terminal *terminal_open(struct event_base *base, enum glyphs glyphs,
     set_up_rescue(terminal);
     curs_set(0);
     leaveok(stdscr, TRUE);
+    /* Until curses has been left once, it makes a system call for each move of the cursor. */
+    endwin();
+    tty_drop_spool(terminal->tty);
     enter(terminal);
     return terminal;
 }

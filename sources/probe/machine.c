@@ -264,6 +264,7 @@ static void renew_readings(struct machine *machine, const struct drm_sample *gpu
 
     *readings = (struct frame){0};
     read_stall_ns(machine, CPU_PRESSURE, now_ns - machine->read_ns);
+    read_stall_ns(machine, IO_PRESSURE, now_ns - machine->read_ns);
     share_take(&machine->pressures[CPU_PRESSURE].stalled, readings, VALUE_CPU_PRESSURE_PCT);
     share_take(&machine->pressures[IO_PRESSURE].stalled, readings, VALUE_IO_PRESSURE_PCT);
     share_take(&machine->pressures[MEMORY_PRESSURE].stalled, readings, VALUE_MEMORY_PRESSURE_PCT);
@@ -315,7 +316,6 @@ void machine_sample(struct machine *machine, struct probe_sample *sample)
     const struct drm_sample gpu = drm_sample(machine->drm, sample->at_ns);
 
     sample->memory_stall_ns = read_stall_ns(machine, MEMORY_PRESSURE, sample->span_ns);
-    read_stall_ns(machine, IO_PRESSURE, sample->span_ns);
     sample->gpu_busy_ns = gpu.busy_ns;
     follow_gpu(machine, gpu.device);
     share_add(&machine->gpu_busy, gpu.busy_ns, sample->span_ns);

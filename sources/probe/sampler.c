@@ -14,6 +14,7 @@
 #define HOT_FOR_NS (10 * NS_PER_S)
 #define BUSY_LEAST_NS (2 * NS_PER_MS)
 #define STARVED_LEAST_NS (10 * NS_PER_MS)
+#define STARVED_LEAST_SHARE 0.04 /* of a long time between two samples */
 #define PROCESSES_A_PIECE 32
 #define WINESERVER_SEARCH_EVERY_NS (10 * NS_PER_S)
 
@@ -194,7 +195,9 @@ static bool is_newly_starved(struct others *others, const struct probe_sample *s
     for (size_t i = 0; i < sample->thread_count; i++)
         wait_ns = MAX(wait_ns, sample->threads[i].wait_ns);
     others->usual_wait_ns += (wait_ns - usual_ns) / 4;
-    return wait_ns >= STARVED_LEAST_NS && 2 * wait_ns > 3 * usual_ns;
+    return wait_ns >= STARVED_LEAST_NS &&
+           (double)wait_ns >= STARVED_LEAST_SHARE * (double)sample->span_ns &&
+           2 * wait_ns > 3 * usual_ns;
 }
 
 struct busy_processes {

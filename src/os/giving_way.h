@@ -15,6 +15,8 @@
 /* Say how busy all cores together are beside a game on this machine; NAN without one. */
 void giving_way_set_load(double load_pct);
 bool giving_way_is_on(void);
+/* Work that the user waits for is not cut. */
+void giving_way_set_hurried(bool user_waits);
 /* A place where the main thread's work may be cut. It sleeps if the piece is long enough. */
 void give_way(void);
 

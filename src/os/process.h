@@ -66,6 +66,7 @@ void process_detach(int kept_fd);
 
 /* A descriptor with which to learn how a process ends that is no child of this one; else -1. */
 int process_follow(int64_t pid);
+bool process_followed_runs(int fd, int64_t pid);
 /* False unless it has ended. Before Linux 6.15 that is known only until its parent has asked. */
 bool process_followed_end(int fd, int64_t pid, struct process_end *end);
 

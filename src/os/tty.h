@@ -48,6 +48,7 @@ FILE *tty_open_spool(const struct tty *tty);
 
 /* Move what was written to the spool into the queue for the terminal. */
 void tty_queue_spool(struct tty *tty);
+void tty_drop_spool(struct tty *tty);
 void tty_queue(struct tty *tty, const char *text);
 /* Write as much of the queue as the terminal takes now. The event loop writes the rest. */
 void tty_send(struct tty *tty);

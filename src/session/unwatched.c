@@ -27,11 +27,12 @@ struct unwatched {
     struct loop loop;
     struct monitor *monitor;
     struct input input;
-    uint64_t rows;     /* at the last tick */
-    int64_t search_ns; /* when to look next for processes of the launch */
-    int64_t alive_ns;  /* when the game was last known to run */
-    bool has_logger;   /* at the last search, a process had a log of the launch open */
-    bool is_closed;    /* the journal says so, though services of the game may remain */
+    uint64_t rows;          /* at the last tick */
+    int64_t search_ns;      /* when to look next for processes of the launch */
+    int64_t folder_look_ns; /* the same for whether its folder has been removed */
+    int64_t alive_ns;       /* when the game was last known to run */
+    bool has_logger;        /* at the last search, a process had a log of the launch open */
+    bool is_closed;         /* the journal says so, though services of the game may remain */
     bool has_ended;
 };
 
@@ -57,21 +58,13 @@ static bool has_doubts_to_store(const struct completeness *completeness)
     return false;
 }
 
-/* One that has ended may be listed for as long as its parent does not ask after it. */
-static bool is_running(int64_t pid)
-{
-    struct task_stat stat;
-
-    return proc_read_process((int32_t)pid, &stat) && (stat.state != 'Z' || stat.threads > 1);
-}
-
 /* Its failure says nothing of the frames before --until, so it is a doubt of the end. */
 static void follow_owner(struct unwatched *unwatched)
 {
     struct process_end end;
     struct error failure;
 
-    if (!unwatched->has_owner || is_running(unwatched->owner))
+    if (!unwatched->has_owner || process_followed_runs(unwatched->owner_fd, unwatched->owner))
         return;
     unwatched->has_owner = false;
     if (process_followed_end(unwatched->owner_fd, unwatched->owner, &end) &&
@@ -94,9 +87,11 @@ static void follow_game(struct unwatched *unwatched, int64_t now_ns)
     if (has_new_rows && unwatched->is_closed)
         journal_reopen(folder);
     unwatched->is_closed &= !has_new_rows;
-    if (!file_is(folder, FILE_FOLDER)) {
-        unwatched->has_ended = true;
-    } else if (!has_owner && !has_new_rows && now_ns >= unwatched->search_ns) {
+    if (now_ns >= unwatched->folder_look_ns) {
+        unwatched->folder_look_ns = now_ns + SEARCH_EVERY_NS;
+        unwatched->has_ended = !file_is(folder, FILE_FOLDER);
+    }
+    if (!unwatched->has_ended && !has_owner && !has_new_rows && now_ns >= unwatched->search_ns) {
         unwatched->search_ns = now_ns + SEARCH_EVERY_NS;
         unwatched->has_ended = !log_dir_has_processes(folder);
         unwatched->has_logger = !unwatched->has_ended && log_dir_has_loggers(folder);
@@ -170,6 +165,7 @@ static void follow(const void *context, int64_t parent)
     unwatched.owner_fd = process_follow(unwatched.owner);
     unwatched.has_owner = true;
     unwatched.options.gate.count = 0;
+    unwatched.options.log.measure.window_ns = 0;
     unwatched.alive_ns = clock_now_ns();
     unwatched.monitor = monitor_new(&log->measure, log->process);
     unwatched.input = input_of_launch_folder(unwatched.keeper.folder, true);

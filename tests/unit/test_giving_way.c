@@ -39,14 +39,17 @@ static void a_machine_is_full_with_under_half_a_core_idle(void **state)
     assert_false(giving_way_is_on());
 }
 
-static void only_a_full_machine_gets_rests(void **state)
+static void only_a_full_machine_gets_rests_and_not_while_the_user_waits(void **state)
 {
     (void)state;
     giving_way_set_load(100);
     assert_true(sleeps_in_a_hundred_pieces() >= 90);
+    giving_way_set_hurried(true);
+    assert_true(sleeps_in_a_hundred_pieces() < 50);
+    giving_way_set_hurried(false);
     giving_way_set_load(0);
     assert_true(sleeps_in_a_hundred_pieces() < 50);
 }
 
 RUN_TESTS(cmocka_unit_test(a_machine_is_full_with_under_half_a_core_idle),
-          cmocka_unit_test(only_a_full_machine_gets_rests))
+          cmocka_unit_test(only_a_full_machine_gets_rests_and_not_while_the_user_waits))

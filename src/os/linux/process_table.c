@@ -2,6 +2,7 @@
 #include "os/process_table.h"
 
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -160,6 +161,16 @@ void system_cpu(char *out, size_t size)
 int process_follow(int64_t pid)
 {
     return (int)syscall(SYS_pidfd_open, (pid_t)pid, 0);
+}
+
+bool process_followed_runs(int fd, int64_t pid)
+{
+    struct task_stat stat;
+
+    if (fd >= 0)
+        return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) <= 0;
+    /* One that has ended is listed for as long as its parent does not ask after it. */
+    return proc_read_process((int32_t)pid, &stat) && (stat.state != 'Z' || stat.threads > 1);
 }
 
 /* The kernel's struct pidfd_info and PIDFD_GET_INFO, which older headers lack. The request does not

@@ -268,6 +268,11 @@ void tty_queue_spool(struct tty *tty)
         evbuffer_add(tty->queue, bytes, (size_t)got);
         at += got;
     }
+    tty_drop_spool(tty);
+}
+
+void tty_drop_spool(struct tty *tty)
+{
     lseek(tty->spool_fd, 0, SEEK_SET);
 }
 

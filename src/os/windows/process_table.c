@@ -99,6 +99,12 @@ int process_follow(int64_t pid)
     return -1;
 }
 
+bool process_followed_runs(int fd, int64_t pid)
+{
+    (void)fd, (void)pid;
+    return false;
+}
+
 bool process_followed_end(int fd, int64_t pid, struct process_end *end)
 {
     (void)fd, (void)pid, (void)end;
