@@ -30,7 +30,7 @@ struct drm {
     struct client clients[CLIENTS_MAX];
     size_t count;
     char device[DRM_DEVICE_SIZE];
-    bool has_nvidia;
+    bool has_nvidia, has_worked; /* the second is of any client, until the last scan */
     uint32_t nvidia_descriptors[NVIDIA_CARDS_MAX];
     int32_t nvidia_card;
     int64_t scanned_ns, scan_after_ns;
@@ -121,7 +121,8 @@ static bool update_client(struct client *client, int64_t now_ns, int64_t *busy_n
 /* Other devices' clients are read only for a scan, since that can wake a sleeping device. */
 static struct drm_sample update_clients(struct drm *drm, int64_t now_ns, bool reads_all)
 {
-    struct drm_sample sample = {.busy_ns = -1, .nvidia_card = drm->nvidia_card};
+    struct drm_sample sample = {
+        .busy_ns = -1, .nvidia_card = drm->nvidia_card, .works_elsewhere = drm->has_worked};
 
     for (size_t i = drm->count; i-- > 0;) {
         struct client *client = &drm->clients[i];
@@ -161,8 +162,11 @@ static void choose_device(struct drm *drm, int64_t span_ns)
             memcpy(drm->device, device, sizeof drm->device);
         }
     }
-    for (size_t i = 0; i < drm->count; i++)
+    drm->has_worked = false;
+    for (size_t i = 0; i < drm->count; i++) {
+        drm->has_worked |= drm->clients[i].work_ns > 0;
         drm->clients[i].work_ns = 0;
+    }
 }
 
 static void count_nvidia_descriptor(struct drm *drm, const char *target)
@@ -237,6 +241,11 @@ static void scan(struct drm *drm, int64_t now_ns)
     if (drm->has_nvidia && !had_nvidia)
         drm->scan_after_ns = SCAN_SHORTEST_NS;
     drm->nvidia_card = had_nvidia && drm->device[0] == '\0' ? most_opened_nvidia_card(drm) : -1;
+}
+
+bool drm_draws_on_nvidia(const struct drm_sample *sample, double card_load_pct)
+{
+    return sample->nvidia_card >= 0 && (!sample->works_elsewhere || card_load_pct > 0);
 }
 
 struct drm *drm_open(const char *root, int32_t pid)

@@ -24,8 +24,12 @@ struct drm_sample {
     char device[DRM_DEVICE_SIZE]; /* empty when the game's GPU is not known */
     int64_t busy_ns;              /* since the last sample; -1 when unknown */
     int64_t vram_bytes;           /* 0 when unknown */
-    int32_t nvidia_card;          /* N if the game's GPU is /dev/nvidiaN; else -1 */
+    int32_t nvidia_card;          /* N if the game's GPU may be /dev/nvidiaN; else -1 */
+    bool works_elsewhere;         /* the game has lately worked on a GPU that is not NVIDIA's */
 };
+
+/* A game that runs lightly on a laptop's built-in GPU has the card open too, but leaves it idle. */
+bool drm_draws_on_nvidia(const struct drm_sample *sample, double card_load_pct);
 
 struct drm *drm_open(const char *root, int32_t pid);
 struct drm_sample drm_sample(struct drm *drm, int64_t now_ns);

@@ -323,7 +323,11 @@ void machine_sample(struct machine *machine, struct probe_sample *sample)
         renew_readings(machine, &gpu, sample->at_ns);
     sample->readings = machine->readings;
     nvml_follow((struct nvml_target){.card = gpu.nvidia_card}, sample->at_ns);
-    nvml_add_readings(sample->at_ns, &sample->readings);
+
+    struct frame card = {0};
+    nvml_add_readings(sample->at_ns, &card);
+    if (drm_draws_on_nvidia(&gpu, frame_value(&card, VALUE_GPU_LOAD_PCT)))
+        nvml_add_readings(sample->at_ns, &sample->readings);
 }
 
 void machine_close(struct machine *machine)

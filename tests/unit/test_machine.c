@@ -266,7 +266,28 @@ static void an_nvidia_card_is_the_games_unless_another_gpu_works(void **state)
     drm_close(drm);
 }
 
-RUN_TESTS(MACHINE_TEST(an_nvidia_card_is_the_games_unless_another_gpu_works),
+static void an_idle_nvidia_card_is_not_that_of_a_game_that_works_elsewhere(void **state)
+{
+    struct drm *drm = drm_open(root, 7);
+    int scans = 0;
+
+    (void)state;
+    open_device(3, "/dev/dri/renderD128");
+    open_device(4, "/dev/nvidia0");
+    nvidia_card_after(drm, &scans, 0);
+    nvidia_card_after(drm, &scans, 300);
+
+    struct drm_sample gpu = drm_sample(drm, scans * 10 * NS_PER_S + 2);
+    assert_false(drm_draws_on_nvidia(&gpu, 0) || drm_draws_on_nvidia(&gpu, NAN));
+    assert_true(drm_draws_on_nvidia(&gpu, 4));
+    nvidia_card_after(drm, &scans, 300);
+    gpu = drm_sample(drm, scans * 10 * NS_PER_S + 2);
+    assert_true(drm_draws_on_nvidia(&gpu, 0));
+    drm_close(drm);
+}
+
+RUN_TESTS(MACHINE_TEST(an_idle_nvidia_card_is_not_that_of_a_game_that_works_elsewhere),
+          MACHINE_TEST(an_nvidia_card_is_the_games_unless_another_gpu_works),
           MACHINE_TEST(the_machine_is_read_once_a_second),
           MACHINE_TEST(missing_and_garbled_files_give_nothing),
           MACHINE_TEST(amdgpu_clients_count_once_on_the_busier_gpu),
