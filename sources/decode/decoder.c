@@ -127,6 +127,7 @@ static void start(struct decoder *decoder, const struct found_header *found)
     free_state(decoder);
     reader->state = memory_new(1, MAX(format->state_size, 1));
     reader->columns = header->count;
+    reader->used_columns = 0;
     reader->header_was_implied = found->is_implied;
     reader->is_first_row = true;
     reader->id = reader->source;
@@ -221,6 +222,21 @@ SELDOM_CALLED static void split_directive(struct decoder *decoder, struct span l
     row_split(row, line, ',');
 }
 
+/* Two thirds of FrameView's cells come after the last that is read. */
+static void split_row(struct decoder *decoder, struct span line, char separator)
+{
+    const struct reader *reader = &decoder->reader;
+    struct row *row = &decoder->row;
+    const bool needs_all = reader->used_columns == 0 || reader->samples.rows_left > 0 ||
+                           (separator != ',' && decoder->decimal_separator == SEPARATOR_UNKNOWN);
+
+    row_split_start(row, line, separator,
+                    needs_all ? ROW_MAX_CELLS
+                              : MAX(reader->used_columns, decoder->scenes.column + 1));
+    if (row->placed < row->count && row->count != reader->columns)
+        row_split(row, line, separator);
+}
+
 static enum row_result read_row(struct decoder *decoder, struct span line)
 {
     struct row *row = &decoder->row;
@@ -231,7 +247,7 @@ static enum row_result read_row(struct decoder *decoder, struct span line)
     const bool keeps_commas = reader->columns == 1 && decoder->separator == ',' &&
                               !span_ends_with(line, ",") && !span_starts_with(line, "#");
 
-    row_split(row, line, keeps_commas ? ';' : decoder->separator);
+    split_row(decoder, line, keeps_commas ? ';' : decoder->separator);
 
     /* Its texts and versions say nothing of how the rows write their numbers. */
     const bool is_directive = span_starts_with(row_cell(row, 0), "#");

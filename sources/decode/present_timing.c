@@ -203,7 +203,7 @@ SELDOM_CALLED static void begin_stream(struct present_timing *time, struct reade
 }
 
 enum row_result present_timing_emit(struct present_timing *time, struct reader *reader,
-                                    const struct row *row, struct present *present)
+                                    const struct row *row, double reading, struct present *present)
 {
     struct frame *frame = &present->frame;
 
@@ -215,7 +215,6 @@ enum row_result present_timing_emit(struct present_timing *time, struct reader *
     struct timed_stream *stream = find_stream(time, reader->id.key);
     const int64_t presented_ns = frame->interval_ns[SERIES_PRESENTED];
     const bool generated = (frame->flags & FRAME_GENERATED) != 0;
-    double reading = row_number(row, time->column);
 
     if (isnan(reading))
         reading = read_date(stream, row_cell(row, time->column), ns_to_ms(presented_ns));

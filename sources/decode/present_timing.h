@@ -43,9 +43,10 @@ void present_timing_start(struct present_timing *time, const struct header *head
 /* Of the reader's stream. */
 struct animation *present_timing_animation(struct present_timing *time,
                                            const struct reader *reader);
-/* Pass on the row's frame, now or later, unless the clock contradicts it. */
+/* Pass on the row's frame, now or later, unless the clock contradicts it. The reading is
+ * the number in the clock's column, or NAN. */
 enum row_result present_timing_emit(struct present_timing *time, struct reader *reader,
-                                    const struct row *row, struct present *present);
+                                    const struct row *row, double reading, struct present *present);
 /* Pass on every frame that is held. */
 void present_timing_flush(struct present_timing *time, struct reader *reader);
 /* Judge each stream's last frame. */

@@ -34,6 +34,7 @@ struct reader {
     char file_name[NAME_SIZE]; /* without ".gz"; empty if the input is no file */
     struct span ending;        /* the last bytes of the file, where they could be read ahead */
     int columns;               /* in the header */
+    int used_columns; /* the format reads only the first so many of a row that fits; 0 for all */
     int column_of[FIELDS_MAX]; /* each of the format's fields, or NO_COLUMN */
     bool header_was_implied;
     bool is_first_row; /* under this header */

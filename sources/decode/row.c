@@ -56,13 +56,14 @@ static uint64_t scan_block(const char *block, char separator, bool *has_quotes)
 
 #endif
 
-static void split_unquoted(struct row *row, struct span line)
+/* Past the block in which the wanted cells end, separators are only counted. */
+static void split_unquoted(struct row *row, struct span line, int wanted)
 {
     uint32_t *start = row->starts + 1;
     bool has_quotes = false;
+    int unplaced = 0;
 
-    for (size_t at = 0; at < line.length && start <= row->starts + ROW_MAX_CELLS;
-         at += BLOCK_BYTES) {
+    for (size_t at = 0; at < line.length; at += BLOCK_BYTES) {
         const size_t left = line.length - at;
         uint64_t found;
         if (left >= BLOCK_BYTES) {
@@ -76,6 +77,10 @@ static void split_unquoted(struct row *row, struct span line)
             memcpy(padded, line.text, left);
             found = scan_block(padded, row->separator, &has_quotes);
         }
+        if (start > row->starts + wanted) {
+            unplaced += __builtin_popcountll(found);
+            continue;
+        }
 
         int count = 0;
 #pragma GCC unroll 64
@@ -84,7 +89,8 @@ static void split_unquoted(struct row *row, struct span line)
         start += count;
     }
     *start = (uint32_t)line.length + 1;
-    row->count = (int)(start - row->starts);
+    row->placed = (int)(start - row->starts) - (unplaced > 0);
+    row->count = (int)(start - row->starts) + unplaced;
     row->has_quotes = has_quotes;
 }
 
@@ -128,16 +134,22 @@ SELDOM_CALLED static void split_quoted(struct row *row, struct span line)
         if (at == end)
             break;
     }
+    row->placed = row->count;
 }
 
-void row_split(struct row *row, struct span line, char separator)
+void row_split_start(struct row *row, struct span line, char separator, int wanted)
 {
     row->text = line.text;
     row->separator = separator;
     row->starts[0] = 0;
-    split_unquoted(row, line);
+    split_unquoted(row, line, wanted);
     if (row->has_quotes)
         split_quoted(row, line);
+}
+
+SELDOM_CALLED void row_split(struct row *row, struct span line, char separator)
+{
+    row_split_start(row, line, separator, ROW_MAX_CELLS);
 }
 
 bool row_cell_is(const struct row *row, int column, const char *word)
@@ -162,10 +174,11 @@ int row_filled(const struct row *row)
 
 void row_join(struct row *row, int column, int more)
 {
-    ASSERT(column + more < row->count);
+    ASSERT(column + more < row->count && row->placed == row->count);
     memmove(&row->starts[column + 1], &row->starts[column + 1 + more],
             (size_t)(row->count - column - more) * sizeof row->starts[0]);
     row->count -= more;
+    row->placed -= more;
 }
 
 void row_free(struct row *row)

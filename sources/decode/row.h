@@ -10,7 +10,8 @@
 
 struct row {
     const char *text; /* the line, or `unquoted` */
-    int count;        /* past ROW_MAX_CELLS, the line has more cells still */
+    int count;        /* past ROW_MAX_CELLS, the line may have more cells still */
+    int placed;       /* the first so many can be read */
     char separator;
     char decimal_separator;
     bool has_quotes;
@@ -20,11 +21,13 @@ struct row {
 };
 
 void row_split(struct row *row, struct span line, char separator);
+/* The same, but cells after the first so many may only be counted, and then read as empty. */
+void row_split_start(struct row *row, struct span line, char separator, int wanted);
 
 /* Empty for NO_COLUMN and past the last cell. */
 static inline struct span row_cell(const struct row *row, int column)
 {
-    if ((unsigned)column >= (unsigned)row->count)
+    if ((unsigned)column >= (unsigned)row->placed)
         return (struct span){"", 0};
     return (struct span){row->text + row->starts[column],
                          row->starts[column + 1] - row->starts[column] - 1};
@@ -36,7 +39,7 @@ static inline struct span row_cell(const struct row *row, int column)
  */
 static inline struct span row_cells(const struct row *row, int first, int last)
 {
-    if ((unsigned)last >= (unsigned)row->count || row->has_quotes)
+    if ((unsigned)last >= (unsigned)row->placed || row->has_quotes)
         return (struct span){"", 0};
     return (struct span){row->text + row->starts[first],
                          row->starts[last + 1] - row->starts[first] - 1};
@@ -45,7 +48,7 @@ static inline struct span row_cells(const struct row *row, int first, int last)
 /* NAN where the cell is missing or is no number. */
 static inline double row_number(const struct row *row, int column)
 {
-    if ((unsigned)column >= (unsigned)row->count)
+    if ((unsigned)column >= (unsigned)row->placed)
         return __builtin_nan("");
 
     const uint32_t start = row->starts[column];

@@ -102,18 +102,16 @@ static double read_time_of_day_s(struct span cell)
 /* The stated unit, or the smallest in which the clock has had room for the frames; else 0. */
 static double unit_of(const struct sample_clock *clock)
 {
+    static const double units_ms[] = {MS_PER_NANOSECOND, 1e-3, 1, MS_PER_SECOND};
     const double fitting = clock->covered_sum_ms / clock->steps;
 
     if (clock->ms_per_unit > 0)
         return clock->ms_per_unit;
     if (fabs(fitting / MS_PER_USUAL_TICK - 1) < STEADY_SHARE)
         return MS_PER_USUAL_TICK;
-    for (int power = 0; power <= 3; power++) {
-        const double ms_per_unit = MS_PER_NANOSECOND * pow(1000, power);
-
-        if (ms_per_unit * SAMPLE_USUAL_RATIO >= fitting)
-            return ms_per_unit;
-    }
+    for (size_t i = 0; i < COUNT_OF(units_ms); i++)
+        if (units_ms[i] * SAMPLE_USUAL_RATIO >= fitting)
+            return units_ms[i];
     return 0;
 }
 

@@ -139,8 +139,9 @@ struct spellings {
 struct presentmon {
     int note_columns[COUNT_OF(note_names)];
     int resolution_column, counter_column;
-    uint64_t resolution; /* a hash of the cell that was last noted */
-    int short_columns;   /* OCAT's rows after the first end before its hardware columns; else 0 */
+    struct spellings resolutions;
+    int resolution;    /* a hash of the cell that was last noted */
+    int short_columns; /* OCAT's rows after the first end before its hardware columns; else 0 */
     struct value_columns times;
     struct sensor_columns sensors;
     struct known_stream known[KNOWN_STREAMS_MAX];
@@ -201,6 +202,19 @@ static void find_id_columns(struct presentmon *state, const int *columns)
     }
 }
 
+static int last_used_column(const struct presentmon *state, const int *columns)
+{
+    int last = MAX(MAX(state->sensors.last, state->time.column), state->counter_column);
+
+    for (int field = 0; field < FIELDS_MAX; field++)
+        last = MAX(last, columns[field]);
+    for (size_t i = 0; i < state->times.count; i++)
+        last = MAX(last, state->times.items[i].column);
+    for (size_t i = 0; i < COUNT_OF(note_names); i++)
+        last = MAX(last, state->note_columns[i]);
+    return last;
+}
+
 static void start(struct reader *reader, const struct header *header)
 {
     struct presentmon *state = reader->state;
@@ -229,6 +243,8 @@ static void start(struct reader *reader, const struct header *header)
                                 field < HEAT_LIMITED ? FRAME_POWER_LIMITED : FRAME_HEAT_LIMITED);
     if (columns[FIRST_HARDWARE] > columns[PRESENTED] && columns[PRESENTED] != NO_COLUMN)
         state->short_columns = columns[FIRST_HARDWARE];
+    else
+        reader->used_columns = last_used_column(state, columns) + 1;
     text_format(reader->id.format, sizeof reader->id.format, "%s", tool_of(reader, header));
 }
 
@@ -441,14 +457,20 @@ static void release(struct reader *reader)
     present_timing_free(&((struct presentmon *)reader->state)->time);
 }
 
+/* 0 for a text that is no size. */
+static int hash_of_size(struct span text)
+{
+    return span_contains(text, "x") ? (int)(span_hash(text, 0) >> 33) | 1 : 0;
+}
+
 /* FrameView gives the size in each row, but "WINDOWED" in a few rows of many a full-screen run. */
 static void follow_resolution(struct reader *reader, struct presentmon *state,
                               const struct row *row)
 {
     const struct span cell = row_cell(row, state->resolution_column);
-    const uint64_t hash = span_hash(cell, 0);
+    const int hash = spellings_read(&state->resolutions, cell, hash_of_size);
 
-    if (hash == state->resolution || !span_contains(cell, "x"))
+    if (hash == state->resolution || hash == 0)
         return;
     state->resolution = hash;
     if (reader->is_first_row)
@@ -523,13 +545,17 @@ CALLED_EACH_FRAME static enum row_result read_row(struct reader *reader, struct 
         (uint8_t)spellings_read(&state->modes, row_cell(row, columns[PRESENT_MODE]), mode_named);
     present.step_ns = interval_from_ms(row_number(row, columns[SIMULATION]));
     read_compiling(columns, row, &present);
-    if (state->counter_column != NO_COLUMN)
-        frame->counter_ticks =
-            (int64_t)fmin(fmax(row_number(row, state->counter_column), 0), 0x1p62);
+
+    const double reading = row_number(row, state->time.column);
+    const double ticks = state->counter_column == state->time.column
+                             ? reading
+                             : row_number(row, state->counter_column);
+    frame->counter_ticks = ticks > 0 ? (int64_t)MIN(ticks, 0x1p62) : 0;
     if (reader->is_first_row)
         read_notes(reader, state, row);
 
-    const enum row_result result = present_timing_emit(&state->time, reader, row, &present);
+    const enum row_result result =
+        present_timing_emit(&state->time, reader, row, reading, &present);
     if (result == ROW_TAKEN && state->resolution_column != NO_COLUMN)
         follow_resolution(reader, state, row);
     return result;

@@ -286,6 +286,20 @@ class HardInput(Case):
                 check=False,
             )
 
+    def test_cells_far_to_the_right_still_count_late_in_a_wide_log(self):
+        spare = "".join(f",Core {i}" for i in range(60))
+        rows = [f"Game.exe,0xA,10{',12.5' * 60}" for _ in range(6000)]
+        damaged = [*rows, rows[0][:-5], rows[0] + ",1", rows[0] + ",,", rows[0]]
+        header = f"Application,SwapChainAddress,MsBetweenPresents{spare}"
+        log = self.report(self.write("a.csv", "\n".join([header, *damaged, ""])))
+        self.assertEqual((log["skipped_rows"], frames_of(log)), (2, 6002))
+        named = [f"{row},{'ab'[i >= 5000]}" for i, row in enumerate(rows)]
+        log = self.report(self.write("b.csv", "\n".join([f"{header},Scene", *named, ""])))
+        self.assertEqual([section["name"] for section in log["sections"]], ["a", "b"])
+        loads = [f"{row},{90 if i >= 5000 else 30}" for i, row in enumerate(rows)]
+        log = self.report(self.write("c.csv", "\n".join([f"{header},GPUUtilization", *loads, ""])))
+        self.assertAlmostEqual(log["sensors"]["gpu_load_pct"]["mean"], 40)
+
     def test_a_huge_line_is_refused_or_counted(self):
         line = "head -c 20000000 /dev/zero | tr '\\0' 7"
         self.assertIn("64 KiB", self.limited(line).stderr)

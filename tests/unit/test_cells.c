@@ -202,7 +202,38 @@ static void lone_surrogates_do_not_stop_the_text(void **state)
     assert_utf16_reads_as(units, COUNT_OF(units), "ab\uFFFDc\uFFFD\uFFFD\uFFFD🎮é");
 }
 
-RUN_TESTS(cmocka_unit_test(utf16_reads_the_same_however_it_is_cut),
+static void a_row_that_is_split_in_part_has_its_count_and_its_first_cells(void **state)
+{
+    static struct row whole, part;
+    struct random random = {5};
+    char line[600];
+    int partial_rows = 0;
+
+    (void)state;
+    for (int i = 0; i < 20000; i++) {
+        const struct span text = {line, 1 + (size_t)i % sizeof line};
+        const int wanted = 1 + i % 70;
+
+        for (size_t at = 0; at < text.length; at++)
+            line[at] = random_uniform(&random) < 0.3 / (1 + i % 11) ? ',' : '7';
+        if (i % 13 == 0)
+            line[text.length - 1] = '"';
+        row_split(&whole, text, ',');
+        row_split_start(&part, text, ',', wanted);
+        assert_int_equal(part.count, whole.count);
+        assert_in_range(part.placed, MIN(wanted, whole.count), whole.count);
+        for (int cell = 0; cell < part.placed; cell++)
+            assert_true(span_equals(row_cell(&part, cell), row_cell(&whole, cell)));
+        assert_int_equal(row_cell(&part, part.placed).length, 0);
+        partial_rows += part.placed < part.count;
+    }
+    assert_true(partial_rows > 1000);
+    row_free(&whole);
+    row_free(&part);
+}
+
+RUN_TESTS(cmocka_unit_test(a_row_that_is_split_in_part_has_its_count_and_its_first_cells),
+          cmocka_unit_test(utf16_reads_the_same_however_it_is_cut),
           cmocka_unit_test(lone_surrogates_do_not_stop_the_text),
           cmocka_unit_test(numbers_are_read_as_people_save_them),
           cmocka_unit_test(the_quick_path_agrees_with_strtod),
