@@ -348,6 +348,7 @@ static enum status read_placed(const struct grouping *grouping, const struct log
         text_format(baseline, sizeof baseline, "%s",
                     grouping->baseline != NULL ? grouping->baseline : review->names.items[0]);
     review_filter_logs(&sieve, baseline, review, logs);
+    review->needs.grouping_note = grouping->note_key;
 
     const bool is_read = reviewing_read(options, review, logs, error);
     if (is_read && grouping->note_key != NULL)

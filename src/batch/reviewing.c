@@ -8,6 +8,7 @@
 #include "compare/review_judging.h"
 #include "compare/review_limits.h"
 #include "compare/review_parts.h"
+#include "output/chart/traces.h"
 #include "output/compare/report.h"
 #include "output/compare/wording.h"
 #include "output/export/csv.h"
@@ -15,6 +16,9 @@
 #include "output/export/junit.h"
 #include "session/console.h"
 #include "sources/dates.h"
+
+#define FULL_SKETCHES_A_SIDE CHART_TRACES_MAX
+#define FULL_SKETCHES_MOST 512
 
 bool reviewing_check(const struct review_options *options, struct error *error)
 {
@@ -81,16 +85,35 @@ static bool may_be_two_sided(const struct review *review)
     return review->names.count <= 2;
 }
 
-/* Runs are charted in full only for two sides of one game. */
-static enum sketch_extent sketch_extent_of(const struct review *review, const char *game)
+/* The sides of the runs that have been sketched in full. */
+struct full_sketches {
+    size_t count;
+    uint64_t sides[FULL_SKETCHES_MOST];
+};
+
+/* Only the first runs of two sides of one game are charted in full. Some more are provided for,
+ * since repeats of a run are left out later. */
+static enum sketch_extent sketch_extent_of(const struct review *review,
+                                           const struct recorded_run *run,
+                                           struct full_sketches *full)
 {
+    const char *key = review->needs.grouping_note;
+    const char *note = key != NULL ? run_notes_find(&run->record->notes, key) : NULL;
+    const uint64_t side = note != NULL ? span_hash(span_of(note), 0) : run->configuration;
     const bool is_further_game =
-        review->names.count > 0 && review->runs.count > 0 &&
-        !span_equals_ignoring_case(span_of(game), review->runs.items[0].game);
+        review->names.count > 0 &&
+        !span_equals_ignoring_case(span_of(run->game), review->runs.items[0].game);
+    size_t of_side = 0;
 
     if (!review->needs.has_charts)
         return SKETCH_NONE;
-    return may_be_two_sided(review) && !is_further_game ? SKETCH_FULL : SKETCH_LINE;
+    for (size_t i = 0; i < full->count; i++)
+        of_side += full->sides[i] == side;
+    if (!may_be_two_sided(review) || is_further_game || of_side == FULL_SKETCHES_A_SIDE ||
+        full->count == FULL_SKETCHES_MOST)
+        return SKETCH_LINE;
+    full->sides[full->count++] = side;
+    return SKETCH_FULL;
 }
 
 /* A list that grows has room for many more than a run ever has. */
@@ -119,14 +142,12 @@ static void foresee_generation(const struct review *review, const struct loaded_
             to_json_log(run->name, &run->snapshot), to_json_log(run->name, &declared)));
 }
 
-static struct run_record *new_record(const struct review *review, const struct loaded_run *run,
-                                     const char *game)
+static struct run_record *new_record(const struct review *review, const struct loaded_run *run)
 {
     struct run_record *record =
         run_record_new(run->name, &run->snapshot, &review->terms, &review->limits);
 
     record->warnings = warnings_of(&run->snapshot);
-    record->sketch = run_sketch_new(&run->snapshot, sketch_extent_of(review, game));
     if (review->needs.has_json && may_be_two_sided(review))
         record->json = json_to_text(to_json_log(run->name, &run->snapshot));
     if (review->needs.declares_generation)
@@ -139,6 +160,7 @@ bool reviewing_read(const struct log_options *options, struct review *review,
 {
     struct log_options reading = *options;
     struct loaded_runs runs = {0};
+    struct full_sketches full = {0};
     enum load_state state = LOAD_DONE;
 
     reading.measure.keeps_sections = true;
@@ -149,11 +171,14 @@ bool reviewing_read(const struct log_options *options, struct review *review,
 
         state = log_queue_next(queue, &runs, error);
         for (size_t k = 0; k < runs.count; k++) {
-            struct run_record *record = new_record(review, &runs.items[k], game);
+            struct run_record *record = new_record(review, &runs.items[k]);
 
             record->identity = identity_of(path, k);
             record->date_s = date_of_run_s(&runs.items[k].snapshot, path);
             review_add_run(review, record, logs->configurations[i], game);
+            record->sketch = run_sketch_new(
+                &runs.items[k].snapshot,
+                sketch_extent_of(review, &review->runs.items[review->runs.count - 1], &full));
         }
         loaded_runs_truncate(&runs, 0);
         if (state == LOAD_FOUND_SUMMARY)

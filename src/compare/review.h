@@ -41,6 +41,7 @@ struct review_part {
 struct review_needs {
     bool has_charts, has_json;
     bool declares_generation;
+    const char *grouping_note; /* whose values will be the configurations; or NULL */
 };
 
 struct review {

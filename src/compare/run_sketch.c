@@ -7,6 +7,7 @@
 #define PACKED_MORE 0x80U
 #define PACKED_NUMBER_MOST 10
 #define NUMBERS_PER_SLICE 3
+#define LINE_DOUBLINGS 2 /* that leaves 256 to 512 slices, for a line of 150 points */
 
 static uint8_t *pack(uint8_t *at, uint64_t number)
 {
@@ -29,17 +30,22 @@ static uint64_t unpack(const uint8_t **at)
     }
 }
 
-static uint8_t *pack_slices(const struct timeline *timeline)
+/* Empty slices at the end are left out. */
+static void pack_slices(struct run_sketch *sketch, const struct timeline *timeline)
 {
     uint8_t bytes[TIMELINE_SLICES * NUMBERS_PER_SLICE * PACKED_NUMBER_MOST];
     uint8_t *end = bytes;
 
-    for (size_t i = 0; i < TIMELINE_SLICES; i++) {
+    sketch->doublings = timeline->doublings;
+    sketch->slice_count = TIMELINE_SLICES;
+    while (sketch->slice_count > 1 && timeline->slices[sketch->slice_count - 1].frames == 0)
+        sketch->slice_count--;
+    for (size_t i = 0; i < sketch->slice_count; i++) {
         end = pack(end, timeline->slices[i].frames);
         end = pack(end, (uint64_t)timeline->slices[i].sum_ns);
         end = pack(end, (uint64_t)timeline->slices[i].worst_ns);
     }
-    return memory_copy(bytes, (size_t)(end - bytes), 1);
+    sketch->slices = memory_copy(bytes, (size_t)(end - bytes), 1);
 }
 
 void run_sketch_columns(const struct run_sketch *sketch, int64_t to_ns, struct slice *columns,
@@ -48,7 +54,7 @@ void run_sketch_columns(const struct run_sketch *sketch, int64_t to_ns, struct s
     struct timeline timeline = {.doublings = sketch->doublings};
     const uint8_t *at = sketch->slices;
 
-    for (size_t i = 0; i < TIMELINE_SLICES; i++) {
+    for (size_t i = 0; i < sketch->slice_count; i++) {
         timeline.slices[i].frames = (uint32_t)unpack(&at);
         timeline.slices[i].sum_ns = (int64_t)unpack(&at);
         timeline.slices[i].worst_ns = (int64_t)unpack(&at);
@@ -92,9 +98,12 @@ struct run_sketch *run_sketch_new(const struct snapshot *snapshot, enum sketch_e
                                   .to_ns = snapshot->to_ns,
                                   .p90_ms = histogram_quantile_ms(snapshot->histogram, 0.9),
                                   .p99_ms = histogram_quantile_ms(snapshot->histogram, 0.99),
-                                  .detail = extent == SKETCH_FULL ? new_detail(snapshot) : NULL,
-                                  .slices = pack_slices(&snapshot->series->timeline),
-                                  .doublings = snapshot->series->timeline.doublings};
+                                  .detail = extent == SKETCH_FULL ? new_detail(snapshot) : NULL};
+
+    struct timeline timeline = snapshot->series->timeline;
+    for (int i = 0; extent == SKETCH_LINE && i < LINE_DOUBLINGS; i++)
+        timeline_halve(&timeline);
+    pack_slices(sketch, &timeline);
     return sketch;
 }
 

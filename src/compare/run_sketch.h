@@ -27,6 +27,7 @@ struct run_sketch {
 
     /* The timeline, packed to a third of its size. */
     uint8_t *slices;
+    size_t slice_count;
     int doublings;
 };
 

@@ -13,7 +13,7 @@ static void merge(struct slice *slice, const struct slice *more)
     slice->hitches += more->hitches;
 }
 
-SELDOM_CALLED static void halve(struct timeline *timeline)
+SELDOM_CALLED void timeline_halve(struct timeline *timeline)
 {
     for (size_t i = 0; i < TIMELINE_SLICES / 2; i++) {
         timeline->slices[i] = timeline->slices[2 * i];
@@ -27,7 +27,7 @@ void timeline_add(struct timeline *timeline, int64_t interval_ns, int64_t end_ns
 {
     ASSERT(end_ns >= 0);
     while (end_ns >> (FIRST_SLICE_BITS + timeline->doublings) >= TIMELINE_SLICES)
-        halve(timeline);
+        timeline_halve(timeline);
     merge(&timeline->slices[end_ns >> (FIRST_SLICE_BITS + timeline->doublings)],
           &(struct slice){interval_ns, interval_ns, 1, 0});
 }

@@ -21,6 +21,9 @@ struct timeline {
 
 void timeline_add(struct timeline *timeline, int64_t interval_ns, int64_t end_ns);
 
+/* Make its slices twice as long. */
+void timeline_halve(struct timeline *timeline);
+
 /* Change the number of hitches that begin with the frame that ended then. */
 void timeline_count_hitch(struct timeline *timeline, int64_t end_ns, int by);
 

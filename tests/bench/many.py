@@ -52,6 +52,8 @@ def bench_many(bench: Bench) -> None:
     for title, arguments in (
         ("ranking", ["compare", "review", "--layout", "{game}/{config}"]),
         ("two sides as JSON", ["compare", "sides/a", "--vs", "sides/b", "--json"]),
+        ("ranking as HTML", ["compare", "review", "--layout", "{game}/{config}", "--html", "-"]),
+        ("two sides as HTML", ["compare", "sides/a", "--vs", "sides/b", "--html", "-"]),
         ("trend", ["trend", "nightly"]),
     ):
         usual, tenfold = (measure([bench.frametail, *arguments], folder) for folder in folders.values())

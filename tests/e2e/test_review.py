@@ -206,6 +206,14 @@ class Configurations(Case):
         self.assertNotIn("Lowering", self.frametail("compare", *sides, "--changed", "textures").stdout)
         self.assertRegex(result["headline"], r"^high, the best of the others, is (19|20)\.\d% slower than Low")
 
+    def test_both_of_two_long_sides_are_charted(self):
+        for number in range(40):
+            preset = "High" if number < 20 else "Low"
+            log = with_readings(jittery(300, 10, number)) + f"#note,preset,{preset},*\n"
+            self.write(f"runs/{preset}/{number:02}.csv", log)
+        for sides in (["runs", "--by", "preset"], ["runs/High", "--vs", "runs/Low"]):
+            self.assertIn("show 16 of the runs", self.frametail("compare", *sides, "--html", "-").stdout)
+
     def test_a_note_groups_runs(self):
         for number, preset in enumerate(["High", "Low", "High", "Low", None]):
             self.write(

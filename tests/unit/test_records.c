@@ -24,7 +24,7 @@ static void a_sketch_has_the_columns_of_its_timeline(void **state)
     struct monitor *monitor = monitor_with_hitch(300);
     const struct snapshot snapshot = main_snapshot(monitor);
     const int64_t ends_ns[] = {snapshot.to_ns, snapshot.to_ns / 3, NS_PER_S / 2};
-    struct run_sketch *sketch = run_sketch_new(&snapshot, SKETCH_LINE);
+    struct run_sketch *sketch = run_sketch_new(&snapshot, SKETCH_FULL);
     struct slice wanted[COLUMNS], found[COLUMNS];
 
     (void)state;
@@ -37,6 +37,25 @@ static void a_sketch_has_the_columns_of_its_timeline(void **state)
             assert_int_equal(found[k].worst_ns, wanted[k].worst_ns);
         }
     }
+    run_sketch_free(sketch);
+    monitor_free(monitor);
+}
+
+static void a_line_keeps_every_frame_in_fewer_slices(void **state)
+{
+    enum { COLUMNS = 150 };
+    struct monitor *monitor = monitor_with_hitch(300);
+    const struct snapshot snapshot = main_snapshot(monitor);
+    struct run_sketch *sketch = run_sketch_new(&snapshot, SKETCH_LINE);
+    struct slice columns[COLUMNS];
+
+    (void)state;
+    assert_in_range(sketch->slice_count, COLUMNS, TIMELINE_SLICES / 4);
+    run_sketch_columns(sketch, snapshot.to_ns, columns, COLUMNS);
+    /* The long frame lasts from 3 s to 3.7 s of 10.7 s. */
+    assert_float_equal(slice_mean_ms(&columns[30]), 10, 1e-9);
+    assert_float_equal(slice_mean_ms(&columns[47]), 700, 1e-9);
+    assert_float_equal(slice_mean_ms(&columns[COLUMNS - 1]), 10, 1e-9);
     run_sketch_free(sketch);
     monitor_free(monitor);
 }
@@ -137,7 +156,8 @@ static void json_in_pieces_is_that_of_a_tree(void **state)
     free(pieces);
 }
 
-RUN_TESTS(cmocka_unit_test(a_sketch_has_the_columns_of_its_timeline),
+RUN_TESTS(cmocka_unit_test(a_line_keeps_every_frame_in_fewer_slices),
+          cmocka_unit_test(a_sketch_has_the_columns_of_its_timeline),
           cmocka_unit_test(a_repeat_is_the_same_file_or_a_copy_in_the_same_game),
           cmocka_unit_test(an_index_keeps_its_numbers_as_it_grows),
           cmocka_unit_test(json_in_pieces_is_that_of_a_tree))

@@ -188,7 +188,8 @@ static void put_runs(struct page *page, const struct comparison *pair)
             text_format(labels[count].text, sizeof labels[count].text, "%c: %s", "AB"[s],
                         text_base_name(record->name));
             run_table_add(&runs, labels[count].text, &record->traits, &record->counted);
-            if (i < CHART_TRACES_MAX / 2 && record->sketch != NULL) {
+            if (i < CHART_TRACES_MAX / 2 && record->sketch != NULL &&
+                record->sketch->detail != NULL) {
                 traces[count] = (struct trace){
                     record->sketch, labels[count].text, side->name, {.colour = s, .dash = s}, NULL};
                 count++;
