@@ -107,6 +107,7 @@ libframetail_a_SOURCES = \
 	src/core/hitch_finder.h src/core/input_status.h src/core/median.c src/core/median.h \
 	src/core/metadata.c src/core/metadata.h \
 	src/core/metric.c src/core/metric.h src/core/monitor.c src/core/monitor.h \
+	src/core/monitor_events.c src/core/monitor_events.h \
 	src/core/options.h src/core/reading_timeline.c src/core/reading_timeline.h \
 	src/core/readings.c src/core/readings.h src/core/sensors.c src/core/sensors.h \
 	src/core/series.c src/core/series.h src/core/sink.c src/core/sink.h src/core/snapshot.c \
@@ -220,6 +221,7 @@ libframetail_a_SOURCES = \
 	tui/panes/status.c tui/panes/table.c tui/panes/table.h tui/panes/threads.c \
 	tui/panes/timeline.c tui/panes/trends.c \
 	tui/screens/dashboard.c tui/screens/help.c tui/screens/history.c tui/screens/history.h \
+	tui/screens/history_list.c tui/screens/history_table.c \
 	tui/screens/hitch_list.c tui/screens/picker.c tui/screens/prompt.c tui/screens/screen.c \
 	tui/screens/screen.h tui/screens/warnings.c
 

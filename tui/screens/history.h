@@ -8,9 +8,8 @@
 
 #define NO_ROW SIZE_MAX
 #define HISTORY_FILTER_SIZE 128
-#define HISTORY_MARGIN                                                        \
-    3 /* the border, the letter of a selected row, and a protected row's star \
-       */
+/* For the border, the letter of a selected row, and a protected row's star. */
+#define HISTORY_MARGIN 3
 
 enum history_mode { HISTORY_CHOOSING, HISTORY_FILTERING, HISTORY_ASKS_DELETE, HISTORY_ASKS_LEAVE };
 
@@ -44,6 +43,7 @@ void history_list_arrange(struct history_list *list);
 void history_list_choose(struct history_list *list, int line);
 /* The row under the cursor, or NO_ROW. */
 size_t history_list_row(const struct history_list *list);
+bool history_list_is_on_protected(const struct history_list *list);
 /* Select a row or let go of it. A third takes the place of the second. */
 void history_list_toggle(struct history_list *list, size_t row);
 void history_list_free(struct history_list *list);
