@@ -78,6 +78,19 @@ static enum glyphs choose_glyphs(enum glyphs asked)
                                                                        : GLYPHS_BRAILLE;
 }
 
+static void set_up_output(const struct terminal *terminal)
+{
+    char *palette_reset = tigetstr("oc");
+
+    /* Curses sends this on each return to the screen, and the user's own colours would be gone. */
+    if (palette_reset != NULL)
+        palette_reset[0] = '\0';
+    /* Until it has left the screen once, it makes a system call for each move of the cursor. */
+    endwin();
+    tty_drop_spool(terminal->tty);
+    doupdate();
+}
+
 static void set_up_styles(struct terminal *terminal)
 {
     const bool has_colour = styles_may_have_colour() && has_colors() && start_color() == OK &&
@@ -330,14 +343,12 @@ struct terminal *terminal_open(struct event_base *base, enum glyphs glyphs,
         free_terminal(terminal);
         return NULL;
     }
+    set_up_output(terminal);
     set_up_styles(terminal);
     set_up_keys(terminal);
     set_up_rescue(terminal);
     curs_set(0);
     leaveok(stdscr, TRUE);
-    /* Until curses has been left once, it makes a system call for each move of the cursor. */
-    endwin();
-    tty_drop_spool(terminal->tty);
     enter(terminal);
     return terminal;
 }

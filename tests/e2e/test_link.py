@@ -124,6 +124,16 @@ class Endings(Case):
         terminal.until(b"live  Simulated.exe")
         self.assertNotIn(b"\x1b", terminal.output)
 
+    def test_the_users_palette_is_never_reset(self):
+        terminal = Pty(self, "demo")
+        terminal.until(b"quit")
+        terminal.process.send_signal(signal.SIGTSTP)
+        terminal.until(LEAVES_SCREEN)
+        wait_for(lambda: terminal.process.send_signal(signal.SIGCONT) or terminal.read().count(b"quit") > 1)
+        terminal.process.terminate()
+        terminal.end()
+        self.assertNotIn(b"\x1b]104", terminal.output)
+
     def test_an_error_shows_on_the_normal_screen(self):
         Tmux.of(self, self.write("a.csv", "Dear diary,\nhello\n").name).shows(
             r"(?s)\Aframetail: a.csv: unrecognised.*exit 3"
