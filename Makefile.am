@@ -130,7 +130,7 @@ libframetail_a_SOURCES = \
 	src/core/run/focus.h src/core/run/game.c src/core/run/game.h src/core/run/log_name.c \
 	src/core/run/log_name.h src/core/run/marks.c src/core/run/marks.h src/core/run/modes.c \
 	src/core/run/modes.h \
-	src/core/run/picture.c src/core/run/picture.h \
+	src/core/run/picture.c src/core/run/picture.h src/core/run/pauses.c src/core/run/pauses.h \
 	src/core/run/process_name.c src/core/run/process_name.h src/core/run/run.c \
 	src/core/run/run.h src/core/run/samples.c src/core/run/samples.h src/core/run/stream.c \
 	src/core/run/stream.h \

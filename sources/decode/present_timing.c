@@ -158,12 +158,14 @@ SELDOM_CALLED static void judge_waiting(struct present_timing *time, struct read
     }
 }
 
-/* Say how long its program had presented nothing before a stream's first frame. */
-static void send_pause(struct present_timing *time, struct reader *reader,
-                       const struct timed_stream *stream, double interval_ms)
+/* Say how long its program had presented nothing before the stream's latest row, if other streams
+ * have presented since that reading. */
+SELDOM_CALLED static void send_pause(struct present_timing *time, struct reader *reader,
+                                     const struct timed_stream *stream, double since_reading,
+                                     double interval_ms)
 {
     const struct clock_check *latest = NULL;
-    double first_reading = INFINITY;
+    double first_reading = stream->first_reading;
 
     for (const struct timed_stream *other = time->streams; other < time->streams + time->count;
          other++) {
@@ -173,14 +175,14 @@ static void send_pause(struct present_timing *time, struct reader *reader,
         if (latest == NULL || other->clock.reading > latest->reading)
             latest = &other->clock;
     }
-    if (latest == NULL)
+    if (latest == NULL || latest->reading <= since_reading)
         return;
 
     /* A first frame that is longer than any stall is not counted. */
     const double counted_ms = interval_ms <= ns_to_ms(STALL_MAX_NS) ? interval_ms : 0;
     const struct pause pause = {
         .presented_ms = (latest->reading - first_reading) * latest->ms_per_unit,
-        .length_ms = (stream->first_reading - latest->reading) * latest->ms_per_unit +
+        .length_ms = (stream->reading - latest->reading) * latest->ms_per_unit +
                      (time->is_late ? interval_ms - latest->previous_ms : 0) - counted_ms -
                      clock_slack_ms(latest)};
     if (!pause_counts(pause))
@@ -199,7 +201,7 @@ SELDOM_CALLED static void begin_stream(struct present_timing *time, struct reade
     stream->program = process_name_is_unknown(id->process) ? (uint64_t)id->pid
                                                            : span_hash(span_of(id->process), 0);
     stream->first_reading = stream->reading;
-    send_pause(time, reader, stream, interval_ms);
+    send_pause(time, reader, stream, -INFINITY, interval_ms);
 }
 
 enum row_result present_timing_emit(struct present_timing *time, struct reader *reader,
@@ -244,9 +246,12 @@ enum row_result present_timing_emit(struct present_timing *time, struct reader *
         return ROW_TAKEN;
     }
 
-    pass_on(&time->presents, reader, stream, present,
-            clock_follow(&stream->clock, reading, interval_ms));
+    const double earlier_reading = stream->clock.reading;
+    const double gap_ms = clock_follow(&stream->clock, reading, interval_ms);
+    pass_on(&time->presents, reader, stream, present, gap_ms);
     if (!stream->has_begun && !isnan(reading))
         begin_stream(time, reader, stream, interval_ms);
+    else if (gap_ms > 0) /* a new swap chain may have an address that PresentMon has forgotten */
+        send_pause(time, reader, stream, earlier_reading, interval_ms);
     return ROW_TAKEN;
 }

@@ -28,7 +28,6 @@ struct chain {
     bool is_changed;   /* its notes have not been passed on since it was made */
     bool is_new_picture;
     int64_t present_ns;
-    struct pause pause; /* before its first present */
     char notes[CHAIN_NOTE_COUNT][NAME_SIZE];
 };
 
@@ -44,6 +43,7 @@ struct layer_log {
     size_t threads_named;
     int64_t first_ns, latest_ns, presenter_ns;
     uint64_t presenter;
+    struct pause pause; /* the longest before a new swap chain, since the last frame */
     bool has_presented, has_ended;
     struct work_judge judge;
 };
@@ -167,6 +167,16 @@ static void read_dropped(struct reader *reader, const struct row *row)
                                   .count = (uint64_t)whole(row, 1)});
 }
 
+/* A swap chain may present only once, and so have no frame of its own for this to follow. */
+static void send_pause(const struct reader *reader)
+{
+    struct layer_log *log = reader->state;
+
+    if (log->pause.length_ms > 0)
+        pause_send(reader, log->pause);
+    log->pause = (struct pause){0};
+}
+
 static void read_end(struct reader *reader, const struct row *row)
 {
     struct layer_log *log = reader->state;
@@ -174,6 +184,7 @@ static void read_end(struct reader *reader, const struct row *row)
     if (log->has_ended)
         return;
     log->has_ended = true;
+    send_pause(reader);
     work_judge_finish(&log->judge, &reader->sink, reader->id.origin);
     sink_event(&reader->sink,
                (struct log_event){
@@ -272,8 +283,7 @@ static void emit_frame(struct reader *reader, struct chain *chain, int64_t inter
     }
     frame_set(&frame, VALUE_GPU_BUSY_MS, row_number(row, reader->column_of[GPU_NS]) / NS_PER_MS);
     reader_emit(reader, &frame);
-    if (!chain->has_frames && pause_counts(chain->pause))
-        pause_send(reader, chain->pause);
+    send_pause(reader);
     if (!chain->has_frames)
         send_plain(reader, EVENT_END_AWAITED, 0);
     chain->has_frames = true;
@@ -311,9 +321,11 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     }
     if (!log->has_presented)
         log->first_ns = log->latest_ns = at_ns;
-    if (!chain->has_presented)
-        chain->pause = (struct pause){ns_to_ms(log->latest_ns - log->first_ns),
-                                      ns_to_ms(at_ns - log->latest_ns)};
+
+    const struct pause pause = {ns_to_ms(log->latest_ns - log->first_ns),
+                                ns_to_ms(at_ns - log->latest_ns)};
+    if (!chain->has_presented && pause_counts(pause) && pause.length_ms > log->pause.length_ms)
+        log->pause = pause;
     log->latest_ns = at_ns;
     log->has_presented = true;
     log->has_ended = false;

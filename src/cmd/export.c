@@ -120,6 +120,11 @@ static void warn_of_layout(const struct export_job *job, const struct snapshot *
                      "Other tools will count what frametail sets aside: %s. --section auto leaves "
                      "that out.",
                      wording_set_aside(&game->account->set_aside).text);
+    if (game->longest_pause_ms > snapshot_total(game)->max_ms)
+        messages_add(warnings, "pause",
+                     "It has no place for a pause of %s between two swap chains, which is longer "
+                     "than any frame.",
+                     format_length(game->longest_pause_ms).text);
     if (game->generated && game->basis == SERIES_RENDERED)
         messages_add(warnings, "frames",
                      "It has only the rendered frames. --frames presented gives the generated "

@@ -10,13 +10,13 @@ enum log_event_kind {
     EVENT_SKIPPED, /* count damaged rows, the first at line, because of text */
     EVENT_LOST,    /* count datagrams never arrived */
     EVENT_GAP,     /* by the log's clock, no frame covers count ms before the frame just sent */
-    EVENT_PAUSE,  /* the frame just sent is the first of a swap chain, and its program had presented
-                     nothing for count ms before it */
-    EVENT_HOLE,   /* another program truncated the log here */
-    EVENT_RUN,    /* a further run starts inside one capture */
-    EVENT_MARK,   /* the user marked process text of origin, count ms before its latest frame. It
-                     begins a section called key, or names that of a mark that is there */
-    EVENT_SCENE,  /* the log of origin begins a section called key */
+    EVENT_PAUSE,   /* before the frame just sent, its program had presented nothing for count ms
+                      between two swap chains */
+    EVENT_HOLE,    /* another program truncated the log here */
+    EVENT_RUN,     /* a further run starts inside one capture */
+    EVENT_MARK,    /* the user marked process text of origin, count ms before its latest frame. It
+                      begins a section called key, or names that of a mark that is there */
+    EVENT_SCENE,   /* the log of origin begins a section called key */
     EVENT_FOCUS,  /* process text of origin is now in the background for a count of 1, else in front
                    */
     EVENT_CHOICE, /* count, an enum section_choice, holds for process text between limits; before

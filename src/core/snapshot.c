@@ -206,12 +206,14 @@ static void take_figures(struct snapshot *snapshot, const struct run *run)
     const enum series_kind asked = snapshot->display.frames;
     const bool has_asked = asked != SERIES_AUTOMATIC && run->series[asked] != NULL;
     const struct account *account = run->account;
+    const struct pause_total pauses =
+        pauses_total(&run->pauses, snapshot->measure.selection.count > 0 ? account : NULL);
 
     snapshot->has_frames = true;
     snapshot->account = account;
-    snapshot->gaps = run->gaps;
-    snapshot->gap_s = run->gap_s;
-    snapshot->longest_pause_ms = run->longest_pause_ms;
+    snapshot->gaps = run->gaps + pauses.gaps;
+    snapshot->gap_s = run->gap_s + pauses.gap_s;
+    snapshot->longest_pause_ms = pauses.longest_ms;
     snapshot->unit_doubt = unit_doubt_of(&run->unit_signs);
     snapshot->sensors = &run->sensors;
     snapshot->loads = run->loads;

@@ -230,6 +230,24 @@ class ClockTest(Case):
             said = self.frametail("report", copy, *limit, status=4)
             self.assertRegex(" ".join(said.stdout.split()), "presented nothing for 1(499|500) ms")
 
+    def test_a_pause_counts_between_the_sections_that_are_picked(self):
+        for silence_ms in (1500, 8000):
+            log, limit = self.two_chains(min(CLOCKS), FRAMES, silence_ms, FRAMES), ("--max", "max_ms=100")
+            for picks, status in ((["1"], 0), (["2"], 0), (["1", "2"], 4), (["all"], 4), (["auto"], 4)):
+                with self.subTest(silence_ms=silence_ms, picks=picks):
+                    said = self.report(log, *limit, *(f"--section={pick}" for pick in picks), status=status)
+                    self.assertAlmostEqual(said["longest_pause_ms"], silence_ms if status else 0, delta=1)
+        said = self.frametail("export", self.two_chains(min(CLOCKS), FRAMES, 1500, FRAMES), "b.csv", "--as", "mangohud")
+        self.assertIn("no place for a pause of 1.5", " ".join((said.stdout + said.stderr).split()))
+
+    def test_a_freeze_before_a_forgotten_address_is_used_again(self):
+        for silence_ms, status in ((0, 0), (8000, 4)):
+            ends = [(end + silence_ms * (i >= 1200), ms) for i, (end, ms) in enumerate(timed(FRAMES * 3))]
+            header, *lines = presentmon(ends).splitlines()
+            lines = [f"{line},0x{'ABA'[i // 600]}" for i, line in enumerate(lines)]
+            self.write("a.csv", "\n".join([f"{header},SwapChainAddress", *lines, ""]))
+            self.report("a.csv", "--max", "max_ms=100", status=status)
+
     def test_coarse_times_of_a_long_capture_are_no_gaps(self):
         for start_ms in (9e5 - 2000, 99e5 - 2000):
             pairs = [(end + start_ms, ms) for end, ms in timed(STALLED * 4)]

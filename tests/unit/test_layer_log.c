@@ -403,20 +403,28 @@ static void a_freeze_before_a_new_swap_chain_is_a_pause_or_a_gap(void **state)
         int frames_before;
         double freeze_ms, pause_ms;
         uint64_t gaps;
-    } cases[] = {{400, 700, 700, 0}, {400, 20000, 20000, 1}, {0, 20000, 0, 0}};
+        int brief_chains, frames_after; /* the first present once each */
+    } cases[] = {{400, 700, 700, 0, 0, 100},
+                 {400, 20000, 20000, 1, 0, 100},
+                 {0, 20000, 0, 0, 0, 100},
+                 {400, 8000, 8000, 1, 3, 100},
+                 {400, 8000, 8000, 1, 1, 0}};
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         begin();
         present(cases[i].frames_before, USUAL_MS);
         now_ns += round_to_int64(cases[i].freeze_ms * NS_PER_MS);
-        for (int frame = 0; frame < 100; frame++, now_ns += USUAL_MS * NS_PER_MS)
+        for (int chain = 0; chain < cases[i].brief_chains; chain++, now_ns += USUAL_MS * NS_PER_MS)
+            WRITE("%" PRId64 ",%d,%d,\n", now_ns, 10 + chain, RENDER);
+        for (int frame = 0; frame < cases[i].frames_after; frame++, now_ns += USUAL_MS * NS_PER_MS)
             WRITE("%" PRId64 ",2,%d,\n", now_ns, RENDER);
+        WRITE("#ended,%" PRId64 "\n", now_ns);
 
         struct monitor *monitor = read_log();
-        const struct run *run = monitor_game(monitor)->run;
-        assert_float_equal(run->longest_pause_ms, cases[i].pause_ms, 0);
-        assert_int_equal(run->gaps, cases[i].gaps);
+        const struct snapshot snapshot = main_snapshot(monitor);
+        assert_float_equal(snapshot.longest_pause_ms, cases[i].pause_ms, 0);
+        assert_int_equal(snapshot.gaps, cases[i].gaps);
         monitor_free(monitor);
     }
 }

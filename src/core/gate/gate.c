@@ -66,9 +66,7 @@ static struct finding judge_value(struct requirement requirement, double measure
         return inconclusive(finding, "the log holds samples, not every frame; set log_interval=0");
     if (doubt != NULL)
         return inconclusive(finding, doubt);
-    /* A new swap chain begins a section, so none that is picked has the pause in it. */
     if (requirement.metric == METRIC_MAX_MS && requirement.is_maximum &&
-        snapshot->measure.selection.count == 0 &&
         !is_met(requirement, snapshot->longest_pause_ms)) {
         finding = inconclusive(finding, "");
         text_format(finding.reason, sizeof finding.reason,

@@ -498,14 +498,10 @@ void run_add_gap(struct run *run, uint64_t gap_ms)
     }
 }
 
-void run_add_pause(struct run *run, uint64_t pause_ms)
+void run_add_pause(struct run *run, struct placed_pause pause)
 {
     run->is_ending_fresh = false;
-    run->longest_pause_ms = MAX(run->longest_pause_ms, (double)pause_ms);
-    if ((double)pause_ms > ns_to_ms(STALE_AFTER_NS)) {
-        run->gaps++;
-        run->gap_s += (double)pause_ms / 1000;
-    }
+    pauses_add(&run->pauses, pause);
 }
 
 void run_add_cause(struct run *run, const struct cause_report *report, int64_t reported_ns)

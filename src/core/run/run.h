@@ -6,6 +6,7 @@
 #include "core/cause/load.h"
 #include "core/run/marks.h"
 #include "core/run/modes.h"
+#include "core/run/pauses.h"
 #include "core/section/account.h"
 #include "core/sensors.h"
 #include "core/sink.h"
@@ -43,8 +44,8 @@ struct run {
     struct repeats repeats;
     bool has_impossible_frame; /* as in a recording made before readers skipped those */
     uint64_t gaps;
-    double gap_s;            /* in all of them */
-    double longest_pause_ms; /* between two swap chains */
+    double gap_s; /* in all of them */
+    struct pauses pauses;
     struct unit_signs unit_signs;
     struct mode_follower modes;
     uint32_t unreadable; /* a bit for each zero-until-readable value that has only been 0 */
@@ -83,8 +84,7 @@ int64_t run_add(struct run *run, const struct frame *frame, const struct measure
 
 /* Note time that no frame covers, just before the latest row. */
 void run_add_gap(struct run *run, uint64_t gap_ms);
-/* The same between two swap chains. It is a gap if a live view would have gone stale in it. */
-void run_add_pause(struct run *run, uint64_t pause_ms);
+void run_add_pause(struct run *run, struct placed_pause pause);
 /* What the probe found. A cause was reported at that moment of the run's clock. */
 void run_add_cause(struct run *run, const struct cause_report *report, int64_t reported_ns);
 void run_add_load(struct run *run, const struct load_report *report,

@@ -379,7 +379,7 @@ void stream_add_pause(const struct stream *stream, uint64_t pause_ms,
         MAX(stream->inherited_ns, stream->run->axis.now_ns - stream->last_interval_ns);
 
     if (at_ns > measure->skip_ns && (measure->until_ns == 0 || at_ns < measure->until_ns))
-        run_add_pause(stream->run, pause_ms);
+        run_add_pause(stream->run, (struct placed_pause){at_ns, (double)pause_ms});
 }
 
 void stream_set_picture(struct stream *stream, enum picture_kind kind, const char *text)
