@@ -55,6 +55,8 @@ static void send_mark(const struct dashboard *dashboard, int64_t at_ns, const ch
 
 static void mark(struct dashboard *dashboard)
 {
+    dashboard->options.catch_up(dashboard->options.context);
+
     const struct stream *shown = monitor_followed(dashboard->stack.monitor);
 
     if (shown == NULL)

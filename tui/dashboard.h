@@ -13,6 +13,8 @@ struct dashboard_options {
     struct display_options display;
     struct view_options view;
     struct history_list *history; /* it is the first screen if it `is_alone` */
+    /* Asks for the frames that have come since the last picture, before a mark is made. */
+    void (*catch_up)(void *context);
     /* Takes each EVENT_MARK of the user's, and passes it on to the monitor. */
     void (*mark)(void *context, const struct log_event *mark);
     /* Called for each key once the view has done its part, and for a hang-up with ACTION_QUIT. */

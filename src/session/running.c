@@ -1,9 +1,19 @@
 #include "session/running.h"
 
+#include "os/clock.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "os/clock.h"
+
+int64_t running_read_clock(const struct session *session)
+{
+    session->monitor->now_ns = clock_now_ns();
+    if (session->unreset != NULL)
+        session->unreset->now_ns = session->monitor->now_ns;
+    return session->monitor->now_ns;
+}
 
 struct input_state running_input_state(const struct session *session)
 {

@@ -37,6 +37,8 @@ struct session {
     struct progress progress; /* in place of a dashboard */
 };
 
+/* Tell its monitors the time, and return that. */
+int64_t running_read_clock(const struct session *session);
 struct input_state running_input_state(const struct session *session);
 bool running_time_is_up(const struct session *session);
 /* The monitor that has had every frame that counts in the end. */

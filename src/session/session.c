@@ -25,14 +25,6 @@ static void write_metrics(void *context, FILE *out)
     prometheus_write(out, &snapshot, status.state, status.age_s);
 }
 
-static int64_t read_clock(struct session *session)
-{
-    session->monitor->now_ns = clock_now_ns();
-    if (session->unreset != NULL)
-        session->unreset->now_ns = session->monitor->now_ns;
-    return session->monitor->now_ns;
-}
-
 static void read_last_run(const struct session *session, const struct input_state *state)
 {
     const struct stream *followed = monitor_followed(session->monitor);
@@ -94,7 +86,7 @@ static int64_t tick_ns(const struct session *session, enum live_state state)
 static void on_tick(void *context)
 {
     struct session *session = context;
-    const int64_t now_ns = read_clock(session);
+    const int64_t now_ns = running_read_clock(session);
 
     if (!poll_input(session)) {
         loop_stop(&session->loop);
@@ -280,12 +272,12 @@ enum status session_run_one(const struct session_options *options, struct input 
 
     loop_open(&session.loop, on_tick, &session);
     console_stop_waiting();
-    session.started_ns = read_clock(&session);
+    session.started_ns = running_read_clock(&session);
 
     const bool has_started = start(&session, &error);
     if (has_started) {
         loop_run(&session.loop);
-        read_clock(&session);
+        running_read_clock(&session);
         if (input.hooks->finish != NULL)
             input.hooks->finish(input.self, false);
         store_doubts(&session);

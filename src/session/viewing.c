@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "os/giving_way.h"
 #include "session/past.h"
 #include "sources/decode/scenes.h"
 #include "tui/dashboard.h"
@@ -97,6 +98,15 @@ static void on_action(void *context, enum action action)
     turn_view(session);
 }
 
+/* On a full machine the last read may be a second old. */
+static void catch_up(void *context)
+{
+    const struct session *session = context;
+
+    if (giving_way_is_on())
+        session->input.hooks->tick(session->input.self, running_read_clock(session));
+}
+
 static void on_mark(void *context, const struct log_event *mark)
 {
     const struct session *session = context;
@@ -153,6 +163,7 @@ bool viewing_start(struct session *session, struct error *error)
                        (struct dashboard_options){.display = options->log.display,
                                                   .view = options->view,
                                                   .history = &session->browser->list,
+                                                  .catch_up = catch_up,
                                                   .mark = on_mark,
                                                   .act = on_action,
                                                   .request = on_request,

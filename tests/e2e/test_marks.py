@@ -44,6 +44,27 @@ class Marking(Case):
         log = self.report("@1")
         self.assertEqual((log["marks"], self.names(log)), ([{"at_s": 3}], ['low, "é"?']))
 
+    def test_on_a_full_machine_the_key_marks_the_latest_frame(self):
+        game = self.launch(
+            "frames 301; exec >>$log; until [ -e go ]; do echo '0, 0, 100.00, 10000'; sleep 0.01; done\n"
+            "frames 300; : >go.done; until [ -e end ]; do sleep 0.05; done"
+        )
+        for _ in range(os.cpu_count()):
+            self.spawn("yes", stdout=subprocess.DEVNULL)
+        debug = self.write("debug", "")
+        self.env["FRAMETAIL_DEBUG"] = str(debug)
+        screen = Tmux.of(self, "watch")
+        wait_for(lambda: "the machine is full" in debug.read_text())
+        shown = screen.text()
+        screen.until(lambda: screen.text() != shown)
+        self.write("go", "")
+        wait_for((self.dir / "go.done").exists)
+        screen.press("m").shows("Marked")
+        self.write("end", "")
+        game.wait()
+        log = self.report("@1", "--section", "all")
+        self.assertAlmostEqual(log["marks"][0]["at_s"], log["duration_s"], delta=0.02)
+
     def test_every_follower_of_a_launch_has_it_once(self):
         game = self.launch(PLAYS_ON)
         port = free_port()
