@@ -85,7 +85,8 @@ static bool may_be_two_sided(const struct review *review)
     return review->names.count <= 2;
 }
 
-/* The sides of the runs that have been sketched in full. */
+/* The side and the program, as a hash, of each run that has been sketched in full. A program may be
+ * left out later. */
 struct full_sketches {
     size_t count;
     uint64_t sides[FULL_SKETCHES_MOST];
@@ -99,7 +100,9 @@ static enum sketch_extent sketch_extent_of(const struct review *review,
 {
     const char *key = review->needs.grouping_note;
     const char *note = key != NULL ? run_notes_find(&run->record->notes, key) : NULL;
-    const uint64_t side = note != NULL ? span_hash(span_of(note), 0) : run->configuration;
+    const char *program = run->record->program != NULL ? run->record->program : "";
+    const uint64_t side = span_hash(span_of(program), note != NULL ? span_hash(span_of(note), 0)
+                                                                   : run->configuration);
     const bool is_further_game =
         review->names.count > 0 &&
         !span_equals_ignoring_case(span_of(run->game), review->runs.items[0].game);

@@ -7,7 +7,7 @@ import re
 import statistics
 from xml.etree import ElementTree
 
-from harness import HEADER, Case, codes, jittery, rows
+from harness import HEADER, Case, codes, jittery, recording, rows
 
 T_95 = {1: 12.706205, 2: 4.302653, 3: 3.182446}
 MS = {
@@ -213,6 +213,13 @@ class Configurations(Case):
             self.write(f"runs/{preset}/{number:02}.csv", log)
         for sides in (["runs", "--by", "preset"], ["runs/High", "--vs", "runs/Low"]):
             self.assertIn("show 16 of the runs", self.frametail("compare", *sides, "--html", "-").stdout)
+
+    def test_a_program_that_is_read_last_is_charted_when_it_is_picked(self):
+        for side, number in ((side, number) for side in "ab" for number in range(30)):
+            program = "First.exe" if number < 20 else "Last.exe"
+            self.write(f"{side}/{number:02}.csv", recording(jittery(300, 10, number + ord(side) * 50), program))
+        page = self.frametail("compare", "a", "--vs", "b", "--only", "Last*", "--html", "-").stdout
+        self.assertIn("show 16 of the runs", page)
 
     def test_a_note_groups_runs(self):
         for number, preset in enumerate(["High", "Low", "High", "Low", None]):

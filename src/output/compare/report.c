@@ -204,7 +204,8 @@ static void put_runs(struct page *page, const struct comparison *pair)
     if (pair->terms->is_of_sections)
         page_paragraph(page, "* Only the side's section of the log counts.");
     run_table_free(&runs);
-    if (page->format == PAGE_HTML && count < pair->sides[0].runs.count + pair->sides[1].runs.count)
+    if (page->format == PAGE_HTML && count > 0 &&
+        count < pair->sides[0].runs.count + pair->sides[1].runs.count)
         page_paragraph(page, "The charts below show %zu of the runs.", count);
     chart_svg_traces(page, traces, count);
 }
