@@ -205,7 +205,7 @@ static void say_check(struct sentence *text, const struct trend *trend,
     if (metric == METRIC_LATENCY_MS)
         SAY(*text, " in %s", trend_words_metric(trend, finding->series, finding->slot).text);
     if (check->loss_first > 0 && finding->status != STATUS_OK)
-        SAY(*text, "; it has been worse since %s, which --accept allows",
+        SAY(*text, "; it has been worse since %s, with no --accept for it",
             trend_words_build(trend, track->points[check->loss_first]->build).text);
 }
 
