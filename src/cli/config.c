@@ -39,17 +39,19 @@ static bool starts_comment(struct span text)
 static bool find_value(struct span rest, struct span *value, struct span *comment,
                        struct error *error)
 {
+    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
     size_t end = 0;
 
-    if (span_starts_with(rest, "“") || span_starts_with(rest, "‘"))
-        return error_set(error, "the value is in curly quotes; use straight ones, or none");
-    if (span_starts_with(rest, "\"") || span_starts_with(rest, "'")) {
-        const char *closing = memchr(rest.text + 1, rest.text[0], rest.length - 1);
-
-        if (closing == NULL)
+    for (size_t i = 0; i < COUNT_OF(quotes); i++) {
+        if (!span_starts_with(rest, quotes[i][0]))
+            continue;
+        rest = span_after(rest, strlen(quotes[i][0]));
+        while (end < rest.length && !span_starts_with(span_after(rest, end), quotes[i][1]))
+            end++;
+        if (end == rest.length)
             return error_set(error, "the quote is not closed");
-        *value = (struct span){rest.text + 1, (size_t)(closing - rest.text) - 1};
-        *comment = span_trim(span_after(rest, value->length + 2));
+        *value = (struct span){rest.text, end};
+        *comment = span_trim(span_after(rest, end + strlen(quotes[i][1])));
         return comment->length == 0 || starts_comment(*comment) ||
                error_set(error, "there is more after the closing quote");
     }

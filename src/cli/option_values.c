@@ -9,6 +9,7 @@
 
 #define QUANTITY_LEAST 1e-6
 #define QUANTITY_MOST 1e9
+#define BARE_BYTES_LEAST 1e6 /* a smaller size without a unit may be meant as megabytes */
 
 const struct unit units_none[] = {{"", 1}, {0}};
 const struct unit units_fps[] = {{"", 1}, {"fps", 1}, {"hz", 1}, {0}};
@@ -159,7 +160,7 @@ bool parse_bytes(const struct argument *argument, struct error *error)
 
     if (!read_any_size(argument->text, units, ZERO_ALLOWED, &bytes, error))
         return false;
-    if (bytes > 0 && strpbrk(argument->text, "bBkKmMgG") == NULL)
+    if (bytes > 0 && bytes < BARE_BYTES_LEAST && strpbrk(argument->text, "bBkKmMgG") == NULL)
         return error_set(error, "a size needs a unit, such as M or G");
     *(uint64_t *)argument->target = (uint64_t)fmin(bytes, 0x1p62);
     return true;

@@ -72,6 +72,9 @@ static void the_file_fills_in_what_the_command_line_leaves(void **state)
     load(&command_watch, "", "low-bandwidth\nlow-bandwidth = no\nno-mouse = Off");
     assert_false(session->view.low_bandwidth || session->view.ignores_mouse);
     assert_string_equal(load(&command_calc, "", everything), "");
+
+    assert_string_equal(load(&command_watch, "", "source = “it's #1” # why\nkeep = 500000000"), "");
+    assert_string_equal(invocation.common.source, "it's #1");
 }
 
 static void gates_and_scripts_get_no_figures_from_the_file(void **state)
@@ -120,7 +123,8 @@ static void a_mistake_names_its_line_and_changes_nothing(void **state)
         {"windw = 1m", "config:1: there is no option \"windw\""},
         {"window =", "config:1: window: the value is missing"},
         {"window = \"1m", "config:1: the quote is not closed"},
-        {"source = “Game logs”", "config:1: the value is in curly quotes"},
+        {"source = “Game logs", "config:1: the quote is not closed"},
+        {"keep = 999999", "config:1: keep = 999999: a size needs a unit"},
         {"lows = p99", "config:1: lows = p99: no such choice; give one of percentile|average|time"},
         {"mouse = maybe", "config:1: mouse = maybe: give yes or no"},
         {"hide = trends,graph", "config:1: hide = trends,graph: give any of trends, "},
