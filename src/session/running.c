@@ -1,7 +1,5 @@
 #include "session/running.h"
 
-#include "os/clock.h"
-
 #include <math.h>
 #include <string.h>
 

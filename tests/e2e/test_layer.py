@@ -56,6 +56,12 @@ class Frames(OnLavapipe):
         self.assertIn("not in use", self.refusal("run", "--json", "--gpu-timing", "--", "true"))
         self.assertIn("leaves out", self.refusal("bench", "--gpu-timing", "--with", "mesa", "true", status=2))
 
+    def test_its_log_is_not_written_twice(self):
+        watcher = self.watch("--duration", "600", "--", GAME, "truth", "seconds=600", command="run")
+        self.addCleanup(watcher.stop)
+        watcher.until(frames_of)
+        self.assertEqual([path.name for path in self.store.glob("*/*vulkan*")], ["vulkan-0001.csv"])
+
     def test_gpu_time_is_measured_when_asked_for(self):
         log = self.play("frames=40 fps=0 heavy=4", "--gpu-timing", "--with", "layer")
         self.assertEqual(log["bottleneck"]["gpu_share_from"], "busy-time")
