@@ -107,7 +107,7 @@ libframetail_a_SOURCES = \
 	src/core/hitch_finder.h src/core/input_status.h src/core/median.c src/core/median.h \
 	src/core/metadata.c src/core/metadata.h \
 	src/core/metric.c src/core/metric.h src/core/monitor.c src/core/monitor.h \
-	src/core/monitor_events.c src/core/monitor_events.h \
+	src/core/monitor_events.c \
 	src/core/options.h src/core/reading_timeline.c src/core/reading_timeline.h \
 	src/core/readings.c src/core/readings.h src/core/sensors.c src/core/sensors.h \
 	src/core/series.c src/core/series.h src/core/sink.c src/core/sink.h src/core/snapshot.c \

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/monitor_events.h"
 #include "core/run/log_name.h"
 #include "core/run/process_name.h"
 

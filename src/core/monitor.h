@@ -43,6 +43,13 @@ struct monitor *monitor_new(const struct measure_options *measure, const char *p
 void monitor_add(struct monitor *monitor, const struct stream_id *id, const struct frame *frame);
 
 void monitor_event(struct monitor *monitor, const struct log_event *event);
+/* What a log last said of its picture. It is empty where the user has said it instead. */
+const char *monitor_logged_picture(const struct monitor *monitor, const char *origin,
+                                   enum picture_kind kind);
+/* Tell a stream's run whether the notes show that it begins with its game's launch. */
+void monitor_see_if_launched(const struct monitor *monitor, const struct stream *stream);
+/* Store a note, and change no stream's picture. The context is the monitor. */
+void monitor_keep_note(void *context, const struct log_event *event);
 
 struct sink monitor_sink(struct monitor *monitor);
 

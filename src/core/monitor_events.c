@@ -1,8 +1,8 @@
-#include "core/monitor_events.h"
-
+/* What a log's events do to a monitor. */
 #include <string.h>
 
 #include "base/text.h"
+#include "core/monitor.h"
 #include "core/run/command_note.h"
 
 #define MARK_CUTS_WITHIN_MS 1000
