@@ -5,6 +5,7 @@ They compare it with the Linux program in build:
 """
 
 import atexit
+import ctypes
 import functools
 import os
 import shlex
@@ -16,6 +17,7 @@ from pathlib import Path
 from harness import PATIENCE_S, ROOT, Case
 from screens import Tmux
 
+ADDR_NO_RANDOMIZE = 0x40000
 BUILD = Path(os.environ.get("WINDOWS_BUILD", ROOT / "build/packages/work/windows/program"))
 EXE = BUILD / "frametail.exe"
 STAND_IN, GAME, HAND, PIPE = (BUILD / f"tests/wine/{name}.exe" for name in ("fake_presentmon", "game", "hand", "pipe"))
@@ -28,6 +30,8 @@ def windows_path(path):
 @functools.cache
 def wine_variables():
     """A Wine of this file's own, which is ended with it."""
+    # One start in a few thousand fails, when Linux puts Wine's heap where Windows has its shared data.
+    ctypes.CDLL(None).personality(ADDR_NO_RANDOMIZE)
     prefix = tempfile.mkdtemp(prefix="frametail-wine-")
     variables = {
         "WINEPREFIX": prefix,
