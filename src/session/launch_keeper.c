@@ -15,7 +15,7 @@
 #define TRIAL_NAME LAUNCH_KEPT_PREFIX "trial"
 #define RESERVE_BYTES (8 << 10)
 #define NEARLY_FULL_BYTES (64 << 10)
-#define LOOK_EVERY_NS (500 * NS_PER_MS)
+#define OUTPUT_LOOK_EVERY_NS (500 * NS_PER_MS)
 #define OUTPUT_PART_BYTES (256 << 10) /* of its start, and of its end */
 #define OUTPUT_MAX_BYTES (4 * OUTPUT_PART_BYTES)
 #define OUTPUT_BUSY_MAX_BYTES (16 * OUTPUT_MAX_BYTES)
@@ -133,10 +133,10 @@ static void shorten_output(struct launch_keeper *keeper, bool has_ended)
 
 void launch_keeper_tick(struct launch_keeper *keeper, int64_t now_ns)
 {
-    if (now_ns < keeper->look_ns)
-        return;
-    keeper->look_ns = now_ns + LOOK_EVERY_NS;
-    shorten_output(keeper, false);
+    if (now_ns >= keeper->output_look_ns) {
+        keeper->output_look_ns = now_ns + OUTPUT_LOOK_EVERY_NS;
+        shorten_output(keeper, false);
+    }
     if (directory_free_bytes(keeper->folder) < NEARLY_FULL_BYTES)
         launch_keeper_try_disk(keeper);
 }

@@ -8,8 +8,8 @@
 /* Set the folder, and leave the rest zero. */
 struct launch_keeper {
     const char *folder;
-    int64_t look_ns, output_bytes;  /* when to look next */
-    char full_disk[NOTE_TEXT_SIZE]; /* what is said of a disk that was full; else empty */
+    int64_t output_look_ns, output_bytes; /* when to look next */
+    char full_disk[NOTE_TEXT_SIZE];       /* what is said of a disk that was full; else empty */
 };
 
 /* Before the game starts: store its limits, and set room aside for the journal's last lines. */
