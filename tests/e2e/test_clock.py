@@ -236,7 +236,10 @@ class ClockTest(Case):
             for picks, status in ((["1"], 0), (["2"], 0), (["1", "2"], 4), (["all"], 4), (["auto"], 4)):
                 with self.subTest(silence_ms=silence_ms, picks=picks):
                     said = self.report(log, *limit, *(f"--section={pick}" for pick in picks), status=status)
-                    self.assertAlmostEqual(said["longest_pause_ms"], silence_ms if status else 0, delta=1)
+                    if status:
+                        self.assertAlmostEqual(said["longest_pause_ms"], silence_ms, delta=1)
+                    else:
+                        self.assertIsNone(said["longest_pause_ms"])
         said = self.frametail("export", self.two_chains(min(CLOCKS), FRAMES, 1500, FRAMES), "b.csv", "--as", "mangohud")
         self.assertIn("no place for a pause of 1.5", " ".join((said.stdout + said.stderr).split()))
 

@@ -413,7 +413,8 @@ json_t *to_json_log(const char *file, const struct snapshot *snapshot)
     json_put(log, "duration_s", to_json_number(snapshot->duration_s));
     json_put(log, "skipped_rows", json_integer((json_int_t)snapshot->log.damage.skipped_rows));
     json_put(log, "lost_datagrams", json_integer((json_int_t)snapshot->log.damage.lost_datagrams));
-    json_put(log, "longest_pause_ms", json_real(snapshot->longest_pause_ms));
+    json_put(log, "longest_pause_ms",
+             snapshot->longest_pause_ms > 0 ? json_real(snapshot->longest_pause_ms) : json_null());
     json_put(log, "series", series);
     json_put(log, "pacing", snapshot_has_intervals(snapshot) ? pacing_of(snapshot) : json_null());
     json_put(log, "bottleneck", bottleneck_of(snapshot));
