@@ -335,7 +335,7 @@ portable_unit_tests = \
 	tests/unit/test_layer_log tests/unit/test_levels tests/unit/test_likeness \
 	tests/unit/test_limit tests/unit/test_list_sampler \
 	tests/unit/test_machine_notes tests/unit/test_mark_effect tests/unit/test_marks \
-	tests/unit/test_options tests/unit/test_pacing tests/unit/test_past \
+	tests/unit/test_options tests/unit/test_pacing tests/unit/test_past tests/unit/test_pauses \
 	tests/unit/test_privacy tests/unit/test_properties tests/unit/test_reading_timeline \
 	tests/unit/test_reorder tests/unit/test_repeated_cells tests/unit/test_review \
 	tests/unit/test_records \

@@ -149,7 +149,7 @@ static bool open_file(struct tail *tail, struct source *source, int64_t old_byte
 
 /* Mesa's log has one name for every program, and is erased for each. The layer's and MangoHud's
  * logs name their program, and are new files. */
-static bool is_mesas(const char *path)
+static bool may_be_mesas(const char *path)
 {
     return !log_name_is_dated(path) && !launch_folder_log_is_layers(path);
 }
@@ -170,7 +170,7 @@ struct tail *tail_open(struct source *source, const char *path, int64_t old_byte
         return NULL;
     }
     if (source->options.keeps_erased_logs && launch_folder_log_name(path) == text_base_name(path) &&
-        is_mesas(path))
+        may_be_mesas(path))
         tail->copy = log_copy_open(path);
     if (tail->copy != NULL && !log_copy_fits_log(tail->copy)) {
         char kept[PATH_SIZE];
@@ -279,7 +279,7 @@ static struct decoder *start_log(struct tail *tail, struct source *source)
         tail->marker_due_ns = may_get_marker(tail, source) ? clock_now_ns() + TWIN_WAIT_NS : 0;
 
         const char *origin = source->logs[tail->log].origin;
-        if (is_mesas(tail->path))
+        if (may_be_mesas(tail->path))
             launch_logs_name_writer(tail->path, origin, source->options.keeps_erased_logs,
                                     tail->program);
         decoder = decoder_new(twin_sink(&tail->twin),

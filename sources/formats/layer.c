@@ -44,7 +44,7 @@ struct layer_log {
     int64_t first_ns, latest_ns, presenter_ns;
     uint64_t presenter;
     struct pause pause; /* the longest before a new swap chain, since the last frame */
-    bool has_presented, has_ended;
+    bool has_ended;
     struct work_judge judge;
 };
 
@@ -319,7 +319,7 @@ static enum row_result read_row(struct reader *reader, struct row *row)
         chain->follows_loss = false;
         return reader_damaged(reader, "the time of the present goes back, or is over an hour on");
     }
-    if (!log->has_presented)
+    if (log->main == NULL)
         log->first_ns = log->latest_ns = at_ns;
 
     const struct pause pause = {ns_to_ms(log->latest_ns - log->first_ns),
@@ -327,7 +327,6 @@ static enum row_result read_row(struct reader *reader, struct row *row)
     if (!chain->has_presented && pause_counts(pause) && pause.length_ms > log->pause.length_ms)
         log->pause = pause;
     log->latest_ns = at_ns;
-    log->has_presented = true;
     log->has_ended = false;
     choose_main(reader, chain, at_ns);
     if (chain->follows_loss)

@@ -324,10 +324,10 @@ void machine_sample(struct machine *machine, struct probe_sample *sample)
     sample->readings = machine->readings;
     nvml_follow((struct nvml_target){.card = gpu.nvidia_card}, sample->at_ns);
 
-    struct frame card = {0};
-    nvml_add_readings(sample->at_ns, &card);
-    if (drm_draws_on_nvidia(&gpu, frame_value(&card, VALUE_GPU_LOAD_PCT)))
-        nvml_add_readings(sample->at_ns, &sample->readings);
+    struct frame with_card = machine->readings;
+    nvml_add_readings(sample->at_ns, &with_card);
+    if (drm_draws_on_nvidia(&gpu, frame_value(&with_card, VALUE_GPU_LOAD_PCT)))
+        sample->readings = with_card;
 }
 
 void machine_close(struct machine *machine)

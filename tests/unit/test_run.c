@@ -632,23 +632,7 @@ static void cutting_a_run_into_logs_changes_no_finding(void **state)
     assert_true(outcomes[STATUS_OK] >= 5 && outcomes[STATUS_FAILED] >= 5);
 }
 
-static void of_many_pauses_none_is_lost(void **state)
-{
-    struct pauses pauses = {0};
-
-    (void)state;
-    for (int64_t i = 1; i <= 100; i++)
-        pauses_add(&pauses, (struct placed_pause){i, (double)(i * 37 % 100 + 1) * 100});
-
-    const struct pause_total total = pauses_total(&pauses, NULL);
-    assert_int_equal(total.gaps, 70);
-    assert_near(total.gap_s, 70 * 6.55, 1e-9);
-    assert_near(total.longest_ms, 10000, 0);
-    assert_near(pauses.others.longest_ms, 100 * (100 - PAUSES_PLACED), 0);
-}
-
-RUN_TESTS(cmocka_unit_test(of_many_pauses_none_is_lost),
-          cmocka_unit_test(successive_swap_chains_are_one_run_on_one_clock),
+RUN_TESTS(cmocka_unit_test(successive_swap_chains_are_one_run_on_one_clock),
           cmocka_unit_test(the_live_totals_and_window_go_on_through_a_new_swap_chain),
           cmocka_unit_test(an_address_that_is_used_again_brings_no_long_frame),
           cmocka_unit_test(an_address_that_was_forgotten_brings_no_gap),
